@@ -1,0 +1,111 @@
+// How a host calls a compiled entry point. The reflection JSON is this, written out.
+#pragma once
+
+#include "unpoint/diagnostic.h"
+#include "unpoint/features.h"
+#include "unpoint/options.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace unpoint {
+
+enum class Stage : uint8_t { Compute, Vertex, Fragment };
+enum class Access : uint8_t { Read, ReadWrite };
+
+struct Binding {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+
+  auto operator<=>(const Binding &) const = default;
+};
+
+/// One number inside a value, so that a host can write it from text.
+struct Field {
+  enum class Kind : uint8_t { Bool, Signed, Unsigned, Float };
+  Kind kind = Kind::Unsigned;
+  uint32_t size = 4;
+  uint32_t offset = 0;
+};
+
+struct Argument {
+  enum class Kind : uint8_t { Buffer, Value, Workgroup };
+
+  std::string name;
+  Kind kind = Kind::Buffer;
+  std::string type; ///< as the source spells it
+  /// A value's numbers in order. For a buffer, those of one element, if the source says.
+  std::vector<Field> fields;
+  /// In bytes: a value's size, a buffer element's (0 if unknown), or all of a workgroup argument.
+  uint32_t size = 0;
+  uint32_t alignment = 1;
+
+  uint32_t offset = 0;            ///< of a value, in the parameter block
+  std::optional<Binding> binding; ///< of a buffer; none if it is null. Aliased buffers share one.
+  Access access = Access::Read;
+  uint32_t region = 0; ///< the high word of a pointer into this buffer
+};
+
+/// Something that the host writes into the parameter block because the target cannot find it out.
+struct ImplicitParameter {
+  enum class Role : uint8_t { ByteLength, NumGroups, GridSize, GlobalOffset };
+  Role role = Role::ByteLength;
+  uint32_t argument = 0; ///< whose byte length
+  uint32_t offset = 0;
+  uint32_t size = 4;
+};
+
+struct ParameterBlock {
+  enum class Kind : uint8_t { Uniform, Storage, PushConstant };
+  Kind kind = Kind::Uniform;
+  Binding binding;
+  uint32_t size = 0;
+  std::vector<ImplicitParameter> implicit;
+};
+
+/// A storage buffer that the compiler added. The host fills it with `init`, then zeros.
+struct InternalBuffer {
+  enum class Role : uint8_t { Status, Constants };
+  Role role = Role::Status;
+  Binding binding;
+  uint32_t size = 0;
+  Access access = Access::Read;
+  std::vector<uint8_t> init;
+};
+
+/// The 32-bit words of the status buffer. The first invocation to trap fills them.
+struct StatusRecord {
+  uint32_t site;        ///< 0 if nothing trapped, else 1 + an index into `EntryPoint::traps`
+  uint32_t globalId[3]; ///< of the invocation
+  uint32_t values[12];  ///< what the message's placeholders stand for, two words each, low word first
+};
+
+/// A place where the kernel can trap.
+struct TrapSite {
+  /// Each `{u}`, `{i}` and `{f}` stands for the next recorded value: a 64-bit unsigned or signed integer, or a float
+  /// in its low word. `{{` is a brace.
+  std::string message;
+  SourcePosition position;
+
+  auto operator<=>(const TrapSite &) const = default;
+};
+
+struct EntryPoint {
+  std::string name;
+  std::string symbol; ///< its name in the output
+  Stage stage = Stage::Compute;
+  SourcePosition position;
+  Size3 workgroupSize = {64, 1, 1};
+  FeatureSet features; ///< those really used
+  std::vector<Argument> arguments;
+  std::optional<ParameterBlock> parameters;
+  std::vector<InternalBuffer> internal;
+  std::vector<TrapSite> traps;
+};
+
+/// The index of the argument with this name, or at this position.
+std::optional<size_t> findArgument(const EntryPoint &entry, std::string_view nameOrPosition);
+
+} // namespace unpoint

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "unpoint/features.h"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace unpoint {
+
+enum class Target : uint8_t { Spirv, Wgsl, Glsl, Hlsl, Msl };
+
+std::string_view nameOf(Target target);
+std::optional<Target> targetNamed(std::string_view name);
+/// `extension` includes its dot.
+std::optional<Target> targetWithExtension(std::string_view extension);
+
+using Size3 = std::array<uint32_t, 3>;
+
+/// Aids for those who work on the compiler. Their output lands in `Result::log`.
+struct DebugOptions {
+  std::vector<std::string> printAfter; ///< pass names, or `all`
+  bool verifyEach = false;
+  bool timePasses = false;
+};
+
+/// Wherever an option names a kernel argument, its position does as well as its name.
+struct Options {
+  Target target = Target::Spirv;
+  std::vector<std::string> entries; ///< empty: those that the source marks
+  std::optional<Size3> workgroupSize;
+  FeatureSet features;
+  bool optimize = true;
+  bool sourceLines = false;             ///< `-g`: the output refers to source lines
+  std::vector<std::string> sourceFlags; ///< `-D`, `-I`, `-std=` and the like, spelled as for clang
+
+  std::vector<std::pair<std::string, std::string>> aliasedArguments;
+  std::vector<std::string> nullArguments;
+  std::vector<std::pair<std::string, uint32_t>> workgroupArgumentBytes;
+
+  uint32_t maxRecursion = 64;
+  bool recordTraps = true;
+  bool checkBounds = false;
+
+  DebugOptions debug;
+};
+
+} // namespace unpoint

@@ -1,0 +1,1 @@
+unpoint_component(core)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace unpoint {
+
+enum class Op : uint8_t {
+#define OPERATION(enumerator, name, shape, effect) enumerator,
+#include "core/operations.def"
+};
+
+/// The types that an operation takes and gives. Operands share one type; a word is a 32-bit integer.
+enum class Shape : uint8_t {
+  IntUnary,
+  IntBinary,
+  IntCompare,
+  WordUnary,
+  WordBinary,
+  BoolUnary,
+  BoolBinary,
+  FloatUnary,
+  FloatBinary,
+  FloatTernary,
+  FloatCompare,
+  Conversion,
+  BuiltIn,
+  AtomicUpdate,
+  Special, ///< described in the table
+};
+
+enum class Effect : uint8_t {
+  None,
+  Reads,
+  Writes,       ///< may also read; is never dropped or reordered
+  Synchronizes, ///< involves other invocations; is never copied either
+  Control,
+};
+
+struct OpInfo {
+  std::string_view name;
+  Shape shape;
+  Effect effect;
+};
+
+const OpInfo &infoOf(Op op);
+std::optional<Op> operationNamed(std::string_view name);
+inline bool isAtomic(Op op) { return op >= Op::AtomicLoad && op <= Op::AtomicCompareExchange; }
+
+} // namespace unpoint

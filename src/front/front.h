@@ -1,0 +1,39 @@
+// Every front end turns its dialect into the same kind of module, so nothing later asks which language it was:
+//
+// 1. It is valid, not yet optimized, and little-endian with 64-bit pointers. Address spaces carry no meaning.
+// 2. It reaches the GPU only through the C symbols of <unpoint/gpu.h> and the functions of ir/operations.h.
+// 3. Workgroup variables are marked as ir/memory.h says. A constant global is constant memory; any other is private.
+// 4. Line tables give each instruction its source position, where the input has one.
+// 5. What cannot be compiled is an undefined function, or a marker from ir/markers.h. Neither is an error yet.
+#pragma once
+
+#include "core/diagnostics.h"
+#include "unpoint/interface.h"
+
+#include <llvm/IR/Module.h>
+
+#include <memory>
+#include <span>
+
+namespace unpoint::front {
+
+struct Kernel {
+  /// Returns nothing, and has one parameter for each argument of the interface. That of a buffer or workgroup argument
+  /// is a pointer. That of a value is the value, or a pointer to a copy of it.
+  std::string function;
+  /// Its name, position, stage and workgroup size; each argument's name, kind, type, fields, size and alignment; and
+  /// any binding that the source fixes.
+  EntryPoint interface;
+};
+
+struct Program {
+  std::unique_ptr<llvm::Module> module;
+  std::vector<Kernel> kernels; ///< those that the options choose, in source order
+  std::vector<std::string> dependencies;
+};
+
+/// Reads and links the inputs. The result is of no use if `diagnostics` has failed.
+Program load(std::span<const std::string> paths, const Options &options, llvm::LLVMContext &context,
+             Diagnostics &diagnostics);
+
+} // namespace unpoint::front

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace unpoint::ir {
+
+/// Defines what `module` declares and the bitcode library has, and all that this needs in turn, as internal symbols.
+/// Nothing else is read. `resource` is as for `resourcePath`.
+void linkLibrary(llvm::Module &module, llvm::StringRef resource);
+
+} // namespace unpoint::ir

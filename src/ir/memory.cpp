@@ -1,0 +1,69 @@
+#include "ir/memory.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Metadata.h>
+
+using namespace llvm;
+
+namespace unpoint::ir {
+namespace {
+
+constexpr std::pair<Memory, StringLiteral> sections[] = {
+    {Memory::Workgroup, ".workgroup"}, {Memory::Buffer, ".buffer"}, {Memory::Parameters, ".parameters"}};
+constexpr StringLiteral bindingKey = "unpoint.binding";
+constexpr StringLiteral membersKey = "unpoint.members";
+
+} // namespace
+
+Memory memoryOf(const Value &object) {
+  const auto *variable = dyn_cast<GlobalVariable>(&object);
+  if (!variable) return Memory::Private;
+  for (const auto &[memory, section] : sections)
+    if (variable->getSection() == section) return memory;
+  return variable->isConstant() ? Memory::Constant : Memory::Private;
+}
+
+void setMemory(GlobalVariable &variable, Memory memory) {
+  variable.setConstant(memory == Memory::Constant || memory == Memory::Parameters);
+  variable.setSection("");
+  for (const auto &[marked, section] : sections) {
+    if (marked != memory) continue;
+    variable.setSection(section);
+    variable.setInitializer(nullptr);
+    variable.setComdat(nullptr);
+    variable.setLinkage(GlobalValue::ExternalLinkage);
+    variable.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
+  }
+}
+
+std::optional<Binding> bindingOf(const GlobalVariable &variable) {
+  const MDNode *node = variable.getMetadata(bindingKey);
+  if (!node) return std::nullopt;
+  const auto number = [&](unsigned index) {
+    return static_cast<uint32_t>(mdconst::extract<ConstantInt>(node->getOperand(index))->getZExtValue());
+  };
+  return Binding{number(0), number(1)};
+}
+
+void setBinding(GlobalVariable &variable, Binding binding) {
+  LLVMContext &context = variable.getContext();
+  const auto number = [&](uint32_t value) {
+    return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value));
+  };
+  variable.setMetadata(bindingKey, MDNode::get(context, {number(binding.set), number(binding.binding)}));
+}
+
+std::vector<std::string> memberNamesOf(const GlobalVariable &variable) {
+  std::vector<std::string> names;
+  if (const MDNode *node = variable.getMetadata(membersKey))
+    for (const MDOperand &name : node->operands()) names.push_back(cast<MDString>(name)->getString().str());
+  return names;
+}
+
+void setMemberNames(GlobalVariable &variable, const std::vector<std::string> &names) {
+  SmallVector<Metadata *> strings;
+  for (const std::string &name : names) strings.push_back(MDString::get(variable.getContext(), name));
+  variable.setMetadata(membersKey, MDNode::get(variable.getContext(), strings));
+}
+
+} // namespace unpoint::ir

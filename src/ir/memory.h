@@ -1,0 +1,34 @@
+// The one way to say what kind of memory a global variable is.
+#pragma once
+
+#include "unpoint/interface.h"
+
+#include <llvm/IR/GlobalVariable.h>
+
+namespace unpoint::ir {
+
+enum class Memory : uint8_t {
+  Private,    ///< unmarked and mutable, or an `alloca`
+  Constant,   ///< unmarked and constant
+  Workgroup,  ///< in the section `.workgroup`
+  Buffer,     ///< in the section `.buffer`
+  Parameters, ///< in the section `.parameters`
+};
+
+/// `object` is a global variable or an `alloca`.
+Memory memoryOf(const llvm::Value &object);
+
+/// Also makes shared memory an external declaration, so that LLVM assumes nothing of who else reads or writes it.
+void setMemory(llvm::GlobalVariable &variable, Memory memory);
+
+/// Whether other invocations can see it change.
+inline bool isShared(Memory memory) { return memory == Memory::Workgroup || memory == Memory::Buffer; }
+
+std::optional<Binding> bindingOf(const llvm::GlobalVariable &variable);
+void setBinding(llvm::GlobalVariable &variable, Binding binding);
+
+/// The names of the members of a variable of struct type.
+std::vector<std::string> memberNamesOf(const llvm::GlobalVariable &variable);
+void setMemberNames(llvm::GlobalVariable &variable, const std::vector<std::string> &names);
+
+} // namespace unpoint::ir

@@ -1,0 +1,1 @@
+unpoint_component(shader DEPENDS unpoint_core)
