@@ -1,0 +1,10 @@
+if(NOT TARGET unpoint_driver)
+  return()
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(unpoint ${sources})
+target_compile_definitions(unpoint PRIVATE UNPOINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(unpoint PRIVATE unpoint_driver unpoint_core unpoint_llvm_headers LLVMSupport)
+
+# Start-up is much of a small kernel's compile time. Leave the loader no relocations and few libraries.
+target_link_options(unpoint PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed)

@@ -1,0 +1,94 @@
+#include "cli/commands.h"
+
+#include "cli/output_files.h"
+#include "core/text.h"
+
+#include <llvm/Support/raw_ostream.h>
+
+#include <set>
+
+namespace unpoint::cli {
+namespace {
+
+std::string quoteForMake(std::string_view path) {
+  std::string quoted;
+  size_t backslashes = 0;
+  for (const char c : path) {
+    if (c == ' ' || c == '\t' || c == '#' || c == ':') quoted.append(backslashes + 1, '\\');
+    if (c == '$') quoted += '$';
+    quoted += c;
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+  }
+  return quoted;
+}
+
+std::string dependencyRule(const Request &request, const Result &result) {
+  std::string rule = request.dependencyTarget.empty() ? quoteForMake(request.output) : request.dependencyTarget;
+  rule += ':';
+  std::set<std::string> listed;
+  for (const auto *paths : {&request.inputs, &result.dependencies})
+    for (const std::string &path : *paths)
+      if (listed.insert(path).second) rule += concat(" \\\n  ", quoteForMake(path));
+  return rule + '\n';
+}
+
+std::string describe(const Argument &argument) {
+  switch (argument.kind) {
+  case Argument::Kind::Buffer: return "buffer";
+  case Argument::Kind::Value: return concat("value of ", argument.size, argument.size == 1 ? " byte" : " bytes");
+  case Argument::Kind::Workgroup: return "workgroup memory";
+  }
+  return {};
+}
+
+std::string describe(const EntryPoint &entry) {
+  const Size3 &size = entry.workgroupSize;
+  std::string text = concat(entry.name, ": workgroup size ", size[0], ',', size[1], ',', size[2]);
+  if (entry.position.line) text += concat(", at ", entry.position.file, ':', entry.position.line);
+  text += '\n';
+  for (size_t index = 0; index < entry.arguments.size(); ++index) {
+    const Argument &argument = entry.arguments[index];
+    text += concat("  ", index, ' ', argument.name, ": ", describe(argument));
+    text += argument.type.empty() ? "\n" : concat(", ", argument.type, '\n');
+  }
+  return text;
+}
+
+} // namespace
+
+bool report(const Result &result) {
+  llvm::errs() << result.log;
+  for (const Diagnostic &diagnostic : result.diagnostics) llvm::errs() << render(diagnostic);
+  return result.status == Status::Done;
+}
+
+Status compileCommand(const Request &request) {
+  Result result = compile(request.inputs, request.options);
+  if (!report(result)) return result.status;
+  std::vector<OutputFile> outputs = {{request.output, std::move(result.code)}};
+  if (!request.reflection.empty())
+    outputs.push_back({request.reflection, reflectionJson(result.entries, request.options.target)});
+  if (request.writeDependencies) outputs.push_back({request.dependencyFile, dependencyRule(request, result)});
+  result.dependencies.insert(result.dependencies.end(), request.inputs.begin(), request.inputs.end());
+  writeOutputs(outputs, result.dependencies);
+  return Status::Done;
+}
+
+Status inspectCommand(const Request &request) {
+  const Result result = inspect(request.inputs, request.options);
+  if (!report(result)) return result.status;
+  if (request.json)
+    printOut(inspectionJson(result.entries));
+  else
+    for (const EntryPoint &entry : result.entries) printOut(describe(entry));
+  return Status::Done;
+}
+
+Status passCommand(const Request &request) {
+  Result result = runPasses(request.passes, request.inputs.front(), request.options);
+  if (!report(result)) return result.status;
+  writeOutputs(std::array{OutputFile{request.output, std::move(result.code)}}, request.inputs);
+  return Status::Done;
+}
+
+} // namespace unpoint::cli

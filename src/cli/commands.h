@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/request.h"
+#include "unpoint/compiler.h"
+
+namespace unpoint::cli {
+
+Status compileCommand(const Request &request);
+Status inspectCommand(const Request &request);
+Status passCommand(const Request &request);
+
+/// Prints the log and the diagnostics, and says whether the request was done.
+bool report(const Result &result);
+
+} // namespace unpoint::cli

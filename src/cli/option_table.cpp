@@ -1,0 +1,203 @@
+#include "cli/option_table.h"
+
+#include "cli/failure.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace unpoint::cli {
+namespace {
+
+using llvm::StringRef;
+using Use = const OptionUse &;
+
+[[noreturn]] void badValue(Use use, std::string_view expected) {
+  wrongUsage("invalid value '", use.value, "' for ", use.name, ": expected ", expected);
+}
+
+uint32_t positive(Use use, StringRef text, std::string_view expected) {
+  uint32_t number = 0;
+  if (text.getAsInteger(10, number) || number == 0) badValue(use, concat(expected, " from 1 to ", UINT32_MAX));
+  return number;
+}
+
+Size3 size3(Use use) {
+  Size3 size = {1, 1, 1};
+  size_t count = 0;
+  for (const StringRef part : llvm::split(use.value, ',')) {
+    if (count == size.size()) badValue(use, "at most three numbers");
+    size[count++] = positive(use, part, "X[,Y[,Z]], each");
+  }
+  return size;
+}
+
+Assignment assignment(Use use) {
+  const auto [name, value] = use.value.split('=');
+  if (name.empty() || value.empty()) badValue(use, "an argument's name or position, '=' and a value");
+  return {name.str(), value.str()};
+}
+
+void setTarget(Use use) {
+  use.request.target = targetNamed(use.value);
+  if (!use.request.target) badValue(use, "spirv, wgsl, glsl, hlsl or msl");
+}
+
+[[noreturn]] void unknownFeature(StringRef name) {
+  std::string known;
+  for (const Feature feature : FeatureSet::all().list()) known += concat(nameOf(feature), ", ");
+  wrongUsage("unknown feature '", name, "': expected ", known, "all or none");
+}
+
+void addFeatures(Use use) {
+  FeatureSet features = use.request.features.value_or(FeatureSet());
+  for (const StringRef name : llvm::split(use.value, ',')) {
+    if (const auto feature = featureNamed(name))
+      features.add(*feature);
+    else if (name == "all")
+      features = FeatureSet::all();
+    else if (name != "none")
+      unknownFeature(name);
+  }
+  use.request.features = features;
+}
+
+void addWorkgroupArgument(Use use) {
+  const auto [name, bytes] = assignment(use);
+  use.request.options.workgroupArgumentBytes.emplace_back(name, positive(use, bytes, "a number of bytes"));
+}
+
+void setTraps(Use use) {
+  if (use.value != "record" && use.value != "ignore") badValue(use, "record or ignore");
+  use.request.options.recordTraps = use.value == "record";
+}
+
+void setDependencyFile(Use use) {
+  use.request.writeDependencies = true;
+  use.request.dependencyFile = use.value;
+}
+
+void addPrintAfter(Use use) {
+  for (const StringRef name : llvm::split(use.value, ',')) use.request.options.debug.printAfter.push_back(name.str());
+}
+
+void forwardWord(Use use) { use.request.options.sourceFlags.push_back(use.value.str()); }
+void forwardName(Use use) { use.request.options.sourceFlags.push_back(use.name.str()); }
+void forwardJoined(Use use) { use.request.options.sourceFlags.push_back(concat(use.name, use.value)); }
+
+void forwardSeparate(Use use) {
+  forwardName(use);
+  forwardWord(use);
+}
+
+void optimize(Use use) { use.request.options.optimize = true; }
+void notSupported(Use use) { refuse(use.name, " is not supported yet"); }
+
+std::vector<Option> kernelOptions() {
+  return {
+      {"--entry", "NAME", "An entry point; may repeat (default: those the source marks)",
+       [](Use use) { use.request.options.entries.push_back(use.value.str()); }},
+      {"--workgroup-size", "X[,Y[,Z]]", "Threads in a workgroup (default: the source's, else 64,1,1)",
+       [](Use use) { use.request.options.workgroupSize = size3(use); }},
+      {"--features", "LIST", "Device features to use, or all (default: none; for run, the device's)", addFeatures},
+      {"--alias", "A=B", "Two buffer arguments are the same buffer",
+       [](Use use) { use.request.options.aliasedArguments.push_back(assignment(use)); }},
+      {"--null", "NAME", "A buffer argument is null",
+       [](Use use) { use.request.options.nullArguments.push_back(use.value.str()); }},
+      {"--local", "NAME=BYTES", "The size of a workgroup-memory argument", addWorkgroupArgument},
+      {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
+       [](Use use) { use.request.options.maxRecursion = positive(use, use.value, "a number"); }},
+      {"--check-bounds", "", "Trap on an access outside its object, or through null",
+       [](Use use) { use.request.options.checkBounds = true; }},
+      {"--traps", "record|ignore", "Whether a trap records where it happened (default: record)", setTraps},
+      {"-O0", "", "Run only the passes that legality needs", [](Use use) { use.request.options.optimize = false; }},
+      {"-O2", "", "Optimize (the default)", optimize},
+      {"-g", "", "Refer to source lines in the output", [](Use use) { use.request.options.sourceLines = true; }},
+  };
+}
+
+std::vector<Option> sourceOptions() {
+  return {
+      {"-D", "NAME[=VALUE]", "Define a macro", forwardJoined},
+      {"-U", "NAME", "Undefine a macro", forwardJoined},
+      {"-I", "DIR", "Search a folder for headers", forwardJoined},
+      {"-isystem", "DIR", "Search a folder for system headers", forwardSeparate},
+      {"-include", "FILE", "Include a header first", forwardSeparate},
+      {"-std=*", "", "The language standard", forwardWord},
+      {"-cl-*", "", "OpenCL options", forwardWord},
+      {"-f*", "", "Language options, such as -ffast-math", forwardWord},
+      {"-W*", "", "Warnings", forwardWord},
+      {"-w", "", "No warnings", forwardName},
+  };
+}
+
+std::vector<Option> compileOptions() {
+  return {
+      {"--reflect", "PATH", "Write the reflection JSON", [](Use use) { use.request.reflection = use.value; }},
+      {"-MD", "", "Write a Make dependency file: OUT with the extension .d",
+       [](Use use) { use.request.writeDependencies = true; }},
+      {"-MF", "PATH", "Write it here", setDependencyFile},
+      {"-MT", "NAME", "Name its target (default: OUT)", [](Use use) { use.request.dependencyTarget = use.value; }},
+  };
+}
+
+std::vector<Option> outputOptions() {
+  return {
+      {"-o", "OUT", "The output file, or - for standard output", [](Use use) { use.request.output = use.value; }},
+      {"--target", "NAME", "spirv, wgsl, glsl, hlsl or msl (default: from OUT's extension)", setTarget},
+  };
+}
+
+std::vector<Option> runOptions() {
+  return {
+      {"--threads", "X[,Y[,Z]]", "How many threads; rounded up to whole workgroups",
+       [](Use use) { use.request.threads = size3(use); }},
+      {"--arg", "NAME=VALUE", "A buffer (FILE.npy, a raw file, zeros:BYTES) or a value (3, 0.5, 1,2,3)",
+       [](Use use) { use.request.arguments.push_back(assignment(use)); }},
+      {"--save", "NAME=PATH", "Write a buffer afterwards, as .npy, .png or raw bytes",
+       [](Use use) { use.request.saves.push_back(assignment(use)); }},
+      {"--device", "NAME", "A number or part of a name that `unpoint devices` lists",
+       [](Use use) { use.request.device = use.value; }},
+      {"--time", "", "Print how long the dispatch took", [](Use use) { use.request.time = true; }},
+  };
+}
+
+std::vector<Option> debugOptions() {
+  return {
+      {"--print-after", "PASS", "Print the IR after a pass, or after all", addPrintAfter},
+      {"--verify-each", "", "Verify the IR after every pass",
+       [](Use use) { use.request.options.debug.verifyEach = true; }},
+      {"--time-passes", "", "Print how long each pass took",
+       [](Use use) { use.request.options.debug.timePasses = true; }},
+  };
+}
+
+std::vector<Option> unlistedOptions() {
+  return {
+      {"-O1", "", "", optimize},
+      {"-O3", "", "", optimize},
+      {"--constant", "INDEX=VALUE", "", notSupported},
+      {"--format", "NAME=FORMAT", "", notSupported},
+      {"--differentiate", "MODE", "", notSupported},
+      {"--of", "ARGS", "", notSupported},
+      {"--wrt", "ARGS", "", notSupported},
+  };
+}
+
+} // namespace
+
+const std::vector<OptionGroup> &optionGroups() {
+  using enum Command;
+  static const std::vector<Command> translating = {Compile, Run, Inspect, Pass};
+  static const std::vector<OptionGroup> groups = {
+      {"Kernel options", translating, kernelOptions()},
+      {"Source options, as in clang", translating, sourceOptions()},
+      {"Options of compile and pass", {Compile, Pass}, outputOptions()},
+      {"Options of compile", {Compile}, compileOptions()},
+      {"Options of run", {Run}, runOptions()},
+      {"Options of inspect", {Inspect}, {{"--json", "", "Print JSON", [](Use use) { use.request.json = true; }}}},
+      {"Looking into the compiler", translating, debugOptions()},
+      {"", translating, unlistedOptions()},
+  };
+  return groups;
+}
+
+} // namespace unpoint::cli

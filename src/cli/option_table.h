@@ -1,0 +1,33 @@
+// Every option, stated once for both the parser and the help text.
+#pragma once
+
+#include "cli/request.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace unpoint::cli {
+
+struct OptionUse {
+  Request &request;
+  llvm::StringRef name;
+  llvm::StringRef value;
+};
+
+struct Option {
+  /// A name that starts with two dashes takes its value after `=`. A shorter one takes it joined on. Either takes it as
+  /// the next word. One that ends in `*` stands for every word that starts so, and that word is its value.
+  llvm::StringRef name;
+  llvm::StringRef placeholder; ///< for its value; empty if it has none
+  llvm::StringRef help;
+  void (*apply)(const OptionUse &);
+};
+
+struct OptionGroup {
+  llvm::StringRef title; ///< empty if the help text leaves the group out
+  std::vector<Command> commands;
+  std::vector<Option> options;
+};
+
+const std::vector<OptionGroup> &optionGroups();
+
+} // namespace unpoint::cli

@@ -1,0 +1,162 @@
+#include "cli/request.h"
+
+#include "cli/failure.h"
+#include "cli/option_table.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace unpoint::cli {
+namespace {
+
+using llvm::StringRef;
+
+struct CommandSyntax {
+  Command command;
+  StringRef name;
+  StringRef operands;
+};
+
+constexpr std::array<CommandSyntax, 7> commands = {{
+    {Command::Compile, "compile", "FILE... -o OUT [options]"},
+    {Command::Run, "run", "FILE... --threads X[,Y[,Z]] --arg NAME=VALUE... [--save NAME=PATH...] [options]"},
+    {Command::Inspect, "inspect", "FILE... [--json] [options]"},
+    {Command::Pass, "pass", "NAME[,NAME...] FILE [options]"},
+    {Command::Devices, "devices", ""},
+    {Command::Help, "--help", ""},
+    {Command::Version, "--version", ""},
+}};
+
+const CommandSyntax &commandNamed(StringRef name) {
+  for (const CommandSyntax &syntax : commands)
+    if (syntax.name == name) return syntax;
+  wrongUsage("unknown command '", name, "'; see `unpoint --help`");
+}
+
+/// Whether `word` spells `option`. If it also holds the value, that lands in `value`.
+bool spells(StringRef word, const Option &option, std::optional<StringRef> &value) {
+  if (option.name.ends_with("*")) {
+    if (!word.starts_with(option.name.drop_back())) return false;
+    value = word;
+    return true;
+  }
+  if (!word.consume_front(option.name)) return false;
+  if (word.empty()) return true;
+  if (option.placeholder.empty() || (option.name.starts_with("--") && !word.consume_front("="))) return false;
+  value = word;
+  return true;
+}
+
+[[noreturn]] void unknownOption(StringRef word) {
+  constexpr unsigned furthestTypo = 2;
+  const StringRef name = word.split('=').first;
+  for (unsigned distance = 0; distance <= furthestTypo; ++distance)
+    for (const OptionGroup &group : optionGroups())
+      for (const Option &option : group.options)
+        if (option.name.starts_with("--") && name.edit_distance(option.name) == distance)
+          wrongUsage("unknown option '", word, "'; did you mean '", option.name, "'?");
+  wrongUsage("unknown option '", word, "'; see `unpoint --help`");
+}
+
+/// Applies the option at the front of `words`, and returns how many words it took.
+size_t applyOption(std::span<const char *const> words, const CommandSyntax &syntax, Request &request) {
+  for (const OptionGroup &group : optionGroups())
+    for (const Option &option : group.options) {
+      std::optional<StringRef> value;
+      if (!spells(words[0], option, value)) continue;
+      if (!llvm::is_contained(group.commands, syntax.command))
+        wrongUsage(option.name, " is not an option of '", syntax.name, "'");
+      const bool separate = !value && !option.placeholder.empty() && words.size() > 1;
+      const StringRef text = separate ? words[1] : value.value_or("");
+      if (text.empty() && !option.placeholder.empty()) wrongUsage(option.name, " needs a value: ", option.placeholder);
+      option.apply({request, option.name, text});
+      return separate ? 2 : 1;
+    }
+  unknownOption(words[0]);
+}
+
+Target targetOfOutput(const std::string &output) {
+  const StringRef extension = llvm::sys::path::extension(output);
+  if (extension.empty()) return Target::Spirv;
+  if (const auto target = targetWithExtension(extension)) return *target;
+  wrongUsage("cannot tell the target from '", output,
+             "': end it in .spv, .wgsl, .glsl, .hlsl or .metal, or give --target");
+}
+
+void completeCompile(Request &request) {
+  if (request.output.empty()) wrongUsage("compile needs an output: -o OUT");
+  if (!request.target) request.target = targetOfOutput(request.output);
+  if (request.writeDependencies && request.dependencyFile.empty()) {
+    if (request.output == "-") wrongUsage("-MD needs -MF when the output is standard output");
+    llvm::SmallString<128> path(request.output);
+    llvm::sys::path::replace_extension(path, "d");
+    request.dependencyFile = path.str();
+  }
+}
+
+void completePass(Request &request) {
+  if (request.inputs.size() != 2) wrongUsage("pass takes a list of passes and one file");
+  for (const StringRef name : llvm::split(request.inputs.front(), ',')) request.passes.push_back(name.str());
+  request.inputs.erase(request.inputs.begin());
+  if (request.output.empty()) request.output = "-";
+}
+
+/// Checks that nothing is missing, and fills in the defaults that depend on other options.
+void complete(Request &request) {
+  if (request.command == Command::Version) return;
+  if (request.command == Command::Devices) {
+    if (!request.inputs.empty()) wrongUsage("devices takes no files");
+    return;
+  }
+  if (request.inputs.empty()) wrongUsage("no input files");
+  if (request.command == Command::Compile) completeCompile(request);
+  if (request.command == Command::Pass) completePass(request);
+  if (request.command == Command::Run && !request.threads) wrongUsage("run needs --threads X[,Y[,Z]]");
+  request.options.target = request.target.value_or(Target::Spirv);
+  request.options.features = request.features.value_or(FeatureSet());
+}
+
+bool asksForHelp(StringRef word) { return word == "--help" || word == "-h"; }
+
+} // namespace
+
+Request parseCommandLine(std::span<const char *const> words) {
+  if (words.empty()) wrongUsage("no command; see `unpoint --help`");
+  if (asksForHelp(words[0])) return {};
+  const CommandSyntax &syntax = commandNamed(words[0]);
+  Request request{.command = syntax.command};
+  for (size_t next = 1; next < words.size();) {
+    const StringRef word = words[next];
+    if (asksForHelp(word)) return {};
+    if (word == "--") {
+      llvm::append_range(request.inputs, words.subspan(next + 1));
+      break;
+    }
+    if (word.starts_with("-"))
+      next += applyOption(words.subspan(next), syntax, request);
+    else
+      request.inputs.emplace_back(words[next++]);
+  }
+  complete(request);
+  return request;
+}
+
+std::string helpText() {
+  constexpr size_t helpColumn = 30;
+  std::string text = "Unpoint compiles ordinary code with pointers to shaders.\n\nUsage:\n";
+  for (const CommandSyntax &syntax : commands)
+    text += concat("  unpoint ", syntax.name, syntax.operands.empty() ? "" : " ", syntax.operands, '\n');
+  for (const OptionGroup &group : optionGroups()) {
+    if (group.title.empty()) continue;
+    text += concat('\n', group.title, ":\n");
+    for (const Option &option : group.options) {
+      std::string line = concat("  ", option.name, ' ', option.placeholder);
+      line.resize(std::max(helpColumn, line.size() + 1), ' ');
+      text += concat(line, option.help, '\n');
+    }
+  }
+  return text + "\nExit status: 0 done, 1 input refused or kernel trapped, 2 wrong usage, 70 a bug in the compiler.\n";
+}
+
+} // namespace unpoint::cli

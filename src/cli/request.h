@@ -1,0 +1,46 @@
+// What the command line asks for.
+#pragma once
+
+#include "unpoint/options.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace unpoint::cli {
+
+enum class Command : uint8_t { Compile, Run, Inspect, Pass, Devices, Help, Version };
+
+/// `NAME=VALUE`
+using Assignment = std::pair<std::string, std::string>;
+
+struct Request {
+  Command command = Command::Help;
+  std::vector<std::string> inputs;
+  Options options;
+  std::optional<Target> target;
+  std::optional<FeatureSet> features;
+
+  std::string output;
+  std::string reflection;
+  bool writeDependencies = false;
+  std::string dependencyFile;
+  std::string dependencyTarget;
+
+  bool json = false;
+  std::vector<std::string> passes;
+
+  std::optional<Size3> threads;
+  std::vector<Assignment> arguments;
+  std::vector<Assignment> saves;
+  std::string device;
+  bool time = false;
+};
+
+/// `words` is the command line without the program's name. Throws a `Failure` on wrong usage.
+Request parseCommandLine(std::span<const char *const> words);
+
+std::string helpText();
+
+} // namespace unpoint::cli

@@ -1,0 +1,1 @@
+"""Runs kernels on software drivers and compares the results with a reference."""

@@ -1,0 +1,39 @@
+"""Where the outside tools and drivers are. scripts/setup.sh installs them."""
+
+import os
+import shutil
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CACHE = Path(os.environ.get("UNPOINT_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unpoint")
+CONDA = CACHE / "conda"
+LLVM_BIN = Path("/usr/lib/llvm-22/bin")
+
+
+def search_path() -> str:
+    """PATH, with the newer tools from conda-forge and those of LLVM 22 in front."""
+    return os.pathsep.join([str(CONDA / "bin"), str(LLVM_BIN), os.environ["PATH"]])
+
+
+def find(*names: str) -> str:
+    """The first of these programs that is installed."""
+    for name in names:
+        if found := shutil.which(name, path=search_path()):
+            return found
+    raise SystemExit(f"{names[0]} is not installed; run `scripts/setup.sh test`")
+
+
+def drivers() -> dict[str, Path]:
+    """The manifests of the software drivers that are installed. Debian's lavapipe cuts loops short, so it is not one."""
+    manifests = {
+        "swiftshader": Path("/usr/lib/chromium/vk_swiftshader_icd.json"),
+        "lavapipe": CONDA / f"share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json",
+    }
+    return {name: path for name, path in manifests.items() if path.exists()}
+
+
+def driver_environment(name: str) -> dict[str, str]:
+    """Variables that show the Vulkan loader this driver alone."""
+    if name not in drivers():
+        raise SystemExit(f"{name} is not installed; run `scripts/setup.sh test`")
+    return {"VK_DRIVER_FILES": str(drivers()[name]), "XDG_RUNTIME_DIR": str(CACHE)}

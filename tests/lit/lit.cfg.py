@@ -1,0 +1,38 @@
+"""Text tests: each file holds its own RUN lines. Run one with `lit -v tests/lit/AREA/FILE`."""
+
+import os
+import sys
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(tests))
+from harness import tools
+
+build = Path(lit_config.params.get("build", tests.parent / "build"))
+
+config.name = "unpoint"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".sir", ".c", ".cpp", ".cl", ".rs", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests / "lit")
+config.test_exec_root = str(build / "lit")
+
+config.substitutions += [
+    ("%unpoint", str(build / "unpoint")),
+    ("%python", sys.executable),
+    ("%exits", f"{sys.executable} {tests / 'lit/Inputs/exits.py'}"),
+    ("%examples", str(tests.parent / "examples")),
+]
+config.environment["PATH"] = tools.search_path()
+config.environment["PYTHONPATH"] = str(tests)
+for name in ["HOME", "XDG_CACHE_HOME", "UNPOINT_CACHE", "CARGO_HOME", "RUSTUP_HOME"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+# `unpoint run` uses SwiftShader, which every set-up has, unless a test asks for another driver.
+config.environment.update(tools.driver_environment("swiftshader"))
+for driver, manifest in tools.drivers().items():
+    config.available_features.add(driver)
+    config.substitutions.append((f"%{driver}", f"env VK_DRIVER_FILES={manifest}"))
