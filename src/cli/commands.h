@@ -8,6 +8,8 @@ namespace unpoint::cli {
 Status compileCommand(const Request &request);
 Status inspectCommand(const Request &request);
 Status passCommand(const Request &request);
+Status runCommand(const Request &request);
+Status devicesCommand();
 
 /// Prints the log and the diagnostics, and says whether the request was done.
 bool report(const Result &result);

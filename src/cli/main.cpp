@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/failure.h"
 #include "cli/output_files.h"
+#include "unpoint/runtime.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/ErrorHandling.h>
@@ -37,8 +38,8 @@ Status execute(const Request &request) {
   case Command::Compile: return compileCommand(request);
   case Command::Inspect: return inspectCommand(request);
   case Command::Pass: return passCommand(request);
-  case Command::Run:
-  case Command::Devices: refuse("running kernels is not supported yet");
+  case Command::Run: return runCommand(request);
+  case Command::Devices: return devicesCommand();
   case Command::Help: printOut(helpText()); break;
   case Command::Version: printOut("unpoint " UNPOINT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n"); break;
   }
@@ -51,6 +52,9 @@ Status executeCommandLine(std::span<const char *const> words) {
   } catch (const Failure &failure) {
     llvm::errs() << render({.message = failure.what()});
     return failure.status;
+  } catch (const RunError &error) {
+    llvm::errs() << render({.message = error.what()});
+    return Status::Refused;
   } catch (const std::bad_alloc &) {
     llvm::errs() << "unpoint: error: out of memory\n";
     return Status::Refused;

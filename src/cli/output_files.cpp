@@ -28,13 +28,6 @@ void drain(llvm::raw_fd_ostream &stream, const OutputFile &output) {
   check(error, output);
 }
 
-bool isStandardOutput(const std::string &path) {
-  fs::file_status named;
-  fs::file_status standard;
-  return path == "-" ||
-         (!fs::status(path, named) && !fs::status(STDOUT_FILENO, standard) && fs::equivalent(named, standard));
-}
-
 bool isStream(const std::string &path) {
   fs::file_status status;
   return isStandardOutput(path) || (!fs::status(path, status) && fs::is_other(status));
@@ -93,6 +86,13 @@ private:
 };
 
 } // namespace
+
+bool isStandardOutput(const std::string &path) {
+  fs::file_status named;
+  fs::file_status standard;
+  return path == "-" ||
+         (!fs::status(path, named) && !fs::status(STDOUT_FILENO, standard) && fs::equivalent(named, standard));
+}
 
 void writeOutputs(std::span<const OutputFile> outputs, std::span<const std::string> inputs) {
   std::list<StagedFile> staged;

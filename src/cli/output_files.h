@@ -14,6 +14,9 @@ struct OutputFile {
 /// Symbolic links are followed. Devices and pipes are written in place. Refuses to overwrite one of `inputs`.
 void writeOutputs(std::span<const OutputFile> outputs, std::span<const std::string> inputs = {});
 
+/// Whether the path is `-`, or another name of the same stream.
+bool isStandardOutput(const std::string &path);
+
 void printOut(std::string text);
 
 } // namespace unpoint::cli

@@ -1,0 +1,76 @@
+// Runs compiled SPIR-V on a Vulkan device. The Vulkan loader is opened on first use, so compiling needs no driver.
+#pragma once
+
+#include "unpoint/interface.h"
+
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace unpoint {
+
+using Bytes = std::vector<uint8_t>;
+
+/// Offsets are signed 32-bit numbers, and sizes are rounded up to whole words.
+constexpr size_t maxBufferBytes = (size_t{1} << 31) - 4;
+
+/// No device, a limit that is exceeded, a failing driver or damaged data.
+struct RunError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct DeviceInfo {
+  /// In order of preference.
+  enum class Kind : uint8_t { Discrete, Integrated, Virtual, Other, Software };
+
+  std::string name;
+  std::string driver;
+  Kind kind = Kind::Other;
+  FeatureSet features; ///< never `Fma`: Vulkan does not say whether a device fuses
+  std::string defect;  ///< why its results cannot be trusted; empty if they can
+};
+
+/// The system's devices, then the software drivers that are installed without being registered with the loader. Those
+/// are left out when `VK_DRIVER_FILES` or `VK_ICD_FILENAMES` is set. Looking for them changes the environment for a
+/// moment, so no other thread may use it meanwhile.
+std::vector<DeviceInfo> listDevices();
+
+struct Launch {
+  Size3 threads = {1, 1, 1}; ///< rounded up to whole workgroups
+  /// One for each argument: a value's bytes, or a buffer's, which the run updates. See `ownerOfBuffer` for aliases.
+  std::vector<Bytes> arguments;
+  bool timed = false; ///< runs twice from the same data, so that the time leaves out the driver's warming up
+};
+
+struct Outcome {
+  std::optional<Diagnostic> trap;
+  std::optional<double> seconds; ///< of the dispatch alone, if it was timed and the device has a clock
+};
+
+/// The first argument that is bound to the same buffer as this one. It holds the data for all of them.
+size_t ownerOfBuffer(const EntryPoint &entry, size_t argument);
+
+/// The message for what a status buffer recorded, if anything trapped.
+std::optional<Diagnostic> decodeTrap(const EntryPoint &entry, const StatusRecord &record);
+
+namespace runtime {
+struct LogicalDevice;
+}
+
+class Device {
+public:
+  /// `choice` is an index into `listDevices()` or part of a device's or driver's name. Without one, this opens the most
+  /// preferred device that has no defect.
+  explicit Device(std::string_view choice = {});
+  ~Device();
+
+  const DeviceInfo &info() const;
+  Outcome run(std::string_view spirv, const EntryPoint &entry, Launch &launch) const;
+
+private:
+  std::unique_ptr<runtime::LogicalDevice> device;
+};
+
+} // namespace unpoint

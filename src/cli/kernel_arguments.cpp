@@ -1,0 +1,116 @@
+#include "cli/kernel_arguments.h"
+
+#include "cli/failure.h"
+#include "runtime/numbers.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace unpoint::cli {
+namespace {
+
+using llvm::StringRef;
+using runtime::typeName;
+
+Bytes parseLiteral(const Argument &argument, StringRef text) {
+  llvm::SmallVector<StringRef> numbers;
+  text.split(numbers, ',');
+  if (numbers.size() != argument.fields.size())
+    wrongUsage("'", argument.name, "' takes ", argument.fields.size(),
+               argument.fields.size() == 1 ? " number" : " numbers", ", but '", text, "' has ", numbers.size());
+  Bytes bytes(argument.size);
+  for (const auto &[number, field] : llvm::zip(numbers, argument.fields))
+    if (!runtime::parseNumber(number.trim(), field, bytes))
+      wrongUsage("invalid value '", number, "' for '", argument.name, "': expected a number that fits ",
+                 typeName(field));
+  return bytes;
+}
+
+Bytes zeros(const Argument &argument, StringRef count) {
+  size_t size = 0;
+  if (count.getAsInteger(10, size) || size > maxBufferBytes)
+    wrongUsage("invalid size 'zeros:", count, "' for '", argument.name, "': expected a number of bytes below 2 GiB");
+  return Bytes(size);
+}
+
+std::unique_ptr<llvm::MemoryBuffer> readFile(const Argument &argument, StringRef path) {
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!file) refuse("cannot read '", path, "' for '", argument.name, "': ", file.getError().message());
+  return std::move(*file);
+}
+
+/// NumPy's default types are 64 bits wide, which is seldom what the kernel reads. Bytes stand for anything.
+void checkType(const Argument &argument, const runtime::ArrayType &type, StringRef path) {
+  const std::optional<Field> wanted = runtime::numberOf(argument);
+  const Field &given = type.number;
+  if (!wanted || given.size == 1 || (wanted->size == 1 && argument.kind == Argument::Kind::Buffer)) return;
+  const std::string mismatch =
+      concat("'", path, "' holds ", typeName(given), ", but '", argument.name, "' takes ", typeName(*wanted));
+  if (wanted->size != given.size) refuse(mismatch, "; convert it, or pass a raw file to reinterpret its bytes");
+  if ((wanted->kind == Field::Kind::Float) != (given.kind == Field::Kind::Float))
+    llvm::errs() << render({.severity = Severity::Warning, .message = mismatch + "; its bits are passed as they are"});
+}
+
+runtime::Array readNpy(const Argument &argument, StringRef path) {
+  try {
+    runtime::Array array = runtime::decodeNpy(readFile(argument, path)->getBuffer());
+    checkType(argument, array.type, path);
+    return array;
+  } catch (const RunError &error) {
+    refuse("cannot read '", path, "' for '", argument.name, "': ", error.what());
+  }
+}
+
+Bytes readUntyped(const Argument &argument, StringRef text) {
+  if (argument.kind == Argument::Kind::Value) return parseLiteral(argument, text);
+  if (text.consume_front("zeros:")) return zeros(argument, text);
+  const auto file = readFile(argument, text);
+  return {file->getBufferStart(), file->getBufferEnd()};
+}
+
+bool takesData(const Argument &argument) { return argument.kind == Argument::Kind::Value || argument.binding; }
+
+} // namespace
+
+bool hasExtension(std::string_view path, std::string_view extension) {
+  return StringRef(path).ends_with_insensitive(extension);
+}
+
+size_t argumentNamed(const EntryPoint &entry, const std::string &name, std::string_view option) {
+  if (const auto index = findArgument(entry, name)) return ownerOfBuffer(entry, *index);
+  const auto names = llvm::map_range(entry.arguments, [](const Argument &argument) { return argument.name; });
+  wrongUsage(option, ": '", entry.name, "' has no argument '", name, "'; it takes (", llvm::join(names, ", "), ")");
+}
+
+KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments) {
+  std::vector<const Assignment *> given(entry.arguments.size());
+  for (const Assignment &assignment : assignments) {
+    const auto &[name, text] = assignment;
+    const size_t index = argumentNamed(entry, name, "--arg");
+    if (entry.arguments[index].kind == Argument::Kind::Workgroup)
+      wrongUsage("'", name, "' is workgroup memory and takes no data; give its size with --local");
+    if (!takesData(entry.arguments[index])) wrongUsage("'", name, "' is null and takes no data");
+    if (given[index] && given[index]->second != text)
+      wrongUsage("--arg gives '", entry.arguments[index].name, "' two values");
+    given[index] = &assignment;
+  }
+
+  KernelArguments result{std::vector<Bytes>(given.size()), decltype(result.types)(given.size())};
+  for (const auto &[index, argument] : llvm::enumerate(entry.arguments)) {
+    if (!takesData(argument) || ownerOfBuffer(entry, index) != index) continue;
+    if (!given[index]) wrongUsage("no value for '", argument.name, "'; add --arg ", argument.name, "=VALUE");
+    const std::string &text = given[index]->second;
+    if (hasExtension(text, ".npy")) {
+      runtime::Array array = readNpy(argument, text);
+      result.bytes[index] = std::move(array.bytes);
+      result.types[index] = std::move(array.type);
+    } else {
+      result.bytes[index] = readUntyped(argument, text);
+    }
+  }
+  return result;
+}
+
+} // namespace unpoint::cli

@@ -1,0 +1,22 @@
+// From `--arg NAME=VALUE` to bytes.
+#pragma once
+
+#include "cli/request.h"
+#include "runtime/array.h"
+
+namespace unpoint::cli {
+
+struct KernelArguments {
+  /// Both have one item for each argument. Aliased buffers leave theirs to their owner.
+  std::vector<Bytes> bytes;
+  std::vector<std::optional<runtime::ArrayType>> types; ///< known if it came from a `.npy` file
+};
+
+KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments);
+
+/// The index of the argument that `option` names; for an aliased buffer, that of its owner.
+size_t argumentNamed(const EntryPoint &entry, const std::string &name, std::string_view option);
+
+bool hasExtension(std::string_view path, std::string_view extension);
+
+} // namespace unpoint::cli

@@ -1,0 +1,136 @@
+#include "cli/commands.h"
+#include "cli/failure.h"
+#include "cli/kernel_arguments.h"
+#include "cli/output_files.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/xxhash.h>
+
+namespace unpoint::cli {
+namespace {
+
+using runtime::ArrayType;
+
+const EntryPoint &onlyEntry(const std::vector<EntryPoint> &entries) {
+  if (entries.size() == 1) return entries.front();
+  const auto names = llvm::map_range(entries, [](const EntryPoint &entry) { return entry.name; });
+  wrongUsage("run needs exactly one entry point; choose with --entry from ", llvm::join(names, ", "));
+}
+
+/// One launch of a compiled kernel, from `--arg` to `--save`.
+class Run {
+public:
+  Run(const Request &request, const EntryPoint &entry) : request(request), entry(entry) {
+    for (const auto &[name, path] : request.saves) {
+      saved.push_back(argumentNamed(entry, name, "--save"));
+      if (!entry.arguments[saved.back()].binding) wrongUsage("--save: '", name, "' is not a buffer");
+    }
+    KernelArguments arguments = readArguments(entry, request.arguments);
+    launch = {*request.threads, std::move(arguments.bytes), request.time};
+    givenTypes = std::move(arguments.types);
+    for (const Bytes &bytes : launch.arguments) hashesBefore.push_back(llvm::xxh3_64bits(bytes));
+  }
+
+  Outcome on(const Device &device, std::string_view code) { return device.run(code, entry, launch); }
+
+  std::string previewChanges() const {
+    std::string text;
+    for (const auto &[index, bytes] : llvm::enumerate(launch.arguments))
+      if (llvm::xxh3_64bits(bytes) != hashesBefore[index])
+        text += concat(entry.arguments[index].name, ": ", runtime::preview(typeOf(index), bytes), '\n');
+    return text.empty() ? "No buffer changed.\n" : text;
+  }
+
+  std::vector<OutputFile> savedFiles() const {
+    std::vector<OutputFile> files;
+    for (const auto &[index, save] : llvm::zip(saved, request.saves)) {
+      try {
+        files.push_back({save.second, encode(index, save.second)});
+      } catch (const RunError &error) {
+        refuse("cannot save '", save.first, "' as '", save.second, "': ", error.what());
+      }
+    }
+    return files;
+  }
+
+private:
+  ArrayType inferredType(size_t index) const {
+    return runtime::inferType(entry.arguments[index], launch.arguments[index].size(), launch.threads);
+  }
+
+  ArrayType typeOf(size_t index) const { return givenTypes[index].value_or(inferredType(index)); }
+
+  std::string encode(size_t index, std::string_view path) const {
+    const Bytes &bytes = launch.arguments[index];
+    const ArrayType type = typeOf(index);
+    if (hasExtension(path, ".npy")) return runtime::encodeNpy(type, bytes);
+    if (hasExtension(path, ".png"))
+      return runtime::encodePng(type.shape.size() < 2 ? inferredType(index) : type, bytes);
+    return {bytes.begin(), bytes.end()};
+  }
+
+  const Request &request;
+  const EntryPoint &entry;
+  Launch launch;
+  std::vector<std::optional<ArrayType>> givenTypes;
+  std::vector<uint64_t> hashesBefore;
+  std::vector<size_t> saved;
+};
+
+std::string describe(const DeviceInfo &device) {
+  constexpr std::array<std::string_view, 5> kinds = {"discrete GPU", "integrated GPU", "virtual GPU", "other",
+                                                     "software"};
+  return concat(device.name, ", ", kinds.at(static_cast<size_t>(device.kind)));
+}
+
+std::string describeTime(const Outcome &outcome) {
+  if (!outcome.seconds) return "The device has no clock to time the dispatch.\n";
+  return llvm::formatv("Dispatch time: {0:F3} ms\n", *outcome.seconds * 1e3);
+}
+
+} // namespace
+
+Status runCommand(const Request &request) {
+  const Device device(request.device);
+  if (const std::string &defect = device.info().defect; !defect.empty())
+    llvm::errs() << render({.severity = Severity::Warning, .message = defect + "; the results may be wrong"});
+  Options options = request.options;
+  options.features = request.features.value_or(device.info().features);
+  Result result = compile(request.inputs, options);
+  if (!report(result)) return result.status;
+
+  const EntryPoint &entry = onlyEntry(result.entries);
+  Run run(request, entry);
+  const Outcome outcome = run.on(device, result.code);
+  if (outcome.trap) {
+    llvm::errs() << render(*outcome.trap);
+    return Status::Refused;
+  }
+  const std::vector<OutputFile> files = run.savedFiles();
+  llvm::append_range(result.dependencies, request.inputs);
+  writeOutputs(files, result.dependencies);
+
+  const std::string summary = concat("Ran ", entry.name, " on ", describe(device.info()), '\n', run.previewChanges(),
+                                     request.time ? describeTime(outcome) : "");
+  if (llvm::any_of(files, [](const OutputFile &file) { return isStandardOutput(file.path); }))
+    llvm::errs() << summary;
+  else
+    printOut(summary);
+  return Status::Done;
+}
+
+Status devicesCommand() {
+  const std::vector<DeviceInfo> devices = listDevices();
+  if (devices.empty()) refuse("no Vulkan device was found");
+  for (const auto &[index, device] : llvm::enumerate(devices)) {
+    std::string text = concat(index, ": ", describe(device), "\n   driver: ", device.driver, "\n   features:");
+    for (const Feature feature : device.features.list()) text += concat(' ', nameOf(feature));
+    if (!device.defect.empty()) text += concat("\n   used only with --device: ", device.defect);
+    printOut(text + '\n');
+  }
+  return Status::Done;
+}
+
+} // namespace unpoint::cli

@@ -1,0 +1,8 @@
+find_path(VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
+find_path(SPIRV_HEADERS spirv/unified1/spirv.hpp11 REQUIRED)
+# The static libpng where there is one: each shared library adds to the start-up time of every compile.
+find_library(PNG_LIBRARY NAMES libpng16.a png16 png REQUIRED)
+find_package(PNG REQUIRED)
+
+unpoint_component(runtime LLVM DEPENDS unpoint_core LLVMSupport PNG::PNG ${CMAKE_DL_LIBS})
+target_include_directories(unpoint_runtime SYSTEM PRIVATE ${VULKAN_HEADERS} ${SPIRV_HEADERS})

@@ -1,0 +1,144 @@
+#include "runtime/adapter.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace unpoint::runtime {
+namespace {
+
+/// The oldest lavapipe that is known to run long loops to their end.
+constexpr uint32_t firstSoundLavapipe = VK_MAKE_API_VERSION(0, 26, 2, 0);
+
+constexpr VkSubgroupFeatureFlags subgroupOperations =
+    VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
+    VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
+
+/// What a device offers, in the form that `vkCreateDevice` takes. The structures point at each other.
+class Capabilities {
+public:
+  Capabilities(const Instance &vk, VkPhysicalDevice device)
+      : available(enumerate<VkExtensionProperties>(vk.vkEnumerateDeviceExtensionProperties, device, nullptr)) {
+    chain(storage16);
+    if (enable(VK_KHR_8BIT_STORAGE_EXTENSION_NAME)) chain(storage8);
+    if (enable(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME)) chain(narrow);
+    if (enable(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME)) chain(subgroupTypes);
+    enable(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+    vk.vkGetPhysicalDeviceFeatures2(device, &core);
+  }
+  Capabilities(const Capabilities &) = delete;
+  Capabilities &operator=(const Capabilities &) = delete;
+
+  bool offers(llvm::StringRef extension) const {
+    return llvm::any_of(available, [&](const auto &offered) { return extension == offered.extensionName; });
+  }
+
+  FeatureSet features(const VkPhysicalDeviceSubgroupProperties &subgroups) const {
+    const std::initializer_list<std::pair<Feature, bool>> table = {
+        {Feature::Int8, narrow.shaderInt8},
+        {Feature::Int16, core.features.shaderInt16},
+        {Feature::Int64, core.features.shaderInt64},
+        {Feature::F16, narrow.shaderFloat16},
+        {Feature::F64, core.features.shaderFloat64},
+        {Feature::Storage8, storage8.storageBuffer8BitAccess},
+        {Feature::Storage16, storage16.storageBuffer16BitAccess},
+        {Feature::Subgroups, (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
+                                 (subgroups.supportedOperations & subgroupOperations) == subgroupOperations},
+    };
+    FeatureSet set;
+    for (const auto &[feature, present] : table)
+      if (present) set.add(feature);
+    return set;
+  }
+
+  VkDeviceCreateInfo createInfo(const VkDeviceQueueCreateInfo &queue) const {
+    return {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+            .pNext = &core,
+            .queueCreateInfoCount = 1,
+            .pQueueCreateInfos = &queue,
+            .enabledExtensionCount = static_cast<uint32_t>(enabled.size()),
+            .ppEnabledExtensionNames = enabled.data()};
+  }
+
+private:
+  bool enable(const char *extension) {
+    if (!offers(extension)) return false;
+    enabled.push_back(extension);
+    return true;
+  }
+
+  void chain(auto &structure) { structure.pNext = std::exchange(core.pNext, &structure); }
+
+  std::vector<VkExtensionProperties> available;
+  std::vector<const char *> enabled;
+  VkPhysicalDeviceFeatures2 core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  VkPhysicalDevice8BitStorageFeatures storage8{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
+  VkPhysicalDevice16BitStorageFeatures storage16{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
+  VkPhysicalDeviceShaderFloat16Int8Features narrow{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
+  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroupTypes{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
+};
+
+DeviceInfo::Kind kindOf(VkPhysicalDeviceType type) {
+  switch (type) {
+  case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return DeviceInfo::Kind::Discrete;
+  case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return DeviceInfo::Kind::Integrated;
+  case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU: return DeviceInfo::Kind::Virtual;
+  case VK_PHYSICAL_DEVICE_TYPE_CPU: return DeviceInfo::Kind::Software;
+  default: return DeviceInfo::Kind::Other;
+  }
+}
+
+DeviceInfo describe(const Instance &vk, VkPhysicalDevice device) {
+  const Capabilities capabilities(vk, device);
+  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceSubgroupProperties subgroups{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+  if (capabilities.offers(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) subgroups.pNext = &driver;
+  VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
+  vk.vkGetPhysicalDeviceProperties2(device, &all);
+
+  const bool lavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+  DeviceInfo info{.name = all.properties.deviceName,
+                  .driver = lavapipe ? "lavapipe" : driver.driverName,
+                  .kind = kindOf(all.properties.deviceType),
+                  .features = capabilities.features(subgroups)};
+  if (driver.driverInfo[0]) info.driver += std::string(", ") + driver.driverInfo;
+  if (lavapipe && all.properties.driverVersion < firstSoundLavapipe)
+    info.defect = "this lavapipe may end loops after 65,535 iterations without a word";
+  return info;
+}
+
+} // namespace
+
+std::vector<Adapter> adaptersOf(const std::shared_ptr<const Instance> &instance) {
+  const Instance &vk = *instance;
+  if (!vk.handle) return {};
+  std::vector<Adapter> adapters;
+  for (VkPhysicalDevice device : enumerate<VkPhysicalDevice>(vk.vkEnumeratePhysicalDevices, vk.handle)) {
+    VkPhysicalDeviceProperties properties;
+    vk.vkGetPhysicalDeviceProperties(device, &properties);
+    const auto families = enumerate<VkQueueFamilyProperties>(vk.vkGetPhysicalDeviceQueueFamilyProperties, device);
+    const auto compute = llvm::find_if(families, [](const auto &f) { return f.queueFlags & VK_QUEUE_COMPUTE_BIT; });
+    if (properties.apiVersion < VK_API_VERSION_1_1 || compute == families.end()) continue;
+    adapters.push_back({instance, device, describe(vk, device), properties.limits,
+                        static_cast<uint32_t>(compute - families.begin()), compute->timestampValidBits});
+  }
+  return adapters;
+}
+
+LogicalDevice::LogicalDevice(Adapter chosen) : adapter(std::move(chosen)) {
+  const Instance &vk = *adapter.instance;
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queueInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                          .queueFamilyIndex = adapter.queueFamily,
+                                          .queueCount = 1,
+                                          .pQueuePriorities = &priority};
+  // Among the features is robust buffer access, so a stray index cannot take the process down.
+  const Capabilities capabilities(vk, adapter.handle);
+  const VkDeviceCreateInfo info = capabilities.createInfo(queueInfo);
+  check(vk.vkCreateDevice(adapter.handle, &info, nullptr, &handle), "open the device");
+  vk.vkGetDeviceQueue(handle, adapter.queueFamily, 0, &queue);
+}
+
+LogicalDevice::~LogicalDevice() { adapter.instance->vkDestroyDevice(handle, nullptr); }
+
+} // namespace unpoint::runtime

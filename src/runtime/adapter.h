@@ -1,0 +1,36 @@
+// Finding a device, learning what it can do, and opening it.
+#pragma once
+
+#include "runtime/vulkan.h"
+#include "unpoint/runtime.h"
+
+namespace unpoint::runtime {
+
+/// A physical device with Vulkan 1.1 and a compute queue.
+struct Adapter {
+  std::shared_ptr<const Instance> instance;
+  VkPhysicalDevice handle = VK_NULL_HANDLE;
+  DeviceInfo info;
+  VkPhysicalDeviceLimits limits{};
+  uint32_t queueFamily = 0;
+  uint32_t timestampBits = 0;
+};
+
+std::vector<Adapter> adaptersOf(const std::shared_ptr<const Instance> &instance);
+
+/// See the constructor of `Device`.
+Adapter chooseAdapter(std::string_view choice);
+
+/// An adapter, opened with every feature that a kernel can use.
+struct LogicalDevice {
+  explicit LogicalDevice(Adapter chosen);
+  LogicalDevice(const LogicalDevice &) = delete;
+  LogicalDevice &operator=(const LogicalDevice &) = delete;
+  ~LogicalDevice();
+
+  Adapter adapter;
+  VkDevice handle = VK_NULL_HANDLE;
+  VkQueue queue = VK_NULL_HANDLE;
+};
+
+} // namespace unpoint::runtime

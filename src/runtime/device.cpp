@@ -1,0 +1,119 @@
+// Binds a launch's arguments as the entry point's interface says.
+#include "runtime/error.h"
+#include "runtime/job.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+#include <cstring>
+
+namespace unpoint {
+namespace {
+
+using namespace runtime;
+
+Size3 groupsFor(const Size3 &threads, const Size3 &workgroupSize) {
+  Size3 groups;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    groups[axis] = llvm::divideCeil(threads[axis], workgroupSize[axis]);
+    if (uint64_t{groups[axis]} * workgroupSize[axis] > UINT32_MAX) fail("too many threads for 32-bit ids");
+  }
+  return groups;
+}
+
+void checkArguments(const EntryPoint &entry, const Launch &launch) {
+  if (launch.arguments.size() != entry.arguments.size())
+    fail("'", entry.name, "' takes ", entry.arguments.size(), " arguments, not ", launch.arguments.size());
+  for (const auto &[argument, bytes] : llvm::zip(entry.arguments, launch.arguments)) {
+    if (argument.kind == Argument::Kind::Value && bytes.size() != argument.size)
+      fail("'", argument.name, "' takes ", argument.size, " bytes, not ", bytes.size());
+    if (bytes.size() > maxBufferBytes) fail("'", argument.name, "' is too large: a buffer must be below 2 GiB");
+  }
+}
+
+Size3 implicitValue(const ImplicitParameter &parameter, const EntryPoint &entry, const Launch &launch, const Job &job) {
+  switch (parameter.role) {
+  case ImplicitParameter::Role::ByteLength:
+    return {static_cast<uint32_t>(launch.arguments[ownerOfBuffer(entry, parameter.argument)].size())};
+  case ImplicitParameter::Role::NumGroups: return job.groups;
+  case ImplicitParameter::Role::GridSize:
+    return {job.groups[0] * job.workgroupSize[0], job.groups[1] * job.workgroupSize[1],
+            job.groups[2] * job.workgroupSize[2]};
+  case ImplicitParameter::Role::GlobalOffset: break;
+  }
+  return {};
+}
+
+Bytes parameterBlock(const EntryPoint &entry, const Launch &launch, const Job &job) {
+  Bytes block(llvm::alignTo(entry.parameters->size, 4));
+  for (const auto &[argument, bytes] : llvm::zip(entry.arguments, launch.arguments))
+    if (argument.kind == Argument::Kind::Value) llvm::copy(bytes, block.begin() + argument.offset);
+  for (const ImplicitParameter &parameter : entry.parameters->implicit)
+    std::memcpy(&block[parameter.offset], implicitValue(parameter, entry, launch, job).data(), parameter.size);
+  return block;
+}
+
+void bindArguments(const EntryPoint &entry, Launch &launch, Job &job) {
+  for (const auto &[index, argument] : llvm::enumerate(entry.arguments)) {
+    if (argument.kind != Argument::Kind::Buffer || !argument.binding) continue;
+    BoundBuffer &bound = job.buffers[*argument.binding];
+    bound.content = &launch.arguments[ownerOfBuffer(entry, index)];
+    bound.written |= argument.access == Access::ReadWrite;
+  }
+}
+
+} // namespace
+
+size_t ownerOfBuffer(const EntryPoint &entry, size_t argument) {
+  const std::optional<Binding> &binding = entry.arguments.at(argument).binding;
+  for (size_t earlier = 0; binding && earlier < argument; ++earlier)
+    if (entry.arguments[earlier].binding == binding) return earlier;
+  return argument;
+}
+
+Device::Device(std::string_view choice) : device(std::make_unique<LogicalDevice>(chooseAdapter(choice))) {}
+Device::~Device() = default;
+
+const DeviceInfo &Device::info() const { return device->adapter.info; }
+
+Outcome Device::run(std::string_view spirv, const EntryPoint &entry, Launch &launch) const {
+  for (const Feature feature : entry.features.list())
+    if (feature != Feature::Fma && !info().features.has(feature))
+      fail("the kernel uses the feature '", nameOf(feature), "', which ", info().name, " lacks");
+  checkArguments(entry, launch);
+
+  Job job{.code = std::vector<uint32_t>(spirv.size() / sizeof(uint32_t)),
+          .symbol = entry.symbol,
+          .workgroupSize = entry.workgroupSize,
+          .groups = groupsFor(launch.threads, entry.workgroupSize),
+          .timed = launch.timed};
+  std::memcpy(job.code.data(), spirv.data(), job.code.size() * sizeof(uint32_t));
+  bindArguments(entry, launch, job);
+
+  Bytes parameters;
+  if (const auto &block = entry.parameters) {
+    parameters = parameterBlock(entry, launch, job);
+    if (block->kind == ParameterBlock::Kind::PushConstant)
+      job.pushConstants = parameters;
+    else
+      job.buffers[block->binding] = {.content = &parameters, .uniform = block->kind == ParameterBlock::Kind::Uniform};
+  }
+  std::vector<Bytes> internal(entry.internal.size());
+  for (const auto &[buffer, bytes] : llvm::zip(entry.internal, internal)) {
+    bytes = buffer.init;
+    bytes.resize(buffer.size);
+    job.buffers[buffer.binding] = {.content = &bytes, .written = buffer.access == Access::ReadWrite};
+  }
+
+  checkLimits(job, device->adapter.limits);
+  Outcome outcome{.seconds = execute(job, *device)};
+  for (const auto &[buffer, bytes] : llvm::zip(entry.internal, internal)) {
+    if (buffer.role != InternalBuffer::Role::Status) continue;
+    StatusRecord record{};
+    std::memcpy(&record, bytes.data(), std::min(bytes.size(), sizeof record));
+    outcome.trap = decodeTrap(entry, record);
+  }
+  return outcome;
+}
+
+} // namespace unpoint

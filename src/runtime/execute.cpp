@@ -1,0 +1,254 @@
+#include "runtime/error.h"
+#include "runtime/job.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace unpoint::runtime {
+namespace {
+
+/// A buffer in the device's own memory, and its twin that the host can reach.
+struct StagedBuffer {
+  Binding binding;
+  BoundBuffer bound;
+  VkDeviceSize size = 0;
+  VkBuffer device = VK_NULL_HANDLE;
+  VkBuffer host = VK_NULL_HANDLE;
+  uint8_t *mapped = nullptr;
+
+  VkDescriptorType type() const {
+    return bound.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+  }
+};
+
+/// Owns the Vulkan objects of one job.
+class Execution {
+public:
+  Execution(const Job &job, const LogicalDevice &device)
+      : job(job), device(device), adapter(device.adapter), vk(*adapter.instance) {}
+  Execution(const Execution &) = delete;
+  Execution &operator=(const Execution &) = delete;
+  ~Execution() {
+    for (const auto &destroy : llvm::reverse(destructors)) destroy();
+  }
+
+  std::optional<double> run() {
+    for (const auto &[binding, bound] : job.buffers) buffers.push_back(stage(binding, bound));
+    createLayouts();
+    createPipeline();
+    bindBuffers();
+    if (job.timed && adapter.timestampBits) createClock();
+    if (clock) submit(/*download=*/false);
+    submit(/*download=*/true);
+    for (const StagedBuffer &buffer : buffers)
+      if (buffer.bound.written) std::copy_n(buffer.mapped, buffer.bound.content->size(), buffer.bound.content->begin());
+    return clock ? std::optional(elapsedSeconds()) : std::nullopt;
+  }
+
+private:
+  template <class Handle> using Destroy = void (*)(VkDevice, Handle, const VkAllocationCallbacks *);
+
+  template <class Handle> Handle own(Handle handle, Destroy<Handle> destroy) {
+    destructors.emplace_back([this, handle, destroy] { destroy(device.handle, handle, nullptr); });
+    return handle;
+  }
+
+  template <class Handle, class Info>
+  Handle create(VkResult (*make)(VkDevice, const Info *, const VkAllocationCallbacks *, Handle *),
+                Destroy<Handle> destroy, const Info &info, const char *action) {
+    Handle handle = VK_NULL_HANDLE;
+    check(make(device.handle, &info, nullptr, &handle), action);
+    return own(handle, destroy);
+  }
+
+  /// Vulkan promises every buffer both a device-local and a host-coherent type.
+  uint32_t memoryType(uint32_t allowed, VkMemoryPropertyFlags wanted) const {
+    VkPhysicalDeviceMemoryProperties memory;
+    vk.vkGetPhysicalDeviceMemoryProperties(adapter.handle, &memory);
+    for (uint32_t type = 0; type < memory.memoryTypeCount; ++type)
+      if ((allowed >> type & 1) && (memory.memoryTypes[type].propertyFlags & wanted) == wanted) return type;
+    fail("the device has no memory that suits a buffer");
+  }
+
+  std::pair<VkBuffer, VkDeviceMemory> allocate(VkDeviceSize size, VkBufferUsageFlags usage,
+                                               VkMemoryPropertyFlags kind) {
+    usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
+    VkBuffer buffer = create(vk.vkCreateBuffer, vk.vkDestroyBuffer, info, "create a buffer");
+    VkMemoryRequirements needs;
+    vk.vkGetBufferMemoryRequirements(device.handle, buffer, &needs);
+    const VkMemoryAllocateInfo request{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                       .allocationSize = needs.size,
+                                       .memoryTypeIndex = memoryType(needs.memoryTypeBits, kind)};
+    VkDeviceMemory memory = create(vk.vkAllocateMemory, vk.vkFreeMemory, request, "allocate a buffer");
+    check(vk.vkBindBufferMemory(device.handle, buffer, memory, 0), "bind a buffer");
+    return {buffer, memory};
+  }
+
+  StagedBuffer stage(Binding binding, const BoundBuffer &bound) {
+    const Bytes &content = *bound.content;
+    const VkDeviceSize size = llvm::alignTo(std::max<size_t>(content.size(), 1), bound.uniform ? 16 : 4);
+    const auto usage = bound.uniform ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    VkBuffer local = allocate(size, usage, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT).first;
+    const auto [host, memory] =
+        allocate(size, 0, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    void *address = nullptr;
+    check(vk.vkMapMemory(device.handle, memory, 0, size, 0, &address), "map a buffer");
+    auto *mapped = static_cast<uint8_t *>(address);
+    std::fill(llvm::copy(content, mapped), mapped + size, 0);
+    return {binding, bound, size, local, host, mapped};
+  }
+
+  void createLayouts() {
+    std::vector<std::vector<VkDescriptorSetLayoutBinding>> slots(buffers.empty() ? 0 : buffers.back().binding.set + 1);
+    for (const StagedBuffer &buffer : buffers)
+      slots[buffer.binding.set].push_back({buffer.binding.binding, buffer.type(), 1, VK_SHADER_STAGE_COMPUTE_BIT});
+    for (const auto &set : slots) {
+      const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                 .bindingCount = static_cast<uint32_t>(set.size()),
+                                                 .pBindings = set.data()};
+      setLayouts.push_back(
+          create(vk.vkCreateDescriptorSetLayout, vk.vkDestroyDescriptorSetLayout, info, "lay out a set"));
+    }
+    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, static_cast<uint32_t>(job.pushConstants.size())};
+    const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .setLayoutCount = static_cast<uint32_t>(setLayouts.size()),
+                                          .pSetLayouts = setLayouts.data(),
+                                          .pushConstantRangeCount = range.size ? 1U : 0U,
+                                          .pPushConstantRanges = &range};
+    layout = create(vk.vkCreatePipelineLayout, vk.vkDestroyPipelineLayout, info, "lay out the pipeline");
+  }
+
+  void createPipeline() {
+    const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = job.code.size() * sizeof(uint32_t),
+                                        .pCode = job.code.data()};
+    VkShaderModule module = create(vk.vkCreateShaderModule, vk.vkDestroyShaderModule, code, "read the shader");
+    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                     .module = module,
+                                                     .pName = job.symbol.c_str()},
+                                           .layout = layout};
+    check(vk.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+          "compile the shader");
+    own(pipeline, vk.vkDestroyPipeline);
+  }
+
+  void bindBuffers() {
+    if (buffers.empty()) return;
+    std::vector<VkDescriptorPoolSize> sizes;
+    for (const StagedBuffer &buffer : buffers) sizes.push_back({buffer.type(), 1});
+    sets.resize(setLayouts.size());
+    const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                          .maxSets = static_cast<uint32_t>(sets.size()),
+                                          .poolSizeCount = static_cast<uint32_t>(sizes.size()),
+                                          .pPoolSizes = sizes.data()};
+    const VkDescriptorSetAllocateInfo request{
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool =
+            create(vk.vkCreateDescriptorPool, vk.vkDestroyDescriptorPool, pool, "create a descriptor pool"),
+        .descriptorSetCount = pool.maxSets,
+        .pSetLayouts = setLayouts.data()};
+    check(vk.vkAllocateDescriptorSets(device.handle, &request, sets.data()), "allocate descriptors");
+    for (const StagedBuffer &buffer : buffers) {
+      const VkDescriptorBufferInfo range{buffer.device, 0, buffer.size};
+      const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                       .dstSet = sets[buffer.binding.set],
+                                       .dstBinding = buffer.binding.binding,
+                                       .descriptorCount = 1,
+                                       .descriptorType = buffer.type(),
+                                       .pBufferInfo = &range};
+      vk.vkUpdateDescriptorSets(device.handle, 1, &write, 0, nullptr);
+    }
+  }
+
+  void createClock() {
+    const VkQueryPoolCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
+    clock = create(vk.vkCreateQueryPool, vk.vkDestroyQueryPool, info, "create a clock");
+  }
+
+  double elapsedSeconds() const {
+    std::array<uint64_t, 2> ticks{};
+    check(vk.vkGetQueryPoolResults(device.handle, clock, 0, 2, sizeof ticks, ticks.data(), sizeof ticks[0],
+                                   VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+          "read the clock");
+    const uint64_t elapsed = (ticks[1] - ticks[0]) & llvm::maskTrailingOnes<uint64_t>(adapter.timestampBits);
+    return static_cast<double>(elapsed) * adapter.limits.timestampPeriod * 1e-9;
+  }
+
+  void barrier(VkCommandBuffer commands) const {
+    const VkMemoryBarrier all{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                              .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                              .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &all, 0, nullptr, 0,
+                            nullptr);
+  }
+
+  void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, VkDeviceSize size) const {
+    const VkBufferCopy range{.size = size};
+    vk.vkCmdCopyBuffer(commands, from, to, 1, &range);
+  }
+
+  void dispatch(VkCommandBuffer commands) const {
+    constexpr auto compute = VK_PIPELINE_BIND_POINT_COMPUTE;
+    vk.vkCmdBindPipeline(commands, compute, pipeline);
+    if (!sets.empty()) vk.vkCmdBindDescriptorSets(commands, compute, layout, 0, sets.size(), sets.data(), 0, nullptr);
+    if (const Bytes &constants = job.pushConstants; !constants.empty())
+      vk.vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, constants.size(), constants.data());
+    if (clock) vk.vkCmdResetQueryPool(commands, clock, 0, 2);
+    if (clock) vk.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, clock, 0);
+    vk.vkCmdDispatch(commands, job.groups[0], job.groups[1], job.groups[2]);
+    if (clock) vk.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, clock, 1);
+  }
+
+  VkCommandBuffer beginCommands() {
+    const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                       .queueFamilyIndex = adapter.queueFamily};
+    const VkCommandBufferAllocateInfo request{
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = create(vk.vkCreateCommandPool, vk.vkDestroyCommandPool, pool, "create a command pool"),
+        .commandBufferCount = 1};
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    check(vk.vkAllocateCommandBuffers(device.handle, &request, &commands), "allocate commands");
+    const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    check(vk.vkBeginCommandBuffer(commands, &begin), "record commands");
+    return commands;
+  }
+
+  void submit(bool download) {
+    VkCommandBuffer commands = beginCommands();
+    for (const StagedBuffer &buffer : buffers) copy(commands, buffer.host, buffer.device, buffer.size);
+    barrier(commands);
+    dispatch(commands);
+    barrier(commands);
+    for (const StagedBuffer &buffer : buffers)
+      if (download && buffer.bound.written) copy(commands, buffer.device, buffer.host, buffer.size);
+    barrier(commands);
+    check(vk.vkEndCommandBuffer(commands), "record commands");
+    const VkSubmitInfo info{
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    check(vk.vkQueueSubmit(device.queue, 1, &info, VK_NULL_HANDLE), "start the kernel");
+    check(vk.vkQueueWaitIdle(device.queue), "finish the kernel");
+  }
+
+  const Job &job;
+  const LogicalDevice &device;
+  const Adapter &adapter;
+  const Instance &vk;
+  std::vector<std::function<void()>> destructors;
+  std::vector<StagedBuffer> buffers; ///< in the order of their bindings
+  std::vector<VkDescriptorSetLayout> setLayouts;
+  std::vector<VkDescriptorSet> sets;
+  VkPipelineLayout layout = VK_NULL_HANDLE;
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  VkQueryPool clock = VK_NULL_HANDLE;
+};
+
+} // namespace
+
+std::optional<double> execute(const Job &job, const LogicalDevice &device) { return Execution(job, device).run(); }
+
+} // namespace unpoint::runtime

@@ -1,0 +1,57 @@
+// The Vulkan loader, opened at run time.
+#pragma once
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+#include <string>
+#include <vector>
+
+// clang-format off
+#define UNPOINT_VULKAN_FUNCTIONS(F)                                                                                    \
+  F(vkDestroyInstance) F(vkEnumeratePhysicalDevices) F(vkEnumerateDeviceExtensionProperties)                           \
+  F(vkGetPhysicalDeviceProperties) F(vkGetPhysicalDeviceProperties2) F(vkGetPhysicalDeviceFeatures2)                   \
+  F(vkGetPhysicalDeviceMemoryProperties) F(vkGetPhysicalDeviceQueueFamilyProperties)                                   \
+  F(vkCreateDevice) F(vkDestroyDevice) F(vkGetDeviceQueue) F(vkQueueSubmit) F(vkQueueWaitIdle)                         \
+  F(vkCreateBuffer) F(vkDestroyBuffer) F(vkGetBufferMemoryRequirements) F(vkBindBufferMemory)                          \
+  F(vkAllocateMemory) F(vkFreeMemory) F(vkMapMemory)                                                                   \
+  F(vkCreateShaderModule) F(vkDestroyShaderModule) F(vkCreateComputePipelines) F(vkDestroyPipeline)                    \
+  F(vkCreatePipelineLayout) F(vkDestroyPipelineLayout) F(vkCreateDescriptorSetLayout) F(vkDestroyDescriptorSetLayout)  \
+  F(vkCreateDescriptorPool) F(vkDestroyDescriptorPool) F(vkAllocateDescriptorSets) F(vkUpdateDescriptorSets)           \
+  F(vkCreateQueryPool) F(vkDestroyQueryPool) F(vkGetQueryPoolResults)                                                  \
+  F(vkCreateCommandPool) F(vkDestroyCommandPool) F(vkAllocateCommandBuffers)                                           \
+  F(vkBeginCommandBuffer) F(vkEndCommandBuffer) F(vkCmdCopyBuffer) F(vkCmdPipelineBarrier) F(vkCmdBindPipeline)        \
+  F(vkCmdBindDescriptorSets) F(vkCmdPushConstants) F(vkCmdDispatch) F(vkCmdResetQueryPool) F(vkCmdWriteTimestamp)
+// clang-format on
+
+namespace unpoint::runtime {
+
+/// A `VkInstance` and its functions. `handle` is null if the loader found no driver.
+struct Instance {
+  /// With the path of a driver's manifest, the instance has that driver alone. Otherwise it has the system's.
+  explicit Instance(const std::string &manifest);
+  Instance(const Instance &) = delete;
+  Instance &operator=(const Instance &) = delete;
+  ~Instance();
+
+  VkInstance handle = VK_NULL_HANDLE;
+#define UNPOINT_DECLARE(name) PFN_##name name = nullptr;
+  UNPOINT_VULKAN_FUNCTIONS(UNPOINT_DECLARE)
+#undef UNPOINT_DECLARE
+};
+
+/// Throws a `RunError` unless `result` is success. `action` completes "the driver could not ...".
+void check(VkResult result, const char *action);
+
+/// Calls one of the functions that first give a count and then fill an array.
+template <class Item, class Function, class... Arguments>
+std::vector<Item> enumerate(Function function, Arguments... arguments) {
+  uint32_t count = 0;
+  function(arguments..., &count, nullptr);
+  std::vector<Item> items(count);
+  if (count) function(arguments..., &count, items.data());
+  items.resize(count);
+  return items;
+}
+
+} // namespace unpoint::runtime
