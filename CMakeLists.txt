@@ -12,6 +12,7 @@ endif()
 
 find_package(LLVM 22.1 REQUIRED CONFIG)
 include(cmake/Components.cmake)
+add_subdirectory(guest)
 
 # One folder a line, each after those it depends on.
 foreach(folder core shader back ir front lower structure driver runtime cli)

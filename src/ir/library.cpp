@@ -27,6 +27,12 @@ void linkLibrary(Module &module, StringRef resource) {
   };
   if (Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, internalize))
     internalError("cannot link ", path);
+  for (Function &function : module) dropTargetAttributes(function);
+}
+
+void dropTargetAttributes(Function &function) {
+  for (const StringRef name : {"target-cpu", "target-features", "tune-cpu", "probe-stack", "no-builtins"})
+    function.removeFnAttr(name);
 }
 
 } // namespace unpoint::ir

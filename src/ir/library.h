@@ -8,4 +8,7 @@ namespace unpoint::ir {
 /// Nothing else is read. `resource` is as for `resourcePath`.
 void linkLibrary(llvm::Module &module, llvm::StringRef resource);
 
+/// Removes the attributes that name a processor or a C library. LLVM does not inline where two functions' differ.
+void dropTargetAttributes(llvm::Function &function);
+
 } // namespace unpoint::ir

@@ -1,0 +1,40 @@
+# Lays out what kernels compile against in UNPOINT_RESOURCE_DIR.
+find_program(GUEST_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(GUEST_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_path(CLANG_HEADER_DIR opencl-c-base.h HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include REQUIRED)
+find_file(LIBCLC_BITCODE nvptx64--.bc HINTS ${LLVM_INSTALL_PREFIX} PATH_SUFFIXES lib/clc lib64/clc share/clc
+          PATHS /usr REQUIRED)
+
+file(MAKE_DIRECTORY ${UNPOINT_RESOURCE_DIR}/lib)
+file(CREATE_LINK ${CLANG_HEADER_DIR} ${UNPOINT_RESOURCE_DIR}/clang SYMBOLIC)
+file(CREATE_LINK ${LIBCLC_BITCODE} ${UNPOINT_RESOURCE_DIR}/lib/libclc.bc SYMBOLIC)
+file(GLOB_RECURSE headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS include/* overlay/*)
+foreach(header ${headers})
+  configure_file(${header} ${UNPOINT_RESOURCE_DIR}/${header} COPYONLY)
+endforeach()
+
+add_custom_target(unpoint_guest)
+
+# unpoint_guest_library(NAME SOURCES file... [OPTIONS flag...]) builds C and OpenCL C files into lib/NAME.bc.
+# The code is freestanding, so that the optimizer cannot turn a routine into a call of itself.
+function(unpoint_guest_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;OPTIONS" ${ARGN})
+  set(parts)
+  foreach(source ${ARG_SOURCES})
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source FILENAME file)
+    set(part ${CMAKE_CURRENT_BINARY_DIR}/${name}.${file}.bc)
+    add_custom_command(OUTPUT ${part} DEPENDS ${source} DEPFILE ${part}.d VERBATIM
+      COMMAND ${GUEST_CLANG} --target=nvptx64 -O2 -ffreestanding -ffp-contract=off -fno-math-errno -fno-vectorize
+              -fno-slp-vectorize -fno-unroll-loops -fno-discard-value-names -Wall -Wextra -D__UNPOINT__
+              -I${PROJECT_SOURCE_DIR}/guest/include ${ARG_OPTIONS} -MD -MF ${part}.d -emit-llvm -c ${source} -o ${part})
+    list(APPEND parts ${part})
+  endforeach()
+  set(library ${UNPOINT_RESOURCE_DIR}/lib/${name}.bc)
+  add_custom_command(OUTPUT ${library} DEPENDS ${parts} COMMAND ${GUEST_LINK} ${parts} -o ${library} VERBATIM)
+  add_custom_target(unpoint_guest_${name} DEPENDS ${library})
+  add_dependencies(unpoint_guest unpoint_guest_${name})
+endfunction()
+
+unpoint_guest_library(libc SOURCES support/ctype.c support/cxx.c support/stdlib.c support/string.c)
+unpoint_guest_library(opencl SOURCES opencl/atomics.cl opencl/work_items.cl OPTIONS -cl-std=CL3.0 -Wno-c23-extensions)

@@ -1,0 +1,53 @@
+// What a C or C++ kernel sees of the GPU. Any other compiler accepts this header too, so a host program can share the
+// kernel's source; to call the kernel there, it defines the functions below.
+#ifndef UNPOINT_GPU_H
+#define UNPOINT_GPU_H
+
+#include <stdint.h>
+
+#ifdef __UNPOINT__
+/// Marks an external function that returns nothing as an entry point.
+#define UNPOINT_KERNEL __attribute__((annotate("unpoint.kernel"), used))
+/// Fixes an entry point's workgroup size: one to three constant expressions.
+#define UNPOINT_WORKGROUP_SIZE(...) __attribute__((annotate("unpoint.workgroup_size", __VA_ARGS__)))
+/// Declares a variable that the invocations of a workgroup share. Its initial content is undefined.
+#define UNPOINT_WORKGROUP static __attribute__((section(".workgroup")))
+#else
+#define UNPOINT_KERNEL
+#define UNPOINT_WORKGROUP_SIZE(...)
+#define UNPOINT_WORKGROUP static
+#endif
+
+/// How many whole elements lie between `pointer` and the end of the buffer or variable that it points into.
+#define UNPOINT_LENGTH(pointer) unpoint_length((pointer), sizeof *(pointer))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// `dim` is 0, 1 or 2. Beyond that, an id is 0 and a count or size is 1.
+uint32_t unpoint_global_id(uint32_t dim);   ///< of this invocation, in the whole dispatch
+uint32_t unpoint_local_id(uint32_t dim);    ///< of this invocation, in its workgroup
+uint32_t unpoint_group_id(uint32_t dim);    ///< of this workgroup
+uint32_t unpoint_group_count(uint32_t dim); ///< workgroups in the dispatch
+uint32_t unpoint_group_size(uint32_t dim);  ///< invocations in a workgroup
+
+/// Waits for the whole workgroup, whose writes to workgroup memory and buffers are then visible.
+void unpoint_barrier(void);
+
+uint32_t unpoint_length(const void *pointer, uint32_t element_size);
+
+#ifdef __cplusplus
+}
+#endif
+
+/// Invocations in the dispatch.
+static inline uint32_t unpoint_global_size(uint32_t dim) { return unpoint_group_count(dim) * unpoint_group_size(dim); }
+
+/// This invocation's place in its workgroup as one number, with the first dimension running fastest.
+static inline uint32_t unpoint_local_index(void) {
+  return (unpoint_local_id(2) * unpoint_group_size(1) + unpoint_local_id(1)) * unpoint_group_size(0) +
+         unpoint_local_id(0);
+}
+
+#endif

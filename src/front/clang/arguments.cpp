@@ -1,0 +1,124 @@
+#include "front/clang/arguments.h"
+
+#include "core/resources.h"
+#include "front/clang/compiler.h"
+#include "system_headers.h"
+
+#include <clang/Options/Options.h>
+#include <llvm/Option/ArgList.h>
+
+using namespace llvm;
+using clang::LangStandard;
+using clang::Language;
+namespace flag = clang::options;
+
+namespace unpoint::front {
+namespace {
+
+constexpr const char *commonArguments[] = {
+    "-O2", "-fconvergent-functions", "-fgnuc-version=4.2.1", "-ferror-limit", "19",
+    // Line tables. The last of these keeps linkage names in them, and the directory keeps paths as they were given.
+    "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-fdebug-info-for-profiling",
+    // Libraries must take their portable paths, not those for CUDA.
+    "-U__NVPTX__", "-U__PTX__", "-D__UNPOINT__=1"};
+
+// Without __NO_CTYPE, glibc's <ctype.h> reads the tables of the host's locale.
+constexpr const char *hostedArguments[] = {"-ffp-contract=off", "-fexperimental-max-bitint-width=8388608",
+                                           "-D__NO_CTYPE=1"};
+
+constexpr const char *cxxArguments[] = {"-std=c++20",    "-fcxx-exceptions",  "-fexceptions", "-fno-threadsafe-statics",
+                                        "-D_GNU_SOURCE", "-fdeprecated-macro"};
+
+constexpr const char *openClArguments[] = {"-cl-std=CL1.2", "-finclude-default-header", "-fdeclare-opencl-builtins",
+                                           "-ffp-contract=on", "-cl-ext=+cl_khr_fp16", "-D__OPENCL_VERSION__=120",
+                                           // Existing kernels were written for compilers that only warn of these.
+                                           "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
+                                           "-Wno-error=implicit-int", "-Wno-error=return-mismatch"};
+
+constexpr flag::ID acceptedFlags[] = {flag::OPT_D,      flag::OPT_U,          flag::OPT_I,           flag::OPT_isystem,
+                                      flag::OPT_iquote, flag::OPT_include,    flag::OPT_std_EQ,      flag::OPT_W_Group,
+                                      flag::OPT_w,      flag::OPT_ffast_math, flag::OPT_opencl_Group};
+
+opt::InputArgList parse(std::span<const std::string> flags, unsigned &incomplete) {
+  SmallVector<const char *> strings;
+  for (const std::string &text : flags) strings.push_back(text.c_str());
+  unsigned index = 0;
+  return clang::getDriverOptTable().ParseArgs(strings, index, incomplete, opt::Visibility(flag::ClangOption));
+}
+
+bool namesStandard(const opt::Option &option) {
+  return option.matches(flag::OPT_std_EQ) || option.matches(flag::OPT_cl_std_EQ);
+}
+
+/// Unknown unless it is a standard of C, C++ or OpenCL C.
+Language languageOfStandard(const opt::Arg &argument) {
+  const LangStandard *standard = LangStandard::getLangStandardForName(argument.getValue());
+  if (!standard || (standard->isOpenCL() && standard->isCPlusPlus())) return Language::Unknown;
+  if (argument.getOption().matches(flag::OPT_cl_std_EQ) && !standard->isOpenCL()) return Language::Unknown;
+  const Language language = standard->getLanguage();
+  return is_contained({Language::C, Language::CXX, Language::OpenCL}, language) ? language : Language::Unknown;
+}
+
+void appendUserFlag(std::vector<std::string> &arguments, const opt::Arg &argument, const opt::ArgList &list,
+                    Language language) {
+  const opt::Option &option = argument.getOption();
+  if (namesStandard(option)) {
+    if (languageOfStandard(argument) == language)
+      arguments.push_back(concat(language == Language::OpenCL ? "-cl-std=" : "-std=", argument.getValue()));
+    return;
+  }
+  if (option.matches(flag::OPT_opencl_Group) && language != Language::OpenCL) return;
+  if (!option.hasVisibilityFlag(flag::CC1Option) || option.matches(flag::OPT_cl_opt_disable)) return;
+  opt::ArgStringList rendered;
+  argument.render(list, rendered);
+  append_range(arguments, rendered);
+  if (option.matches(flag::OPT_ffast_math)) arguments.emplace_back("-ffp-contract=fast");
+}
+
+void appendIncludePath(std::vector<std::string> &arguments, Language language) {
+  const auto add = [&](const std::string &directory) {
+    arguments.emplace_back("-internal-isystem");
+    arguments.push_back(directory);
+  };
+  add(resourcePath("include"));
+  if (language != Language::OpenCL) add(resourcePath("overlay"));
+  if (language == Language::CXX) for_each(cxxHeaderDirectories, add);
+  add(resourcePath("clang"));
+  if (language != Language::OpenCL) for_each(cHeaderDirectories, add);
+}
+
+} // namespace
+
+void checkSourceFlags(std::span<const std::string> flags, Diagnostics &diagnostics) {
+  if (flags.empty()) return;
+  unsigned incomplete = 0;
+  const opt::InputArgList list = parse(flags, incomplete);
+  if (incomplete) diagnostics.usageError(concat('\'', flags.back(), "' needs a value"));
+  for (const opt::Arg *argument : list) {
+    const opt::Option &option = argument->getOption();
+    if (none_of(acceptedFlags, [&](flag::ID accepted) { return option.matches(accepted); }))
+      diagnostics.usageError(concat("unknown option '", argument->getAsString(list), '\''));
+    else if (namesStandard(option) && languageOfStandard(*argument) == Language::Unknown)
+      diagnostics.usageError(concat("unknown language standard in '", argument->getAsString(list), '\''));
+  }
+}
+
+std::vector<std::string> frontendArguments(Language language, std::span<const std::string> flags) {
+  std::vector<std::string> arguments = {"-triple", guestTriple.str(), "-nostdsysteminc", "-nobuiltininc", "-x"};
+  arguments.emplace_back(language == Language::OpenCL ? "cl" : language == Language::CXX ? "c++" : "c");
+  append_range(arguments, commonArguments);
+  if (language == Language::OpenCL)
+    append_range(arguments, openClArguments);
+  else
+    append_range(arguments, hostedArguments);
+  if (language == Language::CXX) append_range(arguments, cxxArguments);
+  if (language == Language::C) arguments.emplace_back("-std=gnu17");
+
+  unsigned incomplete = 0;
+  const opt::InputArgList list = parse(flags, incomplete);
+  for (const opt::Arg *argument : list) appendUserFlag(arguments, *argument, list, language);
+  appendIncludePath(arguments, language);
+  return arguments;
+}
+
+} // namespace unpoint::front

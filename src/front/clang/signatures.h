@@ -1,0 +1,14 @@
+#pragma once
+
+#include "front/unit.h"
+
+namespace clang {
+class CodeGenerator;
+}
+
+namespace unpoint::front {
+
+/// The external functions of the generator's finished module, described from their declarations.
+std::vector<Candidate> candidatesOf(clang::CodeGenerator &generator, const Options &options);
+
+} // namespace unpoint::front

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "front/unit.h"
+
+namespace unpoint::front {
+
+/// Whether `--entry` names it or, without that option, the source marks it.
+bool isChosen(const Candidate &candidate, const Options &options);
+
+/// The chosen candidates, each with its workgroup size and with a distinct name for each argument.
+std::vector<Kernel> chooseKernels(std::span<const Candidate> candidates, const Options &options,
+                                  Diagnostics &diagnostics);
+
+} // namespace unpoint::front

@@ -1,0 +1,127 @@
+#include "front/link.h"
+
+#include "front/normalize.h"
+#include "ir/library.h"
+#include "ir/source.h"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/TypeFinder.h>
+#include <llvm/Linker/Linker.h>
+
+using namespace llvm;
+
+namespace unpoint::front {
+namespace {
+
+/// Whether giving the module this data layout would move no byte.
+bool agrees(const Module &module, const DataLayout &layout) {
+  const DataLayout &own = module.getDataLayout();
+  if (own == layout) return true;
+  const auto sameSize = [&](Type *type) {
+    return !type->isSized() || own.getTypeAllocSize(type) == layout.getTypeAllocSize(type);
+  };
+  TypeFinder structs;
+  structs.run(module, false);
+  for (StructType *type : structs) {
+    if (!type->isSized()) continue;
+    if (!sameSize(type) || !all_of(type->elements(), sameSize) ||
+        own.getStructLayout(type)->getMemberOffsets() != layout.getStructLayout(type)->getMemberOffsets())
+      return false;
+  }
+  for (const Function &function : module)
+    for (const Instruction &instruction : instructions(function))
+      if (const auto *step = dyn_cast<GetElementPtrInst>(&instruction); step && !sameSize(step->getSourceElementType()))
+        return false;
+  return all_of(module.globals(), [&](const GlobalVariable &variable) { return sameSize(variable.getValueType()); });
+}
+
+std::optional<DataLayout> commonLayout(std::span<const Unit> units) {
+  std::vector<DataLayout> choices = {DataLayout(Triple(guestTriple).computeDataLayout())};
+  for (const Unit &unit : units) choices.push_back(unit.module->getDataLayout());
+  for (const DataLayout &layout : choices)
+    if (all_of(units, [&](const Unit &unit) { return agrees(*unit.module, layout); })) return layout;
+  return std::nullopt;
+}
+
+/// LLVM's linker reports through the context, whose default is to end the process.
+struct LinkerMessages : DiagnosticHandler {
+  explicit LinkerMessages(std::string &text) : text(text) {}
+  bool handleDiagnostics(const DiagnosticInfo &info) override {
+    raw_string_ostream out(text);
+    DiagnosticPrinterRawOStream printer(out);
+    if (info.getSeverity() == DS_Error) info.print(printer);
+    return true;
+  }
+  std::string &text;
+};
+
+bool isStrongDefinition(const GlobalValue *value) {
+  return value && value->hasExternalLinkage() && !value->isDeclaration();
+}
+
+void reportDuplicates(const Module &linked, const Unit &unit, Diagnostics &diagnostics) {
+  for (const GlobalValue &value : unit.module->global_values()) {
+    const GlobalValue *earlier = linked.getNamedValue(value.getName());
+    if (!isStrongDefinition(&value) || !isStrongDefinition(earlier)) continue;
+    const auto *function = dyn_cast<Function>(&value);
+    diagnostics.error(function && function->getSubprogram() ? ir::positionOf(*function) : SourcePosition{unit.path},
+                      concat('\'', ir::displayName(value), "' is defined in more than one input"));
+    if (const auto *first = dyn_cast<Function>(earlier); first && first->getSubprogram())
+      diagnostics.note(ir::positionOf(*first), "the first definition is here");
+  }
+}
+
+void linkUnit(Module &linked, Unit &unit, Diagnostics &diagnostics) {
+  reportDuplicates(linked, unit, diagnostics);
+  if (diagnostics.failed()) return;
+  LLVMContext &context = linked.getContext();
+  std::string message;
+  std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<LinkerMessages>(message));
+  if (Linker::linkModules(linked, std::move(unit.module))) diagnostics.error({unit.path}, "cannot link: " + message);
+  context.setDiagnosticHandler(std::move(previous));
+}
+
+bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) {
+  return any_of(module, [&](const Function &function) {
+    return function.isDeclaration() && !function.use_empty() && accepts(function.getName());
+  });
+}
+
+void linkGuestLibraries(Module &module) {
+  if (module.getNamedMetadata("opencl.ocl.version")) {
+    // Ours comes first to take precedence, and last because libclc calls its work-item functions.
+    for (const StringRef library : {"lib/opencl.bc", "lib/libclc.bc", "lib/opencl.bc"})
+      if (lacksFunction(module, [](StringRef name) { return name.starts_with("_Z"); }))
+        ir::linkLibrary(module, library);
+  }
+  if (lacksFunction(module, [](StringRef name) { return !name.starts_with("llvm.") && !name.starts_with("unpoint"); }))
+    ir::linkLibrary(module, "lib/libc.bc");
+}
+
+} // namespace
+
+std::unique_ptr<Module> link(std::span<Unit> units, Diagnostics &diagnostics) {
+  const std::optional<DataLayout> layout = commonLayout(units);
+  if (!layout) {
+    diagnostics.error({}, "cannot link the inputs: their data layouts place the members of a type differently");
+    return nullptr;
+  }
+  for (const Unit &unit : units) {
+    normalize(*unit.module);
+    unit.module->setTargetTriple(Triple(guestTriple));
+    unit.module->setDataLayout(*layout);
+  }
+  std::unique_ptr<Module> linked = std::move(units.front().module);
+  for (Unit &unit : units.subspan(1)) {
+    linkUnit(*linked, unit, diagnostics);
+    if (diagnostics.failed()) return nullptr;
+  }
+  linkGuestLibraries(*linked);
+  adoptGlobals(*linked);
+  return linked;
+}
+
+} // namespace unpoint::front

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "front/unit.h"
+
+namespace unpoint::front {
+
+/// Links the units' modules, and what they need of the guest libraries, into one for `guestTriple`.
+/// Returns null after an error.
+std::unique_ptr<llvm::Module> link(std::span<Unit> units, Diagnostics &diagnostics);
+
+} // namespace unpoint::front

@@ -1,0 +1,76 @@
+#include "front/normalize.h"
+
+#include "core/text.h"
+#include "ir/library.h"
+#include "ir/markers.h"
+#include "ir/memory.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace unpoint::front {
+namespace {
+
+void dropModuleBaggage(Module &module) {
+  for (const StringRef name : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
+    if (GlobalVariable *list = module.getNamedGlobal(name)) list->eraseFromParent();
+  for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
+    variable.removeDeadConstantUsers();
+    if (variable.getSection() == "llvm.metadata" && variable.use_empty()) variable.eraseFromParent();
+  }
+  module.setModuleInlineAsm("");
+  if (NamedMDNode *flags = module.getModuleFlagsMetadata()) flags->eraseFromParent();
+  module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+}
+
+void normalizeCall(CallBase &call, const Triple &triple) {
+  call.setCallingConv(CallingConv::C);
+  if (call.getIntrinsicID() == Intrinsic::threadlocal_address) {
+    call.replaceAllUsesWith(call.getArgOperand(0));
+    call.eraseFromParent();
+  } else if (call.getIntrinsicID() == Intrinsic::vastart && !triple.isNVPTX()) {
+    ir::replaceWithUnsupported(call, {concat("a variadic function that was compiled for ", triple.getArchName().str()),
+                                      "pass its source instead, or compile it with --target=nvptx64"});
+  }
+}
+
+void normalizeFunction(Function &function, const Triple &triple) {
+  function.setCallingConv(CallingConv::C);
+  ir::dropTargetAttributes(function);
+  if (function.hasOptNone()) {
+    function.removeFnAttr(Attribute::OptimizeNone);
+    function.removeFnAttr(Attribute::NoInline);
+  }
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    instruction.dropDbgRecords();
+    if (auto *call = dyn_cast<CallBase>(&instruction)) normalizeCall(*call, triple);
+  }
+}
+
+} // namespace
+
+void normalize(Module &module) {
+  const Triple &triple = module.getTargetTriple();
+  dropModuleBaggage(module);
+  for (Function &function : module) normalizeFunction(function, triple);
+  for (GlobalVariable &variable : module.globals()) {
+    // Every mutable static is private to its invocation already.
+    variable.setThreadLocal(false);
+    if (isWorkgroupSpace(triple, variable.getAddressSpace())) variable.setSection(".workgroup");
+  }
+}
+
+bool isWorkgroupSpace(const Triple &triple, unsigned addressSpace) {
+  return addressSpace == 3 && (triple.isNVPTX() || triple.isSPIROrSPIRV() || triple.isAMDGPU());
+}
+
+void adoptGlobals(Module &module) {
+  for (GlobalObject &object : module.global_objects())
+    if (object.hasAvailableExternallyLinkage()) object.setLinkage(GlobalValue::InternalLinkage);
+  for (GlobalVariable &variable : module.globals())
+    if (ir::memoryOf(variable) == ir::Memory::Workgroup) ir::setMemory(variable, ir::Memory::Workgroup);
+}
+
+} // namespace unpoint::front

@@ -1,0 +1,39 @@
+// What each front end hands to `load`.
+#pragma once
+
+#include "front/front.h"
+
+namespace unpoint::front {
+
+/// An external function, which the options may choose as an entry point.
+struct Candidate {
+  /// Front ends may leave out the arguments of one that `isChosen` rejects.
+  Kernel kernel;
+  std::string qualifiedName; ///< with its namespaces, if it has any
+  bool marked = false;       ///< the source calls it a kernel
+  bool returnsValue = false;
+  std::string obstacle; ///< any other reason why it cannot be an entry point
+  std::optional<Size3> workgroupSize;
+};
+
+/// One input.
+struct Unit {
+  std::string path;
+  std::unique_ptr<llvm::Module> module; ///< null after an error
+  std::vector<Candidate> candidates;    ///< in source order
+  std::vector<std::string> dependencies;
+};
+
+/// What all front ends are given.
+struct Request {
+  const Options &options;
+  llvm::LLVMContext &context;
+  Diagnostics &diagnostics;
+};
+
+inline constexpr llvm::StringLiteral guestTriple = "nvptx64";
+
+/// A buffer's element with more numbers than this is not described: nobody writes it out as text.
+inline constexpr size_t maxElementFields = 4096;
+
+} // namespace unpoint::front
