@@ -92,6 +92,12 @@ struct TrapSite {
   auto operator<=>(const TrapSite &) const = default;
 };
 
+/// A WebGPU limit that the host must raise above its default when it requests the device.
+struct RequiredLimit {
+  std::string name; ///< as in `GPUSupportedLimits`
+  uint64_t value = 0;
+};
+
 struct EntryPoint {
   std::string name;
   std::string symbol; ///< its name in the output
@@ -103,6 +109,7 @@ struct EntryPoint {
   std::optional<ParameterBlock> parameters;
   std::vector<InternalBuffer> internal;
   std::vector<TrapSite> traps;
+  std::vector<RequiredLimit> requiredLimits;
 };
 
 /// The index of the argument with this name, or at this position.

@@ -1,7 +1,6 @@
 #include "shader/builder.h"
 
 namespace unpoint::shader {
-namespace {
 
 std::optional<Op> oppositeComparison(Op op) {
   constexpr std::pair<Op, Op> opposites[] = {{Op::Eq, Op::Ne},   {Op::ULt, Op::UGe}, {Op::ULe, Op::UGt},
@@ -12,8 +11,6 @@ std::optional<Op> oppositeComparison(Op op) {
   }
   return std::nullopt;
 }
-
-} // namespace
 
 VariableId Builder::newLocal(std::string name, TypeId type) {
   function.locals.push_back(module.variables.add({.name = std::move(name), .type = type, .space = Space::Function}));

@@ -4,6 +4,9 @@
 
 namespace unpoint::shader {
 
+/// The comparison that is true exactly when this one is false, if there is one.
+std::optional<Op> oppositeComparison(Op op);
+
 /// Appends instructions to one block of a function.
 class Builder {
 public:
