@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "unpoint/diagnostic.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -22,6 +23,10 @@ public:
   void usageError(std::string text) {
     error({}, std::move(text));
     outcome = Status::WrongUsage;
+  }
+  void append(const Diagnostics &other) {
+    messages.insert(messages.end(), other.messages.begin(), other.messages.end());
+    outcome = std::max(outcome, other.outcome);
   }
 
   bool failed() const { return outcome != Status::Done; }

@@ -75,6 +75,11 @@ bool ValueSplitter::run() {
     if (!instruction->getType()->isVoidTy() && !splitsOrHolds(instruction->getType()))
       instruction->replaceAllUsesWith(replacements[instruction].front());
   }
+  for (const auto &[standIn, phi] : standIns) {
+    phi->takeName(standIn);
+    standIn->replaceAllUsesWith(phi);
+    standIn->eraseFromParent();
+  }
   for (Instruction *instruction : rewritten) instruction->dropAllReferences();
   for (Instruction *instruction : rewritten) instruction->eraseFromParent();
   for (const auto &[old, replacement] : newFunctions) replaceFunction(*old, *replacement);
@@ -132,7 +137,6 @@ void ValueSplitter::rewriteBody(Function &function) {
     rewritten.push_back(instruction);
   }
   builder.clearFastMathFlags();
-  // Filled last, because the folder would take a phi that lacks some of its inputs for a simpler value.
   for (Instruction *instruction : work)
     if (auto *phi = dyn_cast<PHINode>(instruction)) completePhi(*phi);
 }
@@ -140,7 +144,8 @@ void ValueSplitter::rewriteBody(Function &function) {
 std::optional<Parts> ValueSplitter::rewriteMove(Instruction &instruction) {
   Parts parts;
   if (auto *phi = dyn_cast<PHINode>(&instruction)) {
-    for (Type *type : flatTypes(phi->getType())) parts.push_back(builder.CreatePHI(type, phi->getNumIncomingValues()));
+    // An opaque value stands in for each new phi, since the folder draws wrong conclusions from an incomplete one.
+    for (Type *type : flatTypes(phi->getType())) parts.push_back(builder.CreateFreeze(PoisonValue::get(type)));
     return parts;
   }
   if (auto *select = dyn_cast<SelectInst>(&instruction); select && !select->getCondition()->getType()->isVectorTy()) {
@@ -203,7 +208,11 @@ void ValueSplitter::rewriteReturn(ReturnInst &exit) {
 }
 
 void ValueSplitter::completePhi(PHINode &phi) {
-  const Parts phis = replacements[&phi];
+  SmallVector<PHINode *> phis;
+  for (Value *standIn : replacements[&phi]) {
+    phis.push_back(PHINode::Create(standIn->getType(), phi.getNumIncomingValues(), "", phi.getParent()->begin()));
+    standIns.emplace_back(cast<Instruction>(standIn), phis.back());
+  }
   SmallDenseMap<BasicBlock *, Parts> fromBlock; // several edges from one block must carry the very same values
   for (const auto [block, value] : zip_equal(phi.blocks(), phi.incoming_values())) {
     const auto [incoming, isNew] = fromBlock.try_emplace(block);
@@ -213,7 +222,7 @@ void ValueSplitter::completePhi(PHINode &phi) {
       builder.SetInsertPoint(end->getPrevNode() && end->getPrevNode()->isTerminator() ? end->getPrevNode() : end);
       incoming->second = partsFor(value, phi);
     }
-    for (const auto [part, input] : zip_equal(phis, incoming->second)) cast<PHINode>(part)->addIncoming(input, block);
+    for (const auto [part, input] : zip_equal(phis, incoming->second)) part->addIncoming(input, block);
   }
 }
 

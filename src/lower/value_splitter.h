@@ -63,6 +63,7 @@ private:
   llvm::DenseMap<llvm::Value *, Parts> replacements;
   llvm::MapVector<llvm::Function *, llvm::Function *> newFunctions;
   std::vector<llvm::Instruction *> rewritten;
+  std::vector<std::pair<llvm::Instruction *, llvm::PHINode *>> standIns;
 };
 
 } // namespace unpoint::lower

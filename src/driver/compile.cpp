@@ -1,0 +1,111 @@
+#include "back/back.h"
+#include "driver/request.h"
+#include "front/front.h"
+#include "lower/entry/isolate.h"
+#include "lower/pipeline.h"
+#include "shader/features.h"
+#include "shader/passes.h"
+#include "shader/printer.h"
+#include "shader/verifier.h"
+#include "structure/structure.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace unpoint {
+namespace {
+
+using driver::Request;
+
+front::Program load(std::span<const std::string> paths, llvm::LLVMContext &llvm, Request &request) {
+  front::Program program;
+  request.log.run("front", [&] { program = front::load(paths, request.options, llvm, request.diagnostics); },
+                  {.print = [&] {
+                    std::string text;
+                    if (program.module) llvm::raw_string_ostream(text) << *program.module;
+                    return text;
+                  }});
+  request.result.dependencies = program.dependencies;
+  for (const front::Kernel &kernel : program.kernels) request.result.entries.push_back(kernel.interface);
+  return program;
+}
+
+void checkArgumentNames(Request &request) {
+  const Options &options = request.options;
+  const auto check = [&](std::string_view option, const std::string &name) {
+    const auto hasIt = [&](const EntryPoint &entry) { return findArgument(entry, name).has_value(); };
+    if (std::ranges::none_of(request.result.entries, hasIt))
+      request.diagnostics.usageError(concat(option, ": no entry point has an argument '", name, "'"));
+  };
+  for (const auto &[one, other] : options.aliasedArguments) {
+    check("--alias", one);
+    check("--alias", other);
+  }
+  for (const std::string &name : options.nullArguments) check("--null", name);
+  for (const auto &[name, bytes] : options.workgroupArgumentBytes) check("--local", name);
+}
+
+/// Each entry point is lowered in a module of its own, since its arguments decide what every pointer can reach.
+void addEntries(front::Program &program, shader::Module &shaders, Request &request) {
+  for (const auto [index, kernel] : llvm::enumerate(program.kernels)) {
+    std::unique_ptr<llvm::Module> module;
+    request.log.run("isolate", [&] {
+      const bool isLast = index + 1 == program.kernels.size();
+      module = isLast ? std::move(program.module) : lower::copyReachable(*program.module, kernel.function);
+      lower::isolateEntry(*module, kernel.function);
+    });
+
+    EntryPoint &entry = request.result.entries[index];
+    Diagnostics diagnostics;
+    lower::Context context{request.options, usableFeatures(request.options), entry, diagnostics};
+    lower::lowerEntry(*module, context, request.log);
+    request.diagnostics.append(diagnostics);
+    if (diagnostics.failed()) continue;
+    request.log.run("structure", [&] { structure::addEntry(*module, entry, shaders); },
+                    {[&] { return shader::print(shaders); }, [&] { return shader::verify(shaders); }});
+  }
+}
+
+void generate(shader::Module &shaders, Request &request) {
+  shader::prepare(shaders, request.options, request.log);
+  // Always checked, not only under --verify-each: a back end would turn a broken module into wrong code.
+  if (const std::string fault = shader::verify(shaders); !fault.empty()) internalError(fault);
+  for (const auto [entry, compiled] : llvm::zip_equal(request.result.entries, shaders.entries))
+    entry.features = shader::featuresUsed(shaders, compiled);
+  back::Job job{shaders, request.result.entries, request.options, request.diagnostics, request.log};
+  request.result.code = back::generate(job);
+}
+
+void compileShaderIr(const std::string &path, Request &request) {
+  std::optional<shader::Module> shaders = driver::readShaderIr(path, request.diagnostics);
+  if (!shaders) return;
+  for (const shader::Entry &entry : shaders->entries) {
+    request.result.entries.push_back({.name = shaders->functions[entry.function].name,
+                                      .stage = entry.stage,
+                                      .position = {path},
+                                      .workgroupSize = entry.workgroupSize});
+  }
+  generate(*shaders, request);
+}
+
+} // namespace
+
+Result compile(std::span<const std::string> paths, const Options &options) {
+  return driver::serve(options, [&](Request &request) {
+    if (paths.size() == 1 && driver::isShaderIr(paths.front())) return compileShaderIr(paths.front(), request);
+    llvm::LLVMContext llvm;
+    front::Program program = load(paths, llvm, request);
+    if (!request.diagnostics.failed()) checkArgumentNames(request);
+    shader::Module shaders;
+    if (!request.diagnostics.failed()) addEntries(program, shaders, request);
+    if (!request.diagnostics.failed()) generate(shaders, request);
+  });
+}
+
+Result inspect(std::span<const std::string> paths, const Options &options) {
+  return driver::serve(options, [&](Request &request) {
+    llvm::LLVMContext llvm;
+    load(paths, llvm, request);
+  });
+}
+
+} // namespace unpoint

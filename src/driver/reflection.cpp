@@ -1,0 +1,131 @@
+#include "unpoint/compiler.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+
+namespace unpoint {
+namespace {
+
+using Json = llvm::json::OStream;
+
+constexpr int formatVersion = 1;
+
+template <class Enum> llvm::StringRef spell(Enum value, std::initializer_list<const char *> names) {
+  return names.begin()[static_cast<size_t>(value)];
+}
+
+void writeText(Json &json, llvm::StringRef key, llvm::StringRef text) {
+  json.attribute(key, llvm::json::fixUTF8(text));
+}
+
+template <class Items, class Write>
+void writeObjects(Json &json, llvm::StringRef key, const Items &items, Write write) {
+  json.attributeArray(key, [&] {
+    for (const auto &item : items) json.object([&] { write(json, item); });
+  });
+}
+
+void writeBinding(Json &json, Binding binding) {
+  json.attribute("set", binding.set);
+  json.attribute("binding", binding.binding);
+}
+
+void writeAccess(Json &json, Access access) { json.attribute("access", spell(access, {"read", "read_write"})); }
+
+void writeDeclaration(Json &json, const Argument &argument, bool isNull) {
+  writeText(json, "name", argument.name);
+  json.attribute("kind", isNull ? "null" : spell(argument.kind, {"buffer", "value", "workgroup"}));
+  writeText(json, "type", argument.type);
+  if (argument.kind != Argument::Kind::Buffer) json.attribute("size", argument.size);
+}
+
+void writeArgument(Json &json, const Argument &argument) {
+  writeDeclaration(json, argument, argument.kind == Argument::Kind::Buffer && !argument.binding);
+  if (argument.kind == Argument::Kind::Value) json.attribute("offset", argument.offset);
+  if (!argument.binding) return;
+  writeBinding(json, *argument.binding);
+  writeAccess(json, argument.access);
+  json.attribute("region", argument.region);
+}
+
+void writeImplicit(Json &json, const ImplicitParameter &parameter) {
+  json.attribute("role", spell(parameter.role, {"byte_length", "num_groups", "grid_size", "global_offset"}));
+  if (parameter.role == ImplicitParameter::Role::ByteLength) json.attribute("arg", parameter.argument);
+  json.attribute("offset", parameter.offset);
+  json.attribute("size", parameter.size);
+}
+
+void writeParameters(Json &json, const ParameterBlock &block) {
+  json.attribute("kind", spell(block.kind, {"uniform", "storage", "push_constant"}));
+  if (block.kind != ParameterBlock::Kind::PushConstant) writeBinding(json, block.binding);
+  json.attribute("size", block.size);
+  writeObjects(json, "implicit", block.implicit, writeImplicit);
+}
+
+void writeInternal(Json &json, const InternalBuffer &buffer) {
+  json.attribute("role", spell(buffer.role, {"status", "constants"}));
+  writeBinding(json, buffer.binding);
+  json.attribute("size", buffer.size);
+  writeAccess(json, buffer.access);
+  json.attribute("init", llvm::toHex(buffer.init, true));
+}
+
+void writeTrap(Json &json, const TrapSite &trap) {
+  writeText(json, "message", trap.message);
+  writeText(json, "file", trap.position.file);
+  json.attribute("line", trap.position.line);
+  json.attribute("column", trap.position.column);
+}
+
+void writeHeading(Json &json, const EntryPoint &entry) {
+  writeText(json, "name", entry.name);
+  json.attribute("stage", spell(entry.stage, {"compute", "vertex", "fragment"}));
+  json.attribute("workgroup_size", llvm::json::Array(entry.workgroupSize));
+}
+
+void writeCompiled(Json &json, const EntryPoint &entry) {
+  writeHeading(json, entry);
+  writeText(json, "symbol", entry.symbol);
+  json.attributeArray("features", [&] {
+    for (const Feature feature : entry.features.list()) json.value(llvm::StringRef(nameOf(feature)));
+  });
+  writeObjects(json, "args", entry.arguments, writeArgument);
+  if (entry.parameters)
+    json.attributeObject("params", [&] { writeParameters(json, *entry.parameters); });
+  else
+    json.attribute("params", nullptr);
+  writeObjects(json, "internal", entry.internal, writeInternal);
+  writeObjects(json, "traps", entry.traps, writeTrap);
+}
+
+void writeInspected(Json &json, const EntryPoint &entry) {
+  writeHeading(json, entry);
+  writeText(json, "file", entry.position.file);
+  json.attribute("line", entry.position.line);
+  writeObjects(json, "args", entry.arguments,
+               [](Json &out, const Argument &argument) { writeDeclaration(out, argument, false); });
+}
+
+std::string document(llvm::function_ref<void(Json &)> writeMembers) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  Json json(out, 2);
+  json.object([&] { writeMembers(json); });
+  return text + '\n';
+}
+
+} // namespace
+
+std::string reflectionJson(std::span<const EntryPoint> entries, Target target) {
+  return document([&](Json &json) {
+    json.attribute("format", formatVersion);
+    json.attribute("target", llvm::StringRef(nameOf(target)));
+    writeObjects(json, "entries", entries, writeCompiled);
+  });
+}
+
+std::string inspectionJson(std::span<const EntryPoint> entries) {
+  return document([&](Json &json) { writeObjects(json, "entries", entries, writeInspected); });
+}
+
+} // namespace unpoint

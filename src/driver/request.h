@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/diagnostics.h"
+#include "core/pass_log.h"
+#include "shader/module.h"
+#include "unpoint/compiler.h"
+
+namespace unpoint::driver {
+
+/// The state of one call into the library.
+struct Request {
+  const Options &options;
+  Diagnostics diagnostics;
+  PassLog log{options.debug};
+  Result result;
+};
+
+/// Runs `work`, and turns its diagnostics, or an internal error, into a result.
+Result serve(const Options &options, const std::function<void(Request &)> &work);
+
+/// A text file without its byte order mark.
+std::optional<std::string> readText(const std::string &path, Diagnostics &diagnostics);
+
+inline bool isShaderIr(const std::string &path) { return path.ends_with(".sir"); }
+/// Parses and verifies a text file of shader IR.
+std::optional<shader::Module> readShaderIr(const std::string &path, Diagnostics &diagnostics);
+
+} // namespace unpoint::driver

@@ -1,0 +1,102 @@
+#include "lower/analyses.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/BlockFrequencyInfo.h>
+#include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/Analysis/CycleAnalysis.h>
+#include <llvm/Analysis/DemandedBits.h>
+#include <llvm/Analysis/EphemeralValuesCache.h>
+#include <llvm/Analysis/InlineAdvisor.h>
+#include <llvm/Analysis/LastRunTrackingAnalysis.h>
+#include <llvm/Analysis/LazyValueInfo.h>
+#include <llvm/Analysis/MemoryDependenceAnalysis.h>
+#include <llvm/Analysis/MemorySSA.h>
+#include <llvm/Analysis/OptimizationRemarkEmitter.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/ProfileSummaryInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScopedNoAliasAA.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfoImpl.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/IR/PassInstrumentation.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+class GpuCostModel final : public TargetTransformInfoImplCRTPBase<GpuCostModel> {
+public:
+  explicit GpuCostModel(const DataLayout &layout) : TargetTransformInfoImplCRTPBase(layout) {}
+
+  bool hasBranchDivergence(const Function * /*function*/) const override { return true; }
+  // The inputs may have been compiled for different processors, which means nothing here.
+  bool areInlineCompatible(const Function * /*caller*/, const Function * /*callee*/) const override { return true; }
+};
+
+template <class... Analysis, class Manager> void add(Manager &manager) {
+  (manager.registerPass([] { return Analysis(); }), ...);
+}
+
+AAManager aliasAnalyses() {
+  AAManager manager;
+  manager.registerFunctionAnalysis<BasicAA>();
+  manager.registerFunctionAnalysis<ScopedNoAliasAA>();
+  manager.registerFunctionAnalysis<TypeBasedAA>();
+  return manager;
+}
+
+// With no library to call, no pass invents a call.
+const TargetLibraryInfoImpl &noLibrary() {
+  static const TargetLibraryInfoImpl library = [] {
+    TargetLibraryInfoImpl empty{Triple("nvptx64")};
+    empty.disableAllFunctions();
+    return empty;
+  }();
+  return library;
+}
+
+} // namespace
+
+Analyses::Analyses() {
+  add<PassInstrumentationAnalysis>(loops);
+  add<PassInstrumentationAnalysis, AssumptionAnalysis, BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis,
+      CycleAnalysis, DemandedBitsAnalysis, DominatorTreeAnalysis, EphemeralValuesAnalysis, LastRunTrackingAnalysis,
+      LazyValueAnalysis, LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis, OptimizationRemarkEmitterAnalysis,
+      PostDominatorTreeAnalysis, ScalarEvolutionAnalysis, ScopedNoAliasAA, ShouldNotRunFunctionPassesAnalysis,
+      TypeBasedAA>(functions);
+  add<PassInstrumentationAnalysis, FunctionAnalysisManagerCGSCCProxy>(callGraph);
+  add<PassInstrumentationAnalysis, CallGraphAnalysis, InlineAdvisorAnalysis, LastRunTrackingAnalysis,
+      LazyCallGraphAnalysis, ProfileSummaryAnalysis>(modules);
+  functions.registerPass(aliasAnalyses);
+  functions.registerPass([] { return TargetLibraryAnalysis(noLibrary()); });
+  functions.registerPass([] {
+    return TargetIRAnalysis([](const Function &function) {
+      return TargetTransformInfo(std::make_unique<GpuCostModel>(function.getDataLayout()));
+    });
+  });
+
+  modules.registerPass([&] { return FunctionAnalysisManagerModuleProxy(functions); });
+  modules.registerPass([&] { return CGSCCAnalysisManagerModuleProxy(callGraph); });
+  callGraph.registerPass([&] { return ModuleAnalysisManagerCGSCCProxy(modules); });
+  functions.registerPass([&] { return CGSCCAnalysisManagerFunctionProxy(callGraph); });
+  functions.registerPass([&] { return ModuleAnalysisManagerFunctionProxy(modules); });
+  functions.registerPass([&] { return LoopAnalysisManagerFunctionProxy(loops); });
+  loops.registerPass([&] { return FunctionAnalysisManagerLoopProxy(functions); });
+}
+
+bool runLlvmPasses(Module &module, ModulePassManager passes) {
+  Analyses analyses;
+  return !passes.run(module, analyses.modules).areAllPreserved();
+}
+
+bool runLlvmPasses(Module &module, FunctionPassManager passes) {
+  ModulePassManager adapted;
+  adapted.addPass(createModuleToFunctionPassAdaptor(std::move(passes)));
+  return runLlvmPasses(module, std::move(adapted));
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,112 @@
+#include "lower/optimize.h"
+
+#include "lower/analyses.h"
+
+#include <llvm/Transforms/IPO/AlwaysInliner.h>
+#include <llvm/Transforms/IPO/ArgumentPromotion.h>
+#include <llvm/Transforms/IPO/DeadArgumentElimination.h>
+#include <llvm/Transforms/IPO/FunctionAttrs.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/IPO/GlobalOpt.h>
+#include <llvm/Transforms/IPO/Inliner.h>
+#include <llvm/Transforms/IPO/SCCP.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/CorrelatedValuePropagation.h>
+#include <llvm/Transforms/Scalar/DeadStoreElimination.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/GVN.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
+#include <llvm/Transforms/Scalar/InstSimplifyPass.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Scalar/LoopDeletion.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/LowerConstantIntrinsics.h>
+#include <llvm/Transforms/Scalar/LowerExpectIntrinsic.h>
+#include <llvm/Transforms/Scalar/MemCpyOptimizer.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Scalar/TailRecursionElimination.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+/// In LLVM's units of 5 an instruction. Well above a CPU's, since a pointer to a local keeps it out of registers.
+constexpr int inliningBudget = 1500;
+
+template <class Manager, class... Pass> Manager sequence(Pass... passes) {
+  Manager manager;
+  (manager.addPass(std::move(passes)), ...);
+  return manager;
+}
+
+template <class... Pass> auto onFunctions(Pass... passes) {
+  return createModuleToFunctionPassAdaptor(sequence<FunctionPassManager>(std::move(passes)...));
+}
+
+SROAPass splitLocals() { return {SROAOptions::ModifyCFG}; }
+SimplifyCFGPass simplifyBranches() { return {SimplifyCFGOptions().convertSwitchRangeToICmp(true)}; }
+IPSCCPPass propagateConstants() { return {IPSCCPOptions(false)}; }
+
+ModuleInlinerWrapperPass inliner() {
+  ModuleInlinerWrapperPass pass(getInlineParams(inliningBudget), false);
+  pass.getPM().addPass(ArgumentPromotionPass());
+  pass.getPM().addPass(createCGSCCToFunctionPassAdaptor(
+      sequence<FunctionPassManager>(splitLocals(), EarlyCSEPass(), InstCombinePass(), simplifyBranches())));
+  pass.getPM().addPass(PostOrderFunctionAttrsPass());
+  return pass;
+}
+
+auto loopPasses() {
+  return sequence<FunctionPassManager>(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
+                                       createFunctionToLoopPassAdaptor(sequence<LoopPassManager>(
+                                           IndVarSimplifyPass(false), LoopDeletionPass(), LoopFullUnrollPass())));
+}
+
+} // namespace
+
+bool optimize(Module &module, Context &context) {
+  if (!context.options.optimize) {
+    return runLlvmPasses(module, sequence<ModulePassManager>(AlwaysInlinerPass(false),
+                                                             onFunctions(splitLocals(), LowerConstantIntrinsicsPass(),
+                                                                         InstSimplifyPass(), simplifyBranches()),
+                                                             GlobalDCEPass()));
+  }
+  return runLlvmPasses(
+      module,
+      sequence<ModulePassManager>(
+          onFunctions(LowerExpectIntrinsicPass(), splitLocals(), simplifyBranches()), GlobalOptPass(), inliner(),
+          propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
+          onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), CorrelatedValuePropagationPass(),
+                      TailCallElimPass(), loopPasses(), splitLocals(), GVNPass(GVNOptions().setPRE(false)),
+                      MemCpyOptPass(), DSEPass(), InstCombinePass(), splitLocals(), ADCEPass(), simplifyBranches()),
+          GlobalDCEPass()));
+}
+
+bool simplify(Module &module, Context &context) {
+  if (!context.options.optimize) return tidy(module, context);
+  return runLlvmPasses(module,
+                       sequence<ModulePassManager>(propagateConstants(), DeadArgumentEliminationPass(),
+                                                   onFunctions(ADCEPass(), simplifyBranches(), EarlyCSEPass(true),
+                                                               InstCombinePass(), simplifyBranches()),
+                                                   GlobalDCEPass()));
+}
+
+bool tidy(Module &module, Context & /*context*/) {
+  return runLlvmPasses(module, sequence<ModulePassManager>(onFunctions(EarlyCSEPass(), ADCEPass()), GlobalDCEPass()));
+}
+
+void promoteLocals(Function &function) {
+  SmallVector<AllocaInst *> locals;
+  for (Instruction &instruction : function.getEntryBlock())
+    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && isAllocaPromotable(local)) locals.push_back(local);
+  if (locals.empty()) return;
+  DominatorTree dominators(function);
+  PromoteMemToReg(locals, dominators);
+}
+
+} // namespace unpoint::lower

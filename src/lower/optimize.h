@@ -1,0 +1,22 @@
+// LLVM's own passes, in sequences chosen for a GPU. Under `-O0` each does only what later passes need.
+#pragma once
+
+#include "lower/context.h"
+
+namespace unpoint::lower {
+
+/// Needs barriers marked. Inlines within a budget, turns private memory into values, and removes what is dead.
+/// Loops are not rotated and jumps not threaded, since both cost structure and gain a GPU nothing.
+PassFunction optimize;
+
+/// Folds what lowering left: dead region numbers, offset arithmetic, masks. May bring back any scalar type or
+/// intrinsic.
+PassFunction simplify;
+
+/// Removes dead and repeated code, and brings in no new type or intrinsic.
+PassFunction tidy;
+
+/// Turns every `alloca` that is only loaded and stored into SSA values.
+void promoteLocals(llvm::Function &function);
+
+} // namespace unpoint::lower
