@@ -7,13 +7,19 @@ find_file(LIBCLC_BITCODE nvptx64--.bc HINTS ${LLVM_INSTALL_PREFIX} PATH_SUFFIXES
 
 file(MAKE_DIRECTORY ${UNPOINT_RESOURCE_DIR}/lib)
 file(CREATE_LINK ${CLANG_HEADER_DIR} ${UNPOINT_RESOURCE_DIR}/clang SYMBOLIC)
-file(CREATE_LINK ${LIBCLC_BITCODE} ${UNPOINT_RESOURCE_DIR}/lib/libclc.bc SYMBOLIC)
 file(GLOB_RECURSE headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS include/* overlay/*)
 foreach(header ${headers})
   configure_file(${header} ${UNPOINT_RESOURCE_DIR}/${header} COPYONLY)
 endforeach()
 
-add_custom_target(unpoint_guest)
+add_executable(shard_library tools/shard_library.cpp)
+set_target_properties(shard_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(shard_library PRIVATE unpoint_settings unpoint_llvm_headers LLVMBitReader LLVMBitWriter LLVMLinker)
+add_custom_command(OUTPUT libclc.stamp DEPENDS shard_library ${LIBCLC_BITCODE} VERBATIM
+  COMMAND shard_library ${LIBCLC_BITCODE} ${UNPOINT_RESOURCE_DIR}/lib/libclc
+  COMMAND ${CMAKE_COMMAND} -E touch libclc.stamp)
+
+add_custom_target(unpoint_guest DEPENDS libclc.stamp)
 
 # unpoint_guest_library(NAME SOURCES file... [OPTIONS flag...]) builds C and OpenCL C files into lib/NAME.bc.
 # The code is freestanding, so that the optimizer cannot turn a routine into a call of itself.

@@ -93,9 +93,10 @@ bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) 
 void linkGuestLibraries(Module &module) {
   if (module.getNamedMetadata("opencl.ocl.version")) {
     // Ours comes first to take precedence, and last because libclc calls its work-item functions.
-    for (const StringRef library : {"lib/opencl.bc", "lib/libclc.bc", "lib/opencl.bc"})
-      if (lacksFunction(module, [](StringRef name) { return name.starts_with("_Z"); }))
-        ir::linkLibrary(module, library);
+    const auto isMangled = [](StringRef name) { return name.starts_with("_Z"); };
+    if (lacksFunction(module, isMangled)) ir::linkLibrary(module, "lib/opencl.bc");
+    ir::linkShardedLibrary(module, "lib/libclc");
+    if (lacksFunction(module, isMangled)) ir::linkLibrary(module, "lib/opencl.bc");
   }
   if (lacksFunction(module, [](StringRef name) { return !name.starts_with("llvm.") && !name.starts_with("unpoint"); }))
     ir::linkLibrary(module, "lib/libc.bc");

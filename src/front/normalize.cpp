@@ -67,6 +67,8 @@ bool isWorkgroupSpace(const Triple &triple, unsigned addressSpace) {
 }
 
 void adoptGlobals(Module &module) {
+  for (GlobalAlias &alias : module.aliases()) alias.replaceAllUsesWith(alias.getAliasee());
+  while (!module.alias_empty()) module.alias_begin()->eraseFromParent();
   for (GlobalObject &object : module.global_objects())
     if (object.hasAvailableExternallyLinkage()) object.setLinkage(GlobalValue::InternalLinkage);
   for (GlobalVariable &variable : module.globals())

@@ -2,6 +2,7 @@
 
 #include "core/diagnostics.h"
 #include "core/resources.h"
+#include "ir/shards.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Linker/Linker.h>
@@ -28,6 +29,13 @@ void linkLibrary(Module &module, StringRef resource) {
   if (Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, internalize))
     internalError("cannot link ", path);
   for (Function &function : module) dropTargetAttributes(function);
+}
+
+void linkShardedLibrary(Module &module, StringRef resource) {
+  std::set<unsigned> shards;
+  for (const Function &function : module)
+    if (function.isDeclaration() && function.getName().starts_with("_Z")) shards.insert(shardOf(function.getName()));
+  for (const unsigned shard : shards) linkLibrary(module, shardPath(resource, shard));
 }
 
 void dropTargetAttributes(Function &function) {

@@ -34,6 +34,8 @@ void mergeKernelStubs(Module &module) {
     body.replaceAllUsesWith(stub);
     if (!body.isDeclaration()) {
       stub->deleteBody();
+      stub->setAttributes(body.getAttributes());
+      stub->removeFnAttr(Attribute::AlwaysInline);
       stub->splice(stub->end(), &body);
       for (auto [from, to] : zip(body.args(), stub->args())) from.replaceAllUsesWith(&to);
       stub->setSubprogram(body.getSubprogram());
