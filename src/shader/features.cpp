@@ -1,0 +1,50 @@
+#include "shader/features.h"
+
+#include "shader/typing.h"
+#include "shader/walk.h"
+
+namespace unpoint::shader {
+namespace {
+
+void addArithmetic(FeatureSet &features, const Module &module, TypeId type) {
+  if (!type) return;
+  for (const Member &member : module[type].members) addArithmetic(features, module, member.type);
+  switch (scalarOf(module, type)) {
+  case Scalar::U8: return features.add(Feature::Int8);
+  case Scalar::U16: return features.add(Feature::Int16);
+  case Scalar::U64: return features.add(Feature::Int64);
+  case Scalar::F16: return features.add(Feature::F16);
+  case Scalar::F64: return features.add(Feature::F64);
+  default: return;
+  }
+}
+
+void addFunction(FeatureSet &features, const Module &module, const Function &function) {
+  for (const ValueId id : function.parameters) addArithmetic(features, module, function.values[id].type);
+  for (const VariableId id : function.locals) addArithmetic(features, module, module.variables[id].type);
+  forEachInstruction(function, [&](ValueId id) {
+    const Instruction &instruction = function.values[id];
+    addArithmetic(features, module, instruction.type);
+    for (const ValueId operand : instruction.operands) addArithmetic(features, module, function.values[operand].type);
+    if (instruction.op == Op::Fma && instruction.precise) features.add(Feature::Fma);
+  });
+}
+
+} // namespace
+
+FeatureSet featuresUsed(const Module &module, const Entry &entry) {
+  FeatureSet features;
+  for (const FunctionId id : reachableFunctions(module, entry.function))
+    addFunction(features, module, module.functions[id]);
+  for (const VariableId id : reachableGlobals(module, entry.function)) {
+    const Variable &variable = module.variables[id];
+    const uint32_t bits = bitsOf(scalarOf(module, variable.type));
+    if (variable.space == Space::Storage && bits < 32)
+      features.add(bits == 8 ? Feature::Storage8 : Feature::Storage16);
+    else
+      addArithmetic(features, module, variable.type);
+  }
+  return features;
+}
+
+} // namespace unpoint::shader
