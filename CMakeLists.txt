@@ -11,6 +11,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 find_package(LLVM 22.1 REQUIRED CONFIG)
+include(cmake/Ccache.cmake)
 include(cmake/Components.cmake)
 add_subdirectory(guest)
 
@@ -20,3 +21,9 @@ foreach(folder core shader back ir front lower structure driver runtime cli)
     add_subdirectory(src/${folder})
   endif()
 endforeach()
+
+option(UNPOINT_TESTS "Build the test programs, and register the suites with CTest" OFF)
+if(UNPOINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

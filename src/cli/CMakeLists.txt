@@ -1,6 +1,3 @@
-if(NOT TARGET unpoint_driver)
-  return()
-endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(unpoint ${sources})
 target_compile_definitions(unpoint PRIVATE UNPOINT_VERSION="${PROJECT_VERSION}")

@@ -5,8 +5,11 @@ import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-CACHE = Path(os.environ.get("UNPOINT_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unpoint")
+CACHE = Path(
+    os.environ.get("UNPOINT_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unpoint"
+)
 CONDA = CACHE / "conda"
+BUILD = Path(os.environ.get("UNPOINT_BUILD") or ROOT / "build").resolve()
 LLVM_BIN = Path("/usr/lib/llvm-22/bin")
 
 
@@ -24,7 +27,7 @@ def find(*names: str) -> str:
 
 
 def drivers() -> dict[str, Path]:
-    """The manifests of the software drivers that are installed. Debian's lavapipe cuts loops short, so it is not one."""
+    """The manifests of the installed software drivers. Debian's lavapipe cuts loops short, so it is not one."""
     manifests = {
         "swiftshader": Path("/usr/lib/chromium/vk_swiftshader_icd.json"),
         "lavapipe": CONDA / f"share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json",

@@ -1,0 +1,43 @@
+# The usual tasks. Each installs what it needs first; docs/development.md shows how to use CMake alone.
+PRESET ?= release
+SEEDS ?= 1 1000
+# More arguments for tests/compare.py, as in `make csmith SEEDS='1 50' WITH=--flags=-O0`.
+WITH ?=
+
+.PHONY: all demo test-programs test lint bench csmith fuzz piglit clean
+.NOTPARALLEL:
+
+all:
+	@scripts/setup.sh build
+	cmake --preset $(PRESET) --log-level=WARNING -DUNPOINT_TESTS=OFF >/dev/null
+	cmake --build build
+
+demo: all
+	@scripts/setup.sh run
+	build/unpoint run examples/raytracer.cpp --threads 960,544 --arg image=zeros:2088960 \
+	  --arg width=960 --arg height=544 --arg samples=16 --save image=build/demo.png
+	@echo "The picture is in build/demo.png"
+
+test-programs:
+	@scripts/setup.sh test
+	cmake --preset $(PRESET) --log-level=WARNING -DUNPOINT_TESTS=ON >/dev/null
+	cmake --build build
+
+test: test-programs
+	ctest --test-dir build --output-on-failure
+
+lint: test-programs
+	@scripts/setup.sh lint
+	scripts/lint.sh
+
+bench: all
+	python3 scripts/bench.py
+
+csmith fuzz: test-programs
+	tests/compare.py $@ $(SEEDS) $(WITH)
+
+piglit: test-programs
+	tests/compare.py piglit $(WITH)
+
+clean:
+	rm -rf build

@@ -1,0 +1,21 @@
+#!/bin/bash
+# Checks formatting and runs the linters. Needs a finished build in build/. With C++ files, runs clang-tidy on those alone.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export PATH=${UNPOINT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unpoint}/python/bin:$PATH
+
+tidy() { printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet; }
+
+if (($#)); then
+  tidy "$@"
+  exit
+fi
+
+mapfile -t sources < <(find src include tests/unit tests/harness -name '*.cpp' -o -name '*.h' | sort)
+mapfile -t units < <(find src -name '*.cpp' | sort)
+clang-format-22 --dry-run --Werror "${sources[@]}"
+ruff check --quiet
+ruff format --quiet --diff
+mypy
+tidy "${units[@]}"
+echo "lint: clean"

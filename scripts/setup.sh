@@ -1,0 +1,104 @@
+#!/bin/bash
+# Installs whatever is missing on Debian 12. Running it again changes nothing.
+#
+#   scripts/setup.sh build|run|test|lint...
+#
+# Debian's packages go into the system, through sudo if need be. The rest goes into $UNPOINT_CACHE, by default
+# ~/.cache/unpoint, which all checkouts share.
+set -euo pipefail
+
+cache=${UNPOINT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unpoint}
+
+# LLVM's CMake files want zlib and zstd, which its packages do not depend on.
+build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev libclc-22 zlib1g-dev libzstd-dev
+                spirv-headers libvulkan-dev libpng-dev)
+# chromium-common holds SwiftShader, the software driver that `unpoint run` falls back to.
+run_packages=(libvulkan1 chromium-common)
+test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev
+               libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers)
+lint_packages=(clang-format-22 clang-tidy-22 python3-venv)
+conda_packages=(mesa-lavapipe spirv-tools glslang)
+python_packages=(ruff==0.14.0 mypy==1.18.2)
+
+say() { echo "setup: $*" >&2; }
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+update_apt() {
+  [[ -n ${apt_updated:-} ]] || as_root apt-get update -qq
+  apt_updated=1
+}
+
+install_debian() {
+  if ! command -v apt-get >/dev/null; then
+    say "there is no apt here, so install the equivalents of these yourself: $*"
+    return
+  fi
+  local package missing=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing ${missing[*]}"
+  update_apt
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# once NAME FUNCTION ARGUMENT...: fills $cache/NAME, unless the same call has finished before.
+once() {
+  local folder=$cache/$1
+  shift
+  [[ $(cat "$folder/.installed" 2>/dev/null) != "$*" ]] || return 0
+  say "installing ${*:2} in $folder"
+  rm -rf "$folder"
+  "$1" "$folder" "${@:2}"
+  echo "$*" >"$folder/.installed"
+}
+
+from_conda_forge() { micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}"; }
+
+from_pypi() {
+  /usr/bin/python3 -m venv "$1"
+  "$1/bin/pip" install --quiet "${@:2}"
+}
+
+# Only Piglit's OpenCL sources are needed, so its package is unpacked and not installed.
+opencl_tests_of() {
+  mkdir "$1"
+  update_apt
+  (cd "$1" && apt-get download -qq "$2")
+  dpkg-deb --fsys-tarfile "$1"/*.deb | tar -x -C "$1" --strip-components=5 --wildcards '*/piglit/*tests/cl/*'
+  rm "$1"/*.deb
+}
+
+set_up_tests() {
+  install_debian "${build_packages[@]}" "${run_packages[@]}" "${test_packages[@]}"
+  if command -v apt-get >/dev/null; then once piglit opencl_tests_of piglit; fi
+  if command -v micromamba >/dev/null; then once conda from_conda_forge "${conda_packages[@]}"; fi
+  if [[ -d $cache/conda ]]; then
+    say "tests use SwiftShader, and lavapipe and the validators from conda-forge"
+  else
+    say "there is no micromamba, so tests use SwiftShader alone, and Debian's older validators"
+  fi
+}
+
+usage() {
+  echo "usage: $0 build|run|test|lint..." >&2
+  exit 2
+}
+
+(($#)) || usage
+mkdir -p "$cache"
+exec 9>"$cache/lock"
+flock 9
+for part; do
+  case $part in
+    build) install_debian "${build_packages[@]}" ;;
+    run) install_debian "${run_packages[@]}" ;;
+    test) set_up_tests ;;
+    lint)
+      install_debian "${lint_packages[@]}"
+      once python from_pypi "${python_packages[@]}"
+      ;;
+    *) usage ;;
+  esac
+done

@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+find_package(Python3 3.11 REQUIRED)
+find_program(UNPOINT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+set(reports ${PROJECT_BINARY_DIR}/reports)
+file(MAKE_DIRECTORY ${reports})
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unpoint-unit-tests ${unit_sources})
+target_link_libraries(unpoint-unit-tests PRIVATE unpoint_settings unpoint_llvm_headers GTest::gtest_main)
+foreach(component driver runtime structure lower front ir back shader core)
+  if(TARGET unpoint_${component})
+    target_link_libraries(unpoint-unit-tests PRIVATE unpoint_${component})
+  endif()
+endforeach()
+add_test(NAME unit COMMAND unpoint-unit-tests --gtest_output=xml:${reports}/unit.xml)
+
+add_test(NAME lit COMMAND ${UNPOINT_LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
+                          --xunit-xml-output ${reports}/lit.xml ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+
+add_executable(unpoint-dispatch harness/dispatch.cpp)
+target_link_libraries(unpoint-dispatch PRIVATE unpoint_runtime unpoint_llvm_headers LLVMSupport)
+target_link_options(unpoint-dispatch PRIVATE -static-libstdc++ LINKER:--gc-sections LINKER:--as-needed)
+
+# unpoint_comparison(NAME ARGUMENT...) runs compare.py with these arguments.
+function(unpoint_comparison name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py ${ARGN}
+                                --junit ${reports}/${name}.xml)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT UNPOINT_BUILD=${PROJECT_BINARY_DIR})
+endfunction()
+
+unpoint_comparison(cases cases)

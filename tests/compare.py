@@ -1,0 +1,102 @@
+#!/usr/bin/env python3
+"""Compiles kernels, validates the output, runs it on software drivers and compares the results with a reference.
+
+  compare.py cases [FILE|FOLDER...]   tests/cases against the CPU
+  compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
+  compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
+  compare.py piglit [REGEX...]        Piglit's OpenCL tests against their expected values
+
+Without --flags, cases run by default, with -O0 and with --features=all. Without --driver, cases run on every
+installed driver, and the other suites on lavapipe if it is installed, else on SwiftShader.
+"""
+
+import argparse
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from xml.etree import ElementTree
+
+from harness import cases, cpu, csmith, piglit, tools
+from harness.process import Failure, Skip
+from harness.suite import Setting, Test, run_test
+from harness.targets import TARGETS
+
+SUITES = {"cases": cases.tests, "csmith": csmith.tests, "piglit": piglit.tests}
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("suite", choices=SUITES)
+    parser.add_argument("items", nargs="*")
+    parser.add_argument("--target", choices=TARGETS, action="append", help="may repeat (default: spirv)")
+    parser.add_argument("--driver", choices=["lavapipe", "swiftshader"], action="append", help="may repeat")
+    parser.add_argument("--flags", action="append", help="for the compiler, as in --flags=-O0; may repeat")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth test")
+    parser.add_argument("--sanitize", metavar="LIST", help="build the CPU's side with -fsanitize=LIST")
+    parser.add_argument("--keep", action="store_true", help="keep the files of failed tests")
+    parser.add_argument("--junit", type=Path, metavar="PATH", help="write a report")
+    return parser.parse_intermixed_args()
+
+
+def settings_for(options: argparse.Namespace) -> list[Setting]:
+    thorough = options.suite == "cases"
+    installed = sorted(tools.drivers()) or ["swiftshader"]
+    drivers = tuple(options.driver or (installed if thorough else installed[:1]))
+    flag_sets = options.flags or (["", "-O0", "--features=all"] if thorough else [""])
+    settings = []
+    for flags in flag_sets:
+        # SwiftShader has none of the optional number types. Output that no driver can run is still validated.
+        able = tuple(driver for driver in drivers if driver != "swiftshader" or "--features" not in flags)
+        settings += [Setting(target, tuple(shlex.split(flags)), able) for target in options.target or ["spirv"]]
+    return settings
+
+
+def judge(test: Test, settings: list[Setting], keep: bool) -> tuple[str, str]:
+    """Returns passed, failed or skipped, and the reason for a failure."""
+    folder = Path(tempfile.mkdtemp(prefix="unpoint-test-"))
+    verdict, reason = "passed", ""
+    try:
+        run_test(test, settings, folder)
+    except Skip:
+        verdict = "skipped"
+    except Failure as failure:
+        verdict, reason = "failed", str(failure)
+        print(f"{test.name}: {reason}" + (f"\n    files: {folder}" if keep else ""), flush=True)
+    if not (keep and reason):
+        shutil.rmtree(folder)
+    return verdict, reason
+
+
+def write_junit(path: Path, suite: str, tests: list[Test], results: list[tuple[str, str]]) -> None:
+    root = ElementTree.Element("testsuite", name=suite)
+    for test, (verdict, reason) in zip(tests, results, strict=True):
+        case = ElementTree.SubElement(root, "testcase", classname=suite, name=test.name)
+        if verdict != "passed":
+            ElementTree.SubElement(case, "failure" if verdict == "failed" else "skipped", message=ascii(reason))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    ElementTree.ElementTree(root).write(path)
+
+
+def main() -> int:
+    options = parse_options()
+    if options.sanitize:
+        os.environ[cpu.SANITIZERS] = options.sanitize
+    tests = SUITES[options.suite](options.items)[:: options.every]
+    settings = settings_for(options)
+    cpu.host_folder()  # before the threads race to make it
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(lambda test: judge(test, settings, options.keep), tests))
+    if options.junit:
+        write_junit(options.junit, options.suite, tests, results)
+    count = Counter(verdict for verdict, _ in results)
+    print(f"{options.suite}: {count['passed']} passed, {count['failed']} failed, {count['skipped']} skipped")
+    return 1 if count["failed"] or not count["passed"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

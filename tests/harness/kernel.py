@@ -1,0 +1,91 @@
+"""Compiles through the command line and binds by the reflection JSON alone, as any host program would.
+
+A runner gets a JSON job: `shader` (a path), `symbol`, `workgroup_size`, `groups` and `buffers`. Each buffer has a
+`path`, a `set`, a `binding` and a `kind`: read, read_write, uniform or push_constant. It rewrites the read_write files.
+"""
+
+import json
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from . import tools
+from .process import Failure, call
+from .targets import TARGETS, Entry
+
+Size = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Kernel:
+    target: str
+    shader: Path
+    entry: Entry
+
+
+def compile_kernel(source: Path, name: str, size: Size, target: str, flags: Sequence[str], folder: Path) -> Kernel:
+    shader, reflection = folder / f"kernel{TARGETS[target].extension}", folder / "kernel.json"
+    options = ["--entry", name, "--workgroup-size", ",".join(map(str, size)), "--verify-each", *flags]
+    call("compile", tools.BUILD / "unpoint", "compile", source, "-o", shader, "--reflect", reflection, *options)
+    (entry,) = json.loads(reflection.read_text())["entries"]
+    return Kernel(target, TARGETS[target].prepare(shader, entry), entry)
+
+
+def parameter_block(entry: Entry, arguments: Sequence[bytes], groups: Size) -> bytes:
+    grid = [count * size for count, size in zip(groups, entry["workgroup_size"], strict=True)]
+    vectors = {"num_groups": groups, "grid_size": grid, "global_offset": (0, 0, 0)}
+    block = bytearray(entry["params"]["size"])
+    for argument, data in zip(entry["args"], arguments, strict=True):
+        if argument["kind"] == "value":
+            struct.pack_into(f"{argument['size']}s", block, argument["offset"], data)
+    for item in entry["params"].get("implicit", []):
+        if item["role"] == "byte_length":
+            struct.pack_into("<I", block, item["offset"], len(arguments[item["arg"]]))
+        else:
+            struct.pack_into("<3I", block, item["offset"], *vectors[item["role"]])
+    return bytes(block)
+
+
+def check_status(entry: Entry, status: bytes) -> None:
+    site, *invocation = struct.unpack_from("<4I", status)
+    if site:
+        raise Failure(f"run: invocation {invocation} trapped: {entry['traps'][site - 1]}")
+
+
+def launch(kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str) -> list[bytes]:
+    """Returns the arguments as they are afterwards. A trap is a failure."""
+    entry, folder = kernel.entry, kernel.shader.parent
+    if len(arguments) != len(entry["args"]):
+        raise Failure(f"reflect: {len(entry['args'])} arguments are listed, not {len(arguments)}")
+    buffers: list[dict[str, Any]] = []
+
+    def bind(slot: dict[str, Any], kind: str, data: bytes) -> Path:
+        path = folder / f"buffer{len(buffers)}"
+        path.write_bytes(data + bytes(-len(data) % 4))
+        buffers.append({"path": str(path), "set": slot.get("set"), "binding": slot.get("binding"), "kind": kind})
+        return path
+
+    files = {
+        index: bind(argument, argument["access"], arguments[index])
+        for index, argument in enumerate(entry["args"])
+        if argument.get("binding") is not None
+    }
+    if params := entry["params"]:
+        kind = "read" if params["kind"] == "storage" else params["kind"]
+        bind(params, kind, parameter_block(entry, arguments, groups))
+    internal = [
+        (slot["role"], bind(slot, slot["access"], bytes.fromhex(slot["init"]).ljust(slot["size"], b"\0")))
+        for slot in entry["internal"]
+    ]
+
+    job = folder / "job.json"
+    description = {"shader": str(kernel.shader), "groups": groups, "buffers": buffers}
+    job.write_text(json.dumps(description | {key: entry[key] for key in ("symbol", "workgroup_size")}))
+    TARGETS[kernel.target].run(job, driver)
+
+    for role, path in internal:
+        if role == "status":
+            check_status(entry, path.read_bytes())
+    return [files[n].read_bytes()[: len(data)] if n in files else data for n, data in enumerate(arguments)]

@@ -1,0 +1,144 @@
+"""Piglit's OpenCL program tests. Each file carries its own arguments and expected values, in an INI-like header."""
+
+import math
+import re
+import shlex
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from . import tools
+from .kernel import Size
+from .process import Failure, Skip
+from .suite import Experiment, Test
+
+FOLDER = tools.CACHE / "piglit"
+EXCLUSIONS = Path(__file__).with_name("piglit_exclusions.txt")
+# Tests with these keys need images, a launch offset or one vendor's device.
+UNSUPPORTED_KEYS = {"need_image_support", "global_offset", "device_regex", "expect_test_fail"}
+STRUCT_CODES = {"char": "b", "short": "h", "int": "i", "long": "q", "half": "e", "float": "f", "double": "d"}
+
+Section = dict[str, list[str]]
+
+
+def sections(path: Path) -> Iterator[Section]:
+    """Each [test], with the keys of [config] filled in."""
+    text = path.read_text(errors="replace")
+    if path.suffix == ".cl":
+        text = text.partition("/*!")[2].partition("!*/")[0]
+    text = re.sub(r"\\\s*\n", " ", re.sub(r"#.*", "", text))
+    parts: list[Section] = []
+    for part in text.split("[test]"):
+        parts.append({})
+        for key, value in re.findall(r"^\s*(\w+)\s*:(.*)", part, re.MULTILINE):
+            parts[-1].setdefault(key, []).append(value.strip())
+    return (parts[0] | test for test in parts[1:])
+
+
+@dataclass
+class Values:
+    """One `arg_in` or `arg_out`: INDEX [buffer] TYPE[LENGTH] [repeat] VALUE... [tolerance AMOUNT [ulp]]"""
+
+    index: int
+    code: str
+    size: int
+    items: dict[int, bytes] | None  # by byte offset; None for a null buffer
+    tolerance: list[str]
+
+    def encoded(self) -> bytes:
+        data = bytearray(self.size)
+        for offset, item in (self.items or {}).items():
+            data[offset : offset + len(item)] = item
+        return bytes(data)
+
+
+def encode_number(word: str, code: str) -> bytes:
+    hexadecimal = "x" in word.lower()
+    if code not in "efd":
+        width = struct.calcsize(code)
+        return (int(word, 16 if hexadecimal else 10) % (1 << 8 * width)).to_bytes(width, "little")
+    number = float.fromhex(word) if hexadecimal else float(word)
+    try:
+        return struct.pack(f"<{code}", number)
+    except OverflowError:
+        return struct.pack(f"<{code}", number * math.inf)
+
+
+def parse_values(line: str) -> Values:
+    line, _, tolerance = line.partition("tolerance")
+    index, spelling, *words = (word for word in line.split() if word.lower() not in ("buffer", "repeat", "\\"))
+    match = re.fullmatch(r"(u?)([a-z]+)(\d*)(?:\[(\d+)\])?", spelling)
+    if not match or match[2] not in STRUCT_CODES:
+        raise Failure(f"read: unknown type {spelling}")
+    code = STRUCT_CODES[match[2]].upper() if match[1] else STRUCT_CODES[match[2]]
+    lanes, length, width = int(match[3] or 1), int(match[4] or 1), struct.calcsize(code)
+    stride = width * (4 if lanes == 3 else lanes)
+    offsets = [element * stride + lane * width for element in range(length) for lane in range(lanes)]
+    items = None
+    if words != ["NULL"]:
+        items = {offset: encode_number(words[n % len(words)], code) for n, offset in enumerate(offsets)}
+    return Values(int(index), code, length * stride, items, tolerance.split())
+
+
+def close_enough(got: bytes, want: bytes, values: Values) -> bool:
+    (x,), (y,) = struct.unpack(f"<{values.code}", got), struct.unpack(f"<{values.code}", want)
+    if x == y or (math.isnan(x) and math.isnan(y)):
+        return True
+    if "ulp" in values.tolerance:
+        x, y = int.from_bytes(got, "little"), int.from_bytes(want, "little")
+    return bool(values.tolerance and abs(x - y) <= float(values.tolerance[0]))
+
+
+def judge(outputs: Sequence[Values], results: list[bytes]) -> None:
+    for values in outputs:
+        for offset, want in (values.items or {}).items():
+            got = results[values.index][offset : offset + len(want)]
+            if not close_enough(got, want, values):
+                (x,), (y,) = struct.unpack(f"<{values.code}", got), struct.unpack(f"<{values.code}", want)
+                raise Failure(f"WRONG: argument {values.index} has {x} at byte {offset}, not {y}")
+
+
+def extent(section: Section, key: str) -> Size:
+    dimensions = int(section.get("dimensions", ["1"])[0])
+    x, y, z, *_ = [max(int(word), 1) for word in section.get(key, [""])[0].split()[:dimensions]] + [1, 1, 1]
+    return x, y, z
+
+
+def prepare(path: Path, section: Section, folder: Path) -> Experiment:
+    if UNSUPPORTED_KEYS & section.keys() or "cl_khr_int64" in str(section.get("require_device_extensions")):
+        raise Skip
+    source = path
+    if "program_source_file" in section:
+        source = folder / "program.cl"
+        source.write_bytes((path.parent / section["program_source_file"][0]).read_bytes())
+    inputs = [parse_values(line) for line in section.get("arg_in", [])]
+    outputs = [parse_values(line) for line in section["arg_out"]]
+    arguments = {out.index: bytes(out.size) for out in outputs} | {arg.index: arg.encoded() for arg in inputs}
+
+    flags = shlex.split(section.get("build_options", [""])[0])
+    flags += [f"--null={values.index}" for values in inputs if values.items is None]
+    if int(section.get("clc_version_min", ["10"])[0]) >= 20:
+        flags.append("-cl-std=CL2.0")
+    local = extent(section, "local_size")
+    x, y, z = (threads // size for threads, size in zip(extent(section, "global_size"), local, strict=True))
+    ordered = [arguments[index] for index in sorted(arguments)]
+    return Experiment(source, section["kernel_name"][0], local, (x, y, z), ordered, partial(judge, outputs), flags)
+
+
+def tests(patterns: Sequence[str]) -> list[Test]:
+    """Those whose name, such as `calls.cl#3`, matches one of the regular expressions."""
+    if not FOLDER.exists():
+        raise SystemExit("Piglit is not installed; run `scripts/setup.sh test`")
+    excluded = [line for line in EXCLUSIONS.read_text().splitlines() if line and not line.startswith("# ")]
+    files = [*(FOLDER / "tests/cl/program/execute").rglob("*"), *(FOLDER / "generated_tests/cl").rglob("*")]
+    found = [
+        Test(f"{path.name}#{number}", partial(prepare, path, section))
+        for path in sorted(files)
+        if path.suffix in (".cl", ".program_test")
+        for number, section in enumerate(sections(path))
+        if "kernel_name" in section and "arg_out" in section
+    ]
+    wanted, unwanted = re.compile("|".join(patterns)), re.compile("|".join(excluded))
+    return [test for test in found if wanted.search(test.name) and not unwanted.search(test.name)]

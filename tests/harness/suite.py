@@ -1,0 +1,64 @@
+"""What all suites share: a test, the settings it runs under, and the loop over those."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .kernel import Size, compile_kernel, launch
+from .process import Failure, Skip
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One way to compile, and the drivers that run the result."""
+
+    target: str
+    flags: tuple[str, ...]
+    drivers: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return " ".join([self.target, *self.flags])
+
+
+@dataclass
+class Experiment:
+    """A kernel, its arguments, and a judge of what they hold afterwards. The judge raises `Failure`."""
+
+    source: Path
+    name: str
+    workgroup_size: Size
+    groups: Size
+    arguments: list[bytes]
+    judge: Callable[[list[bytes]], None]
+    flags: list[str] = field(default_factory=list)
+    excluded: frozenset[str] = frozenset()  # targets and flags under which it does not run
+
+
+@dataclass(frozen=True)
+class Test:
+    name: str
+    prepare: Callable[[Path], Experiment]  # may use the folder
+
+
+def run_test(test: Test, settings: Sequence[Setting], folder: Path) -> None:
+    """Stops at the first failure, so that its files stay in the folder."""
+    trial = test.prepare(folder)
+    chosen = [setting for setting in settings if not trial.excluded & {setting.target, *setting.flags}]
+    if not chosen:
+        raise Skip
+    for setting in chosen:
+        where = str(setting)
+        try:
+            flags = [*trial.flags, *setting.flags]
+            kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)
+            for driver in setting.drivers:
+                where = f"{setting} on {driver}"
+                trial.judge(launch(kernel, trial.arguments, trial.groups, driver))
+        except Failure as failure:
+            raise Failure(f"[{where}] {failure}") from None
+
+
+def seed_range(items: Sequence[str]) -> range:
+    if len(items) not in (1, 2) or not all(item.isdigit() for item in items):
+        raise SystemExit("expected a seed, or the first and the last")
+    return range(int(items[0]), int(items[-1]) + 1)

@@ -1,0 +1,49 @@
+"""What it takes to validate and to run each target's output. A new target is one more row of `TARGETS`."""
+
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from . import tools
+from .process import Failure, call
+
+Entry = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Target:
+    extension: str
+    # Checks the compiler's output, given its entry in the reflection, and returns the file to run.
+    prepare: Callable[[Path, Entry], Path]
+    # Runs a job file, as kernel.py writes it, on the named driver.
+    run: Callable[[Path, str], None]
+
+
+def declared_capabilities(spirv: bytes) -> set[int]:
+    op_capability, header_bytes = 2 << 16 | 17, 20
+    found: set[int] = set()
+    while (pair := struct.unpack_from("<2I", spirv, header_bytes + 8 * len(found)))[0] == op_capability:
+        if pair[1] in found:
+            raise Failure(f"validate: capability {pair[1]} is declared twice")
+        found.add(pair[1])
+    return found
+
+
+def validate_spirv(shader: Path, entry: Entry) -> Path:
+    call("validate", tools.find("spirv-val"), "--target-env", "vulkan1.1", shader)
+    matrix_and_shader = {0, 1}
+    optional = declared_capabilities(shader.read_bytes()) - matrix_and_shader
+    if optional and not entry["features"]:
+        raise Failure(f"validate: the reflection lists no feature, but capabilities {sorted(optional)} are declared")
+    return shader
+
+
+def run_on_vulkan(job: Path, driver: str) -> None:
+    call("run", tools.BUILD / "unpoint-dispatch", job, env=tools.driver_environment(driver))
+
+
+TARGETS = {
+    "spirv": Target(".spv", validate_spirv, run_on_vulkan),
+}
