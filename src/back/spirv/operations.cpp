@@ -1,0 +1,133 @@
+#include "back/spirv/operations.h"
+
+#include "back/spirv/opcodes.h"
+#include "core/diagnostics.h"
+#include "shader/typing.h"
+#include "shader/walk.h"
+
+namespace unpoint::back::spirv {
+
+using namespace shader;
+
+namespace {
+
+constexpr Word workgroupOrder = Word{spv::MemorySemanticsAcquireReleaseMask} | spv::MemorySemanticsWorkgroupMemoryMask;
+constexpr Word storageOrder = workgroupOrder | spv::MemorySemanticsUniformMemoryMask;
+
+/// The value of an optional that the verifier's rules have filled.
+template <class T> T known(std::optional<T> answer, Op op) {
+  if (!answer) internalError("no SPIR-V for this '", infoOf(op).name, '\'');
+  return *answer;
+}
+
+} // namespace
+
+Word OperationWriter::valueOf(ValueId id) {
+  const Instruction &value = function.values[id];
+  if (value.op == Op::Constant) return declarations.constant(context.module[value.type].scalar, value.immediate);
+  if (!ids[id.index]) internalError("'", infoOf(value.op).name, "' is used before it is computed in ", function.name);
+  return ids[id.index];
+}
+
+void OperationWriter::write(ValueId id) {
+  const Instruction &instruction = function.values[id];
+  const Word result = ids[id.index] = translate(instruction);
+  if (!instruction.type) return;
+  assembler.name(result, instruction.name);
+  const Shape shape = infoOf(instruction.op).shape;
+  if (instruction.precise &&
+      (shape == Shape::FloatUnary || shape == Shape::FloatBinary || shape == Shape::FloatTernary))
+    assembler.decorate(result, spv::DecorationNoContraction);
+}
+
+Word OperationWriter::translate(const Instruction &instruction) {
+  Words operands;
+  for (const ValueId operand : instruction.operands) operands.push_back(valueOf(operand));
+  if (instruction.variable) return access(instruction, operands);
+  const Word type = declarations.type(instruction.type);
+  if (const auto opcode = opcodeOf(instruction.op)) return compute(*opcode, type, std::move(operands));
+  if (const auto opcode = extendedOpcodeOf(instruction.op)) {
+    operands.insert(operands.begin(), {context.extendedInstructions, *opcode});
+    return compute(spv::OpExtInst, type, std::move(operands));
+  }
+  if (infoOf(instruction.op).shape != Shape::BuiltIn) return translateSpecial(instruction, type, std::move(operands));
+  const Word input = declarations.builtIn(instruction.op);
+  context.inputs.insert(input);
+  const Word component = compute(spv::OpAccessChain, declarations.pointerType(spv::StorageClassInput, type),
+                                 {input, declarations.word(static_cast<Word>(instruction.immediate))});
+  return compute(spv::OpLoad, type, {component});
+}
+
+Word OperationWriter::translateSpecial(const Instruction &instruction, Word type, Words operands) {
+  switch (instruction.op) {
+  case Op::Parameter: return compute(spv::OpFunctionParameter, type, {});
+  case Op::SRem: {
+    // Vulkan leaves OpSRem undefined for negative operands, but not OpSDiv.
+    const Word quotient = compute(spv::OpSDiv, type, operands);
+    return compute(spv::OpISub, type, {operands[0], compute(spv::OpIMul, type, {quotient, operands[1]})});
+  }
+  case Op::UMulHigh: {
+    const Word halves = compute(spv::OpUMulExtended, assembler.intern(spv::OpTypeStruct, 0, {type, type}), operands);
+    return compute(spv::OpCompositeExtract, type, {halves, 1});
+  }
+  case Op::Extract:
+    return compute(spv::OpCompositeExtract, type, {operands[0], static_cast<Word>(instruction.immediate)});
+  case Op::Call:
+    operands.insert(operands.begin(), context.functions.at(instruction.callee));
+    return compute(spv::OpFunctionCall, type, std::move(operands));
+  case Op::Barrier: barrier(context.writesStorage); return 0;
+  case Op::Fence:
+    assembler.emit(Section::Code, spv::OpMemoryBarrier,
+                   {declarations.word(spv::ScopeDevice), declarations.word(storageOrder)});
+    return 0;
+  default: internalError("no SPIR-V for '", infoOf(instruction.op).name, '\'');
+  }
+}
+
+void OperationWriter::barrier(bool coversStorage) {
+  const Word workgroup = declarations.word(spv::ScopeWorkgroup);
+  assembler.emit(Section::Code, spv::OpControlBarrier,
+                 {workgroup, workgroup, declarations.word(coversStorage ? storageOrder : workgroupOrder)});
+}
+
+Word OperationWriter::pointerTo(const Instruction &instruction, Words path) {
+  const Variable &variable = context.module.variables[instruction.variable];
+  const Word base = declarations.variable(instruction.variable);
+  if (path.empty()) return base;
+  if (isWrappedInBlock(context.module, variable)) path.insert(path.begin(), declarations.word(0));
+  path.insert(path.begin(), base);
+  const Word pointee = declarations.type(known(accessedType(context.module, function, instruction), instruction.op));
+  return compute(spv::OpAccessChain, declarations.pointerType(storageClassOf(variable.space), pointee),
+                 std::move(path));
+}
+
+Word OperationWriter::access(const Instruction &instruction, const Words &operands) {
+  const Word type = declarations.type(instruction.type);
+  const auto values = operands.begin() + static_cast<ptrdiff_t>(pathLength(instruction));
+  const Word pointer = pointerTo(instruction, {operands.begin(), values});
+  switch (instruction.op) {
+  case Op::Load: return compute(spv::OpLoad, type, {pointer});
+  case Op::Store: assembler.emit(Section::Code, spv::OpStore, {pointer, *values}); return 0;
+  case Op::ArrayLength: return compute(spv::OpArrayLength, type, {pointer, 0});
+  case Op::UniformLoad: {
+    barrier(context.writesStorage);
+    const Word value = compute(spv::OpLoad, type, {pointer});
+    barrier(false);
+    return value;
+  }
+  default: break;
+  }
+  const bool isWorkgroup = context.module.variables[instruction.variable].space == Space::Workgroup;
+  const Word relaxed = declarations.word(spv::MemorySemanticsMaskNone);
+  Words atomic = {pointer, declarations.word(isWorkgroup ? spv::ScopeWorkgroup : spv::ScopeDevice), relaxed};
+  if (instruction.op == Op::AtomicCompareExchange)
+    atomic.insert(atomic.end(), {relaxed, /*desired*/ values[1], /*expected*/ values[0]});
+  else
+    atomic.insert(atomic.end(), values, operands.end());
+  const spv::Op opcode = known(opcodeOf(instruction.op), instruction.op);
+  if (instruction.type) return compute(opcode, type, std::move(atomic));
+  assembler.emit(Section::Code, opcode, atomic);
+  return 0;
+}
+
+} // namespace unpoint::back::spirv

@@ -1,0 +1,106 @@
+#include "back/spirv/spirv.h"
+
+#include "back/spirv/functions.h"
+#include "shader/features.h"
+#include "shader/walk.h"
+
+namespace unpoint::back::spirv {
+
+using namespace shader;
+
+namespace {
+
+constexpr std::pair<Feature, spv::Capability> capabilities[] = {
+    {Feature::Int8, spv::CapabilityInt8},
+    {Feature::Int16, spv::CapabilityInt16},
+    {Feature::Int64, spv::CapabilityInt64},
+    {Feature::F16, spv::CapabilityFloat16},
+    {Feature::F64, spv::CapabilityFloat64},
+    {Feature::Storage8, spv::CapabilityStorageBuffer8BitAccess},
+    {Feature::Storage16, spv::CapabilityStorageBuffer16BitAccess},
+};
+
+bool writesStorage(const Module &module, const std::vector<FunctionId> &functions) {
+  bool writes = false;
+  for (const FunctionId functionId : functions) {
+    const Function &function = module.functions[functionId];
+    forEachInstruction(function, [&](ValueId id) {
+      const Instruction &instruction = function.values[id];
+      writes |= writesVariable(instruction.op) && module.variables[instruction.variable].space == Space::Storage;
+    });
+  }
+  return writes;
+}
+
+class ModuleWriter {
+public:
+  explicit ModuleWriter(Job &job) : job(job), module(job.module), declarations(module, assembler) {}
+
+  std::string write() {
+    SourcePosition position;
+    try {
+      writePreamble();
+      for (size_t index = 0; index < module.entries.size(); ++index) {
+        position = job.entries[index].position;
+        writeEntry(module.entries[index], job.entries[index]);
+      }
+      return assembler.finish();
+    } catch (const LimitExceeded &limit) {
+      job.diagnostics.error(position, limit.message);
+      return {};
+    }
+  }
+
+private:
+  void writePreamble() {
+    FeatureSet features;
+    for (const Entry &entry : module.entries)
+      for (const Feature feature : featuresUsed(module, entry).list()) features.add(feature);
+    assembler.emit(Section::Preamble, spv::OpCapability, {spv::CapabilityShader});
+    for (const auto &[feature, capability] : capabilities)
+      if (features.has(feature)) assembler.emit(Section::Preamble, spv::OpCapability, {capability});
+    if (features.has(Feature::Storage8))
+      assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_8bit_storage"));
+    extendedInstructions = assembler.define(Section::Preamble, spv::OpExtInstImport, 0, withString({}, "GLSL.std.450"));
+    assembler.emit(Section::Preamble, spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
+  }
+
+  void writeEntry(const Entry &entry, EntryPoint &reflection) {
+    if (entry.stage != Stage::Compute)
+      return job.diagnostics.error(reflection.position, "only compute shaders can be written as SPIR-V");
+    const std::vector<FunctionId> functions = reachableFunctions(module, entry.function);
+    EntryContext context = {.module = module,
+                            .assembler = assembler,
+                            .declarations = declarations,
+                            .extendedInstructions = extendedInstructions,
+                            .sourceLines = job.options.sourceLines,
+                            .writesStorage = writesStorage(module, functions)};
+    for (const FunctionId id : functions) writeFunction(context, id);
+
+    reflection.symbol = asLiteral(reflection.name);
+    while (!symbols.insert(reflection.symbol).second) reflection.symbol += '_';
+    const Word id = context.functions.at(entry.function);
+    assembler.emit(Section::EntryPoints, spv::OpEntryPoint,
+                   withString({spv::ExecutionModelGLCompute, id}, reflection.symbol,
+                              {context.inputs.begin(), context.inputs.end()}));
+    const auto [x, y, z] = entry.workgroupSize;
+    assembler.emit(Section::Modes, spv::OpExecutionMode, {id, spv::ExecutionModeLocalSize, x, y, z});
+  }
+
+  Job &job;
+  const Module &module;
+  Assembler assembler;
+  Declarations declarations;
+  Word extendedInstructions = 0;
+  std::set<std::string> symbols;
+};
+
+} // namespace
+
+std::string generate(Job &job) {
+  std::string code;
+  job.log.run("spirv", [&] { code = ModuleWriter(job).write(); });
+  return code;
+}
+
+} // namespace unpoint::back::spirv
