@@ -96,6 +96,10 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
     json.attribute("params", nullptr);
   writeObjects(json, "internal", entry.internal, writeInternal);
   writeObjects(json, "traps", entry.traps, writeTrap);
+  if (entry.requiredLimits.empty()) return;
+  json.attributeObject("required_limits", [&] {
+    for (const RequiredLimit &limit : entry.requiredLimits) json.attribute(limit.name, limit.value);
+  });
 }
 
 void writeInspected(Json &json, const EntryPoint &entry) {
