@@ -1,14 +1,22 @@
 #include "back/back.h"
 
+#include "back/glsl/glsl.h"
+#include "back/hlsl/hlsl.h"
+#include "back/msl/msl.h"
 #include "back/spirv/spirv.h"
+#include "back/wgsl/wgsl.h"
 
 namespace unpoint::back {
 
 std::string generate(Job &job) {
   switch (job.options.target) {
   case Target::Spirv: return spirv::generate(job);
-  default: job.diagnostics.error({}, concat("this build cannot write ", nameOf(job.options.target))); return {};
+  case Target::Wgsl: return wgsl::generate(job);
+  case Target::Glsl: return glsl::generate(job);
+  case Target::Hlsl: return hlsl::generate(job);
+  case Target::Msl: return msl::generate(job);
   }
+  internalError("unknown target");
 }
 
 } // namespace unpoint::back

@@ -1,0 +1,98 @@
+#include "back/glsl/glsl.h"
+
+#include "back/glsl/spelling.h"
+#include "back/text/lowering.h"
+#include "back/text/writer.h"
+
+namespace unpoint::back::glsl {
+namespace {
+
+using namespace text;
+
+// GLSL 4.50 has no atomic load, store or subtraction.
+constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
+    {Op::AtomicLoad, "atomicOr"},  {Op::AtomicStore, "atomicExchange"}, {Op::AtomicExchange, "atomicExchange"},
+    {Op::AtomicAdd, "atomicAdd"},  {Op::AtomicSub, "atomicAdd"},        {Op::AtomicAnd, "atomicAnd"},
+    {Op::AtomicOr, "atomicOr"},    {Op::AtomicXor, "atomicXor"},        {Op::AtomicUMin, "atomicMin"},
+    {Op::AtomicUMax, "atomicMax"}, {Op::AtomicCompareExchange, "atomicCompSwap"},
+};
+
+class Glsl final : public Language {
+public:
+  explicit Glsl(Job &job) : Language(job, glsl::spelling) {}
+
+  std::string preamble() override {
+    const Size3 &size = module.entries.front().workgroupSize;
+    return concat("#version 450\n\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
+                  ", local_size_z = ", size[2], ") in;");
+  }
+
+  /// The members of a variable's struct are those of its block.
+  std::string defineStruct(TypeId type) override {
+    return symbols.isValueType(type) ? Language::defineStruct(type) : "";
+  }
+
+  std::string defineGlobal(VariableId id) override {
+    const Variable &variable = module.variables[id];
+    const std::string declared = declarator(variable.type, symbols[id]);
+    const std::string bound = concat("set = ", variable.binding.set, ", binding = ", variable.binding.binding);
+    switch (variable.space) {
+    case Space::Workgroup: return concat("shared ", declared, ';');
+    case Space::Storage:
+      return concat("layout(std430, ", bound, ") ", variable.coherent ? "coherent " : "",
+                    variable.access == Access::Read ? "readonly " : "", "buffer ", block(id));
+    case Space::Uniform: return concat("layout(std140, ", bound, ") uniform ", block(id));
+    case Space::PushConstant: return concat("layout(push_constant) uniform ", block(id));
+    default:
+      return concat(variable.space == Space::Constant ? "const " : "", declared,
+                    variable.initializer.empty() ? "" : concat(" = ", initializer(id, "{", "}")), ';');
+    }
+  }
+
+  std::string entrySymbol(const Entry & /*entry*/) override { return "main"; }
+  std::string entryHead(const Entry & /*entry*/) override { return "void main()"; }
+  Passed passedTo(FunctionId /*id*/) override { return {}; }
+
+  std::string arrayLength(VariableId id) override { return concat("uint(", symbols[id], ".length())"); }
+
+  std::string atomic(const AtomicAccess &access) override {
+    std::string values = access.values.empty() ? "0u" : join(access.values);
+    if (access.op == Op::AtomicSub) values = concat("-(", values, ')');
+    return concat(nameIn(atomicFunctions, access.op), '(', access.place, ", ", values, ')');
+  }
+
+  Lines barrier(bool coversStorage) override {
+    return coversStorage ? Lines{"memoryBarrierBuffer()", "barrier()"} : Lines{"barrier()"};
+  }
+
+  std::string fence() override { return "memoryBarrier()"; }
+
+private:
+  std::string vectorName(Scalar scalar, uint32_t lanes) const override {
+    return concat(isFloat(scalar) ? "" : scalarName(scalar).substr(0, 1), "vec", lanes);
+  }
+
+  std::string block(VariableId id) {
+    const TypeId type = module.variables[id].type;
+    const std::string name = symbols.names.claim(concat(symbols[id], "_block"));
+    if (module[type].kind == Type::Kind::Struct)
+      return concat(name, " {\n", memberLines(type, ';'), "} ", symbols[id], ';');
+    return concat(name, " { ", declarator(type, symbols[id]), "; };");
+  }
+};
+
+} // namespace
+
+std::string generate(Job &job) {
+  if (job.entries.size() != 1) {
+    std::vector<std::string> names;
+    for (const EntryPoint &entry : job.entries) names.push_back(entry.name);
+    job.diagnostics.error({}, concat("a GLSL file holds one entry point; choose one with --entry: ", join(names)));
+    return {};
+  }
+  lower(job, {{"uniform-loads", expandUniformLoads}, {"clear-arrays", clearArraysInLoops}});
+  Glsl language(job);
+  return write(language);
+}
+
+} // namespace unpoint::back::glsl

@@ -1,0 +1,76 @@
+#include "back/hlsl/spelling.h"
+
+#include "back/text/guards.h"
+
+namespace unpoint::back::hlsl {
+namespace {
+
+// DXC is built on Clang, so signed overflow and division by zero are undefined behaviour.
+constexpr text::NamedOperation operations[] = {
+    {Op::UMulHigh, "unpoint_multiply_high", R"(uint unpoint_multiply_high(uint a, uint b) {
+  uint low = (a & 0xffffu) * (b & 0xffffu);
+  uint first = (a >> 16u) * (b & 0xffffu) + (low >> 16u);
+  uint second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
+  return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
+})"},
+    text::guardedUnsignedDivide,
+    text::guardedUnsignedRemainder,
+    text::guardedSignedDivide,
+    text::guardedSignedRemainder,
+    text::wrappingAbs,
+    {Op::BitCount, "countbits"},
+    {Op::BitReverse, "reversebits"},
+    {Op::HighestBit, "firstbithigh"},
+    {Op::LowestBit, "firstbitlow"},
+    {Op::Fma, "mad"},
+    {Op::RoundEven, "round"},
+    {Op::InverseSqrt, "rsqrt"},
+};
+
+constexpr std::string_view reservedWords =
+    // Keywords.
+    "BlendState Buffer ByteAddressBuffer CompileShader ComputeShader ConstantBuffer DepthStencilState DepthStencilView "
+    "DomainShader GeometryShader HullShader InputPatch LineStream OutputPatch PixelShader PointStream RasterizerState "
+    "RayDesc RayQuery RaytracingAccelerationStructure RenderTargetView StructuredBuffer AppendStructuredBuffer "
+    "ConsumeStructuredBuffer SubpassInput SubpassInputMS TriangleStream VertexShader Pass Technique asm asm_fragment "
+    "break case cbuffer center centroid class column_major compile compile_fragment const continue default discard do "
+    "else export extern false for fxgroup globallycoherent groupshared if in indices inline inout interface layout line "
+    "lineadj linear matrix namespace nointerpolation noperspective out packoffset pass payload pixelfragment "
+    "pixelshader point precise primitives register reordercoherent return row_major sample shared snorm stateblock "
+    "stateblock_state static string struct switch tbuffer technique technique10 technique11 triangle triangleadj true "
+    "typedef uniform unorm unsigned vector vertexfragment vertexshader vertices void volatile while "
+    // Reserved words, with those of C++ and Slang.
+    "alignas alignof and as auto catch char const_cast constexpr decltype defer delete dynamic_cast enum explicit "
+    "extension friend func goto import is let long module mutable new no_diff none not nullptr operator or private "
+    "property protected public reinterpret_cast short signed sizeof static_assert static_cast template this This throw "
+    "try typeid typename typeof union using var virtual where xor main "
+    // Functions.
+    "AllMemoryBarrier AllMemoryBarrierWithGroupSync Barrier DeviceMemoryBarrier DeviceMemoryBarrierWithGroupSync "
+    "GroupMemoryBarrier GroupMemoryBarrierWithGroupSync abort abs acos all any asdouble asfloat asin asint asuint atan "
+    "atan2 ceil clamp clip cos cosh countbits cross ddx ddy degrees determinant distance dot dst errorf exp exp2 "
+    "f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth isfinite isinf isnan ldexp "
+    "length lerp lit log log10 log2 mad max min modf msad4 mul noise normalize pow printf radians rcp reflect refract "
+    "reversebits round rsqrt saturate select sign sin sincos sinh smoothstep sqrt step tan tanh transpose trunc "
+    // The built-in inputs.
+    "global_id local_id group_id group_count";
+
+constexpr std::string_view typeStems =
+    "bool int uint dword half float double min10float min12int min16float min16int min16uint int8_t int16_t int32_t "
+    "int64_t uint8_t uint16_t uint32_t uint64_t float16_t float32_t float64_t sampler texture";
+
+constexpr std::string_view prefixes = "gl_ SV_ RW Texture Sampler FeedbackTexture RasterizerOrdered Interlocked Wave "
+                                      "sampler1 sampler2 sampler3 samplerC sampler_ texture1 texture2 texture3";
+
+} // namespace
+
+const text::Spelling spelling = {
+    .reserved = {.words = reservedWords, .typeStems = typeStems, .prefixes = prefixes, .hasMacros = true},
+    .floatSuffix = "f",
+    .floatFromBits = "asfloat",
+    .bitsFromFloat = "asuint",
+    .operations = operations,
+    .folding = {.atomicsAreExpressions = false, .preciseNeedsName = true},
+    .counterOutlivesLoop = true, // before HLSL 2021
+};
+
+} // namespace unpoint::back::hlsl

@@ -1,0 +1,171 @@
+#include "back/msl/msl.h"
+
+#include "back/msl/spelling.h"
+#include "back/text/literals.h"
+#include "back/text/lowering.h"
+#include "back/text/writer.h"
+#include "shader/walk.h"
+
+namespace unpoint::back::msl {
+namespace {
+
+using namespace text;
+
+constexpr uint32_t bufferSlots = 31;
+
+constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
+    {Op::AtomicLoad, "load"},       {Op::AtomicStore, "store"},   {Op::AtomicExchange, "exchange"},
+    {Op::AtomicAdd, "fetch_add"},   {Op::AtomicSub, "fetch_sub"}, {Op::AtomicAnd, "fetch_and"},
+    {Op::AtomicOr, "fetch_or"},     {Op::AtomicXor, "fetch_xor"}, {Op::AtomicUMin, "fetch_min"},
+    {Op::AtomicUMax, "fetch_max"},
+};
+
+constexpr std::pair<Op, std::string_view> inputAttributes[] = {{Op::GlobalId, "thread_position_in_grid"},
+                                                               {Op::LocalId, "thread_position_in_threadgroup"},
+                                                               {Op::GroupId, "threadgroup_position_in_grid"},
+                                                               {Op::GroupCount, "threadgroups_per_grid"}};
+
+// Metal's own may fail spuriously.
+constexpr std::string_view compareExchange = R"(template <typename Pointer>
+uint unpoint_compare_exchange(Pointer atomic, uint expected, uint desired) {
+  uint found = expected;
+  while (found == expected && !metal::atomic_compare_exchange_weak_explicit(
+                                  atomic, &found, desired, metal::memory_order_relaxed, metal::memory_order_relaxed)) {
+  }
+  return found;
+})";
+
+bool isBound(const Variable &variable) { return variable.space == Space::Storage || variable.space == Space::Uniform; }
+
+/// MSL has no mutable globals: the kernel declares or receives each one, and passes it to the functions that need it.
+class Msl final : public Language {
+public:
+  explicit Msl(Job &job) : Language(job, msl::spelling) {}
+
+  std::string preamble() override {
+    bool precise = false;
+    for (const FunctionId id : symbols.functions()) {
+      const Function &function = module.functions[id];
+      forEachInstruction(function, [&](ValueId value) { precise |= isPreciseArithmetic(function.values[value]); });
+    }
+    return concat("#include <metal_stdlib>",
+                  precise ? "\n\n// Compile with -fno-fast-math to round as a CPU does.\n#pragma STDC FP_CONTRACT OFF" : "");
+  }
+
+  std::string defineGlobal(VariableId id) override {
+    const Variable &variable = module.variables[id];
+    if (variable.space != Space::Constant) return {};
+    return concat("constant ", declarator(variable.type, symbols[id]), " = ", initializer(id, "{", "}"), ';');
+  }
+
+  std::string functionHead(FunctionId id, const std::vector<std::string> &parameters) override {
+    const TypeId result = module.functions[id].result;
+    return aligned(concat("static ", result ? typeName(result) : "void", ' ', symbols[id]), parameters);
+  }
+
+  std::string entryHead(const Entry &entry) override {
+    const Reach &reach = symbols.reachOf(entry.function);
+    std::vector<std::string> parameters;
+    for (const VariableId id : reach.globals)
+      if (isBound(module.variables[id]))
+        parameters.push_back(concat(parameter(id), " [[buffer(", module.variables[id].binding.binding, ")]]"));
+    for (const Op input : reach.inputs)
+      parameters.push_back(concat("uint3 ", inputName(input), " [[", nameIn(inputAttributes, input), "]]"));
+    const Size3 &size = entry.workgroupSize;
+    return concat("[[max_total_threads_per_threadgroup(", uint64_t{size[0]} * size[1] * size[2], ")]]\n",
+                  aligned(concat("kernel void ", symbols[entry.function]), parameters));
+  }
+
+  Lines entryPrologue(const Entry &entry) override {
+    Lines lines;
+    for (const VariableId id : symbols.reachOf(entry.function).globals) {
+      const Variable &variable = module.variables[id];
+      if (variable.space == Space::Workgroup)
+        lines.push_back(concat("threadgroup ", declarator(variable.type, symbols[id])));
+      if (variable.space == Space::Private)
+        lines.push_back(declareLocal(id, isAllZeros(variable.initializer) ? "" : initializer(id, "{", "}"), false));
+    }
+    return lines;
+  }
+
+  Passed passedTo(FunctionId function) override {
+    Passed passed = Language::passedTo(function);
+    for (const VariableId id : symbols.reachOf(function).globals) {
+      if (module.variables[id].space == Space::Constant) continue;
+      passed.parameters.push_back(parameter(id));
+      passed.arguments.push_back(symbols[id]);
+    }
+    return passed;
+  }
+
+  /// Writing part of a word reads the rest, which in C++ must have a value.
+  std::string declareLocal(VariableId id, std::string_view value, bool precise) override {
+    const bool isArray = module[module.variables[id].type].kind == Type::Kind::Array;
+    return Language::declareLocal(id, value.empty() && isArray ? "{}" : value, precise);
+  }
+
+  std::string construct(TypeId type, const std::vector<std::string> &parts) override {
+    if (module[type].kind != Type::Kind::Struct) return Language::construct(type, parts);
+    return concat(typeName(type), '{', join(parts), '}');
+  }
+
+  std::string arrayLength(VariableId /*id*/) override { internalError("MSL cannot tell a buffer's length"); }
+
+  std::string atomic(const AtomicAccess &access) override {
+    std::vector<std::string> arguments = {
+        concat('(', addressSpace(module.variables[access.variable]), " metal::atomic_uint*)&", access.place)};
+    arguments.insert(arguments.end(), access.values.begin(), access.values.end());
+    if (access.op != Op::AtomicCompareExchange)
+      return concat("metal::atomic_", nameIn(atomicFunctions, access.op), "_explicit(", join(arguments),
+                    ", metal::memory_order_relaxed)");
+    symbols.define(compareExchange);
+    return concat("unpoint_compare_exchange(", join(arguments), ')');
+  }
+
+  Lines barrier(bool coversStorage) override {
+    return {concat("metal::threadgroup_barrier(metal::mem_flags::mem_threadgroup",
+                   coversStorage ? " | metal::mem_flags::mem_device" : "", ')')};
+  }
+
+private:
+  static std::string_view addressSpace(const Variable &variable) {
+    switch (variable.space) {
+    case Space::Private: return "thread";
+    case Space::Workgroup: return "threadgroup";
+    case Space::Storage: return variable.access == Access::Read ? "const device" : "device";
+    case Space::Uniform: return "constant";
+    default: internalError("MSL has no push constants");
+    }
+  }
+
+  std::string parameter(VariableId id) const {
+    const Variable &variable = module.variables[id];
+    const Type &type = module[variable.type];
+    const bool isArray = type.kind == Type::Kind::Array;
+    return concat(addressSpace(variable), ' ', typeName(isArray ? type.element : variable.type), isArray ? "* " : "& ",
+                  symbols[id]);
+  }
+};
+
+void checkBufferSlots(Job &job, const Symbols &symbols) {
+  for (size_t index = 0; index < job.entries.size(); ++index) {
+    uint32_t slots = 0;
+    for (const VariableId id : symbols.reachOf(job.module.entries[index].function).globals)
+      if (isBound(job.module.variables[id])) slots = std::max(slots, job.module.variables[id].binding.binding + 1);
+    if (slots > bufferSlots)
+      job.diagnostics.error(job.entries[index].position,
+                            concat('\'', job.entries[index].name, "' needs ", slots, " buffer slots, but Metal has ",
+                                   bufferSlots, "; put several arrays in one buffer"));
+  }
+}
+
+} // namespace
+
+std::string generate(Job &job) {
+  lower(job, {{"uniform-loads", expandUniformLoads}});
+  Msl language(job);
+  checkBufferSlots(job, language.symbols);
+  return job.diagnostics.failed() ? "" : write(language);
+}
+
+} // namespace unpoint::back::msl

@@ -1,0 +1,63 @@
+#include "back/msl/spelling.h"
+
+#include "back/text/guards.h"
+
+namespace unpoint::back::msl {
+namespace {
+
+// MSL is C++, so signed overflow, division by zero and conversion out of range are undefined behaviour.
+constexpr text::NamedOperation operations[] = {
+    {Op::UMulHigh, "mulhi"},
+    text::guardedUnsignedDivide,
+    text::guardedUnsignedRemainder,
+    text::guardedSignedDivide,
+    text::guardedSignedRemainder,
+    text::wrappingAbs,
+    {Op::BitCount, "popcount"},
+    {Op::BitReverse, "reverse_bits"},
+    {Op::HighestBit, "unpoint_highest_bit", "uint unpoint_highest_bit(uint a) { return 31u - metal::clz(a); }"},
+    {Op::LowestBit, "unpoint_lowest_bit", "uint unpoint_lowest_bit(uint a) { return a == 0u ? ~0u : metal::ctz(a); }"},
+    {Op::RoundEven, "rint"},
+    {Op::InverseSqrt, "rsqrt"},
+    {Op::FToU, "unpoint_to_uint",
+     "uint unpoint_to_uint(float a) { return uint(metal::fmin(metal::fmax(a, 0.0f), 4294967040.0f)); }"},
+    {.op = Op::FToS,
+     .name = "unpoint_to_int",
+     .definition =
+         "int unpoint_to_int(float a) { return int(metal::fmin(metal::fmax(a, -2147483648.0f), 2147483520.0f)); }",
+     .givesSigned = true},
+};
+
+// The output has no `using namespace metal`, so the library's names are free.
+constexpr std::string_view reservedWords =
+    // Keywords of C++.
+    "alignas alignof and and_eq asm auto bitand bitor break case catch char8_t char16_t char32_t class co_await "
+    "co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete "
+    "do dynamic_cast else enum explicit export extern false final for friend goto if inline mutable namespace new "
+    "noexcept not not_eq nullptr operator or or_eq override private protected public register reinterpret_cast requires "
+    "restrict return signed sizeof static static_assert static_cast struct switch template this thread_local throw true "
+    "try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq main "
+    // Keywords of Metal, and what its headers put in the global namespace.
+    "as_type assert coherent constant device fragment kernel mesh metal object object_data offsetof ray_data simd "
+    "stage_in std thread threadgroup threadgroup_imageblock vec vertex visible int8_t int16_t int32_t int64_t uint8_t "
+    "uint16_t uint32_t uint64_t intptr_t uintptr_t ptrdiff_t size_t "
+    // The built-in inputs.
+    "global_id local_id group_id group_count";
+
+constexpr std::string_view typeStems = "bool char uchar short ushort int uint long ulong half bfloat float double";
+
+} // namespace
+
+const text::Spelling spelling = {
+    .reserved = {.words = reservedWords, .typeStems = typeStems, .prefixes = "packed_", .hasMacros = true},
+    .floatSuffix = "f",
+    .floatFromBits = "as_type<float>",
+    .bitsFromFloat = "as_type<uint>",
+    .functionPrefix = "metal::",
+    .operations = operations,
+    .masksShiftCounts = true,
+    // C++ may assume that a loop with no effect ends.
+    .endlessLoop = "for (volatile bool unpoint_forever = true; unpoint_forever;)",
+};
+
+} // namespace unpoint::back::msl

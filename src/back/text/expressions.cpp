@@ -1,0 +1,257 @@
+#include "back/text/expressions.h"
+
+#include "back/text/literals.h"
+#include "shader/builder.h"
+#include "shader/walk.h"
+
+#include <algorithm>
+
+namespace unpoint::back::text {
+namespace {
+
+constexpr uint32_t allOnes = ~0U;
+constexpr uint32_t signBit = 1U << 31;
+constexpr uint32_t shiftMask = 31;
+
+/// What most of the languages call these. Each language's own table comes first.
+constexpr NamedOperation sharedFunctions[] = {
+    {Op::UMin, "min"},   {Op::UMax, "max"},   {Op::SMin, "min"},    {Op::SMax, "max"},  {Op::SAbs, "abs"},
+    {Op::FAbs, "abs"},   {Op::FMin, "min"},   {Op::FMax, "max"},    {Op::Fma, "fma"},   {Op::Floor, "floor"},
+    {Op::Ceil, "ceil"},  {Op::Trunc, "trunc"}, {Op::Sqrt, "sqrt"},   {Op::Sin, "sin"},   {Op::Cos, "cos"},
+    {Op::Tan, "tan"},    {Op::Asin, "asin"},  {Op::Acos, "acos"},   {Op::Atan, "atan"}, {Op::Atan2, "atan2"},
+    {Op::Sinh, "sinh"},  {Op::Cosh, "cosh"},  {Op::Tanh, "tanh"},   {Op::Exp, "exp"},   {Op::Exp2, "exp2"},
+    {Op::Log, "log"},    {Op::Log2, "log2"},  {Op::Pow, "pow"},
+};
+
+Expression call(std::string_view callee, std::string_view arguments, bool isSigned = false) {
+  return {concat(callee, '(', arguments, ')'), {}, isSigned};
+}
+
+/// WGSL would read `f(a < b, c > d)` as a template.
+std::string beforeComma(const Expression &argument) {
+  const bool opensTemplate = argument.outermost.precedence >= Precedence::Comparison &&
+                             argument.text.find(" < ") != std::string::npos;
+  return opensTemplate ? argument.within(Precedence::Primary) : argument.text;
+}
+
+bool isShift(Op op) { return op == Op::Shl || op == Op::LShr || op == Op::AShr; }
+bool isDivision(Op op) { return op == Op::UDiv || op == Op::SDiv || op == Op::URem || op == Op::SRem; }
+
+} // namespace
+
+const std::string &Expressions::claimName(ValueId id) {
+  return names[id.index] = language.symbols.names.claim(function.values[id].name);
+}
+
+std::optional<uint32_t> Expressions::constantOf(ValueId id) const {
+  const Instruction &instruction = function.values[id];
+  return instruction.op == Op::Constant ? std::optional(static_cast<uint32_t>(instruction.immediate)) : std::nullopt;
+}
+
+Expression Expressions::useAs(ValueId id, bool isSigned) {
+  const Instruction &instruction = function.values[id];
+  if (instruction.op == Op::Constant) return constant(instruction, isSigned);
+  if (instruction.op != Op::Parameter && folding.isInline(id)) return withSign(spell(instruction), isSigned);
+  if (names[id.index].empty()) internalError("a value of ", function.name, " is used before it has a name");
+  return withSign({names[id.index]}, isSigned);
+}
+
+Expression Expressions::withSign(Expression expression, bool isSigned) const {
+  if (expression.isSigned == isSigned) return expression;
+  return call(isSigned ? spelling.signedType : spelling.unsignedType, expression.text, isSigned);
+}
+
+Expression Expressions::constant(const Instruction &instruction, bool isSigned) {
+  const Scalar scalar = module[instruction.type].scalar;
+  const auto bits = static_cast<uint32_t>(instruction.immediate);
+  if (isFloat(scalar) && !hasFloatLiteral(bits)) {
+    language.symbols.define(spelling.opaque);
+    return call(spelling.floatFromBits, call("unpoint_opaque", wordLiteral(bits)).text);
+  }
+  if (isSigned && bits == signBit) return withSign({wordLiteral(bits)}, true);
+  const std::string text = isSigned ? concat(static_cast<int32_t>(bits)) : language.literal(scalar, bits);
+  return {text, {{}, text.starts_with('-') ? Precedence::Unary : Precedence::Primary}, isSigned};
+}
+
+/// A constant, spelled so that its value is known only when the shader runs.
+Expression Expressions::hidden(ValueId constant, bool isSigned) {
+  const Scalar scalar = module[function.values[constant].type].scalar;
+  language.symbols.define(spelling.opaque);
+  const Expression word = call("unpoint_opaque", wordLiteral(static_cast<uint32_t>(function.values[constant].immediate)));
+  if (scalar == Scalar::Bool) return call("bool", word.text);
+  return isFloat(scalar) ? call(spelling.floatFromBits, word.text) : withSign(word, isSigned);
+}
+
+std::vector<Expression> Expressions::operandsOf(const Instruction &instruction) {
+  const bool allConstant = std::ranges::all_of(instruction.operands, [&](ValueId id) { return constantOf(id).has_value(); });
+  const bool isSigned = takesSigned(instruction.op);
+  std::vector<Expression> operands;
+  for (const ValueId id : instruction.operands) {
+    const bool isFirst = operands.empty();
+    const std::optional<uint32_t> value = constantOf(id);
+    if (isFirst ? allConstant : isDivision(instruction.op) && value == 0) {
+      operands.push_back(hidden(id, isSigned));
+    } else if (isFirst || !isShift(instruction.op)) {
+      operands.push_back(useAs(id, isSigned));
+    } else {
+      const bool countIsSigned = isSigned && !spelling.shiftCountIsUnsigned;
+      if (value)
+        operands.push_back({concat(*value & shiftMask, countIsSigned ? "" : "u")});
+      else if (spelling.masksShiftCounts)
+        operands.push_back(withSign(infix(use(id), *infixOperatorOf(Op::And), {wordLiteral(shiftMask)}), countIsSigned));
+      else
+        operands.push_back(useAs(id, countIsSigned));
+    }
+  }
+  return operands;
+}
+
+Expression Expressions::negation(ValueId id) {
+  const Instruction &instruction = function.values[id];
+  if (!folding.isInline(id)) return prefix("!", use(id));
+  if (instruction.op == Op::Not) return operandsOf(instruction)[0];
+  if (const std::optional<Op> opposite = oppositeComparison(instruction.op))
+    return spellArithmetic({.op = *opposite, .operands = instruction.operands});
+  if (instruction.op == Op::Constant) return prefix("!", hidden(id, false));
+  return prefix("!", use(id));
+}
+
+Expression Expressions::spell(const Instruction &instruction) {
+  if (isAtomic(instruction.op)) return {atomic(instruction.op, instruction)};
+  if (infoOf(instruction.op).shape == Shape::BuiltIn)
+    return {concat(spelling.inputs.at(inputIndex(instruction.op)), '.', std::string_view("xyz").at(instruction.immediate))};
+  switch (instruction.op) {
+  case Op::Not: return negation(instruction.operands[0]);
+  case Op::Select: return spellSelect(instruction);
+  case Op::Construct: return {language.construct(instruction.type, arguments(instruction.operands))};
+  case Op::Extract: {
+    const ValueId whole = instruction.operands[0];
+    return {concat(use(whole).text, selector(function.values[whole].type, instruction.immediate))};
+  }
+  case Op::Load: return {language.isAlwaysAtomic(instruction.variable) ? atomic(Op::AtomicLoad, instruction) : place(instruction)};
+  case Op::UniformLoad: return {language.uniformLoad(place(instruction))};
+  case Op::ArrayLength: return {language.arrayLength(instruction.variable)};
+  case Op::Call: return spellCall(instruction);
+  default: return spellArithmetic(instruction);
+  }
+}
+
+Expression Expressions::spellArithmetic(const Instruction &instruction) {
+  if (const std::optional<Infix> parts = splitInfix(instruction)) return infix(parts->left, parts->op, parts->right);
+
+  const std::vector<Expression> operands = operandsOf(instruction);
+  std::vector<std::string> texts;
+  for (const Expression &operand : operands) texts.push_back(operand.text);
+  if (const std::optional<NamedOperation> named = namedOperation(instruction)) {
+    if (!named->definition.empty()) language.symbols.define(named->definition);
+    const bool isSigned = named->givesSigned || takesSigned(instruction.op);
+    return call(concat(named->definition.empty() ? spelling.functionPrefix : "", named->name), join(texts), isSigned);
+  }
+  switch (instruction.op) {
+  case Op::Xor: return prefix("~", operands[0]);
+  case Op::FNeg: return prefix("-", operands[0]);
+  case Op::UToF:
+  case Op::SToF: return call(spelling.floatType, texts[0]);
+  case Op::FToU: return call(spelling.unsignedType, texts[0]);
+  case Op::FToS: return call(spelling.signedType, texts[0], true);
+  case Op::Bitcast:
+    return call(isFloat(module[instruction.type].scalar) ? spelling.floatFromBits : spelling.bitsFromFloat, texts[0]);
+  default: internalError(nameOf(language.job.options.target), " has no spelling for ", infoOf(instruction.op).name);
+  }
+}
+
+std::optional<NamedOperation> Expressions::namedOperation(const Instruction &instruction) const {
+  for (const std::span<const NamedOperation> table : {spelling.operations, std::span<const NamedOperation>(sharedFunctions)}) {
+    const auto found = std::ranges::find(table, instruction.op, &NamedOperation::op);
+    if (found == table.end()) continue;
+    const uint32_t divisor = found->guardsDivisor ? constantOf(instruction.operands[1]).value_or(0) : 0;
+    if (divisor == 0 || divisor == allOnes) return *found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Expressions::Infix> Expressions::infixParts(ValueId id) {
+  return folding.isInline(id) ? splitInfix(function.values[id]) : std::nullopt;
+}
+
+std::optional<Expressions::Infix> Expressions::splitInfix(const Instruction &instruction) {
+  const std::optional<Operator> op = infixOperatorOf(instruction.op);
+  if (!op || namedOperation(instruction)) return std::nullopt;
+  if (instruction.op == Op::Xor && constantOf(instruction.operands[1]) == allOnes) return std::nullopt;
+  std::vector<Expression> operands = operandsOf(instruction);
+  constexpr uint32_t largestSubtrahend = 0xffff;
+  const uint32_t negated = -constantOf(instruction.operands[1]).value_or(0);
+  if (instruction.op == Op::Add && negated != 0 && negated <= largestSubtrahend)
+    return Infix{std::move(operands[0]), {"-", Precedence::Sum}, {wordLiteral(negated)}};
+  return Infix{std::move(operands[0]), *op, std::move(operands[1])};
+}
+
+Expression Expressions::spellSelect(const Instruction &instruction) {
+  const std::vector<Expression> operands = operandsOf(instruction);
+  if (module[instruction.type].scalar == Scalar::U32 && constantOf(instruction.operands[1]) == 1 &&
+      constantOf(instruction.operands[2]) == 0)
+    return call(spelling.unsignedType, operands[0].text);
+  if (std::optional<std::string> text = language.select(operands[0].text, beforeComma(operands[1]), beforeComma(operands[2])))
+    return {std::move(*text)};
+  return {concat(operands[0].within(Precedence::Comparison), " ? ", operands[1].within(Precedence::Comparison), " : ",
+                 operands[2].within(Precedence::Comparison)),
+          {"?", Precedence::Conditional}};
+}
+
+Expression Expressions::spellCall(const Instruction &instruction) {
+  std::vector<std::string> texts = arguments(instruction.operands);
+  std::ranges::move(language.passedTo(instruction.callee).arguments, std::back_inserter(texts));
+  return call(language.symbols[instruction.callee], join(texts));
+}
+
+std::vector<std::string> Expressions::arguments(std::span<const ValueId> ids) {
+  std::vector<std::string> texts;
+  for (const ValueId id : ids) texts.push_back(texts.size() + 1 == ids.size() ? use(id).text : beforeComma(use(id)));
+  return texts;
+}
+
+std::string Expressions::atomic(Op op, const Instruction &access, std::string result) {
+  std::vector<std::string> path = pathOf(access);
+  std::string spelledPlace = placeOf(access, path);
+  std::vector<std::string> values = arguments(std::span(access.operands).subspan(path.size()));
+  return language.atomic({op, access.variable, std::move(path), std::move(spelledPlace), std::move(values), std::move(result)});
+}
+
+std::vector<std::string> Expressions::pathOf(const Instruction &access) {
+  constexpr uint32_t longestBuffer = 1U << 29;
+  const Variable &variable = module.variables[access.variable];
+  TypeId whole = variable.type;
+  std::vector<std::string> path;
+  for (const ValueId index : std::span(access.operands).first(pathLength(access))) {
+    const Type &type = module[whole];
+    const std::optional<uint32_t> value = constantOf(index);
+    const bool staysConstant = variable.space == Space::Constant && path.empty();
+    const bool isInRange = type.kind == Type::Kind::Struct || value < (type.count != 0 ? type.count : longestBuffer);
+    if (value && (staysConstant || !isInRange))
+      path.push_back(hidden(index, false).text);
+    else
+      path.push_back(value ? concat(*value) : use(index).text);
+    whole = type.element;
+  }
+  return path;
+}
+
+std::string Expressions::placeOf(const Instruction &access, const std::vector<std::string> &path) {
+  std::string text = language.symbols[access.variable];
+  TypeId whole = module.variables[access.variable].type;
+  for (size_t step = 0; step < path.size(); ++step) {
+    const Type &type = module[whole];
+    const std::optional<uint32_t> part = constantOf(access.operands[step]);
+    const bool isNamed = part && (type.kind == Type::Kind::Struct || (type.kind == Type::Kind::Vector && *part < type.count));
+    text += isNamed ? selector(whole, *part) : concat('[', path[step], ']');
+    whole = type.element;
+  }
+  return text;
+}
+
+std::string Expressions::selector(TypeId whole, uint64_t part) const {
+  if (module[whole].kind == Type::Kind::Struct) return concat('.', language.symbols.memberName(whole, part));
+  return concat('.', std::string_view("xyzw").at(part));
+}
+
+} // namespace unpoint::back::text

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "back/back.h"
+#include "back/text/spelling.h"
+#include "back/text/symbols.h"
+
+namespace unpoint::back::text {
+
+using Lines = std::vector<std::string>;
+
+/// The pieces with `separator` between them.
+std::string join(const std::vector<std::string> &pieces, std::string_view separator = ", ");
+
+/// An atomic operation with its operands spelled.
+struct AtomicAccess {
+  Op op;
+  VariableId variable;
+  std::vector<std::string> path;
+  std::string place; ///< the variable and its path
+  std::vector<std::string> values;
+  std::string result; ///< where the old value goes, in a language whose atomics are not expressions
+};
+
+/// What differs between the languages and needs code. The defaults suit those that descend from C.
+/// A declaration comes without its semicolon, and a function's head without its brace.
+class Language {
+public:
+  Language(Job &job, const Spelling &spelling)
+      : job(job), module(job.module), spelling(spelling), symbols(job.module, spelling.reserved) {}
+  Language(const Language &) = delete;
+  Language &operator=(const Language &) = delete;
+  virtual ~Language() = default;
+
+  Job &job;
+  const Module &module;
+  const Spelling &spelling;
+  Symbols symbols;
+
+  /// Of a scalar, vector or struct.
+  std::string typeName(TypeId type) const;
+  /// Of a scalar. A float must have one: see `hasFloatLiteral`.
+  std::string literal(Scalar scalar, uint64_t bits) const;
+
+  // The top level.
+  virtual std::string preamble() { return {}; }
+  virtual std::string defineStruct(TypeId type);
+  /// Empty for a variable that the entry point declares.
+  virtual std::string defineGlobal(VariableId id) = 0;
+  virtual std::string functionHead(FunctionId id, const std::vector<std::string> &parameters);
+  virtual std::string entrySymbol(const Entry &entry) { return symbols[entry.function]; }
+  virtual std::string entryHead(const Entry &entry) = 0;
+  virtual Lines entryPrologue(const Entry & /*entry*/) { return {}; }
+
+  /// A function's parameters for what it cannot reach as a global, and the arguments for those.
+  struct Passed {
+    std::vector<std::string> parameters;
+    std::vector<std::string> arguments;
+  };
+  virtual Passed passedTo(FunctionId id);
+
+  // Declarations.
+  /// A name with its type, as a parameter or member.
+  virtual std::string declarator(TypeId type, std::string_view name) const;
+  virtual std::string declareValue(TypeId type, std::string_view name, std::string_view value, bool precise);
+  /// `value` is empty if the variable starts undefined.
+  virtual std::string declareLocal(VariableId id, std::string_view value, bool precise);
+
+  // Expressions and statements.
+  /// A call that chooses, if the language has no `?:`.
+  virtual std::optional<std::string> select(std::string_view /*condition*/, std::string_view /*ifTrue*/,
+                                            std::string_view /*ifFalse*/) {
+    return std::nullopt;
+  }
+  virtual std::string construct(TypeId type, const std::vector<std::string> &parts);
+  virtual std::string arrayLength(VariableId id) = 0;
+  /// Whether plain loads and stores of the variable must be spelled as atomic ones.
+  virtual bool isAlwaysAtomic(VariableId /*id*/) const { return false; }
+  virtual std::string atomic(const AtomicAccess &access) = 0;
+  virtual std::string uniformLoad(std::string_view place);
+  /// `coversStorage` says that the entry point has buffers whose accesses it must order too.
+  virtual Lines barrier(bool coversStorage) = 0;
+  virtual std::string fence();
+
+protected:
+  virtual std::string vectorName(Scalar scalar, uint32_t lanes) const;
+  std::string_view scalarName(Scalar scalar) const;
+  std::string_view inputName(Op input) const { return spelling.inputs.at(inputIndex(input)); }
+  /// `head(parameters)`, with each parameter on a line of its own if they are long.
+  static std::string aligned(std::string_view head, const std::vector<std::string> &parameters);
+  static std::string_view nameIn(std::span<const std::pair<Op, std::string_view>> table, Op op);
+  /// A scalar's initial value, or an array's elements between `open` and `close`.
+  std::string initializer(VariableId id, std::string_view open, std::string_view close) const;
+  std::string memberLines(TypeId type, char terminator) const;
+};
+
+} // namespace unpoint::back::text

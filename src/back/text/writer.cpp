@@ -1,0 +1,83 @@
+#include "back/text/writer.h"
+
+#include "back/text/lowering.h"
+#include "back/text/nesting.h"
+#include "back/text/statements.h"
+#include "back/text/tidy.h"
+#include "shader/dead_code.h"
+#include "shader/passes.h"
+#include "shader/walk.h"
+
+namespace unpoint::back::text {
+namespace {
+
+template <void (*Pass)(Module &, Function &)> void onEachFunction(Module &module) {
+  for (const FunctionId id : module.functions.ids()) Pass(module, module.functions[id]);
+}
+
+constexpr Lowering sharedLowerings[] = {
+    {"signed-atomics", expandSignedAtomics},
+    {"read-only-atomics", relaxReadOnlyAtomics},
+    {"special-floats", storeSpecialFloatsAsWords},
+    {"scalar-constants", demoteScalarConstants},
+    // Tidying removes the nesting that needs no flags, so it goes first.
+    {"tidy-branches", onEachFunction<tidyBranches>},
+    {"limit-nesting", onEachFunction<limitNesting>},
+    // Folding counts uses, so none may be dead.
+    {"text-dead-code", onEachFunction<removeDeadCode>},
+    {"order-assignments", onEachFunction<orderAssignments>},
+};
+
+/// Paragraphs with a blank line between them, except between those of one line.
+std::string paragraphs(const std::vector<std::string> &pieces) {
+  std::string text;
+  bool wasOneLine = false;
+  for (const std::string &piece : pieces) {
+    if (piece.empty()) continue;
+    const bool isOneLine = piece.find('\n') == std::string::npos;
+    if (!text.empty()) text += isOneLine && wasOneLine ? "\n" : "\n\n";
+    text += piece;
+    wasOneLine = isOneLine;
+  }
+  return text;
+}
+
+std::string writeModule(Language &language) {
+  const Module &module = language.module;
+  Symbols &symbols = language.symbols;
+  std::vector<std::string> declarations;
+  for (const TypeId type : symbols.structs()) declarations.push_back(language.defineStruct(type));
+  for (const VariableId id : symbols.globals()) declarations.push_back(language.defineGlobal(id));
+
+  SourceLines sourceLines(module);
+  std::vector<std::string> functions;
+  for (size_t index = 0; index < module.entries.size(); ++index) {
+    const Entry &entry = module.entries[index];
+    language.job.entries[index].symbol = language.entrySymbol(entry);
+    for (const FunctionId id : reachableFunctions(module, entry.function))
+      functions.push_back(writeFunction(language, entry, id, language.job.options.sourceLines ? &sourceLines : nullptr));
+  }
+
+  std::vector<std::string> sections = {language.preamble(), paragraphs(declarations), paragraphs(symbols.definitions()),
+                                       paragraphs(functions)};
+  std::erase(sections, "");
+  return concat(join(sections, "\n\n"), '\n');
+}
+
+} // namespace
+
+void lower(Job &job, std::initializer_list<Lowering> own) {
+  const auto run = [&](const Lowering &pass) {
+    job.log.run(pass.name, [&] { pass.run(job.module); }, subjectOf(job.module));
+  };
+  for (const Lowering &pass : own) run(pass);
+  for (const Lowering &pass : sharedLowerings) run(pass);
+}
+
+std::string write(Language &language) {
+  std::string text;
+  language.job.log.run("write-text", [&] { text = writeModule(language); });
+  return text;
+}
+
+} // namespace unpoint::back::text

@@ -1,0 +1,122 @@
+#include "back/wgsl/limits.h"
+
+#include "back/text/literals.h"
+#include "back/text/nesting.h"
+#include "shader/typing.h"
+#include "shader/walk.h"
+
+namespace unpoint::back::wgsl {
+namespace {
+
+using namespace text;
+
+constexpr uint64_t longestArray = 65535;
+constexpr uint64_t longestInitializer = 32767;
+constexpr uint64_t mostParameters = 255;
+constexpr uint64_t mostMembers = 16383;
+constexpr uint64_t mostCases = 16383;
+
+/// The limits of the language, as Dawn sets them. No device can raise these.
+class LanguageLimits {
+public:
+  LanguageLimits(Job &job, const EntryPoint &entry, const Symbols &symbols)
+      : module(job.module), diagnostics(job.diagnostics), entry(entry), symbols(symbols) {}
+
+  void check(FunctionId root) {
+    for (const VariableId id : symbols.reachOf(root).globals) checkVariable(module.variables[id]);
+    for (const FunctionId id : reachableFunctions(module, root)) checkFunction(id);
+  }
+
+private:
+  void checkVariable(const Variable &variable) {
+    const Type &type = module[variable.type];
+    const std::string name = concat('\'', variable.name, '\'');
+    require(type.members.size(), mostMembers, concat("members in ", name), "pass the data in a buffer");
+    if (type.kind != Type::Kind::Array) return;
+    const bool isListed = variable.space == Space::Constant || !isAllZeros(variable.initializer);
+    const bool isLimited = variable.space != Space::Workgroup && variable.space != Space::Uniform;
+    if (isLimited)
+      require(type.count, isListed ? longestInitializer : longestArray, concat("elements in the array ", name),
+              "make it smaller, or keep it in a buffer");
+  }
+
+  void checkFunction(FunctionId id) {
+    const Function &function = module.functions[id];
+    const std::string name = concat('\'', function.name, '\'');
+    for (const VariableId local : function.locals) checkVariable(module.variables[local]);
+    require(function.parameters.size() + symbols.reachOf(id).inputs.size(), mostParameters,
+            concat("parameters for ", name), "pass a pointer to a struct");
+    require(nestingOf(function) / 2, deepestNesting / 2, concat("nested loops and branches in ", name),
+            "move the inner loops into a function that is not inlined");
+    forEachInstruction(function, [&](ValueId value) {
+      uint64_t cases = 0;
+      for (const std::vector<uint32_t> &selectors : function.values[value].cases) cases += selectors.size();
+      if (cases != 0) require(cases, mostCases, concat("cases in a switch in ", name), "split the switch");
+    });
+  }
+
+  void require(uint64_t count, uint64_t most, std::string_view what, std::string_view remedy) {
+    if (count > most)
+      diagnostics.error(entry.position, concat('\'', entry.name, "' needs ", count, ' ', what, ", but WGSL allows ", most,
+                                               "; ", remedy));
+  }
+
+  const Module &module;
+  Diagnostics &diagnostics;
+  const EntryPoint &entry;
+  const Symbols &symbols;
+};
+
+/// The host binds every buffer in the reflection, whether the shader uses it or not.
+uint64_t countStorageBuffers(const EntryPoint &entry) {
+  std::set<Binding> bindings;
+  for (const Argument &argument : entry.arguments)
+    if (argument.kind == Argument::Kind::Buffer && argument.binding) bindings.insert(*argument.binding);
+  const bool hasStorageBlock = entry.parameters && entry.parameters->kind == ParameterBlock::Kind::Storage;
+  return bindings.size() + entry.internal.size() + (hasStorageBlock ? 1 : 0);
+}
+
+/// WebGPU rounds each variable up to 16 bytes.
+uint64_t countWorkgroupBytes(const Module &module, const Reach &reach) {
+  uint64_t bytes = 0;
+  for (const VariableId id : reach.globals)
+    if (module.variables[id].space == Space::Workgroup)
+      bytes += (4 * countScalars(module, module.variables[id].type) + 15) / 16 * 16;
+  return bytes;
+}
+
+void checkDeviceLimits(Job &job, EntryPoint &entry, const Size3 &size, const Reach &reach) {
+  const bool hasUniformBlock = entry.parameters && entry.parameters->kind == ParameterBlock::Kind::Uniform;
+  const struct {
+    std::string_view name;
+    uint64_t byDefault;
+    uint64_t needed;
+  } limits[] = {
+      {"maxStorageBuffersPerShaderStage", 8, countStorageBuffers(entry)},
+      {"maxUniformBufferBindingSize", 65536, hasUniformBlock ? entry.parameters->size : 0},
+      {"maxComputeWorkgroupStorageSize", 16384, countWorkgroupBytes(job.module, reach)},
+      {"maxComputeInvocationsPerWorkgroup", 256, uint64_t{size[0]} * size[1] * size[2]},
+      {"maxComputeWorkgroupSizeX", 256, size[0]},
+      {"maxComputeWorkgroupSizeY", 256, size[1]},
+      {"maxComputeWorkgroupSizeZ", 64, size[2]},
+  };
+  for (const auto &[name, byDefault, needed] : limits) {
+    if (needed <= byDefault) continue;
+    entry.requiredLimits.push_back({std::string(name), needed});
+    job.diagnostics.warning(entry.position, concat('\'', entry.name, "' needs ", name, " to be ", needed,
+                                                   ", above WebGPU's default of ", byDefault,
+                                                   "; request it with the device"));
+  }
+}
+
+} // namespace
+
+void checkLimits(Job &job, const Symbols &symbols) {
+  for (size_t index = 0; index < job.entries.size(); ++index) {
+    const Entry &entry = job.module.entries[index];
+    LanguageLimits(job, job.entries[index], symbols).check(entry.function);
+    checkDeviceLimits(job, job.entries[index], entry.workgroupSize, symbols.reachOf(entry.function));
+  }
+}
+
+} // namespace unpoint::back::wgsl

@@ -1,0 +1,148 @@
+#include "back/wgsl/wgsl.h"
+
+#include "back/text/literals.h"
+#include "back/text/writer.h"
+#include "back/wgsl/limits.h"
+#include "back/wgsl/spelling.h"
+
+namespace unpoint::back::wgsl {
+namespace {
+
+using namespace text;
+
+constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
+    {Op::AtomicLoad, "atomicLoad"}, {Op::AtomicStore, "atomicStore"}, {Op::AtomicExchange, "atomicExchange"},
+    {Op::AtomicAdd, "atomicAdd"},   {Op::AtomicSub, "atomicSub"},     {Op::AtomicAnd, "atomicAnd"},
+    {Op::AtomicOr, "atomicOr"},     {Op::AtomicXor, "atomicXor"},     {Op::AtomicUMin, "atomicMin"},
+    {Op::AtomicUMax, "atomicMax"},
+};
+
+constexpr std::pair<Op, std::string_view> inputAttributes[] = {{Op::GlobalId, "global_invocation_id"},
+                                                               {Op::LocalId, "local_invocation_id"},
+                                                               {Op::GroupId, "workgroup_id"},
+                                                               {Op::GroupCount, "num_workgroups"}};
+
+class Wgsl final : public Language {
+public:
+  explicit Wgsl(Job &job) : Language(job, wgsl::spelling) {}
+
+  std::string defineStruct(TypeId type) override {
+    return concat("struct ", typeName(type), " {\n", memberLines(type, ','), '}');
+  }
+
+  std::string defineGlobal(VariableId id) override {
+    const Variable &variable = module.variables[id];
+    const std::string type = storedType(variable.type, isAlwaysAtomic(id));
+    const std::string typed = concat(symbols[id], ": ", type, ';');
+    const std::string bound = concat("@group(", variable.binding.set, ") @binding(", variable.binding.binding, ") ");
+    const auto initialized = [&] { return concat(symbols[id], " = ", initializer(id, concat(type, '('), ")"), ';'); };
+    switch (variable.space) {
+    case Space::Private: return concat("var<private> ", isAllZeros(variable.initializer) ? typed : initialized());
+    case Space::Constant: return concat("const ", initialized());
+    case Space::Workgroup: return concat("var<workgroup> ", typed);
+    case Space::Storage:
+      return concat(bound, "var<storage, ", variable.access == Access::Read ? "read" : "read_write", "> ", typed);
+    case Space::Uniform: return concat(bound, "var<uniform> ", typed);
+    default: internalError("WGSL has no push constants");
+    }
+  }
+
+  std::string functionHead(FunctionId id, const std::vector<std::string> &parameters) override {
+    const TypeId result = module.functions[id].result;
+    return concat("fn ", symbols[id], '(', join(parameters), ')', result ? concat(" -> ", typeName(result)) : "");
+  }
+
+  std::string entryHead(const Entry &entry) override {
+    std::vector<std::string> size;
+    for (const uint32_t extent : entry.workgroupSize) size.push_back(concat(extent));
+    while (size.size() > 1 && size.back() == "1") size.pop_back();
+    std::vector<std::string> parameters;
+    for (const Op input : symbols.reachOf(entry.function).inputs)
+      parameters.push_back(concat("@builtin(", nameIn(inputAttributes, input), ") ", inputName(input), ": vec3u"));
+    return concat("@compute @workgroup_size(", join(size), ")\n", aligned(concat("fn ", symbols[entry.function]), parameters));
+  }
+
+  std::string declarator(TypeId type, std::string_view name) const override {
+    return concat(name, ": ", storedType(type, false));
+  }
+
+  std::string declareValue(TypeId /*type*/, std::string_view name, std::string_view value, bool /*precise*/) override {
+    return concat("let ", name, " = ", value);
+  }
+
+  std::string declareLocal(VariableId id, std::string_view value, bool /*precise*/) override {
+    if (value.empty()) return concat("var ", declarator(module.variables[id].type, symbols[id]));
+    return concat("var ", symbols[id], " = ", value);
+  }
+
+  std::optional<std::string> select(std::string_view condition, std::string_view ifTrue,
+                                    std::string_view ifFalse) override {
+    return concat("select(", ifFalse, ", ", ifTrue, ", ", condition, ')');
+  }
+
+  std::string arrayLength(VariableId id) override { return concat("arrayLength(&", symbols[id], ')'); }
+
+  bool isAlwaysAtomic(VariableId id) const override { return symbols.isUsedAtomically(id); }
+
+  std::string atomic(const AtomicAccess &access) override {
+    const bool isCompareExchange = access.op == Op::AtomicCompareExchange;
+    std::vector<std::string> arguments = isCompareExchange ? access.path : std::vector{concat('&', access.place)};
+    arguments.insert(arguments.end(), access.values.begin(), access.values.end());
+    return concat(isCompareExchange ? compareExchange(access) : std::string(nameIn(atomicFunctions, access.op)), '(',
+                  join(arguments), ')');
+  }
+
+  std::string uniformLoad(std::string_view place) override { return concat("workgroupUniformLoad(&", place, ')'); }
+
+  Lines barrier(bool coversStorage) override {
+    return coversStorage ? Lines{"storageBarrier()", "workgroupBarrier()"} : Lines{"workgroupBarrier()"};
+  }
+
+private:
+  std::string vectorName(Scalar scalar, uint32_t lanes) const override {
+    if (scalar == Scalar::Bool) return concat("vec", lanes, "<bool>");
+    return concat("vec", lanes, scalarName(scalar).front());
+  }
+
+  std::string storedType(TypeId id, bool isAtomic) const {
+    const Type &type = module[id];
+    if (type.kind == Type::Kind::Array)
+      return concat("array<", storedType(type.element, isAtomic), type.count != 0 ? concat(", ", type.count) : "", '>');
+    if (!isAtomic) return typeName(id);
+    if (type.kind != Type::Kind::Scalar) internalError("WGSL has no atomics on a lane of a vector");
+    return "atomic<u32>";
+  }
+
+  /// WGSL's own may fail spuriously. A function cannot take a pointer into shared memory, so each variable gets one.
+  std::string compareExchange(const AtomicAccess &access) {
+    const std::string &variable = symbols[access.variable];
+    std::string name = concat("unpoint_compare_exchange_", variable);
+    const bool isArray = !access.path.empty();
+    symbols.define(concat("fn ", name, '(', isArray ? "unpoint_index: u32, " : "",
+                          "unpoint_expected: u32, unpoint_desired: u32) -> u32 {\n"
+                          "  var unpoint_found = unpoint_expected;\n"
+                          "  while unpoint_found == unpoint_expected {\n"
+                          "    let unpoint_result = atomicCompareExchangeWeak(&",
+                          variable, isArray ? "[unpoint_index]" : "",
+                          ", unpoint_expected, unpoint_desired);\n"
+                          "    if unpoint_result.exchanged {\n"
+                          "      break;\n"
+                          "    }\n"
+                          "    unpoint_found = unpoint_result.old_value;\n"
+                          "  }\n"
+                          "  return unpoint_found;\n"
+                          "}"));
+    return name;
+  }
+};
+
+} // namespace
+
+std::string generate(Job &job) {
+  lower(job, {});
+  Wgsl language(job);
+  checkLimits(job, language.symbols);
+  return job.diagnostics.failed() ? "" : write(language);
+}
+
+} // namespace unpoint::back::wgsl
