@@ -15,9 +15,10 @@ build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev li
 # chromium-common holds SwiftShader, the software driver that `unpoint run` falls back to.
 run_packages=(libvulkan1 chromium-common)
 test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev
-               libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers)
+               libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv)
 lint_packages=(clang-format-22 clang-tidy-22 python3-venv)
 conda_packages=(mesa-lavapipe spirv-tools glslang)
+node_packages=(webgpu@0.6.2 playwright-core@1.64.1 pngjs@7.0.0)
 python_packages=(ruff==0.14.0 mypy==1.18.2)
 
 say() { echo "setup: $*" >&2; }
@@ -61,6 +62,23 @@ from_pypi() {
   "$1/bin/pip" install --quiet "${@:2}"
 }
 
+from_npm() { npm install --silent --no-audit --no-fund --prefix "$1" "${@:2}"; }
+
+# Without optimization, since the build takes far longer than all that the tests ask of the program.
+from_crates_io() { CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --debug --locked --root "$1" "${@:2}"; }
+
+# Dawn runs WGSL. naga and Slang give a second opinion on WGSL and HLSL.
+set_up_text_targets() {
+  command -v npm >/dev/null || install_debian nodejs npm
+  once node from_npm "${node_packages[@]}"
+  once slang from_pypi slangpy==0.43.1
+  if command -v rustup >/dev/null; then
+    once naga from_crates_io naga-cli@30.0.1
+  else
+    say "there is no rustup to build naga with, so only Dawn validates WGSL"
+  fi
+}
+
 # Only Piglit's OpenCL sources are needed, so its package is unpacked and not installed.
 opencl_tests_of() {
   mkdir "$1"
@@ -74,6 +92,7 @@ set_up_tests() {
   install_debian "${build_packages[@]}" "${run_packages[@]}" "${test_packages[@]}"
   if command -v apt-get >/dev/null; then once piglit opencl_tests_of piglit; fi
   if command -v micromamba >/dev/null; then once conda from_conda_forge "${conda_packages[@]}"; fi
+  set_up_text_targets
   if [[ -d $cache/conda ]]; then
     say "tests use SwiftShader, and lavapipe and the validators from conda-forge"
   else

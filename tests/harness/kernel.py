@@ -1,7 +1,8 @@
 """Compiles through the command line and binds by the reflection JSON alone, as any host program would.
 
-A runner gets a JSON job: `shader` (a path), `symbol`, `workgroup_size`, `groups` and `buffers`. Each buffer has a
-`path`, a `set`, a `binding` and a `kind`: read, read_write, uniform or push_constant. It rewrites the read_write files.
+A runner gets a JSON job: `shader` (a path), `symbol`, `workgroup_size`, `required_limits`, `groups` and `buffers`.
+Each buffer has a `path`, a `set`, a `binding` and a `kind`: read, read_write, uniform or push_constant. The runner
+rewrites the read_write files.
 """
 
 import json
@@ -82,7 +83,7 @@ def launch(kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str
 
     job = folder / "job.json"
     description = {"shader": str(kernel.shader), "groups": groups, "buffers": buffers}
-    job.write_text(json.dumps(description | {key: entry[key] for key in ("symbol", "workgroup_size")}))
+    job.write_text(json.dumps(description | {key: entry.get(key) for key in ("symbol", "workgroup_size", "required_limits")}))
     TARGETS[kernel.target].run(job, driver)
 
     for role, path in internal:

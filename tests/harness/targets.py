@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import tools
+from . import metal, tools
 from .process import Failure, call
 
+HERE = Path(__file__).parent
 Entry = dict[str, Any]
 
 
@@ -44,6 +45,34 @@ def run_on_vulkan(job: Path, driver: str) -> None:
     call("run", tools.BUILD / "unpoint-dispatch", job, env=tools.driver_environment(driver))
 
 
+def through_glslang(shader: Path, entry: Entry, *language: str) -> Path:
+    spirv = Path(f"{shader}.spv")
+    glslang = tools.find("glslang", "glslangValidator")
+    call("validate", glslang, "--target-env", "vulkan1.1", "-S", "comp", *language, shader, "-o", spirv)
+    return validate_spirv(spirv, entry)
+
+
+def validate_hlsl(shader: Path, entry: Entry) -> Path:
+    options = ["-entry", entry["symbol"], "-stage", "compute", "-target", "spirv", "-O0"]
+    call("validate", tools.SLANG_PYTHON, HERE / "slangc.py", shader, *options)
+    return through_glslang(shader, entry, "-D", "-e", entry["symbol"])
+
+
+def validate_wgsl(shader: Path, _entry: Entry) -> Path:
+    """Dawn validates it too, when it runs."""
+    if tools.NAGA.exists():
+        call("validate", tools.NAGA, shader)
+    return shader
+
+
+def run_on_dawn(job: Path, driver: str) -> None:
+    call("run", tools.find("node"), HERE / "dawn.mjs", tools.NODE_PACKAGES, job, env=tools.driver_environment(driver))
+
+
 TARGETS = {
     "spirv": Target(".spv", validate_spirv, run_on_vulkan),
+    "wgsl": Target(".wgsl", validate_wgsl, run_on_dawn),
+    "glsl": Target(".glsl", through_glslang, run_on_vulkan),
+    "hlsl": Target(".hlsl", validate_hlsl, run_on_vulkan),
+    "msl": Target(".metal", metal.build, metal.run),
 }

@@ -9,6 +9,9 @@ CACHE = Path(
     os.environ.get("UNPOINT_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unpoint"
 )
 CONDA = CACHE / "conda"
+NODE_PACKAGES = CACHE / "node"
+NAGA = CACHE / "naga/bin/naga"
+SLANG_PYTHON = CACHE / "slang/bin/python"
 BUILD = Path(os.environ.get("UNPOINT_BUILD") or ROOT / "build").resolve()
 LLVM_BIN = Path("/usr/lib/llvm-22/bin")
 

@@ -23,9 +23,12 @@ config.substitutions += [
     ("%unpoint", str(build / "unpoint")),
     ("%python", sys.executable),
     ("%exits", f"{sys.executable} {tests / 'lit/Inputs/exits.py'}"),
+    ("%text-targets", f"{sys.executable} {tests / 'lit/Inputs/text_targets.py'}"),
+    ("%node-packages", str(tools.NODE_PACKAGES)),
     ("%examples", str(tests.parent / "examples")),
 ]
 config.environment["PATH"] = tools.search_path()
+config.environment["UNPOINT_BUILD"] = str(build)
 config.environment["PYTHONPATH"] = str(tests)
 for name in ["HOME", "XDG_CACHE_HOME", "UNPOINT_CACHE", "CARGO_HOME", "RUSTUP_HOME"]:
     if name in os.environ:

@@ -11,10 +11,17 @@ using namespace text;
 
 // GLSL 4.50 has no atomic load, store or subtraction.
 constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
-    {Op::AtomicLoad, "atomicOr"},  {Op::AtomicStore, "atomicExchange"}, {Op::AtomicExchange, "atomicExchange"},
-    {Op::AtomicAdd, "atomicAdd"},  {Op::AtomicSub, "atomicAdd"},        {Op::AtomicAnd, "atomicAnd"},
-    {Op::AtomicOr, "atomicOr"},    {Op::AtomicXor, "atomicXor"},        {Op::AtomicUMin, "atomicMin"},
-    {Op::AtomicUMax, "atomicMax"}, {Op::AtomicCompareExchange, "atomicCompSwap"},
+    {Op::AtomicLoad, "atomicOr"},
+    {Op::AtomicStore, "atomicExchange"},
+    {Op::AtomicExchange, "atomicExchange"},
+    {Op::AtomicAdd, "atomicAdd"},
+    {Op::AtomicSub, "atomicAdd"},
+    {Op::AtomicAnd, "atomicAnd"},
+    {Op::AtomicOr, "atomicOr"},
+    {Op::AtomicXor, "atomicXor"},
+    {Op::AtomicUMin, "atomicMin"},
+    {Op::AtomicUMax, "atomicMax"},
+    {Op::AtomicCompareExchange, "atomicCompSwap"},
 };
 
 class Glsl final : public Language {

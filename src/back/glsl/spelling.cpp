@@ -23,7 +23,8 @@ constexpr text::NamedOperation operations[] = {
 constexpr std::string_view reservedWords =
     // Keywords, with those of Vulkan and of common extensions.
     "atomic_uint attribute break buffer case centroid coherent const continue default demote devicecoherent discard do "
-    "else false flat for highp if in inout invariant layout lowp mediump nonprivate nontemporal noperspective out patch "
+    "else false flat for highp if in inout invariant layout lowp mediump nonprivate nontemporal noperspective out "
+    "patch "
     "precise precision queuefamilycoherent readonly restrict return sample shadercallcoherent shared smooth struct "
     "subgroupcoherent subroutine switch terminateInvocation true uniform varying void volatile while workgroupcoherent "
     "writeonly "
@@ -37,7 +38,8 @@ constexpr std::string_view reservedWords =
     "bitfieldExtract bitfieldInsert bitfieldReverse ceil clamp controlBarrier cos cosh cross degrees determinant "
     "distance dot equal exp exp2 faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor fma fract frexp "
     "ftransform fwidth greaterThan greaterThanEqual groupMemoryBarrier imulExtended intBitsToFloat inverse inversesqrt "
-    "isinf isnan ldexp length lessThan lessThanEqual log log2 matrixCompMult max max3 memoryBarrier memoryBarrierBuffer "
+    "isinf isnan ldexp length lessThan lessThanEqual log log2 matrixCompMult max max3 memoryBarrier "
+    "memoryBarrierBuffer "
     "memoryBarrierImage memoryBarrierShared mid3 min min3 mix mod modf noise1 noise2 noise3 noise4 normalize not "
     "notEqual outerProduct pack16 pack32 pack64 pow radians reflect refract round roundEven sign sin sinh smoothstep "
     "sqrt step tan tanh transpose trunc uaddCarry uintBitsToFloat umulExtended unpack8 unpack16 unpack32 usubBorrow "

@@ -33,11 +33,13 @@ public:
     case Space::Workgroup: return concat("groupshared ", declared, ';');
     case Space::Storage: {
       const bool isWritten = variable.access != Access::Read;
-      return concat(isWritten && variable.coherent ? "globallycoherent " : "", isWritten ? "RW" : "", "StructuredBuffer<",
-                    typeName(module[variable.type].element), "> ", symbols[id], bind(id, isWritten ? 'u' : 't'), ';');
+      return concat(isWritten && variable.coherent ? "globallycoherent " : "", isWritten ? "RW" : "",
+                    "StructuredBuffer<", typeName(module[variable.type].element), "> ", symbols[id],
+                    bind(id, isWritten ? 'u' : 't'), ';');
     }
     case Space::Uniform:
-      return concat("cbuffer ", symbols.names.claim(concat(symbols[id], "_block")), bind(id, 'b'), " { ", declared, "; };");
+      return concat("cbuffer ", symbols.names.claim(concat(symbols[id], "_block")), bind(id, 'b'), " { ", declared,
+                    "; };");
     case Space::PushConstant: internalError("HLSL has no push constants");
     default:
       return concat(variable.space == Space::Constant ? "static const " : "static ", declared,

@@ -14,9 +14,9 @@ using namespace text;
 constexpr uint32_t bufferSlots = 31;
 
 constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
-    {Op::AtomicLoad, "load"},       {Op::AtomicStore, "store"},   {Op::AtomicExchange, "exchange"},
-    {Op::AtomicAdd, "fetch_add"},   {Op::AtomicSub, "fetch_sub"}, {Op::AtomicAnd, "fetch_and"},
-    {Op::AtomicOr, "fetch_or"},     {Op::AtomicXor, "fetch_xor"}, {Op::AtomicUMin, "fetch_min"},
+    {Op::AtomicLoad, "load"},      {Op::AtomicStore, "store"},   {Op::AtomicExchange, "exchange"},
+    {Op::AtomicAdd, "fetch_add"},  {Op::AtomicSub, "fetch_sub"}, {Op::AtomicAnd, "fetch_and"},
+    {Op::AtomicOr, "fetch_or"},    {Op::AtomicXor, "fetch_xor"}, {Op::AtomicUMin, "fetch_min"},
     {Op::AtomicUMax, "fetch_max"},
 };
 
@@ -49,7 +49,8 @@ public:
       forEachInstruction(function, [&](ValueId value) { precise |= isPreciseArithmetic(function.values[value]); });
     }
     return concat("#include <metal_stdlib>",
-                  precise ? "\n\n// Compile with -fno-fast-math to round as a CPU does.\n#pragma STDC FP_CONTRACT OFF" : "");
+                  precise ? "\n\n// Compile with -fno-fast-math to round as a CPU does.\n#pragma STDC FP_CONTRACT OFF"
+                          : "");
   }
 
   std::string defineGlobal(VariableId id) override {

@@ -34,8 +34,10 @@ constexpr std::string_view reservedWords =
     "alignas alignof and and_eq asm auto bitand bitor break case catch char8_t char16_t char32_t class co_await "
     "co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete "
     "do dynamic_cast else enum explicit export extern false final for friend goto if inline mutable namespace new "
-    "noexcept not not_eq nullptr operator or or_eq override private protected public register reinterpret_cast requires "
-    "restrict return signed sizeof static static_assert static_cast struct switch template this thread_local throw true "
+    "noexcept not not_eq nullptr operator or or_eq override private protected public register reinterpret_cast "
+    "requires "
+    "restrict return signed sizeof static static_assert static_cast struct switch template this thread_local throw "
+    "true "
     "try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq main "
     // Keywords of Metal, and what its headers put in the global namespace.
     "as_type assert coherent constant device fragment kernel mesh metal object object_data offsetof ray_data simd "

@@ -15,12 +15,12 @@ constexpr uint32_t shiftMask = 31;
 
 /// What most of the languages call these. Each language's own table comes first.
 constexpr NamedOperation sharedFunctions[] = {
-    {Op::UMin, "min"},   {Op::UMax, "max"},   {Op::SMin, "min"},    {Op::SMax, "max"},  {Op::SAbs, "abs"},
-    {Op::FAbs, "abs"},   {Op::FMin, "min"},   {Op::FMax, "max"},    {Op::Fma, "fma"},   {Op::Floor, "floor"},
-    {Op::Ceil, "ceil"},  {Op::Trunc, "trunc"}, {Op::Sqrt, "sqrt"},   {Op::Sin, "sin"},   {Op::Cos, "cos"},
-    {Op::Tan, "tan"},    {Op::Asin, "asin"},  {Op::Acos, "acos"},   {Op::Atan, "atan"}, {Op::Atan2, "atan2"},
-    {Op::Sinh, "sinh"},  {Op::Cosh, "cosh"},  {Op::Tanh, "tanh"},   {Op::Exp, "exp"},   {Op::Exp2, "exp2"},
-    {Op::Log, "log"},    {Op::Log2, "log2"},  {Op::Pow, "pow"},
+    {Op::UMin, "min"},  {Op::UMax, "max"},    {Op::SMin, "min"},  {Op::SMax, "max"},  {Op::SAbs, "abs"},
+    {Op::FAbs, "abs"},  {Op::FMin, "min"},    {Op::FMax, "max"},  {Op::Fma, "fma"},   {Op::Floor, "floor"},
+    {Op::Ceil, "ceil"}, {Op::Trunc, "trunc"}, {Op::Sqrt, "sqrt"}, {Op::Sin, "sin"},   {Op::Cos, "cos"},
+    {Op::Tan, "tan"},   {Op::Asin, "asin"},   {Op::Acos, "acos"}, {Op::Atan, "atan"}, {Op::Atan2, "atan2"},
+    {Op::Sinh, "sinh"}, {Op::Cosh, "cosh"},   {Op::Tanh, "tanh"}, {Op::Exp, "exp"},   {Op::Exp2, "exp2"},
+    {Op::Log, "log"},   {Op::Log2, "log2"},   {Op::Pow, "pow"},
 };
 
 Expression call(std::string_view callee, std::string_view arguments, bool isSigned = false) {
@@ -29,8 +29,8 @@ Expression call(std::string_view callee, std::string_view arguments, bool isSign
 
 /// WGSL would read `f(a < b, c > d)` as a template.
 std::string beforeComma(const Expression &argument) {
-  const bool opensTemplate = argument.outermost.precedence >= Precedence::Comparison &&
-                             argument.text.find(" < ") != std::string::npos;
+  const bool opensTemplate =
+      argument.outermost.precedence >= Precedence::Comparison && argument.text.find(" < ") != std::string::npos;
   return opensTemplate ? argument.within(Precedence::Primary) : argument.text;
 }
 
@@ -77,13 +77,15 @@ Expression Expressions::constant(const Instruction &instruction, bool isSigned) 
 Expression Expressions::hidden(ValueId constant, bool isSigned) {
   const Scalar scalar = module[function.values[constant].type].scalar;
   language.symbols.define(spelling.opaque);
-  const Expression word = call("unpoint_opaque", wordLiteral(static_cast<uint32_t>(function.values[constant].immediate)));
+  const Expression word =
+      call("unpoint_opaque", wordLiteral(static_cast<uint32_t>(function.values[constant].immediate)));
   if (scalar == Scalar::Bool) return call("bool", word.text);
   return isFloat(scalar) ? call(spelling.floatFromBits, word.text) : withSign(word, isSigned);
 }
 
 std::vector<Expression> Expressions::operandsOf(const Instruction &instruction) {
-  const bool allConstant = std::ranges::all_of(instruction.operands, [&](ValueId id) { return constantOf(id).has_value(); });
+  const bool allConstant =
+      std::ranges::all_of(instruction.operands, [&](ValueId id) { return constantOf(id).has_value(); });
   const bool isSigned = takesSigned(instruction.op);
   std::vector<Expression> operands;
   for (const ValueId id : instruction.operands) {
@@ -98,7 +100,8 @@ std::vector<Expression> Expressions::operandsOf(const Instruction &instruction) 
       if (value)
         operands.push_back({concat(*value & shiftMask, countIsSigned ? "" : "u")});
       else if (spelling.masksShiftCounts)
-        operands.push_back(withSign(infix(use(id), *infixOperatorOf(Op::And), {wordLiteral(shiftMask)}), countIsSigned));
+        operands.push_back(
+            withSign(infix(use(id), *infixOperatorOf(Op::And), {wordLiteral(shiftMask)}), countIsSigned));
       else
         operands.push_back(useAs(id, countIsSigned));
     }
@@ -119,7 +122,8 @@ Expression Expressions::negation(ValueId id) {
 Expression Expressions::spell(const Instruction &instruction) {
   if (isAtomic(instruction.op)) return {atomic(instruction.op, instruction)};
   if (infoOf(instruction.op).shape == Shape::BuiltIn)
-    return {concat(spelling.inputs.at(inputIndex(instruction.op)), '.', std::string_view("xyz").at(instruction.immediate))};
+    return {
+        concat(spelling.inputs.at(inputIndex(instruction.op)), '.', std::string_view("xyz").at(instruction.immediate))};
   switch (instruction.op) {
   case Op::Not: return negation(instruction.operands[0]);
   case Op::Select: return spellSelect(instruction);
@@ -128,7 +132,8 @@ Expression Expressions::spell(const Instruction &instruction) {
     const ValueId whole = instruction.operands[0];
     return {concat(use(whole).text, selector(function.values[whole].type, instruction.immediate))};
   }
-  case Op::Load: return {language.isAlwaysAtomic(instruction.variable) ? atomic(Op::AtomicLoad, instruction) : place(instruction)};
+  case Op::Load:
+    return {language.isAlwaysAtomic(instruction.variable) ? atomic(Op::AtomicLoad, instruction) : place(instruction)};
   case Op::UniformLoad: return {language.uniformLoad(place(instruction))};
   case Op::ArrayLength: return {language.arrayLength(instruction.variable)};
   case Op::Call: return spellCall(instruction);
@@ -161,7 +166,8 @@ Expression Expressions::spellArithmetic(const Instruction &instruction) {
 }
 
 std::optional<NamedOperation> Expressions::namedOperation(const Instruction &instruction) const {
-  for (const std::span<const NamedOperation> table : {spelling.operations, std::span<const NamedOperation>(sharedFunctions)}) {
+  for (const std::span<const NamedOperation> table :
+       {spelling.operations, std::span<const NamedOperation>(sharedFunctions)}) {
     const auto found = std::ranges::find(table, instruction.op, &NamedOperation::op);
     if (found == table.end()) continue;
     const uint32_t divisor = found->guardsDivisor ? constantOf(instruction.operands[1]).value_or(0) : 0;
@@ -191,7 +197,8 @@ Expression Expressions::spellSelect(const Instruction &instruction) {
   if (module[instruction.type].scalar == Scalar::U32 && constantOf(instruction.operands[1]) == 1 &&
       constantOf(instruction.operands[2]) == 0)
     return call(spelling.unsignedType, operands[0].text);
-  if (std::optional<std::string> text = language.select(operands[0].text, beforeComma(operands[1]), beforeComma(operands[2])))
+  if (std::optional<std::string> text =
+          language.select(operands[0].text, beforeComma(operands[1]), beforeComma(operands[2])))
     return {std::move(*text)};
   return {concat(operands[0].within(Precedence::Comparison), " ? ", operands[1].within(Precedence::Comparison), " : ",
                  operands[2].within(Precedence::Comparison)),
@@ -214,7 +221,8 @@ std::string Expressions::atomic(Op op, const Instruction &access, std::string re
   std::vector<std::string> path = pathOf(access);
   std::string spelledPlace = placeOf(access, path);
   std::vector<std::string> values = arguments(std::span(access.operands).subspan(path.size()));
-  return language.atomic({op, access.variable, std::move(path), std::move(spelledPlace), std::move(values), std::move(result)});
+  return language.atomic(
+      {op, access.variable, std::move(path), std::move(spelledPlace), std::move(values), std::move(result)});
 }
 
 std::vector<std::string> Expressions::pathOf(const Instruction &access) {
@@ -242,7 +250,8 @@ std::string Expressions::placeOf(const Instruction &access, const std::vector<st
   for (size_t step = 0; step < path.size(); ++step) {
     const Type &type = module[whole];
     const std::optional<uint32_t> part = constantOf(access.operands[step]);
-    const bool isNamed = part && (type.kind == Type::Kind::Struct || (type.kind == Type::Kind::Vector && *part < type.count));
+    const bool isNamed =
+        part && (type.kind == Type::Kind::Struct || (type.kind == Type::Kind::Vector && *part < type.count));
     text += isNamed ? selector(whole, *part) : concat('[', path[step], ']');
     whole = type.element;
   }

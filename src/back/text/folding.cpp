@@ -21,7 +21,9 @@ public:
     const auto found = times.find(variable.index);
     return found == times.end() ? 0 : found->second;
   }
-  void set(VariableId variable, uint32_t time) { undo.emplace_back(variable, std::exchange(times[variable.index], time)); }
+  void set(VariableId variable, uint32_t time) {
+    undo.emplace_back(variable, std::exchange(times[variable.index], time));
+  }
 
   size_t mark() const { return undo.size(); }
   /// Forgets the writes since `mark`, and returns their variables.

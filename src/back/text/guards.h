@@ -26,7 +26,8 @@ constexpr NamedOperation guardedSignedDivide = {.op = Op::SDiv,
                                                 .guardsDivisor = true};
 
 /// Not with `%`, on whose result for negative operands compilers disagree.
-constexpr NamedOperation guardedSignedRemainder = {Op::SRem, "unpoint_remainder", R"(int unpoint_remainder(int a, int b) {
+constexpr NamedOperation guardedSignedRemainder = {Op::SRem, "unpoint_remainder",
+                                                   R"(int unpoint_remainder(int a, int b) {
   int divisor = b == 0 || b == -1 ? 1 : b;
   return a - a / divisor * divisor;
 })"};

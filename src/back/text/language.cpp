@@ -75,7 +75,8 @@ std::string Language::initializer(VariableId id, std::string_view open, std::str
 std::string Language::memberLines(TypeId type, char terminator) const {
   std::string text;
   for (size_t index = 0; index < module[type].members.size(); ++index)
-    text += concat("  ", declarator(module[type].members[index].type, symbols.memberName(type, index)), terminator, '\n');
+    text +=
+        concat("  ", declarator(module[type].members[index].type, symbols.memberName(type, index)), terminator, '\n');
   return text;
 }
 

@@ -39,7 +39,7 @@ private:
   };
   /// Where paths meet: after a branch, or after a loop.
   struct Join {
-    size_t start;                       ///< the length of `assignments` where they parted
+    size_t start;                      ///< the length of `assignments` where they parted
     std::optional<VariableSet> common; ///< what every path so far has newly assigned
   };
 

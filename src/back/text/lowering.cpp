@@ -84,7 +84,8 @@ void clearInLoop(Builder &builder, VariableId array) {
   const ValueId index = body.load(counter);
   breakIf(body, body.add(Op::UGe, module.scalarType(Scalar::Bool), {index, body.word(type.count)}));
   ValueId zero = body.constant(element.scalar, 0);
-  if (element.kind == Type::Kind::Vector) zero = body.add(Op::Construct, type.element, std::vector(element.count, zero));
+  if (element.kind == Type::Kind::Vector)
+    zero = body.add(Op::Construct, type.element, std::vector(element.count, zero));
   body.store(array, zero, {index});
   body.store(counter, body.add(Op::Add, word, {index, body.word(1)}));
   builder.add({.op = Op::Loop, .blocks = {body.block}});
@@ -102,7 +103,8 @@ void expandSignedAtomics(Module &module) {
     const ValueId value = atomic.operands.back();
     std::vector<ValueId> operands(atomic.operands.begin(), atomic.operands.end() - 1);
     const VariableId old = builder.newLocal("old", word);
-    builder.store(old, builder.add({.op = Op::AtomicLoad, .type = word, .operands = operands, .variable = atomic.variable}));
+    builder.store(old,
+                  builder.add({.op = Op::AtomicLoad, .type = word, .operands = operands, .variable = atomic.variable}));
 
     Builder body = builder.at(builder.newBlock());
     const ValueId expected = body.load(old);
@@ -150,7 +152,8 @@ void storeSpecialFloatsAsWords(Module &module) {
 void demoteScalarConstants(Module &module) {
   for (const VariableId id : module.variables.ids()) {
     Variable &variable = module.variables[id];
-    if (variable.space == Space::Constant && module[variable.type].kind != Type::Kind::Array) variable.space = Space::Private;
+    if (variable.space == Space::Constant && module[variable.type].kind != Type::Kind::Array)
+      variable.space = Space::Private;
   }
 }
 

@@ -40,7 +40,7 @@ struct Spelling {
   FoldingRules folding;
   bool bracketsConditions = true;
   bool casesFallThrough = true;
-  bool counterOutlivesLoop = false; ///< what the head of a `for` declares may stay in scope after it
+  bool counterOutlivesLoop = false;  ///< what the head of a `for` declares may stay in scope after it
   bool shiftCountIsUnsigned = false; ///< else it is as signed as what it shifts
   bool masksShiftCounts = false;     ///< a count of 32 or more would be undefined behaviour
   std::string_view loopWithBreak = "while (true)";

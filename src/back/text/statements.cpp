@@ -19,7 +19,8 @@ public:
   FunctionWriter(Language &language, const Entry &entry, FunctionId id, SourceLines *sourceLines)
       : language(language), spelling(language.spelling), symbols(language.symbols), entry(entry), functionId(id),
         function(language.module.functions[id]), folding(language.module, function, spelling.folding),
-        locals(language.module, function, folding), expressions(language, function, folding), sourceLines(sourceLines) {}
+        locals(language.module, function, folding), expressions(language, function, folding), sourceLines(sourceLines) {
+  }
 
   std::string run() {
     const Names::Scope scope(symbols.names);
@@ -119,7 +120,8 @@ private:
     const bool addsBarrier = instruction.op == Op::UniformLoad && barrierCoversStorage();
     if (addsBarrier) writeBarrier();
     const std::string value = expressions.compute(id).text;
-    line(language.declareValue(instruction.type, expressions.claimName(id), value, isPreciseArithmetic(instruction)), ';');
+    line(language.declareValue(instruction.type, expressions.claimName(id), value, isPreciseArithmetic(instruction)),
+         ';');
   }
 
   std::string assignment(ValueId id) {
@@ -133,8 +135,8 @@ private:
     if (language.isAlwaysAtomic(store.variable)) return expressions.atomic(Op::AtomicStore, store);
 
     const std::string place = expressions.place(store);
-    if (auto parts = expressions.infixParts(value); parts && parts->op.precedence != Precedence::Comparison &&
-                                                    parts->op.precedence != Precedence::Logical) {
+    if (auto parts = expressions.infixParts(value);
+        parts && parts->op.precedence != Precedence::Comparison && parts->op.precedence != Precedence::Logical) {
       const std::string_view symbol = parts->op.symbol;
       if (parts->right.text == place && isCommutative(symbol)) std::swap(parts->left, parts->right);
       const bool stepsByOne = parts->op.precedence == Precedence::Sum && parts->right.text == wordLiteral(1);

@@ -55,7 +55,8 @@ std::string writeModule(Language &language) {
     const Entry &entry = module.entries[index];
     language.job.entries[index].symbol = language.entrySymbol(entry);
     for (const FunctionId id : reachableFunctions(module, entry.function))
-      functions.push_back(writeFunction(language, entry, id, language.job.options.sourceLines ? &sourceLines : nullptr));
+      functions.push_back(
+          writeFunction(language, entry, id, language.job.options.sourceLines ? &sourceLines : nullptr));
   }
 
   std::vector<std::string> sections = {language.preamble(), paragraphs(declarations), paragraphs(symbols.definitions()),

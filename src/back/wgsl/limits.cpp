@@ -57,8 +57,8 @@ private:
 
   void require(uint64_t count, uint64_t most, std::string_view what, std::string_view remedy) {
     if (count > most)
-      diagnostics.error(entry.position, concat('\'', entry.name, "' needs ", count, ' ', what, ", but WGSL allows ", most,
-                                               "; ", remedy));
+      diagnostics.error(entry.position, concat('\'', entry.name, "' needs ", count, ' ', what, ", but WGSL allows ",
+                                               most, "; ", remedy));
   }
 
   const Module &module;
@@ -103,9 +103,9 @@ void checkDeviceLimits(Job &job, EntryPoint &entry, const Size3 &size, const Rea
   for (const auto &[name, byDefault, needed] : limits) {
     if (needed <= byDefault) continue;
     entry.requiredLimits.push_back({std::string(name), needed});
-    job.diagnostics.warning(entry.position, concat('\'', entry.name, "' needs ", name, " to be ", needed,
-                                                   ", above WebGPU's default of ", byDefault,
-                                                   "; request it with the device"));
+    job.diagnostics.warning(entry.position,
+                            concat('\'', entry.name, "' needs ", name, " to be ", needed,
+                                   ", above WebGPU's default of ", byDefault, "; request it with the device"));
   }
 }
 

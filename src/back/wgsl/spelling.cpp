@@ -24,16 +24,19 @@ constexpr std::string_view reservedWords =
     "alias break case const const_assert continue continuing default diagnostic discard else enable false fn for if "
     "let loop override requires return struct switch true var while "
     // Reserved words.
-    "NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become binding_array cast "
+    "NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become binding_array "
+    "cast "
     "catch class co_await co_return co_yield coherent column_major common compile compile_fragment concept const_cast "
-    "consteval constexpr constinit crate debugger decltype delete demote demote_to_helper do dynamic_cast enum explicit "
+    "consteval constexpr constinit crate debugger decltype delete demote demote_to_helper do dynamic_cast enum "
+    "explicit "
     "export extends extern external fallthrough filter final finally friend from fxgroup get goto groupshared highp "
     "impl implements import inline instanceof interface layout lowp macro macro_rules match mediump meta mod module "
     "move mut mutable namespace new nil noexcept noinline nointerpolation non_coherent noncoherent noperspective null "
     "nullptr of operator package packoffset partition pass patch pixelfragment precise precision premerge priv "
     "protected pub public readonly ref regardless register reinterpret_cast require resource restrict self set shared "
     "sizeof smooth snorm static static_assert static_cast std subroutine super target template this thread_local throw "
-    "trait try type typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual volatile "
+    "trait try type typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual "
+    "volatile "
     "wgsl where with writeonly yield "
     // Types and enumerants.
     "array atomic bool f16 f32 f64 i32 i64 u32 u64 ptr sampler function private workgroup uniform storage read write "
@@ -41,7 +44,8 @@ constexpr std::string_view reservedWords =
     // Functions.
     "abs acos arrayLength asin atan atan2 atomicAdd atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad "
     "atomicMax atomicMin atomicOr atomicStore atomicSub atomicXor bitcast ceil cos cosh countOneBits exp exp2 "
-    "firstLeadingBit firstTrailingBit floor fma inverseSqrt log log2 max min pow reverseBits round select sin sinh sqrt "
+    "firstLeadingBit firstTrailingBit floor fma inverseSqrt log log2 max min pow reverseBits round select sin sinh "
+    "sqrt "
     "storageBarrier tan tanh trunc workgroupBarrier workgroupUniformLoad "
     // The built-in inputs.
     "global_id local_id group_id group_count";

@@ -59,7 +59,8 @@ public:
     std::vector<std::string> parameters;
     for (const Op input : symbols.reachOf(entry.function).inputs)
       parameters.push_back(concat("@builtin(", nameIn(inputAttributes, input), ") ", inputName(input), ": vec3u"));
-    return concat("@compute @workgroup_size(", join(size), ")\n", aligned(concat("fn ", symbols[entry.function]), parameters));
+    return concat("@compute @workgroup_size(", join(size), ")\n",
+                  aligned(concat("fn ", symbols[entry.function]), parameters));
   }
 
   std::string declarator(TypeId type, std::string_view name) const override {

@@ -1,0 +1,65 @@
+// node dawn.mjs PACKAGES JOB.json: runs WGSL on Dawn. PACKAGES holds node_modules; kernel.py describes the job.
+// node dawn.mjs PACKAGES SHADER.wgsl: only validates it.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+
+const [packages, jobPath] = process.argv.slice(2);
+const { create, globals } = await import(pathToFileURL(createRequire(`${packages}/`).resolve('webgpu')));
+const { GPUBufferUsage: Usage, GPUMapMode, GPUShaderStage } = globals;
+const bindingTypes = { read: 'read-only-storage', read_write: 'storage', uniform: 'uniform' };
+
+function upload(device, { path, kind }) {
+  const bytes = readFileSync(path);
+  const usage = (kind === 'uniform' ? Usage.UNIFORM : Usage.STORAGE) | Usage.COPY_SRC | Usage.COPY_DST;
+  const buffer = device.createBuffer({ size: bytes.length, usage });
+  device.queue.writeBuffer(buffer, 0, bytes);
+  return buffer;
+}
+
+function dispatch(device, job, slots) {
+  const sets = [];
+  for (const slot of slots) (sets[slot.set] ??= []).push(slot);
+  const bindGroupLayouts = sets.map((set) => device.createBindGroupLayout({
+    entries: set.map(({ binding, kind }) => ({
+      binding, visibility: GPUShaderStage.COMPUTE, buffer: { type: bindingTypes[kind] },
+    })),
+  }));
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(device.createComputePipeline({
+    layout: device.createPipelineLayout({ bindGroupLayouts }),
+    compute: { module: device.createShaderModule({ code: readFileSync(job.shader, 'utf8') }), entryPoint: job.symbol },
+  }));
+  sets.forEach((set, index) => pass.setBindGroup(index, device.createBindGroup({
+    layout: bindGroupLayouts[index],
+    entries: set.map(({ binding, buffer }) => ({ binding, resource: { buffer } })),
+  })));
+  pass.dispatchWorkgroups(...job.groups);
+  pass.end();
+  device.queue.submit([encoder.finish()]);
+}
+
+async function download(device, { path, buffer }) {
+  const copy = device.createBuffer({ size: buffer.size, usage: Usage.MAP_READ | Usage.COPY_DST });
+  const encoder = device.createCommandEncoder();
+  encoder.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size);
+  device.queue.submit([encoder.finish()]);
+  await copy.mapAsync(GPUMapMode.READ);
+  writeFileSync(path, new Uint8Array(copy.getMappedRange()));
+}
+
+const text = readFileSync(jobPath, 'utf8');
+const job = jobPath.endsWith('.wgsl') ? { buffers: [] } : JSON.parse(text);
+const gpu = create([]);
+const adapter = await gpu.requestAdapter();
+const device = await adapter.requestDevice({ requiredLimits: job.required_limits ?? {} });
+device.pushErrorScope('validation');
+const slots = job.buffers.map((slot) => ({ ...slot, buffer: upload(device, slot) }));
+if (job.shader) dispatch(device, job, slots);
+else device.createShaderModule({ code: text });
+const error = await device.popErrorScope();
+if (error) console.error(error.message);
+else for (const slot of slots.filter(({ kind }) => kind === 'read_write')) await download(device, slot);
+// Dawn keeps the process alive for as long as `gpu` is.
+process.exit(error ? 1 : 0);

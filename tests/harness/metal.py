@@ -1,0 +1,54 @@
+"""Compiles MSL with Clang against a stand-in for Metal's library, and runs it on the CPU with undefined behaviour trapped."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from . import tools
+from .process import Failure, call
+
+STAND_IN = Path(__file__).with_name("metal_stand_in")
+INPUTS = [  # in the order of host.c
+    "thread_position_in_grid",
+    "thread_position_in_threadgroup",
+    "threadgroup_position_in_grid",
+    "threadgroups_per_grid",
+]
+FLAGS = ["-Werror", "-Wno-unknown-attributes", "-Wno-tautological-compare", "-Wno-unused-value"]
+SANITIZE = ["-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+
+
+def argument_for(parameter: str) -> str:
+    """What Metal would pass for one parameter of a kernel."""
+    if buffer := re.fullmatch(r"(.+)([*&]) \w+ \[\[buffer\((\d+)\)\]\]", parameter):
+        pointee, sigil, slot = buffer.groups()
+        return f"{'*' if sigil == '&' else ''}({pointee}*)unpoint_buffers[{slot}]"
+    if (built_in := re.fullmatch(r"uint3 \w+ \[\[(\w+)\]\]", parameter)) and built_in[1] in INPUTS:
+        return "uint3{" + ", ".join(f"unpoint_inputs[{INPUTS.index(built_in[1])}][{dim}]" for dim in range(3)) + "}"
+    raise Failure(f"validate: Metal would not know how to pass '{parameter}'")
+
+
+def build(shader: Path, entry: dict[str, Any]) -> Path:
+    text = shader.read_text()
+    head = re.search(rf"^kernel void {entry['symbol']}\((.*?)\) {{$", text, re.MULTILINE | re.DOTALL)
+    if not head:
+        raise Failure(f"validate: there is no kernel called {entry['symbol']}")
+    arguments = ", ".join(argument_for(parameter.strip()) for parameter in head[1].split(",") if parameter)
+    source, program = shader.with_suffix(".cpp"), shader.with_suffix(".host")
+    source.write_text(
+        # A threadgroup variable is declared in the kernel, and shared by the threads.
+        re.sub(r"^  threadgroup ", "  static threadgroup ", text, flags=re.MULTILINE)
+        + 'extern "C" void unpoint_host_invoke(void *const *unpoint_buffers, uint unpoint_inputs[][3]) {\n'
+        + f"  {entry['symbol']}({arguments});\n}}\n"
+    )
+    clang = [tools.find("clang"), *FLAGS, *SANITIZE]
+    call("validate", *clang, "-std=c++14", "-fno-rtti", f"-I{STAND_IN}", "-c", source, "-o", source.with_suffix(".o"))
+    call("validate", *clang, "-fuse-ld=lld", source.with_suffix(".o"), STAND_IN / "host.c", "-lm", "-o", program)
+    return program
+
+
+def run(job_file: Path, _driver: str) -> None:
+    job = json.loads(job_file.read_text())
+    buffers = [item for buffer in job["buffers"] for item in (buffer["binding"], buffer["path"])]
+    call("run", job["shader"], *job["groups"], *job["workgroup_size"], *buffers)
