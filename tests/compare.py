@@ -21,12 +21,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import cases, cpu, csmith, piglit, tools
+from harness import cases, cpu, csmith, fuzz, piglit, tools
 from harness.process import Failure, Skip
 from harness.suite import Setting, Test, run_test
 from harness.targets import TARGETS
 
-SUITES = {"cases": cases.tests, "csmith": csmith.tests, "piglit": piglit.tests}
+SUITES = {"cases": cases.tests, "csmith": csmith.tests, "fuzz": fuzz.tests, "piglit": piglit.tests}
 
 
 def parse_options() -> argparse.Namespace:

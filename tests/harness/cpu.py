@@ -18,7 +18,7 @@ SANITIZERS = "UNPOINT_SANITIZE"  # a variable that holds a list for -fsanitize=
 def clang(*arguments: object) -> None:
     sanitizers = os.environ.get(SANITIZERS)
     checks = [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-g"] if sanitizers else []
-    call("reference", tools.find("clang"), "-w", "-ffp-contract=off", "-fuse-ld=lld", *checks, *arguments)
+    call("reference", tools.find("clang"), "-w", "-DON_CPU", "-ffp-contract=off", "-fuse-ld=lld", *checks, *arguments)
 
 
 @functools.cache
