@@ -14,8 +14,8 @@ all:
 
 demo: all
 	@scripts/setup.sh run
-	build/unpoint run examples/raytracer.cpp --threads 960,544 --arg image=zeros:2088960 \
-	  --arg width=960 --arg height=544 --arg samples=16 --save image=build/demo.png
+	build/unpoint run examples/raytracer.cpp --threads 800,450 --arg image=zeros:1440000 \
+	  --arg width=800 --arg height=450 --arg samples=16 --save image=build/demo.png
 	@echo "The picture is in build/demo.png"
 
 test-programs:

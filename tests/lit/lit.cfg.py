@@ -1,6 +1,7 @@
 """Text tests: each file holds its own RUN lines. Run one with `lit -v tests/lit/AREA/FILE`."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -39,3 +40,10 @@ config.environment.update(tools.driver_environment("swiftshader"))
 for driver, manifest in tools.drivers().items():
     config.available_features.add(driver)
     config.substitutions.append((f"%{driver}", f"env VK_DRIVER_FILES={manifest}"))
+
+old_lavapipe = Path(f"/usr/share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json")
+if old_lavapipe.exists() and 'VERSION_ID="12"' in Path("/etc/os-release").read_text():
+    config.available_features.add("old-lavapipe")
+    config.substitutions.append(("%old-lavapipe", f"env VK_DRIVER_FILES={old_lavapipe}"))
+if shutil.which("rustc"):
+    config.available_features.add("rustc")

@@ -1,0 +1,21 @@
+"""npy.py write PATH TYPE SHAPE NUMBER... | npy.py show PATH: .npy files without NumPy, as in `write x.npy '<f4' 2,3`."""
+
+import ast
+import struct
+import sys
+from pathlib import Path
+
+CODES = {"u1": "B", "i2": "h", "u4": "I", "i4": "i", "f4": "f", "f8": "d"}
+
+command, path, *rest = sys.argv[1:]
+if command == "write":
+    descr, shape, *numbers = rest
+    header = f"{{'descr': '{descr}', 'fortran_order': False, 'shape': ({shape},)}}\n".encode()
+    data = struct.pack(f"{descr[0]}{len(numbers)}{CODES[descr[1:]]}", *map(ast.literal_eval, numbers))
+    Path(path).write_bytes(b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header + data)
+else:
+    file = Path(path).read_bytes()
+    start = 10 + struct.unpack_from("<H", file, 8)[0]
+    header = ast.literal_eval(file[10:start].decode())
+    numbers = [number for (number,) in struct.iter_unpack("<" + CODES[header["descr"][1:]], file[start:])]
+    print(header["descr"], header["shape"], *numbers)
