@@ -1,6 +1,7 @@
 #include "lower/pipeline.h"
 
 #include "lower/optimize.h"
+#include "lower/scalars/flatten_values.h"
 
 #include <llvm/IR/Verifier.h>
 
@@ -18,6 +19,7 @@ struct Step {
 // clang-format off
 constexpr Step steps[] = {
     {"optimize", optimize},
+    {"flatten-values", flattenValues},
     {"simplify", simplify},
     {"tidy", tidy},
 };

@@ -64,6 +64,26 @@ Parts ValueSplitter::partsOf(Value *value) {
   return parts;
 }
 
+Parts ValueSplitter::repeat(Instruction &instruction) {
+  Instruction *copy = builder.Insert(instruction.clone());
+  if (copy->getType()->isVoidTy()) return {};
+  if (!copy->getType()->isStructTy()) return {copy};
+  Parts parts;
+  for (unsigned member = 0; member < copy->getType()->getStructNumElements(); ++member)
+    parts.push_back(builder.CreateExtractValue(copy, member));
+  return parts;
+}
+
+Parts ValueSplitter::refuse(Instruction &instruction, const ir::Unsupported &error) {
+  const ir::Unsupported reported = ir::unsupportedAt(instruction).value_or(error);
+  const PartTypes types = flatTypes(instruction.getType());
+  if (types.empty()) ir::markUnsupported(builder, reported);
+  // Not constants, from which later passes could conclude that the way here is never taken.
+  Parts parts;
+  for (Type *type : types) parts.push_back(ir::markUnsupported(builder, reported, type));
+  return parts;
+}
+
 bool ValueSplitter::run() {
   SmallVector<Function *> functions;
   for (Function &function : module)
@@ -71,11 +91,12 @@ bool ValueSplitter::run() {
   for (Function *function : functions) declareReplacement(*function);
   for (Function *function : functions) rewriteBody(*function);
 
-  for (Instruction *instruction : rewritten) {
+  // Backwards, because the folder can answer with an earlier original, or a stand-in, that is itself to be replaced.
+  for (Instruction *instruction : reverse(rewritten)) {
     if (!instruction->getType()->isVoidTy() && !splitsOrHolds(instruction->getType()))
       instruction->replaceAllUsesWith(replacements[instruction].front());
   }
-  for (const auto &[standIn, phi] : standIns) {
+  for (const auto &[standIn, phi] : phiStandIns) {
     phi->takeName(standIn);
     standIn->replaceAllUsesWith(phi);
     standIn->eraseFromParent();
@@ -102,6 +123,10 @@ void ValueSplitter::declareReplacement(Function &function) {
   llvm::Argument *next = replacement->arg_begin();
   for (llvm::Argument &parameter : function.args()) {
     Parts &parts = replacements[&parameter];
+    if (!splitsOrHolds(parameter.getType())) {
+      AttrBuilder attributes(module.getContext(), parameter.getAttributes());
+      next->addAttrs(attributes.removeAttribute(Attribute::Returned));
+    }
     for (size_t count = flatTypes(parameter.getType()).size(); count; --count) parts.push_back(next++);
     inheritName(parameter, parts);
   }
@@ -112,7 +137,8 @@ void ValueSplitter::replaceFunction(Function &old, Function &replacement) {
     if (!splitsOrHolds(parameter.getType())) parameter.replaceAllUsesWith(replacements[&parameter].front());
   replacement.splice(replacement.begin(), &old);
   replacement.takeName(&old);
-  replacement.setSubprogram(old.getSubprogram());
+  replacement.copyMetadata(&old, 0);
+  old.replaceAllUsesWith(&replacement);
   old.eraseFromParent();
 }
 
@@ -144,8 +170,10 @@ void ValueSplitter::rewriteBody(Function &function) {
 std::optional<Parts> ValueSplitter::rewriteMove(Instruction &instruction) {
   Parts parts;
   if (auto *phi = dyn_cast<PHINode>(&instruction)) {
-    // An opaque value stands in for each new phi, since the folder draws wrong conclusions from an incomplete one.
-    for (Type *type : flatTypes(phi->getType())) parts.push_back(builder.CreateFreeze(PoisonValue::get(type)));
+    // The folder would draw conclusions from a phi that lacks its inputs. It knows nothing of a load.
+    builder.SetInsertPoint(phi->getParent()->getFirstInsertionPt());
+    for (Type *type : flatTypes(phi->getType()))
+      parts.push_back(builder.CreateLoad(type, PoisonValue::get(builder.getPtrTy())));
     return parts;
   }
   if (auto *select = dyn_cast<SelectInst>(&instruction); select && !select->getCondition()->getType()->isVectorTy()) {
@@ -209,9 +237,10 @@ void ValueSplitter::rewriteReturn(ReturnInst &exit) {
 
 void ValueSplitter::completePhi(PHINode &phi) {
   SmallVector<PHINode *> phis;
+  builder.SetInsertPoint(&phi);
   for (Value *standIn : replacements[&phi]) {
-    phis.push_back(PHINode::Create(standIn->getType(), phi.getNumIncomingValues(), "", phi.getParent()->begin()));
-    standIns.emplace_back(cast<Instruction>(standIn), phis.back());
+    phis.push_back(builder.CreatePHI(standIn->getType(), phi.getNumIncomingValues()));
+    phiStandIns.emplace_back(cast<Instruction>(standIn), phis.back());
   }
   SmallDenseMap<BasicBlock *, Parts> fromBlock; // several edges from one block must carry the very same values
   for (const auto [block, value] : zip_equal(phi.blocks(), phi.incoming_values())) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "ir/markers.h"
+
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -45,12 +48,18 @@ protected:
   /// The same, for a value that has one part.
   llvm::Value *wholeOf(llvm::Value *value) { return partsOf(value).front(); }
 
+  /// The types of the parts of any value.
+  PartTypes flatTypes(llvm::Type *type) const;
+  /// Repeats an instruction that has to keep its form, on operands of one part each, and takes its result apart.
+  Parts repeat(llvm::Instruction &instruction);
+  /// Leaves an error in the place of an instruction, or the one that it already stands for.
+  Parts refuse(llvm::Instruction &instruction, const ir::Unsupported &error);
+
   llvm::Module &module;
   llvm::IRBuilder<llvm::InstSimplifyFolder> builder;
 
 private:
   bool splitsOrHolds(llvm::Type *type) const;
-  PartTypes flatTypes(llvm::Type *type) const;
   llvm::Type *resultType(llvm::Type *type) const;
   void declareReplacement(llvm::Function &function);
   void rewriteBody(llvm::Function &function);
@@ -63,7 +72,7 @@ private:
   llvm::DenseMap<llvm::Value *, Parts> replacements;
   llvm::MapVector<llvm::Function *, llvm::Function *> newFunctions;
   std::vector<llvm::Instruction *> rewritten;
-  std::vector<std::pair<llvm::Instruction *, llvm::PHINode *>> standIns;
+  std::vector<std::pair<llvm::Instruction *, llvm::PHINode *>> phiStandIns;
 };
 
 } // namespace unpoint::lower
