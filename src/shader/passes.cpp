@@ -1,5 +1,6 @@
 #include "shader/passes.h"
 
+#include "shader/barriers/barriers.h"
 #include "shader/dead_code.h"
 #include "shader/printer.h"
 #include "shader/verifier.h"
@@ -19,6 +20,7 @@ struct Pass {
 };
 
 constexpr Pass pipeline[] = {
+    {"barriers", makeBarriersUniform},
     {"dead-code", onEachFunction<removeDeadCode>},
 };
 
