@@ -9,6 +9,8 @@ unpoint_component(front LLVM DEPENDS unpoint_core unpoint_ir ${clang_libraries}
   LLVMAsmParser LLVMBitReader LLVMCoverage LLVMFrontendDriver LLVMFrontendHLSL LLVMFrontendOpenMP LLVMLinker LLVMObject
   LLVMOption LLVMPlugins LLVMTransformUtils)
 add_dependencies(unpoint_front unpoint_guest)
+# Clang refers to its native back end, which is not linked, from code that is never called.
+target_link_options(unpoint_front INTERFACE LINKER:--gc-sections)
 
 # Kernels see the system's C and C++ headers, but the intrinsics and <stddef.h> of the Clang that is linked in.
 set(c_directories ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})

@@ -1,4 +1,4 @@
-"""npy.py write PATH TYPE SHAPE NUMBER... | npy.py show PATH: .npy files without NumPy, as in `write x.npy '<f4' 2,3`."""
+"""npy.py write PATH TYPE SHAPE NUMBER... | npy.py show PATH: .npy files without NumPy."""
 
 import ast
 import struct
