@@ -1,7 +1,6 @@
 // The operations of core/operations.def that LLVM has no instruction for, as calls to `unpoint.<name>.<types>`.
 //
-// One that names a variable takes it as its first argument. A vector is loaded as a struct of its lanes, and stored
-// from one argument for each lane.
+// One that names a variable takes it as its first argument. A vector travels as a struct of its lanes.
 #pragma once
 
 #include "core/operations.h"

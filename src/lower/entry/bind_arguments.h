@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace unpoint::lower {
+
+/// Makes the entry point's buffer and workgroup arguments global variables, and its values loads from the parameter
+/// block. Needs one parameter for each argument of the interface. Guarantees none, and settles bindings and offsets.
+PassFunction bindArguments;
+
+} // namespace unpoint::lower

@@ -1,0 +1,149 @@
+#include "lower/entry/normalize.h"
+
+#include "ir/markers.h"
+#include "ir/memory.h"
+#include "ir/reachable.h"
+#include "lower/analyses.h"
+
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/IPO/ExpandVariadics.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+const ir::Unsupported inlineAssembly{"inline assembly cannot run on a GPU", "put a portable version under #ifdef __UNPOINT__"};
+
+/// An empty `asm` only hides values from the optimizer. Returns what it gives, if each output is tied to an input.
+std::optional<Value *> resultOfEmptyAssembly(CallInst &call) {
+  const auto *assembly = cast<InlineAsm>(call.getCalledOperand());
+  if (!assembly->getAsmString().trim().empty()) return std::nullopt;
+  if (call.getType()->isVoidTy()) return nullptr;
+
+  const InlineAsm::ConstraintInfoVector constraints = assembly->ParseConstraints();
+  IRBuilder<> builder(&call);
+  Value *result = PoisonValue::get(call.getType());
+  unsigned output = 0;
+  for (const InlineAsm::ConstraintInfo &constraint : constraints) {
+    if (constraint.Type != InlineAsm::isOutput || constraint.isIndirect) continue;
+    if (!constraint.hasMatchingInput()) return std::nullopt;
+    Value *input = call.getArgOperand(std::count_if(constraints.begin(), constraints.begin() + constraint.MatchingInput,
+                                                    [](const auto &earlier) { return earlier.hasArg(); }));
+    const bool isOneOfSeveral = call.getType()->isStructTy();
+    if (input->getType() != (isOneOfSeveral ? call.getType()->getStructElementType(output) : call.getType()))
+      return std::nullopt;
+    result = isOneOfSeveral ? builder.CreateInsertValue(result, input, output++) : input;
+  }
+  return result;
+}
+
+void normalizeCall(CallInst &call) {
+  call.setCallingConv(CallingConv::C);
+  call.setTailCallKind(CallInst::TCK_None);
+  std::optional<Value *> result;
+  if (call.getIntrinsicID() == Intrinsic::threadlocal_address) result = call.getArgOperand(0);
+  if (call.isInlineAsm()) {
+    result = resultOfEmptyAssembly(call);
+    if (!result) return ir::replaceWithUnsupported(call, inlineAssembly);
+  }
+  if (!result) return;
+  if (*result) call.replaceAllUsesWith(*result);
+  call.eraseFromParent();
+}
+
+/// Numbers the labels whose address is taken, and switches on the number.
+void replaceComputedJumps(Function &function) {
+  IRBuilder<> builder(function.getContext());
+  DenseMap<BasicBlock *, ConstantInt *> numbers;
+  for (BasicBlock &block : function) {
+    BlockAddress *address = BlockAddress::lookup(&block);
+    if (!address) continue;
+    ConstantInt *number = builder.getInt64(numbers.size() + 1);
+    numbers[&block] = number;
+    address->replaceAllUsesWith(ConstantExpr::getIntToPtr(number, address->getType()));
+    address->destroyConstant();
+  }
+  for (BasicBlock &block : function) {
+    auto *jump = dyn_cast<IndirectBrInst>(block.getTerminator());
+    if (!jump) continue;
+    BasicBlock *nowhere = BasicBlock::Create(function.getContext(), "", &function);
+    IRBuilder<>(nowhere).CreateUnreachable();
+    builder.SetInsertPoint(jump);
+    SwitchInst *choice = builder.CreateSwitch(builder.CreatePtrToInt(jump->getAddress(), builder.getInt64Ty()), nowhere);
+    SmallPtrSet<BasicBlock *, 8> added;
+    for (BasicBlock *label : jump->successors()) {
+      if (numbers.contains(label) && added.insert(label).second)
+        choice->addCase(numbers[label], label);
+      else
+        label->removePredecessor(&block, true);
+    }
+    jump->eraseFromParent();
+  }
+}
+
+void normalizeFunction(Function &function) {
+  function.setCallingConv(CallingConv::C);
+  if (function.isDeclaration()) return;
+  // `clang -O0` marks every function so; it is no wish of the user's.
+  if (function.hasOptNone()) function.removeFnAttr(Attribute::NoInline);
+  function.removeFnAttr(Attribute::OptimizeNone);
+  replaceComputedJumps(function);
+  for (BasicBlock &block : function) {
+    Instruction *end = block.getTerminator();
+    if (auto *invoke = dyn_cast<InvokeInst>(end)) changeToCall(invoke);
+    if (isa<CallBrInst>(block.getTerminator())) {
+      IRBuilder<> builder(end);
+      ir::markUnsupported(builder, inlineAssembly);
+      changeToUnreachable(end);
+    }
+  }
+  EliminateUnreachableBlocks(function);
+  function.setPersonalityFn(nullptr);
+}
+
+void normalizeSymbols(Module &module) {
+  for (GlobalObject &global : module.global_objects()) {
+    if (!global.hasExternalWeakLinkage()) continue;
+    // Its address is null, so a call of it that a test guards is dead.
+    global.replaceUsesWithIf(Constant::getNullValue(global.getType()), [](Use &use) {
+      const auto *call = dyn_cast<CallBase>(use.getUser());
+      return !call || !call->isCallee(&use);
+    });
+    global.setLinkage(GlobalValue::ExternalLinkage);
+  }
+  for (GlobalVariable &variable : module.globals()) {
+    variable.setThreadLocal(false);
+    if (ir::memoryOf(variable) == ir::Memory::Workgroup) ir::setMemory(variable, ir::Memory::Workgroup);
+    // Every virtual table leads to the C++ library's own type information, whose address is all that is used.
+    const StringRef name = variable.getName();
+    if (variable.isDeclaration() && (name.starts_with("_ZTVN10__cxxabiv1") || name.starts_with("_ZTI"))) {
+      variable.setInitializer(Constant::getNullValue(variable.getValueType()));
+      variable.setConstant(true);
+      variable.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
+}
+
+void expandVariadics(Module &module) {
+  const auto isVariadic = [](const Function &function) { return function.isVarArg() && !function.isDeclaration(); };
+  if (none_of(module, isVariadic)) return;
+  ModulePassManager passes;
+  passes.addPass(ExpandVariadicsPass(ExpandVariadicsMode::Lowering));
+  runLlvmPasses(module, std::move(passes));
+}
+
+} // namespace
+
+bool normalize(Module &module, Context & /*context*/) {
+  for (Function &function : module) normalizeFunction(function);
+  for (CallInst *call : ir::instructionsOf<CallInst>(module)) normalizeCall(*call);
+  normalizeSymbols(module);
+  expandVariadics(module);
+  return true;
+}
+
+} // namespace unpoint::lower

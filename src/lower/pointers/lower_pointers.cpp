@@ -1,0 +1,253 @@
+#include "lower/pointers/lower_pointers.h"
+
+#include "ir/operations.h"
+#include "ir/reachable.h"
+#include "lower/pointers/access_splitter.h"
+#include "lower/sync/atomics.h"
+
+#include <llvm/Analysis/Utils/Local.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+struct Pointer {
+  Value *region;
+  Position position;
+};
+
+class PointerSplitter final : public ValueSplitter {
+public:
+  PointerSplitter(Module &module, const PointsTo &pointsTo, std::vector<Variable> variables)
+      : ValueSplitter(module), pointsTo(pointsTo), offsets(pointsTo.offsets), variables(std::move(variables)) {}
+
+private:
+  bool splits(Type *type) const override { return type->isPointerTy(); }
+  PartTypes partTypes(Type *type) const override { return PartTypes(2, Type::getInt32Ty(type->getContext())); }
+
+  bool needsRewrite(const Instruction &instruction) const override {
+    if (isa<AllocaInst>(instruction)) return pointsTo.regions.of(instruction);
+    return ValueSplitter::needsRewrite(instruction);
+  }
+
+  Parts splitConstant(Constant &constant) override {
+    Parts parts = unpack(builder.getInt(pointsTo.regions.bitsOf(constant)));
+    if (!offsets.of(constant).stride) parts.back() = word(0);
+    return parts;
+  }
+
+  Parts partsFor(Value *value, const Value &destination) override {
+    if (!splits(value->getType())) return partsOf(value);
+    const auto *function = dyn_cast<Function>(&destination);
+    const Pointer pointer = pointerOf(value);
+    return {pointer.region, indexAs(pointer.position, function ? offsets.ofResult(*function) : offsets.of(destination))};
+  }
+
+  Parts rewrite(Instruction &instruction) override {
+    if (const std::optional<MemoryAccess> access = accessAt(instruction)) return rewriteAccess(instruction, *access);
+    if (ir::operationCalledBy(instruction) == Op::ArrayLength) return {bufferLength(cast<CallInst>(instruction))};
+    Value *operand = instruction.getOperand(0);
+    switch (instruction.getOpcode()) {
+    case Instruction::Alloca: return {word(pointsTo.regions.of(instruction)->number), word(0)};
+    case Instruction::GetElementPtr: return advance(cast<GEPOperator>(instruction));
+    case Instruction::BitCast:
+    case Instruction::AddrSpaceCast: return partsOf(operand);
+    case Instruction::PtrToAddr:
+    case Instruction::PtrToInt: return {builder.CreateZExtOrTrunc(pack(operand), instruction.getType())};
+    case Instruction::IntToPtr: return unpack(builder.CreateZExtOrTrunc(wholeOf(operand), builder.getInt64Ty()));
+    case Instruction::ICmp: return {compare(cast<ICmpInst>(instruction))};
+    default: internalError("cannot lower the pointers in '", instruction.getOpcodeName(), "'");
+    }
+  }
+
+  ConstantInt *word(int64_t value) { return builder.getInt32(static_cast<uint32_t>(value)); }
+
+  Pointer pointerOf(Value *value) {
+    const Parts parts = partsOf(value);
+    return {parts[0], {parts[1], offsets.of(*value)}};
+  }
+
+  /// The index that means the same offset under a weaker description.
+  Value *indexAs(Position position, const Offset &wanted, int64_t moreBytes = 0) {
+    if (!wanted.stride) return word(0);
+    Value *scaled = builder.CreateMul(position.index, word(position.known.stride / wanted.stride));
+    return builder.CreateAdd(scaled, word((position.known.bias + moreBytes - wanted.bias) / wanted.stride));
+  }
+
+  Value *pack(Value *value) {
+    const Pointer pointer = pointerOf(value);
+    Type *address = builder.getInt64Ty();
+    return builder.CreateAdd(builder.CreateShl(builder.CreateZExt(pointer.region, address), 32),
+                             builder.CreateSExt(pointer.position.inBytes(builder), address));
+  }
+
+  Parts unpack(Value *address) {
+    Value *region = builder.CreateLShr(builder.CreateAdd(address, builder.getInt64(1ULL << 31)), 32);
+    return {builder.CreateTrunc(region, builder.getInt32Ty()), builder.CreateTrunc(address, builder.getInt32Ty())};
+  }
+
+  Parts advance(GEPOperator &step) {
+    const Pointer base = pointerOf(step.getPointerOperand());
+    if (offsets.isWide(step, base.position.known)) {
+      Value *bytes = emitGEPOffset(&builder, module.getDataLayout(), &step, true);
+      return unpack(builder.CreateAdd(pack(step.getPointerOperand()), bytes));
+    }
+    const Offset result = offsets.of(step);
+    const Displacement displacement = displacementOf(step, module.getDataLayout());
+    Value *index = indexAs(base.position, result, displacement.constant);
+    for (const auto &[variable, scale] : displacement.terms) {
+      Value *count = builder.CreateSExtOrTrunc(wholeOf(variable), builder.getInt32Ty());
+      index = builder.CreateAdd(index, builder.CreateMul(count, word(scale / result.stride)));
+    }
+    return {base.region, index};
+  }
+
+  Value *compare(ICmpInst &comparison) {
+    const CmpInst::Predicate predicate = comparison.getPredicate();
+    const Pointer left = pointerOf(comparison.getOperand(0));
+    const Pointer right = pointerOf(comparison.getOperand(1));
+    const Offset &known = left.position.known;
+    if (!comparison.isEquality() && !(known.inRegion && right.position.known.inRegion))
+      return builder.CreateICmp(predicate, pack(comparison.getOperand(0)), pack(comparison.getOperand(1)));
+
+    const bool sameScale = known.stride == right.position.known.stride && known.bias == right.position.known.bias;
+    const auto comparable = [&](const Position &at) { return sameScale && known.stride ? at.index : at.inBytes(builder); };
+    Value *leftOffset = comparable(left.position);
+    Value *byOffset = builder.CreateICmp(ICmpInst::getSignedPredicate(predicate), leftOffset, comparable(right.position));
+    Value *byRegion = builder.CreateICmp(predicate, left.region, right.region);
+    return builder.CreateSelect(builder.CreateICmpEQ(left.region, right.region), byOffset, byRegion);
+  }
+
+  /// Before lowering, `array_length(buffer, unit)` counts in units of that many bytes.
+  Value *bufferLength(CallInst &call) {
+    const Variable &buffer = variables[pointsTo.regions.of(*call.getArgOperand(0))->number];
+    const uint64_t unit = cast<ConstantInt>(call.getArgOperand(1))->getZExtValue();
+    Value *elements = ir::callOperation(builder, Op::ArrayLength, builder.getInt32Ty(), {buffer.object});
+    return builder.CreateUDiv(elements, builder.getInt32(unit / buffer.lanes / buffer.unitBytes()));
+  }
+
+  Parts lanesOf(Value *value) {
+    if (splits(value->getType())) return {pack(value)};
+    const auto *vector = dyn_cast<FixedVectorType>(value->getType());
+    if (!vector) return {wholeOf(value)};
+    Parts lanes;
+    for (unsigned lane = 0; lane < vector->getNumElements(); ++lane)
+      lanes.push_back(wholeOf(builder.CreateExtractElement(wholeOf(value), lane)));
+    return lanes;
+  }
+
+  Parts fromLanes(const Parts &lanes, Type *type) {
+    if (splits(type)) return unpack(lanes.front());
+    if (!type->isVectorTy()) return lanes;
+    Value *vector = PoisonValue::get(type);
+    for (const auto [index, lane] : enumerate(lanes)) vector = builder.CreateInsertElement(vector, lane, index);
+    return {vector};
+  }
+
+  Parts rewriteAccess(Instruction &instruction, const MemoryAccess &access) {
+    const Pointer pointer = pointerOf(access.pointer);
+    const auto *vector = dyn_cast<FixedVectorType>(access.type);
+    Type *laneType = splits(access.type) ? builder.getInt64Ty() : access.type->getScalarType();
+    const unsigned laneCount = vector ? vector->getNumElements() : 1;
+    const Parts stored = isa<StoreInst>(instruction) ? lanesOf(instruction.getOperand(0)) : Parts();
+
+    Parts lanes = inEachRegion(pointer.region, access, [&](const Variable &variable) {
+      AccessSplitter splitter(builder, variable, pointer.position, access);
+      if (isa<LoadInst>(instruction)) return splitter.load(laneType, laneCount);
+      if (!isa<StoreInst>(instruction)) return Parts{update(instruction, splitter, variable)};
+      splitter.store(stored);
+      return Parts();
+    });
+    if (isa<StoreInst>(instruction)) return {};
+    lanes.resize(laneCount, Constant::getNullValue(laneType)); // a pointer that reaches nothing reads zeros
+    if (!isa<AtomicCmpXchgInst>(instruction)) return fromLanes(lanes, access.type);
+    Value *swapped = builder.CreateICmpEQ(lanes.front(), wholeOf(instruction.getOperand(1)));
+    Value *result = builder.CreateInsertValue(PoisonValue::get(instruction.getType()), lanes.front(), 0);
+    return {builder.CreateInsertValue(result, swapped, 1)};
+  }
+
+  /// An atomic update, which in private memory is a plain load and store. Returns the old value.
+  Value *update(Instruction &instruction, AccessSplitter &splitter, const Variable &variable) {
+    Parts operands;
+    for (Value *operand : drop_begin(instruction.operand_values())) operands.push_back(wholeOf(operand));
+    const auto *modify = dyn_cast<AtomicRMWInst>(&instruction);
+    if (variable.isShared)
+      return splitter.atomic(modify ? *atomicOperation(modify->getOperation()) : Op::AtomicCompareExchange, operands);
+    Value *old = splitter.load(builder.getInt32Ty(), 1).front();
+    splitter.store({modify ? buildAtomicRMWValue(modify->getOperation(), builder, old, operands[0])
+                           : builder.CreateSelect(builder.CreateICmpEQ(old, operands[0]), operands[1], old)});
+    return old;
+  }
+
+  /// Builds the access once for each region that it may reach, and picks among them by the region number.
+  Parts inEachRegion(Value *number, const MemoryAccess &access, function_ref<Parts(const Variable &)> build) {
+    const auto targets = pointsTo.targetsOf(*access.pointer, access.writes);
+    if (targets.empty()) return {};
+    if (targets.size() == 1) return build(variables[targets.front()->number]);
+
+    const DebugLoc location = builder.getCurrentDebugLocation();
+    const BasicBlock::iterator resume = builder.GetInsertPoint();
+    BasicBlock *join = builder.GetInsertBlock();
+    BasicBlock *head = join->splitBasicBlockBefore(resume);
+    head->getTerminator()->eraseFromParent();
+    builder.SetInsertPoint(head);
+    SwitchInst *choice = builder.CreateSwitch(number, join);
+    Parts results;
+    for (const Region *target : targets) {
+      BasicBlock *arm = BasicBlock::Create(module.getContext(), "", join->getParent(), join);
+      if (target == targets.back())
+        choice->setDefaultDest(arm);
+      else
+        choice->addCase(word(target->number), arm);
+      builder.SetInsertPoint(arm);
+      builder.SetCurrentDebugLocation(location);
+      const Parts values = build(variables[target->number]);
+      builder.CreateBr(join);
+      for (const auto [index, value] : enumerate(values)) {
+        if (index == results.size()) results.push_back(PHINode::Create(value->getType(), targets.size(), "", resume));
+        cast<PHINode>(results[index])->addIncoming(value, arm);
+      }
+    }
+    builder.SetInsertPoint(&*resume);
+    return results;
+  }
+
+  const PointsTo &pointsTo;
+  const Offsets &offsets;
+  std::vector<Variable> variables;
+};
+
+void publishRegionNumbers(const Regions &regions, EntryPoint &entry) {
+  for (const Region &buffer : regions.buffers())
+    for (Argument &argument : entry.arguments)
+      if (argument.binding == ir::bindingOf(cast<GlobalVariable>(*buffer.object))) argument.region = buffer.number;
+}
+
+void eraseGlobals(ArrayRef<Constant *> globals) {
+  for (Constant *global : globals) global->dropAllReferences();
+  for (Constant *global : globals) {
+    global->removeDeadConstantUsers();
+    if (!global->use_empty()) internalError("'", global->getName().str(), "' is still used after lowering");
+    cast<GlobalVariable>(global)->eraseFromParent();
+  }
+}
+
+} // namespace
+
+bool lowerPointers(Module &module, Context &context) {
+  SmallVector<Constant *> globals;
+  for (GlobalVariable &global : module.globals()) globals.push_back(&global);
+  // An address in a constant of integer type would go unnoticed.
+  convertUsersOfConstantsToInstructions(globals);
+
+  const PointsTo pointsTo(module, context.options.checkBounds);
+  publishRegionNumbers(pointsTo.regions, context.entry);
+  PointerSplitter(module, pointsTo, declareVariables(module, pointsTo, context)).run();
+  eraseGlobals(globals);
+  return true;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,121 @@
+#include "lower/pointers/offsets.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+Offset join(const Offset &one, const Offset &other) {
+  const int64_t stride = std::gcd(std::gcd(one.stride, other.stride), one.bias - other.bias);
+  return Offset::normalized(stride, one.bias, one.inRegion && other.inRegion);
+}
+
+template <class Key> bool widen(DenseMap<Key, Offset> &known, Key key, const Offset &offset) {
+  const auto [entry, isNew] = known.try_emplace(key, offset);
+  const Offset before = std::exchange(entry->second, join(entry->second, offset));
+  return isNew || before != entry->second;
+}
+
+} // namespace
+
+Offset Offset::normalized(int64_t stride, int64_t bias, bool inRegion) {
+  return {stride, stride ? mod(bias, stride) : bias, inRegion};
+}
+
+Align Offset::alignment() const { return Align(MinAlign(stride | bias, 1U << 30)); }
+
+bool Offset::overlaps(int64_t size, const Offset &other, int64_t otherSize) const {
+  const int64_t period = std::gcd(stride, other.stride);
+  const int64_t distance = other.bias - bias;
+  if (!period) return distance < size && -distance < otherSize;
+  return mod(distance, period) < size || mod(-distance, period) < otherSize;
+}
+
+Displacement displacementOf(const GEPOperator &step, const DataLayout &layout) {
+  const unsigned width = layout.getIndexSizeInBits(step.getPointerAddressSpace());
+  SmallMapVector<Value *, APInt, 4> scales;
+  APInt constant(width, 0);
+  step.collectOffset(layout, width, scales, constant);
+  Displacement displacement{SignExtend64<32>(constant.getZExtValue())};
+  for (const auto &[variable, scale] : scales)
+    if (const int64_t bytes = SignExtend64<32>(scale.getZExtValue())) displacement.terms.emplace_back(variable, bytes);
+  return displacement;
+}
+
+Offsets::Offsets(const Module &module, bool detectsOverflow)
+    : layout(module.getDataLayout()), detectsOverflow(detectsOverflow) {
+  for (const Function &function : module) {
+    if (!function.hasLocalLinkage() || function.hasAddressTaken())
+      for (const llvm::Argument &parameter : function.args()) admit(parameter, Offset());
+    for (const Instruction &instruction : instructions(function)) visit(instruction);
+  }
+  while (!work.empty()) {
+    const Instruction *next = work.back();
+    work.pop_back();
+    visit(*next);
+  }
+}
+
+bool Offsets::isWide(const GEPOperator &step, const Offset &base) const {
+  return !step.hasNoUnsignedSignedWrap() && (detectsOverflow || !base.inRegion);
+}
+
+std::optional<Offset> Offsets::find(const Value &pointer) const {
+  if (!isa<Constant>(pointer)) {
+    const auto known = offsets.find(&pointer);
+    return known == offsets.end() ? std::nullopt : std::optional(known->second);
+  }
+  if (const auto *step = dyn_cast<GEPOperator>(&pointer)) return after(*step, of(*step->getPointerOperand()));
+  if (const auto *cast = dyn_cast<AddrSpaceCastOperator>(&pointer)) return find(*cast->getPointerOperand());
+  if (isa<ConstantExpr>(pointer)) return Offset();
+  return Offset{0, 0, !isa<ConstantPointerNull>(pointer)};
+}
+
+Offset Offsets::after(const GEPOperator &step, const Offset &base) const {
+  if (isWide(step, base)) return {};
+  const Displacement displacement = displacementOf(step, layout);
+  int64_t stride = base.stride;
+  for (const auto &[variable, scale] : displacement.terms) stride = std::gcd(stride, scale);
+  return Offset::normalized(stride, base.bias + displacement.constant, base.inRegion);
+}
+
+void Offsets::admit(const Value &pointer, std::optional<Offset> offset) {
+  if (!offset || !pointer.getType()->isPointerTy() || !widen(offsets, &pointer, *offset)) return;
+  for (const User *user : pointer.users()) work.push_back(cast<Instruction>(user));
+}
+
+void Offsets::visitCall(const CallBase &call) {
+  const Function *callee = call.getCalledFunction();
+  if (!callee || callee->isDeclaration()) return admit(call, Offset());
+  for (const llvm::Argument &parameter : callee->args())
+    if (parameter.getType()->isPointerTy()) admit(parameter, find(*call.getArgOperand(parameter.getArgNo())));
+  if (const auto result = results.find(callee); result != results.end()) admit(call, result->second);
+}
+
+void Offsets::visit(const Instruction &instruction) {
+  if (const auto *call = dyn_cast<CallBase>(&instruction)) return visitCall(*call);
+  if (const auto *exit = dyn_cast<ReturnInst>(&instruction)) {
+    const Function *function = exit->getFunction();
+    const auto result = function->getReturnType()->isPointerTy() ? find(*exit->getReturnValue()) : std::nullopt;
+    if (!result || !widen(results, function, *result)) return;
+    for (const User *user : function->users())
+      if (const auto *call = dyn_cast<CallBase>(user)) work.push_back(call);
+    return;
+  }
+  if (!instruction.getType()->isPointerTy()) return;
+  if (const auto *step = dyn_cast<GEPOperator>(&instruction)) {
+    if (const auto base = find(*step->getPointerOperand())) admit(instruction, after(*step, *base));
+  } else if (isa<PHINode, SelectInst, FreezeInst, BitCastInst, AddrSpaceCastInst>(instruction)) {
+    for (const Value *operand : instruction.operand_values())
+      if (operand->getType()->isPointerTy()) admit(instruction, find(*operand));
+  } else {
+    admit(instruction, isa<AllocaInst>(instruction) ? Offset{0, 0, true} : Offset());
+  }
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,61 @@
+#include "lower/sync/mark_barriers.h"
+
+#include "ir/operations.h"
+#include "ir/reachable.h"
+
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+SetVector<Function *> synchronizingFunctions(Module &module, ArrayRef<CallInst *> calls) {
+  SmallVector<Function *> roots;
+  for (Function &function : module)
+    if (const std::optional<Op> op = ir::operationOf(function); op && infoOf(*op).effect == Effect::Synchronizes)
+      roots.push_back(&function);
+  SetVector<Function *> direct = ir::withCallers(roots);
+  if (none_of(direct, [](const Function *function) { return function->hasAddressTaken(); })) return direct;
+  for (CallInst *call : calls)
+    if (!call->getCalledFunction()) roots.push_back(call->getFunction());
+  return ir::withCallers(roots);
+}
+
+/// Other invocations read and write memory while a function waits, whatever its attributes say.
+AttributeList withoutExclusiveMemory(LLVMContext &llvm, AttributeList attributes, unsigned parameterCount) {
+  AttributeMask untrue;
+  for (const Attribute::AttrKind kind : {Attribute::NoAlias, Attribute::NoSync, Attribute::NoCallback, Attribute::Memory,
+                                         Attribute::ReadOnly, Attribute::ReadNone, Attribute::WriteOnly})
+    untrue.addAttribute(kind);
+  for (unsigned index = 0; index < parameterCount; ++index) attributes = attributes.removeParamAttributes(llvm, index, untrue);
+  return attributes.removeFnAttributes(llvm, untrue).addFnAttribute(llvm, Attribute::Convergent);
+}
+
+} // namespace
+
+bool markBarriers(Module &module, Context & /*context*/) {
+  LLVMContext &llvm = module.getContext();
+  const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
+  const SetVector<Function *> synchronizing = synchronizingFunctions(module, calls);
+  for (Function &function : module)
+    if (!function.isIntrinsic() && !synchronizing.contains(&function)) function.setNotConvergent();
+  for (Function *function : synchronizing) {
+    function->setAttributes(withoutExclusiveMemory(llvm, function->getAttributes(), function->arg_size()));
+    for (Instruction &instruction : instructions(*function)) {
+      instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
+      instruction.setMetadata(LLVMContext::MD_alias_scope, nullptr);
+    }
+  }
+  for (CallInst *call : calls) {
+    Function *callee = call->getCalledFunction();
+    if (synchronizing.contains(callee ? callee : call->getFunction()))
+      call->setAttributes(withoutExclusiveMemory(llvm, call->getAttributes(), call->arg_size()));
+    else
+      call->setNotConvergent();
+  }
+  return true;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,1 @@
+unpoint_component(structure LLVM DEPENDS unpoint_core unpoint_shader unpoint_ir LLVMAnalysis LLVMDemangle)

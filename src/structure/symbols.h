@@ -1,0 +1,38 @@
+#pragma once
+
+#include "shader/builder.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/Module.h>
+
+namespace unpoint::structure {
+
+/// What one entry point's LLVM types, variables, functions and files have become in the shader module.
+class Symbols {
+public:
+  explicit Symbols(shader::Module &module) : module(module) {}
+
+  shader::Scalar scalarOf(const llvm::Type *type) const;
+  /// None for `void`.
+  shader::TypeId typeOf(const llvm::Type *type);
+  /// Declares the variable for a global or an `alloca` on first use.
+  shader::VariableId variableOf(const llvm::Value &object, shader::Builder &builder);
+  shader::Location locationOf(const llvm::Instruction &instruction);
+
+  shader::Module &module;
+  llvm::DenseMap<const llvm::Function *, shader::FunctionId> functions;
+
+private:
+  shader::Variable describe(const llvm::GlobalVariable &global);
+
+  llvm::DenseMap<const llvm::Value *, shader::VariableId> variables;
+  llvm::DenseMap<const llvm::DIFile *, std::optional<uint32_t>> files; ///< none for a library's
+};
+
+/// The name in the source, without what LLVM has added to it.
+std::string sourceName(const llvm::Value &value);
+
+/// The bits of a scalar constant; zero if it is undefined.
+uint64_t bitsOf(const llvm::Constant &constant);
+
+} // namespace unpoint::structure
