@@ -1,7 +1,29 @@
 #include "lower/pipeline.h"
 
+#include "lower/calls/clone_by_region.h"
+#include "lower/calls/dynamic_stack.h"
+#include "lower/calls/indirect_calls.h"
+#include "lower/calls/known_functions.h"
+#include "lower/calls/recursion.h"
+#include "lower/calls/report_unsupported.h"
+#include "lower/calls/traps.h"
+#include "lower/entry/bind_arguments.h"
+#include "lower/entry/constructors.h"
+#include "lower/entry/drop_assumptions.h"
+#include "lower/entry/group_count.h"
+#include "lower/entry/normalize.h"
 #include "lower/optimize.h"
+#include "lower/pointers/check_bounds.h"
+#include "lower/pointers/lengths.h"
+#include "lower/pointers/lower_pointers.h"
+#include "lower/pointers/memory_intrinsics.h"
+#include "lower/pointers/merge_regions.h"
+#include "lower/pointers/narrow_stores.h"
+#include "lower/pointers/promote_variables.h"
 #include "lower/scalars/flatten_values.h"
+#include "lower/sync/atomics.h"
+#include "lower/sync/mark_barriers.h"
+#include "lower/sync/reducible.h"
 
 #include <llvm/IR/Verifier.h>
 
@@ -18,10 +40,49 @@ struct Step {
 
 // clang-format off
 constexpr Step steps[] = {
+    {"normalize", normalize},
+    {"bind-arguments", bindArguments},
+    {"call-constructors", callConstructors},
+    {"replace-known-functions", replaceKnownFunctions},
+    // These two come before any optimization, which would copy barriers into branches and delete bad accesses.
+    {"mark-barriers", markBarriers},
+    {"check-bounds", checkBounds},
     {"optimize", optimize},
+
+    // Inlining has already made most calls direct. The rest may reveal known functions, and more to inline.
+    {"resolve-indirect-calls", resolveIndirectCalls},
+    {"replace-known-functions", replaceKnownFunctions, When::IfPreviousChanged},
+    {"mark-barriers", markBarriers, When::IfPreviousChanged},
+    {"optimize", optimize, When::IfPreviousChanged},
+
+    // From here on memory moves about, so nothing that was inferred about it may remain.
+    {"drop-assumptions", dropAssumptions},
+    {"lower-dynamic-allocas", lowerDynamicAllocas},
+    {"expand-memory-intrinsics", expandMemoryIntrinsics},
+    {"expand-atomics", expandAtomics},
+    // While every function still has its own body, for the chain of calls in a message.
+    {"report-unsupported", reportUnsupported},
+    {"remove-recursion", removeRecursion},
     {"flatten-values", flattenValues},
+
+    // Cloning tells regions apart, lengths need them apart, and merging joins what still has to be reached together.
+    {"clone-by-region", cloneByRegion},
+    {"expand-lengths", expandLengths},
+    {"pass-group-count", passGroupCount},
+    {"merge-regions", mergeRegions},
+    {"lower-pointers", lowerPointers},
     {"simplify", simplify},
+    // These need the indices that have just become constant or equal.
+    {"merge-narrow-stores", mergeNarrowStores},
+    {"promote-variables", promoteVariables},
+    {"simplify", simplify, When::IfPreviousChanged},
+    // After the last clean-up that can prove a trap dead.
+    {"lower-traps", lowerTraps},
+
     {"tidy", tidy},
+    {"report-unsupported", reportUnsupported},
+    // Last, because simplifying branches can tangle loops again.
+    {"make-reducible", makeReducible},
 };
 // clang-format on
 

@@ -27,10 +27,12 @@ GraphShape::GraphShape(Function &function) : dominators(function), loops(dominat
   const ReversePostOrderTraversal<Function *> order(&function);
   for (const BasicBlock *block : order) {
     const unsigned position = facts.size();
-    facts[block] = {.order = position, .weight = 1, .loop = loops.getLoopFor(block), .onlyReturns = onlyReturns(*block)};
+    facts[block] = {
+        .order = position, .weight = 1, .loop = loops.getLoopFor(block), .onlyReturns = onlyReturns(*block)};
   }
   for (const BasicBlock *block : reverse(order)) {
-    if (const DomTreeNode *parent = dominators[block]->getIDom()) facts[parent->getBlock()].weight += facts[block].weight;
+    if (const DomTreeNode *parent = dominators[block]->getIDom())
+      facts[parent->getBlock()].weight += facts[block].weight;
     for (const BasicBlock *next : SmallPtrSet<const BasicBlock *, 4>(succ_begin(block), succ_end(block)))
       facts[next].entries += facts[next].order > facts[block].order;
   }

@@ -17,12 +17,14 @@ void endWithReturn(Builder &builder) {
   const Type type = builder.module[result];
   std::vector<ValueId> zeros;
   for (const Member &member : type.members) zeros.push_back(builder.constant(builder.module[member.type].scalar, 0));
-  builder.add(Op::Return, {}, {zeros.empty() ? builder.constant(type.scalar, 0) : builder.add(Op::Construct, result, zeros)});
+  builder.add(Op::Return, {},
+              {zeros.empty() ? builder.constant(type.scalar, 0) : builder.add(Op::Construct, result, zeros)});
 }
 
 FunctionId addFunction(llvm::Function &source, Symbols &symbols) {
   Module &module = symbols.module;
-  const FunctionId id = module.functions.add({.name = sourceName(source), .result = symbols.typeOf(source.getReturnType())});
+  const FunctionId id =
+      module.functions.add({.name = sourceName(source), .result = symbols.typeOf(source.getReturnType())});
   Function &function = module.functions[id];
   function.body = function.blocks.add({});
   Builder builder(module, function, function.body);

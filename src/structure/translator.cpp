@@ -22,13 +22,12 @@ constexpr Row arithmetic[] = {
     {Instruction::Xor, Op::Xor},   {Instruction::FAdd, Op::FAdd}, {Instruction::FSub, Op::FSub},
     {Instruction::FMul, Op::FMul}, {Instruction::FDiv, Op::FDiv}};
 constexpr Row logic[] = {{Instruction::And, Op::Both}, {Instruction::Or, Op::Either}, {Instruction::Xor, Op::Differ}};
-constexpr Row comparisons[] = {
-    {CmpInst::ICMP_EQ, Op::Eq},   {CmpInst::ICMP_NE, Op::Ne},   {CmpInst::ICMP_ULT, Op::ULt},
-    {CmpInst::ICMP_ULE, Op::ULe}, {CmpInst::ICMP_UGT, Op::UGt}, {CmpInst::ICMP_UGE, Op::UGe},
-    {CmpInst::ICMP_SLT, Op::SLt}, {CmpInst::ICMP_SLE, Op::SLe}, {CmpInst::ICMP_SGT, Op::SGt},
-    {CmpInst::ICMP_SGE, Op::SGe}, {CmpInst::FCMP_OEQ, Op::FEq}, {CmpInst::FCMP_UNE, Op::FNe},
-    {CmpInst::FCMP_OLT, Op::FLt}, {CmpInst::FCMP_OLE, Op::FLe}, {CmpInst::FCMP_OGT, Op::FGt},
-    {CmpInst::FCMP_OGE, Op::FGe}};
+constexpr Row comparisons[] = {{CmpInst::ICMP_EQ, Op::Eq},   {CmpInst::ICMP_NE, Op::Ne},   {CmpInst::ICMP_ULT, Op::ULt},
+                               {CmpInst::ICMP_ULE, Op::ULe}, {CmpInst::ICMP_UGT, Op::UGt}, {CmpInst::ICMP_UGE, Op::UGe},
+                               {CmpInst::ICMP_SLT, Op::SLt}, {CmpInst::ICMP_SLE, Op::SLe}, {CmpInst::ICMP_SGT, Op::SGt},
+                               {CmpInst::ICMP_SGE, Op::SGe}, {CmpInst::FCMP_OEQ, Op::FEq}, {CmpInst::FCMP_UNE, Op::FNe},
+                               {CmpInst::FCMP_OLT, Op::FLt}, {CmpInst::FCMP_OLE, Op::FLe}, {CmpInst::FCMP_OGT, Op::FGt},
+                               {CmpInst::FCMP_OGE, Op::FGe}};
 constexpr Row conversions[] = {{Instruction::Trunc, Op::UResize}, {Instruction::ZExt, Op::UResize},
                                {Instruction::SExt, Op::SResize},  {Instruction::FPTrunc, Op::FResize},
                                {Instruction::FPExt, Op::FResize}, {Instruction::UIToFP, Op::UToF},
@@ -157,7 +156,8 @@ void Translator::addReturn(const Instruction &terminator, Builder &builder) {
   Type *type = terminator.getFunction()->getReturnType();
   std::vector<ValueId> result;
   if (!type->isVoidTy())
-    append_range(result, partsOf(terminator.getNumOperands() ? terminator.getOperand(0) : PoisonValue::get(type), builder));
+    append_range(result,
+                 partsOf(terminator.getNumOperands() ? terminator.getOperand(0) : PoisonValue::get(type), builder));
   if (type->isStructTy()) result = {builder.add(Op::Construct, symbols.typeOf(type), result)};
   builder.add(Op::Return, {}, result);
 }
@@ -183,7 +183,8 @@ Translator::Parts Translator::translate(const Instruction &instruction, Builder 
 }
 
 ValueId Translator::apply(Op op, const Instruction &instruction, unsigned operandCount, Builder &builder) {
-  shader::Instruction applied{.op = op, .type = symbols.typeOf(instruction.getType()), .precise = isPrecise(op, instruction)};
+  shader::Instruction applied{
+      .op = op, .type = symbols.typeOf(instruction.getType()), .precise = isPrecise(op, instruction)};
   for (unsigned index = 0; index < operandCount; ++index)
     applied.operands.push_back(valueOf(instruction.getOperand(index), builder));
   return builder.add(std::move(applied));
@@ -209,7 +210,8 @@ ValueId Translator::compare(const CmpInst &instruction, Builder &builder) {
   }
   if (!CmpInst::isUnordered(predicate) || predicate == CmpInst::FCMP_UNE)
     return apply(lookUp(comparisons, predicate, instruction), instruction, 2, builder);
-  return builder.negate(apply(lookUp(comparisons, instruction.getInversePredicate(), instruction), instruction, 2, builder));
+  return builder.negate(
+      apply(lookUp(comparisons, instruction.getInversePredicate(), instruction), instruction, 2, builder));
 }
 
 ValueId Translator::convert(const CastInst &instruction, Builder &builder) {
@@ -250,7 +252,8 @@ ValueId Translator::operandOf(const Value *value, Builder &builder) {
 }
 
 ValueId Translator::operation(Op op, const CallInst &instruction, Builder &builder) {
-  shader::Instruction applied{.op = op, .type = operandType(instruction.getType()), .precise = isPrecise(op, instruction)};
+  shader::Instruction applied{
+      .op = op, .type = operandType(instruction.getType()), .precise = isPrecise(op, instruction)};
   if (infoOf(op).shape == Shape::BuiltIn) {
     applied.immediate = cast<ConstantInt>(instruction.getArgOperand(0))->getZExtValue();
   } else {
@@ -278,7 +281,8 @@ Translator::Parts Translator::call(const CallInst &instruction, Builder &builder
   if (!instruction.getType()->isStructTy()) return {result};
   Parts parts;
   for (const auto [index, type] : enumerate(instruction.getType()->subtypes()))
-    parts.push_back(builder.add({.op = Op::Extract, .type = symbols.typeOf(type), .operands = {result}, .immediate = index}));
+    parts.push_back(
+        builder.add({.op = Op::Extract, .type = symbols.typeOf(type), .operands = {result}, .immediate = index}));
   return parts;
 }
 

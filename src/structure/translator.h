@@ -6,12 +6,15 @@
 
 namespace unpoint::structure {
 
-/// Translates all of one function but its branches. A phi becomes a variable, stored on each edge and loaded on arrival.
+/// Translates all of one function but its branches. A phi becomes a variable, stored on each edge and loaded on
+/// arrival.
 class Translator {
 public:
   Translator(Symbols &symbols, const llvm::Function &source, shader::Builder builder);
 
-  shader::ValueId valueOf(const llvm::Value *value, shader::Builder &builder) { return partsOf(value, builder).front(); }
+  shader::ValueId valueOf(const llvm::Value *value, shader::Builder &builder) {
+    return partsOf(value, builder).front();
+  }
 
   /// Translates a block up to its terminator, and that too unless it is a branch.
   void addBlock(const llvm::BasicBlock &block, shader::Builder &builder);

@@ -2,11 +2,10 @@
 
 #include "ir/markers.h"
 #include "ir/operations.h"
-#include "ir/reachable.h"
+#include "lower/pointers/lengths.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -50,7 +49,8 @@ template <Op op> Value *builtIn(Site &site) {
 }
 
 Value *groupSize(Site &site) {
-  return byDimension(site, 1, [&](uint32_t axis) -> Value * { return site.builder.getInt32(site.entry.workgroupSize[axis]); });
+  return byDimension(site, 1,
+                     [&](uint32_t axis) -> Value * { return site.builder.getInt32(site.entry.workgroupSize[axis]); });
 }
 
 Value *barrier(Site &site) {
@@ -85,7 +85,8 @@ constexpr StringLiteral throwHelper = "std::__throw_";
 
 Value *libraryException(Site &site) {
   const std::string name = demangle(site.call.getCalledOperand()->getName());
-  StringRef exception = StringRef(name).drop_front(throwHelper.size()).take_until([](char c) { return c == '(' || c == '['; });
+  StringRef exception =
+      StringRef(name).drop_front(throwHelper.size()).take_until([](char c) { return c == '(' || c == '['; });
   exception.consume_back("_fmt");
   const std::string text = textArgument(site.call, 0);
   return trap(site, concat("std::", exception, " was thrown", text.empty() ? "" : ": ", text));
@@ -137,6 +138,7 @@ Replacement replacementFor(const Function &function) {
 } // namespace
 
 bool replaceKnownFunctions(Module &module, Context &context) {
+  declareLength(module);
   SmallVector<std::pair<WeakVH, Replacement>> calls;
   for (Function &function : module)
     if (const Replacement replacement = replacementFor(function))

@@ -20,7 +20,8 @@ struct Family {
 
 StringRef adviceFor(StringRef symbol) {
   static const Family families[] = {
-      {{"malloc", "calloc", "realloc", "free", "aligned_alloc", "posix_memalign", "_Znw", "_Zna", "_Zda", "__rust_alloc"},
+      {{"malloc", "calloc", "realloc", "free", "aligned_alloc", "posix_memalign", "_Znw", "_Zna", "_Zda",
+        "__rust_alloc"},
        "a GPU has no heap; use a fixed-size array, or a buffer that the host provides"},
       {{"printf", "fprintf", "vprintf", "puts", "putchar", "fopen", "fread", "fwrite", "stdout", "stderr", "_ZSt4cout",
         "_ZSt4cerr", "_ZNSo", "_ZStls", "_ZSt16__ostream_insert"},
@@ -91,7 +92,8 @@ private:
   std::vector<Frame> framesOf(const Instruction &instruction) const {
     std::vector<Frame> frames;
     for (const Instruction *at = &instruction; at; at = callers.lookup(at->getFunction())) {
-      if (!at->getDebugLoc()) frames.push_back({ir::positionOf(*at->getFunction()), ir::displayName(*at->getFunction())});
+      if (!at->getDebugLoc())
+        frames.push_back({ir::positionOf(*at->getFunction()), ir::displayName(*at->getFunction())});
       for (const DILocation *location = at->getDebugLoc(); location; location = location->getInlinedAt())
         frames.push_back({ir::positionOf(location), ir::displayName(*location->getScope()->getSubprogram())});
     }
@@ -112,7 +114,8 @@ private:
     if (own != frames.begin())
       diagnostics.note(frames.front().position, concat("this is needed in '", frames.front().function, "'"));
     for (auto caller = own + 1; caller < frames.end(); ++caller)
-      diagnostics.note(caller->position, concat("'", (caller - 1)->function, "' is called from '", caller->function, "'"));
+      diagnostics.note(caller->position,
+                       concat("'", (caller - 1)->function, "' is called from '", caller->function, "'"));
   }
 
   Context &context;

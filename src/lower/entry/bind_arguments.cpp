@@ -79,8 +79,9 @@ private:
       if (argument.kind != Kind::Workgroup) continue;
       memory[index] = declareMemory(module, ir::Memory::Workgroup, argument.size, argument.name);
       if (argument.size) continue;
-      context.diagnostics.error(entry.position, concat("the size of workgroup argument '", argument.name,
-                                                       "' is not known; give it with --local ", argument.name, "=BYTES"));
+      context.diagnostics.error(entry.position,
+                                concat("the size of workgroup argument '", argument.name,
+                                       "' is not known; give it with --local ", argument.name, "=BYTES"));
     }
   }
 
@@ -92,9 +93,9 @@ private:
       end = uint64_t{argument.offset} + argument.size;
     }
     if (end > maxParameterBytes) {
-      context.diagnostics.error(entry.position, concat("the values passed to '", entry.name, "' take ", end,
-                                                       " bytes, and the limit is ", maxParameterBytes,
-                                                       "; pass large data by pointer"));
+      context.diagnostics.error(entry.position,
+                                concat("the values passed to '", entry.name, "' take ", end,
+                                       " bytes, and the limit is ", maxParameterBytes, "; pass large data by pointer"));
     } else if (end) {
       parameters = reserveParameters(module, entry, end);
     }
@@ -107,7 +108,9 @@ private:
     if (!argument.size && !type->isPointerTy()) return Constant::getNullValue(type);
 
     const Align alignment(std::max(argument.alignment, 4U));
-    const auto source = [&] { return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), parameters, argument.offset); };
+    const auto source = [&] {
+      return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), parameters, argument.offset);
+    };
     if (!type->isPointerTy()) return builder.CreateAlignedLoad(type, source(), alignment, argument.name);
     AllocaInst *copy = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), argument.size), nullptr, argument.name);
     copy->setAlignment(alignment);
@@ -124,7 +127,8 @@ private:
       kernel.replaceAllUsesWith(callable);
     }
     LLVMContext &llvm = module.getContext();
-    Function *bound = Function::Create(FunctionType::get(Type::getVoidTy(llvm), false), GlobalValue::ExternalLinkage, "", module);
+    Function *bound =
+        Function::Create(FunctionType::get(Type::getVoidTy(llvm), false), GlobalValue::ExternalLinkage, "", module);
     bound->splice(bound->begin(), &kernel);
     bound->takeName(&kernel);
     bound->setSubprogram(kernel.getSubprogram());

@@ -16,7 +16,8 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-const ir::Unsupported inlineAssembly{"inline assembly cannot run on a GPU", "put a portable version under #ifdef __UNPOINT__"};
+const ir::Unsupported inlineAssembly{"inline assembly cannot run on a GPU",
+                                     "put a portable version under #ifdef __UNPOINT__"};
 
 /// An empty `asm` only hides values from the optimizer. Returns what it gives, if each output is tied to an input.
 std::optional<Value *> resultOfEmptyAssembly(CallInst &call) {
@@ -73,7 +74,8 @@ void replaceComputedJumps(Function &function) {
     BasicBlock *nowhere = BasicBlock::Create(function.getContext(), "", &function);
     IRBuilder<>(nowhere).CreateUnreachable();
     builder.SetInsertPoint(jump);
-    SwitchInst *choice = builder.CreateSwitch(builder.CreatePtrToInt(jump->getAddress(), builder.getInt64Ty()), nowhere);
+    SwitchInst *choice =
+        builder.CreateSwitch(builder.CreatePtrToInt(jump->getAddress(), builder.getInt64Ty()), nowhere);
     SmallPtrSet<BasicBlock *, 8> added;
     for (BasicBlock *label : jump->successors()) {
       if (numbers.contains(label) && added.insert(label).second)

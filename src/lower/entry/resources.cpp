@@ -53,14 +53,12 @@ GlobalVariable *declareMemory(Module &module, ir::Memory memory, uint64_t size, 
 GlobalVariable *reserveParameters(Module &module, EntryPoint &entry, uint32_t size) {
   if (!entry.parameters) entry.parameters = ParameterBlock{.binding = nextBinding(entry)};
   entry.parameters->size = alignTo(size, uniformBlockAlignment);
-  GlobalVariable *old = findParameters(module);
-  GlobalVariable *block = declareMemory(module, ir::Memory::Parameters, alignTo(size, 4), "params");
+  GlobalVariable *block = findParameters(module);
+  if (!block) block = declareMemory(module, ir::Memory::Parameters, 0, "params");
+  // Only a new initializer can change the type of a variable.
+  block->replaceInitializer(UndefValue::get(ArrayType::get(Type::getInt8Ty(module.getContext()), alignTo(size, 4))));
+  block->setInitializer(nullptr);
   ir::setBinding(*block, entry.parameters->binding);
-  if (old) {
-    block->takeName(old);
-    old->replaceAllUsesWith(block);
-    old->eraseFromParent();
-  }
   return block;
 }
 

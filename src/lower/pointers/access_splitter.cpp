@@ -1,6 +1,7 @@
 #include "lower/pointers/access_splitter.h"
 
 #include "ir/operations.h"
+#include "lower/pointers/narrow_stores.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/KnownBits.h>
@@ -18,7 +19,8 @@ bool isAllOnes(const Value *value) { return isa<Constant>(value) && cast<Constan
 Value *Position::in(IRBuilderBase &builder, int64_t unit) const {
   const auto word = [&](int64_t value) { return builder.getInt32(static_cast<uint32_t>(value)); };
   if (known.stride % unit) return builder.CreateLShr(inBytes(builder), Log2_64(unit));
-  return builder.CreateAdd(builder.CreateMul(index, word(known.stride / unit)), word(divideFloorSigned(known.bias, unit)));
+  return builder.CreateAdd(builder.CreateMul(index, word(known.stride / unit)),
+                           word(divideFloorSigned(known.bias, unit)));
 }
 
 AccessSplitter::AccessSplitter(IRBuilderBase &builder, const Variable &variable, Position position,
@@ -138,11 +140,11 @@ void AccessSplitter::storeUnit(Value *index, Value *bits, Value *mask) {
   const auto update = [&](Op op, Type *result, Value *operand) {
     Parts arguments = pathTo(index);
     arguments.push_back(operand);
-    ir::callOperation(builder, op, result, arguments);
+    return ir::callOperation(builder, op, result, arguments);
   };
   if (!isAllOnes(mask) && variable.isShared) {
-    if (bits != mask) update(Op::AtomicAnd, unitBits, builder.CreateNot(mask));
-    if (!isZero(bits)) update(Op::AtomicOr, unitBits, bits);
+    markAsNarrowStore(*update(Op::AtomicAnd, unitBits, builder.CreateNot(mask)));
+    if (!isZero(bits)) markAsNarrowStore(*update(Op::AtomicOr, unitBits, bits));
     return;
   }
   if (!isAllOnes(mask)) bits = builder.CreateOr(builder.CreateAnd(loadUnit(index), builder.CreateNot(mask)), bits);

@@ -43,7 +43,8 @@ private:
     if (!splits(value->getType())) return partsOf(value);
     const auto *function = dyn_cast<Function>(&destination);
     const Pointer pointer = pointerOf(value);
-    return {pointer.region, indexAs(pointer.position, function ? offsets.ofResult(*function) : offsets.of(destination))};
+    return {pointer.region,
+            indexAs(pointer.position, function ? offsets.ofResult(*function) : offsets.of(destination))};
   }
 
   Parts rewrite(Instruction &instruction) override {
@@ -114,9 +115,12 @@ private:
       return builder.CreateICmp(predicate, pack(comparison.getOperand(0)), pack(comparison.getOperand(1)));
 
     const bool sameScale = known.stride == right.position.known.stride && known.bias == right.position.known.bias;
-    const auto comparable = [&](const Position &at) { return sameScale && known.stride ? at.index : at.inBytes(builder); };
+    const auto comparable = [&](const Position &at) {
+      return sameScale && known.stride ? at.index : at.inBytes(builder);
+    };
     Value *leftOffset = comparable(left.position);
-    Value *byOffset = builder.CreateICmp(ICmpInst::getSignedPredicate(predicate), leftOffset, comparable(right.position));
+    Value *byOffset =
+        builder.CreateICmp(ICmpInst::getSignedPredicate(predicate), leftOffset, comparable(right.position));
     Value *byRegion = builder.CreateICmp(predicate, left.region, right.region);
     return builder.CreateSelect(builder.CreateICmpEQ(left.region, right.region), byOffset, byRegion);
   }

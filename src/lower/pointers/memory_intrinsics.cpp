@@ -63,7 +63,8 @@ private:
     constexpr uint64_t widest = 16;
     SmallVector<Value *> pieces;
     for (uint64_t at = 0; at < length; at += widest)
-      pieces.push_back(read(source(builder.getInt32(at)), std::min(widest, length - at), commonAlignment(fromAlignment, at)));
+      pieces.push_back(
+          read(source(builder.getInt32(at)), std::min(widest, length - at), commonAlignment(fromAlignment, at)));
     for (const auto [nth, piece] : enumerate(pieces)) {
       builder.CreateAlignedStore(piece, destination(builder.getInt32(nth * widest)),
                                  commonAlignment(toAlignment, nth * widest), call.isVolatile());
@@ -95,7 +96,8 @@ private:
     Type *piece = builder.getIntNTy(8 * run.size);
     Value *from = copy ? builder.CreateInBoundsGEP(piece, source(run.start), nth) : nullptr;
     Value *value = read(from, run.size, run.from);
-    builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(piece, destination(run.start), nth), run.to, call.isVolatile());
+    builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(piece, destination(run.start), nth), run.to,
+                               call.isVolatile());
     builder.SetInsertPoint(resume);
   }
 
@@ -122,7 +124,8 @@ private:
       Value *from = builder.CreateAddrSpaceCast(copy->getRawSource(), call.getRawDest()->getType());
       Instruction *upwards = nullptr;
       Instruction *downwards = nullptr;
-      SplitBlockAndInsertIfThenElse(builder.CreateICmpUGT(call.getRawDest(), from), call.getIterator(), &upwards, &downwards);
+      SplitBlockAndInsertIfThenElse(builder.CreateICmpUGT(call.getRawDest(), from), call.getIterator(), &upwards,
+                                    &downwards);
       builder.SetInsertPoint(upwards);
       for (const Run &run : reverse(runs)) loop(run, true);
       builder.SetInsertPoint(downwards);

@@ -21,7 +21,9 @@ bool isNearPointer(const Value &integer, const DataLayout &layout, unsigned dept
   const auto *source = dyn_cast<Operator>(&integer);
   if (!source || depth > MaxAnalysisRecursionDepth) return false;
   const auto isNear = [&](unsigned operand) { return isNearPointer(*source->getOperand(operand), layout, depth + 1); };
-  const auto isSmall = [&](unsigned operand) { return ComputeMaxSignificantBits(source->getOperand(operand), layout) <= 32; };
+  const auto isSmall = [&](unsigned operand) {
+    return ComputeMaxSignificantBits(source->getOperand(operand), layout) <= 32;
+  };
   switch (source->getOpcode()) {
   case Instruction::PtrToInt: return true;
   case Instruction::Select: return isNear(1) && isNear(2);

@@ -24,8 +24,8 @@ struct Usage {
   bool hasOthers = false;
   bool hasAtomics = false;
   bool hasVariableOffsets = false;
-  uint64_t granule = 16;          ///< divides the offset and size of every access
-  uint64_t widest = 0;            ///< the size of the largest
+  uint64_t granule = 16;           ///< divides the offset and size of every access
+  uint64_t widest = 0;             ///< the size of the largest
   std::map<uint64_t, bool> floats; ///< in a parameter block, whether each word is only read as a float
 
   void addUser(Function *function) {
@@ -39,8 +39,8 @@ void record(Usage &usage, const Region &region, Instruction &instruction, const 
   const uint64_t size = layout.getTypeStoreSize(access.type);
   const Align alignment = std::max(access.alignment, offset.alignment());
   // An aligned vector of three has a fourth lane of padding, which is there to be read.
-  const bool isPadded = access.type->isVectorTy() && access.type->getScalarSizeInBits() == 32 && size == 12 &&
-                        access.alignment >= 16;
+  const bool isPadded =
+      access.type->isVectorTy() && access.type->getScalarSizeInBits() == 32 && size == 12 && access.alignment >= 16;
   const bool isFloat = access.type->getScalarType()->isFloatTy() && alignment >= 4;
   const auto *stored = isa<StoreInst>(instruction) ? dyn_cast<Constant>(instruction.getOperand(0)) : nullptr;
   const bool suitsAnyType = stored && stored->isNullValue() && size % 4 == 0 && alignment >= 4;
@@ -99,9 +99,9 @@ public:
       std::vector<uint8_t> bytes = regions.initialBytes(region);
       GlobalVariable *buffer = newGlobal(type, Memory::Buffer);
       const auto size = static_cast<uint32_t>(alignTo(region.size, elementBytes));
-      ir::setBinding(*buffer, addInternalBuffer(context.entry, {.role = InternalBuffer::Role::Constants,
-                                                                .size = size,
-                                                                .init = std::move(bytes)}));
+      ir::setBinding(*buffer, addInternalBuffer(
+                                  context.entry,
+                                  {.role = InternalBuffer::Role::Constants, .size = size, .init = std::move(bytes)}));
       variable.object = buffer;
     } else {
       variable.object = newGlobalFor(region, type);
@@ -128,7 +128,8 @@ private:
     if (usage.hasVariableOffsets || words > maxMembers) {
       // Only vectors of four lie back to back in a uniform array.
       variable.lanes = 4;
-      variable.object = newGlobalFor(region, ArrayType::get(FixedVectorType::get(variable.unit, 4), divideCeil(words, 4)));
+      variable.object =
+          newGlobalFor(region, ArrayType::get(FixedVectorType::get(variable.unit, 4), divideCeil(words, 4)));
     } else {
       SmallVector<Type *> members(words, variable.unit);
       for (const auto &[word, isFloat] : usage.floats)

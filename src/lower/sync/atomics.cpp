@@ -89,11 +89,13 @@ void emulate(Instruction &instruction, const MemoryAccess &access) {
     if (isa<StoreInst>(instruction)) return instruction.getOperand(0);
     if (auto *update = dyn_cast<AtomicRMWInst>(&instruction))
       return buildAtomicRMWValue(update->getOperation(), builder, current, update->getValOperand());
-    return builder.CreateSelect(builder.CreateICmpEQ(current, instruction.getOperand(1)), instruction.getOperand(2), current);
+    return builder.CreateSelect(builder.CreateICmpEQ(current, instruction.getOperand(1)), instruction.getOperand(2),
+                                current);
   });
   if (isa<AtomicCmpXchgInst>(instruction)) {
     Value *swapped = builder.CreateICmpEQ(old, instruction.getOperand(1));
-    old = builder.CreateInsertValue(builder.CreateInsertValue(PoisonValue::get(instruction.getType()), old, 0), swapped, 1);
+    old = builder.CreateInsertValue(builder.CreateInsertValue(PoisonValue::get(instruction.getType()), old, 0), swapped,
+                                    1);
   }
   if (!isa<StoreInst>(instruction)) instruction.replaceAllUsesWith(old);
   instruction.eraseFromParent();

@@ -26,10 +26,12 @@ SetVector<Function *> synchronizingFunctions(Module &module, ArrayRef<CallInst *
 /// Other invocations read and write memory while a function waits, whatever its attributes say.
 AttributeList withoutExclusiveMemory(LLVMContext &llvm, AttributeList attributes, unsigned parameterCount) {
   AttributeMask untrue;
-  for (const Attribute::AttrKind kind : {Attribute::NoAlias, Attribute::NoSync, Attribute::NoCallback, Attribute::Memory,
-                                         Attribute::ReadOnly, Attribute::ReadNone, Attribute::WriteOnly})
+  for (const Attribute::AttrKind kind :
+       {Attribute::NoAlias, Attribute::NoSync, Attribute::NoCallback, Attribute::Memory, Attribute::ReadOnly,
+        Attribute::ReadNone, Attribute::WriteOnly})
     untrue.addAttribute(kind);
-  for (unsigned index = 0; index < parameterCount; ++index) attributes = attributes.removeParamAttributes(llvm, index, untrue);
+  for (unsigned index = 0; index < parameterCount; ++index)
+    attributes = attributes.removeParamAttributes(llvm, index, untrue);
   return attributes.removeFnAttributes(llvm, untrue).addFnAttribute(llvm, Attribute::Convergent);
 }
 

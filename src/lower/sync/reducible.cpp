@@ -55,7 +55,8 @@ SmallVector<CallInst *> inlineDownToBarriers(Function &function) {
     InlineFunctionInfo inlined;
     if (ir::operationCalledBy(*calls[next]) == Op::Barrier) barriers.push_back(calls[next]);
     if (calls[next]->getCalledFunction()->isDeclaration()) continue;
-    if (!InlineFunction(*calls[next], inlined, false, nullptr, false).isSuccess()) internalError("cannot inline a barrier");
+    if (!InlineFunction(*calls[next], inlined, false, nullptr, false).isSuccess())
+      internalError("cannot inline a barrier");
     for (CallBase *call : inlined.InlinedCallSites)
       if (waits(*call)) calls.push_back(cast<CallInst>(call));
   }

@@ -1,0 +1,81 @@
+#include "lower/calls/clone_by_region.h"
+
+#include "ir/reachable.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+/// Copies may add as many instructions as the module has, or this many if that is more.
+constexpr size_t leastBudget = 10000;
+
+class Cloner {
+public:
+  explicit Cloner(const Module &module) : budget(std::max<size_t>(module.getInstructionCount(), leastBudget)) {}
+
+  /// Needs all of its callers to have been done.
+  bool specialize(Function &function) {
+    if (none_of(function.args(), [](const llvm::Argument &parameter) { return parameter.getType()->isPointerTy(); }))
+      return false;
+    const size_t size = function.getInstructionCount();
+    std::map<Signature, Function *> copies;
+    for (User *user : to_vector(function.users())) {
+      auto &call = cast<CallInst>(*user);
+      const Signature signature =
+          map_to_vector(call.args(), [&](const Value *argument) { return originsOf(*argument); });
+      const auto [copy, isNew] = copies.try_emplace(signature, &function);
+      if (isNew && copies.size() > 1 && size <= budget) {
+        ValueToValueMapTy unused;
+        copy->second = CloneFunction(&function, unused);
+        budget -= size;
+      }
+      call.setCalledFunction(copy->second);
+      for (const auto [parameter, origins] : zip(copy->second->args(), signature))
+        received[&parameter].insert(origins.begin(), origins.end());
+    }
+    return copies.size() > 1;
+  }
+
+private:
+  /// Regions by a number of this pass's own, in which 0 is any that a pointer from memory or a call may reach.
+  using Origins = std::set<unsigned>;
+  using Signature = SmallVector<Origins>;
+
+  Origins originsOf(const Value &value) {
+    if (!value.getType()->isPointerTy()) return {};
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(&value, objects, nullptr, 0);
+    Origins origins;
+    for (const Value *object : objects) {
+      if (const auto *parameter = dyn_cast<llvm::Argument>(object))
+        origins.insert(received[parameter].begin(), received[parameter].end());
+      else if (isa<GlobalVariable, AllocaInst>(object))
+        origins.insert(numbers.try_emplace(object, numbers.size() + 1).first->second);
+      else if (!isa<ConstantData>(object))
+        origins.insert(0);
+    }
+    return origins;
+  }
+
+  size_t budget;
+  DenseMap<const Value *, unsigned> numbers;
+  DenseMap<const llvm::Argument *, Origins> received;
+};
+
+} // namespace
+
+bool cloneByRegion(Module &module, Context &context) {
+  if (!context.options.optimize) return false;
+  Cloner cloner(module);
+  bool changed = false;
+  for (Function *function : reverse(ir::calleesFirst(module))) changed |= cloner.specialize(*function);
+  return changed;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,105 @@
+#include "lower/calls/dynamic_stack.h"
+
+#include "ir/markers.h"
+#include "ir/reachable.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+constexpr uint64_t stackBytes = 4096;
+
+class DynamicStack {
+public:
+  explicit DynamicStack(Module &module) : builder(module.getContext()) {
+    Type *bytes = ArrayType::get(builder.getInt8Ty(), stackBytes);
+    memory = new GlobalVariable(module, bytes, false, GlobalValue::InternalLinkage, UndefValue::get(bytes), "stack");
+    memory->setAlignment(Align(stackBytes));
+    top = new GlobalVariable(module, builder.getInt32Ty(), false, GlobalValue::InternalLinkage, builder.getInt32(0),
+                             "stack_top");
+  }
+
+  void freeOnReturn(Function &function) {
+    builder.SetInsertPointPastAllocas(&function);
+    Value *before = loadTop();
+    for (BasicBlock &block : function) {
+      if (!isa<ReturnInst>(block.getTerminator())) continue;
+      builder.SetInsertPoint(block.getTerminator());
+      builder.CreateStore(before, top);
+    }
+  }
+
+  Value *replacementOf(Instruction &instruction) {
+    builder.SetInsertPoint(&instruction);
+    if (auto *local = dyn_cast<AllocaInst>(&instruction)) return allocate(*local);
+    if (cast<IntrinsicInst>(instruction).getIntrinsicID() == Intrinsic::stacksave)
+      return builder.CreateIntToPtr(loadTop(), instruction.getType());
+    return builder.CreateStore(builder.CreatePtrToInt(instruction.getOperand(0), builder.getInt32Ty()), top);
+  }
+
+private:
+  Value *loadTop() { return builder.CreateLoad(builder.getInt32Ty(), top); }
+
+  Value *allocate(AllocaInst &local) {
+    const uint64_t slack = std::max(local.getAlign(), Align(4)).value() - 1;
+    const uint64_t elementBytes = local.getDataLayout().getTypeAllocSize(local.getAllocatedType());
+    Value *start =
+        builder.CreateAnd(builder.CreateAdd(loadTop(), builder.getInt32(slack)), static_cast<uint32_t>(~slack));
+    Value *count = builder.CreateZExtOrTrunc(local.getArraySize(), builder.getInt64Ty());
+    Value *bytes = builder.CreateMul(builder.CreateTrunc(count, builder.getInt32Ty()),
+                                     builder.getInt32(std::min(elementBytes, stackBytes)));
+    Value *end = builder.CreateAdd(start, bytes);
+    Value *isFull = builder.CreateOr(
+        builder.CreateICmpUGT(count, builder.getInt64(stackBytes / std::max<uint64_t>(elementBytes, 1))),
+        builder.CreateICmpUGT(end, builder.getInt32(stackBytes)));
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(isFull, local.getIterator(), true));
+    ir::markTrap(builder, concat("variable-length arrays need more than ", stackBytes, " bytes"));
+    builder.SetInsertPoint(&local);
+    builder.CreateStore(end, top);
+    return builder.CreateInBoundsPtrAdd(memory, start);
+  }
+
+  IRBuilder<> builder;
+  GlobalVariable *memory;
+  GlobalVariable *top;
+};
+
+bool usesDynamicStack(const Instruction *instruction) {
+  if (const auto *local = dyn_cast<AllocaInst>(instruction)) return !local->isStaticAlloca();
+  const auto *call = dyn_cast<IntrinsicInst>(instruction);
+  return call && is_contained({Intrinsic::stacksave, Intrinsic::stackrestore}, call->getIntrinsicID());
+}
+
+/// Splitting the first block must not leave one of these behind, where it would no longer count as fixed.
+void gatherFixedAllocas(Function &function) {
+  BasicBlock &entry = function.getEntryBlock();
+  const BasicBlock::iterator firstOther = entry.getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction &instruction : make_early_inc_range(make_range(firstOther, entry.end())))
+    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && local->isStaticAlloca())
+      local->moveBefore(firstOther);
+}
+
+} // namespace
+
+bool lowerDynamicAllocas(Module &module, Context & /*context*/) {
+  for (Function &function : module)
+    if (!function.isDeclaration()) gatherFixedAllocas(function);
+  const auto users = filter_to_vector(ir::instructionsOf<Instruction>(module), usesDynamicStack);
+  if (users.empty()) return false;
+
+  DynamicStack stack(module);
+  SmallPtrSet<Function *, 4> functions;
+  for (Instruction *user : users) {
+    if (functions.insert(user->getFunction()).second) stack.freeOnReturn(*user->getFunction());
+    user->replaceAllUsesWith(stack.replacementOf(*user));
+    user->eraseFromParent();
+  }
+  return true;
+}
+
+} // namespace unpoint::lower

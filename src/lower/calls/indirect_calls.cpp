@@ -1,0 +1,138 @@
+#include "lower/calls/indirect_calls.h"
+
+#include "ir/markers.h"
+#include "ir/reachable.h"
+#include "ir/source.h"
+#include "lower/pointers/points_to.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using Callees = SmallSetVector<Function *, 4>;
+
+/// The call may pass more than the function takes, and ignore its result, as careless C does and every CPU allows.
+bool canReceive(const Function &callee, const CallInst &call, bool isTheOnlyOne) {
+  if (isTheOnlyOne ? call.arg_size() < callee.arg_size() : call.arg_size() != callee.arg_size()) return false;
+  const auto fits = [&](Type *from, Type *to) {
+    return from == to || (isTheOnlyOne && CastInst::isBitOrNoopPointerCastable(from, to, call.getDataLayout()));
+  };
+  for (const auto [argument, parameter] : zip(call.args(), callee.args()))
+    if (!fits(argument->getType(), parameter.getType())) return false;
+  return call.use_empty() || fits(callee.getReturnType(), call.getType());
+}
+
+/// The analysis does not know where in a virtual table an object's pointer to it points, and so offers every slot.
+/// But C++ only ever stores the addresses that the module spells out.
+std::optional<Callees> virtualCallees(const CallInst &call, const PointsTo &pointsTo) {
+  const auto *slot = dyn_cast<LoadInst>(call.getCalledOperand());
+  if (!slot) return std::nullopt;
+  const DataLayout &layout = call.getDataLayout();
+  APInt distance(layout.getIndexTypeSizeInBits(slot->getPointerOperandType()), 0);
+  const auto *table =
+      dyn_cast<LoadInst>(slot->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, distance, true));
+  const MDNode *kind = table ? table->getMetadata(LLVMContext::MD_tbaa) : nullptr;
+  if (!kind || !kind->isTBAAVtableAccess()) return std::nullopt;
+
+  Callees callees;
+  for (const Region *region : pointsTo.regionsOf(*table)) {
+    for (User *user : region->object->users()) {
+      if (!isa<ConstantExpr>(user) || !user->getType()->isPointerTy()) continue;
+      Constant *entry = ConstantFoldLoadFromConstPtr(cast<Constant>(user), slot->getType(), distance, layout);
+      if (auto *callee = dyn_cast_or_null<Function>(entry)) callees.insert(callee);
+    }
+  }
+  return callees;
+}
+
+Callees calleesOf(const CallInst &call, const PointsTo &pointsTo) {
+  const std::optional<Callees> slots = virtualCallees(call, pointsTo);
+  Callees callees;
+  for (const Region *region : pointsTo.regionsOf(*call.getCalledOperand()))
+    if (auto *callee = dyn_cast<Function>(region->object); callee && (!slots || slots->contains(callee)))
+      callees.insert(callee);
+  const bool isTheOnlyOne = callees.size() == 1;
+  callees.remove_if([&](const Function *callee) { return !canReceive(*callee, call, isTheOnlyOne); });
+  return callees;
+}
+
+Value *callDirectly(Function &callee, const CallInst &call, IRBuilder<> &builder) {
+  SmallVector<Value *> arguments;
+  for (const auto [argument, parameter] : zip(call.args(), callee.args()))
+    arguments.push_back(builder.CreateBitOrPointerCast(argument, parameter.getType()));
+  Value *result = builder.CreateCall(&callee, arguments);
+  return call.use_empty() ? nullptr : builder.CreateBitOrPointerCast(result, call.getType());
+}
+
+void resolve(CallInst &call, const Callees &callees, bool checksPointer) {
+  if (const auto *named = dyn_cast<Function>(call.getCalledOperand()); named && callees.empty()) {
+    return ir::replaceWithUnsupported(call,
+                                      {concat("this call does not match the type of '", ir::displayName(*named), "'"),
+                                       "declare the function with a prototype that agrees with its definition"});
+  }
+  BasicBlock *done = call.getParent();
+  BasicBlock *head = done->splitBasicBlockBefore(&call);
+  head->getTerminator()->eraseFromParent();
+  IRBuilder<> builder(&call);
+  PHINode *result = call.use_empty() ? nullptr : builder.CreatePHI(call.getType(), callees.size());
+  const auto newBlock = [&] { return BasicBlock::Create(call.getContext(), "", done->getParent(), done); };
+
+  builder.SetInsertPoint(head);
+  for (Function *callee : callees) {
+    BasicBlock *otherwise = checksPointer || callee != callees.back() ? newBlock() : nullptr;
+    if (otherwise) {
+      BasicBlock *matched = newBlock();
+      builder.CreateCondBr(builder.CreateICmpEQ(call.getCalledOperand(), callee), matched, otherwise);
+      builder.SetInsertPoint(matched);
+    }
+    Value *value = callDirectly(*callee, call, builder);
+    if (result) result->addIncoming(value, builder.GetInsertBlock());
+    builder.CreateBr(done);
+    if (otherwise) builder.SetInsertPoint(otherwise);
+  }
+  if (checksPointer || callees.empty()) {
+    ir::markTrap(builder, "call through a pointer that is not to a function of this type");
+    builder.CreateUnreachable();
+  }
+  if (result) call.replaceAllUsesWith(result);
+  call.eraseFromParent();
+}
+
+void replaceAddress(Function &function) {
+  Type *empty = ArrayType::get(Type::getInt8Ty(function.getContext()), 0);
+  auto *token = new GlobalVariable(*function.getParent(), empty, true, GlobalValue::InternalLinkage,
+                                   Constant::getNullValue(empty), function.getName() + ".address");
+  token->setAlignment(Align(16)); // a pointer to a member function keeps a flag in the lowest bit
+  function.replaceUsesWithIf(token, [](Use &use) {
+    const auto *call = dyn_cast<CallInst>(use.getUser());
+    return !call || !call->isCallee(&use);
+  });
+}
+
+} // namespace
+
+bool resolveIndirectCalls(Module &module, Context &context) {
+  std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
+  std::erase_if(calls, [](const CallInst *call) { return call->getCalledFunction(); });
+  if (!calls.empty()) {
+    const PointsTo pointsTo(module);
+    const auto callees = map_to_vector(calls, [&](const CallInst *call) { return calleesOf(*call, pointsTo); });
+    for (const auto [call, its] : zip_equal(calls, callees)) resolve(*call, its, context.options.checkBounds);
+    for (Function *function : ir::calleesFirst(module)) removeUnreachableBlocks(*function);
+  }
+  bool changed = !calls.empty();
+  for (Function &function : module) {
+    function.removeDeadConstantUsers();
+    if (!function.hasAddressTaken()) continue;
+    replaceAddress(function);
+    changed = true;
+  }
+  return changed;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,165 @@
+#include "lower/calls/traps.h"
+
+#include "ir/markers.h"
+#include "ir/operations.h"
+#include "ir/reachable.h"
+#include "ir/source.h"
+#include "lower/entry/resources.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+constexpr unsigned wordOf(size_t byteOffset) { return byteOffset / 4; }
+constexpr size_t maxValueWords = wordOf(sizeof(StatusRecord::values));
+
+bool isTrap(const Instruction *instruction) { return ir::trapMessageAt(*instruction).has_value(); }
+
+/// A trap inside a library is reported at the user's call, which it only knows once it has been inlined there.
+void inlineLibraryTraps(Module &module) {
+  constexpr size_t maxGrowth = 4000; // instructions, for each function
+  const auto lacksUserPosition = [](const Instruction &instruction) {
+    if (!isTrap(&instruction)) return false;
+    return !instruction.getDebugLoc() || ir::isLibraryFile(ir::userPositionOf(instruction).file);
+  };
+  for (Function *function : ir::calleesFirst(module)) {
+    if (function->use_empty() || none_of(instructions(*function), lacksUserPosition)) continue;
+    if (size_t{function->getInstructionCount()} * (function->getNumUses() - 1) > maxGrowth) continue;
+    for (User *call : to_vector(function->users())) {
+      InlineFunctionInfo unused;
+      InlineFunction(*cast<CallInst>(call), unused, false, nullptr, false);
+    }
+    if (function->use_empty()) function->eraseFromParent();
+  }
+}
+
+class TrapLowering {
+public:
+  TrapLowering(Module &module, Context &context) : module(module), context(context), builder(module.getContext()) {
+    site = newWord("trap_site");
+  }
+
+  void run(ArrayRef<CallInst *> traps) {
+    const SetVector<Function *> stoppable =
+        ir::withCallers(map_to_vector(traps, [](CallInst *trap) { return trap->getFunction(); }));
+    for (CallInst *trap : traps) stopAt(*trap);
+    for (Function *function : stoppable)
+      for (User *call : to_vector(function->users())) returnIfStopped(*cast<CallInst>(call));
+    for (Function *function : stoppable) EliminateUnreachableBlocks(*function);
+    if (context.options.recordTraps) recordAfter(ir::entryOf(module));
+  }
+
+private:
+  GlobalVariable *newWord(const Twine &name) {
+    return new GlobalVariable(module, builder.getInt32Ty(), false, GlobalValue::InternalLinkage, builder.getInt32(0),
+                              name);
+  }
+  Value *load(GlobalVariable *word) { return ir::callOperation(builder, Op::Load, builder.getInt32Ty(), {word}); }
+  void store(GlobalVariable *word, Value *value) {
+    ir::callOperation(builder, Op::Store, builder.getVoidTy(), {word, value});
+  }
+
+  void replaceWithReturn(Instruction &terminator) {
+    builder.SetInsertPoint(&terminator);
+    Type *type = terminator.getFunction()->getReturnType();
+    builder.Insert(ReturnInst::Create(module.getContext(), type->isVoidTy() ? nullptr : Constant::getNullValue(type)));
+    terminator.eraseFromParent();
+  }
+
+  uint32_t numberOf(const CallInst &trap) {
+    TrapSite described{*ir::trapMessageAt(trap), ir::userPositionOf(trap)};
+    if (described.position.file.empty()) described.position = context.entry.position;
+    const auto [known, isNew] = numbers.try_emplace(described, numbers.size() + 1);
+    if (isNew && context.options.recordTraps) context.entry.traps.push_back(std::move(described));
+    return known->second;
+  }
+
+  void stopAt(CallInst &trap) {
+    builder.SetInsertPoint(&trap);
+    store(site, builder.getInt32(numberOf(trap)));
+    const size_t words = context.options.recordTraps ? std::min<size_t>(2 * trap.arg_size(), maxValueWords) : 0;
+    for (size_t word = 0; word < words; ++word) {
+      if (word == values.size()) values.push_back(newWord("trap_value"));
+      Value *half = builder.CreateLShr(trap.getArgOperand(word / 2), word % 2 * 32);
+      store(values[word], builder.CreateTrunc(half, builder.getInt32Ty()));
+    }
+    BasicBlock *block = trap.getParent();
+    block->splitBasicBlock(trap.getNextNode());
+    trap.eraseFromParent();
+    replaceWithReturn(*block->getTerminator());
+  }
+
+  void returnIfStopped(CallInst &call) {
+    Instruction *next = call.getNextNode();
+    builder.SetInsertPoint(next);
+    replaceWithReturn(*SplitBlockAndInsertIfThen(builder.CreateIsNotNull(load(site)), next->getIterator(), true));
+  }
+
+  /// The record is written in one place, after the kernel has returned, so a trap site costs one store.
+  void recordAfter(Function &kernel) {
+    Function *entry = Function::Create(kernel.getFunctionType(), kernel.getLinkage(), "", module);
+    entry->takeName(&kernel);
+    kernel.setName(entry->getName() + ".body");
+    kernel.setLinkage(GlobalValue::InternalLinkage);
+    const auto newBlock = [&] { return BasicBlock::Create(module.getContext(), "", entry); };
+    BasicBlock *start = newBlock();
+    BasicBlock *claim = newBlock();
+    BasicBlock *write = newBlock();
+    BasicBlock *done = newBlock();
+
+    auto *status = new GlobalVariable(module, ArrayType::get(builder.getInt32Ty(), 0), false,
+                                      GlobalValue::ExternalLinkage, nullptr, "status");
+    ir::setMemory(*status, ir::Memory::Buffer);
+    ir::setBinding(*status, addInternalBuffer(context.entry, {.role = InternalBuffer::Role::Status,
+                                                              .size = sizeof(StatusRecord),
+                                                              .access = Access::ReadWrite}));
+    const auto record = [&](unsigned word, Value *value) {
+      ir::callOperation(builder, Op::Store, builder.getVoidTy(), {status, builder.getInt32(word), value});
+    };
+
+    builder.SetInsertPoint(start);
+    builder.SetCurrentDebugLocation({});
+    builder.CreateCall(&kernel);
+    Value *number = load(site);
+    builder.CreateCondBr(builder.CreateIsNull(number), done, claim);
+    builder.SetInsertPoint(claim);
+    Value *earlier = ir::callOperation(
+        builder, Op::AtomicCompareExchange, builder.getInt32Ty(),
+        {status, builder.getInt32(wordOf(offsetof(StatusRecord, site))), builder.getInt32(0), number});
+    builder.CreateCondBr(builder.CreateIsNull(earlier), write, done);
+    builder.SetInsertPoint(write);
+    for (unsigned axis = 0; axis < 3; ++axis)
+      record(wordOf(offsetof(StatusRecord, globalId)) + axis,
+             ir::callOperation(builder, Op::GlobalId, builder.getInt32Ty(), {builder.getInt32(axis)}));
+    for (const auto [word, value] : enumerate(values))
+      record(wordOf(offsetof(StatusRecord, values)) + word, load(value));
+    builder.CreateBr(done);
+    builder.SetInsertPoint(done);
+    builder.CreateRetVoid();
+  }
+
+  Module &module;
+  Context &context;
+  IRBuilder<> builder;
+  GlobalVariable *site; ///< 0 until this invocation traps
+  SmallVector<GlobalVariable *> values;
+  std::map<TrapSite, uint32_t> numbers;
+};
+
+} // namespace
+
+bool lowerTraps(Module &module, Context &context) {
+  if (none_of(ir::instructionsOf<CallInst>(module), isTrap)) return false;
+  if (context.options.recordTraps) inlineLibraryTraps(module);
+  TrapLowering(module, context).run(filter_to_vector(ir::instructionsOf<CallInst>(module), isTrap));
+  return true;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace unpoint::lower {
+
+/// Makes each trap stop its invocation, by returning through every caller, and has the first invocation to trap record
+/// where in the status buffer. Needs lowered pointers. Guarantees that no trap marker is left, and lists the sites.
+PassFunction lowerTraps;
+
+} // namespace unpoint::lower

@@ -1,0 +1,67 @@
+#include "lower/entry/constructors.h"
+
+#include "ir/reachable.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+/// Clang gives each file one constructor that only calls an initializer for each variable. Those are judged one by one.
+void addSteps(Function &constructor, SmallVectorImpl<Function *> &steps) {
+  const auto isPlainCall = [](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    return call && call->getCalledFunction() && call->arg_empty();
+  };
+  if (constructor.size() != 1 || !all_of(drop_end(constructor.front()), isPlainCall))
+    return steps.push_back(&constructor);
+  for (Instruction &call : drop_end(constructor.front())) steps.push_back(cast<CallInst>(call).getCalledFunction());
+}
+
+SmallVector<Function *> stepsInOrder(const GlobalVariable &list) {
+  std::multimap<uint64_t, Function *> byPriority;
+  for (const Value *row : list.getInitializer()->operand_values()) {
+    const auto *fields = cast<Constant>(row);
+    if (auto *constructor = dyn_cast<Function>(fields->getAggregateElement(1)))
+      byPriority.emplace(cast<ConstantInt>(fields->getAggregateElement(0U))->getZExtValue(), constructor);
+  }
+  SmallVector<Function *> steps;
+  for (const auto &[priority, constructor] : byPriority) addSteps(*constructor, steps);
+  return steps;
+}
+
+void dropUnseen(SmallVectorImpl<Function *> &steps, const Function &entry) {
+  ir::GlobalSet seen;
+  ir::addReachable(entry, seen);
+  std::vector<ir::GlobalSet> reach(steps.size());
+  for (const auto [step, globals] : zip_equal(steps, reach)) ir::addReachable(*step, globals);
+  const auto isSeenVariable = [&](const GlobalValue *global) {
+    return isa<GlobalVariable>(global) && !cast<GlobalVariable>(global)->isConstant() && seen.contains(global);
+  };
+  for (size_t before = 0; std::exchange(before, seen.size()) != seen.size();)
+    for (const ir::GlobalSet &globals : reverse(reach))
+      if (any_of(globals, isSeenVariable)) seen.insert_range(globals);
+  erase_if(steps, [&](const Function *step) { return !seen.contains(step); });
+}
+
+} // namespace
+
+bool callConstructors(Module &module, Context & /*context*/) {
+  GlobalVariable *list = module.getNamedGlobal("llvm.global_ctors");
+  if (!list) return false;
+  Function &entry = ir::entryOf(module);
+  SmallVector<Function *> steps = stepsInOrder(*list);
+  list->eraseFromParent();
+  dropUnseen(steps, entry);
+
+  IRBuilder<> builder(&entry.getEntryBlock(), entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  if (DISubprogram *source = entry.getSubprogram())
+    builder.SetCurrentDebugLocation(DILocation::get(module.getContext(), source->getLine(), 0, source));
+  for (Function *step : steps) builder.CreateCall(step);
+  return true;
+}
+
+} // namespace unpoint::lower
