@@ -74,7 +74,8 @@ bool cloneByRegion(Module &module, Context &context) {
   if (!context.options.optimize) return false;
   Cloner cloner(module);
   bool changed = false;
-  for (Function *function : reverse(ir::calleesFirst(module))) changed |= cloner.specialize(*function);
+  const std::vector<Function *> functions = ir::calleesFirst(module);
+  for (Function *function : reverse(functions)) changed |= cloner.specialize(*function);
   return changed;
 }
 

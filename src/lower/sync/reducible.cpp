@@ -103,7 +103,8 @@ void meetInOnePlace(Function &function) {
 
 bool makeReducible(Module &module, Context & /*context*/) {
   bool changed = false;
-  for (Function *function : reverse(ir::calleesFirst(module))) {
+  const std::vector<Function *> functions = ir::calleesFirst(module);
+  for (Function *function : reverse(functions)) {
     changed |= EliminateUnreachableBlocks(*function);
     const Irreducibility irreducibility = findIrreducibility(*function);
     if (!irreducibility.exists) continue;
