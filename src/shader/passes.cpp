@@ -2,6 +2,7 @@
 
 #include "shader/barriers/barriers.h"
 #include "shader/dead_code.h"
+#include "shader/forwarding.h"
 #include "shader/printer.h"
 #include "shader/verifier.h"
 
@@ -21,6 +22,8 @@ struct Pass {
 
 constexpr Pass pipeline[] = {
     {"barriers", makeBarriersUniform},
+    // After the barriers, whose flag is often known.
+    {"forward-locals", onEachFunction<forwardLocals>},
     {"dead-code", onEachFunction<removeDeadCode>},
 };
 
