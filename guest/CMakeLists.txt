@@ -12,6 +12,16 @@ foreach(header ${headers})
   configure_file(${header} ${UNPOINT_RESOURCE_DIR}/${header} COPYONLY)
 endforeach()
 
+# These are built on the user's machine, because a crate serves only the rustc that compiled it.
+file(GLOB_RECURSE crate_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+     rust/unpoint/src/*.rs rust/unpoint-macros/src/*.rs)
+foreach(source ${crate_sources})
+  configure_file(${source} ${UNPOINT_RESOURCE_DIR}/${source} COPYONLY)
+  file(READ ${source} text)
+  string(SHA1 crates_hash "${crates_hash}${text}")
+endforeach()
+set(UNPOINT_GUEST_CRATES_HASH ${crates_hash} PARENT_SCOPE)
+
 add_executable(shard_library tools/shard_library.cpp)
 set_target_properties(shard_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(shard_library PRIVATE unpoint_settings unpoint_llvm_headers LLVMBitReader LLVMBitWriter LLVMLinker)

@@ -44,6 +44,7 @@ struct Argument {
 
   uint32_t offset = 0;            ///< of a value, in the parameter block
   std::optional<Binding> binding; ///< of a buffer; none if it is null. Aliased buffers share one.
+  bool isUniform = false;         ///< the source asks for a uniform buffer of `size` bytes, not a storage buffer
   Access access = Access::Read;
   uint32_t region = 0; ///< the high word of a pointer into this buffer
 };
@@ -84,8 +85,8 @@ struct StatusRecord {
 
 /// A place where the kernel can trap.
 struct TrapSite {
-  /// Each `{u}`, `{i}` and `{f}` stands for the next recorded value: a 64-bit unsigned or signed integer, or a float
-  /// in its low word. `{{` is a brace.
+  /// Each `{u}`, `{i}`, `{d}` and `{f}` stands for the next recorded value: a 64-bit unsigned or signed integer, a
+  /// double, or a float in its low word. `{{` is a brace.
   std::string message;
   SourcePosition position;
 

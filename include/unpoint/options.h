@@ -36,6 +36,9 @@ struct Options {
   bool optimize = true;
   bool sourceLines = false;             ///< `-g`: the output refers to source lines
   std::vector<std::string> sourceFlags; ///< `-D`, `-I`, `-std=` and the like, spelled as for clang
+  std::vector<std::string> rustcFlags;  ///< for every Rust crate
+  std::vector<std::string> cargoFlags;  ///< such as `--package` and `--features`
+  std::vector<std::pair<std::string, std::string>> constants; ///< `--constant`: a specialization constant and its value
 
   std::vector<std::pair<std::string, std::string>> aliasedArguments;
   std::vector<std::string> nullArguments;

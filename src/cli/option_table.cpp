@@ -129,6 +129,17 @@ std::vector<Option> sourceOptions() {
   };
 }
 
+std::vector<Option> rustOptions() {
+  return {
+      {"--cargo", "FLAG", "Pass a flag to Cargo, as in --cargo --features=fast; may repeat",
+       [](Use use) { use.request.options.cargoFlags.push_back(use.value.str()); }},
+      {"--rustc", "FLAG", "Pass a flag to rustc, as in --rustc --edition=2024; may repeat",
+       [](Use use) { use.request.options.rustcFlags.push_back(use.value.str()); }},
+      {"--constant", "ID=VALUE", "The value of a specialization constant",
+       [](Use use) { use.request.options.constants.push_back(assignment(use)); }},
+  };
+}
+
 std::vector<Option> compileOptions() {
   return {
       {"--reflect", "PATH", "Write the reflection JSON", [](Use use) { use.request.reflection = use.value; }},
@@ -174,7 +185,6 @@ std::vector<Option> unlistedOptions() {
   return {
       {"-O1", "", "", optimize},
       {"-O3", "", "", optimize},
-      {"--constant", "INDEX=VALUE", "", notSupported},
       {"--format", "NAME=FORMAT", "", notSupported},
       {"--differentiate", "MODE", "", notSupported},
       {"--of", "ARGS", "", notSupported},
@@ -190,6 +200,7 @@ const std::vector<OptionGroup> &optionGroups() {
   static const std::vector<OptionGroup> groups = {
       {"Kernel options", translating, kernelOptions()},
       {"Source options, as in clang", translating, sourceOptions()},
+      {"Rust options", translating, rustOptions()},
       {"Options of compile and pass", {Compile, Pass}, outputOptions()},
       {"Options of compile", {Compile}, compileOptions()},
       {"Options of run", {Run}, runOptions()},

@@ -7,7 +7,7 @@ endforeach()
 
 unpoint_component(front LLVM DEPENDS unpoint_core unpoint_ir ${clang_libraries}
   LLVMAsmParser LLVMBitReader LLVMCoverage LLVMFrontendDriver LLVMFrontendHLSL LLVMFrontendOpenMP LLVMLinker LLVMObject
-  LLVMOption LLVMPlugins LLVMTransformUtils)
+  LLVMBitWriter LLVMipo LLVMScalarOpts LLVMOption LLVMPlugins LLVMTransformUtils)
 add_dependencies(unpoint_front unpoint_guest)
 # Clang refers to its native back end, which is not linked, from code that is never called.
 target_link_options(unpoint_front INTERFACE LINKER:--gc-sections)
@@ -20,4 +20,5 @@ list(FILTER c_directories EXCLUDE REGEX "/lib(64)?/(clang|gcc)/")
 list(JOIN c_directories "\", \"" c_header_directories)
 list(JOIN cxx_directories "\", \"" cxx_header_directories)
 configure_file(clang/system_headers.h.in system_headers.h @ONLY)
+configure_file(rust/guest_crates.h.in guest_crates.h @ONLY)
 target_include_directories(unpoint_front PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

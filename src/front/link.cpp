@@ -61,27 +61,16 @@ bool isStrongDefinition(const GlobalValue *value) {
   return value && value->hasExternalLinkage() && !value->isDeclaration();
 }
 
-void reportDuplicates(const Module &linked, const Unit &unit, Diagnostics &diagnostics) {
-  for (const GlobalValue &value : unit.module->global_values()) {
+void reportDuplicates(const Module &linked, const Module &part, const std::string &path, Diagnostics &diagnostics) {
+  for (const GlobalValue &value : part.global_values()) {
     const GlobalValue *earlier = linked.getNamedValue(value.getName());
     if (!isStrongDefinition(&value) || !isStrongDefinition(earlier)) continue;
     const auto *function = dyn_cast<Function>(&value);
-    diagnostics.error(function && function->getSubprogram() ? ir::positionOf(*function) : SourcePosition{unit.path},
+    diagnostics.error(function && function->getSubprogram() ? ir::positionOf(*function) : SourcePosition{path},
                       concat('\'', ir::displayName(value), "' is defined in more than one input"));
     if (const auto *first = dyn_cast<Function>(earlier); first && first->getSubprogram())
       diagnostics.note(ir::positionOf(*first), "the first definition is here");
   }
-}
-
-void linkUnit(Module &linked, Unit &unit, Diagnostics &diagnostics) {
-  reportDuplicates(linked, unit, diagnostics);
-  if (diagnostics.failed()) return;
-  LLVMContext &context = linked.getContext();
-  std::string message;
-  std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
-  context.setDiagnosticHandler(std::make_unique<LinkerMessages>(message));
-  if (Linker::linkModules(linked, std::move(unit.module))) diagnostics.error({unit.path}, "cannot link: " + message);
-  context.setDiagnosticHandler(std::move(previous));
 }
 
 bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) {
@@ -104,6 +93,17 @@ void linkGuestLibraries(Module &module) {
 
 } // namespace
 
+void linkModule(Module &whole, std::unique_ptr<Module> part, const std::string &path, Diagnostics &diagnostics) {
+  reportDuplicates(whole, *part, path, diagnostics);
+  if (diagnostics.failed()) return;
+  LLVMContext &context = whole.getContext();
+  std::string message;
+  std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<LinkerMessages>(message));
+  if (Linker::linkModules(whole, std::move(part))) diagnostics.error({path}, "cannot link: " + message);
+  context.setDiagnosticHandler(std::move(previous));
+}
+
 std::unique_ptr<Module> link(std::span<Unit> units, Diagnostics &diagnostics) {
   const std::optional<DataLayout> layout = commonLayout(units);
   if (!layout) {
@@ -117,7 +117,7 @@ std::unique_ptr<Module> link(std::span<Unit> units, Diagnostics &diagnostics) {
   }
   std::unique_ptr<Module> linked = std::move(units.front().module);
   for (Unit &unit : units.subspan(1)) {
-    linkUnit(*linked, unit, diagnostics);
+    linkModule(*linked, std::move(unit.module), unit.path, diagnostics);
     if (diagnostics.failed()) return nullptr;
   }
   linkGuestLibraries(*linked);

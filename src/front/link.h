@@ -8,4 +8,8 @@ namespace unpoint::front {
 /// Returns null after an error.
 std::unique_ptr<llvm::Module> link(std::span<Unit> units, Diagnostics &diagnostics);
 
+/// Links all of `part`, which came from `path`, into `whole`.
+void linkModule(llvm::Module &whole, std::unique_ptr<llvm::Module> part, const std::string &path,
+                Diagnostics &diagnostics);
+
 } // namespace unpoint::front

@@ -2,6 +2,7 @@
 #include "front/clang/compiler.h"
 #include "front/entries.h"
 #include "front/link.h"
+#include "front/rust/compiler.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -17,8 +18,8 @@ namespace {
 using Reader = Unit (*)(MemoryBufferRef file, const Request &request);
 
 constexpr std::pair<StringLiteral, Reader> readers[] = {
-    {".c", compileC},       {".cpp", compileCxx}, {".cc", compileCxx},  {".cxx", compileCxx},
-    {".cl", compileOpenCl}, {".ll", readIrText},  {".bc", readBitcode},
+    {".c", compileC},    {".cpp", compileCxx}, {".cc", compileCxx},  {".cxx", compileCxx},    {".cl", compileOpenCl},
+    {".ll", readIrText}, {".bc", readBitcode}, {".rs", compileRust}, {".toml", compileCargo},
 };
 
 Reader readerFor(MemoryBufferRef file) {

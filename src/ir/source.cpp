@@ -20,7 +20,8 @@ SourcePosition positionOf(const Function &function) {
 }
 
 bool isLibraryFile(StringRef path) {
-  return path.starts_with("/usr/") || path.starts_with("/rustc/") || path.starts_with(resourcePath(""));
+  return path.starts_with("/usr/") || path.starts_with(resourcePath("")) || path.starts_with("/rustc/") ||
+         path.contains("library/core/src/") || path.contains("library/alloc/src/");
 }
 
 SourcePosition userPositionOf(const Instruction &instruction) {

@@ -10,6 +10,7 @@ std::optional<Field> consumePlaceholder(llvm::StringRef &text) {
   if (text.consume_front("{u}")) return Field{Field::Kind::Unsigned, 8};
   if (text.consume_front("{i}")) return Field{Field::Kind::Signed, 8};
   if (text.consume_front("{f}")) return Field{Field::Kind::Float, 4};
+  if (text.consume_front("{d}")) return Field{Field::Kind::Float, 8};
   return std::nullopt;
 }
 

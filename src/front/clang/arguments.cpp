@@ -35,9 +35,45 @@ constexpr const char *openClArguments[] = {"-cl-std=CL1.2", "-finclude-default-h
                                            "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
                                            "-Wno-error=implicit-int", "-Wno-error=return-mismatch"};
 
-constexpr flag::ID acceptedFlags[] = {flag::OPT_D,      flag::OPT_U,          flag::OPT_I,           flag::OPT_isystem,
-                                      flag::OPT_iquote, flag::OPT_include,    flag::OPT_std_EQ,      flag::OPT_W_Group,
-                                      flag::OPT_w,      flag::OPT_ffast_math, flag::OPT_opencl_Group};
+constexpr flag::ID acceptedFlags[] = {flag::OPT_D,
+                                      flag::OPT_U,
+                                      flag::OPT_I,
+                                      flag::OPT_isystem,
+                                      flag::OPT_iquote,
+                                      flag::OPT_include,
+                                      flag::OPT_std_EQ,
+                                      flag::OPT_W_Group,
+                                      flag::OPT_w,
+                                      flag::OPT_ffast_math,
+                                      flag::OPT_opencl_Group,
+                                      flag::OPT_ffp_contract,
+                                      flag::OPT_fno_strict_aliasing,
+                                      flag::OPT_fstrict_aliasing,
+                                      flag::OPT_funsigned_char,
+                                      flag::OPT_fno_exceptions,
+                                      flag::OPT_fno_rtti,
+                                      flag::OPT_fwrapv,
+                                      flag::OPT_fshort_enums,
+                                      flag::OPT_fno_builtin,
+                                      flag::OPT_fms_extensions,
+                                      flag::OPT_fconstexpr_steps_EQ,
+                                      flag::OPT_ftemplate_depth_EQ};
+
+/// Flags that the driver spells differently for `-cc1`, or that undo one of our defaults.
+struct Translation {
+  flag::ID given;
+  const char *added = nullptr;
+  const char *removed = nullptr;
+};
+
+constexpr Translation translations[] = {
+    {flag::OPT_ffast_math, "-ffp-contract=fast"},
+    {flag::OPT_fno_strict_aliasing, "-relaxed-aliasing"},
+    {flag::OPT_fstrict_aliasing, nullptr, "-relaxed-aliasing"},
+    {flag::OPT_funsigned_char, "-fno-signed-char"},
+    {flag::OPT_fno_exceptions, nullptr, "-fcxx-exceptions"},
+    {flag::OPT_fno_exceptions, nullptr, "-fexceptions"},
+};
 
 opt::InputArgList parse(std::span<const std::string> flags, unsigned &incomplete) {
   SmallVector<const char *> strings;
@@ -68,11 +104,14 @@ void appendUserFlag(std::vector<std::string> &arguments, const opt::Arg &argumen
     return;
   }
   if (option.matches(flag::OPT_opencl_Group) && language != Language::OpenCL) return;
+  for (const auto &[given, added, removed] : translations) {
+    if (option.matches(given) && added) arguments.emplace_back(added);
+    if (option.matches(given) && removed) std::erase(arguments, removed);
+  }
   if (!option.hasVisibilityFlag(flag::CC1Option) || option.matches(flag::OPT_cl_opt_disable)) return;
   opt::ArgStringList rendered;
   argument.render(list, rendered);
   append_range(arguments, rendered);
-  if (option.matches(flag::OPT_ffast_math)) arguments.emplace_back("-ffp-contract=fast");
 }
 
 void appendIncludePath(std::vector<std::string> &arguments, Language language) {

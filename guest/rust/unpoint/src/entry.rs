@@ -1,0 +1,115 @@
+//! What the attributes expand to. The compiler reads these records by their layout, in src/front/rust/signatures.cpp.
+#![allow(clippy::missing_safety_doc)]
+
+use core::{cell::UnsafeCell, mem::MaybeUninit};
+
+/// Keeps its items only when Unpoint compiles them, so that no user's crate has to declare the `cfg`.
+#[cfg(unpoint)]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __on_device {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[cfg(not(unpoint))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __on_device {
+    ($($item:tt)*) => {};
+}
+
+pub use __on_device as on_device;
+
+#[repr(C)]
+pub struct Span<T>(*const T, usize);
+
+pub const fn span<T>(items: &'static [T]) -> Span<T> {
+    Span(items.as_ptr(), items.len())
+}
+
+#[repr(u32)]
+pub enum Role {
+    /// As its type says: a pointer is a storage buffer, and all else a value.
+    Plain,
+    Uniform,
+    PushConstant,
+}
+
+/// In place of a binding's number: the compiler chooses.
+pub const ANY_BINDING: u32 = u32::MAX;
+
+#[repr(C)]
+pub struct Parameter {
+    pub name: Span<u8>,
+    pub spelling: Span<u8>,
+    pub role: Role,
+    pub set: u32,
+    pub binding: u32,
+}
+
+#[repr(C)]
+pub struct Kernel {
+    pub function: *const (),
+    pub name: Span<u8>,
+    pub module: Span<u8>,
+    pub parameters: Span<Parameter>,
+    pub has_size: u32,
+    pub size: [u32; 3],
+}
+
+// SAFETY: it points only to constants.
+unsafe impl Sync for Kernel {}
+
+/// What a reference parameter may point to.
+pub trait Buffer {
+    type Element;
+    unsafe fn whole(start: *mut Self::Element) -> *mut Self;
+}
+
+impl<T> Buffer for T {
+    type Element = T;
+    #[inline(always)]
+    unsafe fn whole(start: *mut T) -> *mut T {
+        start
+    }
+}
+
+impl<T> Buffer for [T] {
+    type Element = T;
+    #[inline(always)]
+    unsafe fn whole(start: *mut T) -> *mut [T] {
+        const { assert!(size_of::<T>() != 0, "a buffer's elements cannot be empty") };
+        let length = unpoint_length(start.cast(), size_of::<T>() as u32);
+        core::ptr::slice_from_raw_parts_mut(start, length as usize)
+    }
+}
+
+#[repr(transparent)]
+pub struct Workgroup<T>(UnsafeCell<MaybeUninit<T>>);
+
+// SAFETY: it only gives out a raw pointer.
+unsafe impl<T> Sync for Workgroup<T> {}
+
+impl<T> Workgroup<T> {
+    pub const fn uninit() -> Self {
+        Self(UnsafeCell::new(MaybeUninit::uninit()))
+    }
+
+    #[inline(always)]
+    pub const fn address(&self) -> *mut T {
+        self.0.get().cast()
+    }
+}
+
+extern "C" {
+    fn unpoint_length(start: *const u8, element_size: u32) -> u32;
+    /// The value that `--constant` gives this id, else the default.
+    pub fn unpoint_constant(id: u32, default: u32) -> u32;
+}
+
+#[inline(always)]
+pub fn vector<T: From<[u32; 3]>>(value: crate::Dim3) -> T {
+    T::from(value.into())
+}
+
+pub use crate::{global_id, group_count, group_id, group_size, local_id, local_index};

@@ -1,0 +1,118 @@
+//! What a Rust kernel sees of the GPU.
+//!
+//! ```
+//! use unpoint::prelude::*;
+//!
+//! #[kernel(workgroup_size(64))]
+//! pub fn saxpy(y: &mut [f32], x: &[f32], a: f32) {
+//!     let i = global_id().x as usize;
+//!     if i < y.len() {
+//!         y[i] += a * x[i];
+//!     }
+//! }
+//!
+//! let mut y = [1.0, 2.0];
+//! unpoint::cpu::dispatch(1, 64, || saxpy(&mut y, &[10.0, 20.0], 0.5));
+//! assert_eq!(y, [6.0, 12.0]);
+//! ```
+//!
+//! Unpoint compiles with `--cfg unpoint`. Without it, a kernel is an ordinary function that [`cpu`] can dispatch.
+#![cfg_attr(unpoint, no_std)]
+
+#[cfg(not(unpoint))]
+pub mod cpu;
+#[cfg(unpoint)]
+mod device;
+#[doc(hidden)]
+pub mod entry;
+mod float;
+mod shared;
+
+#[cfg(not(unpoint))]
+use cpu::current as backend;
+#[cfg(unpoint)]
+use device as backend;
+
+pub use float::Float;
+pub use shared::Shared;
+pub use unpoint_macros::kernel;
+
+/// All that a typical kernel needs.
+pub mod prelude {
+    pub use crate::{barrier, global_id, global_size, group_count, group_id, group_size, local_id, local_index};
+    pub use crate::{kernel, Dim3, Float, Shared};
+}
+
+/// An id or a size in three dimensions.
+#[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
+#[allow(missing_docs)]
+pub struct Dim3 {
+    pub x: u32,
+    pub y: u32,
+    pub z: u32,
+}
+
+impl From<[u32; 3]> for Dim3 {
+    #[inline]
+    fn from([x, y, z]: [u32; 3]) -> Self {
+        Self { x, y, z }
+    }
+}
+
+/// A size in one dimension. The others are 1.
+impl From<u32> for Dim3 {
+    #[inline]
+    fn from(x: u32) -> Self {
+        Self { x, y: 1, z: 1 }
+    }
+}
+
+impl From<Dim3> for [u32; 3] {
+    #[inline]
+    fn from(Dim3 { x, y, z }: Dim3) -> Self {
+        [x, y, z]
+    }
+}
+
+macro_rules! built_ins {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[inline]
+        pub fn $name() -> Dim3 {
+            Dim3 { x: backend::$name(0), y: backend::$name(1), z: backend::$name(2) }
+        }
+    )*};
+}
+
+built_ins! {
+    /// This invocation's id in the whole dispatch.
+    global_id;
+    /// This invocation's id in its workgroup.
+    local_id;
+    /// This workgroup's id.
+    group_id;
+    /// How many workgroups the dispatch has.
+    group_count;
+    /// How many invocations a workgroup has.
+    group_size;
+}
+
+/// How many invocations the dispatch has.
+#[inline]
+pub fn global_size() -> Dim3 {
+    let (count, size) = (group_count(), group_size());
+    Dim3 { x: count.x * size.x, y: count.y * size.y, z: count.z * size.z }
+}
+
+/// This invocation's place in its workgroup as one number, with `x` running fastest.
+#[inline]
+pub fn local_index() -> u32 {
+    let (id, size) = (local_id(), group_size());
+    (id.z * size.y + id.y) * size.x + id.x
+}
+
+/// Waits for the whole workgroup, whose writes to workgroup memory and buffers are then visible.
+#[inline]
+pub fn barrier() {
+    backend::barrier();
+}

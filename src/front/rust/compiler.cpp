@@ -1,0 +1,157 @@
+#include "front/rust/compiler.h"
+
+#include "front/rust/crates.h"
+#include "front/rust/process.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace unpoint::front {
+namespace {
+
+using rust::Tool;
+
+/// The types of an entry point's parameters come from here.
+constexpr const char *fullDebugInfo = "-Cdebuginfo=2";
+
+/// What the first rule of a dependency file depends on.
+std::vector<std::string> readDependencies(const std::string &path) {
+  std::vector<std::string> files;
+  const auto rules = MemoryBuffer::getFile(path);
+  if (!rules) return files;
+  bool continues = false;
+  for (StringRef word : split((*rules)->getBuffer().split('\n').first.split(": ").second, ' ')) {
+    if (!continues) files.emplace_back();
+    continues = word.consume_back("\\");
+    files.back() += concat(word, continues ? " " : "");
+  }
+  return files;
+}
+
+std::string crateNameOf(StringRef path) {
+  std::string name = sys::path::stem(path).str();
+  std::ranges::replace_if(name, std::not_fn(isAlnum), '_');
+  return name.empty() || name == "core" || name == "std" || name == "unpoint" ? name + "_kernel" : name;
+}
+
+std::vector<std::string> rustcArguments(StringRef path, const rust::Toolchain &toolchain,
+                                        const rust::ScratchFolder &scratch, const Options &options) {
+  std::vector<std::string> arguments = rust::crateFlags();
+  append_values(arguments, "--crate-type=rlib", "--crate-name=" + crateNameOf(path), fullDebugInfo, "-L",
+                toolchain.cache, "--extern=unpoint", "--emit=llvm-bc,dep-info", "--out-dir", scratch.path());
+  if (none_of(options.rustcFlags, [](StringRef flag) { return flag.starts_with("--edition"); }))
+    arguments.emplace_back("--edition=2021");
+  append_range(arguments, options.rustcFlags);
+  append_values(arguments, "--", path.str());
+  return arguments;
+}
+
+std::vector<std::string> cargoArguments(const std::string &manifest, const rust::Toolchain &toolchain,
+                                        const Options &options) {
+  // A profile of its own leaves the user's other builds alone. With a target, build scripts do not get our flags.
+  std::vector<std::string> arguments = {"rustc",
+                                        "--manifest-path=" + manifest,
+                                        "--lib",
+                                        "--crate-type=rlib",
+                                        "--quiet",
+                                        "--message-format=json-render-diagnostics",
+                                        "--target=" + toolchain.triple,
+                                        "--profile=unpoint"};
+  for (const char *setting : {"inherits='release'", "lto=false", "strip=false", "incremental=false"})
+    arguments.push_back(concat("--config=profile.unpoint.", setting));
+  append_range(arguments, options.cargoFlags);
+  // Only when it emits bitcode does rustc keep the names of variables.
+  append_values(arguments, "--", "--emit=llvm-bc");
+  return arguments;
+}
+
+/// Makes the `.rlib` of every crate hold bitcode, not machine code, and its file names absolute.
+std::string cargoFlagsVariable(StringRef workspace, const Options &options) {
+  std::vector<std::string> flags = rust::crateFlags();
+  append_values(flags, "-Clinker-plugin-lto", "-Cembed-bitcode=yes", fullDebugInfo,
+                concat("--remap-path-prefix==", workspace));
+  append_range(flags, options.rustcFlags);
+  return "CARGO_ENCODED_RUSTFLAGS=" + join(flags, "\x1F");
+}
+
+struct Artifacts {
+  std::string root;
+  std::set<std::string> dependencies; ///< sorted, since Cargo finishes them in any order
+  std::set<std::string> manifests;
+};
+
+Artifacts readArtifacts(StringRef messages, const std::string &triple) {
+  Artifacts artifacts;
+  for (const StringRef line : split(messages, '\n')) {
+    const std::optional<json::Value> value = expectedToOptional(json::parse(line));
+    const json::Object *message = value ? value->getAsObject() : nullptr;
+    const json::Array *files = message ? message->getArray("filenames") : nullptr;
+    if (!files) continue;
+    artifacts.manifests.insert(message->getString("manifest_path").value_or("").str());
+    for (const json::Value &file : *files) {
+      const StringRef path = file.getAsString().value_or("");
+      const StringRef folder = sys::path::parent_path(path);
+      if (!path.ends_with(".rlib")) continue;
+      if (folder.ends_with(triple + "/unpoint")) artifacts.root = path;
+      if (folder.ends_with(triple + "/unpoint/deps")) artifacts.dependencies.insert(path.str());
+    }
+  }
+  return artifacts;
+}
+
+} // namespace
+
+Unit compileRust(MemoryBufferRef file, const Request &request) {
+  Diagnostics &diagnostics = request.diagnostics;
+  const std::optional<rust::Toolchain> toolchain = rust::findToolchain(diagnostics);
+  if (!toolchain) return {};
+  const rust::ScratchFolder scratch("unpoint", diagnostics);
+  if (!scratch ||
+      !run(Tool::Rustc, rustcArguments(file.getBufferIdentifier(), *toolchain, scratch, request.options), diagnostics))
+    return {};
+
+  const std::string stem = scratch / crateNameOf(file.getBufferIdentifier());
+  const auto bitcode = MemoryBuffer::getFile(stem + ".bc");
+  auto module = bitcode ? parseBitcodeFile(**bitcode, request.context) : errorCodeToError(bitcode.getError());
+  if (!module) {
+    diagnostics.error({}, "cannot read what rustc emitted: " + toString(module.takeError()));
+    return {};
+  }
+  Unit unit = rust::assemble(std::move(*module), {toolchain->cache + "/libunpoint.rlib"}, *toolchain, request);
+  unit.dependencies = readDependencies(stem + ".d");
+  return unit;
+}
+
+Unit compileCargo(MemoryBufferRef manifest, const Request &request) {
+  Diagnostics &diagnostics = request.diagnostics;
+  const std::string path = manifest.getBufferIdentifier().str();
+  const std::optional<rust::Toolchain> toolchain = rust::findToolchain(diagnostics);
+  if (!toolchain) return {};
+  const std::optional<std::string> workspace = run(
+      Tool::Cargo, {"locate-project", "--workspace", "--message-format=plain", "--manifest-path", path}, diagnostics);
+  if (!workspace) return {};
+  const StringRef workspaceManifest = StringRef(*workspace).rtrim('\n');
+  const std::optional<std::string> messages =
+      run(Tool::Cargo, cargoArguments(path, *toolchain, request.options), diagnostics,
+          cargoFlagsVariable(sys::path::parent_path(workspaceManifest), request.options));
+  if (!messages) return {};
+
+  Artifacts artifacts = readArtifacts(*messages, toolchain->triple);
+  auto modules = rust::readRlib(artifacts.root, request.context, diagnostics);
+  if (modules.size() != 1) {
+    diagnostics.error({path}, "Cargo did not build the library as one unit of code");
+    return {};
+  }
+  Unit unit = rust::assemble(std::move(modules.front()), to_vector(artifacts.dependencies), *toolchain, request);
+  unit.dependencies = readDependencies(concat(StringRef(artifacts.root).rsplit('.').first, ".d"));
+  artifacts.manifests.insert(workspaceManifest.str());
+  append_range(unit.dependencies, artifacts.manifests);
+  return unit;
+}
+
+} // namespace unpoint::front

@@ -1,0 +1,111 @@
+#include "front/rust/crates.h"
+
+#include "front/entries.h"
+#include "front/link.h"
+#include "front/normalize.h"
+#include "front/rust/panics.h"
+#include "front/rust/signatures.h"
+#include "ir/library.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+
+using namespace llvm;
+
+namespace unpoint::front::rust {
+namespace {
+
+/// Only entry points, and symbols that another input could name, stay visible.
+void internalize(Module &module, const Unit &unit, const Options &options) {
+  StringSet<> entries;
+  for (const Candidate &candidate : unit.candidates)
+    if (isChosen(candidate, options)) entries.insert(candidate.kernel.function);
+  for (GlobalValue &value : module.global_values()) {
+    if (value.isDeclaration() || !value.getName().starts_with("_R") || entries.contains(value.getName())) continue;
+    // The standard library calls these: the panic handler and the allocator.
+    if (!value.getName().contains("___rustc")) value.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
+
+void removeDeadCode(Module &module) {
+  ModuleAnalysisManager none;
+  GlobalDCEPass().run(module, none);
+}
+
+void linkStandardLibrary(Module &module, const Toolchain &toolchain) {
+  for (const StringRef crate : {"alloc", "core"}) {
+    const std::string mangled = concat(crate.size(), crate);
+    const auto isWanted = [&](const GlobalValue &value) {
+      return value.isDeclaration() && value.getName().contains(mangled);
+    };
+    if (any_of(module.global_values(), isWanted)) ir::linkLibrary(module, concat(toolchain.cache, '/', crate, ".bc"));
+  }
+}
+
+/// rustc leaves this marker, which does nothing, to be defined when it links a program.
+void defineAllocatorMarker(Module &module) {
+  for (Function &function : module)
+    if (function.isDeclaration() && function.getName().contains("__rust_no_alloc_shim")) {
+      IRBuilder<>(BasicBlock::Create(module.getContext(), "", &function)).CreateRetVoid();
+      function.setLinkage(GlobalValue::InternalLinkage);
+    }
+}
+
+void specializeConstants(Module &module, const Options &options, Diagnostics &diagnostics) {
+  std::map<uint64_t, uint32_t> values;
+  for (const auto &[id, value] : options.constants) {
+    uint32_t number = 0;
+    if (!to_integer(id, number) || !to_integer(value, values[number]))
+      diagnostics.usageError(concat("--constant ", id, '=', value, ": expected two unsigned 32-bit integers"));
+  }
+  Function *constant = module.getFunction("unpoint_constant");
+  if (!constant) return;
+  for (User *user : make_early_inc_range(constant->users())) {
+    auto *call = dyn_cast<CallInst>(user);
+    const auto *id = call && call->arg_size() == 2 ? dyn_cast<ConstantInt>(call->getArgOperand(0)) : nullptr;
+    if (!id) continue;
+    const auto given = values.find(id->getZExtValue());
+    call->replaceAllUsesWith(given == values.end() ? call->getArgOperand(1)
+                                                   : ConstantInt::get(call->getType(), given->second));
+    call->eraseFromParent();
+  }
+}
+
+/// rustc calls its temporaries `_1`, `_2` and so on.
+void keepUserNames(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function))
+      if (const StringRef name = instruction.getName(); name.size() > 1 && name[0] == '_' && isDigit(name[1]))
+        instruction.setName("");
+}
+
+} // namespace
+
+Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, const Toolchain &toolchain,
+              const Request &request) {
+  Unit unit{.module = std::move(root)};
+  Module &module = *unit.module;
+  unit.candidates = candidatesOf(module, request.options);
+  normalize(module);
+  for (const std::string &path : dependencies)
+    for (std::unique_ptr<Module> &crate : readRlib(path, request.context, request.diagnostics)) {
+      normalize(*crate);
+      linkModule(module, std::move(crate), path, request.diagnostics);
+    }
+  if (request.diagnostics.failed()) return {};
+
+  internalize(module, unit, request.options);
+  removeDeadCode(module);
+  linkStandardLibrary(module, toolchain);
+  defineAllocatorMarker(module);
+  specializeConstants(module, request.options, request.diagnostics);
+  replacePanics(module);
+  removeDeadCode(module);
+  keepUserNames(module);
+  return unit;
+}
+
+} // namespace unpoint::front::rust

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "front/unit.h"
+
+namespace unpoint::front::rust {
+
+/// The functions of a crate that attributes mark, and its other external ones, described from their debug information.
+/// Gives each marked one an external name.
+std::vector<Candidate> candidatesOf(llvm::Module &crate, const Options &options);
+
+} // namespace unpoint::front::rust

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/diagnostics.h"
+
+#include <llvm/IR/Module.h>
+
+namespace unpoint::front::rust {
+
+/// The user's rustc, and what has been prepared for it in the user's cache folder.
+struct Toolchain {
+  std::string triple;
+  /// Holds `core.bc` and `alloc.bc`, without debug information, and the `unpoint` crate.
+  std::string cache;
+};
+
+/// Fills the cache if this is the first use of this rustc.
+std::optional<Toolchain> findToolchain(Diagnostics &diagnostics);
+
+/// rustc's flags for every crate of a kernel.
+std::vector<std::string> crateFlags();
+
+/// The code in an `.rlib`: a module for each of its object files.
+std::vector<std::unique_ptr<llvm::Module>> readRlib(const std::string &path, llvm::LLVMContext &context,
+                                                    Diagnostics &diagnostics);
+
+} // namespace unpoint::front::rust
