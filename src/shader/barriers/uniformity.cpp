@@ -15,6 +15,9 @@ using Position = Extents::Position;
 constexpr Position allActive = std::numeric_limits<Position>::max();
 constexpr Position atOnce = 0;
 
+/// A chain of locals round a loop takes a walk for each link. After this many, all locals count as varying.
+constexpr uint32_t maxPreciseWalks = 24;
+
 bool markBarriers(const Function &function, BlockId block, FunctionFacts &facts, const Uniformity &uniformity) {
   bool any = false;
   for (const ValueId id : function.blocks[block].instructions) {
@@ -36,13 +39,13 @@ public:
 
   /// Whether it learned anything.
   bool run() {
-    bool learned = false;
+    uint32_t walks = 0;
     do {
       changed = false;
+      if (++walks == maxPreciseWalks) facts.varyingLocals.insert(function.locals.begin(), function.locals.end());
       walk(function.body, facts.isCalledMasked ? facts.extents.endOf(function.body) : allActive, {});
-      learned |= changed;
     } while (changed);
-    return learned;
+    return walks > 1;
   }
 
 private:

@@ -7,6 +7,7 @@ Usage: random_barriers.py UNPOINT FOLDER TARGET FIRST_SEED LAST_SEED
 """
 
 import itertools
+import json
 import random
 import struct
 import sys
@@ -43,7 +44,11 @@ class Generator:
         return statements
 
     def statement(self, depth, sources, in_loop):
-        kinds = ["mix", "mix", "set"] + ["barrier"] * self.barriers + ["if", "if", "if", "switch", "loop", "loop"] * (depth > 0)
+        kinds = (
+            ["mix", "mix", "set"]
+            + ["barrier"] * self.barriers
+            + ["if", "if", "if", "switch", "loop", "loop"] * (depth > 0)
+        )
         kind = self.random.choice(kinds + ["call"] * (depth == 3 and bool(self.functions)))
         source, number = self.source(sources), self.random.randint(1, 3)
         if kind == "if":
@@ -175,9 +180,9 @@ def check(unpoint, folder, target, seed):
     functions = Generator(seed).functions
     source, shader = folder / "source.sir", folder / f"kernel{TARGETS[target].extension}"
     source.write_text("\n".join(Writer(functions).lines))
-    call("compile", unpoint, "compile", source, "--verify-each", "-o", shader)
-    out = {"kind": "buffer", "set": 0, "binding": 0, "access": "read_write"}
-    entry = {"symbol": "walk", "workgroup_size": [GROUP, 1, 1], "features": [], "args": [out], "params": None, "internal": []}
+    call("compile", unpoint, "compile", source, "--verify-each", "-o", shader, "--reflect", folder / "kernel.json")
+    (entry,) = json.loads((folder / "kernel.json").read_text())["entries"]
+    entry["args"] = [{"kind": "buffer", "set": 0, "binding": 0, "access": "read_write"}]
     kernel = Kernel(target, TARGETS[target].prepare(shader, entry), entry)
     (data,) = launch(kernel, [bytes(4 * GROUP * GROUPS)], (GROUPS, 1, 1), "lavapipe")
     expected = [Invocation(functions, group, lane).state["hash"] for group in range(GROUPS) for lane in range(GROUP)]
