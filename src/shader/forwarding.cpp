@@ -90,6 +90,7 @@ private:
       });
     }
     std::vector<Contents> changes;
+    changes.reserve(instruction.blocks.size());
     for (const BlockId block : instruction.blocks) changes.push_back(rewriteBlock(block));
     for (const Contents &changed : changes)
       for (const auto &[variable, value] : changed) assign(frame, variable, {});

@@ -75,6 +75,7 @@ private:
 
   void addReturn(Builder builder) {
     std::vector<ValueId> parts;
+    parts.reserve(result.size());
     for (const VariableId variable : result) parts.push_back(builder.load(variable));
     if (function.result && returnsStruct()) parts = {builder.add(Op::Construct, function.result, parts)};
     builder.add(Op::Return, {}, parts);
