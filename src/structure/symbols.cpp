@@ -47,6 +47,9 @@ std::string sourceName(const Value &value) {
   if (const auto *function = dyn_cast<Function>(&value)) return lastIdentifier(ir::displayName(*function));
   if (isa<GlobalValue>(value) && (value.getName().starts_with("_") || value.getName().contains('.')))
     return lastIdentifier(demangle(value.getName()));
+  // What LLVM's passes call the values that they make.
+  constexpr StringRef coined[] = {"invariant.op", "invariant.gep", "indvars.iv", "spec.select", "or.cond", "scevgep"};
+  if (any_of(coined, [&](StringRef prefix) { return value.getName().starts_with(prefix); })) return {};
   return value.getName().split('.').first.rtrim(isa<Instruction>(value) ? "0123456789" : "").str();
 }
 

@@ -151,6 +151,7 @@ bool replaceKnownFunctions(Module &module, Context &context) {
     if (!call) continue;
     Site site{*call, IRBuilder<>(call), context.entry};
     Value *value = replacement(site);
+    if (isa_and_present<Instruction>(value) && !value->hasName()) value->takeName(call);
     Type *type = call->getType();
     if (value && type->isIntegerTy())
       call->replaceAllUsesWith(site.builder.CreateZExtOrTrunc(value, type));
