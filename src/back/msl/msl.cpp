@@ -35,8 +35,6 @@ uint unpoint_compare_exchange(Pointer atomic, uint expected, uint desired) {
   return found;
 })";
 
-bool isBound(const Variable &variable) { return variable.space == Space::Storage || variable.space == Space::Uniform; }
-
 /// MSL has no mutable globals: the kernel declares or receives each one, and passes it to the functions that need it.
 class Msl final : public Language {
 public:
@@ -67,7 +65,7 @@ public:
   std::string entryHead(const Entry &entry) override {
     const Reach &reach = symbols.reachOf(entry.function);
     std::vector<std::string> parameters;
-    for (const VariableId id : reach.globals)
+    for (const VariableId id : symbols.inDeclarationOrder(reach.globals))
       if (isBound(module.variables[id]))
         parameters.push_back(concat(parameter(id), " [[buffer(", module.variables[id].binding.binding, ")]]"));
     for (const Op input : reach.inputs)

@@ -59,7 +59,7 @@ public:
         if (isInline(operand)) facts[id.index].size += facts[operand.index].size;
       }
       placements[id.index] = initialPlacement(id);
-      recordWrite(instruction);
+      if (!isInline(id)) recordWrite(instruction);
       if (instruction.op == Op::Loop)
         visitLoop(id);
       else
@@ -109,7 +109,7 @@ private:
 
   Placement initialPlacement(ValueId id) const {
     const Instruction &instruction = function.values[id];
-    if (!instruction.type) return Placement::Statement;
+    if (!instruction.type) return changesNothing(instruction) ? Placement::Inline : Placement::Statement;
     if (hasEffect(instruction)) {
       const bool canDropResult =
           instruction.op == Op::Call || (isAtomic(instruction.op) && rules.atomicsAreExpressions);
@@ -117,6 +117,13 @@ private:
     }
     const bool folds = isFree(instruction) || (uses[id.index] == 1 && facts[id.index].size <= largestExpression);
     return folds ? Placement::Inline : Placement::Named;
+  }
+
+  /// Whether it gives a local the value that it has.
+  bool changesNothing(const Instruction &store) const {
+    if (store.op != Op::Store || store.operands.size() != 1 || spaceOf(store) != Space::Function) return false;
+    const Instruction &value = function.values[store.operands[0]];
+    return value.op == Op::Load && value.variable == store.variable && !isOverwritten(store.operands[0]);
   }
 
   /// An effect may move into the very next statement, if that does nothing before it has the value.

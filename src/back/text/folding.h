@@ -10,7 +10,7 @@ using namespace shader;
 enum class Placement : uint8_t {
   Statement, ///< in its own place, giving no value that is used
   Named,     ///< in its own place, as the declaration of a name
-  Inline,    ///< in each expression that uses it
+  Inline,    ///< in each expression that uses it; so nowhere, for a store that changes nothing
 };
 
 struct FoldingRules {

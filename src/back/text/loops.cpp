@@ -14,9 +14,9 @@ bool holdsJump(const Function &function, BlockId block, Op jump) {
   });
 }
 
-bool isConditionalBreak(const Function &function, const Instruction &statement) {
-  if (statement.op != Op::If || !function.blocks[statement.blocks[1]].instructions.empty()) return false;
-  const std::vector<ValueId> &taken = function.blocks[statement.blocks[0]].instructions;
+bool isConditionalBreak(const Function &function, const Folding &folding, const Instruction &statement) {
+  if (statement.op != Op::If || !folding.statements(statement.blocks[1]).empty()) return false;
+  const std::vector<ValueId> taken = folding.statements(statement.blocks[0]);
   return taken.size() == 1 && function.values[taken[0]].op == Op::Break;
 }
 
@@ -46,13 +46,13 @@ LoopForm findLoopForm(const Function &function, const Folding &folding, const Lo
                       ValueId previous) {
   const BlockId body = function.values[loop].blocks[0];
   LoopForm form{.body = folding.statements(body), .hasBreak = holdsJump(function, body, Op::Break)};
-  if (form.body.empty() || !isConditionalBreak(function, function.values[form.body.front()]) ||
+  if (form.body.empty() || !isConditionalBreak(function, folding, function.values[form.body.front()]) ||
       !locals.declaredBefore(form.body.front()).empty())
     return form;
   const ValueId test = form.body.front();
   form.exit = function.values[test].operands[0];
   form.body.erase(form.body.begin());
-  if (form.body.empty()) return form;
+  if (form.body.size() < 2) return form;
 
   const ValueId last = form.body.back();
   const VariableId counter = function.values[last].variable;

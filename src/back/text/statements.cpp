@@ -162,9 +162,13 @@ private:
   void writeIf(ValueId id) {
     for (std::string_view opening = "if ";; opening = "} else if ") {
       const Instruction &branch = function.values[id];
-      line(opening, condition(expressions.use(branch.operands[0])), " {");
-      writeNested(folding.statements(branch.blocks[0]));
-      const std::vector<ValueId> otherwise = folding.statements(branch.blocks[1]);
+      std::vector<ValueId> taken = folding.statements(branch.blocks[0]);
+      std::vector<ValueId> otherwise = folding.statements(branch.blocks[1]);
+      const bool swaps = taken.empty();
+      if (swaps) std::swap(taken, otherwise);
+      const ValueId test = branch.operands[0];
+      line(opening, condition(swaps ? expressions.negation(test) : expressions.use(test)), " {");
+      writeNested(taken);
       if (otherwise.empty()) break;
       id = otherwise[0];
       if (otherwise.size() == 1 && function.values[id].op == Op::If && locals.declaredBefore(id).empty()) continue;

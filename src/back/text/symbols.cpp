@@ -3,6 +3,8 @@
 #include "core/text.h"
 #include "shader/walk.h"
 
+#include <algorithm>
+
 namespace unpoint::back::text {
 
 Symbols::Symbols(const Module &module, const ReservedWords &reserved)
@@ -53,6 +55,15 @@ void Symbols::nameStruct(TypeId type, std::string_view hint) {
   std::vector<std::string> hints;
   for (const Member &member : module[type].members) hints.push_back(member.name);
   memberNames[type] = names.members(hints);
+}
+
+std::vector<VariableId> Symbols::inDeclarationOrder(const std::set<VariableId> &variables) const {
+  std::vector<VariableId> sorted(variables.begin(), variables.end());
+  std::ranges::sort(sorted, {}, [&](VariableId id) {
+    const Variable &variable = module.variables[id];
+    return std::tuple(!isBound(variable), variable.binding, variable.space, id);
+  });
+  return sorted;
 }
 
 const std::string &Symbols::claimLocal(VariableId id) {

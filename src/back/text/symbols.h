@@ -9,6 +9,10 @@ namespace unpoint::back::text {
 
 using namespace shader;
 
+inline bool isBound(const Variable &variable) {
+  return variable.space == Space::Storage || variable.space == Space::Uniform;
+}
+
 /// What a function and its callees reach outside themselves.
 struct Reach {
   std::set<VariableId> globals;
@@ -35,6 +39,8 @@ public:
   /// Those that some entry point reaches, callees first.
   const std::set<FunctionId> &functions() const { return usedFunctions; }
   const std::set<VariableId> &globals() const { return usedGlobals; }
+  /// Those with a binding in its order, then the rest by space.
+  std::vector<VariableId> inDeclarationOrder(const std::set<VariableId> &variables) const;
   const std::set<TypeId> &structs() const { return usedStructs; }
   /// Whether an instruction gives this struct, as opposed to a variable only having it.
   bool isValueType(TypeId type) const { return valueStructs.contains(type); }

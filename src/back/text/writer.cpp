@@ -1,5 +1,6 @@
 #include "back/text/writer.h"
 
+#include "back/text/copies.h"
 #include "back/text/lowering.h"
 #include "back/text/nesting.h"
 #include "back/text/statements.h"
@@ -20,6 +21,7 @@ constexpr Lowering sharedLowerings[] = {
     {"read-only-atomics", relaxReadOnlyAtomics},
     {"special-floats", storeSpecialFloatsAsWords},
     {"scalar-constants", demoteScalarConstants},
+    {"merge-locals", onEachFunction<mergeCopiedLocals>},
     // Tidying removes the nesting that needs no flags, so it goes first.
     {"tidy-branches", onEachFunction<tidyBranches>},
     {"limit-nesting", onEachFunction<limitNesting>},
@@ -47,7 +49,8 @@ std::string writeModule(Language &language) {
   Symbols &symbols = language.symbols;
   std::vector<std::string> declarations;
   for (const TypeId type : symbols.structs()) declarations.push_back(language.defineStruct(type));
-  for (const VariableId id : symbols.globals()) declarations.push_back(language.defineGlobal(id));
+  for (const VariableId id : symbols.inDeclarationOrder(symbols.globals()))
+    declarations.push_back(language.defineGlobal(id));
 
   SourceLines sourceLines(module);
   std::vector<std::string> functions;
