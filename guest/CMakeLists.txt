@@ -54,3 +54,4 @@ endfunction()
 
 unpoint_guest_library(libc SOURCES support/ctype.c support/cxx.c support/stdlib.c support/string.c)
 unpoint_guest_library(opencl SOURCES opencl/atomics.cl opencl/work_items.cl OPTIONS -cl-std=CL3.0 -Wno-c23-extensions)
+unpoint_guest_library(arithmetic SOURCES arithmetic/soft_float.cpp OPTIONS -std=c++20 -Wno-bit-int-extension)

@@ -21,6 +21,7 @@
 #include "lower/pointers/narrow_stores.h"
 #include "lower/pointers/promote_variables.h"
 #include "lower/scalars/flatten_values.h"
+#include "lower/scalars/legalize_scalars.h"
 #include "lower/sync/atomics.h"
 #include "lower/sync/mark_barriers.h"
 #include "lower/sync/reducible.h"
@@ -79,6 +80,10 @@ constexpr Step steps[] = {
     // After the last clean-up that can prove a trap dead.
     {"lower-traps", lowerTraps},
 
+    // Simplifying removes most of an emulation's limbs, but can bring back any width or intrinsic.
+    {"legalize-scalars", legalizeScalars},
+    {"simplify", simplify, When::IfPreviousChanged},
+    {"legalize-scalars", legalizeScalars, When::IfPreviousChanged},
     {"tidy", tidy},
     {"report-unsupported", reportUnsupported},
     // Last, because simplifying branches can tangle loops again.

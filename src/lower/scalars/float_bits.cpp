@@ -1,0 +1,165 @@
+#include "lower/scalars/float_bits.h"
+
+#include "lower/scalars/legal_types.h"
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+struct Format {
+  explicit Format(const Type *type)
+      : width(type->getScalarSizeInBits()), precision(APFloat::semanticsPrecision(type->getFltSemantics())),
+        fractionBits(precision - 1), bias(APFloat::semanticsMaxExponent(type->getFltSemantics())),
+        infinity(APFloat::getInf(type->getFltSemantics()).bitcastToAPInt()),
+        quietNan(APFloat::getQNaN(type->getFltSemantics()).bitcastToAPInt()) {}
+
+  unsigned width;
+  unsigned precision;
+  unsigned fractionBits;
+  int bias;
+  APInt infinity;
+  APInt quietNan;
+};
+
+/// Keeps the top bits in place. Whether any dropped bit was set goes into the lowest bit, for rounding.
+Term resizeAtTop(Term value, unsigned width) {
+  if (width >= value.width()) return value.resize(width) << (width - value.width());
+  const Term kept = (value >> (value.width() - width)).resize(width);
+  return kept | value.resize(value.width() - width).ne(0).resize(width);
+}
+
+/// Shifts the highest set bit to the top, and gives the distance, which is unspecified for zero.
+Term normalize(Term &significand) {
+  const Term distance = (significand | 1).leadingZeros();
+  significand = significand << distance;
+  return distance.resize(wordBits);
+}
+
+Term isBetween(Term value, const APInt &first, const APInt &last, const APInt &largest) {
+  if (first == last) return value.eq(first);
+  if (last == largest) return value.compare(CmpInst::ICMP_UGE, first);
+  return (value - first).ult(last - first + 1);
+}
+
+} // namespace
+
+Unpacked unpackInteger(Term integer, bool isSigned) {
+  const unsigned width = alignTo(integer.width(), wordBits);
+  const Term isNegative = isSigned ? integer.isNegative() : Term(integer.builder(), integer.builder().getFalse());
+  Term significand = integer.resize(width, isSigned).negatedIf(isNegative);
+  const Term distance = normalize(significand);
+  const Term exponent = distance.like(width - 1) - distance;
+  return {isNegative, exponent, significand, 0, static_cast<int>(integer.width()) - 1, integer.width()};
+}
+
+FloatBits::FloatBits(IRBuilderBase &builder, Value *number)
+    : type(number->getType()),
+      integer(builder, builder.CreateBitCast(number, builder.getIntNTy(type->getScalarSizeInBits()))) {}
+
+Term FloatBits::biasedExponent() const { return (magnitude() >> Format(type).fractionBits).resize(wordBits); }
+
+Term FloatBits::alignedFraction() const {
+  const unsigned width = alignTo(integer.width(), wordBits);
+  return integer.resize(width) << (width - Format(type).precision);
+}
+
+Term FloatBits::isIn(FPClassTest classes) const {
+  // The classes lie in consecutive ranges of the bits. Where the sign does not matter, the magnitude is enough.
+  const Format format(type);
+  const APInt zero = APInt::getZero(format.width);
+  SmallVector<std::pair<FPClassTest, APInt>> starts = {
+      {fcPosZero, zero},           {fcPosSubnormal, zero + 1},    {fcPosNormal, (zero + 1) << format.fractionBits},
+      {fcPosInf, format.infinity}, {fcSNan, format.infinity + 1}, {fcQNan, format.quietNan}};
+  const bool signMatters = fneg(classes) != classes;
+  if (signMatters)
+    for (const auto &[kind, start] : to_vector(starts)) starts.emplace_back(fneg(kind), start | signMask());
+  const Term tested = signMatters ? integer : magnitude();
+  const APInt largest = signMatters ? ~zero : ~signMask();
+
+  Term result(integer.builder(), integer.builder().getFalse());
+  for (size_t first = 0; first < starts.size(); ++first) {
+    size_t end = first;
+    while (end < starts.size() && (classes & starts[end].first)) ++end;
+    if (end == first) continue;
+    result = result | isBetween(tested, starts[first].second, end < starts.size() ? starts[end].second - 1 : largest,
+                                largest);
+    first = end;
+  }
+  return result;
+}
+
+Unpacked FloatBits::unpack() const {
+  const Format format(type);
+  const Term field = biasedExponent();
+  const Term fraction = alignedFraction();
+  Term significand = field.eq(0).choose(fraction, fraction | APInt::getSignMask(fraction.width()));
+  const Term distance = normalize(significand);
+  const Term exponent = field.intrinsic(Intrinsic::umax, 1) - format.bias - distance;
+  const int smallest = 1 - format.bias - static_cast<int>(format.fractionBits);
+  return {integer.isNegative(), exponent, significand, smallest, format.bias, format.precision};
+}
+
+FloatBits FloatBits::pack(const Unpacked &number, Type *type) {
+  const Format format(type);
+  const unsigned width = alignTo(format.width, wordBits);
+  const unsigned spare = width - format.precision;
+  Term significand = resizeAtTop(number.significand, width);
+  // One less than is stored, because the significand's top bit is added to it.
+  Term field = number.exponent + (format.bias - 1);
+
+  const bool mayBeSubnormal = number.minExponent <= -format.bias;
+  if (mayBeSubnormal) {
+    const Term count = (-field).intrinsic(Intrinsic::smax, 0).intrinsic(Intrinsic::smin, width - 1).resize(width);
+    const Term kept = significand >> count;
+    significand = kept | (kept << count).ne(significand).resize(width);
+    field = field.intrinsic(Intrinsic::smax, 0);
+  }
+  if (mayBeSubnormal || number.precision > format.precision) {
+    const Term kept = significand >> spare;
+    const Term dropped = significand & APInt::getLowBitsSet(width, spare);
+    significand = kept + (dropped + (kept & 1)).ugt(APInt::getOneBitSet(width, spare - 1)).resize(width);
+  } else {
+    significand = significand >> spare;
+  }
+
+  Term bits = ((field.resize(width) << format.fractionBits) + significand).resize(format.width);
+  if (number.maxExponent > format.bias) bits = number.exponent.sgt(format.bias).choose(bits.like(format.infinity), bits);
+  bits = number.significand.isNegative().choose(bits, 0);
+  return {type, bits | (number.isNegative.resize(format.width) << (format.width - 1))};
+}
+
+FloatBits FloatBits::convertTo(Type *other) const {
+  const Format from(type);
+  const Format to(other);
+  if (from.bias == to.bias && from.width < to.width) return {other, resizeAtTop(integer, to.width)};
+
+  const Term finite = pack(unpack(), other).integer;
+  const Term sign = finite & APInt::getSignMask(to.width);
+  const Term payload = from.precision < to.precision ? integer.resize(to.width) << (to.precision - from.precision)
+                                                     : (integer >> (from.precision - to.precision)).resize(to.width);
+  const Term nan = (payload & APInt::getLowBitsSet(to.width, to.fractionBits)) | to.quietNan;
+  const Term special = sign | isNan().choose(nan, to.infinity);
+  return {other, isIn(fcFinite).choose(finite, special)};
+}
+
+Term FloatBits::toInteger(unsigned width) const {
+  const Term fraction = alignedFraction();
+  const unsigned wide = std::max<unsigned>(fraction.width(), alignTo(width, wordBits));
+  const Term significand = resizeAtTop(fraction | APInt::getSignMask(fraction.width()), wide);
+  const Term exponent = biasedExponent() - Format(type).bias;
+  const Term whole = (significand >> (exponent.like(wide - 1) - exponent).resize(wide)).resize(width);
+  const Term withSign = whole.negatedIf(integer.isNegative());
+  return exponent.isNegative().choose(whole.like(0), withSign);
+}
+
+FloatBits FloatBits::withoutFraction() const {
+  const Format format(type);
+  const Term exponent = biasedExponent() - format.bias;
+  const Term count = exponent.intrinsic(Intrinsic::umin, format.fractionBits).resize(format.width);
+  const Term whole = integer & ~(integer.like(APInt::getLowBitsSet(format.width, format.fractionBits)) >> count);
+  const Term zero = sign();
+  return {type, exponent.isNegative().choose(zero, whole)};
+}
+
+} // namespace unpoint::lower
