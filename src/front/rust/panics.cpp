@@ -7,8 +7,8 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -36,6 +36,23 @@ SmallVector<CallBase *> callsOf(Function &function) {
   return calls;
 }
 
+/// rustc builds pairs on a constant, where LLVM's simplifier does not look.
+void takePairsApart(Function &function) {
+  for (Instruction &instruction : instructions(function))
+    if (auto *part = dyn_cast<ExtractValueInst>(&instruction))
+      if (Value *inserted = FindInsertedValue(part->getAggregateOperand(), part->getIndices()))
+        part->replaceAllUsesWith(inserted);
+}
+
+void fold(Function &function) {
+  for (bool changed = true; changed;) {
+    changed = EliminateUnreachableBlocks(function);
+    takePairsApart(function);
+    for (BasicBlock &block : function) changed |= SimplifyInstructionsInBlock(&block);
+    for (BasicBlock &block : function) changed |= ConstantFoldTerminator(&block);
+  }
+}
+
 /// Turns stack slots into values and folds what is constant. Copies no instruction, and so no barrier.
 void simplify(Function &function) {
   FunctionAnalysisManager analyses;
@@ -43,20 +60,9 @@ void simplify(Function &function) {
   analyses.registerPass([] { return TargetIRAnalysis(); });
   analyses.registerPass([] { return AssumptionAnalysis(); });
   analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  EliminateUnreachableBlocks(function);
+  fold(function);
   SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-      Value *simpler = instruction.use_empty() ? nullptr : simplifyInstruction(&instruction, function.getDataLayout());
-      if (!simpler) continue;
-      instruction.replaceAllUsesWith(simpler);
-      if (isInstructionTriviallyDead(&instruction)) instruction.eraseFromParent();
-      changed = true;
-    }
-    for (BasicBlock &block : function) changed |= ConstantFoldTerminator(&block);
-    changed |= EliminateUnreachableBlocks(function);
-  }
+  fold(function);
 }
 
 /// A position in the library would hide the user's, which the line tables still know.

@@ -87,7 +87,7 @@ impl<'a> Entry<'a> {
         self.records.push(format!(
             "{support}::Parameter {{ name: {support}::span({:?}.as_bytes()), spelling: {support}::span({:?}.as_bytes()), \
              role: {support}::Role::{role}, set: {set}, binding: {binding} }}",
-            parameter.name, parameter.ty
+            parameter.name, parameter.ty.replace("& mut ", "&mut ").replace("& ", "&")
         ));
         let name = format!("__argument{}", self.declarations.len());
         self.declarations.push(format!("{name}: {ty}"));
