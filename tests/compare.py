@@ -2,6 +2,7 @@
 """Compiles kernels, validates the output, runs it on software drivers and compares the results with a reference.
 
   compare.py cases [FILE|FOLDER...]   tests/cases against the CPU
+  compare.py crates [NAME...]         unchanged crates from crates.io against the CPU
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
   compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
   compare.py piglit [REGEX...]        Piglit's OpenCL tests against their expected values
@@ -21,12 +22,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import cases, cpu, csmith, fuzz, piglit, tools
+from harness import cases, cpu, crates, csmith, fuzz, piglit, tools
 from harness.process import Failure, Skip
 from harness.suite import Setting, Test, run_test
 from harness.targets import TARGETS
 
-SUITES = {"cases": cases.tests, "csmith": csmith.tests, "fuzz": fuzz.tests, "piglit": piglit.tests}
+SUITES = {"cases": cases.tests, "crates": crates.tests, "csmith": csmith.tests, "fuzz": fuzz.tests, "piglit": piglit.tests}
 
 
 def parse_options() -> argparse.Namespace:

@@ -58,6 +58,7 @@ void bindArguments(const EntryPoint &entry, Launch &launch, Job &job) {
     if (argument.kind != Argument::Kind::Buffer || !argument.binding) continue;
     BoundBuffer &bound = job.buffers[*argument.binding];
     bound.content = &launch.arguments[ownerOfBuffer(entry, index)];
+    bound.uniform = argument.isUniform;
     bound.written |= argument.access == Access::ReadWrite;
   }
 }

@@ -64,7 +64,7 @@ void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
 } // namespace
 
 void addEntry(llvm::Module &lowered, EntryPoint &entry, shader::Module &shaders) {
-  Symbols symbols(shaders);
+  Symbols symbols(shaders, entry);
   for (llvm::Function *function : ir::calleesFirst(lowered)) {
     const FunctionId id = addFunction(*function, symbols);
     symbols.functions[function] = id;

@@ -89,6 +89,9 @@ shader::Variable Symbols::describe(const GlobalVariable &global) {
                             .type = typeOf(global.getValueType()),
                             .space = spaceOf(ir::memoryOf(global)),
                             .binding = ir::bindingOf(global).value_or(Binding())};
+  if (const auto &block = entry.parameters;
+      block && block->kind == ParameterBlock::Kind::PushConstant && ir::bindingOf(global) == block->binding)
+    variable.space = Space::PushConstant;
   if (const std::vector<std::string> names = ir::memberNamesOf(global); !names.empty()) {
     std::vector<shader::Member> members = module[variable.type].members;
     for (const auto [member, name] : zip_equal(members, names)) member.name = name;

@@ -10,7 +10,7 @@ namespace unpoint::structure {
 /// What one entry point's LLVM types, variables, functions and files have become in the shader module.
 class Symbols {
 public:
-  explicit Symbols(shader::Module &module) : module(module) {}
+  Symbols(shader::Module &module, const EntryPoint &entry) : module(module), entry(entry) {}
 
   shader::Scalar scalarOf(const llvm::Type *type) const;
   /// None for `void`.
@@ -27,6 +27,7 @@ private:
 
   llvm::DenseMap<const llvm::Value *, shader::VariableId> variables;
   llvm::DenseMap<const llvm::DIFile *, std::optional<uint32_t>> files; ///< none for a library's
+  const EntryPoint &entry;
 };
 
 /// The name in the source, without what LLVM has added to it.

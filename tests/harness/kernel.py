@@ -69,7 +69,7 @@ def launch(kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str
         return path
 
     files = {
-        index: bind(argument, argument["access"], arguments[index])
+        index: bind(argument, "uniform" if argument["kind"] == "uniform" else argument["access"], arguments[index])
         for index, argument in enumerate(entry["args"])
         if argument.get("binding") is not None
     }

@@ -24,9 +24,14 @@ public:
       : module(module), context(context), entry(context.entry), memory(entry.arguments.size()) {}
 
   void run() {
+    // A front end asks for push constants with a block that has no binding yet.
+    const std::optional<ParameterBlock> wanted = std::exchange(entry.parameters, std::nullopt);
     declareBuffers();
     declareWorkgroupArguments();
     layOutValues();
+    const Target target = context.options.target;
+    if (wanted && entry.parameters && (target == Target::Spirv || target == Target::Glsl))
+      entry.parameters->kind = wanted->kind;
     if (!context.diagnostics.failed()) replaceEntry(ir::entryOf(module));
   }
 
@@ -62,7 +67,7 @@ private:
         memory[index] = memory[first];
       } else {
         if (!argument.binding) argument.binding = nextBinding(entry);
-        GlobalVariable *buffer = declareMemory(module, ir::Memory::Buffer, 0, argument.name);
+        GlobalVariable *buffer = argument.isUniform ? declareMemory(module, ir::Memory::Parameters, alignTo(argument.size, 4), argument.name) : declareMemory(module, ir::Memory::Buffer, 0, argument.name);
         ir::setBinding(*buffer, *argument.binding);
         buffers.push_back(buffer);
         memory[index] = buffer;

@@ -13,9 +13,10 @@ using Role = ImplicitParameter::Role;
 
 constexpr uint32_t uniformBlockAlignment = 16;
 
-GlobalVariable *findParameters(Module &module) {
+/// Uniform buffer arguments are memory of the same kind.
+GlobalVariable *findParameters(Module &module, const EntryPoint &entry) {
   for (GlobalVariable &variable : module.globals())
-    if (ir::memoryOf(variable) == ir::Memory::Parameters) return &variable;
+    if (ir::bindingOf(variable) == entry.parameters->binding) return &variable;
   return nullptr;
 }
 
@@ -53,7 +54,7 @@ GlobalVariable *declareMemory(Module &module, ir::Memory memory, uint64_t size, 
 GlobalVariable *reserveParameters(Module &module, EntryPoint &entry, uint32_t size) {
   if (!entry.parameters) entry.parameters = ParameterBlock{.binding = nextBinding(entry)};
   entry.parameters->size = alignTo(size, uniformBlockAlignment);
-  GlobalVariable *block = findParameters(module);
+  GlobalVariable *block = findParameters(module, entry);
   if (!block) block = declareMemory(module, ir::Memory::Parameters, 0, "params");
   // Only a new initializer can change the type of a variable.
   block->replaceInitializer(UndefValue::get(ArrayType::get(Type::getInt8Ty(module.getContext()), alignTo(size, 4))));
@@ -65,7 +66,7 @@ GlobalVariable *reserveParameters(Module &module, EntryPoint &entry, uint32_t si
 Constant *implicitParameter(Module &module, EntryPoint &entry, Role role, uint32_t argument) {
   const auto addressOf = [&](const ImplicitParameter &parameter) {
     LLVMContext &llvm = module.getContext();
-    return ConstantExpr::getInBoundsGetElementPtr(Type::getInt8Ty(llvm), findParameters(module),
+    return ConstantExpr::getInBoundsGetElementPtr(Type::getInt8Ty(llvm), findParameters(module, entry),
                                                   ConstantInt::get(Type::getInt64Ty(llvm), parameter.offset));
   };
   if (entry.parameters)

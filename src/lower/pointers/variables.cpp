@@ -135,7 +135,9 @@ private:
       for (const auto &[word, isFloat] : usage.floats)
         if (isFloat && word < words) members[word] = types.getFloatTy();
       GlobalVariable *block = newGlobalFor(region, StructType::get(module.getContext(), members));
-      ir::setMemberNames(*block, parameterWordNames(context.entry, words));
+      const std::optional<ParameterBlock> &values = context.entry.parameters;
+      const bool holdsValues = values && ir::bindingOf(*block) == values->binding;
+      ir::setMemberNames(*block, holdsValues ? parameterWordNames(context.entry, words) : std::vector<std::string>(words, "word"));
       variable.form = Variable::Form::Members;
       variable.object = block;
     }

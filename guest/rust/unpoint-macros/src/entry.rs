@@ -66,6 +66,9 @@ impl<'a> Entry<'a> {
                 )
             }
             (Source::Storage(binding), Some(_)) => self.declare_buffer(parameter, "Plain", binding),
+            (Source::Uniform(_), Some(reference)) if reference.borrow != "&" => {
+                return Err(Error::new(parameter.span, "a uniform buffer cannot be written"))
+            }
             (Source::Uniform(binding), Some(_)) => self.declare_buffer(parameter, "Uniform", binding),
             (_, None) => return Err(Error::new(parameter.span, "this parameter must be a reference")),
         };

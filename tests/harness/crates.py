@@ -1,0 +1,34 @@
+"""Unchanged crates from crates.io inside a kernel. Each feature of the package in tests/crates is one test."""
+
+import dataclasses
+import random
+import shutil
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from . import tools
+from .cpu import against_cpu
+from .process import Skip, call
+from .suite import Experiment, Test
+
+MANIFEST = tools.ROOT / "tests/crates/Cargo.toml"
+CRATES = ["fixed", "glam", "heapless", "libm", "miniz_oxide", "rand_chacha", "sha2"]
+GROUPS, WORKGROUP_SIZE, BYTES_PER_THREAD = 2, 32, 64
+
+
+def prepare(crate: str, folder: Path) -> Experiment:
+    if not shutil.which("cargo"):
+        raise Skip
+    # Tests run at the same time, and every feature's library has the same name.
+    target = tools.BUILD / "crates" / crate
+    options = ["--locked", f"--features={crate}", f"--target-dir={target}"]
+    native = ["--quiet", "--crate-type=staticlib", "--config=profile.dev.debug=false"]
+    call("reference", "cargo", "rustc", "--manifest-path", MANIFEST, *options, *native, timeout=600)
+    data = random.Random(crate).randbytes(GROUPS * WORKGROUP_SIZE * BYTES_PER_THREAD)
+    trial = against_cpu(target / "debug/libcrates.a", [bytes(len(data)), data], GROUPS, WORKGROUP_SIZE, folder)
+    return dataclasses.replace(trial, source=MANIFEST, flags=[f"--cargo={option}" for option in options])
+
+
+def tests(items: Sequence[str]) -> list[Test]:
+    return [Test(crate, partial(prepare, crate)) for crate in items or CRATES]
