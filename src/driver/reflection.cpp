@@ -34,7 +34,9 @@ void writeAccess(Json &json, Access access) { json.attribute("access", spell(acc
 
 void writeDeclaration(Json &json, const Argument &argument, bool isNull) {
   writeText(json, "name", argument.name);
-  json.attribute("kind", isNull ? "null" : argument.isUniform ? "uniform" : spell(argument.kind, {"buffer", "value", "workgroup"}));
+  json.attribute("kind", isNull               ? "null"
+                         : argument.isUniform ? "uniform"
+                                              : spell(argument.kind, {"buffer", "value", "workgroup"}));
   writeText(json, "type", argument.type);
   if (argument.kind != Argument::Kind::Buffer || argument.isUniform) json.attribute("size", argument.size);
 }

@@ -6,11 +6,14 @@
 #include "front/rust/panics.h"
 #include "front/rust/signatures.h"
 #include "ir/library.h"
+#include "ir/source.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
 using namespace llvm;
@@ -74,6 +77,23 @@ void specializeConstants(Module &module, const Options &options, Diagnostics &di
   }
 }
 
+/// rustc gives paths relative to its own working folder, which under Cargo is not the user's.
+void resolveFileNames(Module &module) {
+  SmallString<128> workingFolder;
+  std::ignore = sys::fs::current_path(workingFolder); // if that fails, every path becomes absolute
+  SmallPtrSet<DIFile *, 16> seen;
+  const auto resolve = [&](DIFile *file) {
+    if (!file || !seen.insert(file).second || !sys::path::is_relative(file->getFilename())) return;
+    SmallString<128> path = file->getDirectory();
+    sys::path::append(path, file->getFilename());
+    if (file->getDirectory() != workingFolder || ir::isLibraryFile(path))
+      file->replaceOperandWith(0, MDString::get(module.getContext(), path));
+  };
+  for (const Function &function : module)
+    for (const Instruction &instruction : instructions(function))
+      for (const DILocation *at = instruction.getDebugLoc(); at; at = at->getInlinedAt()) resolve(at->getFile());
+}
+
 /// rustc calls its temporaries `_1`, `_2` and so on.
 void keepUserNames(Module &module) {
   for (Function &function : module)
@@ -88,10 +108,12 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
               const Request &request) {
   Unit unit{.module = std::move(root)};
   Module &module = *unit.module;
+  resolveFileNames(module);
   unit.candidates = candidatesOf(module, request.options);
   normalize(module);
   for (const std::string &path : dependencies)
     for (std::unique_ptr<Module> &crate : readRlib(path, request.context, request.diagnostics)) {
+      resolveFileNames(*crate);
       normalize(*crate);
       linkModule(module, std::move(crate), path, request.diagnostics);
     }

@@ -118,7 +118,7 @@ Candidate describeMarked(Function &function, const ConstantReader &record) {
   function.setName("entry " + path);
   function.setLinkage(GlobalValue::ExternalLinkage);
   DISubprogram &source = *function.getSubprogram();
-  source.replaceLinkageName(MDString::get(function.getContext(), path));
+  source.replaceLinkageName(MDString::get(function.getContext(), "entry point " + path));
 
   Candidate candidate{.kernel = {function.getName().str(), {.name = name, .position = ir::positionOf(function)}},
                       .qualifiedName = withoutCrate(path),

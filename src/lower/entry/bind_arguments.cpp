@@ -67,7 +67,9 @@ private:
         memory[index] = memory[first];
       } else {
         if (!argument.binding) argument.binding = nextBinding(entry);
-        GlobalVariable *buffer = argument.isUniform ? declareMemory(module, ir::Memory::Parameters, alignTo(argument.size, 4), argument.name) : declareMemory(module, ir::Memory::Buffer, 0, argument.name);
+        GlobalVariable *buffer =
+            argument.isUniform ? declareMemory(module, ir::Memory::Parameters, alignTo(argument.size, 4), argument.name)
+                               : declareMemory(module, ir::Memory::Buffer, 0, argument.name);
         ir::setBinding(*buffer, *argument.binding);
         buffers.push_back(buffer);
         memory[index] = buffer;

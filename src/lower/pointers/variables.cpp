@@ -137,7 +137,8 @@ private:
       GlobalVariable *block = newGlobalFor(region, StructType::get(module.getContext(), members));
       const std::optional<ParameterBlock> &values = context.entry.parameters;
       const bool holdsValues = values && ir::bindingOf(*block) == values->binding;
-      ir::setMemberNames(*block, holdsValues ? parameterWordNames(context.entry, words) : std::vector<std::string>(words, "word"));
+      ir::setMemberNames(*block, holdsValues ? parameterWordNames(context.entry, words)
+                                             : std::vector<std::string>(words, "word"));
       variable.form = Variable::Form::Members;
       variable.object = block;
     }
