@@ -31,6 +31,8 @@ def compile_kernel(source: Path, name: str, size: Size, target: str, flags: Sequ
     options = ["--entry", name, "--workgroup-size", ",".join(map(str, size)), "--verify-each", *flags]
     call("compile", tools.BUILD / "unpoint", "compile", source, "-o", shader, "--reflect", reflection, *options)
     (entry,) = json.loads(reflection.read_text())["entries"]
+    if entry["features"] and not any(flag.startswith("--features") for flag in flags):
+        raise Failure(f"reflect: no feature was allowed, but it uses {entry['features']}")
     return Kernel(target, TARGETS[target].prepare(shader, entry), entry)
 
 
