@@ -22,6 +22,7 @@
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
 
 using namespace llvm;
 
@@ -62,7 +63,7 @@ const TargetLibraryInfoImpl &noLibrary() {
 } // namespace
 
 Analyses::Analyses() {
-  add<PassInstrumentationAnalysis>(loops);
+  add<PassInstrumentationAnalysis, ShouldRunExtraSimpleLoopUnswitch>(loops);
   add<PassInstrumentationAnalysis, AssumptionAnalysis, BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis,
       CycleAnalysis, DemandedBitsAnalysis, DominatorTreeAnalysis, EphemeralValuesAnalysis, LastRunTrackingAnalysis,
       LazyValueAnalysis, LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis, OptimizationRemarkEmitterAnalysis,
