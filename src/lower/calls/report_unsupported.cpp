@@ -5,6 +5,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "ir/source.h"
+#include "lower/pointers/lengths.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -57,7 +58,7 @@ private:
       if (const auto *constant = dyn_cast<Constant>(operand)) checkVariables(*constant, instruction);
     const auto *call = dyn_cast<CallInst>(&instruction);
     const Function *callee = call ? call->getCalledFunction() : nullptr;
-    if (!callee || ir::isMarker(*callee) || ir::operationOf(*callee)) return;
+    if (!callee || ir::isMarker(*callee) || ir::operationOf(*callee) || isLength(*callee)) return;
     if (!callee->isDeclaration()) {
       callers.insert({callee, call});
     } else if (!callee->isIntrinsic()) {

@@ -72,9 +72,13 @@ FunctionCallee declareLength(Module &module) {
   return callee;
 }
 
+bool isLength(const Function &function) {
+  return function.getName() == lengthSymbol && function.getFunctionType() == lengthType(function.getContext());
+}
+
 bool expandLengths(Module &module, Context &context) {
   const Function *length = module.getFunction(lengthSymbol);
-  if (!length || length->use_empty() || length->getFunctionType() != lengthType(module.getContext())) return false;
+  if (!length || length->use_empty() || !isLength(*length)) return false;
   const PointsTo pointsTo(module);
   std::vector<Query> queries;
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
