@@ -12,7 +12,9 @@
 #include "lower/entry/drop_assumptions.h"
 #include "lower/entry/group_count.h"
 #include "lower/entry/normalize.h"
+#include "lower/forms.h"
 #include "lower/optimize.h"
+#include "lower/pointers/limits.h"
 #include "lower/pointers/check_bounds.h"
 #include "lower/pointers/lengths.h"
 #include "lower/pointers/lower_pointers.h"
@@ -36,12 +38,18 @@ enum class When : uint8_t { Always, IfPreviousChanged };
 struct Step {
   std::string_view name;
   PassFunction *run;
-  When when = When::Always;
+  When when = When::Always; ///< a conditional step runs if the last unconditional one changed the module
+  Forms needs = 0;
+  Forms gives = 0;
 };
+
+using namespace form;
+constexpr Forms plainCalls = plainControl | directCalls | noAssumptions | fixedAllocas;
+constexpr Forms plainMemory = noRecursion | noMemoryIntrinsics | wordAtomics | flat;
 
 // clang-format off
 constexpr Step steps[] = {
-    {"normalize", normalize},
+    {.name = "normalize", .run = normalize, .gives = plainControl},
     {"bind-arguments", bindArguments},
     {"call-constructors", callConstructors},
     {"replace-known-functions", replaceKnownFunctions},
@@ -51,34 +59,35 @@ constexpr Step steps[] = {
     {"optimize", optimize},
 
     // Inlining has already made most calls direct. The rest may reveal known functions, and more to inline.
-    {"resolve-indirect-calls", resolveIndirectCalls},
+    {.name = "resolve-indirect-calls", .run = resolveIndirectCalls, .needs = plainControl, .gives = directCalls},
     {"replace-known-functions", replaceKnownFunctions, When::IfPreviousChanged},
     {"mark-barriers", markBarriers, When::IfPreviousChanged},
     {"optimize", optimize, When::IfPreviousChanged},
 
     // From here on memory moves about, so nothing that was inferred about it may remain.
-    {"drop-assumptions", dropAssumptions},
-    {"lower-dynamic-allocas", lowerDynamicAllocas},
-    {"expand-memory-intrinsics", expandMemoryIntrinsics},
-    {"expand-atomics", expandAtomics},
+    {.name = "drop-assumptions", .run = dropAssumptions, .gives = noAssumptions},
+    {.name = "lower-dynamic-allocas", .run = lowerDynamicAllocas, .gives = fixedAllocas},
+    {.name = "expand-memory-intrinsics", .run = expandMemoryIntrinsics, .gives = noMemoryIntrinsics},
+    {.name = "expand-atomics", .run = expandAtomics, .gives = wordAtomics},
     // While every function still has its own body, for the chain of calls in a message.
     {"report-unsupported", reportUnsupported},
-    {"remove-recursion", removeRecursion},
-    {"flatten-values", flattenValues},
+    {.name = "remove-recursion", .run = removeRecursion, .needs = plainCalls, .gives = noRecursion},
+    {.name = "flatten-values", .run = flattenValues, .needs = directCalls, .gives = flat},
 
     // Cloning tells regions apart, lengths need them apart, and merging joins what still has to be reached together.
-    {"clone-by-region", cloneByRegion},
+    {.name = "clone-by-region", .run = cloneByRegion, .needs = directCalls | noRecursion},
     {"expand-lengths", expandLengths},
     {"pass-group-count", passGroupCount},
-    {"merge-regions", mergeRegions},
-    {"lower-pointers", lowerPointers},
+    {"check-memory-limits", checkMemoryLimits},
+    {.name = "merge-regions", .run = mergeRegions, .needs = fixedAllocas | noRecursion},
+    {.name = "lower-pointers", .run = lowerPointers, .needs = plainCalls | plainMemory, .gives = noPointers},
     {"simplify", simplify},
     // These need the indices that have just become constant or equal.
-    {"merge-narrow-stores", mergeNarrowStores},
-    {"promote-variables", promoteVariables},
+    {.name = "merge-narrow-stores", .run = mergeNarrowStores, .needs = noPointers},
+    {.name = "promote-variables", .run = promoteVariables, .needs = noPointers},
     {"simplify", simplify, When::IfPreviousChanged},
     // After the last clean-up that can prove a trap dead.
-    {"lower-traps", lowerTraps},
+    {.name = "lower-traps", .run = lowerTraps, .needs = noPointers, .gives = noTraps},
 
     // Simplifying removes most of an emulation's limbs, but can bring back any width or intrinsic.
     {"legalize-scalars", legalizeScalars},
@@ -87,11 +96,12 @@ constexpr Step steps[] = {
     {"tidy", tidy},
     {"report-unsupported", reportUnsupported},
     // Last, because simplifying branches can tangle loops again.
-    {"make-reducible", makeReducible},
+    {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
 };
 // clang-format on
 
-bool runStep(const Step &step, llvm::Module &module, Context &context, PassLog &log) {
+/// `forms` are those that must hold afterwards.
+bool runStep(const Step &step, Forms forms, llvm::Module &module, Context &context, PassLog &log) {
   const auto print = [&] {
     std::string text;
     llvm::raw_string_ostream(text) << module;
@@ -100,8 +110,7 @@ bool runStep(const Step &step, llvm::Module &module, Context &context, PassLog &
   const auto verify = [&] {
     std::string fault;
     llvm::raw_string_ostream out(fault);
-    llvm::verifyModule(module, &out);
-    return fault;
+    return llvm::verifyModule(module, &out) ? fault : checkForms(module, forms);
   };
   bool changed = false;
   log.run(step.name, [&] { changed = step.run(module, context); }, {print, verify});
@@ -112,11 +121,14 @@ bool runStep(const Step &step, llvm::Module &module, Context &context, PassLog &
 
 void lowerEntry(llvm::Module &module, Context &context, PassLog &log) {
   bool changed = false;
+  Forms forms = 0;
   for (const Step &step : steps) {
+    if (step.needs & ~forms) internalError("pass '", step.name, "' comes before one that it needs");
+    forms |= step.gives;
     if (step.when == When::Always)
-      changed = runStep(step, module, context, log);
+      changed = runStep(step, forms, module, context, log);
     else if (changed)
-      runStep(step, module, context, log);
+      runStep(step, forms, module, context, log);
     if (context.diagnostics.failed()) return;
   }
 }
@@ -124,7 +136,10 @@ void lowerEntry(llvm::Module &module, Context &context, PassLog &log) {
 bool runPass(std::string_view name, llvm::Module &module, Context &context, PassLog &log) {
   const auto *step = std::ranges::find(steps, name, &Step::name);
   if (step == std::end(steps)) return false;
-  runStep(*step, module, context, log);
+  if (const std::string fault = checkForms(module, step->needs); !fault.empty())
+    context.diagnostics.error({}, concat("pass '", name, "' cannot take this module: ", fault));
+  else
+    runStep(*step, step->needs | step->gives, module, context, log);
   return true;
 }
 
