@@ -57,7 +57,8 @@ bool usesPointer(const Instruction &instruction) {
 }
 
 bool hasAssumptions(Function &function) {
-  return function.hasFnAttribute(Attribute::Memory) || function.getAttributes().hasAttrSomewhere(Attribute::ByVal);
+  return (function.hasFnAttribute(Attribute::Memory) && !function.doesNotAccessMemory()) ||
+         function.getAttributes().hasAttrSomewhere(Attribute::ByVal);
 }
 
 bool isIrreducible(Function &function) {

@@ -15,8 +15,9 @@ struct Limit {
   uint64_t mebibytes;
 };
 
-constexpr Limit limits[] = {
-    {ir::Memory::Private, "private", 4}, {ir::Memory::Workgroup, "workgroup", 1}, {ir::Memory::Constant, "constant", 128}};
+constexpr Limit limits[] = {{ir::Memory::Private, "private", 4},
+                            {ir::Memory::Workgroup, "workgroup", 1},
+                            {ir::Memory::Constant, "constant", 128}};
 
 SourcePosition firstUseOf(const Value &object, const Context &context) {
   for (const User *user : object.users())
