@@ -27,6 +27,7 @@
 #include <llvm/Transforms/Scalar/MemCpyOptimizer.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Scalar/Sink.h>
 #include <llvm/Transforms/Scalar/TailRecursionElimination.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -61,6 +62,12 @@ ModuleInlinerWrapperPass inliner() {
   return pass;
 }
 
+/// An iterator's `next` becomes `i + (i < end)`, followed by a branch on the same test. Moved behind the branch, that
+/// is `i + 1`, which the loop passes understand. Jump threading would do as much, but it copies blocks.
+auto useBranchConditions() {
+  return sequence<FunctionPassManager>(SinkingPass(), EarlyCSEPass(), CorrelatedValuePropagationPass());
+}
+
 auto loopPasses() {
   return sequence<FunctionPassManager>(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
                                        createFunctionToLoopPassAdaptor(sequence<LoopPassManager>(
@@ -77,14 +84,13 @@ bool optimize(Module &module, Context &context) {
                                                              GlobalDCEPass()));
   }
   return runLlvmPasses(
-      module,
-      sequence<ModulePassManager>(
-          onFunctions(LowerExpectIntrinsicPass(), splitLocals(), simplifyBranches()), GlobalOptPass(), inliner(),
-          propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
-          onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), CorrelatedValuePropagationPass(),
-                      TailCallElimPass(), loopPasses(), splitLocals(), GVNPass(GVNOptions().setPRE(false)),
-                      MemCpyOptPass(), DSEPass(), InstCombinePass(), splitLocals(), ADCEPass(), simplifyBranches()),
-          GlobalDCEPass()));
+      module, sequence<ModulePassManager>(
+                  onFunctions(LowerExpectIntrinsicPass(), splitLocals(), simplifyBranches()), GlobalOptPass(),
+                  inliner(), propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
+                  onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), useBranchConditions(), TailCallElimPass(),
+                              loopPasses(), splitLocals(), GVNPass(GVNOptions().setPRE(false)), MemCpyOptPass(),
+                              DSEPass(), InstCombinePass(), splitLocals(), ADCEPass(), simplifyBranches()),
+                  GlobalDCEPass()));
 }
 
 bool simplify(Module &module, Context &context) {
