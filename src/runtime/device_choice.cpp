@@ -49,17 +49,26 @@ bool matches(const DeviceInfo &info, size_t index, llvm::StringRef choice) {
 } // namespace
 
 Adapter chooseAdapter(std::string_view choice) {
-  const auto rank = [](const Adapter &adapter) { return std::pair(!adapter.info.defect.empty(), adapter.info.kind); };
-  std::optional<Adapter> best;
+  struct Defective {
+    std::string source;
+    size_t position;
+    std::string defect;
+  };
+  // Not kept open: the libraries of one Mesa stop another from loading.
+  std::optional<Defective> lastResort;
   size_t index = 0;
   // Later sources hold only software drivers, so they are not loaded once there is a sound device.
   for (const std::string &source : driverSources()) {
-    for (Adapter &adapter : adaptersFrom(source))
-      if (matches(adapter.info, index++, choice) && (!best || rank(adapter) < rank(*best))) best = std::move(adapter);
-    if (best && best->info.defect.empty()) return *best;
+    std::optional<Adapter> best;
+    for (const auto &[position, adapter] : llvm::enumerate(adaptersFrom(source))) {
+      if (!matches(adapter.info, index++, choice)) continue;
+      if (!adapter.info.defect.empty()) lastResort = {source, position, adapter.info.defect};
+      else if (!best || adapter.info.kind < best->info.kind) best = adapter;
+    }
+    if (best) return *best;
   }
-  if (!best || choice.empty()) noDevice(choice, best ? best->info.defect : "");
-  return *best;
+  if (!lastResort || choice.empty()) noDevice(choice, lastResort ? lastResort->defect : "");
+  return adaptersFrom(lastResort->source).at(lastResort->position);
 }
 
 } // namespace unpoint::runtime

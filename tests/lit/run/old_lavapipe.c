@@ -15,6 +15,10 @@
 // LIST: used only with --device
 // LIST: SwiftShader
 
+// A number means the same device to `run` as to `devices`.
+// RUN: env -u VK_DRIVER_FILES %unpoint devices | sed -n 's/^1: //p' > %t.listed
+// RUN: env -u VK_DRIVER_FILES %{run} --device 1 | grep -Ff %t.listed
+
 void k(unsigned *out, unsigned n) {
   unsigned x = 1;
   while (n--) x = x * 5 + (x >> 7);
