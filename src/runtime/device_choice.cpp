@@ -62,8 +62,10 @@ Adapter chooseAdapter(std::string_view choice) {
     std::optional<Adapter> best;
     for (const auto &[position, adapter] : llvm::enumerate(adaptersFrom(source))) {
       if (!matches(adapter.info, index++, choice)) continue;
-      if (!adapter.info.defect.empty()) lastResort = {source, position, adapter.info.defect};
-      else if (!best || adapter.info.kind < best->info.kind) best = adapter;
+      if (!adapter.info.defect.empty())
+        lastResort = {source, position, adapter.info.defect};
+      else if (!best || adapter.info.kind < best->info.kind)
+        best = adapter;
     }
     if (best) return *best;
   }
