@@ -85,7 +85,9 @@ def launch(kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str
 
     job = folder / "job.json"
     description = {"shader": str(kernel.shader), "groups": groups, "buffers": buffers}
-    job.write_text(json.dumps(description | {key: entry.get(key) for key in ("symbol", "workgroup_size", "required_limits")}))
+    job.write_text(
+        json.dumps(description | {key: entry.get(key) for key in ("symbol", "workgroup_size", "required_limits")})
+    )
     TARGETS[kernel.target].run(job, driver)
 
     for role, path in internal:

@@ -1,4 +1,4 @@
-"""Compiles MSL with Clang against a stand-in for Metal's library, and runs it on the CPU with undefined behaviour trapped."""
+"""Runs MSL on the CPU, compiled by Clang against a stand-in for Metal's library, with undefined behaviour trapped."""
 
 import json
 import re

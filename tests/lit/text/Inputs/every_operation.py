@@ -13,7 +13,14 @@ FLOATS = ["%float", "0.0", "-2.0", "3.4028235e38", "0x7fc00000:f32"]
 BOOLS = ["%bool", "true"]
 OPERANDS = {"Int": WORDS, "Word": WORDS, "Float": FLOATS, "Bool": BOOLS}
 ARITY = {"Unary": 1, "Binary": 2, "Compare": 2, "Ternary": 3}
-CONVERSIONS = [("utof", "f32"), ("stof", "f32"), ("bitcast", "f32"), ("ftou", "u32"), ("ftos", "u32"), ("bitcast", "u32")]
+CONVERSIONS = [
+    ("utof", "f32"),
+    ("stof", "f32"),
+    ("bitcast", "f32"),
+    ("ftou", "u32"),
+    ("ftos", "u32"),
+    ("bitcast", "u32"),
+]
 labels = itertools.count()
 
 
