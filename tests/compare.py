@@ -27,7 +27,13 @@ from harness.process import Failure, Skip
 from harness.suite import Setting, Test, run_test
 from harness.targets import TARGETS
 
-SUITES = {"cases": cases.tests, "crates": crates.tests, "csmith": csmith.tests, "fuzz": fuzz.tests, "piglit": piglit.tests}
+SUITES = {
+    "cases": cases.tests,
+    "crates": crates.tests,
+    "csmith": csmith.tests,
+    "fuzz": fuzz.tests,
+    "piglit": piglit.tests,
+}
 
 
 def parse_options() -> argparse.Namespace:
