@@ -93,6 +93,9 @@ def main() -> int:
     options = parse_options()
     if options.sanitize:
         os.environ[cpu.SANITIZERS] = options.sanitize
+    if options.suite == "fuzz":
+        # These programs run for far less time than lavapipe takes to compile them.
+        os.environ.update(GALLIVM_PERF="nopt", LP_NATIVE_VECTOR_WIDTH="128")
     tests = SUITES[options.suite](options.items)[:: options.every]
     settings = settings_for(options)
     cpu.host_folder()  # before the threads race to make it

@@ -16,7 +16,7 @@ class Program:
         self.style = s = Style(seed, omitted)
         self.global_arenas: list[Arena] = []
         self.shared_types = [self.element_type() for _ in range(2)] if s.has("workgroup") else []
-        count = s.between(1, 3) if s.has("calls") or s.has("recursion") else 0
+        count = s.one([1, 1, 2]) if s.has("calls") or s.has("recursion") else 0
         results = s.random.sample(RESULT_TYPES, 2)
         self.functions = [Function(f"f{n}", s.one(results)) for n in range(count)]
         parts = [
@@ -97,7 +97,7 @@ class Program:
         code = Statements(s, scope, self.functions if s.has("recursion") else self.functions[:index], function.result)
         start = ["u32 v0 = given.word, v1 = v0 * 0x85ebca6b + depth, v2 = v1 >> 7 ^ v0, v3 = v2 * 0xc2b2ae35;"]
         start += self.private_storage(scope) + self.pointer_variables(code)
-        statements = code.region(s.between(2, 4))
+        statements = code.region(s.between(1, 3))
         end = [f"*first += {code.variable()};", f"return {code.returned()};"]
         attribute = s.one(["", "", "__attribute__((noinline)) "])
         body = self.body(code, start, statements, end)
@@ -123,7 +123,7 @@ class Program:
                 f"parked[0] = {code.fresh_pointer()}, parked[1] = p1, shelf[lid] = p0;",
                 f"offered[lid] = (C)(v2 & 8 ? {s.one(buffers).address} : {s.one(buffers + shared).address});",
             ]
-        statements = [code.uniform(depth=1) for _ in range(s.between(2, 3))]
+        statements = [code.uniform(depth=1) for _ in range(2)]
         if self.functions:
             statements.insert(1, s.removable(code.call()))
         body = self.body(code, start, "\n".join(statements), self.results(code))

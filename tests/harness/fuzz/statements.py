@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from .expressions import POINTERS, Expressions, Scope
 from .style import SPAN, Option, Style
 
+STATEMENT_BUDGET = 14
 ANY_LABEL = "@label"
 RESULT_TYPES = ["u32", "P", "struct View"]
 
@@ -49,7 +50,7 @@ class Statements(Expressions):
 
     def block(self, depth: int, inside: str = "") -> str:
         self.enclosing.append(inside)
-        body = self.sequence(self.style.between(1, 3), depth - 1)
+        body = self.sequence(self.style.between(1, 2), depth - 1)
         self.enclosing.pop()
         return f"{{\n{indent(body)}\n}}"
 
@@ -58,7 +59,8 @@ class Statements(Expressions):
         return self.counters[-1]
 
     def statement(self, depth: int) -> str:
-        nested = 1.5 * depth
+        # A software driver's time grows faster than the shader, so many small programs find more than few large ones.
+        nested = 1.5 * depth * (self.style.statement_count < STATEMENT_BUDGET)
         return self.style.pick(
             [
                 (5, "", lambda: f"{self.variable()} {self.style.one(['+=', '^=', '-='])} {self.number()};"),
@@ -233,7 +235,7 @@ class Statements(Expressions):
 
         text = s.pick(
             [
-                (4, "", lambda: self.region(s.between(2, 4))),
+                (4, "", lambda: self.region(s.between(1, 3))),
                 (2 * depth, "barriers", exchange),
                 (depth, "barriers", loop),
                 (depth, "barriers", lambda: f"if ({word} & 1) {body()} else {body()}"),
