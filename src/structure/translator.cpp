@@ -216,6 +216,7 @@ ValueId Translator::compare(const CmpInst &instruction, Builder &builder) {
 
 ValueId Translator::convert(const CastInst &instruction, Builder &builder) {
   Type *type = instruction.getType();
+  if (type == instruction.getSrcTy()) return valueOf(instruction.getOperand(0), builder);
   if (!instruction.getSrcTy()->isIntegerTy(1) || !isa<ZExtInst, SExtInst>(instruction))
     return apply(lookUp(conversions, instruction.getOpcode(), instruction), instruction, 1, builder);
   const Constant *ifTrue = isa<ZExtInst>(instruction) ? ConstantInt::get(type, 1) : Constant::getAllOnesValue(type);

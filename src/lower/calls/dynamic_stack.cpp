@@ -25,7 +25,7 @@ public:
   }
 
   void freeOnReturn(Function &function) {
-    builder.SetInsertPointPastAllocas(&function);
+    builder.SetInsertPoint(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     Value *before = loadTop();
     for (BasicBlock &block : function) {
       if (!isa<ReturnInst>(block.getTerminator())) continue;
