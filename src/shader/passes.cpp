@@ -3,6 +3,7 @@
 #include "shader/barriers/barriers.h"
 #include "shader/dead_code.h"
 #include "shader/forwarding.h"
+#include "shader/loop_exits.h"
 #include "shader/printer.h"
 #include "shader/verifier.h"
 
@@ -21,6 +22,7 @@ struct Pass {
 };
 
 constexpr Pass pipeline[] = {
+    {"loop-exits", onEachFunction<leaveLoopsAtTheirStart>},
     {"barriers", makeBarriersUniform},
     // After the barriers, whose flag is often known.
     {"forward-locals", onEachFunction<forwardLocals>},

@@ -47,6 +47,10 @@ void GraphShape::adoptShortExits(const Loop &loop) {
   };
   SmallVector<BasicBlock *> exits;
   loop.getUniqueExitBlocks(exits);
+  // A loop is left by at least one `break`, so that what holds for breaks covers a result that is returned from it.
+  if (!exits.empty() && !loop.getHeader()->getParent()->getReturnType()->isVoidTy() &&
+      all_of(exits, [&](const BasicBlock *exit) { return facts[exit].onlyReturns; }))
+    facts[exits.front()].onlyReturns = false;
   erase_if(exits, [&](const BasicBlock *exit) { return facts[exit].onlyReturns; });
   if (exits.empty()) return;
 

@@ -24,14 +24,16 @@ bool isTrap(const Instruction *instruction) { return ir::trapMessageAt(*instruct
 
 /// A trap inside a library is reported at the user's call, which it only knows once it has been inlined there.
 void inlineLibraryTraps(Module &module) {
-  constexpr size_t maxGrowth = 4000; // instructions, for each function
+  size_t budget = 4000; // instructions
   const auto lacksUserPosition = [](const Instruction &instruction) {
     if (!isTrap(&instruction)) return false;
     return !instruction.getDebugLoc() || ir::isLibraryFile(ir::userPositionOf(instruction).file);
   };
   for (Function *function : ir::calleesFirst(module)) {
     if (function->use_empty() || none_of(instructions(*function), lacksUserPosition)) continue;
-    if (size_t{function->getInstructionCount()} * (function->getNumUses() - 1) > maxGrowth) continue;
+    const size_t growth = size_t{function->getInstructionCount()} * (function->getNumUses() - 1);
+    if (growth > budget) continue;
+    budget -= growth;
     for (User *call : to_vector(function->users())) {
       InlineFunctionInfo unused;
       InlineFunction(*cast<CallInst>(call), unused, false, nullptr, false);

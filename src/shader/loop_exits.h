@@ -1,0 +1,15 @@
+#pragma once
+
+#include "shader/module.h"
+
+namespace unpoint::shader {
+
+/// Works round a fault of SwiftShader, the software driver in Chromium. It runs four invocations in step, and keeps
+/// computing a loop's values for those that have left it, with zeros for what they load. So after
+/// `do x = load(i++); while (x & 1);` all but the last to leave see a wrong `x`. Only what goes round the loop is safe.
+///
+/// Guarantees: where something that was read from memory before a loop's first exit is used after the loop, each
+/// `break` instead sets a flag and goes round, and the loop leaves at its start.
+void leaveLoopsAtTheirStart(Module &module, Function &function);
+
+} // namespace unpoint::shader

@@ -1,0 +1,22 @@
+// Only a loop that lets a loaded value out gets the flag.
+// RUN: %unpoint compile %s --entry escapes -o %t.spv --print-after loop-exits 2>&1 | FileCheck %s --check-prefix=ESCAPES
+// RUN: %unpoint compile %s --entry counts -o %t.spv --print-after loop-exits 2>&1 | FileCheck %s --check-prefix=COUNTS
+
+// ESCAPES: loop
+// ESCAPES-NEXT: load {{.*}}done
+// ESCAPES: continue
+void escapes(int *out, const int *in) {
+  int word;
+  do word = *in++;
+  while (word & 1);
+  *out = word;
+}
+
+// COUNTS: loop
+// COUNTS-NOT: done
+void counts(int *out, const int *in, int n) {
+  int length = 0, sum = 0;
+  while (in[length]) length++;
+  for (int i = 0; i < n; i++) sum += in[i];
+  *out = length + sum;
+}
