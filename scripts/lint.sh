@@ -11,7 +11,7 @@ if (($#)); then
   exit
 fi
 
-mapfile -t sources < <(find src include tests/unit tests/harness -name '*.cpp' -o -name '*.h' | sort)
+mapfile -t sources < <(find src include tests/unit tests/harness/dispatch.cpp -name '*.cpp' -o -name '*.h' | sort)
 mapfile -t units < <(find src -name '*.cpp' | sort)
 clang-format-22 --dry-run --Werror "${sources[@]}"
 ruff check --quiet

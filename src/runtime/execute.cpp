@@ -138,6 +138,7 @@ private:
   void bindBuffers() {
     if (buffers.empty()) return;
     std::vector<VkDescriptorPoolSize> sizes;
+    sizes.reserve(buffers.size());
     for (const StagedBuffer &buffer : buffers) sizes.push_back({buffer.type(), 1});
     sets.resize(setLayouts.size());
     const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,

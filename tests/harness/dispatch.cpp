@@ -47,7 +47,8 @@ void dispatch(const json::Object &description) {
     const llvm::StringRef path = buffer.getString("path").value();
     const llvm::StringRef kind = buffer.getString("kind").value();
     Bytes &content = files[path] = readFile(path);
-    if (kind == "push_constant") job.pushConstants = content;
+    if (kind == "push_constant")
+      job.pushConstants = content;
     else
       job.buffers[{number(*buffer.get("set")), number(*buffer.get("binding"))}] = {&content, kind == "uniform",
                                                                                    kind == "read_write"};
