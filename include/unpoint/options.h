@@ -47,6 +47,7 @@ struct Options {
   uint32_t maxRecursion = 64;
   bool recordTraps = true;
   bool checkBounds = false;
+  bool demoteDoubles = false; ///< compute doubles in single precision
 
   DebugOptions debug;
 };

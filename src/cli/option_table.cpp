@@ -70,6 +70,11 @@ void setTraps(Use use) {
   use.request.options.recordTraps = use.value == "record";
 }
 
+void setDoubles(Use use) {
+  if (use.value != "exact" && use.value != "demote") badValue(use, "exact or demote");
+  use.request.options.demoteDoubles = use.value == "demote";
+}
+
 void setDependencyFile(Use use) {
   use.request.writeDependencies = true;
   use.request.dependencyFile = use.value;
@@ -105,6 +110,7 @@ std::vector<Option> kernelOptions() {
       {"--local", "NAME=BYTES", "The size of a workgroup-memory argument", addWorkgroupArgument},
       {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
        [](Use use) { use.request.options.maxRecursion = positive(use, use.value, "a number"); }},
+      {"--f64", "exact|demote", "Whether doubles are computed in single precision (default: exact)", setDoubles},
       {"--check-bounds", "", "Trap on an access outside its object, or through null",
        [](Use use) { use.request.options.checkBounds = true; }},
       {"--traps", "record|ignore", "Whether a trap records where it happened (default: record)", setTraps},

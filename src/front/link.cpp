@@ -2,6 +2,7 @@
 
 #include "front/normalize.h"
 #include "ir/library.h"
+#include "ir/maths.h"
 #include "ir/source.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
@@ -81,6 +82,7 @@ bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) 
 
 void linkGuestLibraries(Module &module) {
   if (module.getNamedMetadata("opencl.ocl.version")) {
+    ir::deferOpenClMaths(module);
     // Ours comes first to take precedence, and last because libclc calls its work-item functions.
     const auto isMangled = [](StringRef name) { return name.starts_with("_Z"); };
     if (lacksFunction(module, isMangled)) ir::linkLibrary(module, "lib/opencl.bc");

@@ -22,8 +22,10 @@
 #include "lower/pointers/merge_regions.h"
 #include "lower/pointers/narrow_stores.h"
 #include "lower/pointers/promote_variables.h"
+#include "lower/scalars/doubles.h"
 #include "lower/scalars/flatten_values.h"
 #include "lower/scalars/legalize_scalars.h"
+#include "lower/scalars/link_maths.h"
 #include "lower/sync/atomics.h"
 #include "lower/sync/mark_barriers.h"
 #include "lower/sync/reducible.h"
@@ -64,6 +66,10 @@ constexpr Step steps[] = {
     {"mark-barriers", markBarriers, When::IfPreviousChanged},
     {"optimize", optimize, When::IfPreviousChanged},
 
+    // After optimization has folded and dropped what it can, and before the library's tables have to be lowered.
+    {"warn-of-soft-doubles", warnOfSoftDoubles},
+    {.name = "link-maths", .run = linkMaths, .needs = directCalls},
+
     // From here on memory moves about, so nothing that was inferred about it may remain.
     {.name = "drop-assumptions", .run = dropAssumptions, .gives = noAssumptions},
     {.name = "lower-dynamic-allocas", .run = lowerDynamicAllocas, .gives = fixedAllocas},
@@ -73,6 +79,7 @@ constexpr Step steps[] = {
     {"report-unsupported", reportUnsupported},
     {.name = "remove-recursion", .run = removeRecursion, .needs = plainCalls, .gives = noRecursion},
     {.name = "flatten-values", .run = flattenValues, .needs = directCalls, .gives = flat},
+    {.name = "demote-doubles", .run = demoteDoubles, .needs = flat},
 
     // Cloning tells regions apart, lengths need them apart, and merging joins what still has to be reached together.
     {.name = "clone-by-region", .run = cloneByRegion, .needs = directCalls | noRecursion},

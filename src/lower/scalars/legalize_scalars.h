@@ -14,7 +14,7 @@ namespace unpoint::lower {
 ///  4. `switch` is on `i32`.
 ///  5. Intrinsics are `umin`, `umax`, `smin`, `smax`, `abs`, `fabs`, `floor`, `ceil`, `trunc`, `roundeven`, `sqrt`,
 ///     and on `i32` also `ctpop` and `bitreverse`.
-///  6. Without 64-bit integers, the operation `bitcast` takes a `double` to a struct of its low and high word, and back.
+///  6. Without 64-bit integers, the operation `bitcast` goes between a `double` and a struct of its two words.
 bool legalizeScalars(llvm::Module &module, Context &context);
 
 } // namespace unpoint::lower

@@ -4,7 +4,7 @@
 
 ; A vector stays whole only in its load and its store.
 ; CHECK-LABEL: @lanes(
-; CHECK: [[V:%.*]] = load <2 x float>, ptr %p, align 8
+; CHECK: [[V:%.*]] = load <2 x float>, ptr %p{{\.?}}, align 8
 ; CHECK: [[X:%.*]] = extractelement <2 x float> [[V]], i64 0
 ; CHECK: [[Y:%.*]] = extractelement <2 x float> [[V]], i64 1
 ; CHECK: [[A:%.*]] = fadd contract float [[X]], [[Y]]
@@ -20,12 +20,12 @@ define void @lanes(ptr %p) {
 }
 
 ; CHECK-LABEL: @members(
-; CHECK: load i8, ptr %p, align 8
-; CHECK: getelementptr inbounds i8, ptr %p, i64 2
+; CHECK: load i8, ptr %p{{\.?}}, align 8
+; CHECK: getelementptr inbounds i8, ptr %p{{\.?}}, i64 2
 ; CHECK: load i16, {{.*}} align 2
-; CHECK: getelementptr inbounds i8, ptr %p, i64 4
+; CHECK: getelementptr inbounds i8, ptr %p{{\.?}}, i64 4
 ; CHECK: load i16, {{.*}} align 4
-; CHECK: getelementptr inbounds i8, ptr %p, i64 8
+; CHECK: getelementptr inbounds i8, ptr %p{{\.?}}, i64 8
 ; CHECK: load ptr, {{.*}} align 8
 ; CHECK: ret { i8, i16, i16, ptr }
 define { i8, [2 x i16], ptr } @members(ptr %p) {
@@ -34,7 +34,7 @@ define { i8, [2 x i16], ptr } @members(ptr %p) {
 }
 
 ; An input that is not there yet must not make a phi look non-zero.
-; CHECK-LABEL: @loop(i32 %start., i32 %start.1, i1 %again)
+; CHECK-LABEL: @loop(i32 %start{{[.0-9]*}}, i32 %start{{[.0-9]*}}, i1 
 ; CHECK: phi i32
 ; CHECK: phi i32
 ; CHECK: icmp eq i32
@@ -60,7 +60,7 @@ define <2 x i24> @shapes() {
 }
 
 ; CHECK-LABEL: @bits(
-; CHECK: store i4 5, ptr %p
+; CHECK: store i4 5, ptr %p{{\.?}}
 define void @bits(ptr %p) {
   store <4 x i1> <i1 1, i1 0, i1 1, i1 0>, ptr %p
   ret void
@@ -77,7 +77,7 @@ define i32 @intrinsics(<2 x i32> %a, <2 x i32> %b) {
 }
 
 ; CHECK-LABEL: @gather(
-; CHECK: getelementptr float, ptr %p, i64 %at.
+; CHECK: getelementptr float, ptr %p{{\.?}}, i64 %at.
 ; CHECK: br i1 %mask.
 ; CHECK: load float
 ; CHECK: phi float [ 0.0

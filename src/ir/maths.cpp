@@ -1,0 +1,91 @@
+#include "ir/maths.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+using namespace llvm;
+
+namespace unpoint::ir {
+namespace {
+
+constexpr StringLiteral deferredPrefix = "unpoint.maths.";
+constexpr Intrinsic::ID none = Intrinsic::not_intrinsic;
+
+// clang-format off
+constexpr MathsFunction functions[] = {
+    {"sin", Intrinsic::sin}, {"cos", Intrinsic::cos}, {"tan", Intrinsic::tan}, {"sincos", Intrinsic::sincos},
+    {"asin", Intrinsic::asin}, {"acos", Intrinsic::acos}, {"atan", Intrinsic::atan}, {"atan2", Intrinsic::atan2},
+    {"sinpi"}, {"cospi"}, {"tanpi"}, {"asinpi"}, {"acospi"}, {"atanpi"}, {"atan2pi"},
+    {"sinh", Intrinsic::sinh}, {"cosh", Intrinsic::cosh}, {"tanh", Intrinsic::tanh}, {"asinh"}, {"acosh"}, {"atanh"},
+    {"exp", Intrinsic::exp}, {"exp2", Intrinsic::exp2}, {"exp10", Intrinsic::exp10}, {"expm1"},
+    {"log", Intrinsic::log}, {"log2", Intrinsic::log2}, {"log10", Intrinsic::log10}, {"log1p"},
+    {"pow", Intrinsic::pow}, {"powi", Intrinsic::powi}, {"pown"}, {"powr"}, {"rootn"}, {"cbrt"}, {"hypot"},
+    {"erf"}, {"erfc"}, {"lgamma"}, {"tgamma"},
+
+    {"fabs", Intrinsic::fabs, false}, {"copysign", Intrinsic::copysign, false}, {"sqrt", Intrinsic::sqrt, false},
+    {"fma", Intrinsic::fma, false}, {"fmin", Intrinsic::minnum, false}, {"fmax", Intrinsic::maxnum, false},
+    {"floor", Intrinsic::floor, false}, {"ceil", Intrinsic::ceil, false}, {"trunc", Intrinsic::trunc, false},
+    {"round", Intrinsic::round, false}, {"roundeven", Intrinsic::roundeven, false}, {"rint", Intrinsic::rint, false},
+    {"nearbyint", Intrinsic::nearbyint, false}, {"lround", Intrinsic::lround, false},
+    {"llround", Intrinsic::llround, false}, {"lrint", Intrinsic::lrint, false}, {"llrint", Intrinsic::llrint, false},
+    {"ldexp", Intrinsic::ldexp, false}, {"scalbn", Intrinsic::ldexp, false}, {"scalbln", Intrinsic::ldexp, false},
+    {"frexp", Intrinsic::frexp, false}, {"modf", Intrinsic::modf, false},
+    {"fmod", none, false}, {"remainder", none, false}, {"remquo", none, false}, {"fdim", none, false},
+    {"nextafter", none, false}, {"logb", none, false}, {"ilogb", none, false},
+};
+// clang-format on
+
+const MathsFunction *named(StringRef name) {
+  const auto *found = std::ranges::find(functions, name, &MathsFunction::name);
+  return found == std::end(functions) ? nullptr : found;
+}
+
+/// The name of a function at global scope, from its symbol.
+StringRef unmangled(StringRef symbol) {
+  size_t length = 0;
+  return !symbol.consume_front("_Z") || symbol.consumeInteger(10, length) ? "" : symbol.take_front(length);
+}
+
+Function *declareDeferred(Module &module, const MathsFunction &maths, FunctionType *type) {
+  SmallVector<Type *> overloads;
+  if (maths.intrinsic != none && Intrinsic::getIntrinsicSignature(maths.intrinsic, type, overloads))
+    return Intrinsic::getOrInsertDeclaration(&module, maths.intrinsic, overloads);
+  std::string name;
+  raw_string_ostream(name) << deferredPrefix << maths.name << '.' << *type;
+  auto *function = cast<Function>(module.getOrInsertFunction(name, type).getCallee());
+  function->setDoesNotAccessMemory();
+  function->setDoesNotThrow();
+  function->setWillReturn();
+  return function;
+}
+
+} // namespace
+
+const MathsFunction *mathsFunctionOf(const Function &function) {
+  if (!function.isDeclaration() || function.arg_empty() || !function.getArg(0)->getType()->isFPOrFPVectorTy())
+    return nullptr;
+  if (function.isIntrinsic()) {
+    const auto *found = std::ranges::find(functions, function.getIntrinsicID(), &MathsFunction::intrinsic);
+    return found == std::end(functions) || found->intrinsic == none ? nullptr : found;
+  }
+  StringRef name = function.getName();
+  if (name.consume_front(deferredPrefix)) return named(name.split('.').first);
+  if (function.getArg(0)->getType()->isFloatTy()) return name.consume_back("f") ? named(name) : nullptr;
+  const MathsFunction *forDouble = named(name);
+  return forDouble || !name.consume_back("l") ? forDouble : named(name);
+}
+
+void deferOpenClMaths(Module &module) {
+  for (Function &function : make_early_inc_range(module)) {
+    const MathsFunction *maths = function.isDeclaration() ? named(unmangled(function.getName())) : nullptr;
+    FunctionType *type = function.getFunctionType();
+    if (!maths || !maths->approximates || !type->getReturnType()->isFPOrFPVectorTy()) continue;
+    if (any_of(type->params(), [](const Type *parameter) { return parameter->isPointerTy(); })) continue;
+    Function *deferred = declareDeferred(module, *maths, type);
+    for (User *user : function.users())
+      if (auto *call = dyn_cast<CallInst>(user)) call->setAttributes({});
+    function.replaceAllUsesWith(deferred);
+    function.eraseFromParent();
+  }
+}
+
+} // namespace unpoint::ir

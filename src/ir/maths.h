@@ -1,0 +1,21 @@
+// The maths functions that every front end shares. They stay calls until after optimization, when link-maths chooses
+// between the library and the device's own instructions.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace unpoint::ir {
+
+struct MathsFunction {
+  llvm::StringRef name; ///< as in OpenCL C, and in C without the suffix for its type
+  llvm::Intrinsic::ID intrinsic = llvm::Intrinsic::not_intrinsic;
+  bool approximates = true; ///< else its result is defined exactly
+};
+
+/// What a declaration stands for: an intrinsic, a function of <math.h>, or a call that `deferOpenClMaths` left.
+const MathsFunction *mathsFunctionOf(const llvm::Function &function);
+
+/// Turns the calls of OpenCL's approximating built-ins into such calls, so that they are not linked with the others.
+void deferOpenClMaths(llvm::Module &module);
+
+} // namespace unpoint::ir
