@@ -5,6 +5,8 @@
 #include "shader/walk.h"
 #include "structure/structurer.h"
 
+#include <set>
+
 namespace unpoint::structure {
 namespace {
 
@@ -34,6 +36,29 @@ FunctionId addFunction(llvm::Function &source, Symbols &symbols) {
   return id;
 }
 
+bool isSynchronization(Op op) { return op == Op::Fence || infoOf(op).effect == Effect::Synchronizes; }
+
+/// The variables that only the last part of an entry point writes, after all its barriers, fences and calls.
+std::set<VariableId> writtenOnlyAtEnd(const Module &module, FunctionId root) {
+  std::set<VariableId> late;
+  std::set<VariableId> early;
+  for (const FunctionId id : reachableFunctions(module, root)) {
+    const Function &function = module.functions[id];
+    for (const ValueId statement : function.blocks[function.body].instructions) {
+      bool isEarly = id != root;
+      const auto visit = [&](ValueId value) {
+        const Instruction &instruction = function.values[value];
+        isEarly |= instruction.op == Op::Call || isSynchronization(instruction.op);
+        if (writesVariable(instruction.op) && !early.contains(instruction.variable)) late.insert(instruction.variable);
+      };
+      visit(statement);
+      for (const BlockId nested : function.values[statement].blocks) forEachInstruction(function, nested, visit);
+      if (isEarly) early.merge(late);
+    }
+  }
+  return late;
+}
+
 /// Declares each buffer with no more access than the entry point needs, and tells the interface.
 void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
   struct Use {
@@ -44,7 +69,7 @@ void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
   for (const FunctionId id : reachableFunctions(module, root)) {
     forEachInstruction(module.functions[id], [&](ValueId value) {
       const Instruction &instruction = module.functions[id].values[value];
-      synchronizes |= instruction.op == Op::Fence || infoOf(instruction.op).effect == Effect::Synchronizes;
+      synchronizes |= isSynchronization(instruction.op);
       if (!instruction.variable || module.variables[instruction.variable].space != Space::Storage) return;
       Use &use = buffers[instruction.variable];
       use.loads |= instruction.op == Op::Load;
@@ -52,10 +77,13 @@ void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
       use.isAtomic |= isAtomic(instruction.op);
     });
   }
+  const std::set<VariableId> writtenLate = writtenOnlyAtEnd(module, root);
   for (const auto &[id, use] : buffers) {
     Variable &buffer = module.variables[id];
     buffer.access = use.writes || use.isAtomic ? Access::ReadWrite : Access::Read;
-    buffer.coherent = use.loads && (use.isAtomic || (use.writes && synchronizes));
+    // A barrier orders two writes as well, so a buffer may need it although nothing loads from it.
+    const bool isOrdered = synchronizes && buffer.access == Access::ReadWrite && (use.loads || !writtenLate.contains(id));
+    buffer.coherent = isOrdered || (use.loads && use.isAtomic);
     for (Argument &argument : entry.arguments)
       if (argument.binding == buffer.binding) argument.access = buffer.access;
   }
