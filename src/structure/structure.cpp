@@ -82,7 +82,8 @@ void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
     Variable &buffer = module.variables[id];
     buffer.access = use.writes || use.isAtomic ? Access::ReadWrite : Access::Read;
     // A barrier orders two writes as well, so a buffer may need it although nothing loads from it.
-    const bool isOrdered = synchronizes && buffer.access == Access::ReadWrite && (use.loads || !writtenLate.contains(id));
+    const bool isOrdered =
+        synchronizes && buffer.access == Access::ReadWrite && (use.loads || !writtenLate.contains(id));
     buffer.coherent = isOrdered || (use.loads && use.isAtomic);
     for (Argument &argument : entry.arguments)
       if (argument.binding == buffer.binding) argument.access = buffer.access;

@@ -146,7 +146,7 @@ Expression Expressions::spellArithmetic(const Instruction &instruction) {
 
   const std::vector<Expression> operands = operandsOf(instruction);
   std::vector<std::string> texts;
-  for (const Expression &operand : operands) texts.push_back(operand.text);
+  std::ranges::transform(operands, std::back_inserter(texts), &Expression::text);
   if (const std::optional<NamedOperation> named = namedOperation(instruction)) {
     if (!named->definition.empty()) language.symbols.define(named->definition);
     const bool isSigned = named->givesSigned || takesSigned(instruction.op);

@@ -37,7 +37,7 @@ public:
   Symbols symbols;
 
   /// Of a scalar, vector or struct.
-  std::string typeName(TypeId type) const;
+  std::string typeName(TypeId id) const;
   /// Of a scalar. A float must have one: see `hasFloatLiteral`.
   std::string literal(Scalar scalar, uint64_t bits) const;
 
@@ -60,7 +60,7 @@ public:
 
   // Declarations.
   /// A name with its type, as a parameter or member.
-  virtual std::string declarator(TypeId type, std::string_view name) const;
+  virtual std::string declarator(TypeId id, std::string_view name) const;
   virtual std::string declareValue(TypeId type, std::string_view name, std::string_view value, bool precise);
   /// `value` is empty if the variable starts undefined.
   virtual std::string declareLocal(VariableId id, std::string_view value, bool precise);

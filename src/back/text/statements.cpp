@@ -37,6 +37,7 @@ public:
 private:
   std::string head() {
     std::vector<std::string> parameters;
+    parameters.reserve(function.parameters.size());
     for (const ValueId id : function.parameters)
       parameters.push_back(language.declarator(function.values[id].type, expressions.claimName(id)));
     std::ranges::move(language.passedTo(functionId).parameters, std::back_inserter(parameters));

@@ -63,8 +63,8 @@ public:
                   aligned(concat("fn ", symbols[entry.function]), parameters));
   }
 
-  std::string declarator(TypeId type, std::string_view name) const override {
-    return concat(name, ": ", storedType(type, false));
+  std::string declarator(TypeId id, std::string_view name) const override {
+    return concat(name, ": ", storedType(id, false));
   }
 
   std::string declareValue(TypeId /*type*/, std::string_view name, std::string_view value, bool /*precise*/) override {

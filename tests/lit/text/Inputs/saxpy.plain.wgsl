@@ -1,6 +1,5 @@
 struct Params {
   a: f32,
-  n: u32,
 }
 
 @group(0) @binding(0) var<storage, read_write> y: array<f32>;
@@ -10,7 +9,7 @@ struct Params {
 @compute @workgroup_size(64)
 fn saxpy(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if i < params.n {
+  if i < arrayLength(&y) {
     y[i] += params.a * x[i];
   }
 }
