@@ -32,6 +32,7 @@ void setMemory(GlobalVariable &variable, Memory memory) {
     variable.setInitializer(nullptr);
     variable.setComdat(nullptr);
     variable.setLinkage(GlobalValue::ExternalLinkage);
+    variable.setDSOLocal(false);
     variable.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
   }
 }

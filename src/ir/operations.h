@@ -19,4 +19,9 @@ std::optional<Op> operationOf(const llvm::Function &function);
 /// The operation that `value` calls, if it is such a call.
 std::optional<Op> operationCalledBy(const llvm::Value &value);
 
+/// Whether it is a barrier, or a call that may reach one.
+inline bool waitsForOthers(const llvm::Instruction &instruction) {
+  return llvm::isa<llvm::CallInst>(instruction) && llvm::cast<llvm::CallInst>(instruction).isConvergent();
+}
+
 } // namespace unpoint::ir

@@ -21,4 +21,9 @@ struct Analyses {
 bool runLlvmPasses(llvm::Module &module, llvm::ModulePassManager passes);
 bool runLlvmPasses(llvm::Module &module, llvm::FunctionPassManager passes);
 
+template <class Pass> void runLlvmPass(llvm::Function &function, Pass pass) {
+  Analyses analyses;
+  pass.run(function, analyses.functions);
+}
+
 } // namespace unpoint::lower

@@ -6,6 +6,7 @@
 #include "lower/calls/known_functions.h"
 #include "lower/calls/recursion.h"
 #include "lower/calls/report_unsupported.h"
+#include "lower/calls/share_calls.h"
 #include "lower/calls/traps.h"
 #include "lower/entry/bind_arguments.h"
 #include "lower/entry/constructors.h"
@@ -102,6 +103,8 @@ constexpr Step steps[] = {
     {"legalize-scalars", legalizeScalars, When::IfPreviousChanged},
     {"tidy", tidy},
     {"report-unsupported", reportUnsupported},
+    // Now that sizes are final, emulation included.
+    {.name = "share-calls", .run = shareCalls, .needs = noRecursion},
     // Last, because simplifying branches can tangle loops again.
     {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
 };

@@ -1,5 +1,7 @@
 #include "structure/graph_shape.h"
 
+#include "ir/operations.h"
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -15,10 +17,6 @@ bool onlyReturns(const BasicBlock &block) {
   return all_of(block, [](const Instruction &instruction) {
     return isa<PHINode, InsertValueInst, ReturnInst, UnreachableInst>(instruction);
   });
-}
-
-bool isConvergent(const Instruction &instruction) {
-  return isa<CallInst>(instruction) && cast<CallInst>(instruction).isConvergent();
 }
 
 } // namespace
@@ -43,7 +41,7 @@ void GraphShape::adoptShortExits(const Loop &loop) {
   const auto isShort = [&](const BasicBlock *exit) {
     const BasicBlock *from = exit->getUniquePredecessor();
     return from && loops.getLoopFor(from) == &loop && succ_size(exit) <= 1 &&
-           hasNItemsOrLess(*exit, maxExitInstructions) && none_of(*exit, isConvergent);
+           hasNItemsOrLess(*exit, maxExitInstructions) && none_of(*exit, ir::waitsForOthers);
   };
   SmallVector<BasicBlock *> exits;
   loop.getUniqueExitBlocks(exits);

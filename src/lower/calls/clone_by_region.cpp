@@ -1,5 +1,6 @@
 #include "lower/calls/clone_by_region.h"
 
+#include "ir/memory.h"
 #include "ir/reachable.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -43,7 +44,8 @@ public:
   }
 
 private:
-  /// Regions by a number of this pass's own, in which 0 is any that a pointer from memory or a call may reach.
+  /// Regions by a number of this pass's own. Constants are not told apart, since they can share an array at no cost.
+  enum : uint8_t { unknown, anyConstant };
   using Origins = std::set<unsigned>;
   using Signature = SmallVector<Origins>;
 
@@ -55,10 +57,12 @@ private:
     for (const Value *object : objects) {
       if (const auto *parameter = dyn_cast<llvm::Argument>(object))
         origins.insert(received[parameter].begin(), received[parameter].end());
+      else if (ir::memoryOf(*object) == ir::Memory::Constant)
+        origins.insert(anyConstant);
       else if (isa<GlobalVariable, AllocaInst>(object))
-        origins.insert(numbers.try_emplace(object, numbers.size() + 1).first->second);
+        origins.insert(numbers.try_emplace(object, anyConstant + 1 + numbers.size()).first->second);
       else if (!isa<ConstantData>(object))
-        origins.insert(0);
+        origins.insert(unknown);
     }
     return origins;
   }

@@ -13,9 +13,9 @@ define internal i32 @other_type(float %x) { ret i32 4 }
 ; CHECK-LABEL: @k(
 ; CHECK: icmp eq ptr %step, @double.address
 ; CHECK-NOT: icmp
-; CHECK: call i32 @double(i32 %i)
-; CHECK-NOT: icmp
 ; CHECK: call i32 @negate(i32 %i)
+; CHECK-NOT: icmp
+; CHECK: call i32 @double(i32 %i)
 ; CHECK-NOT: call
 define i32 @k(i32 %i) {
   %slot = getelementptr inbounds ptr, ptr @steps, i32 %i

@@ -2,7 +2,7 @@
 
 ; Only what is needed after a call gets a stack.
 ; CHECK-NOT: @less
-; CHECK: @n_stack = internal global [5 x [4 x i8]] undef
+; CHECK: @n{{[0-9]*}}_stack = internal global [5 x [4 x i8]] undef
 ; CHECK-NOT: @less
 ; CHECK-LABEL: define internal i32 @factorial(
 ; CHECK-NEXT: call { i32 } @factorial.loop(i32 0, i32 %n)

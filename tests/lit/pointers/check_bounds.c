@@ -4,7 +4,7 @@
 // RUN: %{run} --arg which=3 --arg index=5
 // RUN: not %{run} --arg which=0 --arg index=5 2>&1 | FileCheck %s --check-prefix=OUTSIDE
 // RUN: not %{run} --arg which=0 --arg index=-1 2>&1 | FileCheck %s --check-prefix=OUTSIDE
-// RUN: not %{run} --arg which=0 --arg index=-2147483648 -O0 2>&1 | FileCheck %s --check-prefix=OUTSIDE
+// RUN: not %{run} --arg which=0 --arg index=2147483647 -O0 2>&1 | FileCheck %s --check-prefix=OUTSIDE
 // RUN: not %{run} --arg which=1 --arg index=4 2>&1 | FileCheck %s --check-prefix=OUTSIDE
 // RUN: not %{run} --arg which=2 --arg index=1 2>&1 | FileCheck %s --check-prefix=NULL
 // RUN: not %{run} --arg which=3 --arg index=6 2>&1 | FileCheck %s --check-prefix=COPY

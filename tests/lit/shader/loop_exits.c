@@ -2,7 +2,7 @@
 // RUN: %unpoint compile %s --entry escapes -o %t.spv --print-after loop-exits 2>&1 | FileCheck %s --check-prefix=ESCAPES
 // RUN: %unpoint compile %s --entry counts -o %t.spv --print-after loop-exits 2>&1 | FileCheck %s --check-prefix=COUNTS
 
-// ESCAPES: loop
+// ESCAPES: {{^ +}}loop
 // ESCAPES-NEXT: load {{.*}}done
 // ESCAPES: continue
 void escapes(int *out, const int *in) {
@@ -12,7 +12,8 @@ void escapes(int *out, const int *in) {
   *out = word;
 }
 
-// COUNTS: loop
+// COUNTS-NOT: done
+// COUNTS: {{^ +}}loop
 // COUNTS-NOT: done
 void counts(int *out, const int *in, int n) {
   int length = 0, sum = 0;

@@ -1,0 +1,330 @@
+#include "lower/calls/state_machine.h"
+
+#include "core/text.h"
+#include "ir/markers.h"
+#include "lower/optimize.h"
+#include "lower/sync/meeting.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+/// Whether some path from the start of one of these blocks reaches a use of the value without passing its definition.
+bool isLiveInto(const Value &value, const BasicBlock &home, const SmallPtrSetImpl<BasicBlock *> &blocks) {
+  SmallSetVector<const BasicBlock *, 16> live;
+  const auto add = [&](const BasicBlock *block) {
+    if (block != &home) live.insert(block);
+  };
+  for (const Use &use : value.uses()) {
+    const auto *phi = dyn_cast<PHINode>(use.getUser());
+    add(phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent());
+  }
+  for (size_t next = 0; next < live.size(); ++next) {
+    if (blocks.contains(live[next])) return true;
+    for_each(predecessors(live[next]), add);
+  }
+  return false;
+}
+
+/// Coming back from a call into the middle of a loop would give that loop a second entry. So such a loop goes round by
+/// way of the machine's own loop: this puts a block on each of its back edges, to become a state.
+SmallVector<BasicBlock *> splitBackEdgesAround(Function &function, ArrayRef<CallInst *> calls) {
+  const LoopInfo loops{DominatorTree(function)};
+  SmallSetVector<const Loop *, 4> around;
+  for (const CallInst *call : calls)
+    for (const Loop *loop = loops.getLoopFor(call->getParent()); loop; loop = loop->getParentLoop())
+      around.insert(loop);
+  SmallVector<std::pair<BasicBlock *, SmallVector<BasicBlock *>>> backEdges;
+  for (const Loop *loop : around) loop->getLoopLatches(backEdges.emplace_back(loop->getHeader(), 0).second);
+  return map_to_vector(backEdges, [](auto &edges) {
+    BasicBlock *latch = SplitBlockPredecessors(edges.first, edges.second, "");
+    return latch->splitBasicBlock(latch->getTerminator());
+  });
+}
+
+class StateMachine {
+public:
+  StateMachine(ArrayRef<Function *> functions, std::optional<uint32_t> maxDepth)
+      : module(*functions.front()->getParent()), builder(module.getContext()), maxDepth(maxDepth) {
+    for (Function *function : functions) members[function];
+  }
+
+  void build() {
+    for (auto &[function, member] : members) saveAcrossCalls(*function, member);
+    declareLoop();
+    for (auto &[function, member] : members) absorb(*function, member);
+    for (auto &[function, member] : members) {
+      for (CallInst *call : member.calls) replaceCall(*call);
+      for (BasicBlock *turn : member.turns) replaceTurn(*turn);
+      for (ReturnInst *exit : member.returns) replaceReturn(*exit, member);
+    }
+    for (auto &[function, member] : members) forwardToLoop(*function, member);
+    EliminateUnreachableBlocks(*loop);
+    promoteLocals(*loop);
+    if (loop->isConvergent()) meetInOnePlace(*loop);
+  }
+
+private:
+  struct Member {
+    SmallVector<CallInst *> calls; ///< those that it makes of members
+    SmallVector<ReturnInst *> returns;
+    SmallVector<BasicBlock *> turns; ///< where its loops around those calls go round
+    bool isCalledFromOutside = false;
+    unsigned firstParameter = 0; ///< of the loop
+    unsigned resultIndex = 0;
+    SmallVector<AllocaInst *> arguments;
+    AllocaInst *result = nullptr;
+    AllocaInst *returnState = nullptr; ///< where there is no stack
+    ConstantInt *state = nullptr;
+  };
+
+  /// Moves into an `alloca` each value that a call among the members would overwrite.
+  void saveAcrossCalls(Function &function, Member &member) {
+    member.isCalledFromOutside = function.use_empty() || any_of(function.users(), [&](User *user) {
+                                   return !members.contains(cast<CallInst>(user)->getFunction());
+                                 });
+    builder.SetInsertPoint(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    for (llvm::Argument &parameter : function.args()) {
+      Value *copy = builder.CreateFreeze(&parameter, parameter.getName());
+      parameter.replaceUsesWithIf(copy, [&](const Use &use) { return use.getUser() != copy; });
+    }
+    for (Instruction &instruction : instructions(function)) {
+      if (auto *exit = dyn_cast<ReturnInst>(&instruction)) member.returns.push_back(exit);
+      if (auto *call = dyn_cast<CallInst>(&instruction); call && members.contains(call->getCalledFunction()))
+        member.calls.push_back(call);
+    }
+    member.turns = splitBackEdgesAround(function, member.calls);
+    SmallPtrSet<BasicBlock *, 8> resumptions(from_range, member.turns);
+    for (CallInst *call : member.calls) {
+      // The result is defined after the call has come back, and the arguments are used before it leaves.
+      builder.SetInsertPoint(call->getNextNode());
+      if (!call->getType()->isVoidTy()) {
+        Value *result = builder.CreateFreeze(call, call->getName());
+        call->replaceUsesWithIf(result, [&](const Use &use) { return use.getUser() != result; });
+      }
+      resumptions.insert(call->getParent()->splitBasicBlock(call->getNextNode()));
+    }
+    SmallVector<Instruction *> live;
+    for (Instruction &instruction : instructions(function))
+      if (!isa<AllocaInst>(instruction) && !is_contained(member.calls, &instruction) &&
+          isLiveInto(instruction, *instruction.getParent(), resumptions))
+        live.push_back(&instruction);
+    for (Instruction *value : live) DemoteRegToStack(*value);
+  }
+
+  FunctionType *loopType() {
+    SmallVector<Type *> parameters = {builder.getInt32Ty()};
+    SmallVector<Type *> results;
+    for (auto &[function, member] : members) {
+      if (!member.isCalledFromOutside) continue;
+      member.firstParameter = parameters.size();
+      member.resultIndex = results.size();
+      append_range(parameters, function->getFunctionType()->params());
+      if (!function->getReturnType()->isVoidTy()) results.push_back(function->getReturnType());
+    }
+    Type *result = results.empty() ? builder.getVoidTy() : StructType::get(module.getContext(), results);
+    return FunctionType::get(result, parameters, false);
+  }
+
+  void declareLoop() {
+    const Function &first = *members.front().first;
+    loop = Function::Create(loopType(), GlobalValue::InternalLinkage, first.getName() + ".loop", module);
+    if (any_of(members, [](const auto &member) { return member.first->isConvergent(); })) loop->setConvergent();
+    BasicBlock *entry = newBlock();
+    dispatch = newBlock();
+    finish = newBlock();
+    builder.SetInsertPoint(entry);
+    builder.SetCurrentDebugLocation({});
+    state = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "state");
+    depth = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "depth");
+    builder.CreateStore(loop->getArg(0), state);
+    builder.CreateStore(builder.getInt32(0), depth);
+    for (auto &[function, member] : members) declareSlots(*function, member);
+    builder.CreateBr(dispatch);
+    if (maxDepth) returnStates = newStack(builder.getInt32Ty(), Align(4), "resume");
+
+    builder.SetInsertPoint(finish);
+    Value *results = loop->getReturnType()->isVoidTy() ? nullptr : Constant::getNullValue(loop->getReturnType());
+    for (auto &[function, member] : members)
+      if (member.isCalledFromOutside && member.result)
+        results = builder.CreateInsertValue(results, load(member.result), member.resultIndex);
+    builder.Insert(ReturnInst::Create(module.getContext(), results));
+
+    BasicBlock *nowhere = newBlock();
+    IRBuilder<>(nowhere).CreateUnreachable();
+    builder.SetInsertPoint(dispatch);
+    choice = builder.CreateSwitch(load(state), nowhere);
+  }
+
+  void declareSlots(const Function &function, Member &member) {
+    for (const llvm::Argument &parameter : function.args()) {
+      member.arguments.push_back(builder.CreateAlloca(parameter.getType(), nullptr, parameter.getName()));
+      if (member.isCalledFromOutside)
+        builder.CreateStore(loop->getArg(member.firstParameter + parameter.getArgNo()), member.arguments.back());
+    }
+    if (!maxDepth) member.returnState = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "resume");
+    if (!function.getReturnType()->isVoidTy())
+      member.result = builder.CreateAlloca(function.getReturnType(), nullptr, "result");
+  }
+
+  void absorb(Function &function, Member &member) {
+    BasicBlock *start = &function.getEntryBlock();
+    loop->splice(loop->end(), &function);
+    member.state = newState(start);
+    for (Instruction &instruction : make_early_inc_range(*start))
+      if (auto *local = dyn_cast<AllocaInst>(&instruction)) moveToStack(*local);
+    builder.SetInsertPoint(&start->front());
+    for (const auto [parameter, slot] : zip_equal(function.args(), member.arguments))
+      parameter.replaceAllUsesWith(load(slot));
+  }
+
+  void moveToStack(AllocaInst &local) {
+    if (!maxDepth) return local.moveBefore(loop->getEntryBlock().begin());
+    const uint64_t size = alignTo(local.getAllocationSize(module.getDataLayout())->getFixedValue(), local.getAlign());
+    GlobalVariable *stack = newStack(ArrayType::get(builder.getInt8Ty(), size), local.getAlign(), local.getName());
+    while (!local.use_empty()) {
+      Use &use = *local.use_begin();
+      auto *phi = dyn_cast<PHINode>(use.getUser());
+      builder.SetInsertPoint(phi ? phi->getIncomingBlock(use)->getTerminator() : cast<Instruction>(use.getUser()));
+      Value *address = frameIn(stack, load(depth));
+      if (phi)
+        phi->setIncomingValueForBlock(phi->getIncomingBlock(use), address);
+      else
+        use.set(address);
+    }
+    local.eraseFromParent();
+  }
+
+  void replaceCall(CallInst &call) {
+    const Member &callee = members[call.getCalledFunction()];
+    BasicBlock *block = call.getParent();
+    BasicBlock *resumption = block->getSingleSuccessor();
+    builder.SetInsertPoint(&resumption->front());
+    if (callee.result) call.replaceAllUsesWith(load(callee.result));
+
+    block->getTerminator()->eraseFromParent();
+    builder.SetInsertPoint(block);
+    builder.SetCurrentDebugLocation(call.getDebugLoc());
+    if (maxDepth)
+      push(newState(resumption));
+    else
+      builder.CreateStore(newState(resumption), callee.returnState);
+    for (const auto [argument, slot] : zip_equal(call.args(), callee.arguments)) builder.CreateStore(argument, slot);
+    jumpTo(callee.state);
+    call.eraseFromParent();
+  }
+
+  void replaceTurn(BasicBlock &turn) {
+    BasicBlock *latch = turn.getSinglePredecessor();
+    latch->getTerminator()->eraseFromParent();
+    builder.SetInsertPoint(latch);
+    jumpTo(newState(&turn));
+  }
+
+  void replaceReturn(ReturnInst &exit, const Member &member) {
+    builder.SetInsertPoint(&exit);
+    if (member.result) builder.CreateStore(exit.getReturnValue(), member.result);
+    BasicBlock *block = exit.getParent();
+    exit.eraseFromParent();
+    builder.SetInsertPoint(block);
+    if (maxDepth)
+      jumpTo(pop());
+    else if (member.isCalledFromOutside)
+      builder.CreateBr(finish);
+    else
+      jumpTo(load(member.returnState));
+  }
+
+  void push(Value *returnState) {
+    Value *deeper = builder.CreateAdd(load(depth), builder.getInt32(1));
+    BasicBlock *full = newBlock();
+    BasicBlock *enter = newBlock();
+    builder.CreateCondBr(builder.CreateICmpUGE(deeper, builder.getInt32(*maxDepth)), full, enter);
+    builder.SetInsertPoint(full);
+    ir::markTrap(builder, concat("recursion is more than ", *maxDepth, " calls deep; raise --max-recursion"));
+    builder.CreateUnreachable();
+    builder.SetInsertPoint(enter);
+    builder.CreateStore(returnState, frameIn(returnStates, load(depth)));
+    builder.CreateStore(deeper, depth);
+  }
+
+  /// Leaves the loop if the stack is empty.
+  Value *pop() {
+    BasicBlock *back = newBlock();
+    builder.CreateCondBr(builder.CreateIsNull(load(depth)), finish, back);
+    builder.SetInsertPoint(back);
+    Value *shallower = builder.CreateSub(load(depth), builder.getInt32(1));
+    builder.CreateStore(shallower, depth);
+    return builder.CreateLoad(builder.getInt32Ty(), frameIn(returnStates, shallower));
+  }
+
+  void forwardToLoop(Function &function, const Member &member) {
+    if (!member.isCalledFromOutside) return function.eraseFromParent();
+    function.setSubprogram(nullptr);
+    IRBuilder<> forward(BasicBlock::Create(module.getContext(), "", &function));
+    auto arguments =
+        map_to_vector(loop->getFunctionType()->params(), [](Type *type) -> Value * { return PoisonValue::get(type); });
+    arguments.front() = member.state;
+    for (llvm::Argument &parameter : function.args())
+      arguments[member.firstParameter + parameter.getArgNo()] = &parameter;
+    Value *results = forward.CreateCall(loop, arguments);
+    if (member.result)
+      forward.CreateRet(forward.CreateExtractValue(results, member.resultIndex));
+    else
+      forward.CreateRetVoid();
+  }
+
+  BasicBlock *newBlock() { return BasicBlock::Create(module.getContext(), "", loop); }
+  Value *load(AllocaInst *slot) { return builder.CreateLoad(slot->getAllocatedType(), slot); }
+
+  ConstantInt *newState(BasicBlock *start) {
+    ConstantInt *number = builder.getInt32(choice->getNumCases());
+    choice->addCase(number, start);
+    return number;
+  }
+
+  void jumpTo(Value *next) {
+    builder.CreateStore(next, state);
+    builder.CreateBr(dispatch);
+  }
+
+  GlobalVariable *newStack(Type *frame, Align alignment, StringRef name) {
+    Type *type = ArrayType::get(frame, *maxDepth);
+    auto *stack = new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
+                                     name.split('.').first + "_stack");
+    stack->setAlignment(alignment);
+    return stack;
+  }
+
+  Value *frameIn(GlobalVariable *stack, Value *level) {
+    return builder.CreateInBoundsGEP(stack->getValueType()->getArrayElementType(), stack, level);
+  }
+
+  Module &module;
+  IRBuilder<> builder;
+  std::optional<uint32_t> maxDepth;
+  MapVector<Function *, Member> members;
+  Function *loop = nullptr;
+  BasicBlock *dispatch = nullptr;
+  BasicBlock *finish = nullptr;
+  SwitchInst *choice = nullptr;
+  AllocaInst *state = nullptr;
+  AllocaInst *depth = nullptr;
+  GlobalVariable *returnStates = nullptr;
+};
+
+} // namespace
+
+void joinInOneLoop(ArrayRef<Function *> functions, std::optional<uint32_t> maxDepth) {
+  StateMachine(functions, maxDepth).build();
+}
+
+} // namespace unpoint::lower
