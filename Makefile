@@ -4,7 +4,7 @@ SEEDS ?= 1 1000
 # More arguments for tests/compare.py, as in `make csmith SEEDS='1 50' WITH=--flags=-O0`.
 WITH ?=
 
-.PHONY: all demo test-programs test lint bench csmith fuzz piglit clean
+.PHONY: all demo test-programs test lint bench csmith fuzz piglit crates wgpu-example clean
 .NOTPARALLEL:
 
 all:
@@ -38,6 +38,13 @@ csmith fuzz: test-programs
 
 piglit: test-programs
 	tests/compare.py piglit $(WITH)
+
+crates: test-programs
+	tests/compare.py crates --target spirv --target wgsl $(WITH)
+
+wgpu-example: all
+	@scripts/setup.sh run
+	UNPOINT=$(CURDIR)/build/unpoint cargo run --manifest-path examples/wgpu/Cargo.toml --target-dir build/wgpu
 
 clean:
 	rm -rf build

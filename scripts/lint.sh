@@ -11,11 +11,15 @@ if (($#)); then
   exit
 fi
 
-mapfile -t sources < <(find src include tests/unit tests/harness/dispatch.cpp -name '*.cpp' -o -name '*.h' | sort)
+mapfile -t sources < <(find src include guest/tools tests/unit tests/harness/dispatch.cpp -name '*.cpp' -o -name '*.h' | sort)
 mapfile -t units < <(find src -name '*.cpp' | sort)
 clang-format-22 --dry-run --Werror "${sources[@]}"
 ruff check --quiet
 ruff format --quiet --diff
 mypy
+if command -v cargo >/dev/null; then
+  for package in guest/rust tests/crates examples/wgpu; do cargo fmt --all --check --manifest-path $package/Cargo.toml; done
+  cargo clippy --quiet --locked --all-targets --manifest-path guest/rust/Cargo.toml --target-dir build/cargo -- -D warnings
+fi
 tidy "${units[@]}"
 echo "lint: clean"

@@ -37,3 +37,10 @@ unpoint_comparison(piglit piglit --every 40)
 set(text_targets --target wgsl --target glsl --target hlsl --target msl --driver swiftshader)
 unpoint_comparison(cases-text cases ${text_targets} --flags=)
 unpoint_comparison(fuzz-text fuzz 1 6 ${text_targets} --flags= --flags=-O0)
+
+find_program(UNPOINT_CARGO cargo)
+if(UNPOINT_CARGO)
+  unpoint_comparison(crates crates heapless)
+  add_test(NAME guest-crates COMMAND ${UNPOINT_CARGO} test --quiet --locked --target-dir ${PROJECT_BINARY_DIR}/cargo
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/guest/rust)
+endif()
