@@ -2,6 +2,7 @@
 
 #include "ir/memory.h"
 #include "ir/reachable.h"
+#include "lower/calls/share_calls.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -13,12 +14,14 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-/// Copies may add as many instructions as the module has, or this many if that is more.
-constexpr size_t leastBudget = 10000;
+/// Copies cost nothing where the driver will inline every call anyway, and their full size where calls will be shared.
+size_t instructionsToAdd(Module &module) {
+  return isTooLargeInlined(module) ? 1000 : std::max(module.getInstructionCount(), 10000U);
+}
 
 class Cloner {
 public:
-  explicit Cloner(const Module &module) : budget(std::max<size_t>(module.getInstructionCount(), leastBudget)) {}
+  explicit Cloner(Module &module) : budget(instructionsToAdd(module)) {}
 
   /// Needs all of its callers to have been done.
   bool specialize(Function &function) {

@@ -1,11 +1,13 @@
 #include "lower/calls/share_calls.h"
 
 #include "ir/reachable.h"
+#include "lower/analyses.h"
 #include "lower/calls/state_machine.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/LowerSwitch.h>
 
 using namespace llvm;
 
@@ -36,16 +38,21 @@ Sizes inlinedSizes(ArrayRef<Function *> calleesFirst) {
 
 } // namespace
 
+bool isTooLargeInlined(Module &module) {
+  const uint64_t size = inlinedSizes(ir::calleesFirst(module)).lookup(&ir::entryOf(module));
+  return size > std::max(leastBudget, allowedGrowth * module.getInstructionCount());
+}
+
 bool shareCalls(Module &module, Context & /*context*/) {
+  if (!isTooLargeInlined(module)) return false;
   const std::vector<Function *> functions = ir::calleesFirst(module);
   const Sizes sizes = inlinedSizes(functions);
-  if (sizes.lookup(&ir::entryOf(module)) <= std::max(leastBudget, allowedGrowth * module.getInstructionCount()))
-    return false;
   // A caller is larger than its callees, so these include the entry point and all between it and them.
   const auto shared =
       filter_to_vector(functions, [&](const Function *function) { return sizes.lookup(function) >= leastShared; });
   if (none_of(shared, [](const Function *function) { return function->hasNUsesOrMore(2); })) return false;
-  joinInOneLoop(shared, std::nullopt);
+  // After a switch, a driver merges every variable from every arm. In a tree of branches it merges only what changed.
+  runLlvmPass(joinInOneLoop(shared, std::nullopt), LowerSwitchPass());
   return true;
 }
 

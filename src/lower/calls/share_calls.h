@@ -8,4 +8,7 @@ namespace unpoint::lower {
 /// happen, this makes the large functions states of one loop, so that each stays a single copy. Needs no recursion.
 PassFunction shareCalls;
 
+/// Whether that is so of the module as it stands.
+bool isTooLargeInlined(llvm::Module &module);
+
 } // namespace unpoint::lower

@@ -57,7 +57,7 @@ public:
     for (Function *function : functions) members[function];
   }
 
-  void build() {
+  Function &build() {
     for (auto &[function, member] : members) saveAcrossCalls(*function, member);
     declareLoop();
     for (auto &[function, member] : members) absorb(*function, member);
@@ -70,6 +70,7 @@ public:
     EliminateUnreachableBlocks(*loop);
     promoteLocals(*loop);
     if (loop->isConvergent()) meetInOnePlace(*loop);
+    return *loop;
   }
 
 private:
@@ -323,8 +324,8 @@ private:
 
 } // namespace
 
-void joinInOneLoop(ArrayRef<Function *> functions, std::optional<uint32_t> maxDepth) {
-  StateMachine(functions, maxDepth).build();
+Function &joinInOneLoop(ArrayRef<Function *> functions, std::optional<uint32_t> maxDepth) {
+  return StateMachine(functions, maxDepth).build();
 }
 
 } // namespace unpoint::lower

@@ -11,7 +11,7 @@ namespace unpoint::lower {
 ///
 /// With `maxDepth` they may be recursive: each local becomes an array with an element for each depth, and a call past
 /// that depth traps. Without it they must not be, and only one of them, which none of them calls, may be called by
-/// others.
-void joinInOneLoop(llvm::ArrayRef<llvm::Function *> functions, std::optional<uint32_t> maxDepth);
+/// others. Returns the function that holds the loop.
+llvm::Function &joinInOneLoop(llvm::ArrayRef<llvm::Function *> functions, std::optional<uint32_t> maxDepth);
 
 } // namespace unpoint::lower
