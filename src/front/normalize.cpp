@@ -25,27 +25,14 @@ void dropModuleBaggage(Module &module) {
   module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
 }
 
-void normalizeCall(CallBase &call, const Triple &triple) {
-  call.setCallingConv(CallingConv::C);
-  if (call.getIntrinsicID() == Intrinsic::threadlocal_address) {
-    call.replaceAllUsesWith(call.getArgOperand(0));
-    call.eraseFromParent();
-  } else if (call.getIntrinsicID() == Intrinsic::vastart && !triple.isNVPTX()) {
-    ir::replaceWithUnsupported(call, {concat("a variadic function that was compiled for ", triple.getArchName().str()),
-                                      "pass its source instead, or compile it with --target=nvptx64"});
-  }
-}
-
 void normalizeFunction(Function &function, const Triple &triple) {
-  function.setCallingConv(CallingConv::C);
   ir::dropTargetAttributes(function);
-  if (function.hasOptNone()) {
-    function.removeFnAttr(Attribute::OptimizeNone);
-    function.removeFnAttr(Attribute::NoInline);
-  }
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     instruction.dropDbgRecords();
-    if (auto *call = dyn_cast<CallBase>(&instruction)) normalizeCall(*call, triple);
+    if (isa<VAStartInst>(instruction) && !triple.isNVPTX())
+      ir::replaceWithUnsupported(instruction,
+                                 {concat("a variadic function that was compiled for ", triple.getArchName().str()),
+                                  "pass its source instead, or compile it with --target=nvptx64"});
   }
 }
 
@@ -55,11 +42,8 @@ void normalize(Module &module) {
   const Triple &triple = module.getTargetTriple();
   dropModuleBaggage(module);
   for (Function &function : module) normalizeFunction(function, triple);
-  for (GlobalVariable &variable : module.globals()) {
-    // Every mutable static is private to its invocation already.
-    variable.setThreadLocal(false);
+  for (GlobalVariable &variable : module.globals())
     if (isWorkgroupSpace(triple, variable.getAddressSpace())) variable.setSection(".workgroup");
-  }
 }
 
 bool isWorkgroupSpace(const Triple &triple, unsigned addressSpace) {

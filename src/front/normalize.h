@@ -4,7 +4,7 @@
 
 namespace unpoint::front {
 
-/// Takes out of one input all that ties it to a processor, a linker or an optimization level, so that any two inputs
+/// Takes out of one input all that ties it to a processor or a linker, so that any two inputs
 /// link and inline into each other. Needs the module's own triple; leaves that and the data layout alone.
 void normalize(llvm::Module &module);
 
