@@ -32,6 +32,7 @@ unpoint_comparison(cases cases)
 unpoint_comparison(fuzz fuzz 1 40)
 unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0)
 unpoint_comparison(csmith csmith 1 20)
+unpoint_comparison(maths maths)
 unpoint_comparison(piglit piglit --every 40)
 
 set(text_targets --target wgsl --target glsl --target hlsl --target msl --driver swiftshader)

@@ -5,6 +5,7 @@
   compare.py crates [NAME...]         unchanged crates from crates.io against the CPU
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
   compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
+  compare.py maths [REGEX...]         the maths functions against double precision, within OpenCL's bounds
   compare.py piglit [REGEX...]        Piglit's OpenCL tests against their expected values
 
 Without --flags, cases run by default, with -O0 and with --features=all. Without --driver, cases run on every
@@ -22,7 +23,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import cases, cpu, crates, csmith, fuzz, piglit, tools
+from harness import cases, cpu, crates, csmith, fuzz, maths, piglit, tools
 from harness.process import Failure, Skip
 from harness.suite import Setting, Test, run_test
 from harness.targets import TARGETS
@@ -32,6 +33,7 @@ SUITES = {
     "crates": crates.tests,
     "csmith": csmith.tests,
     "fuzz": fuzz.tests,
+    "maths": maths.tests,
     "piglit": piglit.tests,
 }
 

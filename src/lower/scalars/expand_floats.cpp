@@ -295,7 +295,8 @@ private:
   Value *toInteger(bool isSigned) {
     const unsigned wanted = instruction.getType()->getIntegerBitWidth();
     const std::optional<unsigned> width = convertibleWidth(wanted);
-    if (!width) return bitsOf(0).toInteger(wanted);
+    // Drivers take a conversion there and back for no change, although it rounds.
+    if (!width || isa<UIToFPInst, SIToFPInst>(operand(0))) return bitsOf(0).toInteger(wanted);
     if (*width == wanted) return nullptr;
     return Term(builder, truncated(isSigned, *width)).resize(wanted);
   }

@@ -40,7 +40,9 @@ public:
       call->eraseFromParent();
       changed = true;
     }
-    if (!declared.empty()) ir::linkShardedLibrary(module, "lib/libclc");
+    if (declared.empty()) return changed;
+    ir::linkLibrary(module, "lib/maths.bc"); // first, to take precedence
+    ir::linkShardedLibrary(module, "lib/libclc");
     return changed;
   }
 

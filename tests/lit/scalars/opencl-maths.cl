@@ -1,0 +1,23 @@
+// RUN: %unpoint compile %s --entry halves -o %t.spv && spirv-val %t.spv
+// RUN: %unpoint compile %s --entry halves -o %t.spv --features all && spirv-val %t.spv
+// RUN: %unpoint compile %s --entry floats -o %t.spv && spirv-dis %t.spv | FileCheck %s --check-prefix=ACCURATE
+// RUN: %unpoint compile %s --entry floats -o %t.spv -cl-fast-relaxed-math
+// RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=RELAXED
+// RUN: %unpoint compile %s --entry quotient -o %t.spv -cl-fp32-correctly-rounded-divide-sqrt
+// RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=ROUNDED
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+kernel void halves(global half *data) {
+  const half4 x = vload4(0, data);
+  vstore4(clamp(exp(x), (half)0, (half)9) + convert_half4_rtz(convert_int4_sat(x)) + dot(x, x), 1, data);
+}
+
+// ACCURATE-NOT: {{ Sin }}
+// ACCURATE: {{ Cos }}
+// ACCURATE-NOT: {{ Sin }}
+// RELAXED: {{ Sin }}
+kernel void floats(global float2 *data) { data[0] = sin(data[1]) + native_cos(data[2]); }
+
+// ROUNDED: OpEntryPoint
+// ROUNDED-NOT: {{OpFDiv| Sqrt }}
+kernel void quotient(global float *data) { data[0] = sqrt(data[1]) / data[2]; }
