@@ -86,7 +86,9 @@ void linkGuestLibraries(Module &module) {
     // Ours comes first to take precedence, and last because libclc calls its work-item functions.
     const auto isMangled = [](StringRef name) { return name.starts_with("_Z"); };
     if (lacksFunction(module, isMangled)) ir::linkLibrary(module, "lib/opencl.bc");
-    const auto mayUseHalves = [&](StringRef name) { return isMangled(name) && (name.contains("Dh") || name.contains("convert_half") || name.starts_with("_Z3nan")); };
+    const auto mayUseHalves = [&](StringRef name) {
+      return isMangled(name) && (name.contains("Dh") || name.contains("convert_half") || name.starts_with("_Z3nan"));
+    };
     if (lacksFunction(module, mayUseHalves)) ir::linkLibrary(module, "lib/halves.bc");
     ir::linkShardedLibrary(module, "lib/libclc");
     if (lacksFunction(module, isMangled)) ir::linkLibrary(module, "lib/opencl.bc");

@@ -176,8 +176,7 @@ private:
 
   Value *roundTowards(double direction) {
     Value *whole = unary(Intrinsic::trunc, operand(0));
-    Value *fallsShort =
-        builder.CreateFCmp(direction < 0 ? CmpInst::FCMP_OGT : CmpInst::FCMP_OLT, whole, operand(0));
+    Value *fallsShort = builder.CreateFCmp(direction < 0 ? CmpInst::FCMP_OGT : CmpInst::FCMP_OLT, whole, operand(0));
     return builder.CreateSelect(fallsShort, builder.CreateFAdd(whole, number(direction)), whole);
   }
 
@@ -220,7 +219,8 @@ private:
 
   Replacement splitExponent() {
     Unpacked parts = bitsOf(0).unpack();
-    const Term exponent = (parts.exponent + 1).resize(instruction.getType()->getStructElementType(1)->getIntegerBitWidth(), true);
+    const Term exponent =
+        (parts.exponent + 1).resize(instruction.getType()->getStructElementType(1)->getIntegerBitWidth(), true);
     parts.exponent = parts.exponent.like(-1);
     parts.minExponent = parts.maxExponent = -1;
     const Term hasExponent = bitsOf(0).isIn(fcNormal | fcSubnormal);
@@ -271,8 +271,8 @@ private:
     Type *from = operand(0)->getType();
     Type *to = instruction.getType();
     // A device may round a double to a float on the way to a half.
-    const bool deviceHasIt =
-        !isEmulated(from, context.features) && !isEmulated(to, context.features) && !(from->isDoubleTy() && to->isHalfTy());
+    const bool deviceHasIt = !isEmulated(from, context.features) && !isEmulated(to, context.features) &&
+                             !(from->isDoubleTy() && to->isHalfTy());
     return deviceHasIt ? nullptr : bitsOf(0).convertTo(to).value();
   }
 

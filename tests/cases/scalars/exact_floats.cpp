@@ -29,7 +29,8 @@ void k(uint32_t *out, const uint32_t *in) {
     int exponent = 0;
     float whole = 0;
     put(4, ldexpf(a, int8_t(random.word()) / 2), frexpf(a, &exponent), modff(any, &whole), logbf(a));
-    put(5, whole, float(exponent), float(lroundf(a)), float(ilogbf(b)));
+    put(5, whole, float(exponent), float(ilogbf(b)));
+    mix<64>(out[7], lroundf(a));
     mixWord(out[6], isnan(any) | !!isinf(any) << 1 | isfinite(any) << 2 | islessgreater(a, any) << 3 |
                         (any < INFINITY) << 4 | (any == -INFINITY) << 5 | isnormal(any) << 6);
   }
