@@ -16,6 +16,7 @@
 #include "lower/forms.h"
 #include "lower/optimize.h"
 #include "lower/pointers/check_bounds.h"
+#include "lower/pointers/large_data.h"
 #include "lower/pointers/lengths.h"
 #include "lower/pointers/limits.h"
 #include "lower/pointers/lower_pointers.h"
@@ -94,6 +95,7 @@ constexpr Step steps[] = {
     {.name = "merge-narrow-stores", .run = mergeNarrowStores, .needs = noPointers},
     {.name = "promote-variables", .run = promoteVariables, .needs = noPointers},
     {"simplify", simplify, When::IfPreviousChanged},
+    {.name = "move-large-data", .run = moveLargeData, .needs = noPointers},
     // After the last clean-up that can prove a trap dead.
     {.name = "lower-traps", .run = lowerTraps, .needs = noPointers, .gives = noTraps},
 

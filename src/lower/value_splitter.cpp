@@ -149,7 +149,7 @@ void ValueSplitter::rewriteBody(Function &function) {
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
     for (Instruction &instruction : *block) {
       const auto *call = dyn_cast<CallInst>(&instruction);
-      if (needsRewrite(instruction) || (call && newFunctions.count(call->getCalledFunction())))
+      if (needsRewrite(instruction) || (call && newFunctions.contains(call->getCalledFunction())))
         work.push_back(&instruction);
     }
   }
@@ -191,7 +191,7 @@ std::optional<Parts> ValueSplitter::rewriteMove(Instruction &instruction) {
     rewriteReturn(*exit);
     return parts;
   }
-  if (auto *call = dyn_cast<CallInst>(&instruction); call && newFunctions.count(call->getCalledFunction()))
+  if (auto *call = dyn_cast<CallInst>(&instruction); call && newFunctions.contains(call->getCalledFunction()))
     return rewriteCall(*call, *call->getCalledFunction());
 
   const bool extracts = isa<ExtractValueInst>(instruction);

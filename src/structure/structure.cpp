@@ -18,6 +18,7 @@ void endWithReturn(Builder &builder) {
   if (!result || endsInJump(builder.function, builder.block)) return;
   const Type type = builder.module[result];
   std::vector<ValueId> zeros;
+  zeros.reserve(type.members.size());
   for (const Member &member : type.members) zeros.push_back(builder.constant(builder.module[member.type].scalar, 0));
   builder.add(Op::Return, {},
               {zeros.empty() ? builder.constant(type.scalar, 0) : builder.add(Op::Construct, result, zeros)});

@@ -133,7 +133,8 @@ private:
     Loop loop = {{assembler.newId()}, assembler.newId()};
     close(spv::OpBranch, {header});
     open(header);
-    emit(spv::OpLoopMerge, {loop.merge.label, loop.continueTarget, spv::LoopControlMaskNone});
+    const uint32_t control = context.forbidsUnrolling ? spv::LoopControlDontUnrollMask : spv::LoopControlMaskNone;
+    emit(spv::OpLoopMerge, {loop.merge.label, loop.continueTarget, control});
     close(spv::OpBranch, {body});
     open(body);
     writeBlock(instruction.blocks[0], &loop);

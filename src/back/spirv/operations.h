@@ -13,6 +13,8 @@ struct EntryContext {
   Declarations &declarations;
   Word extendedInstructions; ///< the import of GLSL.std.450
   bool sourceLines;
+  /// Under `-O0`, where loops with constant bounds reach the driver. Mesa miscounts one whose counter wraps round.
+  bool forbidsUnrolling;
   bool writesStorage;
   std::map<shader::FunctionId, Word> functions; ///< those written so far
   std::set<Word> inputs;                        ///< the built-ins that they read

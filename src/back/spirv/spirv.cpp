@@ -74,6 +74,7 @@ private:
                             .declarations = declarations,
                             .extendedInstructions = extendedInstructions,
                             .sourceLines = job.options.sourceLines,
+                            .forbidsUnrolling = !job.options.optimize,
                             .writesStorage = writesStorage(module, functions)};
     for (const FunctionId id : functions) writeFunction(context, id);
 

@@ -14,14 +14,12 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-/// Copies cost nothing where the driver will inline every call anyway, and their full size where calls will be shared.
-size_t instructionsToAdd(Module &module) {
-  return isTooLargeInlined(module) ? 1000 : std::max(module.getInstructionCount(), 10000U);
-}
+/// Copies may add as many instructions as the module has, or this many if that is more.
+constexpr size_t leastBudget = 10000;
 
 class Cloner {
 public:
-  explicit Cloner(Module &module) : budget(instructionsToAdd(module)) {}
+  explicit Cloner(const Module &module) : budget(std::max<size_t>(module.getInstructionCount(), leastBudget)) {}
 
   /// Needs all of its callers to have been done.
   bool specialize(Function &function) {
@@ -78,7 +76,8 @@ private:
 } // namespace
 
 bool cloneByRegion(Module &module, Context &context) {
-  if (!context.options.optimize) return false;
+  // Copies cost nothing where the driver inlines every call anyway, but their full size where calls will be shared.
+  if (!context.options.optimize || isTooLargeInlined(module)) return false;
   Cloner cloner(module);
   bool changed = false;
   const std::vector<Function *> functions = ir::calleesFirst(module);

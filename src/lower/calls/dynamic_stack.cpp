@@ -75,7 +75,8 @@ bool usesDynamicStack(const Instruction *instruction) {
   return call && is_contained({Intrinsic::stacksave, Intrinsic::stackrestore}, call->getIntrinsicID());
 }
 
-/// Splitting the first block must not leave one of these behind, where it would no longer count as fixed.
+} // namespace
+
 void gatherFixedAllocas(Function &function) {
   BasicBlock &entry = function.getEntryBlock();
   const BasicBlock::iterator firstOther = entry.getFirstNonPHIOrDbgOrAlloca();
@@ -83,8 +84,6 @@ void gatherFixedAllocas(Function &function) {
     if (auto *local = dyn_cast<AllocaInst>(&instruction); local && local->isStaticAlloca())
       local->moveBefore(firstOther);
 }
-
-} // namespace
 
 bool lowerDynamicAllocas(Module &module, Context & /*context*/) {
   for (Function &function : module)

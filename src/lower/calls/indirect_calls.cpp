@@ -103,6 +103,18 @@ void resolve(CallInst &call, const Callees &callees, bool checksPointer) {
   call.eraseFromParent();
 }
 
+/// Inlining a function at each of many places where it only might be called multiplies code that mostly never runs.
+void keepFrequentCandidatesApart(ArrayRef<Callees> calleesOfEachCall) {
+  constexpr unsigned manyCalls = 6;
+  constexpr unsigned fewInstructions = 10;
+  DenseMap<const Function *, unsigned> calls;
+  for (const Callees &callees : calleesOfEachCall)
+    for (Function *callee : callees)
+      if (callees.size() > 1 && ++calls[callee] == manyCalls && callee->getInstructionCount() > fewInstructions &&
+          !callee->hasFnAttribute(Attribute::AlwaysInline))
+        callee->addFnAttr(Attribute::NoInline);
+}
+
 void replaceAddress(Function &function) {
   Type *empty = ArrayType::get(Type::getInt8Ty(function.getContext()), 0);
   auto *token = new GlobalVariable(*function.getParent(), empty, true, GlobalValue::InternalLinkage,
@@ -122,6 +134,7 @@ bool resolveIndirectCalls(Module &module, Context &context) {
   if (!calls.empty()) {
     const PointsTo pointsTo(module);
     const auto callees = map_to_vector(calls, [&](const CallInst *call) { return calleesOf(*call, pointsTo); });
+    keepFrequentCandidatesApart(callees);
     for (const auto [call, its] : zip_equal(calls, callees)) resolve(*call, its, context.options.checkBounds);
     for (Function *function : ir::calleesFirst(module)) removeUnreachableBlocks(*function);
   }

@@ -18,7 +18,7 @@ namespace {
 constexpr uint64_t leastBudget = 20000;
 constexpr uint64_t allowedGrowth = 3;
 /// Sharing a function smaller than this would cost more than its copies do.
-constexpr uint64_t leastShared = 200;
+constexpr uint64_t leastShared = 100;
 
 using Sizes = DenseMap<const Function *, uint64_t>;
 

@@ -27,9 +27,11 @@ bool isLiveInto(const Value &value, const BasicBlock &home, const SmallPtrSetImp
     const auto *phi = dyn_cast<PHINode>(use.getUser());
     add(phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent());
   }
-  for (size_t next = 0; next < live.size(); ++next) {
-    if (blocks.contains(live[next])) return true;
-    for_each(predecessors(live[next]), add);
+  size_t next = 0;
+  while (next < live.size()) {
+    const BasicBlock *block = live[next++];
+    if (blocks.contains(block)) return true;
+    for_each(predecessors(block), add);
   }
   return false;
 }

@@ -24,7 +24,8 @@ bool isTrap(const Instruction *instruction) { return ir::trapMessageAt(*instruct
 
 /// A trap inside a library is reported at the user's call, which it only knows once it has been inlined there.
 void inlineLibraryTraps(Module &module) {
-  size_t budget = 4000; // instructions
+  constexpr size_t maxInstructions = 150;
+  size_t budget = 4000;
   const auto lacksUserPosition = [](const Instruction &instruction) {
     if (!isTrap(&instruction)) return false;
     return !instruction.getDebugLoc() || ir::isLibraryFile(ir::userPositionOf(instruction).file);
@@ -32,7 +33,7 @@ void inlineLibraryTraps(Module &module) {
   for (Function *function : ir::calleesFirst(module)) {
     if (function->use_empty() || none_of(instructions(*function), lacksUserPosition)) continue;
     const size_t growth = size_t{function->getInstructionCount()} * (function->getNumUses() - 1);
-    if (growth > budget) continue;
+    if (function->getInstructionCount() > maxInstructions || growth > budget) continue;
     budget -= growth;
     for (User *call : to_vector(function->users())) {
       InlineFunctionInfo unused;
@@ -116,9 +117,7 @@ private:
     BasicBlock *write = newBlock();
     BasicBlock *done = newBlock();
 
-    auto *status = new GlobalVariable(module, ArrayType::get(builder.getInt32Ty(), 0), false,
-                                      GlobalValue::ExternalLinkage, nullptr, "status");
-    ir::setMemory(*status, ir::Memory::Buffer);
+    GlobalVariable *status = declareWordBuffer(module, "status");
     ir::setBinding(*status, addInternalBuffer(context.entry, {.role = InternalBuffer::Role::Status,
                                                               .size = sizeof(StatusRecord),
                                                               .access = Access::ReadWrite}));

@@ -51,6 +51,13 @@ GlobalVariable *declareMemory(Module &module, ir::Memory memory, uint64_t size, 
   return variable;
 }
 
+GlobalVariable *declareWordBuffer(Module &module, const Twine &name) {
+  Type *words = ArrayType::get(Type::getInt32Ty(module.getContext()), 0);
+  auto *buffer = new GlobalVariable(module, words, false, GlobalValue::ExternalLinkage, nullptr, name);
+  ir::setMemory(*buffer, ir::Memory::Buffer);
+  return buffer;
+}
+
 GlobalVariable *reserveParameters(Module &module, EntryPoint &entry, uint32_t size) {
   if (!entry.parameters) entry.parameters = ParameterBlock{.binding = nextBinding(entry)};
   entry.parameters->size = alignTo(size, uniformBlockAlignment);

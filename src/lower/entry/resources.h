@@ -14,6 +14,9 @@ Binding nextBinding(const EntryPoint &entry);
 /// Declares `size` bytes of memory that are not private.
 llvm::GlobalVariable *declareMemory(llvm::Module &module, ir::Memory memory, uint64_t size, const llvm::Twine &name);
 
+/// Declares a buffer of 32-bit words, in the form that it has once pointers are lowered.
+llvm::GlobalVariable *declareWordBuffer(llvm::Module &module, const llvm::Twine &name);
+
 /// Makes the parameter block at least `size` bytes long, creating it if need be, and returns its variable.
 llvm::GlobalVariable *reserveParameters(llvm::Module &module, EntryPoint &entry, uint32_t size);
 

@@ -1,7 +1,7 @@
 #include "lower/pointers/merge_regions.h"
 
 #include "ir/reachable.h"
-#include "lower/pointers/variables.h"
+#include "lower/pointers/points_to.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -38,17 +38,6 @@ void joinThoseReachedTogether(Module &module, const PointsTo &pointsTo, IntEqCla
       if (!isWorthMerging(alike)) continue;
       for (const Region *region : alike) classes.join(alike.front()->number, region->number);
     }
-  }
-}
-
-void joinLargeConstants(const Regions &regions, IntEqClasses &classes) {
-  unsigned first = 0;
-  for (const auto &[leader, group] : groupsOf(classes, regions)) {
-    uint64_t size = 0;
-    for (const Region *region : group) size = alignTo(size, region->alignment) + region->size;
-    if (group.front()->memory != ir::Memory::Constant || size <= maxInlineConstantBytes) continue;
-    first = first ? first : leader;
-    classes.join(first, leader);
   }
 }
 
@@ -89,11 +78,11 @@ void merge(const Group &group, Module &module) {
 } // namespace
 
 bool mergeRegions(Module &module, Context &context) {
+  // A stray pointer would land in a neighbour, and pass for one of its own.
+  if (context.options.checkBounds) return false;
   const PointsTo pointsTo(module);
   IntEqClasses classes(pointsTo.regions.all().size() + 1);
-  // A stray pointer would land in a neighbour, and pass for one of its own.
-  if (!context.options.checkBounds) joinThoseReachedTogether(module, pointsTo, classes);
-  joinLargeConstants(pointsTo.regions, classes);
+  joinThoseReachedTogether(module, pointsTo, classes);
   bool changed = false;
   for (const auto &[leader, group] : groupsOf(classes, pointsTo.regions)) {
     if (group.size() < 2) continue;

@@ -4,8 +4,8 @@
 
 namespace unpoint::lower {
 
-/// Puts regions of one kind of memory that the same access may reach into one variable, so that it needs no switch,
-/// and all large constants into one, so that they need one buffer. Needs no recursion. Only speed depends on it.
+/// Puts regions of one kind of memory that the same access may reach into one variable, so that it needs no switch.
+/// Needs no recursion. Only speed depends on it.
 PassFunction mergeRegions;
 
 } // namespace unpoint::lower

@@ -75,15 +75,14 @@ std::vector<Usage> findUsage(Module &module, const PointsTo &pointsTo) {
 
 class Declarer {
 public:
-  Declarer(Module &module, const Regions &regions, Context &context)
+  Declarer(Module &module, const Regions &regions, const Context &context)
       : module(module), regions(regions), context(context), types(module.getContext()) {}
 
   Variable declare(const Region &region, const Usage &usage) {
     if (region.memory == Memory::Parameters) return declareParameters(region, usage);
-    const bool isLargeConstant = region.memory == Memory::Constant && region.size > maxInlineConstantBytes;
-    const bool isBuffer = region.memory == Memory::Buffer || isLargeConstant;
+    const bool isBuffer = region.memory == Memory::Buffer;
     Variable variable{.unit = unitFor(region, usage), .isShared = ir::isShared(region.memory)};
-    if ((isBuffer || variable.isShared) && !usage.hasAtomics && usage.granule > 4 && variable.unitBytes() == 4)
+    if (variable.isShared && !usage.hasAtomics && usage.granule > 4 && variable.unitBytes() == 4)
       variable.lanes = usage.granule / 4;
 
     Type *element = variable.lanes > 1 ? FixedVectorType::get(variable.unit, variable.lanes) : variable.unit;
@@ -95,14 +94,6 @@ public:
     if (isa<AllocaInst>(region.object) && !usage.hasSeveralUsers) {
       IRBuilder<> builder(&usage.user->getEntryBlock().front());
       variable.object = builder.CreateAlloca(type);
-    } else if (isLargeConstant) {
-      std::vector<uint8_t> bytes = regions.initialBytes(region);
-      GlobalVariable *buffer = newGlobal(type, Memory::Buffer);
-      const auto size = static_cast<uint32_t>(alignTo(region.size, elementBytes));
-      ir::setBinding(*buffer, addInternalBuffer(
-                                  context.entry,
-                                  {.role = InternalBuffer::Role::Constants, .size = size, .init = std::move(bytes)}));
-      variable.object = buffer;
     } else {
       variable.object = newGlobalFor(region, type);
     }
@@ -146,14 +137,9 @@ private:
     return variable;
   }
 
-  GlobalVariable *newGlobal(Type *type, Memory memory) {
-    auto *global = new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type));
-    ir::setMemory(*global, memory);
-    return global;
-  }
-
   GlobalVariable *newGlobalFor(const Region &region, Type *type) {
-    GlobalVariable *global = newGlobal(type, region.memory);
+    auto *global = new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type));
+    ir::setMemory(*global, region.memory);
     if (const auto *original = dyn_cast<GlobalVariable>(region.object))
       if (const std::optional<Binding> binding = ir::bindingOf(*original)) ir::setBinding(*global, *binding);
     std::vector<uint8_t> bytes = regions.initialBytes(region);
@@ -167,13 +153,13 @@ private:
 
   Module &module;
   const Regions &regions;
-  Context &context;
+  const Context &context;
   IRBuilder<> types;
 };
 
 } // namespace
 
-std::vector<Variable> declareVariables(Module &module, const PointsTo &pointsTo, Context &context) {
+std::vector<Variable> declareVariables(Module &module, const PointsTo &pointsTo, const Context &context) {
   const std::vector<Usage> usages = findUsage(module, pointsTo);
   std::vector<Variable> variables(usages.size());
   Declarer declarer(module, pointsTo.regions, context);

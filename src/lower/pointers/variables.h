@@ -5,9 +5,6 @@
 
 namespace unpoint::lower {
 
-/// Constant data above this many bytes goes in a buffer, not in the shader.
-constexpr uint64_t maxInlineConstantBytes = 1024;
-
 /// The typed variable that stands for a region. Its *units* are the scalars that it holds, all of one size.
 struct Variable {
   enum class Form : uint8_t {
@@ -27,7 +24,7 @@ struct Variable {
 
 /// Gives each region that is accessed the type that suits all of its accesses, and declares a variable of that type:
 /// floats if it only holds floats, vectors if only whole ones move, and 32-bit words when the accesses disagree.
-/// The result is indexed by region number. Large constants are added to the interface as internal buffers.
-std::vector<Variable> declareVariables(llvm::Module &module, const PointsTo &pointsTo, Context &context);
+/// The result is indexed by region number.
+std::vector<Variable> declareVariables(llvm::Module &module, const PointsTo &pointsTo, const Context &context);
 
 } // namespace unpoint::lower
