@@ -35,6 +35,7 @@ public:
       if (isNew && copies.size() > 1 && size <= budget) {
         ValueToValueMapTy unused;
         copy->second = CloneFunction(&function, unused);
+        copy->second->setName(function.getName() + ".copy"); // a bare number after the name would defeat demangling
         budget -= size;
       }
       call.setCalledFunction(copy->second);

@@ -36,6 +36,12 @@ bool isNearPointer(const Value &integer, const DataLayout &layout, unsigned dept
   }
 }
 
+/// A pointer that is somehow rebuilt from such a result counts as one of unclear origin.
+bool losesAddresses(const Instruction &instruction) {
+  const bool isFloatArithmetic = isa<BinaryOperator>(instruction) && instruction.getType()->isFPOrFPVectorTy();
+  return isFloatArithmetic || isa<CmpInst, SIToFPInst, UIToFPInst, FPToSIInst, FPToUIInst>(instruction);
+}
+
 bool makesAnInteger(const Constant &constant) {
   if (isa<GlobalValue, ConstantData>(constant)) return false;
   return isa<PtrToIntOperator>(constant) ||
@@ -220,7 +226,7 @@ void PointsTo::addInstruction(const Instruction &instruction) {
   if (const auto *call = dyn_cast<CallBase>(&instruction)) return addCall(*call);
   if (const auto *exit = dyn_cast<ReturnInst>(&instruction); exit && exit->getReturnValue())
     return flow(*exit->getReturnValue(), resultOf(*exit->getFunction()));
-  if (instruction.getType()->isVoidTy() || isa<CmpInst>(instruction)) return;
+  if (instruction.getType()->isVoidTy() || losesAddresses(instruction)) return;
 
   const NodeId node = nodeOf(instruction);
   if (const Region *region = regions.of(instruction)) {

@@ -4,7 +4,9 @@
 #include "lower/scalars/float_bits.h"
 #include "lower/scalars/legal_types.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 
@@ -288,8 +290,23 @@ private:
     const Term integer(builder, operand(0));
     const std::optional<unsigned> width = convertibleWidth(integer.width());
     if (!width) return FloatBits::pack(unpackInteger(integer, isSigned), type).value();
+    if (!isSigned && mayRoundTwice()) return fromHalves();
     if (*width == integer.width()) return nullptr;
     return builder.CreateCast(cast<CastInst>(instruction).getOpcode(), integer.resize(*width, isSigned), type);
+  }
+
+  /// SwiftShader converts the low 31 bits of an unsigned word and then adds the highest, which rounds twice.
+  bool mayRoundTwice() {
+    if (!type->isFloatTy() || !operand(0)->getType()->isIntegerTy(32) || instruction.hasNonNeg()) return false;
+    const KnownBits known = computeKnownBits(operand(0), instruction.getDataLayout());
+    return !known.isNonNegative() && known.countMinTrailingZeros() < 8;
+  }
+
+  /// Each half converts exactly, so only their sum rounds.
+  Value *fromHalves() {
+    Value *high = builder.CreateUIToFP(builder.CreateLShr(operand(0), 16), type);
+    Value *low = builder.CreateUIToFP(builder.CreateAnd(operand(0), 0xFFFF), type);
+    return builder.CreateFAdd(builder.CreateFMul(high, ConstantFP::get(type, 65536)), low);
   }
 
   Value *toInteger(bool isSigned) {
