@@ -4,7 +4,7 @@ SEEDS ?= 1 1000
 # More arguments for tests/compare.py, as in `make csmith SEEDS='1 50' WITH=--flags=-O0`.
 WITH ?=
 
-.PHONY: all demo test-programs test lint bench csmith fuzz piglit crates wgpu-example clean
+.PHONY: all demo test-programs test lint bench csmith fuzz piglit slow-cases crates wgpu-example clean
 .NOTPARALLEL:
 
 all:
@@ -38,6 +38,9 @@ csmith fuzz: test-programs
 
 piglit: test-programs
 	tests/compare.py piglit $(WITH)
+
+slow-cases: test-programs
+	tests/compare.py cases tests/cases/slow $(WITH)
 
 crates: test-programs
 	tests/compare.py crates --target spirv --target wgsl $(WITH)

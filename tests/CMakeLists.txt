@@ -29,6 +29,7 @@ function(unpoint_comparison name)
 endfunction()
 
 unpoint_comparison(cases cases)
+unpoint_comparison(cases-slow cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/slow --flags=)
 unpoint_comparison(fuzz fuzz 1 40)
 unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0)
 unpoint_comparison(csmith csmith 1 20)

@@ -64,6 +64,8 @@ SmallVector<Type *, 1> partTypes(Type *type) {
 }
 
 bool isPrecise(Op op, const Instruction &instruction) {
+  // Left free to, Mesa takes this pair for a rounding, which keeps the sign of a zero.
+  if (isa<SIToFPInst, UIToFPInst>(instruction)) return isa<FPToSIInst, FPToUIInst>(instruction.getOperand(0));
   return is_contained({Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::Fma}, op) && !instruction.hasAllowContract();
 }
 

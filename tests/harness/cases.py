@@ -1,6 +1,7 @@
 """The kernels in tests/cases. Each defines `k(out, in)`, and has 16 words of either buffer for each thread.
 
 A comment can hold `FLAGS: ...` for both compilers, or `EXCLUDE: ...` with targets and flags under which it cannot work.
+Those in `slow/` take a driver long to compile, and run only when they are named.
 """
 
 import random
@@ -37,4 +38,6 @@ def prepare(source: Path, folder: Path) -> Experiment:
 def tests(items: Sequence[str]) -> list[Test]:
     roots = [Path(item).resolve(strict=True) for item in items] or [FOLDER]
     files = [file for root in roots for file in [root, *sorted(root.rglob("*"))] if file.suffix in SUFFIXES]
+    if not items:
+        files = [file for file in files if file.parent.name != "slow"]
     return [Test(f"{file.parent.name}/{file.name}", partial(prepare, file)) for file in files]

@@ -35,8 +35,8 @@ void OperationWriter::write(ValueId id) {
   if (!instruction.type) return;
   assembler.name(result, instruction.name);
   const Shape shape = infoOf(instruction.op).shape;
-  if (instruction.precise &&
-      (shape == Shape::FloatUnary || shape == Shape::FloatBinary || shape == Shape::FloatTernary))
+  if (instruction.precise && (shape == Shape::FloatUnary || shape == Shape::FloatBinary ||
+                              shape == Shape::FloatTernary || shape == Shape::Conversion))
     assembler.decorate(result, spv::DecorationNoContraction);
 }
 

@@ -37,8 +37,7 @@ template <int Width> void sweepIntegers(uint32_t *out, Random &random) {
   mix<64>(out[12], uint64_t(a));
   put(12, int8_t(b), uint16_t(b), __builtin_bswap16(uint16_t(a)), __builtin_bswap64(uint64_t(a)));
   if constexpr (Width <= 128) {
-    // SwiftShader rounds its own conversion twice when the top bit of a word is set.
-    mixFloat<uint32_t>(out[13], float(Width == 32 ? a >> 1 : a));
+    mixFloat<uint32_t>(out[13], float(a));
     mixFloat<uint32_t>(out[13], float(x));
     put(14, U(float(a >> 1)), S(float(x / 2) * 0.75f));
   }
