@@ -9,7 +9,7 @@
 #include "shader/verifier.h"
 #include "structure/structure.h"
 
-#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/IR/Verifier.h>
 
 namespace unpoint {
 namespace {
@@ -52,6 +52,9 @@ void addEntries(front::Program &program, shader::Module &shaders, Request &reque
       const bool isLast = index + 1 == program.kernels.size();
       module = isLast ? std::move(program.module) : lower::copyReachable(*program.module, kernel.function);
       lower::isolateEntry(*module, kernel.function);
+      // Always checked, since the optimizer would turn a front end's slip into wrong code.
+      std::string fault;
+      if (llvm::raw_string_ostream out(fault); llvm::verifyModule(*module, &out)) internalError(fault);
     });
 
     EntryPoint &entry = request.result.entries[index];

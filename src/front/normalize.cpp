@@ -29,6 +29,10 @@ void normalizeFunction(Function &function, const Triple &triple) {
   ir::dropTargetAttributes(function);
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     instruction.dropDbgRecords();
+    // Clang 22 forgets to narrow a `_Bool` that it stores into a lane of a vector.
+    if (isa<InsertElementInst>(instruction) && instruction.getType()->isIntOrIntVectorTy(1))
+      instruction.setOperand(
+          1, IRBuilder<>(&instruction).CreateTrunc(instruction.getOperand(1), instruction.getType()->getScalarType()));
     if (isa<VAStartInst>(instruction) && !triple.isNVPTX())
       ir::replaceWithUnsupported(instruction,
                                  {concat("a variadic function that was compiled for ", triple.getArchName().str()),
@@ -47,7 +51,7 @@ void normalize(Module &module) {
 }
 
 bool isWorkgroupSpace(const Triple &triple, unsigned addressSpace) {
-  return addressSpace == 3 && (triple.isNVPTX() || triple.isSPIROrSPIRV() || triple.isAMDGPU());
+  return addressSpace == 3 && (triple.isNVPTX() || triple.isSPIROrSPIRV());
 }
 
 void adoptGlobals(Module &module) {

@@ -1,17 +1,31 @@
 """Text tests: each file holds its own RUN lines. Run one with `lit -v tests/lit/AREA/FILE`."""
 
+import atexit
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import lit.formats
 
-tests = Path(__file__).resolve().parent.parent
+
+def without_spaces(path):
+    """lit puts paths into commands unquoted, where a space would make `rm -rf %t` remove something else."""
+    if " " not in str(path):
+        return path
+    folder = tempfile.mkdtemp(prefix="unpoint-lit-")
+    atexit.register(shutil.rmtree, folder)
+    link = Path(folder) / "link"
+    link.symlink_to(path.resolve())
+    return link
+
+
+tests = without_spaces(Path(__file__).resolve().parents[2]) / "tests"
 sys.path.insert(0, str(tests))
 from harness import tools
 
-build = Path(lit_config.params.get("build", tests.parent / "build"))
+build = without_spaces(Path(lit_config.params.get("build", tests.parent / "build")))
 
 config.name = "unpoint"
 config.test_format = lit.formats.ShTest()

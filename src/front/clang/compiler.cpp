@@ -3,6 +3,7 @@
 #include "front/clang/arguments.h"
 #include "front/clang/signatures.h"
 #include "front/clang/tidy.h"
+#include "front/clang/variadic_records.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
@@ -106,6 +107,7 @@ private:
     std::unique_ptr<CodeGenerator> generator = CreateLLVMCodeGen(compiler, path, request.context);
     auto taker = std::make_unique<ModuleTaker>(*generator, request.options, unit);
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(keepVariadicRecordsWhole());
     consumers.push_back(std::move(generator));
     consumers.push_back(std::move(taker));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));

@@ -16,7 +16,7 @@ namespace {
 
 using Callees = SmallSetVector<Function *, 4>;
 
-/// The call may pass more than the function takes, and ignore its result, as careless C does and every CPU allows.
+/// The call may ignore the result. Where only one function can arrive, it may also pass too much, as careless C does.
 bool canReceive(const Function &callee, const CallInst &call, bool isTheOnlyOne) {
   if (isTheOnlyOne ? call.arg_size() < callee.arg_size() : call.arg_size() != callee.arg_size()) return false;
   const auto fits = [&](Type *from, Type *to) {

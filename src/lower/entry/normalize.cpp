@@ -107,6 +107,22 @@ void normalizeFunction(Function &function) {
   function.setPersonalityFn(nullptr);
 }
 
+/// Stands in for what the C++ library defines: the `type_info` of a fundamental type, which holds a virtual table and
+/// then the mangled name; and the virtual tables of `type_info`s, of which only the address is used.
+void defineTypeInformation(GlobalVariable &variable) {
+  Constant *contents = Constant::getNullValue(variable.getValueType());
+  if (StringRef name = variable.getName(); name.consume_front("_ZTI")) {
+    Constant *text = ConstantDataArray::getString(variable.getContext(), name);
+    auto *stored = new GlobalVariable(*variable.getParent(), text->getType(), true, GlobalValue::InternalLinkage, text);
+    contents = ConstantStruct::getAnon({Constant::getNullValue(stored->getType()), stored});
+  } else if (!name.starts_with("_ZTVN10__cxxabiv1")) {
+    return;
+  }
+  variable.replaceInitializer(contents);
+  variable.setConstant(true);
+  variable.setLinkage(GlobalValue::InternalLinkage);
+}
+
 void normalizeSymbols(Module &module) {
   for (GlobalObject &global : module.global_objects()) {
     if (!global.hasExternalWeakLinkage()) continue;
@@ -120,13 +136,7 @@ void normalizeSymbols(Module &module) {
   for (GlobalVariable &variable : module.globals()) {
     variable.setThreadLocal(false);
     if (ir::memoryOf(variable) == ir::Memory::Workgroup) ir::setMemory(variable, ir::Memory::Workgroup);
-    // Every virtual table leads to the C++ library's own type information, whose address is all that is used.
-    const StringRef name = variable.getName();
-    if (variable.isDeclaration() && (name.starts_with("_ZTVN10__cxxabiv1") || name.starts_with("_ZTI"))) {
-      variable.setInitializer(Constant::getNullValue(variable.getValueType()));
-      variable.setConstant(true);
-      variable.setLinkage(GlobalValue::InternalLinkage);
-    }
+    if (variable.isDeclaration()) defineTypeInformation(variable);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "lower/pointers/offsets.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -13,6 +14,25 @@ namespace {
 Offset join(const Offset &one, const Offset &other) {
   const int64_t stride = std::gcd(std::gcd(one.stride, other.stride), one.bias - other.bias);
   return Offset::normalized(stride, one.bias, one.inRegion && other.inRegion);
+}
+
+bool mayMoveFar(const GEPOperator &step, const DataLayout &layout) {
+  constexpr unsigned bitsOfAnyWord = 33; // signed or not
+  return any_of(step.indices(),
+                [&](const Use &index) { return ComputeMaxSignificantBits(index, layout) > bitsOfAnyWord; });
+}
+
+/// Then it must lie in its region, so the low bits of its offset are all of it.
+bool isOnlyAccessed(const Value &pointer, unsigned depth = 0) {
+  return depth < MaxAnalysisRecursionDepth &&
+         all_of(
+             pointer.uses(),
+             [&](const Use &use) {
+               const User *user = use.getUser();
+               return isa<LoadInst>(user) ||
+                      (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex()) ||
+                      (isa<GEPOperator>(user) && isOnlyAccessed(*user, depth + 1));
+             });
 }
 
 template <class Key> bool widen(DenseMap<Key, Offset> &known, Key key, const Offset &offset) {
@@ -62,7 +82,8 @@ Offsets::Offsets(const Module &module, bool detectsOverflow)
 }
 
 bool Offsets::isWide(const GEPOperator &step, const Offset &base) const {
-  return !step.hasNoUnsignedSignedWrap() && (detectsOverflow || !base.inRegion);
+  if (step.hasNoUnsignedSignedWrap()) return false;
+  return detectsOverflow || !base.inRegion || (mayMoveFar(step, layout) && !isOnlyAccessed(step));
 }
 
 std::optional<Offset> Offsets::find(const Value &pointer) const {

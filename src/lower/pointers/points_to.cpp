@@ -2,6 +2,7 @@
 
 #include "ir/reachable.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -67,6 +68,11 @@ PointsTo::PointsTo(Module &module, bool detectsOverflow)
     : regions(module), offsets(module, detectsOverflow), layout(module.getDataLayout()),
       contents(regions.all().size() + 1) {
   exposed = newNode();
+  loadedIntegers = newNode();
+  integers = newNode();
+  Set mark;
+  mark.set(integerMark());
+  include(integers, mark);
   Set host;
   host.set(fromHost);
   for (const Region &region : regions.all()) {
@@ -78,7 +84,23 @@ PointsTo::PointsTo(Module &module, bool detectsOverflow)
   }
   for (const Function &function : module)
     for (const Instruction &instruction : instructions(function)) addInstruction(instruction);
-  for (; !work.empty(); work.pop_front()) passOn(work.front());
+  solve();
+}
+
+void PointsTo::solve() {
+  const auto isFromNowhere = [&](NodeId pointer) {
+    Set set = nodes[pointer].set;
+    set.reset(fromHost);
+    return set == nodes[integers].set;
+  };
+  while (!work.empty()) {
+    for (; !work.empty(); work.pop_front()) passOn(work.front());
+    // A pointer that was only ever written as integers may have been rebuilt from any address that became one.
+    for (const NodeId pointer : filter_to_vector(loadedPointers, isFromNowhere)) {
+      connect(exposed, pointer);
+      connect(loadedIntegers, pointer);
+    }
+  }
 }
 
 SmallVector<const Region *, 4> PointsTo::regionsOf(const Value &pointer) const {
@@ -112,6 +134,7 @@ PointsTo::Set PointsTo::withHostBuffers(Set set) const {
   if (set.test(fromHost))
     for (const Region &buffer : regions.buffers()) set.set(buffer.number);
   set.reset(fromHost);
+  set.reset(integerMark());
   return set;
 }
 
@@ -191,9 +214,13 @@ void PointsTo::addAccess(const Instruction &access) {
   const MemoryAccess what = *accessAt(access);
   const uint64_t size = layout.getTypeStoreSize(what.type);
   if (!isa<StoreInst>(access)) addTransfer(*what.pointer, size, nodeOf(access), false);
+  if (isa<LoadInst>(access) && what.type->isPointerTy()) loadedPointers.push_back(nodeOf(access));
+  if (isa<LoadInst>(access) && what.type->isIntOrIntVectorTy()) connect(nodeOf(access), loadedIntegers);
   if (!what.writes) return;
   const Value *stored = access.getOperand(isa<StoreInst>(access) ? 0 : access.getNumOperands() - 1);
-  if (!isa<ConstantData>(stored)) addTransfer(*what.pointer, size, nodeOf(*stored), true);
+  if (isa<ConstantData>(stored)) return;
+  addTransfer(*what.pointer, size, nodeOf(*stored), true);
+  if (what.type->isIntOrIntVectorTy()) addTransfer(*what.pointer, size, integers, true);
 }
 
 void PointsTo::addCall(const CallBase &call) {

@@ -71,6 +71,9 @@ private:
   void addCall(const llvm::CallBase &call);
   void bindCall(const llvm::CallBase &call, const llvm::Function &callee);
   void passOn(NodeId id);
+  void solve();
+  /// In a set, the number after the last region's says that the bytes were stored as an integer.
+  uint32_t integerMark() const { return regions.all().size() + 1; }
 
   const llvm::DataLayout &layout;
   std::deque<Node> nodes;
@@ -79,7 +82,10 @@ private:
   llvm::DenseMap<const llvm::Value *, NodeId> valueNodes;
   llvm::DenseMap<const llvm::Function *, NodeId> resultNodes;
   llvm::DenseSet<std::pair<NodeId, NodeId>> edges;
-  NodeId exposed = 0; ///< the regions whose address becomes an integer
+  NodeId exposed = 0;        ///< the regions whose address becomes an integer
+  NodeId loadedIntegers = 0; ///< those whose address is read from memory as one
+  NodeId integers = 0;       ///< holds only the mark
+  std::vector<NodeId> loadedPointers;
 };
 
 /// A load, a store or an atomic operation.

@@ -3,7 +3,8 @@
 
 #include <stdarg.h>
 
-struct Triple { uint16_t a, b, c; };
+struct Triple { uint8_t a; uint64_t b; uint16_t c; };
+struct __attribute__((aligned(32))) Lone { uint32_t word; };
 
 static uint32_t fold(const char *kinds, va_list list) {
   uint32_t total = 0;
@@ -11,6 +12,7 @@ static uint32_t fold(const char *kinds, va_list list) {
     if (*kinds == 'i') total = total * 3 + va_arg(list, uint32_t);
     if (*kinds == 'l') total ^= (uint32_t)(va_arg(list, uint64_t) >> 20);
     if (*kinds == 'p') total += *va_arg(list, const uint32_t *);
+    if (*kinds == 'a') total -= va_arg(list, struct Lone).word;
     if (*kinds == 's') total += va_arg(list, struct Triple).c;
   }
   return total;
@@ -32,6 +34,6 @@ void k(uint32_t *out, const uint32_t *in) {
   OWN_WORDS;
   uint32_t local = in[5] + 1;
   struct Triple triple = {1, 2, (uint16_t)in[6]};
-  out[0] = twice("ilpsip", in[0], (uint64_t)in[1] << 24, in + 2, triple, in[3], &local);
+  out[0] = twice("lpisiap", (uint64_t)in[1] << 24, in + 2, in[0], triple, in[3], (struct Lone){in[8]}, &local);
   out[1] = (in[4] & 1 ? twice : none)("pi", &local, in[7]);
 }

@@ -16,6 +16,18 @@ void k(uint32_t *out, const uint32_t *in) {
   for (int i = 15; i >= 0; i--) parsed = parsed << 4 | (uintptr_t)(text[i] <= '9' ? text[i] - '0' : text[i] - 'a' + 10);
   out[1] = *(uint32_t *)parsed;
 
+  uint32_t third[12];
+  for (int i = 0; i < 12; i++) third[i] = ~in[i];
+  uintptr_t rebuilt = 0;
+  for (int bit = 0; bit < 64; bit++)
+    if ((uintptr_t)third >> bit & 1) rebuilt |= 1ull << bit;
+  union { uintptr_t number; uint32_t *pointer; } slots[12];
+  for (int i = 0; i < 12; i++) slots[i].number = rebuilt + 4 * i;
+  out[3] = *slots[in[12] % 12].pointer;
+
+  uintptr_t distance = (uintptr_t)in - (uintptr_t)out + (in[13] & 4);
+  out[4] = (const uint32_t *)((uintptr_t)out + distance) == in;
+
   struct Node a, b, c;
   a = (struct Node){(uintptr_t)&b, in[8]};
   b = (struct Node){(uintptr_t)&a ^ (uintptr_t)&c, in[9]};
