@@ -23,6 +23,7 @@
 #include "lower/pointers/memory_intrinsics.h"
 #include "lower/pointers/merge_regions.h"
 #include "lower/pointers/narrow_stores.h"
+#include "lower/pointers/packed_fields.h"
 #include "lower/pointers/promote_variables.h"
 #include "lower/scalars/doubles.h"
 #include "lower/scalars/flatten_values.h"
@@ -31,6 +32,7 @@
 #include "lower/sync/atomics.h"
 #include "lower/sync/mark_barriers.h"
 #include "lower/sync/reducible.h"
+#include "lower/sync/returns.h"
 
 #include <llvm/IR/Verifier.h>
 
@@ -87,6 +89,7 @@ constexpr Step steps[] = {
     {.name = "clone-by-region", .run = cloneByRegion, .needs = directCalls | noRecursion},
     {"expand-lengths", expandLengths},
     {"pass-group-count", passGroupCount},
+    {"allow-for-packed-fields", allowForPackedFields},
     {"check-memory-limits", checkMemoryLimits},
     {.name = "merge-regions", .run = mergeRegions, .needs = fixedAllocas | noRecursion},
     {.name = "lower-pointers", .run = lowerPointers, .needs = plainCalls | plainMemory, .gives = noPointers},
@@ -107,6 +110,7 @@ constexpr Step steps[] = {
     {"report-unsupported", reportUnsupported},
     // Now that sizes are final, emulation included.
     {.name = "share-calls", .run = shareCalls, .needs = noRecursion},
+    {"merge-many-returns", mergeManyReturns},
     // Last, because simplifying branches can tangle loops again.
     {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
 };

@@ -1,5 +1,6 @@
 #include "structure/graph_shape.h"
 
+#include "ir/limits.h"
 #include "ir/operations.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -14,7 +15,7 @@ namespace {
 constexpr size_t maxExitInstructions = 16;
 
 bool onlyReturns(const BasicBlock &block) {
-  return all_of(block, [](const Instruction &instruction) {
+  return !block.hasNPredecessorsOrMore(ir::maxEarlyReturns + 1) && all_of(block, [](const Instruction &instruction) {
     return isa<PHINode, InsertValueInst, ReturnInst, UnreachableInst>(instruction);
   });
 }

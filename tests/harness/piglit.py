@@ -1,5 +1,6 @@
 """Piglit's OpenCL program tests. Each file carries its own arguments and expected values, in an INI-like header."""
 
+import json
 import math
 import re
 import shlex
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from . import tools
 from .kernel import Size
-from .process import Failure, Skip
+from .process import Failure, Skip, call
 from .suite import Experiment, Test
 
 FOLDER = tools.CACHE / "piglit"
@@ -82,6 +83,13 @@ def parse_values(line: str) -> Values:
     return Values(int(index), code, length * stride, items, tolerance.split())
 
 
+def flags_for_absent(absent: list[Values], source: Path, kernel: str, flags: list[str]) -> list[str]:
+    """An argument without data is workgroup memory of that size if the kernel says `local`, and otherwise null."""
+    described = call("inspect", tools.BUILD / "unpoint", "inspect", source, "--json", "--entry", kernel, *flags)
+    kinds = [argument["kind"] for argument in json.loads(described)["entries"][0]["args"]]
+    return [f"--local={a.index}={a.size}" if kinds[a.index] == "workgroup" else f"--null={a.index}" for a in absent]
+
+
 def close_enough(got: bytes, want: bytes, values: Values) -> bool:
     (x,), (y,) = struct.unpack(f"<{values.code}", got), struct.unpack(f"<{values.code}", want)
     if x == y or (math.isnan(x) and math.isnan(y)):
@@ -118,9 +126,10 @@ def prepare(path: Path, section: Section, folder: Path) -> Experiment:
     arguments = {out.index: bytes(out.size) for out in outputs} | {arg.index: arg.encoded() for arg in inputs}
 
     flags = shlex.split(section.get("build_options", [""])[0])
-    flags += [f"--null={values.index}" for values in inputs if values.items is None]
     if int(section.get("clc_version_min", ["10"])[0]) >= 20:
         flags.append("-cl-std=CL2.0")
+    if absent := [values for values in inputs if values.items is None]:
+        flags += flags_for_absent(absent, source, section["kernel_name"][0], flags)
     local = extent(section, "local_size")
     x, y, z = (threads // size for threads, size in zip(extent(section, "global_size"), local, strict=True))
     ordered = [arguments[index] for index in sorted(arguments)]
