@@ -1,6 +1,7 @@
 #include "lower/entry/bind_arguments.h"
 
 #include "ir/reachable.h"
+#include "lower/calls/dynamic_stack.h"
 #include "lower/entry/resources.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -142,6 +143,7 @@ private:
     IRBuilder<> builder(&bound->getEntryBlock(), bound->getEntryBlock().begin());
     for (llvm::Argument &parameter : kernel.args()) parameter.replaceAllUsesWith(valueOf(parameter, builder));
     kernel.eraseFromParent();
+    gatherFixedAllocas(*bound);
   }
 
   Module &module;
