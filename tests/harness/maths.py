@@ -15,7 +15,22 @@ from .suite import Experiment, Test
 
 SAMPLES, WORKGROUP_SIZE = 16384, 64
 SMALLEST_NORMAL, OVERFLOW = 2.0**-126, 2.0**128
-MAGNITUDES = [0, SMALLEST_NORMAL, 1e-20, 0.5, 1 - 2**-24, 1, 1 + 2**-23, math.pi / 2, 2, 3, math.pi, 88.7, 2**24, 3.4e38]
+MAGNITUDES = [
+    0,
+    SMALLEST_NORMAL,
+    1e-20,
+    0.5,
+    1 - 2**-24,
+    1,
+    1 + 2**-23,
+    math.pi / 2,
+    2,
+    3,
+    math.pi,
+    88.7,
+    2**24,
+    3.4e38,
+]
 EDGES = [sign * magnitude for magnitude in [*MAGNITUDES, math.inf] for sign in (1, -1)] + [math.nan]
 
 

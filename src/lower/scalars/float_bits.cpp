@@ -82,8 +82,8 @@ Term FloatBits::isIn(FPClassTest classes) const {
     size_t end = first;
     while (end < starts.size() && (classes & starts[end].first)) ++end;
     if (end == first) continue;
-    result = result | isBetween(tested, starts[first].second, end < starts.size() ? starts[end].second - 1 : largest,
-                                largest);
+    result = result |
+             isBetween(tested, starts[first].second, end < starts.size() ? starts[end].second - 1 : largest, largest);
     first = end;
   }
   return result;
@@ -124,7 +124,8 @@ FloatBits FloatBits::pack(const Unpacked &number, Type *type) {
   }
 
   Term bits = ((field.resize(width) << format.fractionBits) + significand).resize(format.width);
-  if (number.maxExponent > format.bias) bits = number.exponent.sgt(format.bias).choose(bits.like(format.infinity), bits);
+  if (number.maxExponent > format.bias)
+    bits = number.exponent.sgt(format.bias).choose(bits.like(format.infinity), bits);
   bits = number.significand.isNegative().choose(bits, 0);
   return {type, bits | (number.isNegative.resize(format.width) << (format.width - 1))};
 }

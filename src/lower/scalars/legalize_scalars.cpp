@@ -56,7 +56,8 @@ bool expand(Instruction &instruction, Expansion &expansion) {
   if (call->isAssumeLikeIntrinsic() && call->use_empty())
     call->eraseFromParent();
   else
-    ir::replaceWithUnsupported(*call, {concat("'", call->getCalledFunction()->getName(), "' has no equivalent on a GPU")});
+    ir::replaceWithUnsupported(*call,
+                               {concat("'", call->getCalledFunction()->getName(), "' has no equivalent on a GPU")});
   return true;
 }
 

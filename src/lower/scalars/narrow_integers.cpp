@@ -188,7 +188,8 @@ std::vector<std::pair<Instruction *, Fit>> plan(Function &function) {
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
     for (Instruction &instruction : *block) {
       if (isWide(instruction)) ranges.learn(instruction);
-      const Value &worked = isa<ICmpInst, UIToFPInst, SIToFPInst>(instruction) ? *instruction.getOperand(0) : instruction;
+      const Value &worked =
+          isa<ICmpInst, UIToFPInst, SIToFPInst>(instruction) ? *instruction.getOperand(0) : instruction;
       if (!isWide(worked)) continue;
       const std::optional<Fit> fit = fitOf(instruction, ranges);
       if (fit && fit->width < worked.getType()->getIntegerBitWidth()) steps.emplace_back(&instruction, *fit);

@@ -34,7 +34,9 @@ public:
   /// A template, so that pointer arithmetic is no rival to the operators.
   template <class Target>
     requires std::same_as<const Target, const llvm::Value>
-  operator Target *() const { return value; }
+  operator Target *() const {
+    return value;
+  }
   llvm::IRBuilderBase &builder() const { return *with; }
   llvm::Type *type() const { return value->getType(); }
   unsigned width() const { return type()->getIntegerBitWidth(); }
