@@ -61,7 +61,7 @@ FUNCTIONS = [
 
 
 def single(number: float) -> float:
-    return struct.unpack("<f", struct.pack("<f", number))[0]
+    return float(struct.unpack("<f", struct.pack("<f", number))[0])
 
 
 def inputs(function: Function) -> list[tuple[float, ...]]:
