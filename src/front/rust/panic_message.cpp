@@ -128,7 +128,7 @@ std::optional<PanicMessage::Piece> PanicMessage::expandFormatted(Value *address,
   const std::string name = demangle(formatter->getName());
   auto [type, trait] = StringRef(name).drop_front().rsplit(" as core::fmt::");
   const bool isDebug = trait.starts_with("Debug>::fmt");
-  const Piece unknown{.text = unknownText};
+  Piece unknown{.text = unknownText};
   if (!isDebug && !trait.starts_with("Display>::fmt")) return unknown;
 
   Type *pointer = address->getType();
