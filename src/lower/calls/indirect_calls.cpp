@@ -65,7 +65,10 @@ Value *callDirectly(Function &callee, const CallInst &call, IRBuilder<> &builder
   SmallVector<Value *> arguments;
   for (const auto [argument, parameter] : zip(call.args(), callee.args()))
     arguments.push_back(builder.CreateBitOrPointerCast(argument, parameter.getType()));
-  Value *result = builder.CreateCall(&callee, arguments);
+  CallInst *result = builder.CreateCall(&callee, arguments);
+  // The optimizer looks at the call, not the callee, to learn that an argument is copied.
+  for (const llvm::Argument &parameter : callee.args())
+    if (parameter.hasByValAttr()) result->addParamAttr(parameter.getArgNo(), parameter.getAttribute(Attribute::ByVal));
   return call.use_empty() ? nullptr : builder.CreateBitOrPointerCast(result, call.getType());
 }
 
