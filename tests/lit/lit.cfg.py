@@ -9,30 +9,27 @@ from pathlib import Path
 
 import lit.formats
 
+root = Path(__file__).resolve().parents[2]
+build = Path(lit_config.params.get("build", root / "build")).resolve()
+output = build / "lit"
+if " " in f"{root}{build}":
+    # lit puts paths into commands unquoted, where a space would make `rm -rf %t` remove something else.
+    plain = Path(tempfile.mkdtemp(prefix="unpoint-lit-"))
+    atexit.register(shutil.rmtree, plain)
+    root = shutil.copytree(root, plain / "source", ignore=shutil.ignore_patterns("build", ".git", "target"))
+    (plain / "build").symlink_to(build)
+    build, output = plain / "build", plain / "output"
 
-def without_spaces(path):
-    """lit puts paths into commands unquoted, where a space would make `rm -rf %t` remove something else."""
-    if " " not in str(path):
-        return path
-    folder = tempfile.mkdtemp(prefix="unpoint-lit-")
-    atexit.register(shutil.rmtree, folder)
-    link = Path(folder) / "link"
-    link.symlink_to(path.resolve())
-    return link
-
-
-tests = without_spaces(Path(__file__).resolve().parents[2]) / "tests"
+tests = root / "tests"
 sys.path.insert(0, str(tests))
 from harness import tools
-
-build = without_spaces(Path(lit_config.params.get("build", tests.parent / "build")))
 
 config.name = "unpoint"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".sir", ".c", ".cpp", ".cl", ".rs", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(tests / "lit")
-config.test_exec_root = str(build / "lit")
+config.test_exec_root = str(output)
 
 config.substitutions += [
     ("%unpoint", str(build / "unpoint")),
