@@ -68,7 +68,7 @@ struct ParameterBlock {
 
 /// A storage buffer that the compiler added. The host fills it with `init`, then zeros.
 struct InternalBuffer {
-  enum class Role : uint8_t { Status, Constants };
+  enum class Role : uint8_t { Status, Constants, Print };
   Role role = Role::Status;
   Binding binding;
   uint32_t size = 0;
@@ -93,6 +93,31 @@ struct TrapSite {
   auto operator<=>(const TrapSite &) const = default;
 };
 
+/// The first 32-bit words of the print buffer. Records follow: 1 + an index into `EntryPoint::prints`, then the values.
+struct PrintHeader {
+  uint32_t words; ///< that the records asked for, which may be more than there are
+  uint32_t lost;  ///< records that did not fit
+};
+
+/// One value of a print record. It is padded to whole words.
+struct PrintedValue {
+  /// A string is its length in one word, then its bytes.
+  enum class Kind : uint8_t { Integer, Float, String };
+  Kind kind = Kind::Integer;
+  uint32_t size = 4;  ///< of one lane, in bytes
+  uint32_t lanes = 1; ///< more than one for a vector
+
+  auto operator<=>(const PrintedValue &) const = default;
+};
+
+/// A call of `printf` or its kin.
+struct PrintSite {
+  std::optional<std::string> format; ///< none if it is not constant: then it is the first value
+  std::vector<PrintedValue> values;
+
+  auto operator<=>(const PrintSite &) const = default;
+};
+
 /// A WebGPU limit that the host must raise above its default when it requests the device.
 struct RequiredLimit {
   std::string name; ///< as in `GPUSupportedLimits`
@@ -111,6 +136,7 @@ struct EntryPoint {
   std::vector<InternalBuffer> internal;
   std::vector<TrapSite> traps;
   std::vector<RequiredLimit> requiredLimits;
+  std::vector<PrintSite> prints;
 };
 
 /// The index of the argument with this name, or at this position.

@@ -50,6 +50,10 @@ struct Options {
   bool demoteDoubles = false; ///< compute doubles in single precision
 
   DebugOptions debug;
+
+  bool exactGrid = false;               ///< the host gives the grid's size, and the last workgroups may be partial
+  bool globalOffset = false;            ///< the host gives an offset that is added to global ids
+  uint32_t printBufferBytes = 1U << 20; ///< room for what `printf` records in one dispatch
 };
 
 } // namespace unpoint

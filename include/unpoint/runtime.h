@@ -38,15 +38,23 @@ struct DeviceInfo {
 std::vector<DeviceInfo> listDevices();
 
 struct Launch {
-  Size3 threads = {1, 1, 1}; ///< rounded up to whole workgroups
+  Size3 threads = {1, 1, 1}; ///< rounded up to whole workgroups, unless the kernel has an exact grid
   /// One for each argument: a value's bytes, or a buffer's, which the run updates. See `ownerOfBuffer` for aliases.
   std::vector<Bytes> arguments;
-  bool timed = false; ///< runs twice from the same data, so that the time leaves out the driver's warming up
+  bool timed = false;      ///< runs twice from the same data, so that the time leaves out the driver's warming up
+  Size3 globalOffset = {}; ///< for a kernel that was compiled to take one
+};
+
+/// What a kernel printed.
+struct Printout {
+  std::string text;
+  uint32_t lostCalls = 0; ///< those for which the print buffer had no room
 };
 
 struct Outcome {
   std::optional<Diagnostic> trap;
   std::optional<double> seconds; ///< of the dispatch alone, if it was timed and the device has a clock
+  Printout printed;
 };
 
 /// The first argument that is bound to the same buffer as this one. It holds the data for all of them.
@@ -54,6 +62,9 @@ size_t ownerOfBuffer(const EntryPoint &entry, size_t argument);
 
 /// The message for what a status buffer recorded, if anything trapped.
 std::optional<Diagnostic> decodeTrap(const EntryPoint &entry, const StatusRecord &record);
+
+/// Formats the records of a print buffer. Throws a `RunError` if they are damaged.
+Printout decodePrints(const EntryPoint &entry, std::span<const uint8_t> buffer);
 
 namespace runtime {
 struct LogicalDevice;
