@@ -9,15 +9,17 @@ namespace unpoint {
 
 /// Something that a device may lack.
 enum class Feature : uint8_t {
-  Int8,      ///< 8-bit integer arithmetic
-  Int16,     ///< 16-bit integer arithmetic
-  Int64,     ///< 64-bit integer arithmetic
-  F16,       ///< half-precision arithmetic
-  F64,       ///< double-precision arithmetic
-  Fma,       ///< the device's multiply-add rounds once
-  Subgroups, ///< subgroup operations
-  Storage8,  ///< 8-bit elements in storage buffers
-  Storage16, ///< 16-bit elements in storage buffers
+  Int8,       ///< 8-bit integer arithmetic
+  Int16,      ///< 16-bit integer arithmetic
+  Int64,      ///< 64-bit integer arithmetic
+  F16,        ///< half-precision arithmetic
+  F64,        ///< double-precision arithmetic
+  Fma,        ///< the device's multiply-add rounds once
+  Subgroups,  ///< subgroup operations
+  Storage8,   ///< 8-bit elements in storage buffers
+  Storage16,  ///< 16-bit elements in storage buffers
+  Filter32,   ///< linear filtering of textures of 32-bit floats
+  CubeArrays, ///< arrays of cube textures
 };
 
 std::string_view nameOf(Feature feature);

@@ -31,7 +31,7 @@ struct Field {
 };
 
 struct Argument {
-  enum class Kind : uint8_t { Buffer, Value, Workgroup };
+  enum class Kind : uint8_t { Buffer, Value, Workgroup, Texture, Sampler };
 
   std::string name;
   Kind kind = Kind::Buffer;
@@ -47,13 +47,31 @@ struct Argument {
   bool isUniform = false;         ///< the source asks for a uniform buffer of `size` bytes, not a storage buffer
   Access access = Access::Read;
   uint32_t region = 0; ///< the high word of a pointer into this buffer
+
+  TextureType texture; ///< as the source declares it, with its kind and format once they are settled
+  Dimension boundDimension = Dimension::D2; ///< of the texture that the host binds, where a target lacks the source's
+  /// The device may filter this texture. A front end clears it if the source allows formats that cannot be filtered,
+  /// and the lowering if nothing filters it.
+  bool isFiltered = true;
+  SamplerKind samplerKind = SamplerKind::Filtering;
+  /// This sampler has no binding: the host writes its state into the parameter block, and the shader does its work.
+  bool isEmulated = false;
 };
 
 /// Something that the host writes into the parameter block because the target cannot find it out.
 struct ImplicitParameter {
-  enum class Role : uint8_t { ByteLength, NumGroups, GridSize, GlobalOffset };
+  enum class Role : uint8_t {
+    ByteLength,
+    NumGroups,
+    GridSize,
+    GlobalOffset,
+    SamplerState,
+    ChannelOrder,
+    ChannelType,
+    TexelCount
+  };
   Role role = Role::ByteLength;
-  uint32_t argument = 0; ///< whose byte length
+  uint32_t argument = 0; ///< whose byte length, state, channels or texels
   uint32_t offset = 0;
   uint32_t size = 4;
 };
@@ -74,6 +92,12 @@ struct InternalBuffer {
   uint32_t size = 0;
   Access access = Access::Read;
   std::vector<uint8_t> init;
+};
+
+/// A sampler whose state the source fixes. The host creates and binds it.
+struct ConstantSampler {
+  Binding binding;
+  SamplerState state;
 };
 
 /// The 32-bit words of the status buffer. The first invocation to trap fills them.
@@ -137,6 +161,7 @@ struct EntryPoint {
   std::vector<TrapSite> traps;
   std::vector<RequiredLimit> requiredLimits;
   std::vector<PrintSite> prints;
+  std::vector<ConstantSampler> samplers;
 };
 
 /// The index of the argument with this name, or at this position.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "unpoint/features.h"
+#include "unpoint/textures.h"
 
 #include <array>
 #include <cstdint>
@@ -54,6 +55,9 @@ struct Options {
   bool exactGrid = false;               ///< the host gives the grid's size, and the last workgroups may be partial
   bool globalOffset = false;            ///< the host gives an offset that is added to global ids
   uint32_t printBufferBytes = 1U << 20; ///< room for what `printf` records in one dispatch
+
+  std::vector<std::pair<std::string, TexelFormat>> textureFormats; ///< `--format`
+  std::vector<std::pair<std::string, SamplerState>> samplerStates; ///< `--sampler`: these arguments become constants
 };
 
 } // namespace unpoint

@@ -3,6 +3,7 @@
 
 #include "unpoint/interface.h"
 
+#include <map>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -43,6 +44,8 @@ struct Launch {
   std::vector<Bytes> arguments;
   bool timed = false;      ///< runs twice from the same data, so that the time leaves out the driver's warming up
   Size3 globalOffset = {}; ///< for a kernel that was compiled to take one
+  /// By the argument's index. A texture's bytes are its texels, without padding, and a sampler's are `SamplerWords`.
+  std::map<size_t, TextureLayout> textures;
 };
 
 /// What a kernel printed.

@@ -5,8 +5,8 @@
 namespace unpoint {
 namespace {
 
-constexpr std::array<std::string_view, 9> names = {"int8", "int16",     "int64",    "f16",      "f64",
-                                                   "fma",  "subgroups", "storage8", "storage16"};
+constexpr std::array<std::string_view, 11> names = {
+    "int8", "int16", "int64", "f16", "f64", "fma", "subgroups", "storage8", "storage16", "filter32", "cube_arrays"};
 
 } // namespace
 

@@ -27,6 +27,7 @@ enum class Shape : uint8_t {
   Conversion,
   BuiltIn,
   AtomicUpdate,
+  Texture, ///< described in the table
   Special, ///< described in the table
 };
 

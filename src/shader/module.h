@@ -66,6 +66,8 @@ enum class Space : uint8_t {
   Storage,      ///< an array whose length the host decides
   Uniform,      ///< a struct, or an array of four-lane vectors; never written
   PushConstant, ///< like uniform, without a binding
+  Texture,      ///< its type is that of a texel
+  Sampler,      ///< its type is `bool` if it compares depths, else `f32`
 };
 
 struct Variable {
@@ -78,6 +80,7 @@ struct Variable {
   bool coherent = false;
   /// The bits of every scalar in order, or empty if it starts undefined. In private and constant space.
   std::vector<uint64_t> initializer;
+  TextureType texture; ///< in texture space. It has a kind, and its dimension is not `Buffer`
 };
 
 /// A place in the user's source; `file` is an index into `Module::files`, and line 0 means unknown.
@@ -101,6 +104,7 @@ struct Instruction {
   bool precise = false;                     ///< float arithmetic that must not be contracted or reordered
   std::string name;
   Location location;
+  VariableId sampler;
 };
 
 struct Block {

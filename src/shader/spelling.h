@@ -7,8 +7,8 @@
 namespace unpoint::shader::spelling {
 
 inline constexpr std::array<std::string_view, 8> scalars = {"bool", "u8", "u16", "u32", "u64", "f16", "f32", "f64"};
-inline constexpr std::array<std::string_view, 7> spaces = {"local",   "private", "constant",     "workgroup",
-                                                           "storage", "uniform", "push_constant"};
+inline constexpr std::array<std::string_view, 9> spaces = {
+    "local", "private", "constant", "workgroup", "storage", "uniform", "push_constant", "texture", "sampler"};
 inline constexpr std::array<std::string_view, 3> stages = {"compute", "vertex", "fragment"};
 
 inline bool isDigit(char c) { return c >= '0' && c <= '9'; }

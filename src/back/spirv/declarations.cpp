@@ -40,6 +40,8 @@ spv::StorageClass storageClassOf(Space space) {
   case Space::Storage: return spv::StorageClassStorageBuffer;
   case Space::Uniform: return spv::StorageClassUniform;
   case Space::PushConstant: return spv::StorageClassPushConstant;
+  case Space::Texture:
+  case Space::Sampler: return spv::StorageClassUniformConstant;
   }
   internalError("unknown space");
 }
