@@ -160,6 +160,10 @@ struct EntryPoint {
   std::vector<InternalBuffer> internal;
   std::vector<TrapSite> traps;
   std::vector<RequiredLimit> requiredLimits;
+  /// The width of subgroup that the source demands, with lanes in the order of the local index: a power of two up to
+  /// 32, or 0 if any will do.
+  uint32_t subgroupSize = 0;
+  uint32_t deviceSubgroupSize = 0; ///< what the code relies on the device's own subgroups to have; 0 if nothing
   std::vector<PrintSite> prints;
   std::vector<ConstantSampler> samplers;
 };

@@ -52,6 +52,9 @@ struct Options {
 
   DebugOptions debug;
 
+  /// The device's subgroups have exactly this many lanes, in the order of the local index. 0: not known.
+  uint32_t subgroupSize = 0;
+
   bool exactGrid = false;               ///< the host gives the grid's size, and the last workgroups may be partial
   bool globalOffset = false;            ///< the host gives an offset that is added to global ids
   uint32_t printBufferBytes = 1U << 20; ///< room for what `printf` records in one dispatch

@@ -35,6 +35,7 @@ enum class Effect : uint8_t {
   None,
   Reads,
   Writes,       ///< may also read; is never dropped or reordered
+  Converges,    ///< involves the subgroup's active invocations; is never copied, or moved across control flow
   Synchronizes, ///< involves other invocations; is never copied either
   Control,
 };

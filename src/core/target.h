@@ -13,6 +13,9 @@ struct TargetTraits {
   bool knowsBufferLength; ///< else the host passes it
   bool knowsGroupCount;   ///< else the host passes it
   bool hasFences;         ///< else only relaxed atomics are possible
+
+  bool knowsSubgroupId = false;    ///< and their count; else both follow from the local index
+  bool hasSubgroupBarrier = false; ///< else the whole workgroup meets
 };
 
 const TargetTraits &traitsOf(Target target);

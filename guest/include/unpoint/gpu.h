@@ -3,6 +3,8 @@
 #ifndef UNPOINT_GPU_H
 #define UNPOINT_GPU_H
 
+#include "subgroup.h"
+
 #include <stdint.h>
 
 #ifdef __UNPOINT__
@@ -10,11 +12,14 @@
 #define UNPOINT_KERNEL __attribute__((annotate("unpoint.kernel"), used))
 /// Fixes an entry point's workgroup size: one to three constant expressions.
 #define UNPOINT_WORKGROUP_SIZE(...) __attribute__((annotate("unpoint.workgroup_size", __VA_ARGS__)))
+/// Gives an entry point subgroups of this many lanes on any device: a power of two up to 32.
+#define UNPOINT_SUBGROUP_SIZE(lanes) __attribute__((annotate("unpoint.subgroup_size", lanes)))
 /// Declares a variable that the invocations of a workgroup share. Its initial content is undefined.
 #define UNPOINT_WORKGROUP static __attribute__((section(".workgroup")))
 #else
 #define UNPOINT_KERNEL
 #define UNPOINT_WORKGROUP_SIZE(...)
+#define UNPOINT_SUBGROUP_SIZE(lanes)
 #define UNPOINT_WORKGROUP static
 #endif
 
