@@ -12,7 +12,9 @@
 
 namespace unpoint {
 
-enum class Stage : uint8_t { Compute, Vertex, Fragment };
+/// Those after `Fragment` are Metal's, which `inspect` lists and `compile` refuses.
+enum class Stage : uint8_t { Compute, Vertex, Fragment, Mesh, Object, Intersection, Visible, Tile };
+std::string_view nameOf(Stage stage);
 enum class Access : uint8_t { Read, ReadWrite };
 
 struct Binding {
@@ -27,6 +29,12 @@ struct Field {
   enum class Kind : uint8_t { Bool, Signed, Unsigned, Float };
   Kind kind = Kind::Unsigned;
   uint32_t size = 4;
+  uint32_t offset = 0;
+};
+
+/// Where in another argument the host writes a pointer.
+struct PointerPlace {
+  uint32_t argument = 0;
   uint32_t offset = 0;
 };
 
@@ -56,6 +64,13 @@ struct Argument {
   SamplerKind samplerKind = SamplerKind::Filtering;
   /// This sampler has no binding: the host writes its state into the parameter block, and the shader does its work.
   bool isEmulated = false;
+
+  /// Metal's `[[buffer(n)]]`, `[[threadgroup(n)]]`, `[[texture(n)]]` or `[[sampler(n)]]`.
+  std::optional<uint32_t> slot;
+  /// This buffer is no parameter of the source: it is what a pointer in an argument buffer points to.
+  std::optional<PointerPlace> pointer;
+  bool isConditional = false; ///< function constants decide whether it exists
+  bool isAbsent = false;      ///< they say that it does not. Only `inspect` lists such an argument
 };
 
 /// Something that the host writes into the parameter block because the target cannot find it out.
@@ -148,6 +163,14 @@ struct RequiredLimit {
   uint64_t value = 0;
 };
 
+/// A Metal function constant. `--constant` fixes its value when the kernel is compiled.
+struct FunctionConstant {
+  std::string name;
+  std::string type;
+  uint32_t index = 0;
+  std::optional<std::string> value; ///< as the options spell it; none if it is undefined
+};
+
 struct EntryPoint {
   std::string name;
   std::string symbol; ///< its name in the output
@@ -166,6 +189,8 @@ struct EntryPoint {
   uint32_t deviceSubgroupSize = 0; ///< what the code relies on the device's own subgroups to have; 0 if nothing
   std::vector<PrintSite> prints;
   std::vector<ConstantSampler> samplers;
+  std::vector<FunctionConstant> constants;
+  uint32_t maxInvocations = 0; ///< in a workgroup, if the source sets a limit
 };
 
 /// The index of the argument with this name, or at this position.

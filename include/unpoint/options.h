@@ -61,6 +61,8 @@ struct Options {
 
   std::vector<std::pair<std::string, TexelFormat>> textureFormats; ///< `--format`
   std::vector<std::pair<std::string, SamplerState>> samplerStates; ///< `--sampler`: these arguments become constants
+
+  std::vector<std::string> bufferArguments; ///< `--buffer`: Metal's constant references that are not to become values
 };
 
 } // namespace unpoint

@@ -2,6 +2,11 @@
 
 namespace unpoint {
 
+std::string_view nameOf(Stage stage) {
+  constexpr std::array names = {"compute", "vertex", "fragment", "mesh", "object", "intersection", "visible", "tile"};
+  return names.at(static_cast<size_t>(stage));
+}
+
 std::optional<size_t> findArgument(const EntryPoint &entry, std::string_view nameOrPosition) {
   for (size_t index = 0; index < entry.arguments.size(); ++index)
     if (entry.arguments[index].name == nameOrPosition || std::to_string(index) == nameOrPosition) return index;
