@@ -88,10 +88,20 @@ opencl_tests_of() {
   rm "$1"/*.deb
 }
 
+# The wheel is for macOS, so it is unpacked and not installed. Only its compiled kernels and their sources are needed.
+metal_library_of() {
+  /usr/bin/python3 -m venv "$1/pip"
+  "$1/pip/bin/pip" download --quiet --no-deps --platform macosx_14_0_arm64 --only-binary :all: --dest "$1" "$2"
+  /usr/bin/python3 -m zipfile --extract "$1"/*.whl "$1/wheel"
+  mv "$1/wheel/mlx/lib/mlx.metallib" "$1/wheel/mlx/include/mlx/backend/metal/kernels" "$1"
+  rm -r "$1/pip" "$1/wheel" "$1"/*.whl
+}
+
 set_up_tests() {
   install_debian "${build_packages[@]}" "${run_packages[@]}" "${test_packages[@]}"
   if command -v apt-get >/dev/null; then once piglit opencl_tests_of piglit; fi
   if command -v micromamba >/dev/null; then once conda from_conda_forge "${conda_packages[@]}"; fi
+  once mlx metal_library_of mlx-metal==0.32.4
   set_up_text_targets
   if [[ -d $cache/conda ]]; then
     say "tests use SwiftShader, and lavapipe and the validators from conda-forge"
