@@ -62,6 +62,7 @@ public:
   Function &build() {
     for (auto &[function, member] : members) saveAcrossCalls(*function, member);
     declareLoop();
+    if (!maxDepth) overlayFrames();
     for (auto &[function, member] : members) absorb(*function, member);
     for (auto &[function, member] : members) {
       for (CallInst *call : member.calls) replaceCall(*call);
@@ -76,6 +77,10 @@ public:
   }
 
 private:
+  /// How many variables of each type are in use.
+  using Tally = SmallDenseMap<Type *, unsigned>;
+  using Pool = DenseMap<std::pair<Type *, unsigned>, AllocaInst *>;
+
   struct Member {
     SmallVector<CallInst *> calls; ///< those that it makes of members
     SmallVector<ReturnInst *> returns;
@@ -83,6 +88,8 @@ private:
     bool isCalledFromOutside = false;
     unsigned firstParameter = 0; ///< of the loop
     unsigned resultIndex = 0;
+    SmallVector<AllocaInst *> saved; ///< the values that outlive its calls
+    Tally heldByCallers;
     SmallVector<AllocaInst *> arguments;
     AllocaInst *result = nullptr;
     AllocaInst *returnState = nullptr; ///< where there is no stack
@@ -120,7 +127,7 @@ private:
       if (!isa<AllocaInst>(instruction) && !is_contained(member.calls, &instruction) &&
           isLiveInto(instruction, *instruction.getParent(), resumptions))
         live.push_back(&instruction);
-    for (Instruction *value : live) DemoteRegToStack(*value);
+    for (Instruction *value : live) member.saved.push_back(DemoteRegToStack(*value));
   }
 
   FunctionType *loopType() {
@@ -168,14 +175,40 @@ private:
   }
 
   void declareSlots(const Function &function, Member &member) {
+    // Arguments and results are read at once. But the loop's own parameters all arrive together.
+    if (member.isCalledFromOutside) argumentSlots.clear();
+    Tally arguments;
     for (const llvm::Argument &parameter : function.args()) {
-      member.arguments.push_back(builder.CreateAlloca(parameter.getType(), nullptr, parameter.getName()));
+      member.arguments.push_back(takeSlot(argumentSlots, arguments, parameter.getType(), "argument"));
       if (member.isCalledFromOutside)
         builder.CreateStore(loop->getArg(member.firstParameter + parameter.getArgNo()), member.arguments.back());
     }
-    if (!maxDepth) member.returnState = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "resume");
-    if (!function.getReturnType()->isVoidTy())
-      member.result = builder.CreateAlloca(function.getReturnType(), nullptr, "result");
+    if (Tally none; !function.getReturnType()->isVoidTy())
+      member.result = takeSlot(resultSlots, none, function.getReturnType(), "result");
+  }
+
+  AllocaInst *takeSlot(Pool &pool, Tally &inUse, Type *type, StringRef name) {
+    AllocaInst *&slot = pool[{type, inUse[type]++}];
+    if (!slot) slot = IRBuilder<>(state).CreateAlloca(type, nullptr, name);
+    return slot;
+  }
+
+  /// Functions that are never under way together share their variables. Every variable of the machine is live all
+  /// round its loop, and a driver's time grows with their number.
+  void overlayFrames() {
+    Pool frames;
+    for (auto &[function, member] : reverse(members)) {
+      Tally inUse = member.heldByCallers;
+      member.returnState = takeSlot(frames, inUse, builder.getInt32Ty(), "saved");
+      for (AllocaInst *own : member.saved) {
+        own->replaceAllUsesWith(takeSlot(frames, inUse, own->getAllocatedType(), "saved"));
+        own->eraseFromParent();
+      }
+      for (const CallInst *call : member.calls) {
+        Tally &held = members[call->getCalledFunction()].heldByCallers;
+        for (const auto &[type, count] : inUse) held[type] = std::max(held[type], count);
+      }
+    }
   }
 
   void absorb(Function &function, Member &member) {
@@ -322,6 +355,8 @@ private:
   AllocaInst *state = nullptr;
   AllocaInst *depth = nullptr;
   GlobalVariable *returnStates = nullptr;
+  Pool argumentSlots;
+  Pool resultSlots;
 };
 
 } // namespace

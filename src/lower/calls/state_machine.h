@@ -10,7 +10,7 @@ namespace unpoint::lower {
 /// callee's; a return goes to the one noted. Those that others call remain, and enter the loop.
 ///
 /// With `maxDepth` they may be recursive: each local becomes an array with an element for each depth, and a call past
-/// that depth traps. Without it they must not be, and only one of them, which none of them calls, may be called by
+/// that depth traps. Without it they must not be and come callees first, and only the last may be called by
 /// others. Returns the function that holds the loop.
 llvm::Function &joinInOneLoop(llvm::ArrayRef<llvm::Function *> functions, std::optional<uint32_t> maxDepth);
 
