@@ -1,6 +1,8 @@
 #include "lower/optimize.h"
 
+#include "ir/reachable.h"
 #include "lower/analyses.h"
+#include "lower/calls/share_calls.h"
 
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/IPO/ArgumentPromotion.h>
@@ -37,7 +39,9 @@ namespace unpoint::lower {
 namespace {
 
 /// In LLVM's units of 5 an instruction. Well above a CPU's, since a pointer to a local keeps it out of registers.
-constexpr int inliningBudget = 1500;
+constexpr int generousBudget = 1500;
+/// Where calls will be shared, each copy costs its full size.
+constexpr int thriftyBudget = 150;
 
 template <class Manager, class... Pass> Manager sequence(Pass... passes) {
   Manager manager;
@@ -53,8 +57,8 @@ SROAPass splitLocals() { return {SROAOptions::ModifyCFG}; }
 SimplifyCFGPass simplifyBranches() { return {SimplifyCFGOptions().convertSwitchRangeToICmp(true)}; }
 IPSCCPPass propagateConstants() { return {IPSCCPOptions(false)}; }
 
-ModuleInlinerWrapperPass inliner() {
-  ModuleInlinerWrapperPass pass(getInlineParams(inliningBudget), false);
+ModuleInlinerWrapperPass inliner(int budget) {
+  ModuleInlinerWrapperPass pass(getInlineParams(budget), false);
   pass.getPM().addPass(ArgumentPromotionPass());
   pass.getPM().addPass(createCGSCCToFunctionPassAdaptor(
       sequence<FunctionPassManager>(splitLocals(), EarlyCSEPass(), InstCombinePass(), simplifyBranches())));
@@ -74,6 +78,21 @@ auto loopPasses() {
                                            IndVarSimplifyPass(false), LoopDeletionPass(), LoopFullUnrollPass())));
 }
 
+bool inlineAndOptimize(Module &module, int budget) {
+  return runLlvmPasses(
+      module, sequence<ModulePassManager>(
+                  onFunctions(LowerExpectIntrinsicPass(), splitLocals(), simplifyBranches()), GlobalOptPass(),
+                  inliner(budget), propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
+                  onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), useBranchConditions(), TailCallElimPass(),
+                              loopPasses(), splitLocals(), GVNPass(GVNOptions().setPRE(false)), MemCpyOptPass(),
+                              DSEPass(), InstCombinePass(), splitLocals(), ADCEPass(), simplifyBranches()),
+                  GlobalDCEPass()));
+}
+
+long countIndirectCalls(Module &module) {
+  return count_if(ir::instructionsOf<CallInst>(module), [](const CallInst *call) { return call->isIndirectCall(); });
+}
+
 } // namespace
 
 bool optimize(Module &module, Context &context) {
@@ -83,14 +102,18 @@ bool optimize(Module &module, Context &context) {
                                                                          InstSimplifyPass(), simplifyBranches()),
                                                              GlobalDCEPass()));
   }
-  return runLlvmPasses(
-      module, sequence<ModulePassManager>(
-                  onFunctions(LowerExpectIntrinsicPass(), splitLocals(), simplifyBranches()), GlobalOptPass(),
-                  inliner(), propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
-                  onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), useBranchConditions(), TailCallElimPass(),
-                              loopPasses(), splitLocals(), GVNPass(GVNOptions().setPRE(false)), MemCpyOptPass(),
-                              DSEPass(), InstCombinePass(), splitLocals(), ADCEPass(), simplifyBranches()),
-                  GlobalDCEPass()));
+  // Whether the driver can inline everything cannot be told while many calls are indirect. Another round follows them.
+  constexpr long manyCalls = 16;
+  if (countIndirectCalls(module) >= manyCalls) {
+    inlineAndOptimize(module, thriftyBudget);
+    if (countIndirectCalls(module)) return true;
+  }
+  return inlineAndOptimize(module, generousBudget);
+}
+
+bool optimizeAgain(Module &module, Context &context) {
+  if (!context.options.optimize) return optimize(module, context);
+  return inlineAndOptimize(module, isTooLargeInlined(module) ? thriftyBudget : generousBudget);
 }
 
 bool simplify(Module &module, Context &context) {

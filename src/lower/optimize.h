@@ -9,6 +9,9 @@ namespace unpoint::lower {
 /// Loops are not rotated and jumps not threaded, since both cost structure and gain a GPU nothing.
 PassFunction optimize;
 
+/// The same, on a module that has been optimized and has no indirect calls, so that its size inlined is known.
+PassFunction optimizeAgain;
+
 /// Folds what lowering left: dead region numbers, offset arithmetic, masks. May bring back any scalar type or
 /// intrinsic.
 PassFunction simplify;

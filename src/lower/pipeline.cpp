@@ -68,7 +68,7 @@ constexpr Step steps[] = {
     {.name = "resolve-indirect-calls", .run = resolveIndirectCalls, .needs = plainControl, .gives = directCalls},
     {"replace-known-functions", replaceKnownFunctions, When::IfPreviousChanged},
     {"mark-barriers", markBarriers, When::IfPreviousChanged},
-    {"optimize", optimize, When::IfPreviousChanged},
+    {"optimize-again", optimizeAgain, When::IfPreviousChanged},
 
     // After optimization has folded and dropped what it can, and before the library's tables have to be lowered.
     {"warn-of-soft-doubles", warnOfSoftDoubles},
