@@ -63,6 +63,9 @@ struct Options {
   std::vector<std::pair<std::string, SamplerState>> samplerStates; ///< `--sampler`: these arguments become constants
 
   std::vector<std::string> bufferArguments; ///< `--buffer`: Metal's constant references that are not to become values
+
+  uint32_t jobs = 1;      ///< threads that lower entry points at once; 0 is one for each processor
+  bool freeMemory = true; ///< a program that exits after one request saves time by leaving that to the system
 };
 
 } // namespace unpoint

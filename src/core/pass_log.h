@@ -20,13 +20,23 @@ public:
 
   void run(std::string_view name, const std::function<void()> &pass, const Subject &subject = {});
 
-  /// What was printed, then the table of times.
+  /// Adds what was logged elsewhere, such as on another thread.
+  void append(const PassLog &other);
+
+  /// What was printed, then the table of costs.
   std::string text() const;
 
 private:
+  struct Cost {
+    std::string pass;
+    std::chrono::duration<double, std::milli> elapsed{};
+    std::chrono::duration<double, std::milli> processor{}; ///< of the thread that ran the pass
+    double peakMegabytes = 0;                              ///< of the process, up to the pass's end
+  };
+
   const DebugOptions &options;
   std::string printed;
-  std::vector<std::pair<std::string, std::chrono::microseconds>> times;
+  std::vector<Cost> costs;
 };
 
 } // namespace unpoint
