@@ -22,6 +22,7 @@ public:
     if (enable(VK_KHR_8BIT_STORAGE_EXTENSION_NAME)) chain(storage8);
     if (enable(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME)) chain(narrow);
     if (enable(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME)) chain(subgroupTypes);
+    if (enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)) chain(executables);
     enable(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
     vk.vkGetPhysicalDeviceFeatures2(device, &core);
   }
@@ -71,6 +72,8 @@ private:
   std::vector<VkExtensionProperties> available;
   std::vector<const char *> enabled;
   VkPhysicalDeviceFeatures2 core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
   VkPhysicalDevice8BitStorageFeatures storage8{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
   VkPhysicalDevice16BitStorageFeatures storage16{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
   VkPhysicalDeviceShaderFloat16Int8Features narrow{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};

@@ -1,8 +1,12 @@
 #include "runtime/error.h"
 #include "runtime/job.h"
+#include "runtime/machine_code.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
+
+#include <ctime>
+#include <deque>
 
 namespace unpoint::runtime {
 namespace {
@@ -32,12 +36,32 @@ public:
     for (const auto &destroy : llvm::reverse(destructors)) destroy();
   }
 
-  std::optional<double> run() {
+  void prepare(VkPipelineCreateFlags flags = 0) {
     for (const auto &[binding, bound] : job.buffers) buffers.push_back(stage(binding, bound));
     createLayouts();
-    createPipeline();
+    createPipeline(flags);
     bindBuffers();
     if (job.timed && adapter.timestampBits) createClock();
+  }
+
+  VkPipeline compiled() const { return pipeline; }
+
+  /// The dispatch is submitted on its own, so that the processor's time leaves out the copies.
+  Timing time() {
+    VkCommandBuffer reset = beginCommands();
+    upload(reset);
+    finish(reset);
+    VkCommandBuffer commands = beginCommands();
+    dispatch(commands);
+    barrier(commands);
+    const std::clock_t start = std::clock();
+    finish(commands);
+    const double used = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    return {clock ? std::optional(elapsedSeconds()) : std::nullopt, used};
+  }
+
+  std::optional<double> run() {
+    prepare();
     if (clock) submit(/*download=*/false);
     submit(/*download=*/true);
     for (const StagedBuffer &buffer : buffers)
@@ -119,12 +143,13 @@ private:
     layout = create(vk.vkCreatePipelineLayout, vk.vkDestroyPipelineLayout, info, "lay out the pipeline");
   }
 
-  void createPipeline() {
+  void createPipeline(VkPipelineCreateFlags flags) {
     const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                         .codeSize = job.code.size() * sizeof(uint32_t),
                                         .pCode = job.code.data()};
     VkShaderModule module = create(vk.vkCreateShaderModule, vk.vkDestroyShaderModule, code, "read the shader");
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .flags = flags,
                                            .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                      .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                                      .module = module,
@@ -219,15 +244,23 @@ private:
     return commands;
   }
 
-  void submit(bool download) {
-    VkCommandBuffer commands = beginCommands();
+  void upload(VkCommandBuffer commands) const {
     for (const StagedBuffer &buffer : buffers) copy(commands, buffer.host, buffer.device, buffer.size);
     barrier(commands);
+  }
+
+  void submit(bool download) {
+    VkCommandBuffer commands = beginCommands();
+    upload(commands);
     dispatch(commands);
     barrier(commands);
     for (const StagedBuffer &buffer : buffers)
       if (download && buffer.bound.written) copy(commands, buffer.device, buffer.host, buffer.size);
     barrier(commands);
+    finish(commands);
+  }
+
+  void finish(VkCommandBuffer commands) const {
     check(vk.vkEndCommandBuffer(commands), "record commands");
     const VkSubmitInfo info{
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
@@ -251,5 +284,26 @@ private:
 } // namespace
 
 std::optional<double> execute(const Job &job, const LogicalDevice &device) { return Execution(job, device).run(); }
+
+std::vector<std::vector<Timing>> timeInTurns(std::span<const Job> jobs, const LogicalDevice &device, size_t rounds) {
+  std::deque<Execution> executions;
+  for (const Job &job : jobs) {
+    executions.emplace_back(job, device).prepare();
+    executions.back().time();
+  }
+  std::vector<std::vector<Timing>> timings(jobs.size());
+  for (size_t round = 0; round < rounds; ++round)
+    for (const auto &[execution, taken] : llvm::zip(executions, timings)) taken.push_back(execution.time());
+  return timings;
+}
+
+MachineCode machineCodeOf(const Job &job, const LogicalDevice &device, bool withListings) {
+  Execution execution(job, device);
+  execution.prepare(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                    (withListings ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0));
+  MachineCode code{statisticsOf(execution.compiled(), device)};
+  if (withListings) code.listings = listingsOf(execution.compiled(), device);
+  return code;
+}
 
 } // namespace unpoint::runtime

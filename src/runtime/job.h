@@ -29,4 +29,23 @@ void checkLimits(const Job &job, const VkPhysicalDeviceLimits &limits);
 /// Runs the job to its end. Returns the time of the dispatch in seconds, if it was timed.
 std::optional<double> execute(const Job &job, const LogicalDevice &device);
 
+/// The seconds that one dispatch took.
+struct Timing {
+  std::optional<double> device; ///< by the device's clock, if it has one
+  double processor = 0;         ///< that this process used meanwhile: on a software driver, the work itself
+};
+
+/// Runs the timed jobs in turns, each time from the same data, and gives each job's timings. Leaves out a first round
+/// in which the driver warms up. Reads nothing back.
+std::vector<std::vector<Timing>> timeInTurns(std::span<const Job> jobs, const LogicalDevice &device, size_t rounds);
+
+/// What a driver makes of a shader, under the names that the driver chooses.
+struct MachineCode {
+  std::map<std::string, uint64_t> statistics;
+  std::map<std::string, std::string> listings;
+};
+
+/// Compiles the job's shader and runs nothing. The device must have VK_KHR_pipeline_executable_properties.
+MachineCode machineCodeOf(const Job &job, const LogicalDevice &device, bool withListings);
+
 } // namespace unpoint::runtime

@@ -18,6 +18,7 @@
   F(vkCreateShaderModule) F(vkDestroyShaderModule) F(vkCreateComputePipelines) F(vkDestroyPipeline)                    \
   F(vkCreatePipelineLayout) F(vkDestroyPipelineLayout) F(vkCreateDescriptorSetLayout) F(vkDestroyDescriptorSetLayout)  \
   F(vkCreateDescriptorPool) F(vkDestroyDescriptorPool) F(vkAllocateDescriptorSets) F(vkUpdateDescriptorSets)           \
+  F(vkGetPipelineExecutableStatisticsKHR) F(vkGetPipelineExecutableInternalRepresentationsKHR)                         \
   F(vkCreateQueryPool) F(vkDestroyQueryPool) F(vkGetQueryPoolResults)                                                  \
   F(vkCreateCommandPool) F(vkDestroyCommandPool) F(vkAllocateCommandBuffers)                                           \
   F(vkBeginCommandBuffer) F(vkEndCommandBuffer) F(vkCmdCopyBuffer) F(vkCmdPipelineBarrier) F(vkCmdBindPipeline)        \

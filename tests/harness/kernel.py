@@ -57,8 +57,14 @@ def check_status(entry: Entry, status: bytes) -> None:
         raise Failure(f"run: invocation {invocation} trapped: {entry['traps'][site - 1]}")
 
 
-def launch(kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str) -> list[bytes]:
-    """Returns the arguments as they are afterwards. A trap is a failure."""
+@dataclass(frozen=True)
+class Job:
+    path: Path
+    files: dict[int, Path]  # of the buffer arguments, by position
+    internal: list[tuple[str, Path]]  # with their roles
+
+
+def write_job(kernel: Kernel, arguments: Sequence[bytes], groups: Size) -> Job:
     entry, folder = kernel.entry, kernel.shader.parent
     if len(arguments) != len(entry["args"]):
         raise Failure(f"reflect: {len(entry['args'])} arguments are listed, not {len(arguments)}")
@@ -88,9 +94,15 @@ def launch(kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str
     job.write_text(
         json.dumps(description | {key: entry.get(key) for key in ("symbol", "workgroup_size", "required_limits")})
     )
-    TARGETS[kernel.target].run(job, driver)
+    return Job(job, files, internal)
 
-    for role, path in internal:
+
+def launch(kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str) -> list[bytes]:
+    """Returns the arguments as they are afterwards. A trap is a failure."""
+    job = write_job(kernel, arguments, groups)
+    TARGETS[kernel.target].run(job.path, driver)
+
+    for role, path in job.internal:
         if role == "status":
-            check_status(entry, path.read_bytes())
-    return [files[n].read_bytes()[: len(data)] if n in files else data for n, data in enumerate(arguments)]
+            check_status(kernel.entry, path.read_bytes())
+    return [job.files[n].read_bytes()[: len(data)] if n in job.files else data for n, data in enumerate(arguments)]
