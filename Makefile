@@ -1,7 +1,7 @@
 # The usual tasks. Each installs what it needs first; docs/development.md shows how to use CMake alone.
 PRESET ?= release
 SEEDS ?= 1 1000
-# More arguments for tests/compare.py, as in `make csmith SEEDS='1 50' WITH=--flags=-O0`.
+# More arguments for tests/compare.py or bench/bench.py, as in `make csmith SEEDS='1 50' WITH=--flags=-O0`.
 WITH ?=
 
 .PHONY: all demo test-programs test lint bench csmith fuzz piglit slow-cases crates wgpu-example clean
@@ -30,8 +30,8 @@ lint: test-programs
 	@scripts/setup.sh lint
 	scripts/lint.sh
 
-bench: all
-	python3 scripts/bench.py
+bench: test-programs
+	bench/bench.py $(WITH)
 
 csmith fuzz: test-programs
 	tests/compare.py $@ $(SEEDS) $(WITH)

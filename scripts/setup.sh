@@ -15,7 +15,7 @@ build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev li
 # chromium-common holds SwiftShader, the software driver that `unpoint run` falls back to.
 run_packages=(libvulkan1 chromium-common)
 test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev
-               libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv)
+               libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time)
 lint_packages=(clang-format-22 clang-tidy-22 python3-venv)
 conda_packages=(mesa-lavapipe spirv-tools glslang)
 node_packages=(webgpu@0.6.2 playwright-core@1.64.1 pngjs@7.0.0)

@@ -36,15 +36,21 @@ public:
     for (const auto &destroy : llvm::reverse(destructors)) destroy();
   }
 
-  void prepare(VkPipelineCreateFlags flags = 0) {
+  void prepare() {
     for (const auto &[binding, bound] : job.buffers) buffers.push_back(stage(binding, bound));
     createLayouts();
-    createPipeline(flags);
+    createPipeline(0);
     bindBuffers();
     if (job.timed && adapter.timestampBits) createClock();
   }
 
-  VkPipeline compiled() const { return pipeline; }
+  /// Instead of `prepare`. Allocates nothing, since a driver can compile for a device that is not there.
+  VkPipeline compile(VkPipelineCreateFlags flags) {
+    for (const auto &[binding, bound] : job.buffers) buffers.push_back({binding, bound});
+    createLayouts();
+    createPipeline(flags);
+    return pipeline;
+  }
 
   /// The dispatch is submitted on its own, so that the processor's time leaves out the copies.
   Timing time() {
@@ -299,10 +305,11 @@ std::vector<std::vector<Timing>> timeInTurns(std::span<const Job> jobs, const Lo
 
 MachineCode machineCodeOf(const Job &job, const LogicalDevice &device, bool withListings) {
   Execution execution(job, device);
-  execution.prepare(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
-                    (withListings ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0));
-  MachineCode code{statisticsOf(execution.compiled(), device)};
-  if (withListings) code.listings = listingsOf(execution.compiled(), device);
+  VkPipeline pipeline =
+      execution.compile(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                        (withListings ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0));
+  MachineCode code{statisticsOf(pipeline, device)};
+  if (withListings) code.listings = listingsOf(pipeline, device);
   return code;
 }
 

@@ -38,6 +38,7 @@ config.substitutions += [
     ("%text-targets", f"{sys.executable} {tests / 'lit/Inputs/text_targets.py'}"),
     ("%node-packages", str(tools.NODE_PACKAGES)),
     ("%examples", str(tests.parent / "examples")),
+    ("%bench", str(root / "bench/bench.py")),
 ]
 config.environment["PATH"] = tools.search_path()
 config.environment["UNPOINT_BUILD"] = str(build)
