@@ -57,3 +57,4 @@ unpoint_guest_library(opencl SOURCES opencl/atomics.cl opencl/work_items.cl OPTI
 unpoint_guest_library(arithmetic SOURCES arithmetic/soft_float.cpp OPTIONS -std=c++20 -Wno-bit-int-extension)
 unpoint_guest_library(maths SOURCES arithmetic/gamma.c)
 unpoint_guest_library(halves SOURCES opencl/halves.cl OPTIONS -Xclang -cl-ext=+cl_khr_fp16 -Wno-c23-extensions)
+unpoint_guest_library(metal SOURCES metal/copies.c)

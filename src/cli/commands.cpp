@@ -37,20 +37,40 @@ std::string describe(const Argument &argument) {
   case Argument::Kind::Buffer: return "buffer";
   case Argument::Kind::Value: return concat("value of ", argument.size, argument.size == 1 ? " byte" : " bytes");
   case Argument::Kind::Workgroup: return "workgroup memory";
+  case Argument::Kind::Texture: return "texture";
+  case Argument::Kind::Sampler: return "sampler";
   }
   return {};
 }
 
+std::string_view slotKindOf(const Argument &argument) {
+  constexpr std::array names = {"buffer", "buffer", "threadgroup", "texture", "sampler"};
+  return names.at(static_cast<size_t>(argument.kind));
+}
+
+std::string describe(const Argument &argument, size_t index, const EntryPoint &entry) {
+  std::string text =
+      concat("  ", argument.isAbsent ? "-" : concat(index), ' ', argument.name, ": ", describe(argument));
+  if (!argument.type.empty()) text += concat(", ", argument.type);
+  if (argument.slot) text += concat(" [[", slotKindOf(argument), '(', *argument.slot, ")]]");
+  if (argument.pointer)
+    text += concat(", from byte ", argument.pointer->offset, " of ", entry.arguments[argument.pointer->argument].name);
+  if (argument.isConditional) text += concat(argument.isAbsent ? ", absent" : ", present", " with these constants");
+  return text + '\n';
+}
+
 std::string describe(const EntryPoint &entry) {
   const Size3 &size = entry.workgroupSize;
-  std::string text = concat(entry.name, ": workgroup size ", size[0], ',', size[1], ',', size[2]);
+  std::string text = entry.stage == Stage::Compute
+                         ? concat(entry.name, ": workgroup size ", size[0], ',', size[1], ',', size[2])
+                         : concat(entry.name, ": ", nameOf(entry.stage), " function");
+  if (entry.maxInvocations) text += concat(", at most ", entry.maxInvocations, " threads");
   if (entry.position.line) text += concat(", at ", entry.position.file, ':', entry.position.line);
   text += '\n';
-  for (size_t index = 0; index < entry.arguments.size(); ++index) {
-    const Argument &argument = entry.arguments[index];
-    text += concat("  ", index, ' ', argument.name, ": ", describe(argument));
-    text += argument.type.empty() ? "\n" : concat(", ", argument.type, '\n');
-  }
+  for (size_t index = 0; index < entry.arguments.size(); ++index)
+    text += describe(entry.arguments[index], index, entry);
+  for (const auto &[name, type, index, value] : entry.constants)
+    text += concat("  constant ", index, ' ', name, ": ", type, value ? " = " + *value : "", '\n');
   return text;
 }
 
@@ -63,6 +83,7 @@ bool report(const Result &result) {
 }
 
 Status compileCommand(const Request &request) {
+  if (request.intoFolder) return compileLibrary(request);
   Result result = compile(request.inputs, request.options);
   if (!report(result)) return result.status;
   std::vector<OutputFile> outputs = {{request.output, std::move(result.code)}};

@@ -6,6 +6,8 @@
 namespace unpoint::cli {
 
 Status compileCommand(const Request &request);
+/// Compiles each function of a Metal library into files of its own.
+Status compileLibrary(const Request &request);
 Status inspectCommand(const Request &request);
 Status passCommand(const Request &request);
 Status runCommand(const Request &request);

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Endian.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -72,6 +73,19 @@ Bytes readUntyped(const Argument &argument, StringRef text) {
 
 bool takesData(const Argument &argument) { return argument.kind == Argument::Kind::Value || argument.binding; }
 
+/// Makes the argument buffers point to the buffers that were given, and to null for those named by `--null`.
+void writePointers(const EntryPoint &entry, std::span<const Assignment *const> given, std::vector<Bytes> &bytes) {
+  for (const auto &[index, pointee] : llvm::enumerate(entry.arguments)) {
+    if (!pointee.pointer || (pointee.binding && !given[ownerOfBuffer(entry, index)])) continue;
+    const Argument &holder = entry.arguments[pointee.pointer->argument];
+    if (!holder.binding) continue;
+    Bytes &content = bytes[ownerOfBuffer(entry, pointee.pointer->argument)];
+    if (content.size() < pointee.pointer->offset + sizeof(uint64_t))
+      wrongUsage("'", holder.name, "' is too short to hold the pointer '", pointee.name, "'");
+    llvm::support::endian::write64le(&content[pointee.pointer->offset], uint64_t{pointee.region} << 32);
+  }
+}
+
 } // namespace
 
 bool hasExtension(std::string_view path, std::string_view extension) {
@@ -100,6 +114,7 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
   KernelArguments result{std::vector<Bytes>(given.size()), decltype(result.types)(given.size())};
   for (const auto &[index, argument] : llvm::enumerate(entry.arguments)) {
     if (!takesData(argument) || ownerOfBuffer(entry, index) != index) continue;
+    if (!given[index] && argument.pointer) continue;
     if (!given[index]) wrongUsage("no value for '", argument.name, "'; add --arg ", argument.name, "=VALUE");
     const std::string &text = given[index]->second;
     if (hasExtension(text, ".npy")) {
@@ -110,6 +125,7 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
       result.bytes[index] = readUntyped(argument, text);
     }
   }
+  writePointers(entry, given, result.bytes);
   return result;
 }
 

@@ -108,6 +108,10 @@ std::vector<Option> kernelOptions() {
       {"--null", "NAME", "A buffer argument is null",
        [](Use use) { use.request.options.nullArguments.push_back(use.value.str()); }},
       {"--local", "NAME=BYTES", "The size of a workgroup-memory argument", addWorkgroupArgument},
+      {"--constant", "ID=VALUE", "A Metal function constant, or a Rust specialization constant",
+       [](Use use) { use.request.options.constants.push_back(assignment(use)); }},
+      {"--buffer", "NAME", "Keep a Metal constant reference as a buffer, not a value",
+       [](Use use) { use.request.options.bufferArguments.push_back(use.value.str()); }},
       {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
        [](Use use) { use.request.options.maxRecursion = positive(use, use.value, "a number"); }},
       {"--f64", "exact|demote", "Whether doubles are computed in single precision (default: exact)", setDoubles},
@@ -141,14 +145,14 @@ std::vector<Option> rustOptions() {
        [](Use use) { use.request.options.cargoFlags.push_back(use.value.str()); }},
       {"--rustc", "FLAG", "Pass a flag to rustc, as in --rustc --edition=2024; may repeat",
        [](Use use) { use.request.options.rustcFlags.push_back(use.value.str()); }},
-      {"--constant", "ID=VALUE", "The value of a specialization constant",
-       [](Use use) { use.request.options.constants.push_back(assignment(use)); }},
   };
 }
 
 std::vector<Option> compileOptions() {
   return {
       {"--reflect", "PATH", "Write the reflection JSON", [](Use use) { use.request.reflection = use.value; }},
+      {"--jobs", "N", "Threads that compile a Metal library (default: one for each core)",
+       [](Use use) { use.request.jobs = positive(use, use.value, "a number"); }},
       {"-MD", "", "Write a Make dependency file: OUT with the extension .d",
        [](Use use) { use.request.writeDependencies = true; }},
       {"-MF", "PATH", "Write it here", setDependencyFile},
@@ -158,7 +162,8 @@ std::vector<Option> compileOptions() {
 
 std::vector<Option> outputOptions() {
   return {
-      {"-o", "OUT", "The output file, or - for standard output", [](Use use) { use.request.output = use.value; }},
+      {"-o", "OUT", "The output file, - for standard output, or a folder for a Metal library",
+       [](Use use) { use.request.output = use.value; }},
       {"--target", "NAME", "spirv, wgsl, glsl, hlsl or msl (default: from OUT's extension)", setTarget},
   };
 }

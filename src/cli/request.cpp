@@ -2,9 +2,11 @@
 
 #include "cli/failure.h"
 #include "cli/option_table.h"
+#include "unpoint/metal_library.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace unpoint::cli {
@@ -84,9 +86,20 @@ Target targetOfOutput(const std::string &output) {
              "': end it in .spv, .wgsl, .glsl, .hlsl or .metal, or give --target");
 }
 
+/// A new name counts as a folder's if it could not be meant for one shader.
+bool wantsFolder(const Request &request) {
+  const std::string &output = request.output;
+  if (output == "-" || request.inputs.size() != 1 || !MetalLibrary::isOne(request.inputs.front())) return false;
+  if (output.ends_with('/') || llvm::sys::fs::is_directory(output)) return true;
+  return request.options.entries.empty() && !llvm::sys::fs::exists(output) &&
+         !targetWithExtension(llvm::sys::path::extension(output));
+}
+
 void completeCompile(Request &request) {
   if (request.output.empty()) wrongUsage("compile needs an output: -o OUT");
-  if (!request.target) request.target = targetOfOutput(request.output);
+  request.intoFolder = wantsFolder(request);
+  if (request.intoFolder && request.writeDependencies) wrongUsage("-MD and -MF need one output file, not a folder");
+  if (!request.target && !request.intoFolder) request.target = targetOfOutput(request.output);
   if (request.writeDependencies && request.dependencyFile.empty()) {
     if (request.output == "-") wrongUsage("-MD needs -MF when the output is standard output");
     llvm::SmallString<128> path(request.output);

@@ -23,6 +23,8 @@ struct Request {
   std::optional<FeatureSet> features;
 
   std::string output;
+  bool intoFolder = false; ///< the input is a Metal library, and the output a folder
+  uint32_t jobs = 0;       ///< 0: one for each core
   std::string reflection;
   bool writeDependencies = false;
   std::string dependencyFile;

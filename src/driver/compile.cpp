@@ -1,6 +1,6 @@
+#include "driver/compile.h"
+
 #include "back/back.h"
-#include "driver/request.h"
-#include "front/front.h"
 #include "lower/entry/isolate.h"
 #include "lower/pipeline.h"
 #include "shader/features.h"
@@ -8,6 +8,7 @@
 #include "shader/printer.h"
 #include "shader/verifier.h"
 #include "structure/structure.h"
+#include "unpoint/metal_library.h"
 
 #include <llvm/IR/Verifier.h>
 
@@ -16,10 +17,9 @@ namespace {
 
 using driver::Request;
 
-front::Program load(std::span<const std::string> paths, llvm::LLVMContext &llvm, Request &request) {
+front::Program load(llvm::function_ref<front::Program()> frontEnd, Request &request) {
   front::Program program;
-  request.log.run("front", [&] { program = front::load(paths, request.options, llvm, request.diagnostics); },
-                  {.print = [&] {
+  request.log.run("front", [&] { program = frontEnd(); }, {.print = [&] {
                     std::string text;
                     if (program.module) llvm::raw_string_ostream(text) << *program.module;
                     return text;
@@ -42,6 +42,7 @@ void checkArgumentNames(Request &request) {
   }
   for (const std::string &name : options.nullArguments) check("--null", name);
   for (const auto &[name, bytes] : options.workgroupArgumentBytes) check("--local", name);
+  for (const std::string &name : options.bufferArguments) check("--buffer", name);
 }
 
 /// Each entry point is lowered in a module of its own, since its arguments decide what every pointer can reach.
@@ -90,24 +91,38 @@ void compileShaderIr(const std::string &path, Request &request) {
   generate(*shaders, request);
 }
 
+front::Program loadFiles(std::span<const std::string> paths, llvm::LLVMContext &llvm, Request &request) {
+  return load([&] { return front::load(paths, request.options, llvm, request.diagnostics); }, request);
+}
+
+void compileLoaded(front::Program &program, Request &request) {
+  shader::Module shaders;
+  if (!request.diagnostics.failed()) addEntries(program, shaders, request);
+  if (!request.diagnostics.failed()) generate(shaders, request);
+}
+
 } // namespace
+
+void driver::compileProgram(llvm::function_ref<front::Program()> frontEnd, Request &request) {
+  front::Program program = load(frontEnd, request);
+  compileLoaded(program, request);
+}
 
 Result compile(std::span<const std::string> paths, const Options &options) {
   return driver::serve(options, [&](Request &request) {
     if (paths.size() == 1 && driver::isShaderIr(paths.front())) return compileShaderIr(paths.front(), request);
     llvm::LLVMContext llvm;
-    front::Program program = load(paths, llvm, request);
+    front::Program program = loadFiles(paths, llvm, request);
     if (!request.diagnostics.failed()) checkArgumentNames(request);
-    shader::Module shaders;
-    if (!request.diagnostics.failed()) addEntries(program, shaders, request);
-    if (!request.diagnostics.failed()) generate(shaders, request);
+    compileLoaded(program, request);
   });
 }
 
 Result inspect(std::span<const std::string> paths, const Options &options) {
+  if (paths.size() == 1 && MetalLibrary::isOne(paths.front())) return MetalLibrary(paths.front(), options).inspect();
   return driver::serve(options, [&](Request &request) {
     llvm::LLVMContext llvm;
-    load(paths, llvm, request);
+    loadFiles(paths, llvm, request);
   });
 }
 

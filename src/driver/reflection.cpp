@@ -38,6 +38,7 @@ void writeDeclaration(Json &json, const Argument &argument, bool isNull) {
                          : argument.isUniform ? "uniform"
                                               : spell(argument.kind, {"buffer", "value", "workgroup"}));
   writeText(json, "type", argument.type);
+  if (argument.slot) json.attribute("slot", *argument.slot);
   if (argument.kind != Argument::Kind::Buffer || argument.isUniform) json.attribute("size", argument.size);
 }
 
@@ -48,6 +49,37 @@ void writeArgument(Json &json, const Argument &argument) {
   writeBinding(json, *argument.binding);
   writeAccess(json, argument.access);
   json.attribute("region", argument.region);
+}
+
+/// The buffers that argument buffers point to are no parameters of the source, and come after those that are.
+auto argumentsOf(const EntryPoint &entry, bool pointees) {
+  return llvm::make_filter_range(
+      entry.arguments, [pointees](const Argument &argument) { return argument.pointer.has_value() == pointees; });
+}
+
+void writePointee(Json &json, const Argument &pointee) {
+  writeText(json, "name", pointee.name);
+  writeText(json, "type", pointee.type);
+  json.attribute("arg", pointee.pointer->argument);
+  json.attribute("offset", pointee.pointer->offset);
+}
+
+/// With a size and a content, so that a host which fills every internal buffer alike still makes a valid dispatch.
+void writeBoundPointee(Json &json, const Argument &pointee) {
+  json.attribute("role", "pointee");
+  writeBinding(json, *pointee.binding);
+  json.attribute("size", 16);
+  writeAccess(json, pointee.access);
+  json.attribute("init", "");
+  writePointee(json, pointee);
+  json.attribute("region", pointee.region);
+}
+
+void writeConstant(Json &json, const FunctionConstant &constant) {
+  writeText(json, "name", constant.name);
+  writeText(json, "type", constant.type);
+  json.attribute("index", constant.index);
+  if (constant.value) writeText(json, "value", *constant.value);
 }
 
 void writeImplicit(Json &json, const ImplicitParameter &parameter) {
@@ -81,8 +113,10 @@ void writeTrap(Json &json, const TrapSite &trap) {
 
 void writeHeading(Json &json, const EntryPoint &entry) {
   writeText(json, "name", entry.name);
-  json.attribute("stage", spell(entry.stage, {"compute", "vertex", "fragment"}));
+  json.attribute("stage", llvm::StringRef(nameOf(entry.stage)));
   json.attribute("workgroup_size", llvm::json::Array(entry.workgroupSize));
+  if (entry.maxInvocations) json.attribute("max_invocations", entry.maxInvocations);
+  if (!entry.constants.empty()) writeObjects(json, "constants", entry.constants, writeConstant);
 }
 
 void writeCompiled(Json &json, const EntryPoint &entry) {
@@ -91,12 +125,16 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
   json.attributeArray("features", [&] {
     for (const Feature feature : entry.features.list()) json.value(llvm::StringRef(nameOf(feature)));
   });
-  writeObjects(json, "args", entry.arguments, writeArgument);
+  writeObjects(json, "args", argumentsOf(entry, false), writeArgument);
   if (entry.parameters)
     json.attributeObject("params", [&] { writeParameters(json, *entry.parameters); });
   else
     json.attribute("params", nullptr);
-  writeObjects(json, "internal", entry.internal, writeInternal);
+  json.attributeArray("internal", [&] {
+    for (const Argument &pointee : argumentsOf(entry, true))
+      if (pointee.binding) json.object([&] { writeBoundPointee(json, pointee); });
+    for (const InternalBuffer &buffer : entry.internal) json.object([&] { writeInternal(json, buffer); });
+  });
   writeObjects(json, "traps", entry.traps, writeTrap);
   if (entry.requiredLimits.empty()) return;
   json.attributeObject("required_limits", [&] {
@@ -108,8 +146,12 @@ void writeInspected(Json &json, const EntryPoint &entry) {
   writeHeading(json, entry);
   writeText(json, "file", entry.position.file);
   json.attribute("line", entry.position.line);
-  writeObjects(json, "args", entry.arguments,
-               [](Json &out, const Argument &argument) { writeDeclaration(out, argument, false); });
+  writeObjects(json, "args", argumentsOf(entry, false), [](Json &out, const Argument &argument) {
+    writeDeclaration(out, argument, false);
+    if (argument.isConditional) out.attribute("present", !argument.isAbsent);
+  });
+  if (const auto pointees = argumentsOf(entry, true); !pointees.empty())
+    writeObjects(json, "pointees", pointees, writePointee);
 }
 
 std::string document(llvm::function_ref<void(Json &)> writeMembers) {

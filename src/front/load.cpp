@@ -1,3 +1,4 @@
+#include "front/air/library.h"
 #include "front/bitcode/reader.h"
 #include "front/clang/compiler.h"
 #include "front/entries.h"
@@ -18,11 +19,21 @@ namespace {
 using Reader = Unit (*)(MemoryBufferRef file, const Request &request);
 
 constexpr std::pair<StringLiteral, Reader> readers[] = {
-    {".c", compileC},    {".cpp", compileCxx}, {".cc", compileCxx},  {".cxx", compileCxx},    {".cl", compileOpenCl},
-    {".ll", readIrText}, {".bc", readBitcode}, {".rs", compileRust}, {".toml", compileCargo},
+    {".c", compileC},
+    {".cpp", compileCxx},
+    {".cc", compileCxx},
+    {".cxx", compileCxx},
+    {".cl", compileOpenCl},
+    {".ll", readIrText},
+    {".bc", readBitcode},
+    {".rs", compileRust},
+    {".toml", compileCargo},
+    {".air", air::readMetalFile},
+    {".metallib", air::readMetalFile},
 };
 
 Reader readerFor(MemoryBufferRef file) {
+  if (air::isMetalFile(file)) return air::readMetalFile;
   const ArrayRef<uint8_t> bytes = arrayRefFromStringRef(file.getBuffer());
   if (bytes.size() >= sizeof(uint32_t) && isBitcode(bytes.begin(), bytes.end())) return readBitcode;
   for (const auto &[extension, reader] : readers)

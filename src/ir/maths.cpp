@@ -1,6 +1,6 @@
 #include "ir/maths.h"
 
-#include <llvm/IR/IRBuilder.h>
+#include "core/diagnostics.h"
 
 using namespace llvm;
 
@@ -72,6 +72,15 @@ const MathsFunction *mathsFunctionOf(const Function &function) {
   if (function.getArg(0)->getType()->isFloatTy()) return name.consume_back("f") ? named(name) : nullptr;
   const MathsFunction *forDouble = named(name);
   return forDouble || !name.consume_back("l") ? forDouble : named(name);
+}
+
+CallInst *callMaths(IRBuilderBase &builder, StringRef name, Type *result, ArrayRef<Value *> arguments) {
+  const MathsFunction *maths = named(name);
+  if (!maths) internalError("there is no maths function '", name, '\'');
+  SmallVector<Type *> types;
+  for (const Value *argument : arguments) types.push_back(argument->getType());
+  Module &module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(declareDeferred(module, *maths, FunctionType::get(result, types, false)), arguments);
 }
 
 void deferOpenClMaths(Module &module) {

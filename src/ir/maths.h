@@ -2,6 +2,7 @@
 // between the library and the device's own instructions.
 #pragma once
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 namespace unpoint::ir {
@@ -14,6 +15,10 @@ struct MathsFunction {
 
 /// What a declaration stands for: an intrinsic, a function of <math.h>, or a call that `deferOpenClMaths` left.
 const MathsFunction *mathsFunctionOf(const llvm::Function &function);
+
+/// Calls the function with this name, on scalars or vectors of any type of float.
+llvm::CallInst *callMaths(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
+                          llvm::ArrayRef<llvm::Value *> arguments);
 
 /// Turns the calls of OpenCL's approximating built-ins into such calls, so that they are not linked with the others.
 void deferOpenClMaths(llvm::Module &module);

@@ -43,17 +43,21 @@ bool usesNarrowPointers(const Module &module) {
          });
 }
 
-Unit makeUnit(std::unique_ptr<Module> module, const Request &request) {
+std::unique_ptr<Module> ifLayoutSuits(std::unique_ptr<Module> module, const Request &request) {
   const bool isBigEndian = module->getDataLayout().isBigEndian();
   if (isBigEndian || usesNarrowPointers(*module)) {
     request.diagnostics.error(
         wholeFile(*module),
         concat(isBigEndian ? "the IR is big-endian" : "the IR has pointers that are not 64 bits wide",
                "; compile it for a little-endian target with 64-bit pointers"));
-    return {};
+    return nullptr;
   }
+  return module;
+}
+
+Unit makeUnit(std::unique_ptr<Module> module) {
   Unit unit{.module = std::move(module)};
-  unit.candidates = candidatesOf(*unit.module);
+  if (unit.module) unit.candidates = candidatesOf(*unit.module);
   return unit;
 }
 
@@ -89,7 +93,7 @@ void addLineTables(Module &module, const AsmParserContext &places) {
 
 // LLVM's usual readers end the process when invalid IR has debug information, so both of these verify it themselves.
 
-Unit readIrText(MemoryBufferRef file, const Request &request) {
+std::unique_ptr<Module> parseIrText(MemoryBufferRef file, const Request &request) {
   const StringRef path = file.getBufferIdentifier();
   StringRef text = file.getBuffer();
   text.consume_front("\xEF\xBB\xBF");
@@ -107,10 +111,10 @@ Unit readIrText(MemoryBufferRef file, const Request &request) {
   }
   if (!isValid(*module, request.diagnostics)) return {};
   if (module->debug_compile_units().empty()) addLineTables(*module, places);
-  return makeUnit(std::move(module), request);
+  return ifLayoutSuits(std::move(module), request);
 }
 
-Unit readBitcode(MemoryBufferRef file, const Request &request) {
+std::unique_ptr<Module> parseBitcode(MemoryBufferRef file, const Request &request, NeedsBodies needsBodies) {
   const auto failed = [&](Error error) {
     if (!error) return false;
     request.diagnostics.error({file.getBufferIdentifier().str()}, "cannot read bitcode: " + toString(std::move(error)));
@@ -118,10 +122,14 @@ Unit readBitcode(MemoryBufferRef file, const Request &request) {
   };
   auto module = getLazyBitcodeModule(file, request.context, false, false, ParserCallbacks(defaultLayout));
   if (failed(module.takeError())) return {};
+  if (needsBodies && !needsBodies(**module)) return std::move(*module);
   for (Function &function : **module)
     if (failed(function.materialize())) return {};
   if (!isValid(**module, request.diagnostics) || failed((*module)->materializeAll())) return {};
-  return makeUnit(std::move(*module), request);
+  return ifLayoutSuits(std::move(*module), request);
 }
+
+Unit readIrText(MemoryBufferRef file, const Request &request) { return makeUnit(parseIrText(file, request)); }
+Unit readBitcode(MemoryBufferRef file, const Request &request) { return makeUnit(parseBitcode(file, request)); }
 
 } // namespace unpoint::front

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "driver/request.h"
+#include "front/front.h"
+
+namespace unpoint::driver {
+
+/// Compiles what `frontEnd` loads into the request's result. Options that name no argument of it are ignored.
+void compileProgram(llvm::function_ref<front::Program()> frontEnd, Request &request);
+
+} // namespace unpoint::driver

@@ -1,0 +1,154 @@
+#include "front/air/arguments.h"
+
+#include "front/air/constants.h"
+#include "front/air/types.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Operator.h>
+
+using namespace llvm;
+
+namespace unpoint::front::air {
+namespace {
+
+constexpr uint32_t largestAlignment = 256;
+
+/// A longer array gets buffers for its first element alone.
+constexpr uint32_t longestListedArray = 8;
+constexpr size_t mostMembersVisited = 4096;
+
+Node layoutOf(const Parameter &buffer) {
+  return buffer.kind == "indirect_buffer" ? buffer.node.after("struct_type_info").child() : Node();
+}
+
+class PointeeFinder {
+public:
+  explicit PointeeFinder(std::vector<Argument> &arguments) : arguments(arguments) {}
+
+  /// Breadth first, since a pointer may lead to another argument buffer.
+  void run(ArrayRef<Parameter> descriptions) {
+    for (const auto [index, description] : enumerate(descriptions)) enter(index, description);
+    for (size_t next = 0; next < structs.size(); ++next) {
+      const Struct outer = structs[next];
+      for (const Member &member : membersOf(outer.layout)) {
+        const uint32_t listed = member.count && member.count <= longestListedArray ? member.count : 1;
+        for (uint32_t index = 0; index < listed && ++visited <= mostMembersVisited; ++index)
+          visit(outer, member, index);
+      }
+    }
+  }
+
+private:
+  struct Struct {
+    Node layout;
+    std::string path;
+    PointerPlace place;
+  };
+
+  void enter(size_t index, const Parameter &buffer) {
+    layouts.push_back(layoutOf(buffer));
+    structs.push_back({layouts.back(), arguments[index].name, {static_cast<uint32_t>(index), 0}});
+  }
+
+  void visit(const Struct &outer, const Member &member, uint32_t index) {
+    std::string path = concat(outer.path, '.', member.name, member.count ? concat('[', index, ']') : "");
+    const PointerPlace place{outer.place.argument, outer.place.offset + member.offset + index * member.size};
+    const Parameter resource(member.resource);
+    if (!resource.isBuffer()) {
+      if (member.members) structs.push_back({member.members, std::move(path), place});
+    } else if (!leadsBack(place.argument, layoutOf(resource))) {
+      Argument &pointee = arguments.emplace_back(argumentFor(resource, nullptr));
+      pointee.name = std::move(path);
+      pointee.slot.reset();
+      pointee.pointer = place;
+      enter(arguments.size() - 1, resource);
+    }
+  }
+
+  /// Whether the holder, or a buffer that leads to it, has this layout: the nodes of a list or tree share a buffer.
+  bool leadsBack(uint32_t holder, Node layout) const {
+    for (; layout; holder = arguments[holder].pointer->argument) {
+      if (layouts[holder].identity() == layout.identity()) return true;
+      if (!arguments[holder].pointer) break;
+    }
+    return false;
+  }
+
+  std::vector<Argument> &arguments;
+  std::vector<Node> layouts; ///< of each argument
+  std::vector<Struct> structs;
+  size_t visited = 0;
+};
+
+/// The constant part of a step. None if it can be taken any number of times, and is as long as the whole object.
+std::optional<int64_t> stepWithin(const GEPOperator &step, uint32_t size, const DataLayout &layout) {
+  APInt constant(layout.getIndexTypeSizeInBits(step.getType()), 0);
+  SmallMapVector<Value *, APInt, 4> strides;
+  if (!step.collectOffset(layout, constant.getBitWidth(), strides, constant)) return std::nullopt;
+  if (any_of(make_second_range(strides), [&](const APInt &stride) { return stride.uge(size); })) return std::nullopt;
+  if (any_of(step.users(), IsaPred<PHINode>) && constant.abs().uge(size)) return std::nullopt;
+  return constant.sextOrTrunc(32).getSExtValue();
+}
+
+} // namespace
+
+Argument argumentFor(const Parameter &description, const Type *type) {
+  const Node &node = description.node;
+  Argument argument{.name = description.name.str(), .type = description.type.str()};
+  argument.slot = settledNumber(node.after("location_index"));
+  if (description.kind == "texture") argument.kind = Argument::Kind::Texture;
+  if (description.kind == "sampler") argument.kind = Argument::Kind::Sampler;
+  if (!description.isBuffer()) return argument;
+
+  const unsigned where = type && type->isPointerTy() ? type->getPointerAddressSpace()
+                                                     : node.after("address_space").number().value_or(space::device);
+  const std::optional<uint32_t> objectSize = node.after("buffer_size").number();
+  const char *qualifier = where == space::threadgroup ? "threadgroup "
+                          : where == space::constant  ? "constant "
+                          : node.has("read")          ? "const device "
+                                                      : "device ";
+  argument.type = concat(qualifier, argument.type, objectSize ? " &" : " *");
+  argument.fields = fieldsOf(description);
+  argument.size = objectSize.value_or(node.after("arg_type_size").number().value_or(0));
+  if (const auto alignment = node.after("arg_type_align_size").number(); alignment && isPowerOf2_32(*alignment))
+    argument.alignment = std::min(*alignment, largestAlignment);
+  if (type && where == space::threadgroup) {
+    argument.kind = Argument::Kind::Workgroup;
+    argument.size = objectSize.value_or(0);
+  }
+  return argument;
+}
+
+void addPointees(std::vector<Argument> &arguments, ArrayRef<Parameter> descriptions) {
+  PointeeFinder(arguments).run(descriptions);
+}
+
+bool reachesBeyond(const llvm::Argument &parameter, uint32_t size) {
+  const DataLayout &layout = parameter.getParent()->getDataLayout();
+  SmallVector<std::pair<const Value *, int64_t>> work = {{&parameter, 0}};
+  DenseSet<const Value *> seen;
+  while (!work.empty()) {
+    const auto [pointer, offset] = work.pop_back_val();
+    if (!seen.insert(pointer).second) continue;
+    for (const Use &use : pointer->uses()) {
+      const User *user = use.getUser();
+      if (isa<LoadInst>(user)) {
+        if (offset < 0 || offset + layout.getTypeStoreSize(user->getType()).getKnownMinValue() > size) return true;
+      } else if (const auto *step = dyn_cast<GEPOperator>(user)) {
+        const std::optional<int64_t> distance = stepWithin(*step, size, layout);
+        if (!distance) return true;
+        work.emplace_back(step, offset + *distance);
+      } else if (const auto *call = dyn_cast<CallInst>(user)) {
+        const Function *callee = call->getCalledFunction();
+        if (callee && use.getOperandNo() < callee->arg_size())
+          work.emplace_back(callee->getArg(use.getOperandNo()), offset);
+      } else if (isa<BitCastInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {
+        work.emplace_back(user, offset);
+      }
+    }
+  }
+  return false;
+}
+
+} // namespace unpoint::front::air

@@ -1,0 +1,28 @@
+// Function constants. Each is a variable that the host initializes. Constructors copy these into other variables,
+// from which the kernel reads, and work out the flags of conditional parameters.
+#pragma once
+
+#include "front/air/metadata.h"
+#include "front/unit.h"
+
+namespace unpoint::front::air {
+
+bool hasFunctionConstants(const llvm::Module &module);
+
+/// Gives each constant the value that the options name, or else zero. Returns them in the order of their indices.
+std::vector<FunctionConstant> assignConstants(llvm::Module &module, const Request &request);
+
+/// Those without a value for which Metal would demand one.
+std::vector<std::string> missingConstants(const llvm::Module &module, const Options &options);
+
+/// Runs the constructors now, and makes what they set constant. One that cannot be run is left to each invocation.
+/// Needs the intrinsics expanded.
+void runConstructors(llvm::Module &module);
+
+/// The number at the start of a node: a literal, or a variable that has become constant.
+std::optional<uint32_t> settledNumber(Node node);
+
+/// Reports the options that name no constant of these kernels.
+void checkConstantOptions(std::span<const Candidate> candidates, const Request &request);
+
+} // namespace unpoint::front::air

@@ -1,0 +1,229 @@
+#include "front/air/library.h"
+
+#include "front/air/constants.h"
+#include "front/air/signatures.h"
+#include "front/air/translate.h"
+#include "front/bitcode/reader.h"
+#include "front/entries.h"
+#include "front/link.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace unpoint::front::air {
+namespace {
+
+/// More than this in one shader module is a forgotten option.
+constexpr size_t mostLinkedFunctions = 1000;
+
+bool startsAsBitcode(StringRef bytes) {
+  return bytes.size() >= sizeof(uint32_t) && isBitcode(bytes.bytes_begin(), bytes.bytes_end());
+}
+
+bool isText(MemoryBufferRef file) { return sys::path::extension(file.getBufferIdentifier()) == ".ll"; }
+
+/// Functions that are stored in the same module.
+using Group = SmallVector<const StoredFunction *, 1>;
+
+std::vector<Group> groupsOf(std::span<const StoredFunction> functions, std::span<const size_t> indices) {
+  MapVector<const char *, Group> groups;
+  for (const size_t index : indices) groups[functions[index].module.data()].push_back(&functions[index]);
+  std::vector<Group> list;
+  for (auto &[start, group] : groups) list.push_back(std::move(group));
+  return list;
+}
+
+enum class Depth : uint8_t { Metadata, Whole };
+
+std::unique_ptr<Module> parse(const StoredFunction &function, MemoryBufferRef file, Depth depth,
+                              const Request &request) {
+  const MemoryBufferRef bytes(function.module, file.getBufferIdentifier());
+  if (!hasItsHash(function)) {
+    request.diagnostics.error({file.getBufferIdentifier().str()},
+                              concat("the library is damaged: '", function.name, "' does not match its hash"));
+    return nullptr;
+  }
+  if (isText(file) && !isContainer(file.getBuffer()) && !startsAsBitcode(function.module))
+    return parseIrText(bytes, request);
+  return parseBitcode(bytes, request,
+                      [&](const Module &module) { return depth == Depth::Whole || hasFunctionConstants(module); });
+}
+
+/// The name that the library gives a module's only entry point need not be its symbol.
+auto choiceOf(const Group &group, const Module &module) {
+  StringSet<> names;
+  for (const StoredFunction *function : group) names.insert(function->name);
+  const bool isOnly = group.size() == 1 && entriesOf(module).size() == 1;
+  return [&group, names = std::move(names), isOnly](const Entry &entry) -> std::optional<std::string> {
+    if (isOnly) return group.front()->name;
+    const StringRef symbol = entry.function->getName();
+    return names.contains(symbol) ? std::optional(symbol.str()) : std::nullopt;
+  };
+}
+
+/// What is known of a function from the library's list alone.
+Candidate listed(const StoredFunction &function, MemoryBufferRef file) {
+  return {.kernel = {function.name,
+                     {.name = function.name, .stage = function.stage, .position = {file.getBufferIdentifier().str()}}},
+          .marked = true,
+          .obstacle = obstacleFor(function.stage)};
+}
+
+std::vector<size_t> indicesOf(std::span<const StoredFunction> functions, const Options &options) {
+  StringSet<> wanted;
+  wanted.insert_range(options.entries);
+  std::vector<size_t> indices;
+  for (const auto [index, function] : enumerate(functions))
+    if (options.entries.empty() || wanted.erase(function.name)) indices.push_back(index);
+  return indices;
+}
+
+/// The modules of one library have their own copies of helpers and variables, under the same names.
+void hideAllBut(Module &module, std::span<const Candidate> kernels) {
+  StringSet<> kept;
+  for (const Candidate &candidate : kernels) kept.insert(candidate.kernel.function);
+  for (GlobalObject &global : module.global_objects()) {
+    global.setComdat(nullptr);
+    if (!global.isDeclaration() && !global.hasAppendingLinkage() && !kept.contains(global.getName()))
+      global.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
+
+bool isLibrary(MemoryBufferRef file) {
+  const bool claimsToBe = sys::path::extension(file.getBufferIdentifier()) == ".metallib";
+  return isContainer(file.getBuffer()) || (claimsToBe && !startsAsBitcode(file.getBuffer()));
+}
+
+Unit readLibrary(MemoryBufferRef file, const Request &request) {
+  const Library library(file, request.diagnostics);
+  const std::vector<size_t> indices = indicesOf(library.functions(), request.options);
+  if (indices.size() > mostLinkedFunctions)
+    request.diagnostics.usageError(concat('\'', file.getBufferIdentifier(), "' has ", indices.size(),
+                                          " functions; choose with --entry, or compile them into a folder"));
+  if (request.diagnostics.failed()) return {};
+  Unit unit = library.read(indices, request);
+  // An entry point is in another input, or is misspelt, and then the message lists these.
+  if (indices.size() < request.options.entries.size())
+    for (const StoredFunction &function : library.functions()) unit.candidates.push_back(listed(function, file));
+  return unit;
+}
+
+Unit readModule(MemoryBufferRef file, const Request &request) {
+  Unit unit{.module = parse({.module = file.getBuffer()}, file, Depth::Whole, request)};
+  if (!unit.module) return {};
+  std::vector<Candidate> others;
+  const auto choice = [&](const Entry &entry) -> std::optional<std::string> {
+    const std::string name = entry.function->getName().str();
+    if (request.options.entries.empty() || is_contained(request.options.entries, name)) return name;
+    others.push_back(listed({name, entry.stage}, file));
+    return std::nullopt;
+  };
+  unit.candidates = translate(*unit.module, choice, request);
+  append_range(unit.candidates, others);
+  return unit;
+}
+
+} // namespace
+
+bool isMetalFile(MemoryBufferRef file) {
+  const StringRef bytes = file.getBuffer();
+  const StringRef extension = sys::path::extension(file.getBufferIdentifier());
+  if (extension == ".metallib" || extension == ".air" || isContainer(bytes)) return true;
+  if (startsAsBitcode(bytes))
+    return StringRef(expectedToOptional(getBitcodeTargetTriple(file)).value_or("")).starts_with("air");
+  return isText(file) && (bytes.contains("\n!air.") || bytes.contains("target triple = \"air"));
+}
+
+Library::Library(MemoryBufferRef file, Diagnostics &diagnostics) : file(file) {
+  const SourcePosition whole{file.getBufferIdentifier().str()};
+  const StringRef bytes = file.getBuffer();
+  if (isLibrary(file)) {
+    if (Error error = listFunctions(bytes).moveInto(stored)) diagnostics.error(whole, toString(std::move(error)));
+  } else {
+    LLVMContext context;
+    const Options options;
+    const std::unique_ptr<Module> module =
+        parse({.module = bytes}, file, Depth::Metadata, {options, context, diagnostics});
+    if (!module) return;
+    for (const Entry &entry : entriesOf(*module))
+      stored.push_back({entry.function->getName().str(), entry.stage, bytes});
+  }
+  if (stored.empty() && !diagnostics.failed()) diagnostics.error(whole, "it holds no Metal function");
+}
+
+std::vector<size_t> Library::choose(const Options &options, Diagnostics &diagnostics) const {
+  if (diagnostics.failed()) return {};
+  std::vector<size_t> indices = indicesOf(stored, options);
+  StringSet<> found;
+  for (const size_t index : indices) found.insert(stored[index].name);
+  for (const std::string &name : options.entries)
+    if (found.insert(name).second)
+      diagnostics.error({file.getBufferIdentifier().str()}, concat("no function is named '", name, '\''));
+  return indices;
+}
+
+Unit Library::read(std::span<const size_t> indices, const Request &request) const {
+  Unit unit{.path = file.getBufferIdentifier().str()};
+  for (const Group &group : groupsOf(stored, indices)) {
+    std::unique_ptr<Module> module = parse(*group.front(), file, Depth::Whole, request);
+    if (!module) return {};
+    std::vector<Candidate> found = translate(*module, choiceOf(group, *module), request);
+    for (const StoredFunction *function : group) {
+      const auto isIt = [&](const Candidate &candidate) { return candidate.kernel.interface.name == function->name; };
+      if (any_of(found, isIt)) continue;
+      Candidate &missing = found.emplace_back(listed(*function, file));
+      if (missing.obstacle.empty()) missing.obstacle = "its module does not declare it as a kernel";
+    }
+    hideAllBut(*module, found);
+    append_range(unit.candidates, found);
+    if (unit.module)
+      linkModule(*unit.module, std::move(module), unit.path, request.diagnostics);
+    else
+      unit.module = std::move(module);
+    if (request.diagnostics.failed()) return {};
+  }
+  if (!unit.module) unit.module = std::make_unique<Module>(unit.path, request.context);
+  return unit;
+}
+
+Program Library::load(size_t index, const Request &request) const {
+  Unit unit = read({&index, 1}, request);
+  Program program;
+  if (!request.diagnostics.failed())
+    program.kernels = chooseKernels(unit.candidates, request.options, request.diagnostics);
+  if (!request.diagnostics.failed()) program.module = link({&unit, 1}, request.diagnostics);
+  return program;
+}
+
+std::vector<EntryPoint> Library::describe(std::span<const size_t> indices, const Options &options,
+                                          Diagnostics &diagnostics) const {
+  std::vector<EntryPoint> entries;
+  for (const Group &group : groupsOf(stored, indices)) {
+    // A context keeps all the metadata that it has ever read.
+    LLVMContext context;
+    const Request request{options, context, diagnostics};
+    const Depth depth = options.entries.empty() ? Depth::Metadata : Depth::Whole;
+    const std::unique_ptr<Module> module = parse(*group.front(), file, depth, request);
+    if (!module) return {};
+    std::vector<EntryPoint> found = air::describe(*module, choiceOf(group, *module), request);
+    for (const StoredFunction *function : group)
+      if (none_of(found, [&](const EntryPoint &entry) { return entry.name == function->name; }))
+        found.push_back(listed(*function, file).kernel.interface);
+    if (diagnostics.failed()) return {};
+    std::ranges::move(found, std::back_inserter(entries));
+  }
+  return entries;
+}
+
+Unit readMetalFile(MemoryBufferRef file, const Request &request) {
+  Unit unit = isLibrary(file) ? readLibrary(file, request) : readModule(file, request);
+  if (!request.diagnostics.failed()) checkConstantOptions(unit.candidates, request);
+  return unit;
+}
+
+} // namespace unpoint::front::air

@@ -1,0 +1,43 @@
+// A file of Metal functions: a `.metallib`, or one module of AIR as bitcode or text.
+#pragma once
+
+#include "front/air/container.h"
+#include "front/unit.h"
+
+#include <llvm/Support/MemoryBufferRef.h>
+
+namespace unpoint::front::air {
+
+/// Whether the file is one of these, by its content, or should be, by its extension.
+bool isMetalFile(llvm::MemoryBufferRef file);
+
+/// Reads a function only when it is asked for. Several threads may use one library, each with its own request.
+class Library {
+public:
+  /// The file must outlive it. After an error it has no functions.
+  Library(llvm::MemoryBufferRef file, Diagnostics &diagnostics);
+
+  std::span<const StoredFunction> functions() const { return stored; }
+
+  /// The indices of those that `--entry` names, or of all, in the file's order.
+  std::vector<size_t> choose(const Options &options, Diagnostics &diagnostics) const;
+
+  /// One module with these functions, and a candidate for each.
+  Unit read(std::span<const size_t> indices, const Request &request) const;
+
+  /// The same, as `load` gives it. The options must name no entry point.
+  Program load(size_t index, const Request &request) const;
+
+  /// For `inspect`. Unless the options name the functions, it reads little more than their metadata.
+  std::vector<EntryPoint> describe(std::span<const size_t> indices, const Options &options,
+                                   Diagnostics &diagnostics) const;
+
+private:
+  llvm::MemoryBufferRef file;
+  std::vector<StoredFunction> stored;
+};
+
+/// The functions that the options choose, as one input among others.
+Unit readMetalFile(llvm::MemoryBufferRef file, const Request &request);
+
+} // namespace unpoint::front::air

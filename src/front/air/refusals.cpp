@@ -1,0 +1,36 @@
+#include "front/air/refusals.h"
+
+using namespace llvm;
+
+namespace unpoint::front::air {
+namespace {
+
+constexpr Refusal rayTracing{"ray tracing is"};
+constexpr Refusal tiles{"tile functions are", Stage::Tile};
+constexpr Refusal textures{.subject = "textures are", .isIncidental = true};
+
+/// By a piece of the name. The first that matches counts.
+constexpr std::pair<StringLiteral, Refusal> refusals[] = {
+    {"acceleration_structure", rayTracing},
+    {"intersect", rayTracing},
+    {"imageblock", tiles},
+    {"render_target", tiles},
+    {"texture", textures},
+    {"sample", textures},
+    {"depth", textures},
+    {"mesh", {"mesh functions are"}},
+    {"function_table", {"function tables are"}},
+    {"command", {"indirect command buffers are"}},
+    {"tensor", {"tensors are"}},
+    {"stage_in", {"[[stage_in]] parameters of kernels are"}},
+};
+
+} // namespace
+
+std::optional<Refusal> refusalFor(StringRef name) {
+  for (const auto &[piece, refusal] : refusals)
+    if (name.contains(piece)) return refusal;
+  return std::nullopt;
+}
+
+} // namespace unpoint::front::air

@@ -1,0 +1,157 @@
+#include "front/air/signatures.h"
+
+#include "front/air/arguments.h"
+#include "front/air/constants.h"
+#include "front/air/refusals.h"
+#include "ir/source.h"
+
+using namespace llvm;
+
+namespace unpoint::front::air {
+namespace {
+
+using Kind = Argument::Kind;
+
+constexpr uint32_t simdWidth = 32;
+
+/// What Metal's `setBytes` takes. A larger object is in a buffer of the host's already.
+constexpr uint32_t largestValue = 4096;
+/// Three of the largest, which leaves room in the parameter block for what the compiler adds.
+constexpr uint32_t mostValueBytes = 3 * largestValue;
+
+/// Without `--local`. Together they stay within the 16 KiB that every device has, and leave some for variables.
+constexpr uint32_t defaultThreadgroupBytes = 8192;
+constexpr uint32_t defaultThreadgroupTotal = 12288;
+
+class Describer {
+public:
+  Describer(const Entry &entry, const Options &options) : entry(entry), function(*entry.function), options(options) {}
+
+  Signature run() && {
+    signature.candidate.kernel.function = function.getName();
+    interface = {.name = function.getName().str(), .stage = entry.stage, .position = ir::positionOf(function)};
+    if (interface.position.file.empty()) interface.position.file = function.getParent()->getModuleIdentifier();
+    interface.subgroupSize = simdWidth;
+    signature.candidate.marked = true;
+    refuse(obstacleFor(entry.stage));
+    if (!function.getReturnType()->isVoidTy() || function.isVarArg()) refuse("it is not declared as a kernel is");
+    limitWorkgroup();
+
+    std::vector<Node> nodes(function.arg_size());
+    for (size_t row = 0; row < entry.parameters.size(); ++row)
+      if (const Node node = entry.parameters.child(row); node.number() && *node.number() < nodes.size())
+        nodes[*node.number()] = node;
+    for (const auto [parameter, node] : zip_equal(function.args(), nodes))
+      signature.origins.push_back(describe(parameter, Parameter(node)));
+    addPointees(arguments, to_vector(map_range(sources, [](const Source &source) { return source.description; })));
+    packValues();
+    sizeThreadgroupArguments();
+    return std::move(signature);
+  }
+
+private:
+  struct Source {
+    const llvm::Argument *parameter;
+    Parameter description;
+  };
+
+  void refuse(const std::string &reason) {
+    if (signature.candidate.obstacle.empty()) signature.candidate.obstacle = reason;
+  }
+
+  void limitWorkgroup() {
+    const uint32_t limit = interface.maxInvocations = entry.maxInvocations;
+    if (!limit) return;
+    interface.workgroupSize[0] = std::min(interface.workgroupSize[0], limit);
+    const Size3 size = options.workgroupSize.value_or(interface.workgroupSize);
+    if (SaturatingMultiply(SaturatingMultiply(size[0], size[1]), size[2]) > limit)
+      refuse(concat("it allows at most ", limit, " threads in a threadgroup, and --workgroup-size asks for more"));
+  }
+
+  Origin describe(const llvm::Argument &parameter, const Parameter &description) {
+    const std::optional<uint32_t> exists = description.condition ? settledNumber(description.condition) : 1;
+    if (!exists) refuse("its function constants do not settle which arguments exist; give them with --constant");
+    const bool isAbsent = exists == 0U;
+    if (const BuiltIn *builtIn = findBuiltIn(description.kind, *parameter.getType()))
+      return isAbsent ? Origin() : builtIn;
+    const bool isBuffer = description.isBuffer() && parameter.getType()->isPointerTy() &&
+                          description.node.after("location_index").number(1).value_or(1) == 1;
+    if (!isBuffer && !isAbsent) refuseParameter(description);
+    if (!isBuffer && !description.node.after("location_index")) return {};
+    if (description.kind == "vertex_input") return {};
+
+    Argument argument = argumentFor(description, parameter.getType());
+    argument.isConditional = static_cast<bool>(description.condition);
+    argument.isAbsent = isAbsent;
+    if (argument.name.empty()) argument.name = concat("arg", isAbsent ? parameter.getArgNo() : arguments.size());
+    (isAbsent ? signature.absent : arguments).push_back(std::move(argument));
+    if (isAbsent) return {};
+    sources.push_back({&parameter, description});
+    return arguments.size() - 1;
+  }
+
+  void refuseParameter(const Parameter &description) {
+    if (const std::optional<Refusal> refusal = refusalFor(description.kind)) {
+      if (entry.stage == Stage::Compute && !refusal->isIncidental) signature.candidate.obstacle.clear();
+      if (entry.stage == Stage::Compute && refusal->stage != Stage::Compute) interface.stage = refusal->stage;
+      refuse(concat(refusal->subject, " not supported"));
+    } else if (description.kind.empty()) {
+      refuse("its metadata does not describe every parameter");
+    } else {
+      refuse(concat("this form of [[", description.kind, "]] parameter is not supported"));
+    }
+  }
+
+  void packValues() {
+    uint32_t total = 0;
+    for (const auto [index, source] : enumerate(sources)) {
+      Argument &argument = arguments[index];
+      const bool isOneConstant = source.description.kind == "buffer" && source.description.node.after("buffer_size") &&
+                                 source.parameter->getType()->isPointerTy() &&
+                                 source.parameter->getType()->getPointerAddressSpace() == space::constant;
+      if (!isOneConstant || argument.size > largestValue || isWantedAsBuffer(index)) continue;
+      const uint32_t end = alignTo(total, std::max(argument.alignment, 4U)) + argument.size;
+      if (end > mostValueBytes || reachesBeyond(*source.parameter, argument.size)) continue;
+      argument.kind = Kind::Value;
+      total = end;
+    }
+  }
+
+  bool isWantedAsBuffer(size_t index) const {
+    const auto namesIt = [&](const std::string &name) { return findArgument(interface, name) == index; };
+    return any_of(options.bufferArguments, namesIt) || any_of(options.nullArguments, namesIt) ||
+           any_of(options.aliasedArguments,
+                  [&](const auto &pair) { return namesIt(pair.first) || namesIt(pair.second); });
+  }
+
+  void sizeThreadgroupArguments() {
+    for (const auto &[name, bytes] : options.workgroupArgumentBytes)
+      if (const auto index = findArgument(interface, name); index && arguments[*index].kind == Kind::Workgroup)
+        arguments[*index].size = bytes;
+    for (const auto [index, argument] : enumerate(arguments))
+      if (argument.kind == Kind::Workgroup && !argument.size) signature.guessedSizes.push_back(index);
+    for (const size_t index : signature.guessedSizes)
+      arguments[index].size = std::min<uint32_t>(defaultThreadgroupBytes,
+                                                 alignTo(defaultThreadgroupTotal / signature.guessedSizes.size(), 16));
+  }
+
+  const Entry &entry;
+  const Function &function;
+  const Options &options;
+  Signature signature;
+  EntryPoint &interface = signature.candidate.kernel.interface;
+  std::vector<Argument> &arguments = interface.arguments;
+  std::vector<Source> sources; ///< of the arguments that are parameters
+};
+
+} // namespace
+
+Signature signatureOf(const Entry &entry, const Options &options) { return Describer(entry, options).run(); }
+
+std::string obstacleFor(Stage stage) {
+  if (stage == Stage::Compute) return {};
+  if (stage == Stage::Intersection) return "ray tracing is not supported";
+  return concat(stage == Stage::Object ? "mesh and object" : nameOf(stage), " functions are not supported");
+}
+
+} // namespace unpoint::front::air

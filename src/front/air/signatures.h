@@ -1,0 +1,29 @@
+// How the host supplies each parameter of an entry point.
+#pragma once
+
+#include "front/air/built_ins.h"
+#include "front/air/metadata.h"
+#include "front/unit.h"
+
+#include <variant>
+
+namespace unpoint::front::air {
+
+/// Where a parameter's value comes from: nowhere if it is absent, the argument with this index, or the device.
+using Origin = std::variant<std::monostate, size_t, const BuiltIn *>;
+
+struct Signature {
+  /// Its arguments are the parameters that the host supplies, then the buffers that argument buffers point to.
+  Candidate candidate;
+  std::vector<Origin> origins; ///< for each parameter of the function
+  std::vector<Argument> absent;
+  std::vector<size_t> guessedSizes; ///< the threadgroup arguments that have the default size
+};
+
+/// Needs the constructors to have run. The function's body need not have been read.
+Signature signatureOf(const Entry &entry, const Options &options);
+
+/// Why no function of this stage can be compiled. Empty for a kernel.
+std::string obstacleFor(Stage stage);
+
+} // namespace unpoint::front::air

@@ -1,0 +1,14 @@
+// Metal's data types, which AIR gives by name.
+#pragma once
+
+#include "front/air/metadata.h"
+
+namespace unpoint::front::air {
+
+/// The numbers in a scalar, vector or matrix type, such as `packed_half3`. Empty for any other name.
+std::vector<Field> fieldsOf(llvm::StringRef type);
+
+/// The numbers in one element of a buffer. Empty if they are unknown or too many.
+std::vector<Field> fieldsOf(const Parameter &buffer);
+
+} // namespace unpoint::front::air
