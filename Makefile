@@ -4,7 +4,7 @@ SEEDS ?= 1 1000
 # More arguments for tests/compare.py or bench/bench.py, as in `make csmith SEEDS='1 50' WITH=--flags=-O0`.
 WITH ?=
 
-.PHONY: all demo test-programs test lint bench csmith fuzz piglit slow-cases crates wgpu-example clean
+.PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases crates wgpu-example clean
 .NOTPARALLEL:
 
 all:
@@ -35,6 +35,9 @@ bench: test-programs
 
 csmith fuzz: test-programs
 	tests/compare.py $@ $(SEEDS) $(WITH)
+
+mlx: test-programs
+	tests/compare.py mlx --target spirv --target wgsl $(WITH)
 
 piglit: test-programs
 	tests/compare.py piglit $(WITH)

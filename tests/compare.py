@@ -6,6 +6,7 @@
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
   compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
   compare.py maths [REGEX...]         the maths functions against double precision, within OpenCL's bounds
+  compare.py mlx [REGEX...]           the kernels of MLX's Metal library, which must compile and validate
   compare.py piglit [REGEX...]        Piglit's OpenCL tests against their expected values
 
 Without --flags, cases run by default, with -O0 and with --features=all. Without --driver, cases run on every
@@ -23,9 +24,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import cases, cpu, crates, csmith, fuzz, maths, piglit, tools
+from harness import cases, cpu, crates, csmith, fuzz, maths, mlx, piglit, tools
 from harness.process import Failure, Skip
-from harness.suite import Setting, Test, run_test
+from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
 
 SUITES = {
@@ -34,6 +35,7 @@ SUITES = {
     "csmith": csmith.tests,
     "fuzz": fuzz.tests,
     "maths": maths.tests,
+    "mlx": mlx.tests,
     "piglit": piglit.tests,
 }
 
@@ -65,7 +67,7 @@ def settings_for(options: argparse.Namespace) -> list[Setting]:
     return settings
 
 
-def judge(test: Test, settings: list[Setting], keep: bool) -> tuple[str, str]:
+def judge(test: Test | Check, settings: list[Setting], keep: bool) -> tuple[str, str]:
     """Returns passed, failed or skipped, and the reason for a failure."""
     folder = Path(tempfile.mkdtemp(prefix="unpoint-test-"))
     verdict, reason = "passed", ""
@@ -81,7 +83,7 @@ def judge(test: Test, settings: list[Setting], keep: bool) -> tuple[str, str]:
     return verdict, reason
 
 
-def write_junit(path: Path, suite: str, tests: list[Test], results: list[tuple[str, str]]) -> None:
+def write_junit(path: Path, suite: str, tests: list[Test | Check], results: list[tuple[str, str]]) -> None:
     root = ElementTree.Element("testsuite", name=suite)
     for test, (verdict, reason) in zip(tests, results, strict=True):
         case = ElementTree.SubElement(root, "testcase", classname=suite, name=test.name)

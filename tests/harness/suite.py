@@ -40,8 +40,27 @@ class Test:
     prepare: Callable[[Path], Experiment]  # may use the folder
 
 
-def run_test(test: Test, settings: Sequence[Setting], folder: Path) -> None:
+@dataclass(frozen=True)
+class Check:
+    """A test that has no reference to compare with. `run` may use the folder, and raises `Failure`."""
+
+    name: str
+    run: Callable[[Setting, Path], None]
+
+
+def run_check(check: Check, settings: Sequence[Setting], folder: Path) -> None:
+    for setting in settings:
+        try:
+            check.run(setting, folder)
+        except Failure as failure:
+            raise Failure(f"[{setting}] {failure}") from None
+
+
+def run_test(test: Test | Check, settings: Sequence[Setting], folder: Path) -> None:
     """Stops at the first failure, so that its files stay in the folder."""
+    if isinstance(test, Check):
+        run_check(test, settings, folder)
+        return
     trial = test.prepare(folder)
     chosen = [setting for setting in settings if not trial.excluded & {setting.target, *setting.flags}]
     if not chosen:

@@ -1,6 +1,10 @@
 """What it takes to validate and to run each target's output. A new target is one more row of `TARGETS`."""
 
+import json
+import os
 import struct
+import subprocess
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,6 +67,22 @@ def validate_wgsl(shader: Path, _entry: Entry) -> Path:
     if tools.NAGA.exists():
         call("validate", tools.NAGA, shader)
     return shader
+
+
+validators = threading.local()
+
+
+def validate_on_dawn(shader: Path) -> None:
+    """Each thread keeps a process, since Dawn takes longer to start than to validate."""
+    if not hasattr(validators, "dawn") or validators.dawn.poll() is not None:
+        command = [tools.find("node"), HERE / "dawn_validator.mjs", tools.NODE_PACKAGES]
+        env = os.environ | tools.driver_environment("swiftshader")
+        pipe = subprocess.PIPE
+        validators.dawn = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=env)
+    print(shader, file=validators.dawn.stdin, flush=True)
+    reply = validators.dawn.stdout.readline()
+    if error := json.loads(reply) if reply else f"Dawn ended with status {validators.dawn.wait()}":
+        raise Failure(f"validate: {error[:400]}")
 
 
 def run_on_dawn(job: Path, driver: str) -> None:

@@ -12,6 +12,7 @@ CONDA = CACHE / "conda"
 NODE_PACKAGES = CACHE / "node"
 NAGA = CACHE / "naga/bin/naga"
 SLANG_PYTHON = CACHE / "slang/bin/python"
+MLX_LIBRARY = CACHE / "mlx/mlx.metallib"
 BUILD = Path(os.environ.get("UNPOINT_BUILD") or ROOT / "build").resolve()
 LLVM_BIN = Path("/usr/lib/llvm-22/bin")
 

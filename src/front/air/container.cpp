@@ -64,31 +64,40 @@ StringRef portableSlice(StringRef file) {
   return {};
 }
 
-struct Record {
-  StoredFunction function;
-  std::optional<uint64_t> offset;
+/// Of a module, within the section of bitcode.
+struct Extent {
+  uint64_t offset = 0;
   std::optional<uint64_t> size;
 };
 
-Record readRecord(Reader tags) {
-  Record record;
+Extent readRecord(Reader tags, StoredFunction &function) {
   std::optional<uint8_t> type;
+  std::optional<uint64_t> offset;
+  std::optional<uint64_t> size;
   for (StringRef tag; (tag = tags.take(4)) != "ENDT";) {
     const StringRef payload = tags.take(tags.number<uint16_t>());
     Reader fields(payload, "a function's tag");
-    if (tag == "NAME") record.function.name = payload.split('\0').first;
+    if (tag == "NAME") function.name = payload.split('\0').first;
     if (tag == "TYPE") type = fields.number<uint8_t>();
-    if (tag == "HASH") record.function.hash = payload;
-    if (tag == "MDSZ") record.size = fields.number<uint64_t>();
+    if (tag == "HASH") function.hash = payload;
+    if (tag == "MDSZ") size = fields.number<uint64_t>();
     if (tag != "OFFT") continue;
     fields.take(16); // offsets of metadata, which only repeats what the module says
-    record.offset = fields.number<uint64_t>();
+    offset = fields.number<uint64_t>();
   }
-  if (record.function.name.empty() || !type || !record.offset)
-    throw Damage{"a function lacks its name, its type or its place"};
-  if (*type >= std::size(stages)) throw Damage{concat('\'', record.function.name, "' has the unknown type ", *type)};
-  record.function.stage = stages[*type];
-  return record;
+  if (function.name.empty() || !type || !offset) throw Damage{"a function lacks its name, its type or its place"};
+  if (*type >= std::size(stages)) throw Damage{concat('\'', function.name, "' has the unknown type ", *type)};
+  function.stage = stages[*type];
+  return {*offset, size};
+}
+
+/// Old files give no sizes: a module ends where the next begins.
+void inferSizes(std::vector<Extent> &extents, uint64_t sectionSize) {
+  if (all_of(extents, [](const Extent &extent) { return extent.size.has_value(); })) return;
+  std::set<uint64_t> boundaries = {sectionSize};
+  for (const Extent &extent : extents) boundaries.insert(extent.offset);
+  for (auto &[offset, size] : extents)
+    if (!size) size = offset < sectionSize ? *boundaries.upper_bound(offset) - offset : 0;
 }
 
 std::vector<StoredFunction> readFunctions(StringRef library) {
@@ -106,20 +115,16 @@ std::vector<StoredFunction> readFunctions(StringRef library) {
   section("the private metadata");
   const StringRef bitcode = section("the bitcode");
 
-  std::vector<Record> records;
-  std::set<uint64_t> boundaries = {bitcode.size()};
-  for (auto count = list.number<uint32_t>(); count; --count) {
-    const uint32_t sizeWithItself = list.number<uint32_t>();
-    records.push_back(readRecord({list.take(sizeWithItself - uint64_t{4}), "a function's record"}));
-    boundaries.insert(*records.back().offset);
-  }
   std::vector<StoredFunction> functions;
-  for (auto &[function, offset, size] : records) {
-    // Old files give no size: a module ends where the next begins.
-    if (!size) size = *offset < bitcode.size() ? *boundaries.upper_bound(*offset) - *offset : 0;
-    function.module = partOf(bitcode, *offset, *size, "a function's bitcode");
-    functions.push_back(std::move(function));
+  std::vector<Extent> extents;
+  for (auto count = list.number<uint32_t>(); count; --count) {
+    const auto sizeWithItself = list.number<uint32_t>();
+    extents.push_back(
+        readRecord({list.take(sizeWithItself - uint64_t{4}), "a function's record"}, functions.emplace_back()));
   }
+  inferSizes(extents, bitcode.size());
+  for (const auto [function, extent] : zip_equal(functions, extents))
+    function.module = partOf(bitcode, extent.offset, *extent.size, "a function's bitcode");
   return functions;
 }
 
