@@ -22,19 +22,13 @@ foreach(source ${crate_sources})
 endforeach()
 set(UNPOINT_GUEST_CRATES_HASH ${crates_hash} PARENT_SCOPE)
 
-add_executable(shard_library tools/shard_library.cpp)
-set_target_properties(shard_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(shard_library PRIVATE unpoint_settings unpoint_llvm_headers LLVMBitReader LLVMBitWriter LLVMLinker)
-add_custom_command(OUTPUT libclc.stamp DEPENDS shard_library ${LIBCLC_BITCODE} VERBATIM
-  COMMAND shard_library ${LIBCLC_BITCODE} ${UNPOINT_RESOURCE_DIR}/lib/libclc
-  COMMAND ${CMAKE_COMMAND} -E touch libclc.stamp)
+add_custom_target(unpoint_guest)
 
-add_custom_target(unpoint_guest DEPENDS libclc.stamp)
-
-# unpoint_guest_library(NAME SOURCES file... [OPTIONS flag...]) builds C and OpenCL C files into lib/NAME.bc.
+# unpoint_guest_library(NAME SOURCES file... [OPTIONS flag...] [BUILT_INS]) builds C and OpenCL C files into
+# lib/NAME.bc, or with BUILT_INS into a part of lib/built-ins.
 # The code is freestanding, so that the optimizer cannot turn a routine into a call of itself.
 function(unpoint_guest_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;OPTIONS" ${ARGN})
+  cmake_parse_arguments(ARG BUILT_INS "" "SOURCES;OPTIONS" ${ARGN})
   set(parts)
   foreach(source ${ARG_SOURCES})
     cmake_path(ABSOLUTE_PATH source)
@@ -46,15 +40,36 @@ function(unpoint_guest_library name)
               -I${PROJECT_SOURCE_DIR}/guest/include ${ARG_OPTIONS} -MD -MF ${part}.d -emit-llvm -c ${source} -o ${part})
     list(APPEND parts ${part})
   endforeach()
+  if(ARG_BUILT_INS)
+    set(built_ins ${built_ins} ${parts} PARENT_SCOPE)
+    return()
+  endif()
   set(library ${UNPOINT_RESOURCE_DIR}/lib/${name}.bc)
   add_custom_command(OUTPUT ${library} DEPENDS ${parts} COMMAND ${GUEST_LINK} ${parts} -o ${library} VERBATIM)
   add_custom_target(unpoint_guest_${name} DEPENDS ${library})
   add_dependencies(unpoint_guest unpoint_guest_${name})
 endfunction()
 
-unpoint_guest_library(libc SOURCES support/ctype.c support/cxx.c support/stdlib.c support/string.c)
-unpoint_guest_library(opencl SOURCES opencl/atomics.cl opencl/work_items.cl OPTIONS -cl-std=CL3.0 -Wno-c23-extensions)
+unpoint_guest_library(libc SOURCES support/ctype.c support/cxx.c support/stdio.c support/stdlib.c support/string.c)
+unpoint_guest_library(print_records SOURCES support/print_records.c)
 unpoint_guest_library(arithmetic SOURCES arithmetic/soft_float.cpp OPTIONS -std=c++20 -Wno-bit-int-extension)
-unpoint_guest_library(maths SOURCES arithmetic/gamma.c)
-unpoint_guest_library(halves SOURCES opencl/halves.cl OPTIONS -Xclang -cl-ext=+cl_khr_fp16 -Wno-c23-extensions)
 unpoint_guest_library(metal SOURCES metal/copies.c)
+
+set(opencl_options -Xclang -cl-ext=+cl_khr_fp16,+__opencl_c_atomic_order_seq_cst -Wno-c23-extensions)
+unpoint_guest_library(opencl BUILT_INS OPTIONS -cl-std=CL3.0 ${opencl_options} SOURCES
+  opencl/address_spaces.cl
+  opencl/atomics.cl
+  opencl/c11_atomics.cl
+  opencl/work_groups.cl
+  opencl/work_items.cl)
+unpoint_guest_library(halves BUILT_INS OPTIONS ${opencl_options} SOURCES opencl/halves.cl)
+unpoint_guest_library(maths BUILT_INS SOURCES arithmetic/gamma.c)
+
+add_executable(shard_library tools/shard_library.cpp)
+set_target_properties(shard_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(shard_library PRIVATE unpoint_settings unpoint_llvm_headers LLVMBitReader LLVMBitWriter LLVMLinker)
+add_custom_command(OUTPUT built-ins.stamp DEPENDS shard_library ${LIBCLC_BITCODE} ${built_ins} VERBATIM
+  COMMAND shard_library ${UNPOINT_RESOURCE_DIR}/lib/built-ins ${LIBCLC_BITCODE} ${built_ins}
+  COMMAND ${CMAKE_COMMAND} -E touch built-ins.stamp)
+add_custom_target(unpoint_guest_built_ins DEPENDS built-ins.stamp)
+add_dependencies(unpoint_guest unpoint_guest_built_ins)

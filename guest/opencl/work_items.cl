@@ -6,6 +6,10 @@ uint unpoint_local_id(uint dim);
 uint unpoint_group_id(uint dim);
 uint unpoint_group_count(uint dim);
 uint unpoint_group_size(uint dim);
+uint unpoint_full_group_size(uint dim);
+uint unpoint_global_size(uint dim);
+uint unpoint_global_offset(uint dim);
+uint unpoint_local_index(void);
 void unpoint_barrier(void);
 
 BUILT_IN size_t get_global_id(uint dim) { return unpoint_global_id(dim); }
@@ -13,21 +17,20 @@ BUILT_IN size_t get_local_id(uint dim) { return unpoint_local_id(dim); }
 BUILT_IN size_t get_group_id(uint dim) { return unpoint_group_id(dim); }
 BUILT_IN size_t get_num_groups(uint dim) { return unpoint_group_count(dim); }
 BUILT_IN size_t get_local_size(uint dim) { return unpoint_group_size(dim); }
-BUILT_IN size_t get_enqueued_local_size(uint dim) { return unpoint_group_size(dim); }
-BUILT_IN size_t get_global_size(uint dim) { return unpoint_group_count(dim) * unpoint_group_size(dim); }
-BUILT_IN size_t get_global_offset(uint) { return 0; }
+BUILT_IN size_t get_enqueued_local_size(uint dim) { return unpoint_full_group_size(dim); }
+BUILT_IN size_t get_global_size(uint dim) { return unpoint_global_size(dim); }
+BUILT_IN size_t get_global_offset(uint dim) { return unpoint_global_offset(dim); }
 
 // A dispatch always has three dimensions, so this counts up to the last one that has more than one work-item.
 BUILT_IN uint get_work_dim(void) { return get_global_size(2) > 1 ? 3 : get_global_size(1) > 1 ? 2 : 1; }
 
+static BUILT_IN size_t from_offset(uint dim) { return unpoint_global_id(dim) - unpoint_global_offset(dim); }
+
 BUILT_IN size_t get_global_linear_id(void) {
-  return (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0);
+  return (from_offset(2) * get_global_size(1) + from_offset(1)) * get_global_size(0) + from_offset(0);
 }
 
-BUILT_IN size_t get_local_linear_id(void) {
-  return (unpoint_local_id(2) * unpoint_group_size(1) + unpoint_local_id(1)) * unpoint_group_size(0) +
-         unpoint_local_id(0);
-}
+BUILT_IN size_t get_local_linear_id(void) { return unpoint_local_index(); }
 
 BUILT_IN void barrier(cl_mem_fence_flags) { unpoint_barrier(); }
 BUILT_IN void work_group_barrier(cl_mem_fence_flags) { unpoint_barrier(); }

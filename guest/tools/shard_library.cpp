@@ -1,32 +1,129 @@
-// shard_library LIBRARY.bc FOLDER: splits a bitcode library as ir/shards.h describes. Each file has all that it needs.
+// shard_library FOLDER LIBCLC.bc OWN.bc...: links the libraries, of which a later takes precedence, and splits the
+// result as ir/shards.h describes. Each file has all that it needs.
 #include "ir/shards.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 using namespace unpoint::ir;
 
-int main(int count, char **arguments) {
-  const ExitOnError check("shard_library: ");
-  if (count != 3) check(createStringError("expected a library and a folder"));
-  const auto file = check(errorOrToExpected(MemoryBuffer::getFile(arguments[1])));
-  check(errorCodeToError(sys::fs::create_directories(arguments[2])));
+namespace {
 
+const ExitOnError check("shard_library: ");
+
+std::unique_ptr<Module> read(const char *path, LLVMContext &context) {
+  return check(parseBitcodeFile(*check(errorOrToExpected(MemoryBuffer::getFile(path))), context));
+}
+
+Value *multiplyAdd(IRBuilder<> &builder, Value *left, Value *right, Value *addend) {
+  return builder.CreateIntrinsic(Intrinsic::fmuladd, left->getType(), {left, right, addend});
+}
+
+/// The upper and lower 12 bits of a float's significand. The product of two such parts is exact.
+std::array<Value *, 2> partsOf(IRBuilder<> &builder, Value *value) {
+  Value *bits = builder.CreateBitCast(value, builder.getInt32Ty());
+  Value *upper = builder.CreateBitCast(builder.CreateAnd(bits, 0xFFFFF000), value->getType());
+  return {upper, builder.CreateFSub(value, upper)};
+}
+
+/// libclc is built for a device that fuses, and an exact `fma` in software is slow. Its trigonometric functions on
+/// `float` need one only for the rounding error of a product, which Dekker's sum of partial products gives as exactly.
+void removeFusedOperations(Function &function) {
+  using namespace PatternMatch;
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    Value *left = nullptr;
+    Value *right = nullptr;
+    Value *sum = nullptr;
+    if (!match(&instruction, m_Intrinsic<Intrinsic::fma>(m_Value(left), m_Value(right), m_Value(sum)))) continue;
+    IRBuilder<> builder(&instruction);
+    if (match(sum, m_FNeg(m_c_FMul(m_Specific(left), m_Specific(right))))) {
+      const std::array rightParts = partsOf(builder, right);
+      for (Value *leftPart : partsOf(builder, left))
+        for (Value *rightPart : rightParts) sum = multiplyAdd(builder, leftPart, rightPart, sum);
+    } else {
+      sum = multiplyAdd(builder, left, right, sum);
+    }
+    instruction.replaceAllUsesWith(sum);
+    instruction.eraseFromParent();
+  }
+}
+
+/// Copies functions into a new module, with the globals that they reach.
+class Shard final : ValueMaterializer {
+public:
+  Shard(LLVMContext &context, ArrayRef<Function *> functions) : module("shard", context) {
+    for (const Function *function : functions) MapValue(function, copies, RF_None, nullptr, this);
+    while (!undefined.empty()) define(*undefined.pop_back_val());
+    // Cloning adds this list even when it is empty.
+    if (NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu")) units->eraseFromParent();
+  }
+
+  Module module;
+
+private:
+  Value *materialize(Value *value) override {
+    GlobalObject *copy = nullptr;
+    if (const auto *function = dyn_cast<Function>(value)) {
+      copy = Function::Create(function->getFunctionType(), function->getLinkage(), function->getName(), module);
+      cast<Function>(copy)->copyAttributesFrom(function);
+    } else if (const auto *variable = dyn_cast<GlobalVariable>(value)) {
+      copy =
+          new GlobalVariable(module, variable->getValueType(), variable->isConstant(), variable->getLinkage(), nullptr,
+                             variable->getName(), nullptr, GlobalValue::NotThreadLocal, variable->getAddressSpace());
+      cast<GlobalVariable>(copy)->copyAttributesFrom(variable);
+    }
+    if (copy && !cast<GlobalObject>(value)->isDeclaration()) undefined.push_back(cast<GlobalObject>(value));
+    return copy;
+  }
+
+  void define(const GlobalObject &original) {
+    if (const auto *variable = dyn_cast<GlobalVariable>(&original)) {
+      Constant *contents = MapValue(variable->getInitializer(), copies, RF_None, nullptr, this);
+      return cast<GlobalVariable>(copies[variable])->setInitializer(contents);
+    }
+    const auto &function = cast<Function>(original);
+    auto *copy = cast<Function>(copies[&function]);
+    for (const auto [from, to] : zip_equal(function.args(), copy->args())) copies[&from] = &to;
+    SmallVector<ReturnInst *> returns;
+    CloneFunctionInto(copy, &function, copies, CloneFunctionChangeType::DifferentModule, returns, "", nullptr, nullptr,
+                      this);
+  }
+
+  ValueToValueMapTy copies;
+  SmallVector<const GlobalObject *> undefined;
+};
+
+} // namespace
+
+int main(int count, char **arguments) {
+  if (count < 3) check(createStringError("expected a folder and libraries"));
+  LLVMContext context;
+  const std::unique_ptr<Module> library = read(arguments[2], context);
+  for (const char *name : {"_Z3sinf", "_Z3cosf", "_Z3tanf"})
+    if (Function *function = library->getFunction(name)) removeFusedOperations(*function);
+  for (const char *path : ArrayRef(arguments + 3, arguments + count)) {
+    std::unique_ptr<Module> own = read(path, context);
+    own->setTargetTriple(library->getTargetTriple());
+    if (Linker::linkModules(*library, std::move(own), Linker::OverrideFromSrc)) return 1;
+  }
+
+  std::vector<std::vector<Function *>> shards(shardCount);
+  for (Function &function : *library)
+    if (!function.isDeclaration() && !function.hasLocalLinkage())
+      shards[shardOf(function.getName())].push_back(&function);
+  check(errorCodeToError(sys::fs::create_directories(arguments[1])));
   for (unsigned index = 0; index < shardCount; ++index) {
-    LLVMContext context;
-    std::unique_ptr<Module> library = check(getLazyBitcodeModule(*file, context));
-    Module shard("shard", context);
-    for (const Function &function : *library)
-      if (!function.isDeclaration() && !function.hasLocalLinkage() && shardOf(function.getName()) == index)
-        shard.getOrInsertFunction(function.getName(), function.getFunctionType());
-    if (Linker::linkModules(shard, std::move(library), Linker::LinkOnlyNeeded)) return 1;
-    check(writeToOutput(shardPath(arguments[2], index), [&](raw_ostream &out) {
-      WriteBitcodeToFile(shard, out);
+    check(writeToOutput(shardPath(arguments[1], index), [&](raw_ostream &out) {
+      WriteBitcodeToFile(Shard(context, shards[index]).module, out);
       return Error::success();
     }));
   }

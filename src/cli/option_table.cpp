@@ -14,18 +14,22 @@ using Use = const OptionUse &;
   wrongUsage("invalid value '", use.value, "' for ", use.name, ": expected ", expected);
 }
 
-uint32_t positive(Use use, StringRef text, std::string_view expected) {
+uint32_t numberIn(Use use, StringRef text, std::string_view expected, uint32_t least, uint32_t most = UINT32_MAX) {
   uint32_t number = 0;
-  if (text.getAsInteger(10, number) || number == 0) badValue(use, concat(expected, " from 1 to ", UINT32_MAX));
+  if (text.getAsInteger(10, number) || number < least || number > most)
+    badValue(use, concat(expected, " from ", least, " to ", most));
   return number;
 }
 
-Size3 size3(Use use) {
-  Size3 size = {1, 1, 1};
+uint32_t positive(Use use, StringRef text, std::string_view expected) { return numberIn(use, text, expected, 1); }
+
+/// Those that are not given are `least`.
+Size3 size3(Use use, uint32_t least = 1) {
+  Size3 size = {least, least, least};
   size_t count = 0;
   for (const StringRef part : llvm::split(use.value, ',')) {
     if (count == size.size()) badValue(use, "at most three numbers");
-    size[count++] = positive(use, part, "X[,Y[,Z]], each");
+    size[count++] = numberIn(use, part, "X[,Y[,Z]], each", least);
   }
   return size;
 }
@@ -75,6 +79,16 @@ void setDoubles(Use use) {
   use.request.options.demoteDoubles = use.value == "demote";
 }
 
+void setPrintBuffer(Use use) {
+  constexpr uint32_t most = 1U << 30;
+  use.request.options.printBufferBytes = numberIn(use, use.value, "a number of bytes", 1, most);
+}
+
+void setOffset(Use use) {
+  use.request.options.globalOffset = true;
+  use.request.globalOffset = size3(use, 0);
+}
+
 void setDependencyFile(Use use) {
   use.request.writeDependencies = true;
   use.request.dependencyFile = use.value;
@@ -112,6 +126,11 @@ std::vector<Option> kernelOptions() {
        [](Use use) { use.request.options.constants.push_back(assignment(use)); }},
       {"--buffer", "NAME", "Keep a Metal constant reference as a buffer, not a value",
        [](Use use) { use.request.options.bufferArguments.push_back(use.value.str()); }},
+      {"--exact-grid", "", "Run exactly the threads that the host asks for; the last workgroups may be partial",
+       [](Use use) { use.request.options.exactGrid = true; }},
+      {"--global-offset", "", "Add an offset from the host to global ids",
+       [](Use use) { use.request.options.globalOffset = true; }},
+      {"--print-buffer", "BYTES", "Room for what printf records (default: 1048576)", setPrintBuffer},
       {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
        [](Use use) { use.request.options.maxRecursion = positive(use, use.value, "a number"); }},
       {"--f64", "exact|demote", "Whether doubles are computed in single precision (default: exact)", setDoubles},
@@ -170,8 +189,9 @@ std::vector<Option> outputOptions() {
 
 std::vector<Option> runOptions() {
   return {
-      {"--threads", "X[,Y[,Z]]", "How many threads; rounded up to whole workgroups",
+      {"--threads", "X[,Y[,Z]]", "How many threads; rounded up to whole workgroups, unless --exact-grid",
        [](Use use) { use.request.threads = size3(use); }},
+      {"--offset", "X[,Y[,Z]]", "The first global id; implies --global-offset", setOffset},
       {"--arg", "NAME=VALUE", "A buffer (FILE.npy, a raw file, zeros:BYTES) or a value (3, 0.5, 1,2,3)",
        [](Use use) { use.request.arguments.push_back(assignment(use)); }},
       {"--save", "NAME=PATH", "Write a buffer afterwards, as .npy, .png or raw bytes",

@@ -34,6 +34,7 @@ struct Request {
   std::vector<std::string> passes;
 
   std::optional<Size3> threads;
+  Size3 globalOffset = {};
   std::vector<Assignment> arguments;
   std::vector<Assignment> saves;
   std::string device;

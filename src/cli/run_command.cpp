@@ -28,7 +28,7 @@ public:
       if (!entry.arguments[saved.back()].binding) wrongUsage("--save: '", name, "' is not a buffer");
     }
     KernelArguments arguments = readArguments(entry, request.arguments);
-    launch = {*request.threads, std::move(arguments.bytes), request.time};
+    launch = {*request.threads, std::move(arguments.bytes), request.time, request.globalOffset};
     givenTypes = std::move(arguments.types);
     for (const Bytes &bytes : launch.arguments) hashesBefore.push_back(llvm::xxh3_64bits(bytes));
   }
@@ -90,6 +90,23 @@ std::string describeTime(const Outcome &outcome) {
   return llvm::formatv("Dispatch time: {0:F3} ms\n", *outcome.seconds * 1e3);
 }
 
+/// Standard output may be taken by a saved buffer.
+void show(const Request &request, const std::string &text) {
+  if (llvm::any_of(llvm::make_second_range(request.saves), isStandardOutput))
+    llvm::errs() << text;
+  else
+    printOut(text);
+}
+
+void showPrinted(const Request &request, const Printout &printed) {
+  show(request, printed.text);
+  if (!printed.text.empty() && printed.text.back() != '\n') show(request, "\n");
+  if (!printed.lostCalls) return;
+  llvm::errs() << render({.severity = Severity::Warning,
+                          .message = concat("the print buffer was full, and ", printed.lostCalls,
+                                            " of the calls printed nothing; enlarge it with --print-buffer BYTES")});
+}
+
 } // namespace
 
 Status runCommand(const Request &request) {
@@ -104,6 +121,7 @@ Status runCommand(const Request &request) {
   const EntryPoint &entry = onlyEntry(result.entries);
   Run run(request, entry);
   const Outcome outcome = run.on(device, result.code);
+  showPrinted(request, outcome.printed);
   if (outcome.trap) {
     llvm::errs() << render(*outcome.trap);
     return Status::Refused;
@@ -112,12 +130,8 @@ Status runCommand(const Request &request) {
   llvm::append_range(result.dependencies, request.inputs);
   writeOutputs(files, result.dependencies);
 
-  const std::string summary = concat("Ran ", entry.name, " on ", describe(device.info()), '\n', run.previewChanges(),
-                                     request.time ? describeTime(outcome) : "");
-  if (llvm::any_of(files, [](const OutputFile &file) { return isStandardOutput(file.path); }))
-    llvm::errs() << summary;
-  else
-    printOut(summary);
+  show(request, concat("Ran ", entry.name, " on ", describe(device.info()), '\n', run.previewChanges(),
+                       request.time ? describeTime(outcome) : ""));
   return Status::Done;
 }
 

@@ -97,7 +97,7 @@ void writeParameters(Json &json, const ParameterBlock &block) {
 }
 
 void writeInternal(Json &json, const InternalBuffer &buffer) {
-  json.attribute("role", spell(buffer.role, {"status", "constants"}));
+  json.attribute("role", spell(buffer.role, {"status", "constants", "print"}));
   writeBinding(json, buffer.binding);
   json.attribute("size", buffer.size);
   writeAccess(json, buffer.access);
@@ -109,6 +109,18 @@ void writeTrap(Json &json, const TrapSite &trap) {
   writeText(json, "file", trap.position.file);
   json.attribute("line", trap.position.line);
   json.attribute("column", trap.position.column);
+}
+
+void writePrintedValue(Json &json, const PrintedValue &value) {
+  json.attribute("kind", spell(value.kind, {"integer", "float", "string"}));
+  if (value.kind == PrintedValue::Kind::String) return;
+  json.attribute("size", value.size);
+  json.attribute("lanes", value.lanes);
+}
+
+void writePrint(Json &json, const PrintSite &site) {
+  json.attribute("format", site.format);
+  writeObjects(json, "values", site.values, writePrintedValue);
 }
 
 void writeHeading(Json &json, const EntryPoint &entry) {
@@ -136,6 +148,7 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
     for (const InternalBuffer &buffer : entry.internal) json.object([&] { writeInternal(json, buffer); });
   });
   writeObjects(json, "traps", entry.traps, writeTrap);
+  if (!entry.prints.empty()) writeObjects(json, "prints", entry.prints, writePrint);
   if (entry.requiredLimits.empty()) return;
   json.attributeObject("required_limits", [&] {
     for (const RequiredLimit &limit : entry.requiredLimits) json.attribute(limit.name, limit.value);

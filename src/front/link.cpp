@@ -83,15 +83,7 @@ bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) 
 void linkGuestLibraries(Module &module) {
   if (module.getNamedMetadata("opencl.ocl.version")) {
     ir::deferOpenClMaths(module);
-    // Ours comes first to take precedence, and last because libclc calls its work-item functions.
-    const auto isMangled = [](StringRef name) { return name.starts_with("_Z"); };
-    if (lacksFunction(module, isMangled)) ir::linkLibrary(module, "lib/opencl.bc");
-    const auto mayUseHalves = [&](StringRef name) {
-      return isMangled(name) && (name.contains("Dh") || name.contains("convert_half") || name.starts_with("_Z3nan"));
-    };
-    if (lacksFunction(module, mayUseHalves)) ir::linkLibrary(module, "lib/halves.bc");
-    ir::linkShardedLibrary(module, "lib/libclc");
-    if (lacksFunction(module, isMangled)) ir::linkLibrary(module, "lib/opencl.bc");
+    ir::linkBuiltIns(module);
   }
   if (lacksFunction(module, [](StringRef name) { return !name.starts_with("llvm.") && !name.starts_with("unpoint"); }))
     ir::linkLibrary(module, "lib/libc.bc");

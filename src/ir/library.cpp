@@ -11,8 +11,9 @@
 using namespace llvm;
 
 namespace unpoint::ir {
+namespace {
 
-void linkLibrary(Module &module, StringRef resource) {
+void linkNeeded(Linker &linker, Module &module, StringRef resource) {
   const std::string path = resourcePath(resource);
   auto file = MemoryBuffer::getFile(path, false, false);
   if (!file) internalError("cannot read ", path, ": ", file.getError().message());
@@ -26,16 +27,28 @@ void linkLibrary(Module &module, StringRef resource) {
       if (GlobalValue *value = linked.getNamedValue(name.getKey()); value && !value->isDeclaration())
         value->setLinkage(GlobalValue::InternalLinkage);
   };
-  if (Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, internalize))
+  if (linker.linkInModule(std::move(*library), Linker::LinkOnlyNeeded, internalize))
     internalError("cannot link ", path);
+}
+
+/// Setting up a linker reads the whole module, so all the libraries share one.
+void linkLibraries(Module &module, ArrayRef<std::string> resources) {
+  if (resources.empty()) return;
+  Linker linker(module);
+  for (const std::string &resource : resources) linkNeeded(linker, module, resource);
   for (Function &function : module) dropTargetAttributes(function);
 }
 
-void linkShardedLibrary(Module &module, StringRef resource) {
-  std::set<unsigned> shards;
+} // namespace
+
+void linkLibrary(Module &module, StringRef resource) { linkLibraries(module, resource.str()); }
+
+void linkBuiltIns(Module &module) {
+  std::set<std::string> shards;
   for (const Function &function : module)
-    if (function.isDeclaration() && function.getName().starts_with("_Z")) shards.insert(shardOf(function.getName()));
-  for (const unsigned shard : shards) linkLibrary(module, shardPath(resource, shard));
+    if (function.isDeclaration() && function.getName().starts_with("_"))
+      shards.insert(shardPath("lib/built-ins", shardOf(function.getName())));
+  linkLibraries(module, to_vector(shards));
 }
 
 void dropTargetAttributes(Function &function) {

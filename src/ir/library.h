@@ -8,8 +8,8 @@ namespace unpoint::ir {
 /// Nothing else is read. `resource` is as for `resourcePath`, or an absolute path.
 void linkLibrary(llvm::Module &module, llvm::StringRef resource);
 
-/// The same for a library that is split as ir/shards.h says, such as `lib/libclc`. Looks only for mangled names.
-void linkShardedLibrary(llvm::Module &module, llvm::StringRef resource);
+/// The same for OpenCL's built-ins, which are also the maths library. They are split as ir/shards.h says.
+void linkBuiltIns(llvm::Module &module);
 
 /// Removes the attributes that name a processor or a C library. LLVM does not inline where two functions' differ.
 void dropTargetAttributes(llvm::Function &function);

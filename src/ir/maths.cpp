@@ -58,6 +58,20 @@ Function *declareDeferred(Module &module, const MathsFunction &maths, FunctionTy
   return function;
 }
 
+/// `sincos` returns the sine and stores the cosine. Apart, they leave the variable free to become a value.
+void splitSineAndCosine(Function &function) {
+  for (User *user : make_early_inc_range(function.users())) {
+    auto *call = dyn_cast<CallInst>(user);
+    if (!call || call->arg_size() != 2) continue;
+    IRBuilder<> builder(call);
+    Value *angle = call->getArgOperand(0);
+    builder.CreateStore(builder.CreateUnaryIntrinsic(Intrinsic::cos, angle, call), call->getArgOperand(1));
+    call->replaceAllUsesWith(builder.CreateUnaryIntrinsic(Intrinsic::sin, angle, call));
+    call->eraseFromParent();
+  }
+  if (function.use_empty()) function.eraseFromParent();
+}
+
 } // namespace
 
 const MathsFunction *mathsFunctionOf(const Function &function) {
@@ -85,10 +99,15 @@ CallInst *callMaths(IRBuilderBase &builder, StringRef name, Type *result, ArrayR
 
 void deferOpenClMaths(Module &module) {
   for (Function &function : make_early_inc_range(module)) {
-    const MathsFunction *maths = function.isDeclaration() ? named(unmangled(function.getName())) : nullptr;
+    StringRef name = function.isDeclaration() ? unmangled(function.getName()) : "";
+    name.consume_front("half_"); // these may be less accurate than the others, but need not
+    const MathsFunction *maths = named(name);
     FunctionType *type = function.getFunctionType();
     if (!maths || !maths->approximates || !type->getReturnType()->isFPOrFPVectorTy()) continue;
-    if (any_of(type->params(), [](const Type *parameter) { return parameter->isPointerTy(); })) continue;
+    if (maths->intrinsic == Intrinsic::sincos) {
+      splitSineAndCosine(function);
+      continue;
+    }
     Function *deferred = declareDeferred(module, *maths, type);
     for (User *user : function.users())
       if (auto *call = dyn_cast<CallInst>(user)) call->setAttributes({});

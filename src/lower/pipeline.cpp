@@ -4,6 +4,7 @@
 #include "lower/calls/dynamic_stack.h"
 #include "lower/calls/indirect_calls.h"
 #include "lower/calls/known_functions.h"
+#include "lower/calls/prints.h"
 #include "lower/calls/recursion.h"
 #include "lower/calls/report_unsupported.h"
 #include "lower/calls/share_calls.h"
@@ -11,6 +12,7 @@
 #include "lower/entry/bind_arguments.h"
 #include "lower/entry/constructors.h"
 #include "lower/entry/drop_assumptions.h"
+#include "lower/entry/grid.h"
 #include "lower/entry/group_count.h"
 #include "lower/entry/normalize.h"
 #include "lower/forms.h"
@@ -25,6 +27,7 @@
 #include "lower/pointers/narrow_stores.h"
 #include "lower/pointers/packed_fields.h"
 #include "lower/pointers/promote_variables.h"
+#include "lower/pointers/storage_kinds.h"
 #include "lower/scalars/doubles.h"
 #include "lower/scalars/flatten_values.h"
 #include "lower/scalars/legalize_scalars.h"
@@ -58,6 +61,7 @@ constexpr Step steps[] = {
     {.name = "normalize", .run = normalize, .gives = plainControl},
     {"bind-arguments", bindArguments},
     {"call-constructors", callConstructors},
+    {"skip-surplus-invocations", skipSurplusInvocations},
     {"replace-known-functions", replaceKnownFunctions},
     // These two come before any optimization, which would copy barriers into branches and delete bad accesses.
     {"mark-barriers", markBarriers},
@@ -71,6 +75,7 @@ constexpr Step steps[] = {
     {"optimize-again", optimizeAgain, When::IfPreviousChanged},
 
     // After optimization has folded and dropped what it can, and before the library's tables have to be lowered.
+    {"expand-prints", expandPrints},
     {"warn-of-soft-doubles", warnOfSoftDoubles},
     {.name = "link-maths", .run = linkMaths, .needs = directCalls},
 
@@ -88,6 +93,7 @@ constexpr Step steps[] = {
     // Cloning tells regions apart, lengths need them apart, and merging joins what still has to be reached together.
     {.name = "clone-by-region", .run = cloneByRegion, .needs = directCalls | noRecursion},
     {"expand-lengths", expandLengths},
+    {"expand-storage-kinds", expandStorageKinds},
     {"pass-group-count", passGroupCount},
     {"allow-for-packed-fields", allowForPackedFields},
     {"check-memory-limits", checkMemoryLimits},

@@ -12,11 +12,12 @@ namespace {
 
 using namespace runtime;
 
-Size3 groupsFor(const Size3 &threads, const Size3 &workgroupSize) {
+Size3 groupsFor(const Launch &launch, const Size3 &workgroupSize) {
   Size3 groups;
   for (size_t axis = 0; axis < 3; ++axis) {
-    groups[axis] = llvm::divideCeil(threads[axis], workgroupSize[axis]);
-    if (uint64_t{groups[axis]} * workgroupSize[axis] > UINT32_MAX) fail("too many threads for 32-bit ids");
+    groups[axis] = llvm::divideCeil(launch.threads[axis], workgroupSize[axis]);
+    if (uint64_t{groups[axis]} * workgroupSize[axis] + launch.globalOffset[axis] > UINT32_MAX)
+      fail("too many threads for 32-bit ids");
   }
   return groups;
 }
@@ -36,10 +37,8 @@ Size3 implicitValue(const ImplicitParameter &parameter, const EntryPoint &entry,
   case ImplicitParameter::Role::ByteLength:
     return {static_cast<uint32_t>(launch.arguments[ownerOfBuffer(entry, parameter.argument)].size())};
   case ImplicitParameter::Role::NumGroups: return job.groups;
-  case ImplicitParameter::Role::GridSize:
-    return {job.groups[0] * job.workgroupSize[0], job.groups[1] * job.workgroupSize[1],
-            job.groups[2] * job.workgroupSize[2]};
-  case ImplicitParameter::Role::GlobalOffset: break;
+  case ImplicitParameter::Role::GridSize: return launch.threads;
+  case ImplicitParameter::Role::GlobalOffset: return launch.globalOffset;
   }
   return {};
 }
@@ -86,7 +85,7 @@ Outcome Device::run(std::string_view spirv, const EntryPoint &entry, Launch &lau
   Job job{.code = std::vector<uint32_t>(spirv.size() / sizeof(uint32_t)),
           .symbol = entry.symbol,
           .workgroupSize = entry.workgroupSize,
-          .groups = groupsFor(launch.threads, entry.workgroupSize),
+          .groups = groupsFor(launch, entry.workgroupSize),
           .timed = launch.timed};
   std::memcpy(job.code.data(), spirv.data(), job.code.size() * sizeof(uint32_t));
   bindArguments(entry, launch, job);
@@ -109,9 +108,11 @@ Outcome Device::run(std::string_view spirv, const EntryPoint &entry, Launch &lau
   checkLimits(job, device->adapter.limits);
   Outcome outcome{.seconds = execute(job, *device)};
   for (const auto &[buffer, bytes] : llvm::zip(entry.internal, internal)) {
+    if (buffer.role == InternalBuffer::Role::Print) outcome.printed = decodePrints(entry, bytes);
     if (buffer.role != InternalBuffer::Role::Status) continue;
     StatusRecord record{};
     std::memcpy(&record, bytes.data(), std::min(bytes.size(), sizeof record));
+    for (size_t axis = 0; axis < 3; ++axis) record.globalId[axis] += launch.globalOffset[axis];
     outcome.trap = decodeTrap(entry, record);
   }
   return outcome;

@@ -31,11 +31,24 @@ extern "C" {
 #endif
 
 // `dim` is 0, 1 or 2. Beyond that, an id is 0 and a count or size is 1.
-uint32_t unpoint_global_id(uint32_t dim);   ///< of this invocation, in the whole dispatch
-uint32_t unpoint_local_id(uint32_t dim);    ///< of this invocation, in its workgroup
-uint32_t unpoint_group_id(uint32_t dim);    ///< of this workgroup
-uint32_t unpoint_group_count(uint32_t dim); ///< workgroups in the dispatch
-uint32_t unpoint_group_size(uint32_t dim);  ///< invocations in a workgroup
+uint32_t unpoint_global_id(uint32_t dim);       ///< of this invocation, in the whole dispatch
+uint32_t unpoint_local_id(uint32_t dim);        ///< of this invocation, in its workgroup
+uint32_t unpoint_group_id(uint32_t dim);        ///< of this workgroup
+uint32_t unpoint_group_count(uint32_t dim);     ///< workgroups in the dispatch
+uint32_t unpoint_group_size(uint32_t dim);      ///< invocations in this workgroup: fewer at the edge of an exact grid
+uint32_t unpoint_full_group_size(uint32_t dim); ///< invocations in a whole workgroup
+uint32_t unpoint_global_offset(uint32_t dim);   ///< the first global id
+
+#ifdef __UNPOINT__
+uint32_t unpoint_global_size(uint32_t dim); ///< invocations in the dispatch
+uint32_t unpoint_local_index(void);         ///< the local id as one number, with the first dimension running fastest
+#else
+static inline uint32_t unpoint_global_size(uint32_t dim) { return unpoint_group_count(dim) * unpoint_group_size(dim); }
+static inline uint32_t unpoint_local_index(void) {
+  return (unpoint_local_id(2) * unpoint_group_size(1) + unpoint_local_id(1)) * unpoint_group_size(0) +
+         unpoint_local_id(0);
+}
+#endif
 
 /// Waits for the whole workgroup, whose writes to workgroup memory and buffers are then visible.
 void unpoint_barrier(void);
@@ -45,14 +58,5 @@ uint32_t unpoint_length(const void *pointer, uint32_t element_size);
 #ifdef __cplusplus
 }
 #endif
-
-/// Invocations in the dispatch.
-static inline uint32_t unpoint_global_size(uint32_t dim) { return unpoint_group_count(dim) * unpoint_group_size(dim); }
-
-/// This invocation's place in its workgroup as one number, with the first dimension running fastest.
-static inline uint32_t unpoint_local_index(void) {
-  return (unpoint_local_id(2) * unpoint_group_size(1) + unpoint_local_id(1)) * unpoint_group_size(0) +
-         unpoint_local_id(0);
-}
 
 #endif

@@ -81,6 +81,9 @@ public:
     if (!classes.empty()) passByAddress(*module, classes);
     mergeKernelStubs(*module);
     keepUserNames(*module);
+    // It returns a status, and C's a count.
+    if (llvm::Function *print = module->getFunction("printf"); print && ast.getLangOpts().OpenCL)
+      print->setName("unpoint_opencl_printf");
     unit.candidates = candidatesOf(generator, options);
     unit.module = generator.ReleaseModule();
   }

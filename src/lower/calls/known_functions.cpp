@@ -2,6 +2,8 @@
 
 #include "ir/markers.h"
 #include "ir/operations.h"
+#include "lower/entry/grid.h"
+#include "lower/entry/resources.h"
 #include "lower/pointers/lengths.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -16,41 +18,40 @@ namespace {
 struct Site {
   CallInst &call;
   IRBuilder<> builder;
-  const EntryPoint &entry;
+  Context &context;
 };
 
 /// Builds what replaces a call. Returns its value, if it has one.
 using Replacement = Value *(*)(Site &);
 
-template <class Component> Value *byDimension(Site &site, uint32_t beyond, Component component) {
+/// One of the grid's ids or sizes, which is `beyond` in a dimension that does not exist.
+template <Value *(Grid::*component)(uint32_t), uint32_t beyond> Value *byDimension(Site &site) {
   IRBuilder<> &builder = site.builder;
+  Grid grid(builder, site.context);
   Value *result = builder.getInt32(beyond);
   if (site.call.arg_size() != 1 || !site.call.getArgOperand(0)->getType()->isIntegerTy())
     return ir::markUnsupported(builder, {"this function takes one integer, the dimension"}, builder.getInt32Ty());
   Value *dimension = builder.CreateZExtOrTrunc(site.call.getArgOperand(0), builder.getInt32Ty());
   if (const auto *fixed = dyn_cast<ConstantInt>(dimension))
-    return fixed->getZExtValue() < 3 ? component(fixed->getZExtValue()) : result;
+    return fixed->getZExtValue() < 3 ? (grid.*component)(fixed->getZExtValue()) : result;
   for (uint32_t axis = 3; axis--;) {
     Value *isAxis = builder.CreateICmpEQ(dimension, builder.getInt32(axis));
-    result = builder.CreateSelect(isAxis, component(axis), result);
+    result = builder.CreateSelect(isAxis, (grid.*component)(axis), result);
   }
   return result;
 }
 
-template <Op op> Value *builtIn(Site &site) {
-  return byDimension(site, op == Op::GroupCount, [&](uint32_t axis) -> Value * {
-    const uint32_t size = site.entry.workgroupSize[axis];
-    if (op == Op::LocalId && size == 1) return site.builder.getInt32(0);
-    CallInst *input = ir::callOperation(site.builder, op, site.builder.getInt32Ty(), {site.builder.getInt32(axis)});
-    input->addRetAttr(Attribute::NoUndef);
-    if (op == Op::LocalId) input->addRangeRetAttr({APInt(32, 0), APInt(32, size)});
-    return input;
-  });
-}
+Value *localIndex(Site &site) { return Grid(site.builder, site.context).localIndex(); }
 
-Value *groupSize(Site &site) {
-  return byDimension(site, 1,
-                     [&](uint32_t axis) -> Value * { return site.builder.getInt32(site.entry.workgroupSize[axis]); });
+/// Workgroup memory with a constant number of bytes for each invocation. Calls that ask for as many share it.
+Value *groupScratch(Site &site) {
+  const auto *bytes = site.call.arg_size() == 1 ? dyn_cast<ConstantInt>(site.call.getArgOperand(0)) : nullptr;
+  if (!bytes) return ir::markUnsupported(site.builder, {"this function takes one constant"}, site.call.getType());
+  Module &module = *site.call.getModule();
+  const std::string name = concat("scratch.", bytes->getZExtValue());
+  if (GlobalVariable *earlier = module.getNamedGlobal(name)) return earlier;
+  const auto [x, y, z] = site.context.entry.workgroupSize;
+  return declareMemory(module, ir::Memory::Workgroup, bytes->getZExtValue() * x * y * z, name);
 }
 
 Value *barrier(Site &site) {
@@ -100,11 +101,16 @@ Value *thrown(Site &site) {
 }
 
 constexpr std::pair<StringLiteral, Replacement> replacements[] = {
-    {"unpoint_global_id", builtIn<Op::GlobalId>},
-    {"unpoint_local_id", builtIn<Op::LocalId>},
-    {"unpoint_group_id", builtIn<Op::GroupId>},
-    {"unpoint_group_count", builtIn<Op::GroupCount>},
-    {"unpoint_group_size", groupSize},
+    {"unpoint_global_id", byDimension<&Grid::globalId, 0>},
+    {"unpoint_global_offset", byDimension<&Grid::globalOffset, 0>},
+    {"unpoint_global_size", byDimension<&Grid::globalSize, 1>},
+    {"unpoint_local_id", byDimension<&Grid::localId, 0>},
+    {"unpoint_local_index", localIndex},
+    {"unpoint_group_id", byDimension<&Grid::groupId, 0>},
+    {"unpoint_group_count", byDimension<&Grid::groupCount, 1>},
+    {"unpoint_group_size", byDimension<&Grid::groupSize, 1>},
+    {"unpoint_full_group_size", byDimension<&Grid::fullGroupSize, 1>},
+    {"unpoint_group_scratch", groupScratch},
     {"unpoint_barrier", barrier},
     {"abort", aborted},
     {"llvm.trap", trapped},
@@ -149,12 +155,14 @@ bool replaceKnownFunctions(Module &module, Context &context) {
   for (const auto &[handle, replacement] : calls) {
     auto *call = cast_or_null<CallInst>(handle);
     if (!call) continue;
-    Site site{*call, IRBuilder<>(call), context.entry};
+    Site site{*call, IRBuilder<>(call), context};
     Value *value = replacement(site);
     if (isa_and_present<Instruction>(value) && !value->hasName()) value->takeName(call);
     Type *type = call->getType();
     if (value && type->isIntegerTy())
       call->replaceAllUsesWith(site.builder.CreateZExtOrTrunc(value, type));
+    else if (value && value->getType() == type)
+      call->replaceAllUsesWith(value);
     else if (!type->isVoidTy())
       call->replaceAllUsesWith(Constant::getNullValue(type));
     call->eraseFromParent();

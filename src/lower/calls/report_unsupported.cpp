@@ -6,6 +6,7 @@
 #include "ir/reachable.h"
 #include "ir/source.h"
 #include "lower/pointers/lengths.h"
+#include "lower/pointers/storage_kinds.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -24,9 +25,9 @@ StringRef adviceFor(StringRef symbol) {
       {{"malloc", "calloc", "realloc", "free", "aligned_alloc", "posix_memalign", "_Znw", "_Zna", "_Zda",
         "__rust_alloc"},
        "a GPU has no heap; use a fixed-size array, or a buffer that the host provides"},
-      {{"printf", "fprintf", "vprintf", "puts", "putchar", "fopen", "fread", "fwrite", "stdout", "stderr", "_ZSt4cout",
-        "_ZSt4cerr", "_ZNSo", "_ZStls", "_ZSt16__ostream_insert"},
-       "a kernel cannot do input or output; write the values to a buffer"},
+      {{"vprintf", "vfprintf", "fopen", "fread", "fwrite", "scanf", "getchar", "stdin", "_ZSt4cout", "_ZSt4cerr",
+        "_ZNSo", "_ZStls", "_ZSt16__ostream_insert"},
+       "a kernel has no files or streams; call printf, or write the values to a buffer"},
       {{"setjmp", "_setjmp", "longjmp", "exit", "_exit"}, "return from the kernel instead, or stop with abort()"},
       {{"__dynamic_cast"}, "use a virtual function in place of dynamic_cast"},
   };
@@ -58,7 +59,8 @@ private:
       if (const auto *constant = dyn_cast<Constant>(operand)) checkVariables(*constant, instruction);
     const auto *call = dyn_cast<CallInst>(&instruction);
     const Function *callee = call ? call->getCalledFunction() : nullptr;
-    if (!callee || ir::isMarker(*callee) || ir::operationOf(*callee) || isLength(*callee)) return;
+    if (!callee || ir::isMarker(*callee) || ir::operationOf(*callee)) return;
+    if (isLength(*callee) || isStorageKindQuery(*callee)) return; // answered once regions are known
     if (!callee->isDeclaration()) {
       callers.insert({callee, call});
     } else if (!callee->isIntrinsic()) {

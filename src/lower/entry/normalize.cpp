@@ -4,6 +4,7 @@
 #include "ir/memory.h"
 #include "ir/reachable.h"
 #include "lower/analyses.h"
+#include "lower/calls/prints.h"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -154,6 +155,7 @@ bool normalize(Module &module, Context & /*context*/) {
   for (Function &function : module) normalizeFunction(function);
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) normalizeCall(*call);
   normalizeSymbols(module);
+  markPrints(module);
   expandVariadics(module);
   return true;
 }

@@ -18,7 +18,7 @@ uint64_t offsetOfPart(Type *aggregate, unsigned index, const DataLayout &layout)
 
 Regions::Regions(Module &module) : layout(module.getDataLayout()) {
   for (GlobalVariable &variable : module.globals())
-    if (ir::memoryOf(variable) == ir::Memory::Buffer) add(variable, 0, Align());
+    if (ir::memoryOf(variable) == ir::Memory::Buffer && variable.getValueType()->isEmptyTy()) add(variable, 0, Align());
   bufferCount = regions.size();
   for (GlobalVariable &variable : module.globals()) {
     Type *type = variable.getValueType();

@@ -12,13 +12,13 @@ struct Region {
   llvm::Value *object; ///< a global variable, an `alloca` or a function
   uint32_t number;     ///< the high word of a pointer into it
   ir::Memory memory;
-  uint64_t size; ///< in bytes; unknown for a buffer
+  uint64_t size; ///< in bytes; 0 for a buffer argument, whose size is unknown
   llvm::Align alignment;
 
   bool isWritable() const { return memory != ir::Memory::Constant && memory != ir::Memory::Parameters; }
 };
 
-/// Numbers a module's regions from 1, buffers first. Number 0 is left for null.
+/// Numbers a module's regions from 1, buffer arguments first. Number 0 is left for null.
 class Regions {
 public:
   explicit Regions(llvm::Module &module);

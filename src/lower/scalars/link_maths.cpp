@@ -40,9 +40,7 @@ public:
       call->eraseFromParent();
       changed = true;
     }
-    if (declared.empty()) return changed;
-    ir::linkLibrary(module, "lib/maths.bc"); // first, to take precedence
-    ir::linkShardedLibrary(module, "lib/libclc");
+    if (!declared.empty()) ir::linkBuiltIns(module);
     return changed;
   }
 

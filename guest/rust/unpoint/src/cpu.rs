@@ -135,6 +135,10 @@ pub(crate) mod current {
         with(|invocation| invocation.group_size[dim])
     }
 
+    pub fn global_size(dim: usize) -> u32 {
+        group_count(dim) * group_size(dim)
+    }
+
     pub fn barrier() {
         with(|invocation| {
             invocation.barrier.as_ref().expect("a barrier needs `unpoint::cpu::dispatch_threads`").wait()

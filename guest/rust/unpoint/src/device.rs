@@ -11,6 +11,8 @@ unsafe extern "C" {
     pub safe fn group_count(dim: u32) -> u32;
     #[link_name = "unpoint_group_size"]
     pub safe fn group_size(dim: u32) -> u32;
+    #[link_name = "unpoint_global_size"]
+    pub safe fn global_size(dim: u32) -> u32;
     #[link_name = "unpoint_barrier"]
     pub safe fn barrier();
 }

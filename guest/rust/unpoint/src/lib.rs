@@ -93,15 +93,10 @@ built_ins! {
     group_id;
     /// How many workgroups the dispatch has.
     group_count;
-    /// How many invocations a workgroup has.
+    /// How many invocations this workgroup has.
     group_size;
-}
-
-/// How many invocations the dispatch has.
-#[inline]
-pub fn global_size() -> Dim3 {
-    let (count, size) = (group_count(), group_size());
-    Dim3 { x: count.x * size.x, y: count.y * size.y, z: count.z * size.z }
+    /// How many invocations the dispatch has.
+    global_size;
 }
 
 /// This invocation's place in its workgroup as one number, with `x` running fastest.

@@ -1,0 +1,265 @@
+#include "lower/calls/prints.h"
+
+#include "core/print_format.h"
+#include "ir/library.h"
+#include "ir/markers.h"
+#include "ir/reachable.h"
+#include "lower/entry/resources.h"
+#include "lower/optimize.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using Values = SmallVector<Value *>;
+using Kind = PrintedValue::Kind;
+
+constexpr StringLiteral markerPrefix = "unpoint.print.";
+constexpr StringLiteral returnsStatus = "returns-status";
+
+struct PrintFunction {
+  StringLiteral symbol;
+  unsigned format; ///< its position. A stream before it can only be `stdout` or `stderr`, and both go to the buffer
+  bool returnsStatus = false; ///< 0, or -1 if the buffer is full; else the number of characters
+};
+
+constexpr PrintFunction printFunctions[] = {
+    {"printf", 0}, {"vprintf", 0}, {"fprintf", 1}, {"unpoint_opencl_printf", 0, true}};
+
+/// For nvptx64, Clang turns `printf` into `vprintf` with the arguments in a struct. A real `va_list` has no types.
+std::optional<Values> unpackArguments(Value *packed, IRBuilder<> &builder) {
+  if (isa<ConstantPointerNull>(packed)) return Values();
+  const auto *local = dyn_cast<AllocaInst>(packed);
+  auto *record = local ? dyn_cast<StructType>(local->getAllocatedType()) : nullptr;
+  if (!record || !record->hasName() || !record->getName().starts_with("printf_args")) return std::nullopt;
+  Values members;
+  for (const auto [index, type] : enumerate(record->elements()))
+    members.push_back(builder.CreateLoad(type, builder.CreateStructGEP(record, packed, index)));
+  return members;
+}
+
+void mark(CallInst &call, const PrintFunction &function) {
+  if (call.arg_size() <= function.format || !call.getArgOperand(function.format)->getType()->isPointerTy()) return;
+  IRBuilder<> builder(&call);
+  Values arguments(drop_begin(call.args(), function.format));
+  if (function.symbol == "vprintf") {
+    const std::optional<Values> unpacked = unpackArguments(arguments.back(), builder);
+    if (!unpacked) return;
+    arguments.pop_back();
+    append_range(arguments, *unpacked);
+  } else if (!call.getCalledFunction() || !call.getCalledFunction()->isDeclaration()) {
+    return;
+  }
+  auto *type = FunctionType::get(call.getType(), map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
+  std::string name;
+  raw_string_ostream(name) << markerPrefix << *type;
+  CallInst *marker = builder.CreateCall(call.getModule()->getOrInsertFunction(name, type), arguments);
+  marker->setDoesNotThrow();
+  marker->setCannotMerge();
+  if (function.returnsStatus) marker->addFnAttr(Attribute::get(call.getContext(), returnsStatus));
+  call.replaceAllUsesWith(marker);
+  call.eraseFromParent();
+}
+
+/// A value of a record.
+struct Item {
+  PrintedValue type;
+  Value *value;
+  Value *length = nullptr; ///< of a string. Until it is measured, the most that may be read of it; negative for all
+};
+
+/// What one call records, or why it cannot.
+class Record {
+public:
+  explicit Record(CallInst &call) : builder(&call), arguments(call.args()) {
+    // JSON holds only Unicode, so other text travels as a value.
+    StringRef text;
+    const bool isConstant = getConstantStringInfo(arguments.front(), text);
+    if (isConstant && json::isUTF8(text))
+      format = text.str();
+    else
+      addString(builder.getInt32(-1));
+    used = 1;
+    if (isConstant) {
+      addConverted(parsePrintFormat(text));
+    } else if (any_of(drop_begin(arguments), [](const Value *value) { return value->getType()->isPointerTy(); })) {
+      fault = "a pointer can be printed only under a constant format";
+    } else {
+      while (used < arguments.size()) addNumber();
+    }
+    if (!call.use_empty() && !call.hasFnAttr(returnsStatus))
+      fault = "the number of characters is not known in a kernel, since the host formats them";
+  }
+
+  std::optional<std::string> format;
+  std::vector<Item> items;
+  std::string fault;
+
+private:
+  void addConverted(const PrintFormat &parsed) {
+    fault = parsed.fault;
+    for (const Conversion &conversion : parsed.conversions) {
+      if (used + conversion.width.isArgument + conversion.precision.isArgument >= arguments.size()) {
+        fault = "the format needs more arguments";
+        return;
+      }
+      if (conversion.width.isArgument) addNumber();
+      Value *precision = builder.getInt32(conversion.precision.number.value_or(-1));
+      if (conversion.precision.isArgument) {
+        precision = arguments[used];
+        addNumber();
+      }
+      if (conversion.letter == 's')
+        addString(precision);
+      else
+        addNumber();
+    }
+  }
+
+  void addString(Value *precision) {
+    Value *text = arguments[used++];
+    if (text->getType()->isPointerTy() && precision->getType()->isIntegerTy())
+      items.push_back({{Kind::String, 1},
+                       builder.CreateAddrSpaceCast(text, builder.getPtrTy()),
+                       builder.CreateSExtOrTrunc(precision, builder.getInt32Ty())});
+    else
+      fault = "'%s' needs a pointer";
+  }
+
+  void addNumber() {
+    Value *value = arguments[used++];
+    if (value->getType()->isPointerTy()) value = builder.CreatePtrToInt(value, builder.getInt64Ty());
+    // The host widens for less than a device without doubles does.
+    if (const auto *widened = dyn_cast<FPExtInst>(value); widened && widened->getSrcTy()->isIEEELikeFPTy())
+      if (!widened->getSrcTy()->getScalarType()->isBFloatTy()) value = widened->getOperand(0);
+    Type *lane = value->getType()->getScalarType();
+    const auto *vector = dyn_cast<FixedVectorType>(value->getType());
+    const unsigned bits = lane->getPrimitiveSizeInBits();
+    if (!is_contained({8, 16, 32, 64}, bits) || lane->isBFloatTy())
+      fault = "only numbers of up to 64 bits, vectors of them and pointers can be printed";
+    items.push_back(
+        {{lane->isIntegerTy() ? Kind::Integer : Kind::Float, bits / 8, vector ? vector->getNumElements() : 1}, value});
+  }
+
+  IRBuilder<> builder;
+  Values arguments;
+  size_t used = 0;
+};
+
+class RecordWriter {
+public:
+  RecordWriter(Module &module, Context &context) : module(module), entry(context.entry), builder(module.getContext()) {
+    const auto size =
+        static_cast<uint32_t>(alignTo(uint64_t{context.options.printBufferBytes}, 4) + sizeof(PrintHeader));
+    buffer = declareMemory(module, ir::Memory::Buffer, size, "printed");
+    ir::setBinding(
+        *buffer,
+        addInternalBuffer(entry, {.role = InternalBuffer::Role::Print, .size = size, .access = Access::ReadWrite}));
+    capacity = size / 4;
+  }
+
+  void replace(CallInst &call, Record &record) {
+    builder.SetInsertPoint(&call);
+    Value *words = builder.getInt32(1);
+    for (Item &item : record.items) {
+      if (item.length) item.length = routine("length", {item.value, item.length});
+      words = builder.CreateAdd(words, wordsOf(item));
+    }
+    Value *start = routine("reserve", {buffer, builder.getInt32(capacity), words});
+    Value *fits = builder.CreateIsNotNull(start);
+    if (!call.use_empty()) call.replaceAllUsesWith(builder.CreateSExt(builder.CreateNot(fits), call.getType()));
+
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(fits, call.getIterator(), false));
+    Value *next = builder.CreateInBoundsGEP(builder.getInt32Ty(), buffer, start);
+    builder.CreateStore(builder.getInt32(numberOf(record)), next);
+    next = builder.CreateConstInBoundsGEP1_32(builder.getInt32Ty(), next, 1);
+    for (const Item &item : record.items) {
+      write(item, next);
+      next = builder.CreateInBoundsGEP(builder.getInt32Ty(), next, wordsOf(item));
+    }
+    call.eraseFromParent();
+  }
+
+private:
+  /// One of guest/support/print_records.c.
+  Value *routine(StringRef name, ArrayRef<Value *> arguments, Type *result = nullptr) {
+    auto *type = FunctionType::get(result ? result : builder.getInt32Ty(),
+                                   map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
+    return builder.CreateCall(module.getOrInsertFunction(concat("__unpoint_print_", name), type), arguments);
+  }
+
+  static uint32_t wordsOf(const PrintedValue &number) { return divideCeil(number.size * number.lanes, 4U); }
+
+  Value *wordsOf(const Item &item) {
+    if (!item.length) return builder.getInt32(wordsOf(item.type));
+    return builder.CreateLShr(builder.CreateAdd(item.length, builder.getInt32(4 + 3)), 2);
+  }
+
+  void write(const Item &item, Value *address) {
+    if (item.length) {
+      routine("string", {address, item.value, item.length}, builder.getVoidTy());
+      return;
+    }
+    Value *bits = builder.CreateBitCast(item.value, builder.getIntNTy(8 * item.type.size * item.type.lanes));
+    builder.CreateAlignedStore(builder.CreateZExt(bits, builder.getIntNTy(32 * wordsOf(item.type))), address, Align(4));
+  }
+
+  uint32_t numberOf(const Record &record) {
+    PrintSite site{record.format};
+    for (const Item &item : record.items) site.values.push_back(item.type);
+    const auto [known, isNew] = numbers.try_emplace(site, numbers.size() + 1);
+    if (isNew) entry.prints.push_back(std::move(site));
+    return known->second;
+  }
+
+  Module &module;
+  EntryPoint &entry;
+  IRBuilder<> builder;
+  GlobalVariable *buffer;
+  uint32_t capacity; ///< in words, with the header
+  std::map<PrintSite, uint32_t> numbers;
+};
+
+Values callsOf(Function &function) {
+  Values calls;
+  for (Use &use : function.uses())
+    if (auto *call = dyn_cast<CallInst>(use.getUser()); call && call->isCallee(&use)) calls.push_back(call);
+  return calls;
+}
+
+} // namespace
+
+void markPrints(Module &module) {
+  for (const PrintFunction &function : printFunctions)
+    if (Function *callee = module.getFunction(function.symbol))
+      for (Value *call : callsOf(*callee)) mark(*cast<CallInst>(call), function);
+}
+
+bool expandPrints(Module &module, Context &context) {
+  std::optional<RecordWriter> writer;
+  bool changed = false;
+  for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
+    if (!call->getCalledOperand()->getName().starts_with(markerPrefix)) continue;
+    changed = true;
+    Record record(*call);
+    if (!record.fault.empty()) {
+      ir::replaceWithUnsupported(*call, {"cannot compile this printf: " + record.fault});
+      continue;
+    }
+    if (!writer) writer.emplace(module, context);
+    writer->replace(*call, record);
+  }
+  if (!changed) return false;
+  ir::linkLibrary(module, "lib/print_records.bc");
+  // The formats are no longer needed, and would take up memory.
+  tidy(module, context);
+  return true;
+}
+
+} // namespace unpoint::lower

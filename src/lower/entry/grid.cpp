@@ -1,0 +1,120 @@
+#include "lower/entry/grid.h"
+
+#include "ir/operations.h"
+#include "ir/reachable.h"
+#include "lower/calls/dynamic_stack.h"
+#include "lower/entry/resources.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using Role = ImplicitParameter::Role;
+
+CallInst *fromDevice(IRBuilderBase &builder, Op op, uint32_t axis) {
+  CallInst *input = ir::callOperation(builder, op, builder.getInt32Ty(), {builder.getInt32(axis)});
+  input->addRetAttr(Attribute::NoUndef);
+  return input;
+}
+
+} // namespace
+
+Value *Grid::globalId(uint32_t axis) {
+  Value *id =
+      isPacked() ? builder.CreateMul(groupId(axis), fullGroupSize(axis)) : fromDevice(builder, Op::GlobalId, axis);
+  if (isPacked()) id = builder.CreateAdd(id, localId(axis));
+  return context.options.globalOffset ? builder.CreateAdd(id, globalOffset(axis)) : id;
+}
+
+Value *Grid::globalOffset(uint32_t axis) {
+  return context.options.globalOffset ? fromHost(Role::GlobalOffset, axis) : builder.getInt32(0);
+}
+
+Value *Grid::globalSize(uint32_t axis) {
+  if (mayBePartial(axis)) return fromHost(Role::GridSize, axis);
+  return builder.CreateMul(groupCount(axis), fullGroupSize(axis));
+}
+
+Value *Grid::groupId(uint32_t axis) { return fromDevice(builder, Op::GroupId, axis); }
+Value *Grid::groupCount(uint32_t axis) { return fromDevice(builder, Op::GroupCount, axis); }
+
+Value *Grid::localId(uint32_t axis) {
+  if (!isPacked() || !mayBePartial(axis)) return deviceLocalId(axis);
+  Value *rest = localIndex();
+  for (uint32_t faster = 0; faster < axis; ++faster) rest = builder.CreateUDiv(rest, groupSize(faster));
+  return builder.CreateURem(rest, groupSize(axis));
+}
+
+Value *Grid::groupSize(uint32_t axis) {
+  if (!mayBePartial(axis)) return fullGroupSize(axis);
+  Value *start = builder.CreateMul(groupId(axis), fullGroupSize(axis));
+  Value *remaining = builder.CreateSub(globalSize(axis), start);
+  return builder.CreateBinaryIntrinsic(Intrinsic::umin, remaining, fullGroupSize(axis));
+}
+
+Value *Grid::fullGroupSize(uint32_t axis) { return builder.getInt32(context.entry.workgroupSize[axis]); }
+
+Value *Grid::localIndex() {
+  Value *index = deviceLocalId(2);
+  for (const uint32_t axis : {1, 0}) {
+    Value *rowStart = builder.CreateNUWMul(index, isPacked() ? fullGroupSize(axis) : groupSize(axis));
+    index = builder.CreateNUWAdd(rowStart, deviceLocalId(axis));
+  }
+  return index;
+}
+
+Value *Grid::isSurplus() {
+  if (isPacked()) {
+    Value *count = builder.getInt32(1);
+    for (const uint32_t axis : {0, 1, 2}) count = builder.CreateMul(count, groupSize(axis));
+    return builder.CreateICmpUGE(localIndex(), count);
+  }
+  Value *beyond = builder.getFalse();
+  for (const uint32_t axis : {0, 1, 2}) {
+    if (!mayBePartial(axis)) continue;
+    Value *id = fromDevice(builder, Op::GlobalId, axis);
+    beyond = builder.CreateOr(builder.CreateICmpUGE(id, globalSize(axis)), beyond);
+  }
+  return beyond;
+}
+
+bool Grid::mayBePartial(uint32_t axis) const {
+  return context.options.exactGrid && context.entry.workgroupSize[axis] > 1;
+}
+
+bool Grid::isPacked() const {
+  const auto axes = std::ranges::count_if(context.entry.workgroupSize, [](uint32_t size) { return size > 1; });
+  return context.options.exactGrid && context.entry.subgroupSize && axes > 1;
+}
+
+Value *Grid::deviceLocalId(uint32_t axis) {
+  const uint32_t size = context.entry.workgroupSize[axis];
+  if (size == 1) return builder.getInt32(0);
+  CallInst *id = fromDevice(builder, Op::LocalId, axis);
+  id->addRangeRetAttr({APInt(32, 0), APInt(32, size)});
+  return id;
+}
+
+Value *Grid::fromHost(Role role, uint32_t axis) {
+  Constant *vector = implicitParameter(*builder.GetInsertBlock()->getModule(), context.entry, role);
+  Type *word = builder.getInt32Ty();
+  LoadInst *component = builder.CreateLoad(word, builder.CreateConstInBoundsGEP1_32(word, vector, axis));
+  component->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  return component;
+}
+
+bool skipSurplusInvocations(Module &module, Context &context) {
+  if (!context.options.exactGrid) return false;
+  Function &entry = ir::entryOf(module);
+  gatherFixedAllocas(entry);
+  const BasicBlock::iterator start = entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  IRBuilder<> builder(&*start);
+  Instruction *stop = SplitBlockAndInsertIfThen(Grid(builder, context).isSurplus(), start, true);
+  ReplaceInstWithInst(stop, ReturnInst::Create(module.getContext()));
+  return true;
+}
+
+} // namespace unpoint::lower

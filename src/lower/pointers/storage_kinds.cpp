@@ -1,0 +1,59 @@
+#include "lower/pointers/storage_kinds.h"
+
+#include "lower/pointers/points_to.h"
+
+#include <llvm/Analysis/InstSimplifyFolder.h>
+#include <llvm/IR/IRBuilder.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+constexpr StringLiteral querySymbol = "unpoint_storage_kind";
+
+StorageKind kindOf(const Region &region) {
+  if (isa<AllocaInst>(region.object)) return StorageKind::Automatic;
+  return region.memory == ir::Memory::Workgroup ? StorageKind::Workgroup : StorageKind::Static;
+}
+
+void expand(CallInst &call, ArrayRef<const Region *> regions) {
+  IRBuilder<InstSimplifyFolder> builder(call.getContext(), InstSimplifyFolder(call.getDataLayout()));
+  builder.SetInsertPoint(&call);
+  const auto number = [&](StorageKind kind) { return builder.getInt32(static_cast<uint32_t>(kind)); };
+  // A local of another function cannot be named here, so it is what remains when no other region matches.
+  const auto isLocal = [](const Region *region) { return kindOf(*region) == StorageKind::Automatic; };
+  const StorageKind otherwise =
+      regions.empty() || any_of(regions, isLocal) ? StorageKind::Automatic : kindOf(*regions.front());
+
+  Value *kind = number(otherwise);
+  for (const Region *region : regions) {
+    if (kindOf(*region) == otherwise) continue;
+    Value *address = builder.CreatePtrToInt(call.getArgOperand(0), builder.getInt64Ty());
+    Value *offset = builder.CreateSub(address, builder.CreatePtrToInt(region->object, builder.getInt64Ty()));
+    kind =
+        builder.CreateSelect(builder.CreateICmpULE(offset, builder.getInt64(INT32_MAX)), number(kindOf(*region)), kind);
+  }
+  call.replaceAllUsesWith(kind);
+  call.eraseFromParent();
+}
+
+} // namespace
+
+bool isStorageKindQuery(const Function &function) {
+  return function.getName() == querySymbol && function.isDeclaration() && function.getReturnType()->isIntegerTy(32) &&
+         function.arg_size() == 1 && function.getArg(0)->getType()->isPointerTy();
+}
+
+bool expandStorageKinds(Module &module, Context & /*context*/) {
+  Function *query = module.getFunction(querySymbol);
+  if (!query || query->use_empty() || !isStorageKindQuery(*query)) return false;
+  const PointsTo pointsTo(module);
+  std::vector<std::pair<CallInst *, SmallVector<const Region *, 4>>> calls;
+  for (User *user : query->users())
+    if (auto *call = dyn_cast<CallInst>(user)) calls.emplace_back(call, pointsTo.regionsOf(*call->getArgOperand(0)));
+  for (const auto &[call, regions] : calls) expand(*call, regions);
+  return true;
+}
+
+} // namespace unpoint::lower
