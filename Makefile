@@ -5,6 +5,7 @@ SEEDS ?= 1 1000
 WITH ?=
 
 .PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases crates wgpu-example clean
+.PHONY: maths built-ins darktable hashcat
 .NOTPARALLEL:
 
 all:
@@ -41,6 +42,12 @@ mlx: test-programs
 
 piglit: test-programs
 	tests/compare.py piglit $(WITH)
+
+maths: test-programs
+	tests/compare.py maths --driver lavapipe --driver swiftshader $(WITH)
+
+built-ins darktable hashcat: test-programs
+	tests/compare.py $@ --target spirv --target wgsl $(WITH)
 
 slow-cases: test-programs
 	tests/compare.py cases tests/cases/slow $(WITH)

@@ -79,27 +79,24 @@ set_up_text_targets() {
   fi
 }
 
-# Only Piglit's OpenCL sources are needed, so its package is unpacked and not installed.
-opencl_tests_of() {
+# files_of FOLDER PACKAGE DEPTH PATTERN: only some OpenCL sources are needed, so the package is not installed.
+files_of() {
   mkdir "$1"
   update_apt
   (cd "$1" && apt-get download -qq "$2")
-  dpkg-deb --fsys-tarfile "$1"/*.deb | tar -x -C "$1" --strip-components=5 --wildcards '*/piglit/*tests/cl/*'
+  dpkg-deb --fsys-tarfile "$1"/*.deb | tar -x -C "$1" --strip-components="$3" --wildcards "$4"
   rm "$1"/*.deb
 }
 
-# The wheel is for macOS, so it is unpacked and not installed. Only its compiled kernels and their sources are needed.
-metal_library_of() {
-  /usr/bin/python3 -m venv "$1/pip"
-  "$1/pip/bin/pip" download --quiet --no-deps --platform macosx_14_0_arm64 --only-binary :all: --dest "$1" "$2"
-  /usr/bin/python3 -m zipfile --extract "$1"/*.whl "$1/wheel"
-  mv "$1/wheel/mlx/lib/mlx.metallib" "$1/wheel/mlx/include/mlx/backend/metal/kernels" "$1"
-  rm -r "$1/pip" "$1/wheel" "$1"/*.whl
-}
+opencl_tests_of() { files_of "$1" "$2" 5 '*/piglit/*tests/cl/*'; }
 
 set_up_tests() {
   install_debian "${build_packages[@]}" "${run_packages[@]}" "${test_packages[@]}"
-  if command -v apt-get >/dev/null; then once piglit opencl_tests_of piglit; fi
+  if command -v apt-get >/dev/null; then
+    once piglit opencl_tests_of piglit
+    once darktable files_of darktable 5 '*/darktable/kernels/*'
+    once hashcat files_of hashcat-data 5 '*/hashcat/OpenCL/*'
+  fi
   if command -v micromamba >/dev/null; then once conda from_conda_forge "${conda_packages[@]}"; fi
   once mlx metal_library_of mlx-metal==0.32.4
   set_up_text_targets

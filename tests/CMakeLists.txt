@@ -33,7 +33,11 @@ unpoint_comparison(cases-slow cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/slow --fla
 unpoint_comparison(fuzz fuzz 1 40)
 unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0)
 unpoint_comparison(csmith csmith 1 20)
-unpoint_comparison(maths maths)
+unpoint_comparison(maths maths "[^/]*")
+unpoint_comparison(maths-variants maths ".*/.*" --every 13)
+unpoint_comparison(built-ins built-ins --every 30)
+unpoint_comparison(darktable darktable --every 5 --target spirv --target wgsl)
+unpoint_comparison(hashcat hashcat md5)
 unpoint_comparison(piglit piglit --every 40)
 
 set(text_targets --target wgsl --target glsl --target hlsl --target msl --driver swiftshader)

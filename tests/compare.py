@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
 """Compiles kernels, validates the output, runs it on software drivers and compares the results with a reference.
 
+  compare.py built-ins [REGEX...]     every overload of OpenCL's built-in functions, compiled and validated
   compare.py cases [FILE|FOLDER...]   tests/cases against the CPU
   compare.py crates [NAME...]         unchanged crates from crates.io against the CPU
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
+  compare.py darktable [REGEX...]     darktable's kernels, compiled and validated
   compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
+  compare.py hashcat [NAME...]        five of hashcat's kernels against known digests
   compare.py maths [REGEX...]         the maths functions against double precision, within OpenCL's bounds
   compare.py mlx [REGEX...]           the kernels of MLX's Metal library, which must compile and validate
   compare.py piglit [REGEX...]        Piglit's OpenCL tests against their expected values
@@ -24,16 +27,19 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import cases, cpu, crates, csmith, fuzz, maths, mlx, piglit, tools
+from harness import built_ins, cases, cpu, crates, csmith, darktable, fuzz, hashcat, maths, mlx, piglit, tools
 from harness.process import Failure, Skip
 from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
 
 SUITES = {
+    "built-ins": built_ins.tests,
     "cases": cases.tests,
     "crates": crates.tests,
     "csmith": csmith.tests,
+    "darktable": darktable.tests,
     "fuzz": fuzz.tests,
+    "hashcat": hashcat.tests,
     "maths": maths.tests,
     "mlx": mlx.tests,
     "piglit": piglit.tests,
@@ -97,7 +103,7 @@ def main() -> int:
     options = parse_options()
     if options.sanitize:
         os.environ[cpu.SANITIZERS] = options.sanitize
-    if options.suite == "fuzz":
+    if options.suite in ("fuzz", "hashcat"):
         # These programs run for far less time than lavapipe takes to compile them.
         os.environ.update(GALLIVM_PERF="nopt", LP_NATIVE_VECTOR_WIDTH="128")
     tests = SUITES[options.suite](options.items)[:: options.every]

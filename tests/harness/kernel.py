@@ -36,9 +36,9 @@ def compile_kernel(source: Path, name: str, size: Size, target: str, flags: Sequ
     return Kernel(target, TARGETS[target].prepare(shader, entry), entry)
 
 
-def parameter_block(entry: Entry, arguments: Sequence[bytes], groups: Size) -> bytes:
+def parameter_block(entry: Entry, arguments: Sequence[bytes], groups: Size, offset: Size) -> bytes:
     grid = [count * size for count, size in zip(groups, entry["workgroup_size"], strict=True)]
-    vectors = {"num_groups": groups, "grid_size": grid, "global_offset": (0, 0, 0)}
+    vectors = {"num_groups": groups, "grid_size": grid, "global_offset": offset}
     block = bytearray(entry["params"]["size"])
     for argument, data in zip(entry["args"], arguments, strict=True):
         if argument["kind"] == "value":
@@ -64,7 +64,7 @@ class Job:
     internal: list[tuple[str, Path]]  # with their roles
 
 
-def write_job(kernel: Kernel, arguments: Sequence[bytes], groups: Size) -> Job:
+def write_job(kernel: Kernel, arguments: Sequence[bytes], groups: Size, offset: Size = (0, 0, 0)) -> Job:
     entry, folder = kernel.entry, kernel.shader.parent
     if len(arguments) != len(entry["args"]):
         raise Failure(f"reflect: {len(entry['args'])} arguments are listed, not {len(arguments)}")
@@ -83,7 +83,7 @@ def write_job(kernel: Kernel, arguments: Sequence[bytes], groups: Size) -> Job:
     }
     if params := entry["params"]:
         kind = "read" if params["kind"] == "storage" else params["kind"]
-        bind(params, kind, parameter_block(entry, arguments, groups))
+        bind(params, kind, parameter_block(entry, arguments, groups, offset))
     internal = [
         (slot["role"], bind(slot, slot["access"], bytes.fromhex(slot["init"]).ljust(slot["size"], b"\0")))
         for slot in entry["internal"]
@@ -97,9 +97,11 @@ def write_job(kernel: Kernel, arguments: Sequence[bytes], groups: Size) -> Job:
     return Job(job, files, internal)
 
 
-def launch(kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str) -> list[bytes]:
+def launch(
+    kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str, offset: Size = (0, 0, 0)
+) -> list[bytes]:
     """Returns the arguments as they are afterwards. A trap is a failure."""
-    job = write_job(kernel, arguments, groups)
+    job = write_job(kernel, arguments, groups, offset)
     TARGETS[kernel.target].run(job.path, driver)
 
     for role, path in job.internal:

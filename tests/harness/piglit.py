@@ -17,8 +17,8 @@ from .suite import Experiment, Test
 
 FOLDER = tools.CACHE / "piglit"
 EXCLUSIONS = Path(__file__).with_name("piglit_exclusions.txt")
-# Tests with these keys need images, a launch offset or one vendor's device.
-UNSUPPORTED_KEYS = {"need_image_support", "global_offset", "device_regex", "expect_test_fail"}
+# Tests with these keys need images or one vendor's device.
+UNSUPPORTED_KEYS = {"need_image_support", "device_regex", "expect_test_fail"}
 STRUCT_CODES = {"char": "b", "short": "h", "int": "i", "long": "q", "half": "e", "float": "f", "double": "d"}
 
 Section = dict[str, list[str]]
@@ -108,9 +108,9 @@ def judge(outputs: Sequence[Values], results: list[bytes]) -> None:
                 raise Failure(f"WRONG: argument {values.index} has {x} at byte {offset}, not {y}")
 
 
-def extent(section: Section, key: str) -> Size:
+def extent(section: Section, key: str, least: int = 1) -> Size:
     dimensions = int(section.get("dimensions", ["1"])[0])
-    x, y, z, *_ = [max(int(word), 1) for word in section.get(key, [""])[0].split()[:dimensions]] + [1, 1, 1]
+    x, y, z, *_ = [max(int(word), least) for word in section.get(key, [""])[0].split()[:dimensions]] + [least] * 3
     return x, y, z
 
 
@@ -131,9 +131,13 @@ def prepare(path: Path, section: Section, folder: Path) -> Experiment:
     if absent := [values for values in inputs if values.items is None]:
         flags += flags_for_absent(absent, source, section["kernel_name"][0], flags)
     local = extent(section, "local_size")
+    offset = extent(section, "global_offset", 0)
     x, y, z = (threads // size for threads, size in zip(extent(section, "global_size"), local, strict=True))
+    if any(offset):
+        flags.append("--global-offset")
     ordered = [arguments[index] for index in sorted(arguments)]
-    return Experiment(source, section["kernel_name"][0], local, (x, y, z), ordered, partial(judge, outputs), flags)
+    verdict = partial(judge, outputs)
+    return Experiment(source, section["kernel_name"][0], local, (x, y, z), ordered, verdict, flags, offset=offset)
 
 
 def tests(patterns: Sequence[str]) -> list[Test]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .kernel import Size, compile_kernel, launch
 from .process import Failure, Skip
+from .targets import TARGETS
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,14 @@ class Experiment:
     workgroup_size: Size
     groups: Size
     arguments: list[bytes]
-    judge: Callable[[list[bytes]], None]
+    judge: Callable[[list[bytes]], None] | None
     flags: list[str] = field(default_factory=list)
     excluded: frozenset[str] = frozenset()  # targets and flags under which it does not run
+    offset: Size = (0, 0, 0)  # of the global ids
+
+    @staticmethod
+    def without_running(source: Path, name: str, workgroup_size: Size, flags: list[str]) -> "Experiment":
+        return Experiment(source, name, workgroup_size, (0, 0, 0), [], None, flags)
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,10 @@ def run_test(test: Test | Check, settings: Sequence[Setting], folder: Path) -> N
             kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)
             for driver in setting.drivers:
                 where = f"{setting} on {driver}"
-                trial.judge(launch(kernel, trial.arguments, trial.groups, driver))
+                if trial.judge:
+                    trial.judge(launch(kernel, trial.arguments, trial.groups, driver, offset=trial.offset))
+                else:
+                    TARGETS[kernel.target].load(kernel.shader, driver)
         except Failure as failure:
             raise Failure(f"[{where}] {failure}") from None
 

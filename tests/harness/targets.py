@@ -24,6 +24,8 @@ class Target:
     prepare: Callable[[Path, Entry], Path]
     # Runs a job file, as kernel.py writes it, on the named driver.
     run: Callable[[Path, str], None]
+    # Validates a shader that is not going to run, where running would have done more of that.
+    load: Callable[[Path, str], None] = lambda _shader, _driver: None
 
 
 def declared_capabilities(spirv: bytes) -> set[int]:
@@ -91,7 +93,7 @@ def run_on_dawn(job: Path, driver: str) -> None:
 
 TARGETS = {
     "spirv": Target(".spv", validate_spirv, run_on_vulkan),
-    "wgsl": Target(".wgsl", validate_wgsl, run_on_dawn),
+    "wgsl": Target(".wgsl", validate_wgsl, run_on_dawn, load=run_on_dawn),
     "glsl": Target(".glsl", through_glslang, run_on_vulkan),
     "hlsl": Target(".hlsl", validate_hlsl, run_on_vulkan),
     "msl": Target(".metal", metal.build, metal.run),

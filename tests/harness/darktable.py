@@ -1,0 +1,38 @@
+"""The OpenCL kernels of darktable, unchanged. They are compiled and validated, but not run."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from . import tools
+from .suite import Experiment, Test
+
+FOLDER = tools.CACHE / "darktable"
+WORKGROUP_SIZE, LOCAL_BYTES = (8, 8, 1), 4096
+
+
+def kernels(source: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each kernel's name and parameters."""
+    text = re.sub(r"//.*|/\*[\s\S]*?\*/|#if 0[\s\S]*?#e(?:lse|ndif)", "", source.read_text(errors="replace"))
+    for name, parameters in re.findall(r"kernel\s+void\s+(\w+)\s*\(([^{]*)\)\s*\{", text):
+        yield name, parameters.split(",")
+
+
+def prepare(source: Path, name: str, parameters: list[str], _folder: Path) -> Experiment:
+    local = [index for index, parameter in enumerate(parameters) if re.search(r"\b(__)?local\b", parameter)]
+    flags = ["-w", f"-I{FOLDER}", *(f"--local={index}={LOCAL_BYTES}" for index in local)]
+    return Experiment.without_running(source, name, WORKGROUP_SIZE, flags)
+
+
+def tests(patterns: Sequence[str]) -> list[Test]:
+    """Those whose name, such as `nlmeans.cl/nlmeans_init`, matches one of the regular expressions."""
+    if not FOLDER.exists():
+        raise SystemExit("darktable's kernels are not installed; run `scripts/setup.sh test`")
+    found = [
+        Test(f"{source.name}/{name}", partial(prepare, source, name, parameters))
+        for source in sorted(FOLDER.glob("*.cl"))
+        for name, parameters in kernels(source)
+        if not any(re.search(r"image\dd_t", parameter) for parameter in parameters)
+    ]
+    return [test for test in found if re.search("|".join(patterns), test.name)]
