@@ -26,6 +26,15 @@ def branches(count: int) -> Iterator[str]:
     yield END
 
 
+def variables(count: int) -> Iterator[str]:
+    yield KERNEL
+    for n in range(count):
+        yield f"  unsigned v{n} = x, *p{n} = in + {n % 50};"
+        yield f"  if (*p{n} > x) {{ out[{n}] = x; v{n} = in[x & 63]; p{n} = out + (x & 7); }}"
+        yield f"  x += v{n} * *p{n};"
+    yield END
+
+
 def loops(count: int) -> Iterator[str]:
     yield KERNEL
     for n in range(count):
@@ -114,12 +123,13 @@ class Generator:
 GENERATORS = [
     Generator(selects, 200),
     Generator(branches, 400),
-    Generator(loops, 150),
+    Generator(variables, 300),
+    Generator(loops, 60),
     Generator(functions, 300),
-    Generator(call_chain, 300),
+    Generator(call_chain, 60),
     Generator(kept_functions, 300),
-    Generator(regions, 200),
+    Generator(regions, 150),
     Generator(nested_branches, 150),
-    Generator(nested_loops, 20),
+    Generator(nested_loops, 5),
     Generator(table, 100_000),
 ]

@@ -3,6 +3,10 @@
 #include "ir/reachable.h"
 #include "lower/analyses.h"
 #include "lower/calls/share_calls.h"
+#include "lower/growth/clean_up.h"
+#include "lower/growth/inline_chains.h"
+#include "lower/growth/limit_scans.h"
+#include "lower/growth/promote_nearby.h"
 
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/IPO/ArgumentPromotion.h>
@@ -13,7 +17,6 @@
 #include <llvm/Transforms/IPO/Inliner.h>
 #include <llvm/Transforms/IPO/SCCP.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
-#include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/CorrelatedValuePropagation.h>
 #include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
@@ -28,7 +31,6 @@
 #include <llvm/Transforms/Scalar/LowerExpectIntrinsic.h>
 #include <llvm/Transforms/Scalar/MemCpyOptimizer.h>
 #include <llvm/Transforms/Scalar/SROA.h>
-#include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Scalar/Sink.h>
 #include <llvm/Transforms/Scalar/TailRecursionElimination.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -54,7 +56,7 @@ template <class... Pass> auto onFunctions(Pass... passes) {
 }
 
 SROAPass splitLocals() { return {SROAOptions::ModifyCFG}; }
-SimplifyCFGPass simplifyBranches() { return {SimplifyCFGOptions().convertSwitchRangeToICmp(true)}; }
+auto simplifyBranches() { return SimplifyBranches(SimplifyCFGOptions().convertSwitchRangeToICmp(true)); }
 IPSCCPPass propagateConstants() { return {IPSCCPOptions(false)}; }
 
 ModuleInlinerWrapperPass inliner(int budget) {
@@ -79,14 +81,16 @@ auto loopPasses() {
 }
 
 bool inlineAndOptimize(Module &module, int budget) {
-  return runLlvmPasses(
-      module, sequence<ModulePassManager>(
-                  onFunctions(LowerExpectIntrinsicPass(), splitLocals(), simplifyBranches()), GlobalOptPass(),
-                  inliner(budget), propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
-                  onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), useBranchConditions(), TailCallElimPass(),
-                              loopPasses(), splitLocals(), GVNPass(GVNOptions().setPRE(false)), MemCpyOptPass(),
-                              DSEPass(), InstCombinePass(), splitLocals(), ADCEPass(), simplifyBranches()),
-                  GlobalDCEPass()));
+  return runLlvmPasses(module,
+                       sequence<ModulePassManager>(
+                           onFunctions(LowerExpectIntrinsicPass(), PromoteNearby(), splitLocals(), simplifyBranches()),
+                           InlineChains(), GlobalOptPass(), inliner(budget), propagateConstants(), GlobalOptPass(),
+                           DeadArgumentEliminationPass(),
+                           onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), LimitScans(),
+                                       useBranchConditions(), TailCallElimPass(), loopPasses(), splitLocals(),
+                                       GVNPass(GVNOptions().setPRE(false)), MemCpyOptPass(), DSEPass(),
+                                       InstCombinePass(), splitLocals(), RemoveDeadCode(), simplifyBranches()),
+                           GlobalDCEPass()));
 }
 
 long countIndirectCalls(Module &module) {
@@ -120,16 +124,18 @@ bool simplify(Module &module, Context &context) {
   if (!context.options.optimize) return tidy(module, context);
   return runLlvmPasses(module,
                        sequence<ModulePassManager>(propagateConstants(), DeadArgumentEliminationPass(),
-                                                   onFunctions(ADCEPass(), simplifyBranches(), EarlyCSEPass(true),
+                                                   onFunctions(RemoveDeadCode(), simplifyBranches(), EarlyCSEPass(true),
                                                                InstCombinePass(), simplifyBranches()),
                                                    GlobalDCEPass()));
 }
 
 bool tidy(Module &module, Context & /*context*/) {
-  return runLlvmPasses(module, sequence<ModulePassManager>(onFunctions(EarlyCSEPass(), ADCEPass()), GlobalDCEPass()));
+  return runLlvmPasses(module,
+                       sequence<ModulePassManager>(onFunctions(EarlyCSEPass(), RemoveDeadCode()), GlobalDCEPass()));
 }
 
 void promoteLocals(Function &function) {
+  promoteNearby(function);
   SmallVector<AllocaInst *> locals;
   for (Instruction &instruction : function.getEntryBlock())
     if (auto *local = dyn_cast<AllocaInst>(&instruction); local && isAllocaPromotable(local)) locals.push_back(local);

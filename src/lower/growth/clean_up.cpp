@@ -1,0 +1,67 @@
+#include "lower/growth/clean_up.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+constexpr size_t manySwitches = 64;
+constexpr size_t manyBlocks = 512;
+
+/// Returns the `freeze` that now stands before each.
+std::vector<WeakVH> hideSelectors(Function &function) {
+  SmallVector<SwitchInst *> switches;
+  for (BasicBlock &block : function)
+    if (auto *choice = dyn_cast<SwitchInst>(block.getTerminator());
+        choice && isa<PHINode, SelectInst>(choice->getCondition()))
+      switches.push_back(choice);
+  std::vector<WeakVH> covers;
+  if (switches.size() < manySwitches) return covers;
+  for (SwitchInst *choice : switches) {
+    choice->setCondition(new FreezeInst(choice->getCondition(), "", choice->getIterator()));
+    covers.emplace_back(choice->getCondition());
+  }
+  return covers;
+}
+
+bool removeUnneededValues(Function &function) {
+  DenseSet<const Instruction *> live;
+  SmallVector<const Instruction *> pending;
+  for (const Instruction &root : instructions(function)) {
+    if ((root.isTerminator() || root.mayHaveSideEffects()) && live.insert(&root).second) pending.push_back(&root);
+    while (!pending.empty())
+      for (const Value *operand : pending.pop_back_val()->operand_values())
+        if (const auto *source = dyn_cast<Instruction>(operand); source && live.insert(source).second)
+          pending.push_back(source);
+  }
+  SmallVector<Instruction *> dead;
+  for (Instruction &instruction : instructions(function))
+    if (!live.contains(&instruction)) dead.push_back(&instruction);
+  for (Instruction *instruction : dead) instruction->dropAllReferences();
+  for (Instruction *instruction : dead) instruction->eraseFromParent();
+  return !dead.empty();
+}
+
+} // namespace
+
+PreservedAnalyses SimplifyBranches::run(Function &function, FunctionAnalysisManager &analyses) {
+  const std::vector<WeakVH> covers = hideSelectors(function);
+  PreservedAnalyses preserved = pass.run(function, analyses);
+  for (Value *cover : covers) {
+    if (!cover) continue;
+    cover->replaceAllUsesWith(cast<FreezeInst>(cover)->getOperand(0));
+    cast<FreezeInst>(cover)->eraseFromParent();
+  }
+  return preserved;
+}
+
+PreservedAnalyses RemoveDeadCode::run(Function &function, FunctionAnalysisManager &analyses) {
+  if (function.size() < manyBlocks) return ADCEPass().run(function, analyses);
+  return removeUnneededValues(function) ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
+}
+
+} // namespace unpoint::lower
