@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Compiles kernels, validates the output, runs it on software drivers and compares the results with a reference.
 
+  compare.py air [REGEX...]           Metal's `air.*` functions against their definitions
   compare.py built-ins [REGEX...]     every overload of OpenCL's built-in functions, compiled and validated
   compare.py cases [FILE|FOLDER...]   tests/cases against the CPU
   compare.py crates [NAME...]         unchanged crates from crates.io against the CPU
@@ -27,12 +28,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import built_ins, cases, cpu, crates, csmith, darktable, fuzz, hashcat, maths, mlx, piglit, tools
+from harness import air, built_ins, cases, cpu, crates, csmith, darktable, fuzz, hashcat, maths, mlx, piglit, tools
 from harness.process import Failure, Skip
 from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
 
 SUITES = {
+    "air": air.tests,
     "built-ins": built_ins.tests,
     "cases": cases.tests,
     "crates": crates.tests,

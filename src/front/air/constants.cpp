@@ -1,8 +1,12 @@
 #include "front/air/constants.h"
 
 #include "front/air/types.h"
+#include "ir/reachable.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/CtorUtils.h>
 #include <llvm/Transforms/Utils/Evaluator.h>
 
@@ -83,6 +87,38 @@ void answerWhetherDefined(Module &module, const SmallPtrSetImpl<const Value *> &
   }
 }
 
+/// LLVM's evaluator gives up at a direct call of an intrinsic, but folds an indirect one. So while this lives, the
+/// calls that a constructor may reach go through a cast.
+class IndirectIntrinsics {
+public:
+  explicit IndirectIntrinsics(const Function &constructor) {
+    ir::GlobalSet reachable;
+    ir::addReachable(constructor, reachable);
+    for (const GlobalValue *global : reachable)
+      if (const auto *function = dyn_cast<Function>(global))
+        for (Instruction &instruction : instructions(const_cast<Function *>(function))) hide(instruction);
+  }
+  IndirectIntrinsics(const IndirectIntrinsics &) = delete;
+  IndirectIntrinsics &operator=(const IndirectIntrinsics &) = delete;
+
+  ~IndirectIntrinsics() {
+    for (Instruction *cast : casts) {
+      cast->replaceAllUsesWith(cast->getOperand(0));
+      cast->eraseFromParent();
+    }
+  }
+
+private:
+  void hide(Instruction &instruction) {
+    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (callee && canConstantFoldCallTo(call, callee))
+      call->setCalledOperand(casts.emplace_back(new BitCastInst(callee, callee->getType(), "", call->getIterator())));
+  }
+
+  std::vector<Instruction *> casts;
+};
+
 } // namespace
 
 bool hasFunctionConstants(const Module &module) { return module.getNamedMetadata(listName); }
@@ -120,6 +156,7 @@ std::vector<std::string> missingConstants(const Module &module, const Options &o
 void runConstructors(Module &module) {
   bool ranAll = true;
   optimizeGlobalCtorsList(module, [&](uint32_t /*priority*/, Function *constructor) {
+    const IndirectIntrinsics foldable(*constructor);
     Evaluator evaluator(module.getDataLayout(), nullptr);
     Constant *result = nullptr;
     ranAll = ranAll && !constructor->isDeclaration() &&
