@@ -223,7 +223,9 @@ def kernel_text(cases: Sequence[Case]) -> str:
     lines, declarations = [], set()
 
     def slot(name: str, buffer: str, index: int) -> str:
-        lines.append(f"%{name} = getelementptr [{THREADS} x [{SLOT} x i8]], ptr addrspace(1) %{buffer}, i32 {index}, i32 %t")
+        lines.append(
+            f"%{name} = getelementptr [{THREADS} x [{SLOT} x i8]], ptr addrspace(1) %{buffer}, i32 {index}, i32 %t"
+        )
         return f"ptr addrspace(1) %{name}"
 
     for n, case in enumerate(cases):
@@ -278,7 +280,9 @@ def experiment(cases: Sequence[Case], folder: Path) -> Experiment:
         for n, case in enumerate(cases):
             for thread, operands in enumerate(inputs[n]):
                 answer = case.reference(*operands)
-                results = zip([case.result, case.stored], answer, strict=True) if case.stored else [(case.result, answer)]
+                results = (
+                    zip([case.result, case.stored], answer, strict=True) if case.stored else [(case.result, answer)]
+                )
                 for k, (t, wanted) in enumerate(results):
                     start = ((2 * n + k) * THREADS + thread) * SLOT
                     if not agrees(t, found := t.unpack(buffers[0][start : start + SLOT]), wanted, case.tolerance):

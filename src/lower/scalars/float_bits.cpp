@@ -42,6 +42,41 @@ Term isBetween(Term value, const APInt &first, const APInt &last, const APInt &l
   return (value - first).ult(last - first + 1);
 }
 
+// Conversions between `float` and the 16-bit types are most of what a kernel on those types does, so they take
+// shorter ways than unpacking. A subnormal `half` is a whole number of units, which a `float` counts exactly.
+
+constexpr double halfUnitsInOne = 1 << 24;
+
+/// What to add to the bits of `from`, once they are in place, to change the exponent's bias.
+uint32_t rebias(const Format &from, const Format &to) { return static_cast<uint32_t>(to.bias - from.bias) << 23; }
+
+Term widenHalf(Term magnitude, const Format &from, const Format &to) {
+  IRBuilderBase &builder = magnitude.builder();
+  Type *single = builder.getFloatTy();
+  Value *units =
+      builder.CreateFMul(builder.CreateSIToFP(magnitude, single), ConstantFP::get(single, 1 / halfUnitsInOne));
+  const Term inPlace = magnitude << (to.precision - from.precision);
+  const Term special = inPlace | magnitude.ugt(from.infinity).choose(magnitude.like(to.quietNan), to.infinity);
+  const Term large = magnitude.ult(from.infinity).choose(inPlace + rebias(from, to), special);
+  return magnitude.ult(1 << from.fractionBits).choose(FloatBits(builder, units).bits(), large);
+}
+
+/// Rounds to even. A carry out of the fraction raises the exponent, as it should.
+Term dropLowBits(Term bits, unsigned count) {
+  return (bits + ((1 << (count - 1)) - 1) + ((bits >> count) & 1)) >> count;
+}
+
+/// Not for a NaN.
+Term narrowToHalf(Term magnitude, const Format &from, const Format &to) {
+  IRBuilderBase &builder = magnitude.builder();
+  Type *single = builder.getFloatTy();
+  Value *units = builder.CreateFMul(builder.CreateBitCast(magnitude, single), ConstantFP::get(single, halfUnitsInOne));
+  units = builder.CreateFPToSI(builder.CreateUnaryIntrinsic(Intrinsic::roundeven, units), magnitude.type());
+  const Term normal = dropLowBits(magnitude + rebias(from, to), from.precision - to.precision);
+  const Term isSubnormal = magnitude.ult(rebias(to, from) + (1 << from.fractionBits));
+  return isSubnormal.choose({builder, units}, normal.intrinsic(Intrinsic::umin, to.infinity));
+}
+
 } // namespace
 
 Unpacked unpackInteger(Term integer, bool isSigned) {
@@ -135,11 +170,21 @@ FloatBits FloatBits::convertTo(Type *other) const {
   const Format to(other);
   if (from.bias == to.bias && from.width < to.width) return {other, resizeAtTop(integer, to.width)};
 
-  const Term finite = pack(unpack(), other).integer;
-  const Term sign = finite & APInt::getSignMask(to.width);
+  const IRBuilderBase::FastMathFlagGuard guard(integer.builder());
+  integer.builder().clearFastMathFlags();
+  if (type->isHalfTy() && other->isFloatTy())
+    return {other, widenHalf(magnitude().resize(wordBits), from, to) | sign().resize(wordBits) << from.width};
+
   const Term payload = from.precision < to.precision ? integer.resize(to.width) << (to.precision - from.precision)
                                                      : (integer >> (from.precision - to.precision)).resize(to.width);
   const Term nan = (payload & APInt::getLowBitsSet(to.width, to.fractionBits)) | to.quietNan;
+  if (type->isFloatTy() && other->is16bitFPTy()) {
+    const Term number = other->isHalfTy() ? narrowToHalf(magnitude(), from, to) : dropLowBits(magnitude(), to.width);
+    return {other, isNan().choose(nan, number.resize(to.width)) | (sign() >> to.width).resize(to.width)};
+  }
+
+  const Term finite = pack(unpack(), other).integer;
+  const Term sign = finite & APInt::getSignMask(to.width);
   const Term special = sign | isNan().choose(nan, to.infinity);
   return {other, isIn(fcFinite).choose(finite, special)};
 }

@@ -16,7 +16,9 @@ def module(path: str) -> bytes:
 
 out, *words = sys.argv[1:]
 rows = [word.split(":", 2) for word in words if not word.startswith("--")]
-content = metallib.library([metallib.Function(name, kind, module(path)) for name, kind, path in rows], "--old" not in words)
+content = metallib.library(
+    [metallib.Function(name, kind, module(path)) for name, kind, path in rows], "--old" not in words
+)
 if "--fat" in words:
     content = metallib.fat([b"machine code", content], "--wide" in words)
 Path(out).write_bytes(content)
