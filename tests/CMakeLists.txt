@@ -33,6 +33,8 @@ unpoint_comparison(cases-slow cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/slow --fla
 unpoint_comparison(fuzz fuzz 1 40)
 unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0)
 unpoint_comparison(csmith csmith 1 20)
+unpoint_comparison(air air --target spirv --target wgsl --driver swiftshader)
+unpoint_comparison(mlx mlx --every 211 --target spirv --target wgsl)
 unpoint_comparison(maths maths "[^/]*")
 unpoint_comparison(maths-variants maths ".*/.*" --every 13)
 unpoint_comparison(built-ins built-ins --every 30)

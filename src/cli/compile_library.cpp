@@ -88,13 +88,11 @@ public:
   Status run() {
     if (const std::error_code error = llvm::sys::fs::create_directories(request.output))
       refuse("cannot make the folder '", request.output, "': ", error.message());
-    llvm::CrashRecoveryContext::Enable();
     std::vector<llvm::thread> threads;
     const size_t jobs = request.jobs ? request.jobs : llvm::hardware_concurrency().compute_thread_count();
     while (threads.size() < std::min(jobs, results.size()))
       threads.emplace_back(std::optional(stackBytes), [this] { work(); });
     for (llvm::thread &thread : threads) thread.join();
-    llvm::CrashRecoveryContext::Disable();
     if (failure) std::rethrow_exception(failure);
     return finish();
   }

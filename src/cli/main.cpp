@@ -1,13 +1,16 @@
 #include "cli/commands.h"
 #include "cli/failure.h"
 #include "cli/output_files.h"
+#include "unpoint/metal_library.h"
 #include "unpoint/runtime.h"
 
 #include <llvm/Config/llvm-config.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 
@@ -27,13 +30,18 @@ namespace {
 
 void catchCrashes() {
   llvm::sys::AddSignalHandler([](void *) { reportBug("the program crashed"); }, nullptr);
-  llvm::install_fatal_error_handler([](void *, const char *reason, bool) { reportBug(reason); });
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+    if (auto *recovery = llvm::CrashRecoveryContext::GetCurrent()) recovery->HandleExit(EXIT_FAILURE);
+    reportBug(reason);
+  });
   // A closed pipe or a limit on file size is then a failed write like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
 Status execute(const Request &request) {
+  // A crash then becomes a message about one function. Not always, since a stack overflow would go unreported.
+  if (std::ranges::any_of(request.inputs, MetalLibrary::isOne)) llvm::CrashRecoveryContext::Enable();
   switch (request.command) {
   case Command::Compile: return compileCommand(request);
   case Command::Inspect: return inspectCommand(request);

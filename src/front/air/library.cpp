@@ -1,9 +1,9 @@
 #include "front/air/library.h"
 
 #include "front/air/constants.h"
+#include "front/air/modules.h"
 #include "front/air/signatures.h"
 #include "front/air/translate.h"
-#include "front/bitcode/reader.h"
 #include "front/entries.h"
 #include "front/link.h"
 
@@ -11,6 +11,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Support/Parallel.h>
 #include <llvm/Support/Path.h>
 
 using namespace llvm;
@@ -20,12 +21,6 @@ namespace {
 
 /// More than this in one shader module is a forgotten option.
 constexpr size_t mostLinkedFunctions = 1000;
-
-bool startsAsBitcode(StringRef bytes) {
-  return bytes.size() >= sizeof(uint32_t) && isBitcode(bytes.bytes_begin(), bytes.bytes_end());
-}
-
-bool isText(MemoryBufferRef file) { return sys::path::extension(file.getBufferIdentifier()) == ".ll"; }
 
 /// Functions that are stored in the same module.
 using Group = SmallVector<const StoredFunction *, 1>;
@@ -38,27 +33,12 @@ std::vector<Group> groupsOf(std::span<const StoredFunction> functions, std::span
   return list;
 }
 
-enum class Depth : uint8_t { Metadata, Whole };
-
-std::unique_ptr<Module> parse(const StoredFunction &function, MemoryBufferRef file, Depth depth,
-                              const Request &request) {
-  const MemoryBufferRef bytes(function.module, file.getBufferIdentifier());
-  if (!hasItsHash(function)) {
-    request.diagnostics.error({file.getBufferIdentifier().str()},
-                              concat("the library is damaged: '", function.name, "' does not match its hash"));
-    return nullptr;
-  }
-  if (isText(file) && !isContainer(file.getBuffer()) && !startsAsBitcode(function.module))
-    return parseIrText(bytes, request);
-  return parseBitcode(bytes, request,
-                      [&](const Module &module) { return depth == Depth::Whole || hasFunctionConstants(module); });
-}
-
 /// The name that the library gives a module's only entry point need not be its symbol.
 auto choiceOf(const Group &group, const Module &module) {
   StringSet<> names;
   for (const StoredFunction *function : group) names.insert(function->name);
-  const bool isOnly = group.size() == 1 && entriesOf(module).size() == 1;
+  const std::vector<Entry> entries = entriesOf(module);
+  const bool isOnly = group.size() == 1 && entries.size() == 1 && entries.front().stage == group.front()->stage;
   return [&group, names = std::move(names), isOnly](const Entry &entry) -> std::optional<std::string> {
     if (isOnly) return group.front()->name;
     const StringRef symbol = entry.function->getName();
@@ -72,6 +52,18 @@ Candidate listed(const StoredFunction &function, MemoryBufferRef file) {
                      {.name = function.name, .stage = function.stage, .position = {file.getBufferIdentifier().str()}}},
           .marked = true,
           .obstacle = obstacleFor(function.stage)};
+}
+
+std::vector<EntryPoint> describeGroup(const Group &group, MemoryBufferRef file, const Options &options,
+                                      Diagnostics &diagnostics) {
+  std::vector<EntryPoint> found;
+  examineModule(
+      *group.front(), file, options.entries.empty() ? Depth::Metadata : Depth::Whole, options, diagnostics,
+      [&](Module &module, const Request &request) { found = describe(module, choiceOf(group, module), request); });
+  for (const StoredFunction *function : group)
+    if (none_of(found, [&](const EntryPoint &entry) { return entry.name == function->name; }))
+      found.push_back(listed(*function, file).kernel.interface);
+  return found;
 }
 
 std::vector<size_t> indicesOf(std::span<const StoredFunction> functions, const Options &options) {
@@ -114,7 +106,7 @@ Unit readLibrary(MemoryBufferRef file, const Request &request) {
 }
 
 Unit readModule(MemoryBufferRef file, const Request &request) {
-  Unit unit{.module = parse({.module = file.getBuffer()}, file, Depth::Whole, request)};
+  Unit unit{.module = parseModule({.module = file.getBuffer()}, file, request)};
   if (!unit.module) return {};
   std::vector<Candidate> others;
   const auto choice = [&](const Entry &entry) -> std::optional<std::string> {
@@ -136,7 +128,7 @@ bool isMetalFile(MemoryBufferRef file) {
   if (extension == ".metallib" || extension == ".air" || isContainer(bytes)) return true;
   if (startsAsBitcode(bytes))
     return StringRef(expectedToOptional(getBitcodeTargetTriple(file)).value_or("")).starts_with("air");
-  return isText(file) && (bytes.contains("\n!air.") || bytes.contains("target triple = \"air"));
+  return isNamedAsText(file) && (bytes.contains("\n!air.") || bytes.contains("target triple = \"air"));
 }
 
 Library::Library(MemoryBufferRef file, Diagnostics &diagnostics) : file(file) {
@@ -145,13 +137,11 @@ Library::Library(MemoryBufferRef file, Diagnostics &diagnostics) : file(file) {
   if (isLibrary(file)) {
     if (Error error = listFunctions(bytes).moveInto(stored)) diagnostics.error(whole, toString(std::move(error)));
   } else {
-    LLVMContext context;
-    const Options options;
-    const std::unique_ptr<Module> module =
-        parse({.module = bytes}, file, Depth::Metadata, {options, context, diagnostics});
-    if (!module) return;
-    for (const Entry &entry : entriesOf(*module))
-      stored.push_back({entry.function->getName().str(), entry.stage, bytes});
+    examineModule({.module = bytes}, file, Depth::Metadata, {}, diagnostics,
+                  [&](const Module &module, const Request &) {
+                    for (const Entry &entry : entriesOf(module))
+                      stored.push_back({entry.function->getName().str(), entry.stage, bytes});
+                  });
   }
   if (stored.empty() && !diagnostics.failed()) diagnostics.error(whole, "it holds no Metal function");
 }
@@ -170,7 +160,7 @@ std::vector<size_t> Library::choose(const Options &options, Diagnostics &diagnos
 Unit Library::read(std::span<const size_t> indices, const Request &request) const {
   Unit unit{.path = file.getBufferIdentifier().str()};
   for (const Group &group : groupsOf(stored, indices)) {
-    std::unique_ptr<Module> module = parse(*group.front(), file, Depth::Whole, request);
+    std::unique_ptr<Module> module = parseModule(*group.front(), file, request);
     if (!module) return {};
     std::vector<Candidate> found = translate(*module, choiceOf(group, *module), request);
     for (const StoredFunction *function : group) {
@@ -202,20 +192,15 @@ Program Library::load(size_t index, const Request &request) const {
 
 std::vector<EntryPoint> Library::describe(std::span<const size_t> indices, const Options &options,
                                           Diagnostics &diagnostics) const {
+  const std::vector<Group> groups = groupsOf(stored, indices);
+  std::vector<std::vector<EntryPoint>> found(groups.size());
+  std::vector<Diagnostics> messages(groups.size());
+  parallelFor(0, groups.size(),
+              [&](size_t index) { found[index] = describeGroup(groups[index], file, options, messages[index]); });
   std::vector<EntryPoint> entries;
-  for (const Group &group : groupsOf(stored, indices)) {
-    // A context keeps all the metadata that it has ever read.
-    LLVMContext context;
-    const Request request{options, context, diagnostics};
-    const Depth depth = options.entries.empty() ? Depth::Metadata : Depth::Whole;
-    const std::unique_ptr<Module> module = parse(*group.front(), file, depth, request);
-    if (!module) return {};
-    std::vector<EntryPoint> found = air::describe(*module, choiceOf(group, *module), request);
-    for (const StoredFunction *function : group)
-      if (none_of(found, [&](const EntryPoint &entry) { return entry.name == function->name; }))
-        found.push_back(listed(*function, file).kernel.interface);
-    if (diagnostics.failed()) return {};
-    std::ranges::move(found, std::back_inserter(entries));
+  for (size_t index = 0; index < groups.size() && !diagnostics.failed(); ++index) {
+    diagnostics.append(messages[index]);
+    std::ranges::move(found[index], std::back_inserter(entries));
   }
   return entries;
 }
