@@ -63,7 +63,8 @@ unpoint_guest_library(opencl BUILT_INS OPTIONS -cl-std=CL3.0 ${opencl_options} S
   opencl/work_groups.cl
   opencl/work_items.cl)
 unpoint_guest_library(halves BUILT_INS OPTIONS ${opencl_options} SOURCES opencl/halves.cl)
-unpoint_guest_library(maths BUILT_INS SOURCES arithmetic/gamma.c)
+unpoint_guest_library(maths BUILT_INS SOURCES maths/gamma.c maths/logarithms.c maths/trigonometry.c)
+unpoint_guest_library(corrections BUILT_INS SOURCES maths/corrections.cl)
 
 add_executable(shard_library tools/shard_library.cpp)
 set_target_properties(shard_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -14,16 +14,19 @@ typedef int truth;
 static BUILT_IN float widen(half x) { return x; }
 static BUILT_IN half narrow(float x) { return x; }
 static BUILT_IN truth narrow(int x) { return x; }
-#define HELPERS(N) \
-  typedef short##N truth##N; \
-  static BUILT_IN float##N widen(half##N x) { return __builtin_convertvector(x, float##N); } \
-  static BUILT_IN half##N narrow(float##N x) { return __builtin_convertvector(x, half##N); } \
+#define HELPERS(N)                                                                                                     \
+  typedef short##N truth##N;                                                                                           \
+  static BUILT_IN float##N widen(half##N x) { return __builtin_convertvector(x, float##N); }                           \
+  static BUILT_IN half##N narrow(float##N x) { return __builtin_convertvector(x, half##N); }                           \
   static BUILT_IN truth##N narrow(int##N x) { return __builtin_convertvector(x, short##N); }
 VECTOR_SIZES(HELPERS)
 
-#define ONE(NAME, R, X) BUILT_IN R NAME(X x) { return narrow(NAME(widen(x))); }
-#define TWO(NAME, R, X, Y) BUILT_IN R NAME(X x, Y y) { return narrow(NAME(widen(x), widen(y))); }
-#define THREE(NAME, R, X, Y, Z) BUILT_IN R NAME(X x, Y y, Z z) { return narrow(NAME(widen(x), widen(y), widen(z))); }
+#define ONE(NAME, R, X)                                                                                                \
+  BUILT_IN R NAME(X x) { return narrow(NAME(widen(x))); }
+#define TWO(NAME, R, X, Y)                                                                                             \
+  BUILT_IN R NAME(X x, Y y) { return narrow(NAME(widen(x), widen(y))); }
+#define THREE(NAME, R, X, Y, Z)                                                                                        \
+  BUILT_IN R NAME(X x, Y y, Z z) { return narrow(NAME(widen(x), widen(y), widen(z))); }
 
 // clang-format off
 #define ARITHMETIC_ON(H) \
@@ -77,7 +80,7 @@ ALL_SIZES(BITS)
     return FIRST; \
   }
 #define SECOND_RESULTS_IN(N, SPACE) \
-  SECOND_HALF(modf, N, SPACE, first) SECOND_HALF(sincos, N, SPACE, first) \
+  SECOND_HALF(modf, N, SPACE, first) \
   SECOND_HALF(fract, N, SPACE, first == 1 ? (half##N)0x1.ffcp-1h : first) \
   BUILT_IN half##N frexp(half##N x, SPACE int##N *p) { return narrow(frexp(widen(x), p)); } \
   BUILT_IN half##N lgamma_r(half##N x, SPACE int##N *p) { return narrow(lgamma_r(widen(x), p)); } \

@@ -4,10 +4,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -24,36 +21,15 @@ std::unique_ptr<Module> read(const char *path, LLVMContext &context) {
   return check(parseBitcodeFile(*check(errorOrToExpected(MemoryBuffer::getFile(path))), context));
 }
 
-Value *multiplyAdd(IRBuilder<> &builder, Value *left, Value *right, Value *addend) {
-  return builder.CreateIntrinsic(Intrinsic::fmuladd, left->getType(), {left, right, addend});
-}
-
-/// The upper and lower 12 bits of a float's significand. The product of two such parts is exact.
-std::array<Value *, 2> partsOf(IRBuilder<> &builder, Value *value) {
-  Value *bits = builder.CreateBitCast(value, builder.getInt32Ty());
-  Value *upper = builder.CreateBitCast(builder.CreateAnd(bits, 0xFFFFF000), value->getType());
-  return {upper, builder.CreateFSub(value, upper)};
-}
-
-/// libclc is built for a device that fuses, and an exact `fma` in software is slow. Its trigonometric functions on
-/// `float` need one only for the rounding error of a product, which Dekker's sum of partial products gives as exactly.
-void removeFusedOperations(Function &function) {
-  using namespace PatternMatch;
-  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-    Value *left = nullptr;
-    Value *right = nullptr;
-    Value *sum = nullptr;
-    if (!match(&instruction, m_Intrinsic<Intrinsic::fma>(m_Value(left), m_Value(right), m_Value(sum)))) continue;
-    IRBuilder<> builder(&instruction);
-    if (match(sum, m_FNeg(m_c_FMul(m_Specific(left), m_Specific(right))))) {
-      const std::array rightParts = partsOf(builder, right);
-      for (Value *leftPart : partsOf(builder, left))
-        for (Value *rightPart : rightParts) sum = multiplyAdd(builder, leftPart, rightPart, sum);
-    } else {
-      sum = multiplyAdd(builder, left, right, sum);
-    }
-    instruction.replaceAllUsesWith(sum);
-    instruction.eraseFromParent();
+/// A function that replaces another may still call it, as `libclc.SYMBOL`.
+void keepOriginals(Module &library, const Module &own) {
+  for (const Function &wanted : own) {
+    StringRef symbol = wanted.getName();
+    if (!symbol.consume_front("libclc.")) continue;
+    Function *original = library.getFunction(symbol);
+    if (!original) check(createStringError("libclc has no " + symbol));
+    original->setName(wanted.getName());
+    original->replaceAllUsesWith(library.getOrInsertFunction(symbol, original->getFunctionType()).getCallee());
   }
 }
 
@@ -108,11 +84,10 @@ int main(int count, char **arguments) {
   if (count < 3) check(createStringError("expected a folder and libraries"));
   LLVMContext context;
   const std::unique_ptr<Module> library = read(arguments[2], context);
-  for (const char *name : {"_Z3sinf", "_Z3cosf", "_Z3tanf"})
-    if (Function *function = library->getFunction(name)) removeFusedOperations(*function);
   for (const char *path : ArrayRef(arguments + 3, arguments + count)) {
     std::unique_ptr<Module> own = read(path, context);
     own->setTargetTriple(library->getTargetTriple());
+    keepOriginals(*library, *own);
     if (Linker::linkModules(*library, std::move(own), Linker::OverrideFromSrc)) return 1;
   }
 

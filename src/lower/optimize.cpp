@@ -55,6 +55,19 @@ template <class... Pass> auto onFunctions(Pass... passes) {
   return createModuleToFunctionPassAdaptor(sequence<FunctionPassManager>(std::move(passes)...));
 }
 
+/// Runs passes on the functions that lack `optimizedMark`.
+struct UnlessOptimized : PassInfoMixin<UnlessOptimized> {
+  explicit UnlessOptimized(FunctionPassManager passes) : passes(std::move(passes)) {}
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    return function.hasFnAttribute(optimizedMark) ? PreservedAnalyses::all() : passes.run(function, analyses);
+  }
+  FunctionPassManager passes;
+};
+
+template <class... Pass> auto onUnoptimizedFunctions(Pass... passes) {
+  return createModuleToFunctionPassAdaptor(UnlessOptimized(sequence<FunctionPassManager>(std::move(passes)...)));
+}
+
 SROAPass splitLocals() { return {SROAOptions::ModifyCFG}; }
 auto simplifyBranches() { return SimplifyBranches(SimplifyCFGOptions().convertSwitchRangeToICmp(true)); }
 IPSCCPPass propagateConstants() { return {IPSCCPOptions(false)}; }
@@ -122,11 +135,11 @@ bool optimizeAgain(Module &module, Context &context) {
 
 bool simplify(Module &module, Context &context) {
   if (!context.options.optimize) return tidy(module, context);
-  return runLlvmPasses(module,
-                       sequence<ModulePassManager>(propagateConstants(), DeadArgumentEliminationPass(),
-                                                   onFunctions(RemoveDeadCode(), simplifyBranches(), EarlyCSEPass(true),
-                                                               InstCombinePass(), simplifyBranches()),
-                                                   GlobalDCEPass()));
+  return runLlvmPasses(module, sequence<ModulePassManager>(propagateConstants(), DeadArgumentEliminationPass(),
+                                                           onUnoptimizedFunctions(RemoveDeadCode(), simplifyBranches(),
+                                                                                  EarlyCSEPass(true), InstCombinePass(),
+                                                                                  simplifyBranches()),
+                                                           GlobalDCEPass()));
 }
 
 bool tidy(Module &module, Context & /*context*/) {

@@ -22,4 +22,8 @@ PassFunction tidy;
 /// Turns every `alloca` that is only loaded and stored into SSA values.
 void promoteLocals(llvm::Function &function);
 
+/// The attribute of a library function that was optimized when it was built, and that lowering hardly changes.
+/// `simplify` passes over it.
+inline constexpr llvm::StringLiteral optimizedMark = "unpoint-optimized";
+
 } // namespace unpoint::lower

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from . import tools
 from .process import call
-from .suite import Experiment, Test
+from .suite import Check, Setting, compile_only
 
 VERSIONS = ["CL1.2", "CL2.0", "CL3.0"]
 EXTENSIONS = [
@@ -76,14 +76,14 @@ def statement(name: str, overload: Overload, slot: int) -> str:
     return f"  {use};" if result in ("void", "event_t") else f"  *(global {result} *)&data[{slot}] = {use};"
 
 
-def prepare(version: str, functions: dict[str, list[Overload]], folder: Path) -> Experiment:
+def check(version: str, functions: dict[str, list[Overload]], setting: Setting, folder: Path) -> None:
     calls = [(name, overload) for name, overloads in functions.items() for overload in overloads]
     source = folder / "built_ins.cl"
     source.write_text(KERNEL.format(calls="\n".join(statement(*use, 4 * slot) for slot, use in enumerate(calls))))
-    return Experiment.without_running(source, "k", (4, 2, 1), [f"-cl-std={version}", "-w"])
+    compile_only(source, "k", (4, 2, 1), [f"-cl-std={version}", "-w"], setting, folder)
 
 
-def tests(patterns: Sequence[str]) -> list[Test]:
+def tests(patterns: Sequence[str]) -> list[Check]:
     """Those whose name, such as `CL2.0/vload4`, matches. A later version has only what an earlier one had not."""
     found, seen = [], set()
     for version in VERSIONS:
@@ -92,5 +92,5 @@ def tests(patterns: Sequence[str]) -> list[Test]:
             if new := [overload for overload in overloads if (name, overload) not in seen]:
                 families[re.sub(r"_sat|_rt.", "", name)][name] = new
                 seen |= {(name, overload) for overload in new}
-        found += [Test(f"{version}/{name}", partial(prepare, version, family)) for name, family in families.items()]
+        found += [Check(f"{version}/{name}", partial(check, version, family)) for name, family in families.items()]
     return [test for test in found if re.search("|".join(patterns), test.name)]

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from . import tools
-from .suite import Experiment, Test
+from .suite import Check, Setting, compile_only
 
 FOLDER = tools.CACHE / "darktable"
 WORKGROUP_SIZE, LOCAL_BYTES = (8, 8, 1), 4096
@@ -19,18 +19,18 @@ def kernels(source: Path) -> Iterator[tuple[str, list[str]]]:
         yield name, parameters.split(",")
 
 
-def prepare(source: Path, name: str, parameters: list[str], _folder: Path) -> Experiment:
+def check(source: Path, name: str, parameters: list[str], setting: Setting, folder: Path) -> None:
     local = [index for index, parameter in enumerate(parameters) if re.search(r"\b(__)?local\b", parameter)]
     flags = ["-w", f"-I{FOLDER}", *(f"--local={index}={LOCAL_BYTES}" for index in local)]
-    return Experiment.without_running(source, name, WORKGROUP_SIZE, flags)
+    compile_only(source, name, WORKGROUP_SIZE, flags, setting, folder)
 
 
-def tests(patterns: Sequence[str]) -> list[Test]:
+def tests(patterns: Sequence[str]) -> list[Check]:
     """Those whose name, such as `nlmeans.cl/nlmeans_init`, matches one of the regular expressions."""
     if not FOLDER.exists():
         raise SystemExit("darktable's kernels are not installed; run `scripts/setup.sh test`")
     found = [
-        Test(f"{source.name}/{name}", partial(prepare, source, name, parameters))
+        Check(f"{source.name}/{name}", partial(check, source, name, parameters))
         for source in sorted(FOLDER.glob("*.cl"))
         for name, parameters in kernels(source)
         if not any(re.search(r"image\dd_t", parameter) for parameter in parameters)

@@ -164,7 +164,9 @@ def inputs(function: Function, variant: Variant) -> list[Row]:
 def error_in_ulp(got: float, want: float, format: Format, floor: float) -> float:
     if math.isnan(want) or math.isnan(got):
         return 0 if math.isnan(want) and math.isnan(got) else math.inf
-    if format is FLOAT and abs(want) < format.smallest_normal and abs(got) <= format.smallest_normal:  # may be flushed
+    if format is FLOAT and got == 0 and not floor:  # it may be a subnormal number that was flushed
+        return max(abs(want) - format.smallest_normal, 0) / 2.0**-149
+    if format is FLOAT and max(abs(want), abs(got)) <= format.smallest_normal:
         return 0
     ulp = 2.0 ** (math.frexp(min(max(abs(want), floor, format.smallest_normal), format.largest))[1] - format.digits)
     overflow = format.largest / ulp + 1 if abs(want) > 1 else math.inf  # infinity counts as the next number

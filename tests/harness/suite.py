@@ -30,14 +30,10 @@ class Experiment:
     workgroup_size: Size
     groups: Size
     arguments: list[bytes]
-    judge: Callable[[list[bytes]], None] | None
+    judge: Callable[[list[bytes]], None]
     flags: list[str] = field(default_factory=list)
     excluded: frozenset[str] = frozenset()  # targets and flags under which it does not run
     offset: Size = (0, 0, 0)  # of the global ids
-
-    @staticmethod
-    def without_running(source: Path, name: str, workgroup_size: Size, flags: list[str]) -> "Experiment":
-        return Experiment(source, name, workgroup_size, (0, 0, 0), [], None, flags)
 
 
 @dataclass(frozen=True)
@@ -52,6 +48,13 @@ class Check:
 
     name: str
     run: Callable[[Setting, Path], None]
+
+
+def compile_only(source: Path, name: str, size: Size, flags: Sequence[str], setting: Setting, folder: Path) -> None:
+    """Compiles and validates a kernel."""
+    kernel = compile_kernel(source, name, size, setting.target, [*flags, *setting.flags], folder)
+    for driver in setting.drivers[:1]:
+        TARGETS[kernel.target].load(kernel.shader, driver)
 
 
 def run_check(check: Check, settings: Sequence[Setting], folder: Path) -> None:
@@ -78,10 +81,7 @@ def run_test(test: Test | Check, settings: Sequence[Setting], folder: Path) -> N
             kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)
             for driver in setting.drivers:
                 where = f"{setting} on {driver}"
-                if trial.judge:
-                    trial.judge(launch(kernel, trial.arguments, trial.groups, driver, offset=trial.offset))
-                else:
-                    TARGETS[kernel.target].load(kernel.shader, driver)
+                trial.judge(launch(kernel, trial.arguments, trial.groups, driver, trial.offset))
         except Failure as failure:
             raise Failure(f"[{where}] {failure}") from None
 

@@ -1,6 +1,7 @@
 #include "lower/entry/drop_assumptions.h"
 
 #include "ir/reachable.h"
+#include "lower/optimize.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -27,6 +28,7 @@ void clearAttributes(Function &function) {
   AttrBuilder kept(function.getContext());
   for (const Attribute::AttrKind kind : {Attribute::Convergent, Attribute::NoInline, Attribute::AlwaysInline})
     if (function.hasFnAttribute(kind)) kept.addAttribute(kind);
+  if (function.hasFnAttribute(optimizedMark)) kept.addAttribute(optimizedMark);
   function.setAttributes(AttributeList::get(function.getContext(), AttributeList::FunctionIndex, kept));
 }
 

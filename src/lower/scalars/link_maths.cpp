@@ -4,6 +4,7 @@
 #include "ir/maths.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
+#include "lower/optimize.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -40,7 +41,12 @@ public:
       call->eraseFromParent();
       changed = true;
     }
-    if (!declared.empty()) ir::linkBuiltIns(module);
+    if (declared.empty()) return changed;
+    ir::linkBuiltIns(module);
+    // Emulating doubles leaves much to simplify.
+    for (const StringRef symbol : declared.keys())
+      if (Function *function = module.getFunction(symbol); function && function->getArg(0)->getType()->isFloatTy())
+        function->addFnAttr(optimizedMark);
     return changed;
   }
 
