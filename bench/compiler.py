@@ -62,8 +62,12 @@ def piglit_sample(every: int) -> list[Path]:
     """Files that are whole programs, need no flags, and have a test that the suite runs."""
     tested = {test.name.partition("#")[0] for test in piglit.tests([])}
     files = [path for path in sorted(piglit.FOLDER.rglob("*.cl")) if path.name in tested]
-    special = piglit.UNSUPPORTED_KEYS | {"build_options", "clc_version_min", "program_source_file"}
-    return [path for path in files if not any(special & part.keys() for part in piglit.sections(path))][::every]
+    special = piglit.UNSUPPORTED_KEYS | {"build_options", "program_source_file"}
+
+    def is_plain(test: piglit.Section) -> bool:
+        return not special & test.keys() and int(test.get("clc_version_min", ["10"])[0]) < 20
+
+    return [path for path in files if all(map(is_plain, piglit.sections(path)))][::every]
 
 
 def compare_with_clang(workloads: Sequence[Workload], every: int, rounds: int, folder: Path) -> None:
