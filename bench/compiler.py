@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -65,7 +66,8 @@ def piglit_sample(every: int) -> list[Path]:
     special = piglit.UNSUPPORTED_KEYS | {"build_options", "program_source_file"}
 
     def is_plain(test: piglit.Section) -> bool:
-        return not special & test.keys() and int(test.get("clc_version_min", ["10"])[0]) < 20
+        needs_flags = "NULL" in str(test.get("arg_in")) or int(test.get("clc_version_min", ["10"])[0]) >= 20
+        return not (needs_flags or special & test.keys() or "int64" in str(test.get("require_device_extensions")))
 
     return [path for path in files if all(map(is_plain, piglit.sections(path)))][::every]
 
@@ -87,7 +89,7 @@ def compare_with_clang(workloads: Sequence[Workload], every: int, rounds: int, f
         try:
             sample[path.name] = beside_clang(path, [], rounds, folder)
         except Failure as failure:
-            print(f"Left out, since a compiler refused it: {failure}")
+            print(f"Left out of the sample: {failure}", file=sys.stderr)
     worst = sorted(sample, key=lambda name: sample[name][1].milliseconds / sample[name][0].milliseconds)[:3]
     rows = [row(name, [costs]) for name, costs in own.items()]
     rows += [row(f"{len(sample)} files of Piglit", [*sample.values()])]

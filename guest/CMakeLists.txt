@@ -66,7 +66,7 @@ unpoint_guest_library(halves BUILT_INS OPTIONS ${opencl_options} SOURCES opencl/
 unpoint_guest_library(maths BUILT_INS SOURCES maths/gamma.c maths/logarithms.c maths/trigonometry.c)
 unpoint_guest_library(corrections BUILT_INS SOURCES maths/corrections.cl)
 
-add_executable(shard_library tools/shard_library.cpp)
+add_executable(shard_library tools/shard_library.cpp ${PROJECT_SOURCE_DIR}/src/ir/extract.cpp)
 set_target_properties(shard_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(shard_library PRIVATE unpoint_settings unpoint_llvm_headers LLVMBitReader LLVMBitWriter LLVMLinker)
 add_custom_command(OUTPUT built-ins.stamp DEPENDS shard_library ${LIBCLC_BITCODE} ${built_ins} VERBATIM

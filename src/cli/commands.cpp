@@ -84,7 +84,10 @@ bool report(const Result &result) {
 
 Status compileCommand(const Request &request) {
   if (request.intoFolder) return compileLibrary(request);
-  Result result = compile(request.inputs, request.options);
+  Options options = request.options;
+  options.jobs = request.jobs;
+  options.freeMemory = false;
+  Result result = compile(request.inputs, options);
   if (!report(result)) return result.status;
   std::vector<OutputFile> outputs = {{request.output, std::move(result.code)}};
   if (!request.reflection.empty())

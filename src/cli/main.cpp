@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/failure.h"
+#include "cli/heap.h"
 #include "cli/output_files.h"
 #include "unpoint/metal_library.h"
 #include "unpoint/runtime.h"
@@ -76,6 +77,7 @@ Status executeCommandLine(std::span<const char *const> words) {
 
 int main(int argc, const char **argv) {
   using namespace unpoint::cli;
+  useLargePages();
   catchCrashes();
   leave(executeCommandLine({argv + 1, argv + argc}));
 }

@@ -170,7 +170,7 @@ std::vector<Option> rustOptions() {
 std::vector<Option> compileOptions() {
   return {
       {"--reflect", "PATH", "Write the reflection JSON", [](Use use) { use.request.reflection = use.value; }},
-      {"--jobs", "N", "Threads that compile a Metal library (default: one for each core)",
+      {"--jobs", "N", "Threads that compile entry points (default: one for each core)",
        [](Use use) { use.request.jobs = positive(use, use.value, "a number"); }},
       {"-MD", "", "Write a Make dependency file: OUT with the extension .d",
        [](Use use) { use.request.writeDependencies = true; }},

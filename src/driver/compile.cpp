@@ -1,16 +1,13 @@
 #include "driver/compile.h"
 
 #include "back/back.h"
-#include "lower/entry/isolate.h"
-#include "lower/pipeline.h"
+#include "driver/entries.h"
 #include "shader/features.h"
 #include "shader/passes.h"
-#include "shader/printer.h"
 #include "shader/verifier.h"
-#include "structure/structure.h"
 #include "unpoint/metal_library.h"
 
-#include <llvm/IR/Verifier.h>
+#include <llvm/Support/BuryPointer.h>
 
 namespace unpoint {
 namespace {
@@ -45,30 +42,6 @@ void checkArgumentNames(Request &request) {
   for (const std::string &name : options.bufferArguments) check("--buffer", name);
 }
 
-/// Each entry point is lowered in a module of its own, since its arguments decide what every pointer can reach.
-void addEntries(front::Program &program, shader::Module &shaders, Request &request) {
-  for (const auto [index, kernel] : llvm::enumerate(program.kernels)) {
-    std::unique_ptr<llvm::Module> module;
-    request.log.run("isolate", [&] {
-      const bool isLast = index + 1 == program.kernels.size();
-      module = isLast ? std::move(program.module) : lower::copyReachable(*program.module, kernel.function);
-      lower::isolateEntry(*module, kernel.function);
-      // Always checked, since the optimizer would turn a front end's slip into wrong code.
-      std::string fault;
-      if (llvm::raw_string_ostream out(fault); llvm::verifyModule(*module, &out)) internalError(fault);
-    });
-
-    EntryPoint &entry = request.result.entries[index];
-    Diagnostics diagnostics;
-    lower::Context context{request.options, usableFeatures(request.options), entry, diagnostics};
-    lower::lowerEntry(*module, context, request.log);
-    request.diagnostics.append(diagnostics);
-    if (diagnostics.failed()) continue;
-    request.log.run("structure", [&] { structure::addEntry(*module, entry, shaders); },
-                    {[&] { return shader::print(shaders); }, [&] { return shader::verify(shaders); }});
-  }
-}
-
 void generate(shader::Module &shaders, Request &request) {
   shader::prepare(shaders, request.options, request.log);
   // Always checked, not only under --verify-each: a back end would turn a broken module into wrong code.
@@ -97,7 +70,7 @@ front::Program loadFiles(std::span<const std::string> paths, llvm::LLVMContext &
 
 void compileLoaded(front::Program &program, Request &request) {
   shader::Module shaders;
-  if (!request.diagnostics.failed()) addEntries(program, shaders, request);
+  if (!request.diagnostics.failed()) driver::addEntries(program, shaders, request);
   if (!request.diagnostics.failed()) generate(shaders, request);
 }
 
@@ -111,10 +84,13 @@ void driver::compileProgram(llvm::function_ref<front::Program()> frontEnd, Reque
 Result compile(std::span<const std::string> paths, const Options &options) {
   return driver::serve(options, [&](Request &request) {
     if (paths.size() == 1 && driver::isShaderIr(paths.front())) return compileShaderIr(paths.front(), request);
-    llvm::LLVMContext llvm;
-    front::Program program = loadFiles(paths, llvm, request);
+    auto llvm = std::make_unique<llvm::LLVMContext>();
+    front::Program program = loadFiles(paths, *llvm, request);
     if (!request.diagnostics.failed()) checkArgumentNames(request);
     compileLoaded(program, request);
+    if (options.freeMemory) return;
+    llvm::BuryPointer(std::move(program.module));
+    llvm::BuryPointer(std::move(llvm));
   });
 }
 

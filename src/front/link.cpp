@@ -3,6 +3,7 @@
 #include "front/normalize.h"
 #include "ir/library.h"
 #include "ir/maths.h"
+#include "ir/prune.h"
 #include "ir/source.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
@@ -80,8 +81,12 @@ bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) 
   });
 }
 
-void linkGuestLibraries(Module &module) {
+void linkGuestLibraries(Module &module, std::span<const Kernel> kernels) {
   if (module.getNamedMetadata("opencl.ocl.version")) {
+    // Each built-in that is mentioned costs a file to read.
+    SmallVector<StringRef> entries;
+    for (const Kernel &kernel : kernels) entries.push_back(kernel.function);
+    ir::prune(module, ir::rootsOf(module, entries));
     ir::deferOpenClMaths(module);
     ir::linkBuiltIns(module);
   }
@@ -102,7 +107,7 @@ void linkModule(Module &whole, std::unique_ptr<Module> part, const std::string &
   context.setDiagnosticHandler(std::move(previous));
 }
 
-std::unique_ptr<Module> link(std::span<Unit> units, Diagnostics &diagnostics) {
+std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kernels, Diagnostics &diagnostics) {
   const std::optional<DataLayout> layout = commonLayout(units);
   if (!layout) {
     diagnostics.error({}, "cannot link the inputs: their data layouts place the members of a type differently");
@@ -118,7 +123,7 @@ std::unique_ptr<Module> link(std::span<Unit> units, Diagnostics &diagnostics) {
     linkModule(*linked, std::move(unit.module), unit.path, diagnostics);
     if (diagnostics.failed()) return nullptr;
   }
-  linkGuestLibraries(*linked);
+  linkGuestLibraries(*linked, kernels);
   adoptGlobals(*linked);
   return linked;
 }

@@ -79,8 +79,11 @@ Program load(std::span<const std::string> paths, const Options &options, LLVMCon
     for (Candidate &candidate : unit.candidates)
       if (seenFunctions.insert(candidate.kernel.function).second) candidates.push_back(std::move(candidate));
   }
-  if (!diagnostics.failed()) program.module = link(units, diagnostics);
-  if (!diagnostics.failed()) program.kernels = chooseKernels(candidates, options, diagnostics);
+  if (diagnostics.failed()) return program;
+  Diagnostics choosing; // matters only if the inputs can be linked
+  program.kernels = chooseKernels(candidates, options, choosing);
+  program.module = link(units, program.kernels, diagnostics);
+  if (!diagnostics.failed()) diagnostics.append(choosing);
   return program;
 }
 

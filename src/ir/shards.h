@@ -8,7 +8,7 @@
 
 namespace unpoint::ir {
 
-inline constexpr unsigned shardCount = 512;
+inline constexpr unsigned shardCount = 4096;
 
 inline unsigned shardOf(llvm::StringRef symbol) { return llvm::xxh3_64bits(symbol) % shardCount; }
 inline std::string shardPath(llvm::StringRef folder, unsigned shard) {

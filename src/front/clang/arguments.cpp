@@ -16,7 +16,7 @@ namespace unpoint::front {
 namespace {
 
 constexpr const char *commonArguments[] = {
-    "-O2", "-fconvergent-functions", "-fgnuc-version=4.2.1", "-ferror-limit", "19",
+    "-O2", "-fconvergent-functions", "-fgnuc-version=4.2.1", "-ferror-limit", "19", "-no-round-trip-args",
     // Line tables. The last of these keeps linkage names in them, and the directory keeps paths as they were given.
     "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-fdebug-info-for-profiling",
     // Libraries must take their portable paths, not those for CUDA.

@@ -1,0 +1,126 @@
+#include "driver/entries.h"
+
+#include "ir/extract.h"
+#include "ir/prune.h"
+#include "lower/entry/isolate.h"
+#include "lower/pipeline.h"
+#include "shader/passes.h"
+#include "structure/structure.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/ThreadPool.h>
+
+#include <deque>
+
+namespace unpoint::driver {
+namespace {
+
+/// In instructions. A smaller program is done too soon to be worth copying to other threads.
+constexpr unsigned largeProgram = 4000;
+
+/// One entry point on its way. While it is lowered, nothing else is written to.
+struct Work {
+  const front::Kernel &kernel;
+  EntryPoint &entry;
+  PassLog log;
+  Diagnostics diagnostics;
+  std::unique_ptr<llvm::LLVMContext> llvm; ///< on another thread: LLVM's contexts cannot be shared
+  std::unique_ptr<llvm::Module> module;
+};
+
+Work workFor(size_t index, const front::Program &program, Request &request) {
+  return {program.kernels[index], request.result.entries[index], PassLog(request.options.debug)};
+}
+
+std::unique_ptr<llvm::Module> copyFor(const front::Kernel &kernel, const llvm::Module &module) {
+  return ir::extract(module, ir::rootsOf(module, {kernel.function}));
+}
+
+/// Always, since the optimizer would turn a front end's slip into wrong code.
+void verify(const llvm::Module &module) {
+  std::string fault;
+  if (llvm::raw_string_ostream out(fault); llvm::verifyModule(module, &out)) internalError(fault);
+}
+
+void lowerOne(Work &work, const Options &options, llvm::function_ref<std::unique_ptr<llvm::Module>()> getModule) {
+  work.log.run("isolate", [&] {
+    work.module = getModule();
+    lower::isolateEntry(*work.module, work.kernel.function);
+    verify(*work.module);
+  });
+  lower::Context context{options, usableFeatures(options), work.entry, work.diagnostics};
+  lower::lowerEntry(*work.module, context, work.log);
+}
+
+void finish(Work &work, llvm::function_ref<void()> completeLowering, shader::Module &shaders, Request &request) {
+  {
+    // After an internal error too, when what was printed is needed most.
+    const llvm::scope_exit keepLog([&] { request.log.append(work.log); });
+    completeLowering();
+  }
+  request.diagnostics.append(work.diagnostics);
+  if (work.diagnostics.failed()) return;
+  request.log.run(
+      "structure", [&] { structure::addEntry(*work.module, work.entry, shaders); }, shader::subjectOf(shaders));
+}
+
+void addOneByOne(front::Program &program, shader::Module &shaders, Request &request) {
+  for (size_t index = 0; index < program.kernels.size(); ++index) {
+    const bool isLast = index + 1 == program.kernels.size();
+    Work work = workFor(index, program, request);
+    const auto getModule = [&] { return isLast ? std::move(program.module) : copyFor(work.kernel, *program.module); };
+    finish(work, [&] { lowerOne(work, request.options, getModule); }, shaders, request);
+    if (isLast && !request.options.freeMemory) llvm::BuryPointer(std::move(work.module));
+  }
+}
+
+std::string pack(llvm::Module &module) {
+  // Without this flag the reader drops source positions.
+  module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
+  std::string bitcode;
+  llvm::raw_string_ostream out(bitcode);
+  llvm::WriteBitcodeToFile(module, out);
+  return bitcode;
+}
+
+std::unique_ptr<llvm::Module> unpack(const std::string &bitcode, llvm::LLVMContext &llvm) {
+  auto module = llvm::parseBitcodeFile({bitcode, ""}, llvm);
+  if (!module) internalError(llvm::toString(module.takeError()));
+  (*module)->getModuleFlagsMetadata()->eraseFromParent();
+  return std::move(*module);
+}
+
+void addAtOnce(front::Program &program, shader::Module &shaders, Request &request) {
+  std::deque<std::pair<Work, std::shared_future<void>>> pending;
+  llvm::DefaultThreadPool threads(llvm::hardware_concurrency(request.options.jobs));
+  const auto start = [&](size_t index) {
+    auto &[work, done] = pending.emplace_back(workFor(index, program, request), std::shared_future<void>());
+    done = threads.async([&, bitcode = pack(*copyFor(work.kernel, *program.module))] {
+      work.llvm = std::make_unique<llvm::LLVMContext>();
+      lowerOne(work, request.options, [&] { return unpack(bitcode, *work.llvm); });
+    });
+  };
+  // Far enough ahead that a slow one holds up no other thread, but not so far that all are in memory at once.
+  const size_t ahead = size_t{4} * threads.getMaxConcurrency();
+  for (size_t next = 0; next < program.kernels.size() || !pending.empty(); pending.pop_front()) {
+    while (next < program.kernels.size() && pending.size() < ahead) start(next++);
+    finish(pending.front().first, [&] { pending.front().second.get(); }, shaders, request);
+  }
+}
+
+} // namespace
+
+void addEntries(front::Program &program, shader::Module &shaders, Request &request) {
+  // The copy through bitcode reorders uses, so the choice must not depend on the number of threads.
+  const bool isLarge = program.kernels.size() > 1 && program.module->getInstructionCount() >= largeProgram;
+  if (isLarge)
+    addAtOnce(program, shaders, request);
+  else
+    addOneByOne(program, shaders, request);
+}
+
+} // namespace unpoint::driver

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace unpoint::ir {
+
+/// A new module with copies of `roots` and of all that they reach. Its cost does not depend on the rest of `source`,
+/// which must have no aliases.
+std::unique_ptr<llvm::Module> extract(const llvm::Module &source, llvm::ArrayRef<const llvm::GlobalValue *> roots);
+
+} // namespace unpoint::ir
