@@ -50,7 +50,8 @@ function(unpoint_guest_library name)
   add_dependencies(unpoint_guest unpoint_guest_${name})
 endfunction()
 
-unpoint_guest_library(libc SOURCES support/ctype.c support/cxx.c support/stdio.c support/stdlib.c support/string.c)
+unpoint_guest_library(libc SOURCES support/complex.cpp support/ctype.c support/cxx.c support/math.c support/stdio.c
+                                   support/stdlib.c support/string.c)
 unpoint_guest_library(print_records SOURCES support/print_records.c)
 unpoint_guest_library(arithmetic SOURCES arithmetic/soft_float.cpp OPTIONS -std=c++20 -Wno-bit-int-extension)
 unpoint_guest_library(metal SOURCES metal/copies.c)

@@ -31,7 +31,7 @@ VECTOR_SIZES(HELPERS)
 // clang-format off
 #define ARITHMETIC_ON(H) \
   ONE(ceil, H, H) ONE(floor, H, H) ONE(trunc, H, H) ONE(rint, H, H) ONE(round, H, H) ONE(fabs, H, H) ONE(sign, H, H) \
-  ONE(sqrt, H, H) ONE(rsqrt, H, H) ONE(logb, H, H) ONE(degrees, H, H) ONE(radians, H, H) \
+  ONE(sqrt, H, H) ONE(logb, H, H) ONE(degrees, H, H) ONE(radians, H, H) \
   TWO(copysign, H, H, H) TWO(fdim, H, H, H) TWO(fmod, H, H, H) TWO(remainder, H, H, H) TWO(step, H, H, H) \
   TWO(fmin, H, H, H) TWO(fmax, H, H, H) TWO(min, H, H, H) TWO(max, H, H, H) TWO(minmag, H, H, H) TWO(maxmag, H, H, H) \
   THREE(mad, H, H, H, H) THREE(clamp, H, H, H, H) THREE(mix, H, H, H, H) THREE(smoothstep, H, H, H, H)

@@ -19,7 +19,7 @@ constexpr MathsFunction functions[] = {
     {"exp", Intrinsic::exp}, {"exp2", Intrinsic::exp2}, {"exp10", Intrinsic::exp10}, {"expm1"},
     {"log", Intrinsic::log}, {"log2", Intrinsic::log2}, {"log10", Intrinsic::log10}, {"log1p"},
     {"pow", Intrinsic::pow}, {"powi", Intrinsic::powi}, {"pown"}, {"powr"}, {"rootn"}, {"cbrt"}, {"hypot"},
-    {"erf"}, {"erfc"}, {"lgamma"}, {"tgamma"},
+    {"rsqrt"}, {"erf"}, {"erfc"}, {"lgamma"}, {"tgamma"},
 
     {"fabs", Intrinsic::fabs, false}, {"copysign", Intrinsic::copysign, false}, {"sqrt", Intrinsic::sqrt, false},
     {"fma", Intrinsic::fma, false}, {"fmin", Intrinsic::minnum, false}, {"fmax", Intrinsic::maxnum, false},
@@ -52,10 +52,18 @@ Function *declareDeferred(Module &module, const MathsFunction &maths, FunctionTy
   std::string name;
   raw_string_ostream(name) << deferredPrefix << maths.name << '.' << *type;
   auto *function = cast<Function>(module.getOrInsertFunction(name, type).getCallee());
-  function->setDoesNotAccessMemory();
+  const bool stores = type->params().back()->isPointerTy();
+  function->setMemoryEffects(stores ? MemoryEffects::argMemOnly() : MemoryEffects::none());
   function->setDoesNotThrow();
   function->setWillReturn();
   return function;
+}
+
+/// An exact function that libclc writes out for `double` waits too: with `--f64=demote`, that code would be wrong.
+bool mustWait(const MathsFunction &maths, const FunctionType &type) {
+  const Type *operand = type.getNumParams() ? type.getParamType(0)->getScalarType() : nullptr;
+  if (!operand || !operand->isFloatingPointTy()) return false;
+  return maths.approximates || (maths.intrinsic == none && operand->isDoubleTy());
 }
 
 /// `sincos` returns the sine and stores the cosine. Apart, they leave the variable free to become a value.
@@ -100,17 +108,21 @@ CallInst *callMaths(IRBuilderBase &builder, StringRef name, Type *result, ArrayR
 void deferOpenClMaths(Module &module) {
   for (Function &function : make_early_inc_range(module)) {
     StringRef name = function.isDeclaration() ? unmangled(function.getName()) : "";
+    const bool isNative = name.consume_front("native_");
     name.consume_front("half_"); // these may be less accurate than the others, but need not
     const MathsFunction *maths = named(name);
     FunctionType *type = function.getFunctionType();
-    if (!maths || !maths->approximates || !type->getReturnType()->isFPOrFPVectorTy()) continue;
+    if (!maths || !mustWait(*maths, *type)) continue;
     if (maths->intrinsic == Intrinsic::sincos) {
       splitSineAndCosine(function);
       continue;
     }
     Function *deferred = declareDeferred(module, *maths, type);
-    for (User *user : function.users())
-      if (auto *call = dyn_cast<CallInst>(user)) call->setAttributes({});
+    for (User *user : function.users()) {
+      auto *call = dyn_cast<CallInst>(user);
+      if (call) call->setAttributes({});
+      if (call && isNative) call->setHasApproxFunc(true);
+    }
     function.replaceAllUsesWith(deferred);
     function.eraseFromParent();
   }

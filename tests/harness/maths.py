@@ -10,11 +10,11 @@ import re
 import shutil
 import struct
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from .maths_functions import FUNCTIONS, ROUNDED, Function
+from .maths_functions import COMPLEX_FUNCTIONS, FUNCTIONS, ROUNDED, Function
 from .process import Failure, Skip
 from .suite import Experiment, Test
 
@@ -78,7 +78,7 @@ pub fn k(out: &mut [f32], input: &[f32]) {{
 """
 SOURCES = {
     ".cl": OPENCL,
-    ".c": "#define _GNU_SOURCE\n#include <math.h>\n" + C_BODY,
+    ".c": "#define _GNU_SOURCE\n#include <complex.h>\n#include <math.h>\n" + C_BODY,
     ".cpp": "#include <cmath>\n" + C_BODY,
     ".rs": RUST,
 }
@@ -116,23 +116,23 @@ class Variant:
     allowed: Callable[[float], float] = float  # from the bound for `float`
     approximate: bool = False  # only moderate inputs count, and below 1 the absolute error
     samples: int = 2048
+    functions: tuple[Function, ...] = tuple(FUNCTIONS)
 
 
-def approximation(names: str, **settings: object) -> Variant:
-    """8192 ulp is the widest bound that OpenCL sets for relaxed maths."""
-    return replace(Variant(names, allowed=lambda _: 8192, approximate=True), **settings)  # type: ignore[arg-type]
-
+# 8192 ulp is the widest bound that OpenCL sets for relaxed maths.
+approximation = partial(Variant, allowed=lambda _: 8192, approximate=True)
 
 VARIANTS = {
     "": Variant(samples=16384),
     "half/": Variant(format=HALF, allowed=lambda bound: min(bound, 1)),
     # The reference is itself rounded to a double, some more than once.
     "double/": Variant(format=DOUBLE, allowed=lambda bound: bound + 1 if bound > ROUNDED else bound),
-    "demote/": Variant(f"{IN_C} divide", stored=DOUBLE, flags="--f64=demote"),
+    "demote/": Variant(stored=DOUBLE, flags="--f64=demote"),
     "rounded/": Variant("divide sqrt", flags="-cl-fp32-correctly-rounded-divide-sqrt", allowed=lambda _: ROUNDED),
     "c/": Variant(f"{IN_C} exp10", ".c", lambda function: function.call(f"{function.name}f")),
     "cpp/": Variant(IN_C, ".cpp", lambda function: function.call(f"std::{function.name}")),
     "rust/": Variant(" ".join(IN_RUST), ".rs", rust_call),
+    "complex/": Variant(suffix=".c", approximate=True, functions=tuple(COMPLEX_FUNCTIONS)),
     "half_/": Variant(NATIVE, call=lambda function: function.call(f"half_{function.name}")),
     "native_/": approximation(NATIVE, call=lambda function: function.call(f"native_{function.name}")),
     "relaxed/": approximation(f"{ON_DEVICE} powr sincos sincos.cosine", flags="-cl-fast-relaxed-math"),
@@ -208,7 +208,7 @@ def tests(patterns: Sequence[str]) -> list[Test]:
     found = [
         Test(prefix + function.name, partial(prepare, prefix + function.name, function, variant))
         for prefix, variant in VARIANTS.items()
-        for function in FUNCTIONS
+        for function in variant.functions
         if not variant.names or function.name in variant.names.split()
     ]
     return [test for test in found if re.fullmatch("|".join(patterns) or ".*", test.name)]

@@ -1,5 +1,6 @@
 """OpenCL's maths functions, each with its error bound for `float` and a reference of higher precision."""
 
+import cmath
 import ctypes
 import ctypes.util
 import math
@@ -128,3 +129,27 @@ FUNCTIONS = [
     Function("lgamma", 16, libm("lgamma"), floor=1),
     Function("lgamma_r", 16, libm("lgamma"), expression="lgamma_r(x, &count)", floor=1),
 ]  # fmt: skip
+
+
+def on_complex(name: str, expression: str, reference: Callable[[complex], complex]) -> Function:
+    """The complex `w` is `x + iy`. One number stands for both parts of the result."""
+
+    def blend(x: float, y: float) -> float:
+        result = reference(complex(x, y))
+        return result.real + result.imag / 4
+
+    setup = f"_Complex float w = __builtin_complex(x, y); w = {expression};"
+    return Function(name, 16, blend, "xy", f"({{ {setup} crealf(w) + cimagf(w) / 4; }})", floor=2)
+
+
+COMPLEX_FUNCTIONS = [
+    *(
+        on_complex(name, f"c{name}f(w)", getattr(cmath, name))
+        for name in "sqrt exp log sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh".split()
+    ),
+    on_complex("abs", "cabsf(w)", abs),
+    on_complex("arg", "cargf(w)", cmath.phase),
+    on_complex("pow", "cpowf(w, w)", lambda w: w**w),
+    on_complex("multiply", "w * (w + I)", lambda w: w * (w + 1j)),
+    on_complex("divide", "(w + 3) / w", lambda w: (w + 3) / w),
+]

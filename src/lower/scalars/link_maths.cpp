@@ -94,20 +94,29 @@ private:
     Value *result = PoisonValue::get(type);
     for (unsigned lane = 0; lane < vector->getNumElements(); ++lane) {
       Values lanes;
-      for (Value *argument : arguments)
-        lanes.push_back(argument->getType()->isVectorTy() ? builder.CreateExtractElement(argument, lane) : argument);
+      for (Value *argument : arguments) lanes.push_back(laneOf(argument, lane));
       result = builder.CreateInsertElement(result, scalar(name, vector->getElementType(), lanes), lane);
     }
     return result;
   }
 
+  /// A pointer leads to an `int` for each lane.
+  Value *laneOf(Value *argument, unsigned lane) {
+    if (argument->getType()->isPointerTy()) return builder.CreateConstGEP1_32(builder.getInt32Ty(), argument, lane);
+    return argument->getType()->isVectorTy() ? builder.CreateExtractElement(argument, lane) : argument;
+  }
+
   Value *scalar(StringRef name, Type *type, Values arguments) {
     const bool inDouble = arguments[0]->getType()->isDoubleTy() && !context.options.demoteDoubles;
     Type *working = inDouble ? builder.getDoubleTy() : builder.getFloatTy();
-    for (Value *&argument : arguments)
+    for (Value *&argument : arguments) {
       if (argument->getType()->isFloatingPointTy()) argument = builder.CreateFPCast(argument, working);
+      if (argument->getType()->isPointerTy()) argument = builder.CreateAddrSpaceCast(argument, builder.getPtrTy());
+    }
 
     Value *result = name == "powi" ? integerPower(arguments[0], arguments[1]) : nullptr;
+    // Vulkan promises of this instruction all that OpenCL asks, but not of a root and a division.
+    if (name == "rsqrt" && !inDouble) result = apply(Op::InverseSqrt, {arguments[0]});
     if (!result && !inDouble && builder.getFastMathFlags().approxFunc()) result = onDevice(name, arguments);
     if (!result) result = fromLibrary(name, type->isFloatingPointTy() ? working : type, arguments);
     return type->isFloatingPointTy() ? builder.CreateFPCast(result, type) : result;

@@ -21,3 +21,13 @@ kernel void floats(global float2 *data) { data[0] = sin(data[1]) + native_cos(da
 // ROUNDED: OpEntryPoint
 // ROUNDED-NOT: {{OpFDiv| Sqrt }}
 kernel void quotient(global float *data) { data[0] = sqrt(data[1]) / data[2]; }
+
+// RUN: %unpoint run %s --entry quotients --threads 1 --exact-grid --arg counts=zeros:16 -w | FileCheck %s --check-prefix=LANES
+// RUN: %unpoint run %s --entry quotients --threads 1 --exact-grid --arg counts=zeros:16 --f64=demote | FileCheck %s --check-prefix=LANES
+// LANES: 1,-1,0.5 2,-3,0 1,-1,1
+kernel void quotients(global int3 *counts) {
+  const double3 rests = remquo((double3)(7, -10, 0.5) + convert_double3(*counts), (double3)3, counts);
+  printf("%v3lg %v3hld ", rests, *counts);
+  lgamma_r((float3)(2, -1e-20f, -1.5f), counts);
+  printf("%v3hld\n", *counts);
+}

@@ -1,0 +1,22 @@
+// The functions of <math.h> that the compiler does not know by itself.
+
+float nanf(const char *payload) {
+  (void)payload;
+  return __builtin_nanf("");
+}
+
+double nan(const char *payload) {
+  (void)payload;
+  return __builtin_nan("");
+}
+
+// The gamma function is negative at -0, and from each odd negative integer to the next integer above.
+float lgammaf_r(float x, int *sign) {
+  *sign = __builtin_signbit(x) && (x == 0 || (x != __builtin_floorf(x) && __builtin_fmodf(-x, 2) < 1)) ? -1 : 1;
+  return __builtin_lgammaf(x);
+}
+
+double lgamma_r(double x, int *sign) {
+  *sign = __builtin_signbit(x) && (x == 0 || (x != __builtin_floor(x) && __builtin_fmod(-x, 2) < 1)) ? -1 : 1;
+  return __builtin_lgamma(x);
+}
