@@ -5,7 +5,7 @@ SEEDS ?= 1 1000
 WITH ?=
 
 .PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases crates wgpu-example clean
-.PHONY: maths built-ins darktable hashcat
+.PHONY: maths built-ins darktable hashcat subgroups mlx-answers
 .NOTPARALLEL:
 
 all:
@@ -34,11 +34,11 @@ lint: test-programs
 bench: test-programs
 	bench/bench.py $(WITH)
 
-csmith fuzz: test-programs
+csmith fuzz subgroups: test-programs
 	tests/compare.py $@ $(SEEDS) $(WITH)
 
-mlx: test-programs
-	tests/compare.py mlx --target spirv --target wgsl $(WITH)
+mlx mlx-answers: test-programs
+	tests/compare.py $@ --target spirv --target wgsl $(WITH)
 
 piglit: test-programs
 	tests/compare.py piglit $(WITH)

@@ -54,13 +54,16 @@ unpoint_guest_library(libc SOURCES support/complex.cpp support/ctype.c support/c
                                    support/stdlib.c support/string.c)
 unpoint_guest_library(print_records SOURCES support/print_records.c)
 unpoint_guest_library(arithmetic SOURCES arithmetic/soft_float.cpp OPTIONS -std=c++20 -Wno-bit-int-extension)
-unpoint_guest_library(metal SOURCES metal/copies.c)
+unpoint_guest_library(subgroups SOURCES subgroups/matrix.cpp subgroups/subgroups.cpp
+                      OPTIONS -std=c++20 -fconvergent-functions)
+unpoint_guest_library(metal SOURCES metal/copies.c metal/simd.c)
 
 set(opencl_options -Xclang -cl-ext=+cl_khr_fp16,+__opencl_c_atomic_order_seq_cst -Wno-c23-extensions)
 unpoint_guest_library(opencl BUILT_INS OPTIONS -cl-std=CL3.0 ${opencl_options} SOURCES
   opencl/address_spaces.cl
   opencl/atomics.cl
   opencl/c11_atomics.cl
+  opencl/subgroups.cl
   opencl/work_groups.cl
   opencl/work_items.cl)
 unpoint_guest_library(halves BUILT_INS OPTIONS ${opencl_options} SOURCES opencl/halves.cl)

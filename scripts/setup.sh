@@ -99,6 +99,7 @@ set_up_tests() {
   fi
   if command -v micromamba >/dev/null; then once conda from_conda_forge "${conda_packages[@]}"; fi
   once mlx metal_library_of mlx-metal==0.32.4
+  once numpy from_pypi numpy==2.2.6
   set_up_text_targets
   if [[ -d $cache/conda ]]; then
     say "tests use SwiftShader, and lavapipe and the validators from conda-forge"

@@ -11,10 +11,13 @@
   compare.py hashcat [NAME...]        five of hashcat's kernels against known digests
   compare.py maths [REGEX...]         the maths functions against double precision, within OpenCL's bounds
   compare.py mlx [REGEX...]           the kernels of MLX's Metal library, which must compile and validate
+  compare.py mlx-answers [REGEX...]   some of those kernels against NumPy
   compare.py piglit [REGEX...]        Piglit's OpenCL tests against their expected values
+  compare.py subgroups FIRST [LAST]   generated programs with subgroup operations against a model
 
 Without --flags, cases run by default, with -O0 and with --features=all. Without --driver, cases run on every
-installed driver, and the other suites on lavapipe if it is installed, else on SwiftShader.
+installed driver, and the other suites on lavapipe if it is installed, else on SwiftShader. Those with
+subgroups run on every driver, through memory and with the driver's own subgroups.
 """
 
 import argparse
@@ -25,10 +28,27 @@ import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import air, built_ins, cases, cpu, crates, csmith, darktable, fuzz, hashcat, maths, mlx, piglit, tools
+from harness import (
+    air,
+    built_ins,
+    cases,
+    cpu,
+    crates,
+    csmith,
+    darktable,
+    fuzz,
+    hashcat,
+    maths,
+    mlx,
+    mlx_answers,
+    piglit,
+    subgroups,
+    tools,
+)
 from harness.process import Failure, Skip
 from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
@@ -44,8 +64,11 @@ SUITES = {
     "hashcat": hashcat.tests,
     "maths": maths.tests,
     "mlx": mlx.tests,
+    "mlx-answers": mlx_answers.tests,
     "piglit": piglit.tests,
+    "subgroups": subgroups.tests,
 }
+WITH_SUBGROUPS = {"mlx-answers", "subgroups"}
 
 
 def parse_options() -> argparse.Namespace:
@@ -66,6 +89,12 @@ def settings_for(options: argparse.Namespace) -> list[Setting]:
     thorough = options.suite == "cases"
     installed = sorted(tools.drivers()) or ["swiftshader"]
     drivers = tuple(options.driver or (installed if thorough else installed[:1]))
+    if options.suite in WITH_SUBGROUPS:
+        # Metal's kernels demand a width, so subgroups of an unknown one are of no use to them.
+        every = partial(
+            subgroups.settings, options.target or ["spirv"], options.driver or installed, options.suite == "subgroups"
+        )
+        return [setting for flags in options.flags or [""] for setting in every(shlex.split(flags))]
     flag_sets = options.flags or (["", "-O0", "--features=all"] if thorough else [""])
     settings = []
     for flags in flag_sets:

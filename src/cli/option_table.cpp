@@ -117,6 +117,8 @@ std::vector<Option> kernelOptions() {
       {"--workgroup-size", "X[,Y[,Z]]", "Threads in a workgroup (default: the source's, else 64,1,1)",
        [](Use use) { use.request.options.workgroupSize = size3(use); }},
       {"--features", "LIST", "Device features to use, or all (default: none; for run, the device's)", addFeatures},
+      {"--subgroup-size", "N", "The device has subgroups, of exactly N lanes (default for run: the device's)",
+       [](Use use) { use.request.options.subgroupSize = positive(use, use.value, "a number of lanes"); }},
       {"--alias", "A=B", "Two buffer arguments are the same buffer",
        [](Use use) { use.request.options.aliasedArguments.push_back(assignment(use)); }},
       {"--null", "NAME", "A buffer argument is null",

@@ -115,6 +115,8 @@ Status runCommand(const Request &request) {
     llvm::errs() << render({.severity = Severity::Warning, .message = defect + "; the results may be wrong"});
   Options options = request.options;
   options.features = request.features.value_or(device.info().features);
+  if (!options.subgroupSize && options.features.has(Feature::Subgroups))
+    options.subgroupSize = device.info().subgroupSize;
   Result result = compile(request.inputs, options);
   if (!report(result)) return result.status;
 
@@ -141,6 +143,7 @@ Status devicesCommand() {
   for (const auto &[index, device] : llvm::enumerate(devices)) {
     std::string text = concat(index, ": ", describe(device), "\n   driver: ", device.driver, "\n   features:");
     for (const Feature feature : device.features.list()) text += concat(' ', nameOf(feature));
+    if (device.subgroupSize) text += concat("\n   subgroup size: ", device.subgroupSize);
     if (!device.defect.empty()) text += concat("\n   used only with --device: ", device.defect);
     printOut(text + '\n');
   }

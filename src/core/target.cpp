@@ -10,13 +10,11 @@ constexpr std::array<TargetTraits, 5> targets = {{
      "spirv",
      ".spv",
      {Int8, Int16, Int64, F16, F64, Fma, Subgroups, Storage8, Storage16},
-     true,
-     true,
-     true},
-    {Target::Wgsl, "wgsl", ".wgsl", {Fma}, true, true, false},
-    {Target::Glsl, "glsl", ".glsl", {Fma}, true, true, true},
-    {Target::Hlsl, "hlsl", ".hlsl", {}, true, false, true},
-    {Target::Msl, "msl", ".metal", {Fma}, false, true, false},
+     true, true, true, true, true},
+    {Target::Wgsl, "wgsl", ".wgsl", {Fma, Subgroups}, true, true, false},
+    {Target::Glsl, "glsl", ".glsl", {Fma, Subgroups}, true, true, true, true, true},
+    {Target::Hlsl, "hlsl", ".hlsl", {Subgroups}, true, false, true},
+    {Target::Msl, "msl", ".metal", {Fma, Subgroups}, false, true, false, true, true},
 }};
 
 std::optional<Target> targetWith(std::string_view TargetTraits::*property, std::string_view value) {

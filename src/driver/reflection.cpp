@@ -137,6 +137,8 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
   json.attributeArray("features", [&] {
     for (const Feature feature : entry.features.list()) json.value(llvm::StringRef(nameOf(feature)));
   });
+  if (entry.subgroupSize) json.attribute("subgroup_size", entry.subgroupSize);
+  if (entry.deviceSubgroupSize) json.attribute("required_subgroup_size", entry.deviceSubgroupSize);
   writeObjects(json, "args", argumentsOf(entry, false), writeArgument);
   if (entry.parameters)
     json.attributeObject("params", [&] { writeParameters(json, *entry.parameters); });

@@ -5,13 +5,25 @@
 
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <bit>
+
 namespace unpoint::driver {
+namespace {
+
+void checkOptions(const Options &options, Diagnostics &diagnostics) {
+  constexpr uint32_t widestSubgroup = 128;
+  if (const uint32_t lanes = options.subgroupSize; lanes && (!std::has_single_bit(lanes) || lanes > widestSubgroup))
+    diagnostics.usageError(concat("--subgroup-size must be a power of two up to ", widestSubgroup, ", not ", lanes));
+}
+
+} // namespace
 
 Result serve(const Options &options, const std::function<void(Request &)> &work) {
   Request request{options};
   Result &result = request.result;
   try {
-    work(request);
+    checkOptions(options, request.diagnostics);
+    if (!request.diagnostics.failed()) work(request);
     result.status = request.diagnostics.status();
   } catch (const std::logic_error &error) {
     request.diagnostics.error({}, concat("internal compiler error: ", error.what()));

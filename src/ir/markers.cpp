@@ -1,5 +1,7 @@
 #include "ir/markers.h"
 
+#include "ir/rejoin.h"
+
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -80,7 +82,8 @@ std::string escapeTrapMessage(StringRef text) {
 }
 
 bool isMarker(const Function &function) {
-  return function.getName().starts_with(unsupportedPrefix) || function.getName().starts_with(trapPrefix);
+  return function.getName().starts_with(unsupportedPrefix) || function.getName().starts_with(trapPrefix) ||
+ function.getName() == rejoinMarker;
 }
 
 } // namespace unpoint::ir

@@ -1,5 +1,7 @@
 #include "ir/operations.h"
 
+#include "core/subgroups.h"
+
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -21,7 +23,7 @@ void mangle(raw_ostream &out, Type *type) {
 MemoryEffects memoryEffectsOf(Op op) {
   if (op == Op::Load) return MemoryEffects::argMemOnly(ModRefInfo::Ref);
   if (op == Op::Store) return MemoryEffects::argMemOnly(ModRefInfo::Mod);
-  return infoOf(op).effect == Effect::None ? MemoryEffects::none() : MemoryEffects::unknown();
+  return infoOf(op).effect == Effect::None || isLaneExchange(op) ? MemoryEffects::none() : MemoryEffects::unknown();
 }
 
 } // namespace
@@ -38,7 +40,7 @@ Function *declareOperation(Module &module, Op op, FunctionType *type) {
   function->setWillReturn();
   function->setMemoryEffects(memoryEffectsOf(op));
   if (infoOf(op).effect == Effect::None) function->addFnAttr(Attribute::Speculatable);
-  if (infoOf(op).effect == Effect::Synchronizes) function->setConvergent();
+  if (involvesOthers(op)) function->setConvergent();
   return function;
 }
 

@@ -32,6 +32,9 @@
 #include "lower/scalars/flatten_values.h"
 #include "lower/scalars/legalize_scalars.h"
 #include "lower/scalars/link_maths.h"
+#include "lower/subgroups/convergence.h"
+#include "lower/subgroups/link_subgroups.h"
+#include "lower/subgroups/turns.h"
 #include "lower/sync/atomics.h"
 #include "lower/sync/mark_barriers.h"
 #include "lower/sync/reducible.h"
@@ -60,10 +63,13 @@ constexpr Forms plainMemory = noRecursion | noMemoryIntrinsics | wordAtomics | f
 constexpr Step steps[] = {
     {.name = "normalize", .run = normalize, .gives = plainControl},
     {"bind-arguments", bindArguments},
+    {"link-subgroups", linkSubgroups},
     {"call-constructors", callConstructors},
     {"skip-surplus-invocations", skipSurplusInvocations},
     {"replace-known-functions", replaceKnownFunctions},
-    // These two come before any optimization, which would copy barriers into branches and delete bad accesses.
+    // These come before any optimization, which would move subgroup operations out of loops, copy barriers into
+    // branches and delete bad accesses.
+    {"keep-in-turns", keepInTurns},
     {"mark-barriers", markBarriers},
     {"check-bounds", checkBounds},
     {"optimize", optimize},
@@ -84,6 +90,7 @@ constexpr Step steps[] = {
     {.name = "lower-dynamic-allocas", .run = lowerDynamicAllocas, .gives = fixedAllocas},
     {.name = "expand-memory-intrinsics", .run = expandMemoryIntrinsics, .gives = noMemoryIntrinsics},
     {.name = "expand-atomics", .run = expandAtomics, .gives = wordAtomics},
+    {.name = "refuse-recursive-subgroups", .run = refuseRecursiveSubgroups, .needs = directCalls},
     // While every function still has its own body, for the chain of calls in a message.
     {"report-unsupported", reportUnsupported},
     {.name = "remove-recursion", .run = removeRecursion, .needs = plainCalls, .gives = noRecursion},
@@ -117,8 +124,9 @@ constexpr Step steps[] = {
     // Now that sizes are final, emulation included.
     {.name = "share-calls", .run = shareCalls, .needs = noRecursion},
     {"merge-many-returns", mergeManyReturns},
-    // Last, because simplifying branches can tangle loops again.
+    // Last of those that change branches, because simplifying branches can tangle loops again.
     {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
+    {"settle-subgroups", settleSubgroups},
 };
 // clang-format on
 

@@ -23,6 +23,7 @@ public:
     if (enable(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME)) chain(narrow);
     if (enable(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME)) chain(subgroupTypes);
     if (enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)) chain(executables);
+    if (enable(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) chain(sizeControl);
     enable(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
     vk.vkGetPhysicalDeviceFeatures2(device, &core);
   }
@@ -51,6 +52,8 @@ public:
     return set;
   }
 
+  bool controlsSubgroupSize() const { return sizeControl.subgroupSizeControl && sizeControl.computeFullSubgroups; }
+
   VkDeviceCreateInfo createInfo(const VkDeviceQueueCreateInfo &queue) const {
     return {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
             .pNext = &core,
@@ -77,6 +80,7 @@ private:
   VkPhysicalDevice8BitStorageFeatures storage8{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
   VkPhysicalDevice16BitStorageFeatures storage16{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
   VkPhysicalDeviceShaderFloat16Int8Features narrow{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
+  VkPhysicalDeviceSubgroupSizeControlFeatures sizeControl{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
   VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroupTypes{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
 };
@@ -111,6 +115,25 @@ DeviceInfo describe(const Instance &vk, VkPhysicalDevice device) {
   return info;
 }
 
+/// Where the driver has a choice of widths, this is the one nearest to Metal's.
+void chooseSubgroupSize(Adapter &adapter) {
+  if (!adapter.info.features.has(Feature::Subgroups)) return;
+  const Capabilities capabilities(*adapter.instance, adapter.handle);
+  VkPhysicalDeviceSubgroupSizeControlProperties sizes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+  VkPhysicalDeviceSubgroupProperties subgroups{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+  if (capabilities.offers(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) subgroups.pNext = &sizes;
+  VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
+  adapter.instance->vkGetPhysicalDeviceProperties2(adapter.handle, &all);
+
+  constexpr uint32_t preferred = 32;
+  adapter.pinsSubgroupSize =
+      capabilities.controlsSubgroupSize() && (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT);
+  if (adapter.pinsSubgroupSize)
+    adapter.info.subgroupSize = std::clamp(preferred, sizes.minSubgroupSize, sizes.maxSubgroupSize);
+  else if (sizes.minSubgroupSize == sizes.maxSubgroupSize)
+    adapter.info.subgroupSize = subgroups.subgroupSize;
+}
+
 } // namespace
 
 std::vector<Adapter> adaptersOf(const std::shared_ptr<const Instance> &instance) {
@@ -125,6 +148,7 @@ std::vector<Adapter> adaptersOf(const std::shared_ptr<const Instance> &instance)
     if (properties.apiVersion < VK_API_VERSION_1_1 || compute == families.end()) continue;
     adapters.push_back({instance, device, describe(vk, device), properties.limits,
                         static_cast<uint32_t>(compute - families.begin()), compute->timestampValidBits});
+    chooseSubgroupSize(adapters.back());
   }
   return adapters;
 }

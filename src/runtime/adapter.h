@@ -14,6 +14,7 @@ struct Adapter {
   VkPhysicalDeviceLimits limits{};
   uint32_t queueFamily = 0;
   uint32_t timestampBits = 0;
+  bool pinsSubgroupSize = false; ///< a pipeline can demand `info.subgroupSize`
 };
 
 std::vector<Adapter> adaptersOf(const std::shared_ptr<const Instance> &instance);

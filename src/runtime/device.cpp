@@ -80,13 +80,16 @@ Outcome Device::run(std::string_view spirv, const EntryPoint &entry, Launch &lau
   for (const Feature feature : entry.features.list())
     if (feature != Feature::Fma && !info().features.has(feature))
       fail("the kernel uses the feature '", nameOf(feature), "', which ", info().name, " lacks");
+  if (entry.deviceSubgroupSize && entry.deviceSubgroupSize != info().subgroupSize)
+    fail("the kernel was compiled for subgroups of ", entry.deviceSubgroupSize, " lanes, which ", info().name, " lacks");
   checkArguments(entry, launch);
 
   Job job{.code = std::vector<uint32_t>(spirv.size() / sizeof(uint32_t)),
           .symbol = entry.symbol,
           .workgroupSize = entry.workgroupSize,
           .groups = groupsFor(launch, entry.workgroupSize),
-          .timed = launch.timed};
+          .timed = launch.timed,
+          .subgroupSize = entry.deviceSubgroupSize};
   std::memcpy(job.code.data(), spirv.data(), job.code.size() * sizeof(uint32_t));
   bindArguments(entry, launch, job);
 

@@ -154,13 +154,21 @@ private:
                                         .codeSize = job.code.size() * sizeof(uint32_t),
                                         .pCode = job.code.data()};
     VkShaderModule module = create(vk.vkCreateShaderModule, vk.vkDestroyShaderModule, code, "read the shader");
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+    VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                            .flags = flags,
                                            .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                      .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                                      .module = module,
                                                      .pName = job.symbol.c_str()},
                                            .layout = layout};
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo width{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = job.subgroupSize};
+    if (job.subgroupSize && device.adapter.pinsSubgroupSize) {
+      info.stage.pNext = &width;
+      if (job.workgroupSize[0] % job.subgroupSize == 0)
+        info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    }
     check(vk.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
           "compile the shader");
     own(pipeline, vk.vkDestroyPipeline);

@@ -21,6 +21,7 @@ struct Job {
   std::map<Binding, BoundBuffer> buffers;
   Bytes pushConstants;
   bool timed = false;
+  uint32_t subgroupSize = 0; ///< the device's, if the code relies on it
 };
 
 /// Throws a `RunError` that names the limit which the job exceeds. Beyond one, a driver's behaviour is undefined.

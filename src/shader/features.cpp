@@ -1,5 +1,6 @@
 #include "shader/features.h"
 
+#include "core/subgroups.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
 
@@ -27,6 +28,7 @@ void addFunction(FeatureSet &features, const Module &module, const Function &fun
     addArithmetic(features, module, instruction.type);
     for (const ValueId operand : instruction.operands) addArithmetic(features, module, function.values[operand].type);
     if (instruction.op == Op::Fma && instruction.precise) features.add(Feature::Fma);
+    if (isSubgroupOperation(instruction.op)) features.add(Feature::Subgroups);
   });
 }
 

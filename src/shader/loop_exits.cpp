@@ -67,6 +67,8 @@ private:
       isRead |= !isPlainLocal(instruction.variable) || holders.contains(instruction.variable);
     } else if (instruction.op == Op::Call) {
       isRead = callsForEffect = true;
+    } else if (infoOf(instruction.op).effect == Effect::Converges) {
+      isRead = true; // from other lanes
     }
     if (isRead) values.insert(id);
     for (const BlockId arm : instruction.blocks) {

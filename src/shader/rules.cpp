@@ -1,5 +1,6 @@
 #include "shader/rules.h"
 
+#include "core/subgroups.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
 
@@ -72,7 +73,10 @@ private:
     case Shape::FloatCompare: return checkFloats(2);
     case Shape::FloatTernary: return checkFloats(3);
     case Shape::Conversion: requireCount(1); return require(converts(operand(0), statedType()), "no such conversion");
-    case Shape::BuiltIn: requireCount(0); return require(instruction.immediate < 3, "the component must be 0, 1 or 2");
+    case Shape::BuiltIn:
+      requireCount(0);
+      require(!isSubgroupInput(op) || instruction.immediate == 0, "the component must be 0");
+      return require(instruction.immediate < 3, "the component must be 0, 1 or 2");
     default: return checkSpecial();
     }
   }
@@ -81,6 +85,7 @@ private:
     requireAlike(count, isFloat);
     const bool isApproximation = op >= Op::InverseSqrt && op <= Op::Pow;
     require(!isApproximation || operand(0).scalar != Scalar::F64, "an approximation takes no double");
+    require(!isSubgroupOperation(op) || operand(0).scalar == Scalar::F32, "lanes exchange only 32-bit numbers");
   }
 
   bool converts(const Type &fromType, const Type &toType) const {
@@ -137,6 +142,7 @@ private:
       requireCount(1);
       return require(partOf(module, operand(0), instruction.immediate).has_value(), "there is no such part");
     case Op::Call: return checkCall();
+    case Op::SubgroupBallot:
     case Op::If: return requireAlike(1, isBool);
     case Op::Switch: return checkSwitch();
     case Op::Return:

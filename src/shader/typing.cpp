@@ -27,6 +27,8 @@ std::optional<Type> impliedBySpecial(const Module &module, const Function &funct
   case Op::ArrayLength:
   case Op::AtomicLoad:
   case Op::AtomicCompareExchange: return Type{.scalar = Scalar::U32};
+  case Op::SubgroupElect: return Type{.scalar = Scalar::Bool};
+  case Op::SubgroupBallot: return Type{.kind = Type::Kind::Vector, .scalar = Scalar::U32, .count = 4};
   case Op::Call:
     if (!module.functions.contains(instruction.callee)) return {};
     return lookUp(module, module.functions[instruction.callee].result);

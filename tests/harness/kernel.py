@@ -1,6 +1,6 @@
 """Compiles through the command line and binds by the reflection JSON alone, as any host program would.
 
-A runner gets a JSON job: `shader` (a path), `symbol`, `workgroup_size`, `required_limits`, `groups` and `buffers`.
+A runner gets a JSON job: `shader` (a path), `groups`, `buffers`, and some keys of the entry's reflection.
 Each buffer has a `path`, a `set`, a `binding` and a `kind`: read, read_write, uniform or push_constant. The runner
 rewrites the read_write files.
 """
@@ -36,8 +36,10 @@ def compile_kernel(source: Path, name: str, size: Size, target: str, flags: Sequ
     return Kernel(target, TARGETS[target].prepare(shader, entry), entry)
 
 
-def parameter_block(entry: Entry, arguments: Sequence[bytes], groups: Size, offset: Size) -> bytes:
-    grid = [count * size for count, size in zip(groups, entry["workgroup_size"], strict=True)]
+def parameter_block(
+    entry: Entry, arguments: Sequence[bytes], groups: Size, offset: Size, threads: Size | None
+) -> bytes:
+    grid = threads or [count * size for count, size in zip(groups, entry["workgroup_size"], strict=True)]
     vectors = {"num_groups": groups, "grid_size": grid, "global_offset": offset}
     block = bytearray(entry["params"]["size"])
     for argument, data in zip(entry["args"], arguments, strict=True):
@@ -64,7 +66,9 @@ class Job:
     internal: list[tuple[str, Path]]  # with their roles
 
 
-def write_job(kernel: Kernel, arguments: Sequence[bytes], groups: Size, offset: Size = (0, 0, 0)) -> Job:
+def write_job(
+    kernel: Kernel, arguments: Sequence[bytes], groups: Size, offset: Size = (0, 0, 0), threads: Size | None = None
+) -> Job:
     entry, folder = kernel.entry, kernel.shader.parent
     if len(arguments) != len(entry["args"]):
         raise Failure(f"reflect: {len(entry['args'])} arguments are listed, not {len(arguments)}")
@@ -83,7 +87,7 @@ def write_job(kernel: Kernel, arguments: Sequence[bytes], groups: Size, offset: 
     }
     if params := entry["params"]:
         kind = "read" if params["kind"] == "storage" else params["kind"]
-        bind(params, kind, parameter_block(entry, arguments, groups, offset))
+        bind(params, kind, parameter_block(entry, arguments, groups, offset, threads))
     internal = [
         (slot["role"], bind(slot, slot["access"], bytes.fromhex(slot["init"]).ljust(slot["size"], b"\0")))
         for slot in entry["internal"]
@@ -91,17 +95,21 @@ def write_job(kernel: Kernel, arguments: Sequence[bytes], groups: Size, offset: 
 
     job = folder / "job.json"
     description = {"shader": str(kernel.shader), "groups": groups, "buffers": buffers}
-    job.write_text(
-        json.dumps(description | {key: entry.get(key) for key in ("symbol", "workgroup_size", "required_limits")})
-    )
+    copied = ("symbol", "workgroup_size", "features", "required_limits", "required_subgroup_size")
+    job.write_text(json.dumps(description | {key: entry.get(key) for key in copied}))
     return Job(job, files, internal)
 
 
 def launch(
-    kernel: Kernel, arguments: Sequence[bytes], groups: Size, driver: str, offset: Size = (0, 0, 0)
+    kernel: Kernel,
+    arguments: Sequence[bytes],
+    groups: Size,
+    driver: str,
+    offset: Size = (0, 0, 0),
+    threads: Size | None = None,
 ) -> list[bytes]:
     """Returns the arguments as they are afterwards. A trap is a failure."""
-    job = write_job(kernel, arguments, groups, offset)
+    job = write_job(kernel, arguments, groups, offset, threads)
     TARGETS[kernel.target].run(job.path, driver)
 
     for role, path in job.internal:

@@ -15,6 +15,13 @@ INPUTS = [  # in the order of host.c
     "threadgroup_position_in_grid",
     "threadgroups_per_grid",
 ]
+SIMD_INPUTS = [  # likewise
+    "threads_per_simdgroup",
+    "thread_index_in_simdgroup",
+    "simdgroup_index_in_threadgroup",
+    "simdgroups_per_threadgroup",
+]
+DEFAULT_SIMD_WIDTH = 16
 FLAGS = ["-Werror", "-Wno-unknown-attributes", "-Wno-tautological-compare", "-Wno-unused-value"]
 SANITIZE = ["-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 
@@ -26,7 +33,17 @@ def argument_for(parameter: str) -> str:
         return f"{'*' if sigil == '&' else ''}({pointee}*)unpoint_buffers[{slot}]"
     if (built_in := re.fullmatch(r"uint3 \w+ \[\[(\w+)\]\]", parameter)) and built_in[1] in INPUTS:
         return "uint3{" + ", ".join(f"unpoint_inputs[{INPUTS.index(built_in[1])}][{dim}]" for dim in range(3)) + "}"
+    if (built_in := re.fullmatch(r"uint \w+ \[\[(\w+)\]\]", parameter)) and built_in[1] in SIMD_INPUTS:
+        return f"unpoint_inputs[{len(INPUTS) + SIMD_INPUTS.index(built_in[1])}][0]"
     raise Failure(f"validate: Metal would not know how to pass '{parameter}'")
+
+
+def with_places(text: str) -> str:
+    """Has each thread record the calls and the turns of loops that it is in, by which SIMD lanes find each other."""
+    for name in re.findall(r"^(?!kernel)\w[^(=\n]* (\w+)\(", text, re.MULTILINE):
+        text = re.sub(rf"^(  .*\b){name}\(", rf"\1(UnpointFrame(__LINE__), {name})(", text, flags=re.MULTILINE)
+    frame = "for (UnpointFrame unpoint_loop(__LINE__); unpoint_loop.once();)"
+    return re.sub(r"^( +)((?:while|for) .*{)$", rf"\1{frame} \2 UnpointTurn unpoint_turn;", text, flags=re.MULTILINE)
 
 
 def build(shader: Path, entry: dict[str, Any]) -> Path:
@@ -35,6 +52,8 @@ def build(shader: Path, entry: dict[str, Any]) -> Path:
     if not head:
         raise Failure(f"validate: there is no kernel called {entry['symbol']}")
     arguments = ", ".join(argument_for(parameter.strip()) for parameter in head[1].split(",") if parameter)
+    if "subgroups" in entry["features"]:
+        text = with_places(text)
     source, program = shader.with_suffix(".cpp"), shader.with_suffix(".host")
     source.write_text(
         # A threadgroup variable is declared in the kernel, and shared by the threads.
@@ -51,4 +70,5 @@ def build(shader: Path, entry: dict[str, Any]) -> Path:
 def run(job_file: Path, _driver: str) -> None:
     job = json.loads(job_file.read_text())
     buffers = [item for buffer in job["buffers"] for item in (buffer["binding"], buffer["path"])]
-    call("run", job["shader"], *job["groups"], *job["workgroup_size"], *buffers)
+    width = (job["required_subgroup_size"] or DEFAULT_SIMD_WIDTH) if "subgroups" in job["features"] else 0
+    call("run", job["shader"], *job["groups"], *job["workgroup_size"], width, *buffers)

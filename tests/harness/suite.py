@@ -32,8 +32,9 @@ class Experiment:
     arguments: list[bytes]
     judge: Callable[[list[bytes]], None]
     flags: list[str] = field(default_factory=list)
-    excluded: frozenset[str] = frozenset()  # targets and flags under which it does not run
+    excluded: frozenset[str] = frozenset()  # targets, flags and drivers under which it does not run
     offset: Size = (0, 0, 0)  # of the global ids
+    threads: Size | None = None  # of an exact grid
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,9 @@ def run_test(test: Test | Check, settings: Sequence[Setting], folder: Path) -> N
         try:
             flags = [*trial.flags, *setting.flags]
             kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)
-            for driver in setting.drivers:
+            for driver in sorted(set(setting.drivers) - trial.excluded):
                 where = f"{setting} on {driver}"
-                trial.judge(launch(kernel, trial.arguments, trial.groups, driver, trial.offset))
+                trial.judge(launch(kernel, trial.arguments, trial.groups, driver, trial.offset, trial.threads))
         except Failure as failure:
             raise Failure(f"[{where}] {failure}") from None
 

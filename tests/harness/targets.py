@@ -64,9 +64,9 @@ def validate_hlsl(shader: Path, entry: Entry) -> Path:
     return through_glslang(shader, entry, "-D", "-e", entry["symbol"])
 
 
-def validate_wgsl(shader: Path, _entry: Entry) -> Path:
-    """Dawn validates it too, when it runs."""
-    if tools.NAGA.exists():
+def validate_wgsl(shader: Path, entry: Entry) -> Path:
+    """Dawn validates it too, when it runs. naga does not know `enable subgroups`."""
+    if tools.NAGA.exists() and "subgroups" not in entry["features"]:
         call("validate", tools.NAGA, shader)
     return shader
 

@@ -11,6 +11,7 @@ CACHE = Path(
 CONDA = CACHE / "conda"
 NODE_PACKAGES = CACHE / "node"
 NAGA = CACHE / "naga/bin/naga"
+NUMPY_PYTHON = CACHE / "numpy/bin/python"
 SLANG_PYTHON = CACHE / "slang/bin/python"
 MLX_LIBRARY = CACHE / "mlx/mlx.metallib"
 BUILD = Path(os.environ.get("UNPOINT_BUILD") or ROOT / "build").resolve()

@@ -3,6 +3,7 @@
 #include "back/glsl/spelling.h"
 #include "back/text/lowering.h"
 #include "back/text/writer.h"
+#include "core/subgroups.h"
 
 namespace unpoint::back::glsl {
 namespace {
@@ -24,13 +25,31 @@ constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
     {Op::AtomicCompareExchange, "atomicCompSwap"},
 };
 
+/// The end of the name of the extension that has a subgroup operation.
+std::string_view extensionFor(Op op) {
+  switch (op) {
+  case Op::SubgroupElect:
+  case Op::SubgroupBarrier: return "basic";
+  case Op::SubgroupAll:
+  case Op::SubgroupAny: return "vote";
+  case Op::SubgroupBallot:
+  case Op::SubgroupFirst: return "ballot";
+  case Op::SubgroupShuffle: return "shuffle";
+  default: return isSubgroupInput(op) ? "basic" : "arithmetic";
+  }
+}
+
 class Glsl final : public Language {
 public:
   explicit Glsl(Job &job) : Language(job, glsl::spelling) {}
 
   std::string preamble() override {
     const Size3 &size = module.entries.front().workgroupSize;
-    return concat("#version 450\n\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
+    std::set<std::string_view> extensions;
+    for (const Op op : symbols.subgroupOperations()) extensions.insert(extensionFor(op));
+    std::string version = "#version 450\n";
+    for (const std::string_view name : extensions) version += concat("#extension GL_KHR_shader_subgroup_", name, " : require\n");
+    return concat(version, "\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
                   ", local_size_z = ", size[2], ") in;");
   }
 
@@ -72,6 +91,7 @@ public:
     return coversStorage ? Lines{"memoryBarrierBuffer()", "barrier()"} : Lines{"barrier()"};
   }
 
+  std::string subgroupBarrier(bool /*coversStorage*/) override { return "subgroupBarrier()"; }
   std::string fence() override { return "memoryBarrier()"; }
 
 private:

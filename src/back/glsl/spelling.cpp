@@ -1,5 +1,7 @@
 #include "back/glsl/spelling.h"
 
+#include "back/text/subgroups.h"
+
 namespace unpoint::back::glsl {
 namespace {
 
@@ -56,7 +58,8 @@ constexpr std::string_view typeStems =
 constexpr std::string_view prefixes =
     "gl_ GL_ spirv_ sampler1 sampler2 sampler3 samplerB samplerC samplerS isampler usampler image1 image2 image3 "
     "imageB imageC iimage uimage texture1 texture2 texture3 textureB textureC itexture utexture subpassInput "
-    "isubpassInput usubpassInput";
+    "isubpassInput usubpassInput subgroupA subgroupB subgroupC subgroupE subgroupI subgroupM subgroupO subgroupP "
+    "subgroupQ subgroupR subgroupS subgroupX";
 
 } // namespace
 
@@ -64,8 +67,9 @@ const text::Spelling spelling = {
     .reserved = {.words = reservedWords, .typeStems = typeStems, .prefixes = prefixes, .hasMacros = true},
     .floatFromBits = "uintBitsToFloat",
     .bitsFromFloat = "floatBitsToUint",
-    .inputs = {"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_WorkGroupID", "gl_NumWorkGroups"},
+    .inputs = {"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_WorkGroupID", "gl_NumWorkGroups", "gl_SubgroupSize", "gl_SubgroupInvocationID", "gl_SubgroupID", "gl_NumSubgroups"},
     .operations = operations,
+    .subgroupOperations = text::commonSubgroupOperations,
     .folding = {.preciseNeedsName = true},
 };
 

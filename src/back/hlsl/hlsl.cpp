@@ -49,8 +49,8 @@ public:
 
   std::string entryHead(const Entry &entry) override {
     std::vector<std::string> parameters;
-    for (const Op input : symbols.reachOf(entry.function).inputs)
-      parameters.push_back(concat("uint3 ", inputName(input), " : ", nameIn(inputSemantics, input)));
+    for (const Op input : namedInputs(entry.function))
+      parameters.push_back(concat(inputDeclarator(input), " : ", nameIn(inputSemantics, input)));
     const Size3 &size = entry.workgroupSize;
     return concat("[numthreads(", size[0], ", ", size[1], ", ", size[2], ")]\n",
                   aligned(concat("void ", symbols[entry.function]), parameters));

@@ -27,6 +27,34 @@ constexpr text::NamedOperation operations[] = {
     {Op::InverseSqrt, "rsqrt"},
 };
 
+constexpr text::NamedOperation subgroupOperations[] = {
+    {Op::SubgroupSize, "WaveGetLaneCount"},
+    {Op::SubgroupLane, "WaveGetLaneIndex"},
+    {Op::SubgroupElect, "WaveIsFirstLane"},
+    {Op::SubgroupBallot, "WaveActiveBallot"},
+    {Op::SubgroupAll, "WaveActiveAllTrue"},
+    {Op::SubgroupAny, "WaveActiveAnyTrue"},
+    {Op::SubgroupFirst, "WaveReadLaneFirst"},
+    {Op::SubgroupShuffle, "WaveReadLaneAt"},
+    {Op::SubgroupAdd, "WaveActiveSum"},
+    {Op::SubgroupFAdd, "WaveActiveSum"},
+    {Op::SubgroupMul, "WaveActiveProduct"},
+    {Op::SubgroupFMul, "WaveActiveProduct"},
+    {Op::SubgroupUMin, "WaveActiveMin"},
+    {Op::SubgroupSMin, "WaveActiveMin"},
+    {Op::SubgroupFMin, "WaveActiveMin"},
+    {Op::SubgroupUMax, "WaveActiveMax"},
+    {Op::SubgroupSMax, "WaveActiveMax"},
+    {Op::SubgroupFMax, "WaveActiveMax"},
+    {Op::SubgroupAnd, "WaveActiveBitAnd"},
+    {Op::SubgroupOr, "WaveActiveBitOr"},
+    {Op::SubgroupXor, "WaveActiveBitXor"},
+    {Op::SubgroupPrefixAdd, "WavePrefixSum"},
+    {Op::SubgroupPrefixFAdd, "WavePrefixSum"},
+    {Op::SubgroupPrefixMul, "WavePrefixProduct"},
+    {Op::SubgroupPrefixFMul, "WavePrefixProduct"},
+};
+
 constexpr std::string_view reservedWords =
     // Keywords.
     "BlendState Buffer ByteAddressBuffer CompileShader ComputeShader ConstantBuffer DepthStencilState DepthStencilView "
@@ -70,7 +98,9 @@ const text::Spelling spelling = {
     .floatSuffix = "f",
     .floatFromBits = "asfloat",
     .bitsFromFloat = "asuint",
+    .inputs = {"global_id", "local_id", "group_id", "group_count"},
     .operations = operations,
+    .subgroupOperations = subgroupOperations,
     .folding = {.atomicsAreExpressions = false, .preciseNeedsName = true},
     .counterOutlivesLoop = true, // before HLSL 2021
 };

@@ -23,7 +23,7 @@ constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
 constexpr std::pair<Op, std::string_view> inputAttributes[] = {{Op::GlobalId, "thread_position_in_grid"},
                                                                {Op::LocalId, "thread_position_in_threadgroup"},
                                                                {Op::GroupId, "threadgroup_position_in_grid"},
-                                                               {Op::GroupCount, "threadgroups_per_grid"}};
+                                                               {Op::GroupCount, "threadgroups_per_grid"}, {Op::SubgroupSize, "threads_per_simdgroup"}, {Op::SubgroupLane, "thread_index_in_simdgroup"}, {Op::SubgroupId, "simdgroup_index_in_threadgroup"}, {Op::SubgroupCount, "simdgroups_per_threadgroup"}};
 
 // Metal's own may fail spuriously.
 constexpr std::string_view compareExchange = R"(template <typename Pointer>
@@ -69,7 +69,7 @@ public:
       if (isBound(module.variables[id]))
         parameters.push_back(concat(parameter(id), " [[buffer(", module.variables[id].binding.binding, ")]]"));
     for (const Op input : reach.inputs)
-      parameters.push_back(concat("uint3 ", inputName(input), " [[", nameIn(inputAttributes, input), "]]"));
+      parameters.push_back(concat(inputDeclarator(input), " [[", nameIn(inputAttributes, input), "]]"));
     const Size3 &size = entry.workgroupSize;
     return concat("[[max_total_threads_per_threadgroup(", uint64_t{size[0]} * size[1] * size[2], ")]]\n",
                   aligned(concat("kernel void ", symbols[entry.function]), parameters));
@@ -121,12 +121,15 @@ public:
     return concat("unpoint_compare_exchange(", join(arguments), ')');
   }
 
-  Lines barrier(bool coversStorage) override {
-    return {concat("metal::threadgroup_barrier(metal::mem_flags::mem_threadgroup",
-                   coversStorage ? " | metal::mem_flags::mem_device" : "", ')')};
-  }
+  Lines barrier(bool coversStorage) override { return {barrierOf("threadgroup", coversStorage)}; }
+  std::string subgroupBarrier(bool coversStorage) override { return barrierOf("simdgroup", coversStorage); }
 
 private:
+  static std::string barrierOf(std::string_view group, bool coversStorage) {
+    return concat("metal::", group, "_barrier(metal::mem_flags::mem_threadgroup",
+                  coversStorage ? " | metal::mem_flags::mem_device" : "", ')');
+  }
+
   static std::string_view addressSpace(const Variable &variable) {
     switch (variable.space) {
     case Space::Private: return "thread";

@@ -28,6 +28,35 @@ constexpr text::NamedOperation operations[] = {
      .givesSigned = true},
 };
 
+constexpr text::NamedOperation subgroupOperations[] = {
+    {Op::SubgroupElect, "simd_is_first"},
+    {Op::SubgroupBallot, "unpoint_ballot", R"(uint4 unpoint_ballot(bool condition) {
+  metal::simd_vote::vote_t bits = metal::simd_vote::vote_t(metal::simd_ballot(condition));
+  return uint4(uint(bits), uint(bits >> 32), 0u, 0u);
+})"},
+    {Op::SubgroupAll, "simd_all"},
+    {Op::SubgroupAny, "simd_any"},
+    {Op::SubgroupFirst, "simd_broadcast_first"},
+    {Op::SubgroupShuffle, "simd_shuffle"},
+    {Op::SubgroupAdd, "simd_sum"},
+    {Op::SubgroupFAdd, "simd_sum"},
+    {Op::SubgroupMul, "simd_product"},
+    {Op::SubgroupFMul, "simd_product"},
+    {Op::SubgroupUMin, "simd_min"},
+    {Op::SubgroupSMin, "simd_min"},
+    {Op::SubgroupFMin, "simd_min"},
+    {Op::SubgroupUMax, "simd_max"},
+    {Op::SubgroupSMax, "simd_max"},
+    {Op::SubgroupFMax, "simd_max"},
+    {Op::SubgroupAnd, "simd_and"},
+    {Op::SubgroupOr, "simd_or"},
+    {Op::SubgroupXor, "simd_xor"},
+    {Op::SubgroupPrefixAdd, "simd_prefix_exclusive_sum"},
+    {Op::SubgroupPrefixFAdd, "simd_prefix_exclusive_sum"},
+    {Op::SubgroupPrefixMul, "simd_prefix_exclusive_product"},
+    {Op::SubgroupPrefixFMul, "simd_prefix_exclusive_product"},
+};
+
 // The output has no `using namespace metal`, so the library's names are free.
 constexpr std::string_view reservedWords =
     // Keywords of C++.
@@ -44,7 +73,7 @@ constexpr std::string_view reservedWords =
     "stage_in std thread threadgroup threadgroup_imageblock vec vertex visible int8_t int16_t int32_t int64_t uint8_t "
     "uint16_t uint32_t uint64_t intptr_t uintptr_t ptrdiff_t size_t "
     // The built-in inputs.
-    "global_id local_id group_id group_count";
+    "global_id local_id group_id group_count subgroup_size subgroup_lane subgroup_id subgroup_count";
 
 constexpr std::string_view typeStems = "bool char uchar short ushort int uint long ulong half bfloat float double";
 
@@ -57,6 +86,7 @@ const text::Spelling spelling = {
     .bitsFromFloat = "as_type<uint>",
     .functionPrefix = "metal::",
     .operations = operations,
+    .subgroupOperations = subgroupOperations,
     .masksShiftCounts = true,
     // C++ may assume that a loop with no effect ends.
     .endlessLoop = "for (volatile bool unpoint_forever = true; unpoint_forever;)",

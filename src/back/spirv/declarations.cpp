@@ -1,6 +1,7 @@
 #include "back/spirv/declarations.h"
 
 #include "core/diagnostics.h"
+#include "core/subgroups.h"
 #include "shader/typing.h"
 
 #include <algorithm>
@@ -25,6 +26,10 @@ spv::BuiltIn builtInOf(Op op) {
   case Op::LocalId: return spv::BuiltInLocalInvocationId;
   case Op::GroupId: return spv::BuiltInWorkgroupId;
   case Op::GroupCount: return spv::BuiltInNumWorkgroups;
+  case Op::SubgroupSize: return spv::BuiltInSubgroupSize;
+  case Op::SubgroupLane: return spv::BuiltInSubgroupLocalInvocationId;
+  case Op::SubgroupId: return spv::BuiltInSubgroupId;
+  case Op::SubgroupCount: return spv::BuiltInNumSubgroups;
   default: internalError("no SPIR-V built-in for '", infoOf(op).name, '\'');
   }
 }
@@ -148,8 +153,8 @@ Word Declarations::variable(VariableId id) {
 Word Declarations::builtIn(Op op) {
   Word &id = builtIns[op];
   if (id) return id;
-  const Word triple = type({.kind = Type::Kind::Vector, .scalar = Scalar::U32, .count = 3});
-  id = assembler.define(Section::Declarations, spv::OpVariable, pointerType(spv::StorageClassInput, triple),
+  const Word content = isSubgroupInput(op) ? scalarType(Scalar::U32) : type({.kind = Type::Kind::Vector, .scalar = Scalar::U32, .count = 3});
+  id = assembler.define(Section::Declarations, spv::OpVariable, pointerType(spv::StorageClassInput, content),
                         {spv::StorageClassInput});
   assembler.decorate(id, spv::DecorationBuiltIn, {builtInOf(op)});
   assembler.name(id, infoOf(op).name);

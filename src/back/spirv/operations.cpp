@@ -1,7 +1,9 @@
 #include "back/spirv/operations.h"
 
 #include "back/spirv/opcodes.h"
+#include "back/spirv/subgroups.h"
 #include "core/diagnostics.h"
+#include "core/subgroups.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
 
@@ -50,9 +52,14 @@ Word OperationWriter::translate(const Instruction &instruction) {
     operands.insert(operands.begin(), {context.extendedInstructions, *opcode});
     return compute(spv::OpExtInst, type, std::move(operands));
   }
+  if (isLaneExchange(instruction.op)) {
+    const spv::Op opcode = translateLaneExchange(instruction.op, declarations, operands);
+    return compute(opcode, type, std::move(operands));
+  }
   if (infoOf(instruction.op).shape != Shape::BuiltIn) return translateSpecial(instruction, type, std::move(operands));
   const Word input = declarations.builtIn(instruction.op);
   context.inputs.insert(input);
+  if (isSubgroupInput(instruction.op)) return compute(spv::OpLoad, type, {input});
   const Word component = compute(spv::OpAccessChain, declarations.pointerType(spv::StorageClassInput, type),
                                  {input, declarations.word(static_cast<Word>(instruction.immediate))});
   return compute(spv::OpLoad, type, {component});
@@ -76,6 +83,7 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
     operands.insert(operands.begin(), context.functions.at(instruction.callee));
     return compute(spv::OpFunctionCall, type, std::move(operands));
   case Op::Barrier: barrier(context.writesStorage); return 0;
+  case Op::SubgroupBarrier: barrier(context.writesStorage, spv::ScopeSubgroup); return 0;
   case Op::Fence:
     assembler.emit(Section::Code, spv::OpMemoryBarrier,
                    {declarations.word(spv::ScopeDevice), declarations.word(storageOrder)});
@@ -84,10 +92,10 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
   }
 }
 
-void OperationWriter::barrier(bool coversStorage) {
-  const Word workgroup = declarations.word(spv::ScopeWorkgroup);
+void OperationWriter::barrier(bool coversStorage, spv::Scope scope) {
+  const Word group = declarations.word(scope);
   assembler.emit(Section::Code, spv::OpControlBarrier,
-                 {workgroup, workgroup, declarations.word(coversStorage ? storageOrder : workgroupOrder)});
+                 {group, group, declarations.word(coversStorage ? storageOrder : workgroupOrder)});
 }
 
 Word OperationWriter::pointerTo(const Instruction &instruction, Words path) {

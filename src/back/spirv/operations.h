@@ -35,7 +35,7 @@ private:
   Word translateSpecial(const shader::Instruction &instruction, Word type, Words operands);
   Word access(const shader::Instruction &instruction, const Words &operands);
   Word pointerTo(const shader::Instruction &instruction, Words path);
-  void barrier(bool coversStorage);
+  void barrier(bool coversStorage, spv::Scope scope = spv::ScopeWorkgroup);
   Word compute(spv::Op opcode, Word type, Words operands) {
     return assembler.define(Section::Code, opcode, type, std::move(operands));
   }

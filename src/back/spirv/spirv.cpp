@@ -1,6 +1,7 @@
 #include "back/spirv/spirv.h"
 
 #include "back/spirv/functions.h"
+#include "back/spirv/subgroups.h"
 #include "shader/features.h"
 #include "shader/walk.h"
 
@@ -59,6 +60,8 @@ private:
     assembler.emit(Section::Preamble, spv::OpCapability, {spv::CapabilityShader});
     for (const auto &[feature, capability] : capabilities)
       if (features.has(feature)) assembler.emit(Section::Preamble, spv::OpCapability, {capability});
+    for (const spv::Capability capability : subgroupCapabilities(module))
+      assembler.emit(Section::Preamble, spv::OpCapability, {capability});
     if (features.has(Feature::Storage8))
       assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_8bit_storage"));
     extendedInstructions = assembler.define(Section::Preamble, spv::OpExtInstImport, 0, withString({}, "GLSL.std.450"));

@@ -1,6 +1,7 @@
 #include "back/text/expressions.h"
 
 #include "back/text/literals.h"
+#include "core/subgroups.h"
 #include "shader/builder.h"
 #include "shader/walk.h"
 
@@ -84,7 +85,7 @@ Expression Expressions::hidden(ValueId constant, bool isSigned) {
 }
 
 std::vector<Expression> Expressions::operandsOf(const Instruction &instruction) {
-  const bool allConstant =
+  const bool allConstant = !isSubgroupOperation(instruction.op) &&
       std::ranges::all_of(instruction.operands, [&](ValueId id) { return constantOf(id).has_value(); });
   const bool isSigned = takesSigned(instruction.op);
   std::vector<Expression> operands;
@@ -121,6 +122,10 @@ Expression Expressions::negation(ValueId id) {
 
 Expression Expressions::spell(const Instruction &instruction) {
   if (isAtomic(instruction.op)) return {atomic(instruction.op, instruction)};
+  if (isSubgroupInput(instruction.op)) {
+    const std::string_view name = spelling.inputs.at(inputIndex(instruction.op));
+    return name.empty() ? spellArithmetic(instruction) : Expression{std::string(name)};
+  }
   if (infoOf(instruction.op).shape == Shape::BuiltIn)
     return {
         concat(spelling.inputs.at(inputIndex(instruction.op)), '.', std::string_view("xyz").at(instruction.immediate))};
@@ -167,7 +172,7 @@ Expression Expressions::spellArithmetic(const Instruction &instruction) {
 
 std::optional<NamedOperation> Expressions::namedOperation(const Instruction &instruction) const {
   for (const std::span<const NamedOperation> table :
-       {spelling.operations, std::span<const NamedOperation>(sharedFunctions)}) {
+       {spelling.operations, spelling.subgroupOperations, std::span<const NamedOperation>(sharedFunctions)}) {
     const auto found = std::ranges::find(table, instruction.op, &NamedOperation::op);
     if (found == table.end()) continue;
     const uint32_t divisor = found->guardsDivisor ? constantOf(instruction.operands[1]).value_or(0) : 0;

@@ -1,6 +1,7 @@
 #include "back/text/language.h"
 
 #include "back/text/literals.h"
+#include "core/subgroups.h"
 
 #include <algorithm>
 
@@ -100,12 +101,24 @@ std::string Language::functionHead(FunctionId id, const std::vector<std::string>
   return aligned(concat(result ? typeName(result) : "void", ' ', symbols[id]), parameters);
 }
 
+std::vector<Op> Language::namedInputs(FunctionId id) const {
+  std::vector<Op> inputs;
+  std::ranges::copy_if(symbols.reachOf(id).inputs, std::back_inserter(inputs),
+                       [&](Op input) { return !inputName(input).empty(); });
+  return inputs;
+}
+
+std::string Language::inputDeclarator(Op input) const {
+  return declarator(isSubgroupInput(input) ? job.module.scalarType(Scalar::U32) : job.module.vectorType(Scalar::U32, 3),
+                    inputName(input));
+}
+
 // Inputs travel as arguments, where a compiler can still see which of them are uniform.
 Language::Passed Language::passedTo(FunctionId id) {
   Passed passed;
-  for (const Op input : symbols.reachOf(id).inputs) {
+  for (const Op input : namedInputs(id)) {
     passed.arguments.emplace_back(inputName(input));
-    passed.parameters.push_back(declarator(job.module.vectorType(Scalar::U32, 3), passed.arguments.back()));
+    passed.parameters.push_back(inputDeclarator(input));
   }
   return passed;
 }
@@ -133,6 +146,10 @@ std::string Language::construct(TypeId type, const std::vector<std::string> &par
 }
 
 std::string Language::uniformLoad(std::string_view /*place*/) { internalError("a uniform load was not expanded"); }
+
+std::string Language::subgroupBarrier(bool /*coversStorage*/) {
+  internalError(nameOf(job.options.target), " has no barrier for a subgroup");
+}
 
 std::string Language::fence() { internalError(nameOf(job.options.target), " has no fence"); }
 

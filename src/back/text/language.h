@@ -79,12 +79,17 @@ public:
   virtual std::string uniformLoad(std::string_view place);
   /// `coversStorage` says that the entry point has buffers whose accesses it must order too.
   virtual Lines barrier(bool coversStorage) = 0;
+  virtual std::string subgroupBarrier(bool coversStorage);
   virtual std::string fence();
 
 protected:
   virtual std::string vectorName(Scalar scalar, uint32_t lanes) const;
   std::string_view scalarName(Scalar scalar) const;
   std::string_view inputName(Op input) const { return spelling.inputs.at(inputIndex(input)); }
+  /// Those that a function or its callees read, and that are not calls.
+  std::vector<Op> namedInputs(FunctionId id) const;
+  /// An input's name with its type.
+  std::string inputDeclarator(Op input) const;
   /// `head(parameters)`, with each parameter on a line of its own if they are long.
   static std::string aligned(std::string_view head, const std::vector<std::string> &parameters);
   static std::string_view nameIn(std::span<const std::pair<Op, std::string_view>> table, Op op);

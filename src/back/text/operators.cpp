@@ -31,7 +31,7 @@ constexpr std::pair<Op, Operator> infixOperators[] = {
 };
 
 constexpr Op signedOperations[] = {Op::SDiv, Op::SRem, Op::AShr, Op::SMin, Op::SMax, Op::SAbs,
-                                   Op::SLt,  Op::SLe,  Op::SGt,  Op::SGe,  Op::SToF};
+                                   Op::SLt,  Op::SLe,  Op::SGt,  Op::SGe,  Op::SToF, Op::SubgroupSMin, Op::SubgroupSMax};
 
 /// The loosest operand that needs no brackets on either side.
 Precedence loosestOperand(Precedence precedence) {

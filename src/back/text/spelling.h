@@ -18,8 +18,7 @@ struct NamedOperation {
   bool guardsDivisor = false;  ///< the operator serves where the divisor is a constant other than 0 and -1
 };
 
-/// The built-in inputs, in the order of the table of operations.
-constexpr std::array<Op, 4> builtInInputs = {Op::GlobalId, Op::LocalId, Op::GroupId, Op::GroupCount};
+/// The place of a built-in input among them, in the order of the table of operations.
 constexpr size_t inputIndex(Op op) { return static_cast<size_t>(op) - static_cast<size_t>(Op::GlobalId); }
 
 struct Spelling {
@@ -32,10 +31,13 @@ struct Spelling {
   std::string_view bitsFromFloat;
   /// Defines `unpoint_opaque`, which returns its word. It hides a constant from checks made at compile time.
   std::string_view opaque = "uint unpoint_opaque(uint bits) { return bits; }";
-  std::array<std::string_view, 4> inputs = {"global_id", "local_id", "group_id", "group_count"};
+  /// An input without a name here is a call, from `subgroupOperations`.
+  std::array<std::string_view, 8> inputs = {"global_id", "local_id", "group_id", "group_count",
+      "subgroup_size", "subgroup_lane", "subgroup_id", "subgroup_count"};
 
   std::string_view functionPrefix;            ///< before each name of the table of functions that all four share
   std::span<const NamedOperation> operations; ///< these come before that table, and before the operators
+  std::span<const NamedOperation> subgroupOperations;
 
   FoldingRules folding;
   bool bracketsConditions = true;

@@ -104,6 +104,7 @@ private:
                                         : line("return ", expressions.use(statement.operands[0]).text, ';');
     case Op::Store: return line(assignment(id), ';');
     case Op::Barrier: return writeBarrier();
+    case Op::SubgroupBarrier: return line(language.subgroupBarrier(barrierCoversStorage()), ';');
     case Op::Fence: return line(language.fence(), ';');
     default: return writeValue(id);
     }

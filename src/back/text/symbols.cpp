@@ -1,5 +1,6 @@
 #include "back/text/symbols.h"
 
+#include "core/subgroups.h"
 #include "core/text.h"
 #include "shader/walk.h"
 
@@ -36,6 +37,7 @@ void Symbols::survey(FunctionId id) {
     }
     if (isAtomic(instruction.op)) atomics.insert(instruction.variable);
     if (infoOf(instruction.op).shape == Shape::BuiltIn) own.inputs.insert(instruction.op);
+    if (isSubgroupOperation(instruction.op)) usedSubgroupOperations.insert(instruction.op);
     if (instruction.op == Op::Call) callees.insert(instruction.callee);
     if (instruction.type && module[instruction.type].kind == Type::Kind::Struct) {
       valueStructs.insert(instruction.type);

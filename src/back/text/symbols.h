@@ -45,6 +45,7 @@ public:
   /// Whether an instruction gives this struct, as opposed to a variable only having it.
   bool isValueType(TypeId type) const { return valueStructs.contains(type); }
   bool isUsedAtomically(VariableId id) const { return atomics.contains(id); }
+  const std::set<Op> &subgroupOperations() const { return usedSubgroupOperations; }
 
   /// Adds a function to the output, unless it is there already.
   void define(std::string_view definition);
@@ -65,6 +66,7 @@ private:
   std::set<TypeId> usedStructs;
   std::set<TypeId> valueStructs;
   std::set<VariableId> atomics;
+  std::set<Op> usedSubgroupOperations;
   std::set<std::string, std::less<>> defined;
   std::vector<std::string> definitionsInOrder;
 };

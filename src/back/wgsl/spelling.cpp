@@ -1,5 +1,7 @@
 #include "back/wgsl/spelling.h"
 
+#include "back/text/subgroups.h"
+
 namespace unpoint::back::wgsl {
 namespace {
 
@@ -47,8 +49,11 @@ constexpr std::string_view reservedWords =
     "firstLeadingBit firstTrailingBit floor fma inverseSqrt log log2 max min pow reverseBits round select sin sinh "
     "sqrt "
     "storageBarrier tan tanh trunc workgroupBarrier workgroupUniformLoad "
+    "subgroupAdd subgroupAll subgroupAnd subgroupAny subgroupBallot subgroupBroadcastFirst subgroupElect "
+    "subgroupExclusiveAdd subgroupExclusiveMul subgroupMax subgroupMin subgroupMul subgroupOr subgroupShuffle "
+    "subgroupXor "
     // The built-in inputs.
-    "global_id local_id group_id group_count";
+    "global_id local_id group_id group_count subgroup_size subgroup_lane subgroup_id subgroup_count";
 
 } // namespace
 
@@ -61,6 +66,7 @@ const text::Spelling spelling = {
     .bitsFromFloat = "bitcast<u32>",
     .opaque = "fn unpoint_opaque(bits: u32) -> u32 { return bits; }",
     .operations = operations,
+    .subgroupOperations = text::commonSubgroupOperations,
     .bracketsConditions = false,
     .casesFallThrough = false,
     .shiftCountIsUnsigned = true,

@@ -20,11 +20,16 @@ constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
 constexpr std::pair<Op, std::string_view> inputAttributes[] = {{Op::GlobalId, "global_invocation_id"},
                                                                {Op::LocalId, "local_invocation_id"},
                                                                {Op::GroupId, "workgroup_id"},
-                                                               {Op::GroupCount, "num_workgroups"}};
+                                                               {Op::GroupCount, "num_workgroups"}, {Op::SubgroupSize, "subgroup_size"}, {Op::SubgroupLane, "subgroup_invocation_id"}};
 
 class Wgsl final : public Language {
 public:
   explicit Wgsl(Job &job) : Language(job, wgsl::spelling) {}
+
+  /// WGSL wants the whole subgroup at each of its operations, unless told that the active lanes will do.
+  std::string preamble() override {
+    return symbols.subgroupOperations().empty() ? "" : "enable subgroups;\ndiagnostic(off, subgroup_uniformity);";
+  }
 
   std::string defineStruct(TypeId type) override {
     return concat("struct ", typeName(type), " {\n", memberLines(type, ','), '}');
@@ -58,7 +63,7 @@ public:
     while (size.size() > 1 && size.back() == "1") size.pop_back();
     std::vector<std::string> parameters;
     for (const Op input : symbols.reachOf(entry.function).inputs)
-      parameters.push_back(concat("@builtin(", nameIn(inputAttributes, input), ") ", inputName(input), ": vec3u"));
+      parameters.push_back(concat("@builtin(", nameIn(inputAttributes, input), ") ", inputDeclarator(input)));
     return concat("@compute @workgroup_size(", join(size), ")\n",
                   aligned(concat("fn ", symbols[entry.function]), parameters));
   }

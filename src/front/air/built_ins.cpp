@@ -21,7 +21,11 @@ constexpr BuiltIn builtIns[] = {
     {"threads_per_simdgroup", "unpoint_subgroup_size"},
     {"thread_execution_width", "unpoint_subgroup_size"},
     {"simdgroups_per_threadgroup", "unpoint_subgroup_count"},
-    {"dispatch_simdgroups_per_threadgroup", "unpoint_subgroup_count"},
+    {"dispatch_simdgroups_per_threadgroup", "unpoint_metal_full_simd_count"},
+    {"thread_index_in_quadgroup", "unpoint_metal_quad_lane"},
+    {"quadgroup_index_in_threadgroup", "unpoint_metal_quad_id"},
+    {"quadgroups_per_threadgroup", "unpoint_metal_quad_count"},
+    {"dispatch_quadgroups_per_threadgroup", "unpoint_metal_full_quad_count"},
 };
 
 } // namespace

@@ -17,6 +17,8 @@ constexpr Family (*families[])() = {
     integerIntrinsics,
     conversionIntrinsics,
     memoryIntrinsics,
+    simdIntrinsics,
+    matrixIntrinsics,
 };
 
 /// A sign, or a type such as `i32`, `v4bf16` or `p3i8`.

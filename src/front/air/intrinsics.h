@@ -48,6 +48,8 @@ Family floatIntrinsics();
 Family integerIntrinsics();
 Family conversionIntrinsics();
 Family memoryIntrinsics();
+Family simdIntrinsics();
+Family matrixIntrinsics();
 
 /// Replaces every call of an `air.*` function by its expansion, or by a marker that says why there is none.
 void expandIntrinsics(llvm::Module &module);

@@ -41,6 +41,13 @@ constexpr const char *openClArguments[] = {
     "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",
     "-Wno-error=return-mismatch"};
 
+// Clang offers these from OpenCL C 2.0 on.
+constexpr const char *openClSubgroups =
+    "-cl-ext=+cl_khr_subgroups,+__opencl_c_subgroups,+cl_khr_subgroup_extended_types,+cl_khr_subgroup_non_uniform_vote,"
+    "+cl_khr_subgroup_ballot,+cl_khr_subgroup_non_uniform_arithmetic,+cl_khr_subgroup_shuffle,"
+    "+cl_khr_subgroup_shuffle_relative,+cl_khr_subgroup_clustered_reduce,+cl_khr_subgroup_rotate,"
+    "+cl_intel_required_subgroup_size";
+
 constexpr flag::ID acceptedFlags[] = {flag::OPT_D,
                                       flag::OPT_U,
                                       flag::OPT_I,
@@ -156,6 +163,7 @@ std::vector<std::string> frontendArguments(Language language, std::span<const st
     append_range(arguments, openClArguments);
   else
     append_range(arguments, hostedArguments);
+  if (language == Language::OpenCL) arguments.emplace_back(openClSubgroups);
   if (language == Language::CXX) append_range(arguments, cxxArguments);
   if (language == Language::C) arguments.emplace_back("-std=gnu17");
 

@@ -108,10 +108,16 @@ void readMarks(Candidate &candidate, const FunctionDecl &function) {
   candidate.marked = function.hasAttr<DeviceKernelAttr>();
   if (const auto *size = function.getAttr<ReqdWorkGroupSizeAttr>())
     candidate.workgroupSize = evaluateSize({size->getXDim(), size->getYDim(), size->getZDim()}, ast);
+  uint32_t &lanes = candidate.kernel.interface.subgroupSize;
+  if (const auto *size = function.getAttr<OpenCLIntelReqdSubGroupSizeAttr>()) lanes = size->getSubGroupSize();
   for (const AnnotateAttr *mark : function.specific_attrs<AnnotateAttr>()) {
     candidate.marked |= mark->getAnnotation() == "unpoint.kernel";
     if (mark->getAnnotation() == "unpoint.workgroup_size")
       candidate.workgroupSize = evaluateSize(SmallVector<const Expr *>(mark->args()), ast);
+    if (mark->getAnnotation() == "unpoint.subgroup_size") {
+      const uint32_t given = evaluateSize(SmallVector<const Expr *>(mark->args()), ast)[0];
+      lanes = given ? given : UINT32_MAX; // 0 would demand nothing
+    }
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 // The layout of the records in guest/rust/unpoint/src/entry.rs.
 namespace kernel {
-constexpr uint64_t function = 0, name = 8, module = 24, parameters = 40, hasSize = 56, size = 60;
+constexpr uint64_t function = 0, name = 8, module = 24, parameters = 40, hasSize = 56, size = 60, subgroupSize = 72;
 }
 namespace parameter {
 constexpr uint64_t name = 0, spelling = 16, role = 32, set = 36, binding = 40, stride = 48;
@@ -128,6 +128,7 @@ Candidate describeMarked(Function &function, const ConstantReader &record) {
 
   describeArguments(candidate, function);
   EntryPoint &entry = candidate.kernel.interface;
+  entry.subgroupSize = record.number(kernel::subgroupSize, 4).value_or(0);
   const ConstantReader parameters(record.pointer(kernel::parameters), function.getDataLayout());
   for (const auto [index, argument] : enumerate(entry.arguments))
     applyRecord(entry, argument, parameters, index * parameter::stride);

@@ -3,6 +3,7 @@
 #include "ir/reachable.h"
 #include "lower/analyses.h"
 #include "lower/calls/state_machine.h"
+#include "lower/subgroups/convergence.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
@@ -44,7 +45,8 @@ bool isTooLargeInlined(Module &module) {
 }
 
 bool shareCalls(Module &module, Context & /*context*/) {
-  if (!isTooLargeInlined(module)) return false;
+  // In one loop, lanes would meet at a subgroup operation whichever call they came from.
+  if (!isTooLargeInlined(module) || !convergingFunctions(module).empty()) return false;
   const std::vector<Function *> functions = ir::calleesFirst(module);
   const Sizes sizes = inlinedSizes(functions);
   // A caller is larger than its callees, so these include the entry point and all between it and them.

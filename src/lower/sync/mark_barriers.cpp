@@ -1,7 +1,9 @@
 #include "lower/sync/mark_barriers.h"
 
+#include "core/subgroups.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
+#include "ir/rejoin.h"
 
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/InstIterator.h>
@@ -14,13 +16,18 @@ namespace {
 SetVector<Function *> synchronizingFunctions(Module &module, ArrayRef<CallInst *> calls) {
   SmallVector<Function *> roots;
   for (Function &function : module)
-    if (const std::optional<Op> op = ir::operationOf(function); op && infoOf(*op).effect == Effect::Synchronizes)
+    if (const std::optional<Op> op = ir::operationOf(function); op && involvesOthers(*op))
       roots.push_back(&function);
   SetVector<Function *> direct = ir::withCallers(roots);
   if (none_of(direct, [](const Function *function) { return function->hasAddressTaken(); })) return direct;
   for (CallInst *call : calls)
     if (!call->getCalledFunction()) roots.push_back(call->getFunction());
   return ir::withCallers(roots);
+}
+
+bool touchesNoMemory(const Function *function) {
+  const std::optional<Op> op = function ? ir::operationOf(*function) : std::nullopt;
+  return op && isLaneExchange(*op);
 }
 
 /// Other invocations read and write memory while a function waits, whatever its attributes say.
@@ -42,8 +49,9 @@ bool markBarriers(Module &module, Context & /*context*/) {
   const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
   const SetVector<Function *> synchronizing = synchronizingFunctions(module, calls);
   for (Function &function : module)
-    if (!function.isIntrinsic() && !synchronizing.contains(&function)) function.setNotConvergent();
+    if (!function.isIntrinsic() && !synchronizing.contains(&function) && function.getName() != ir::rejoinMarker) function.setNotConvergent();
   for (Function *function : synchronizing) {
+    if (touchesNoMemory(function)) continue;
     function->setAttributes(withoutExclusiveMemory(llvm, function->getAttributes(), function->arg_size()));
     for (Instruction &instruction : instructions(*function)) {
       instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
@@ -52,6 +60,7 @@ bool markBarriers(Module &module, Context & /*context*/) {
   }
   for (CallInst *call : calls) {
     Function *callee = call->getCalledFunction();
+    if (touchesNoMemory(callee)) continue;
     if (synchronizing.contains(callee ? callee : call->getFunction()))
       call->setAttributes(withoutExclusiveMemory(llvm, call->getAttributes(), call->arg_size()));
     else

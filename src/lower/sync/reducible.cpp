@@ -2,7 +2,9 @@
 
 #include "ir/operations.h"
 #include "ir/reachable.h"
+#include "ir/source.h"
 #include "lower/analyses.h"
+#include "lower/subgroups/convergence.h"
 #include "lower/sync/meeting.h"
 
 #include <llvm/Analysis/CycleAnalysis.h>
@@ -37,13 +39,19 @@ Irreducibility findIrreducibility(Function &function) {
 
 } // namespace
 
-bool makeReducible(Module &module, Context & /*context*/) {
+bool makeReducible(Module &module, Context &context) {
   bool changed = false;
   const std::vector<Function *> functions = ir::calleesFirst(module);
   for (Function *function : reverse(functions)) {
     changed |= EliminateUnreachableBlocks(*function);
     const Irreducibility irreducibility = findIrreducibility(*function);
     if (!irreducibility.exists) continue;
+    if (irreducibility.holdsBarrier && convergingFunctions(module).contains(function)) {
+      context.diagnostics.error(ir::positionOf(*function),
+                                "a function that uses subgroup operations cannot jump into a loop where invocations "
+                                "meet; give the loop one way in");
+      return changed;
+    }
     if (irreducibility.holdsBarrier) meetInOnePlace(*function);
     runLlvmPass(*function, LowerSwitchPass()); // the next pass takes only two-way branches
     runLlvmPass(*function, FixIrreduciblePass());

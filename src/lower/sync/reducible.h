@@ -5,6 +5,7 @@
 namespace unpoint::lower {
 
 /// Guarantees that every cycle has one way in, and that every block is reachable. Copies no barrier.
+/// Refuses a function where that would change which lanes meet at a subgroup operation.
 PassFunction makeReducible;
 
 } // namespace unpoint::lower

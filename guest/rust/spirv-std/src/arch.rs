@@ -1,19 +1,29 @@
-//! Barriers, atomics and unchecked indexing.
+//! Barriers, atomics, subgroups and unchecked indexing.
 
 mod atomics;
+mod subgroup;
 
 use crate::memory::{Scope, Semantics};
 pub use atomics::*;
 use core::sync::atomic::{fence, Ordering};
+pub use subgroup::*;
 
-/// Waits for the workgroup, the only scope of execution that is supported.
+/// Waits for the workgroup or the subgroup, the only scopes of execution that are supported.
 #[inline]
 pub fn control_barrier<const EXECUTION: u32, const MEMORY: u32, const SEMANTICS: u32>() {
-    const { assert!(EXECUTION == Scope::Workgroup as u32, "a control barrier must have workgroup scope") };
-    if const { MEMORY != Scope::Workgroup as u32 } {
+    const { assert!(is_group(EXECUTION), "a control barrier must have workgroup or subgroup scope") };
+    if const { !is_group(MEMORY) } {
         memory_barrier::<MEMORY, SEMANTICS>();
     }
-    unpoint::barrier();
+    if const { EXECUTION == Scope::Subgroup as u32 && MEMORY != Scope::Workgroup as u32 } {
+        unpoint::subgroup::barrier();
+    } else {
+        unpoint::barrier();
+    }
+}
+
+const fn is_group(scope: u32) -> bool {
+    scope == Scope::Workgroup as u32 || scope == Scope::Subgroup as u32
 }
 
 /// Orders this invocation's accesses.

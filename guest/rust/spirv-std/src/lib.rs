@@ -5,6 +5,7 @@
 pub mod arch;
 pub mod memory;
 
+pub use arch::ScalarOrVector;
 pub use glam;
 pub use num_traits;
 #[doc(hidden)]

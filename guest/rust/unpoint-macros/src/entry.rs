@@ -23,6 +23,8 @@ pub struct Entry<'a> {
     /// A string literal.
     pub name: String,
     size: Option<Vec<String>>,
+    /// An expression.
+    pub subgroup_size: String,
     declarations: Vec<String>,
     arguments: Vec<String>,
     records: Vec<String>,
@@ -32,7 +34,16 @@ impl<'a> Entry<'a> {
     /// `support` is the path by which the user's crate reaches `unpoint::entry`.
     pub fn new(function: &'a Function, support: &'static str) -> Self {
         let name = format!("{:?}", function.name.replace("r#", ""));
-        Self { function, support, name, size: None, declarations: vec![], arguments: vec![], records: vec![] }
+        Self {
+            function,
+            support,
+            name,
+            size: None,
+            subgroup_size: "0".into(),
+            declarations: vec![],
+            arguments: vec![],
+            records: vec![],
+        }
     }
 
     pub fn set_size(&mut self, setting: &Setting) -> Result<()> {
@@ -98,7 +109,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn into_tokens(self) -> TokenStream {
-        let Self { function, support, name, .. } = &self;
+        let Self { function, support, name, subgroup_size, .. } = &self;
         let (declarations, arguments) = (self.declarations.join(","), self.arguments.join(","));
         let (has_size, records) = (u32::from(self.size.is_some()), self.records.join(","));
         let size = self.size.as_ref().map_or("0; 3".into(), |size| format!("({}) as u32", size.join(") as u32, (")));
@@ -118,6 +129,7 @@ impl<'a> Entry<'a> {
                         parameters: {support}::span(&const {{ [{records}] }}),
                         has_size: {has_size},
                         size: [{size}],
+                        subgroup_size: {subgroup_size},
                     }};
                 }};
             }}"

@@ -10,7 +10,8 @@ use entry::{Entry, Source};
 use proc_macro::TokenStream;
 use syntax::{settings, Error, Function, Parameter, Result};
 
-/// Marks a function as an entry point: `#[kernel]` or `#[kernel(workgroup_size(X, Y, Z))]`.
+/// Marks a function as an entry point: `#[kernel]` or `#[kernel(workgroup_size(X, Y, Z))]`. With `subgroup_size(N)`,
+/// its subgroups have `N` lanes on any device.
 ///
 /// | Parameter | Is |
 /// |---|---|
@@ -35,7 +36,8 @@ fn expand_kernel(arguments: TokenStream, item: TokenStream) -> Result<TokenStrea
     for setting in settings(arguments)? {
         match setting.name.as_str() {
             "workgroup_size" => entry.set_size(&setting)?,
-            _ => return Err(Error::new(setting.span, "expected `workgroup_size(X, Y, Z)`")),
+            "subgroup_size" => entry.subgroup_size = setting.value.to_string(),
+            _ => return Err(Error::new(setting.span, "expected `workgroup_size(X, Y, Z)` or `subgroup_size(N)`")),
         }
     }
     for parameter in &function.parameters {

@@ -4,13 +4,22 @@ use crate::entry::{Entry, Source};
 use crate::syntax::{settings, Error, Function, Parameter, Result, Setting};
 use proc_macro::{Span, TokenStream};
 
-const BUILT_INS: [(&str, &str); 6] = [
+const BUILT_INS: [(&str, &str); 15] = [
     ("global_invocation_id", "entry::vector(entry::global_id())"),
     ("local_invocation_id", "entry::vector(entry::local_id())"),
     ("local_invocation_index", "entry::local_index()"),
     ("num_workgroups", "entry::vector(entry::group_count())"),
     ("workgroup_id", "entry::vector(entry::group_id())"),
     ("workgroup_size", "entry::vector(entry::group_size())"),
+    ("subgroup_size", "entry::subgroup::size()"),
+    ("subgroup_local_invocation_id", "entry::subgroup::lane()"),
+    ("subgroup_id", "entry::subgroup::id()"),
+    ("num_subgroups", "entry::subgroup::count()"),
+    ("subgroup_eq_mask", "entry::lanes(entry::subgroup::lane(), entry::subgroup::lane() + 1)"),
+    ("subgroup_ge_mask", "entry::lanes(entry::subgroup::lane(), entry::subgroup::size())"),
+    ("subgroup_gt_mask", "entry::lanes(entry::subgroup::lane() + 1, entry::subgroup::size())"),
+    ("subgroup_le_mask", "entry::lanes(0, entry::subgroup::lane() + 1)"),
+    ("subgroup_lt_mask", "entry::lanes(0, entry::subgroup::lane())"),
 ];
 
 const OTHER_STAGES: [&str; 15] = [

@@ -1,10 +1,14 @@
 //! Runs kernels on the CPU, as in `cargo test`.
 
+pub(crate) mod lanes;
+mod workgroup;
+
 use crate::Dim3;
 use std::cell::RefCell;
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::Arc;
+use workgroup::Workgroup;
 
-/// Calls `kernel` once for each invocation, one after another.
+/// Calls `kernel` once for each invocation, one after another. Each is a subgroup of its own.
 ///
 /// # Panics
 /// If the kernel does, or reaches a barrier: that needs [`dispatch_threads`].
@@ -12,23 +16,37 @@ pub fn dispatch(groups: impl Into<Dim3>, group_size: impl Into<Dim3>, mut kernel
     let (group_count, group_size) = (groups.into().into(), group_size.into().into());
     for group_id in ids(group_count) {
         for local_id in ids(group_size) {
-            Invocation { local_id, group_id, group_count, group_size, barrier: None }.run(&mut kernel);
+            Invocation { local_id, group_id, group_count, group_size, workgroup: None }.run(&mut kernel);
         }
     }
 }
 
-/// Runs one workgroup after another, each with a thread for every invocation, so that barriers work.
+/// Runs one workgroup after another, each with a thread for every invocation, so that barriers work. Subgroups have
+/// 32 lanes.
 ///
 /// # Panics
 /// If the kernel does.
 pub fn dispatch_threads(groups: impl Into<Dim3>, group_size: impl Into<Dim3>, kernel: impl Fn() + Sync) {
+    dispatch_subgroups(groups, group_size, 32, kernel);
+}
+
+/// As [`dispatch_threads`], with subgroups of `lanes`.
+///
+/// Threads do not know the branches and loops around them. So when the lanes of a subgroup wait at different
+/// operations, those at the one that stands first in the source go on. That is what a GPU does, unless the operations
+/// are in different functions, or some lanes skip the last one in a turn of a loop.
+///
+/// # Panics
+/// If the kernel does, or `lanes` is not a power of two up to 128.
+pub fn dispatch_subgroups(groups: impl Into<Dim3>, group_size: impl Into<Dim3>, lanes: u32, kernel: impl Fn() + Sync) {
+    assert!(lanes.is_power_of_two() && lanes <= 128, "a subgroup's size is a power of two up to 128");
     let (group_count, group_size) = (groups.into().into(), group_size.into().into());
     for group_id in ids(group_count) {
-        let barrier = Arc::new(Barrier::new(ids(group_size).count()));
+        let workgroup = Arc::new(Workgroup::new(ids(group_size).count(), lanes));
         std::thread::scope(|scope| {
             for local_id in ids(group_size) {
                 let invocation =
-                    Invocation { local_id, group_id, group_count, group_size, barrier: Some(barrier.clone()) };
+                    Invocation { local_id, group_id, group_count, group_size, workgroup: Some(workgroup.clone()) };
                 scope.spawn(|| invocation.run(&kernel));
             }
         });
@@ -44,7 +62,7 @@ struct Invocation {
     group_id: [u32; 3],
     group_count: [u32; 3],
     group_size: [u32; 3],
-    barrier: Option<Arc<Barrier>>,
+    workgroup: Option<Arc<Workgroup>>,
 }
 
 thread_local! {
@@ -57,9 +75,10 @@ impl Invocation {
         struct Finish;
         impl Drop for Finish {
             fn drop(&mut self) {
-                if let Some(Invocation { barrier: Some(barrier), .. }) = CURRENT.take() {
-                    barrier.leave();
+                if let Some(workgroup) = current::workgroup() {
+                    workgroup.leave(crate::local_index());
                 }
+                CURRENT.take();
             }
         }
         CURRENT.set(Some(self));
@@ -68,48 +87,8 @@ impl Invocation {
     }
 }
 
-/// Unlike the standard one, it stops waiting for invocations that have finished.
-struct Barrier {
-    state: Mutex<Arrivals>,
-    opened: Condvar,
-}
-
-struct Arrivals {
-    running: usize,
-    waiting: usize,
-    round: u64,
-}
-
-impl Barrier {
-    fn new(running: usize) -> Self {
-        Self { state: Mutex::new(Arrivals { running, waiting: 0, round: 0 }), opened: Condvar::new() }
-    }
-
-    fn wait(&self) {
-        let mut state = self.state.lock().unwrap();
-        let round = state.round;
-        state.waiting += 1;
-        self.open_if_full(&mut state);
-        drop(self.opened.wait_while(state, |state| state.round == round));
-    }
-
-    fn leave(&self) {
-        let mut state = self.state.lock().unwrap();
-        state.running -= 1;
-        self.open_if_full(&mut state);
-    }
-
-    fn open_if_full(&self, state: &mut Arrivals) {
-        if state.waiting == state.running {
-            state.waiting = 0;
-            state.round += 1;
-            self.opened.notify_all();
-        }
-    }
-}
-
 pub(crate) mod current {
-    use super::{Invocation, CURRENT};
+    use super::{Arc, Invocation, Workgroup, CURRENT};
 
     fn with<T>(read: impl FnOnce(&Invocation) -> T) -> T {
         CURRENT.with_borrow(|current| read(current.as_ref().expect("call a kernel through `unpoint::cpu::dispatch`")))
@@ -139,9 +118,12 @@ pub(crate) mod current {
         group_count(dim) * group_size(dim)
     }
 
+    /// None if the invocations run one after another.
+    pub(super) fn workgroup() -> Option<Arc<Workgroup>> {
+        with(|invocation| invocation.workgroup.clone())
+    }
+
     pub fn barrier() {
-        with(|invocation| {
-            invocation.barrier.as_ref().expect("a barrier needs `unpoint::cpu::dispatch_threads`").wait()
-        });
+        workgroup().expect("a barrier needs `unpoint::cpu::dispatch_threads`").barrier(crate::local_index());
     }
 }

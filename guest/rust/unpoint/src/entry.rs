@@ -55,6 +55,8 @@ pub struct Kernel {
     pub parameters: Span<Parameter>,
     pub has_size: u32,
     pub size: [u32; 3],
+    /// 0 if any will do.
+    pub subgroup_size: u32,
 }
 
 // SAFETY: it points only to constants.
@@ -112,4 +114,13 @@ pub fn vector<T: From<[u32; 3]>>(value: crate::Dim3) -> T {
     T::from(value.into())
 }
 
-pub use crate::{global_id, group_count, group_id, group_size, local_id, local_index};
+/// A ballot of the lanes from `start` to just before `end`.
+#[inline(always)]
+pub fn lanes<T: From<[u32; 4]>>(start: u32, end: u32) -> T {
+    let below =
+        |end: u32, word: u32| u32::MAX.checked_shl(end.saturating_sub(32 * word)).map_or(u32::MAX, |rest| !rest);
+    let word = |word| below(end, word) & !below(start, word);
+    T::from([word(0), word(1), word(2), word(3)])
+}
+
+pub use crate::{global_id, group_count, group_id, group_size, local_id, local_index, subgroup};

@@ -27,6 +27,7 @@ mod device;
 pub mod entry;
 mod float;
 mod shared;
+pub mod subgroup;
 
 #[cfg(not(unpoint))]
 use cpu::current as backend;
@@ -40,7 +41,7 @@ pub use unpoint_macros::kernel;
 /// All that a typical kernel needs.
 pub mod prelude {
     pub use crate::{barrier, global_id, global_size, group_count, group_id, group_size, local_id, local_index};
-    pub use crate::{kernel, Dim3, Float, Shared};
+    pub use crate::{kernel, subgroup, Dim3, Float, Shared};
 }
 
 /// An id or a size in three dimensions.

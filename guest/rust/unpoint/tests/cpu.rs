@@ -57,3 +57,30 @@ fn float_methods_agree_with_std() {
     assert_eq!(Float::powi(2.0f32, -3), 0.125);
     assert_eq!(Float::fract(-1.25f32), -0.25);
 }
+
+#[test]
+fn lanes_meet_only_those_on_their_own_path() {
+    cpu::dispatch_subgroups(1, 12, 8, || {
+        let lane = subgroup::lane();
+        let lanes = if subgroup::id() == 0 { 8 } else { 4 };
+        if lane % 2 == 0 {
+            assert_eq!(subgroup::ballot(true), [0x55 & ((1 << lanes) - 1), 0, 0, 0]);
+        } else {
+            assert_eq!(subgroup::exclusive(subgroup::Add, 1.5f32), (lane / 2) as f32 * 1.5);
+        }
+        for turn in 0..lane {
+            assert_eq!(subgroup::first(lane), turn + 1);
+        }
+        assert_eq!(subgroup::reduce(subgroup::Min, -(lane as i8)), 1 - lanes);
+        assert_eq!(subgroup::shuffle_up(u64::from(lane) << 40, 1), u64::from(lane.max(1) - 1) << 40);
+        barrier();
+    });
+}
+
+#[test]
+fn without_threads_each_invocation_is_a_subgroup() {
+    cpu::dispatch(1, 3, || {
+        assert_eq!((subgroup::size(), subgroup::count(), subgroup::id()), (1, 3, local_index()));
+        assert!(subgroup::elect() && subgroup::exclusive(subgroup::And, false));
+    });
+}

@@ -1,0 +1,75 @@
+#include "lower/subgroups/convergence.h"
+
+#include "core/subgroups.h"
+#include "ir/markers.h"
+#include "ir/operations.h"
+#include "ir/reachable.h"
+#include "ir/rejoin.h"
+#include "lower/subgroups/plan.h"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+bool deviceBarrierServes(const Context &context) {
+  const SubgroupPlan plan(context);
+  // lavapipe takes it for a barrier of the workgroup, and drops the subgroups that pass more of them than others.
+  constexpr uint32_t widestLavapipe = 16;
+  const bool mayBeLavapipe = context.options.target != Target::Msl && plan.deviceLanes <= widestLavapipe;
+  return traitsOf(context.options.target).hasSubgroupBarrier && !plan.usesMemory() && !mayBeLavapipe;
+}
+
+} // namespace
+
+SetVector<Function *> convergingFunctions(Module &module) {
+  SmallVector<Function *> operations;
+  for (Function &function : module)
+    if (const std::optional<Op> op = ir::operationOf(function); op && infoOf(*op).effect == Effect::Converges)
+      if (!function.use_empty()) operations.push_back(&function);
+  return ir::withCallers(operations);
+}
+
+bool refuseRecursiveSubgroups(Module &module, Context & /*context*/) {
+  const SetVector<Function *> converging = convergingFunctions(module);
+  if (converging.empty()) return false;
+  bool changed = false;
+  CallGraph graph(module);
+  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
+    Function *function = component->front()->getFunction();
+    if (!component.hasCycle() || !converging.contains(function)) continue;
+    const auto isRecursive = [&](const Instruction &instruction) {
+      const auto *call = dyn_cast<CallInst>(&instruction);
+      return call && call->getCalledFunction() && is_contained(*component, graph[call->getCalledFunction()]);
+    };
+    IRBuilder<> builder(&*find_if(instructions(*function), isRecursive));
+    ir::markUnsupported(builder, {"a recursive function cannot use subgroup operations",
+                                  "use them before or after the recursion, or write it as a loop"});
+    changed = true;
+  }
+  return changed;
+}
+
+bool settleSubgroups(Module &module, Context &context) {
+  const bool widens = !deviceBarrierServes(context);
+  bool changed = false;
+  for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
+    const std::optional<Op> op = ir::operationCalledBy(*call);
+    if (call->getCalledOperand()->getName() == ir::rejoinMarker) {
+      call->eraseFromParent();
+      changed = true;
+    } else if (op == Op::SubgroupBarrier && widens) {
+      call->setCalledFunction(ir::declareOperation(module, Op::Barrier, call->getFunctionType()));
+      changed = true;
+    } else if (op && isSubgroupOperation(*op)) {
+      context.entry.deviceSubgroupSize = context.options.subgroupSize;
+    }
+  }
+  return changed;
+}
+
+} // namespace unpoint::lower

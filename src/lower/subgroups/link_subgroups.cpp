@@ -1,0 +1,84 @@
+#include "lower/subgroups/link_subgroups.h"
+
+#include "core/subgroups.h"
+#include "ir/library.h"
+#include "ir/memory.h"
+#include "ir/operations.h"
+#include "lower/subgroups/plan.h"
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+void defineConstant(Module &module, StringRef name, uint32_t value) {
+  GlobalVariable *variable = module.getNamedGlobal(name);
+  if (!variable) return;
+  variable->setInitializer(ConstantInt::get(variable->getValueType(), value));
+  variable->setLinkage(GlobalValue::InternalLinkage);
+}
+
+void defineWorkgroupArray(Module &module, const std::string &symbol, const std::string &name, uint64_t words) {
+  GlobalVariable *declared = module.getNamedGlobal(symbol);
+  if (!declared) return;
+  Type *type = ArrayType::get(Type::getInt32Ty(module.getContext()), words);
+  auto *array = new GlobalVariable(module, type, false, GlobalValue::ExternalLinkage, nullptr, name);
+  array->setAlignment(Align(4));
+  ir::setMemory(*array, ir::Memory::Workgroup);
+  declared->replaceAllUsesWith(array);
+  declared->eraseFromParent();
+}
+
+void definePlan(Module &module, const Context &context, const SubgroupPlan &plan) {
+  defineConstant(module, "unpoint.plan.lanes", plan.lanes);
+  defineConstant(module, "unpoint.plan.device_lanes", plan.deviceLanes);
+  // The device would also count the invocations beyond an exact grid.
+  defineConstant(module, "unpoint.plan.device_counts",
+                 plan.isNative() && traitsOf(context.options.target).knowsSubgroupId && !context.options.exactGrid);
+
+  constexpr uint32_t wordsOfLane = 4;
+  const auto [x, y, z] = context.entry.workgroupSize;
+  // A lane may read from one that a last, partial subgroup lacks.
+  const uint64_t slots = alignTo(uint64_t{x} * y * z, std::max(plan.lanes, 1U));
+  for (uint32_t word = 0; word < wordsOfLane; ++word)
+    defineWorkgroupArray(module, concat("unpoint.plan.words.", word), concat("lane_word", word), slots);
+  defineWorkgroupArray(module, "unpoint.plan.bits", "lane_bits", divideCeil(slots, 32));
+}
+
+/// The library declares operations as plain functions, without the attributes that tell LLVM what they may do.
+void redeclareOperations(Module &module) {
+  SmallVector<std::pair<Function *, Op>> operations;
+  for (Function &function : module)
+    if (const std::optional<Op> op = ir::operationOf(function); op && isSubgroupOperation(*op))
+      operations.emplace_back(&function, *op);
+  for (const auto &[function, op] : operations) {
+    function->setName("");
+    for (User *user : function->users()) {
+      auto *call = cast<CallInst>(user);
+      call->setAttributes({});
+      if (call->hasName()) call->setName(isSubgroupInput(op) ? "" : infoOf(op).name.substr(std::size("subgroup")));
+    }
+    function->replaceAllUsesWith(ir::declareOperation(module, op, function->getFunctionType()));
+    function->eraseFromParent();
+  }
+}
+
+} // namespace
+
+bool linkSubgroups(Module &module, Context &context) {
+  const auto isSymbol = [](const Function &function) {
+    return function.isDeclaration() && !function.use_empty() && function.getName().starts_with("unpoint_subgroup_");
+  };
+  if (none_of(module, isSymbol)) {
+    context.entry.subgroupSize = 0;
+    return false;
+  }
+  const SubgroupPlan plan(context);
+  context.entry.subgroupSize = plan.lanes;
+  ir::linkLibrary(module, "lib/subgroups.bc");
+  definePlan(module, context, plan);
+  redeclareOperations(module);
+  return true;
+}
+
+} // namespace unpoint::lower

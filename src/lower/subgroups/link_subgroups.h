@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace unpoint::lower {
+
+/// Defines the symbols of <unpoint/subgroup.h> from guest/subgroups, fitted to this entry point's width and device.
+/// The library has a constructor and calls the other symbols of <unpoint/gpu.h>, so this comes before their passes.
+///
+/// Guarantees: every exchange among lanes, even one through memory, reaches an operation whose effect is `Converges`.
+PassFunction linkSubgroups;
+
+} // namespace unpoint::lower

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace unpoint::lower {
+
+/// How an entry point's subgroups lie on the device. guest/subgroups/plan.h is the library's view of it.
+struct SubgroupPlan {
+  explicit SubgroupPlan(const Context &context) : deviceLanes(context.options.subgroupSize) {
+    constexpr uint32_t widest = 32; // through memory
+    const bool takesAnyWidth = !context.entry.subgroupSize;
+    // Subgroups of unknown width are of no use in building a given one.
+    if (!deviceLanes && !(takesAnyWidth && context.features.has(Feature::Subgroups))) deviceLanes = 1;
+    lanes = !takesAnyWidth ? context.entry.subgroupSize : deviceLanes == 1 ? widest : deviceLanes;
+  }
+
+  bool isNative() const { return lanes == deviceLanes && deviceLanes != 1; }
+  bool usesMemory() const { return lanes > deviceLanes; }
+
+  uint32_t lanes;       ///< of the kernel's subgroup; 0 if it is the device's, whose width is not known
+  uint32_t deviceLanes; ///< 1 if the device's subgroups are not used; 0 if their width is not known
+};
+
+} // namespace unpoint::lower

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace unpoint::lower {
+
+/// Keeps each subgroup operation in the loop that the source has it in.
+///
+///     for (;;) if (x == first(x)) { n = count(ballot(true)); break; }
+///
+/// In a graph, the block with the ballot is no part of the loop, and so would run once, for all lanes together. And a
+/// block that sets a flag for a later `break` becomes such a block when LLVM sends it straight to the exit.
+///
+/// Needs code that is not yet optimized. Guarantees: an operation whose position lies inside a loop can reach that
+/// loop's next turn, and each block that leaves a loop with an operation holds the marker of ir/rejoin.h.
+PassFunction keepInTurns;
+
+} // namespace unpoint::lower
