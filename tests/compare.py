@@ -13,6 +13,7 @@
   compare.py mlx [REGEX...]           the kernels of MLX's Metal library, which must compile and validate
   compare.py mlx-answers [REGEX...]   some of those kernels against NumPy
   compare.py piglit [REGEX...]        Piglit's OpenCL tests against their expected values
+  compare.py simd [REGEX...]          Metal's SIMD, quad and matrix functions against their definitions
   compare.py subgroups FIRST [LAST]   generated programs with subgroup operations against a model
 
 Without --flags, cases run by default, with -O0 and with --features=all. Without --driver, cases run on every
@@ -50,6 +51,7 @@ from harness import (
     tools,
 )
 from harness.process import Failure, Skip
+from harness.subgroups import air as simd
 from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
 
@@ -66,9 +68,10 @@ SUITES = {
     "mlx": mlx.tests,
     "mlx-answers": mlx_answers.tests,
     "piglit": piglit.tests,
+    "simd": simd.tests,
     "subgroups": subgroups.tests,
 }
-WITH_SUBGROUPS = {"mlx-answers", "subgroups"}
+WITH_SUBGROUPS = {"mlx-answers", "simd", "subgroups"}
 
 
 def parse_options() -> argparse.Namespace:

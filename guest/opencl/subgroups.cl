@@ -30,7 +30,8 @@ BUILT_IN uint get_enqueued_num_sub_groups(void) {
 }
 
 BUILT_IN uint get_sub_group_size(void) {
-  const uint rest = unpoint_group_size(0) * unpoint_group_size(1) * unpoint_group_size(2) - unpoint_subgroup_id() * SIZE;
+  const uint rest =
+      unpoint_group_size(0) * unpoint_group_size(1) * unpoint_group_size(2) - unpoint_subgroup_id() * SIZE;
   return __builtin_elementwise_min(rest, SIZE);
 }
 

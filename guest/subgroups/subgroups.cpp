@@ -88,7 +88,9 @@ INLINE bool isDevicesOwn() { return !Cluster().width; }
 
 SYMBOL uint32_t unpoint_subgroup_size() { return plan::lanes ? plan::lanes : op::size(); }
 
-SYMBOL uint32_t unpoint_subgroup_lane() { return isDevicesOwn() ? device::lane() : unpoint_local_index() % plan::lanes; }
+SYMBOL uint32_t unpoint_subgroup_lane() {
+  return isDevicesOwn() ? device::lane() : unpoint_local_index() % plan::lanes;
+}
 
 SYMBOL uint32_t unpoint_subgroup_id() {
   return plan::deviceCounts ? op::id() : unpoint_local_index() / unpoint_subgroup_size();

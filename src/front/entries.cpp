@@ -81,7 +81,8 @@ Kernel makeKernel(const Candidate &candidate, const Options &options, Diagnostic
   entry.workgroupSize = own.value_or(options.workgroupSize.value_or(entry.workgroupSize));
   constexpr uint32_t widestSubgroup = 32;
   if (entry.subgroupSize && (!isPowerOf2_32(entry.subgroupSize) || entry.subgroupSize > widestSubgroup))
-    diagnostics.error(entry.position, concat("the subgroup size of '", entry.name, "' is not a power of two up to ", widestSubgroup));
+    diagnostics.error(entry.position,
+                      concat("the subgroup size of '", entry.name, "' is not a power of two up to ", widestSubgroup));
   nameArguments(entry.arguments);
   return kernel;
 }

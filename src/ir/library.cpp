@@ -24,7 +24,8 @@ void linkNeeded(Linker &linker, Module &module, StringRef resource) {
 
   const auto internalize = [](Module &linked, const StringSet<> &names) {
     for (const auto &name : names)
-      if (GlobalValue *value = linked.getNamedValue(name.getKey()); value && !value->isDeclaration() && !value->hasAppendingLinkage())
+      if (GlobalValue *value = linked.getNamedValue(name.getKey());
+          value && !value->isDeclaration() && !value->hasAppendingLinkage())
         value->setLinkage(GlobalValue::InternalLinkage);
   };
   if (linker.linkInModule(std::move(*library), Linker::LinkOnlyNeeded, internalize))

@@ -81,7 +81,8 @@ Outcome Device::run(std::string_view spirv, const EntryPoint &entry, Launch &lau
     if (feature != Feature::Fma && !info().features.has(feature))
       fail("the kernel uses the feature '", nameOf(feature), "', which ", info().name, " lacks");
   if (entry.deviceSubgroupSize && entry.deviceSubgroupSize != info().subgroupSize)
-    fail("the kernel was compiled for subgroups of ", entry.deviceSubgroupSize, " lanes, which ", info().name, " lacks");
+    fail("the kernel was compiled for subgroups of ", entry.deviceSubgroupSize, " lanes, which ", info().name,
+         " lacks");
   checkArguments(entry, launch);
 
   Job job{.code = std::vector<uint32_t>(spirv.size() / sizeof(uint32_t)),

@@ -155,12 +155,12 @@ private:
                                         .pCode = job.code.data()};
     VkShaderModule module = create(vk.vkCreateShaderModule, vk.vkDestroyShaderModule, code, "read the shader");
     VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .flags = flags,
-                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                     .module = module,
-                                                     .pName = job.symbol.c_str()},
-                                           .layout = layout};
+                                     .flags = flags,
+                                     .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                               .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                               .module = module,
+                                               .pName = job.symbol.c_str()},
+                                     .layout = layout};
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo width{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = job.subgroupSize};

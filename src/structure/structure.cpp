@@ -37,7 +37,9 @@ FunctionId addFunction(llvm::Function &source, Symbols &symbols) {
   return id;
 }
 
-bool isSynchronization(Op op) { return op == Op::Fence || op == Op::SubgroupBarrier || infoOf(op).effect == Effect::Synchronizes; }
+bool isSynchronization(Op op) {
+  return op == Op::Fence || op == Op::SubgroupBarrier || infoOf(op).effect == Effect::Synchronizes;
+}
 
 /// The variables that only the last part of an entry point writes, after all its barriers, fences and calls.
 std::set<VariableId> writtenOnlyAtEnd(const Module &module, FunctionId root) {

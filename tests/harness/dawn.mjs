@@ -53,7 +53,7 @@ const text = readFileSync(jobPath, 'utf8');
 const job = jobPath.endsWith('.wgsl') ? { buffers: [] } : JSON.parse(text);
 const gpu = create([]);
 const adapter = await gpu.requestAdapter();
-const requiredFeatures = job.features?.filter((feature) => feature === 'subgroups');
+const requiredFeatures = (job.features ?? [...adapter.features]).filter((feature) => feature === 'subgroups');
 const device = await adapter.requestDevice({ requiredFeatures, requiredLimits: job.required_limits ?? {} });
 device.pushErrorScope('validation');
 const slots = job.buffers.map((slot) => ({ ...slot, buffer: upload(device, slot) }));

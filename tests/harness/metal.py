@@ -40,7 +40,7 @@ def argument_for(parameter: str) -> str:
 
 def with_places(text: str) -> str:
     """Has each thread record the calls and the turns of loops that it is in, by which SIMD lanes find each other."""
-    for name in re.findall(r"^(?!kernel)\w[^(=\n]* (\w+)\(", text, re.MULTILINE):
+    for name in re.findall(r"^(?:static \w+|uint4) (\w+)\(", text, re.MULTILINE):
         text = re.sub(rf"^(  .*\b){name}\(", rf"\1(UnpointFrame(__LINE__), {name})(", text, flags=re.MULTILINE)
     frame = "for (UnpointFrame unpoint_loop(__LINE__); unpoint_loop.once();)"
     return re.sub(r"^( +)((?:while|for) .*{)$", rf"\1{frame} \2 UnpointTurn unpoint_turn;", text, flags=re.MULTILINE)
@@ -62,7 +62,18 @@ def build(shader: Path, entry: dict[str, Any]) -> Path:
         + f"  {entry['symbol']}({arguments});\n}}\n"
     )
     clang = [tools.find("clang"), *FLAGS, *SANITIZE]
-    call("validate", *clang, "-std=c++14", "-fno-rtti", f"-I{STAND_IN}", "-c", source, "-o", source.with_suffix(".o"))
+    call(
+        "validate",
+        *clang,
+        "-std=c++14",
+        "-fno-rtti",
+        "-fno-exceptions",
+        f"-I{STAND_IN}",
+        "-c",
+        source,
+        "-o",
+        source.with_suffix(".o"),
+    )
     call("validate", *clang, "-fuse-ld=lld", source.with_suffix(".o"), STAND_IN / "host.c", "-lm", "-o", program)
     return program
 

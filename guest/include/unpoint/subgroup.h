@@ -12,8 +12,9 @@ enum { UNPOINT_REDUCE, UNPOINT_INCLUSIVE, UNPOINT_EXCLUSIVE };
 // Each applies `X(name, suffix, type)` to a family of types.
 #define UNPOINT_INTEGER_TYPES(X, name)                                                                                 \
   X(name, i8, int8_t)                                                                                                  \
-  X(name, i16, int16_t) X(name, i32, int32_t) X(name, i64, int64_t) X(name, u8, uint8_t) X(name, u16, uint16_t)        \
-      X(name, u32, uint32_t) X(name, u64, uint64_t)
+  X(name, i16, int16_t)                                                                                                \
+  X(name, i32, int32_t)                                                                                                \
+  X(name, i64, int64_t) X(name, u8, uint8_t) X(name, u16, uint16_t) X(name, u32, uint32_t) X(name, u64, uint64_t)
 #define UNPOINT_NUMBER_TYPES(X, name) UNPOINT_INTEGER_TYPES(X, name) X(name, f32, float) X(name, f64, double)
 
 #ifdef __cplusplus

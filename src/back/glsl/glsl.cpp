@@ -48,7 +48,8 @@ public:
     std::set<std::string_view> extensions;
     for (const Op op : symbols.subgroupOperations()) extensions.insert(extensionFor(op));
     std::string version = "#version 450\n";
-    for (const std::string_view name : extensions) version += concat("#extension GL_KHR_shader_subgroup_", name, " : require\n");
+    for (const std::string_view name : extensions)
+      version += concat("#extension GL_KHR_shader_subgroup_", name, " : require\n");
     return concat(version, "\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
                   ", local_size_z = ", size[2], ") in;");
   }

@@ -20,10 +20,11 @@ constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
     {Op::AtomicUMax, "fetch_max"},
 };
 
-constexpr std::pair<Op, std::string_view> inputAttributes[] = {{Op::GlobalId, "thread_position_in_grid"},
-                                                               {Op::LocalId, "thread_position_in_threadgroup"},
-                                                               {Op::GroupId, "threadgroup_position_in_grid"},
-                                                               {Op::GroupCount, "threadgroups_per_grid"}, {Op::SubgroupSize, "threads_per_simdgroup"}, {Op::SubgroupLane, "thread_index_in_simdgroup"}, {Op::SubgroupId, "simdgroup_index_in_threadgroup"}, {Op::SubgroupCount, "simdgroups_per_threadgroup"}};
+constexpr std::pair<Op, std::string_view> inputAttributes[] = {
+    {Op::GlobalId, "thread_position_in_grid"},          {Op::LocalId, "thread_position_in_threadgroup"},
+    {Op::GroupId, "threadgroup_position_in_grid"},      {Op::GroupCount, "threadgroups_per_grid"},
+    {Op::SubgroupSize, "threads_per_simdgroup"},        {Op::SubgroupLane, "thread_index_in_simdgroup"},
+    {Op::SubgroupId, "simdgroup_index_in_threadgroup"}, {Op::SubgroupCount, "simdgroups_per_threadgroup"}};
 
 // Metal's own may fail spuriously.
 constexpr std::string_view compareExchange = R"(template <typename Pointer>

@@ -153,7 +153,8 @@ Word Declarations::variable(VariableId id) {
 Word Declarations::builtIn(Op op) {
   Word &id = builtIns[op];
   if (id) return id;
-  const Word content = isSubgroupInput(op) ? scalarType(Scalar::U32) : type({.kind = Type::Kind::Vector, .scalar = Scalar::U32, .count = 3});
+  const Word content = isSubgroupInput(op) ? scalarType(Scalar::U32)
+                                           : type({.kind = Type::Kind::Vector, .scalar = Scalar::U32, .count = 3});
   id = assembler.define(Section::Declarations, spv::OpVariable, pointerType(spv::StorageClassInput, content),
                         {spv::StorageClassInput});
   assembler.decorate(id, spv::DecorationBuiltIn, {builtInOf(op)});

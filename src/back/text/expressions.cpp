@@ -38,6 +38,12 @@ std::string beforeComma(const Expression &argument) {
 bool isShift(Op op) { return op == Op::Shl || op == Op::LShr || op == Op::AShr; }
 bool isDivision(Op op) { return op == Op::UDiv || op == Op::SDiv || op == Op::URem || op == Op::SRem; }
 
+/// Whether a compiler may refuse this constant as the second operand.
+bool isRefused(Op op, uint32_t operand) {
+  constexpr uint32_t mostLanes = 128;
+  return isDivision(op) ? operand == 0 : op == Op::SubgroupShuffle && operand >= mostLanes;
+}
+
 } // namespace
 
 const std::string &Expressions::claimName(ValueId id) {
@@ -85,14 +91,15 @@ Expression Expressions::hidden(ValueId constant, bool isSigned) {
 }
 
 std::vector<Expression> Expressions::operandsOf(const Instruction &instruction) {
-  const bool allConstant = !isSubgroupOperation(instruction.op) &&
+  const bool allConstant =
+      !isSubgroupOperation(instruction.op) &&
       std::ranges::all_of(instruction.operands, [&](ValueId id) { return constantOf(id).has_value(); });
   const bool isSigned = takesSigned(instruction.op);
   std::vector<Expression> operands;
   for (const ValueId id : instruction.operands) {
     const bool isFirst = operands.empty();
     const std::optional<uint32_t> value = constantOf(id);
-    if (isFirst ? allConstant : isDivision(instruction.op) && value == 0) {
+    if (isFirst ? allConstant : value && isRefused(instruction.op, *value)) {
       operands.push_back(hidden(id, isSigned));
     } else if (isFirst || !isShift(instruction.op)) {
       operands.push_back(useAs(id, isSigned));

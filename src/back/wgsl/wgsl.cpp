@@ -17,10 +17,10 @@ constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
     {Op::AtomicUMax, "atomicMax"},
 };
 
-constexpr std::pair<Op, std::string_view> inputAttributes[] = {{Op::GlobalId, "global_invocation_id"},
-                                                               {Op::LocalId, "local_invocation_id"},
-                                                               {Op::GroupId, "workgroup_id"},
-                                                               {Op::GroupCount, "num_workgroups"}, {Op::SubgroupSize, "subgroup_size"}, {Op::SubgroupLane, "subgroup_invocation_id"}};
+constexpr std::pair<Op, std::string_view> inputAttributes[] = {
+    {Op::GlobalId, "global_invocation_id"}, {Op::LocalId, "local_invocation_id"},
+    {Op::GroupId, "workgroup_id"},          {Op::GroupCount, "num_workgroups"},
+    {Op::SubgroupSize, "subgroup_size"},    {Op::SubgroupLane, "subgroup_invocation_id"}};
 
 class Wgsl final : public Language {
 public:

@@ -159,7 +159,8 @@ template <uint32_t number> Value *constant(Site &site) { return resized(site, si
 /// Every barrier orders all memory, whichever kinds its flags name.
 Value *barrier(Site &site) { return callSymbol(site.builder, "unpoint_subgroup_barrier", site.type); }
 
-#define SIMD_AND_QUAD(name, ...) {"simd_" name, __VA_ARGS__}, {"quad_" name, __VA_ARGS__}
+#define SIMD_AND_QUAD(name, ...)                                                                                       \
+  {"simd_" name, __VA_ARGS__}, { "quad_" name, __VA_ARGS__ }
 
 constexpr Expansion table[] = {
     SIMD_AND_QUAD("shuffle", "t:tn", shuffle),

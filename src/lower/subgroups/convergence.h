@@ -14,8 +14,9 @@ llvm::SetVector<llvm::Function *> convergingFunctions(llvm::Module &module);
 /// which lanes at different depths would meet.
 PassFunction refuseRecursiveSubgroups;
 
-/// Needs final control flow. Drops the markers of turns.h, turns a subgroup's barrier into the workgroup's where the device has none that is wide
-/// enough, and tells the interface whether the code relies on the width of the device's subgroups.
+/// Needs final control flow. Drops the markers of turns.h, turns a subgroup's barrier into the workgroup's where the
+/// device has none that is wide enough, and tells the interface whether the code relies on the width of the device's
+/// subgroups.
 PassFunction settleSubgroups;
 
 } // namespace unpoint::lower

@@ -52,8 +52,9 @@ public:
     if (const DILocation *end = loop.getLocRange().getEnd(); end && !end->getInlinedAt()) extendTo(*end);
   }
 
+  /// The end is the place of the last token, which may be a macro that holds the operation.
   bool holds(const DILocation &place) const {
-    if (first && precedes(*first, place) && precedes(place, *last)) return true;
+    if (first && precedes(*first, place) && !precedes(*last, place)) return true;
     return any_of(blocksAround(place), [&](const DIScope *scope) {
       return instructionsIn.contains(scope) && instructionsIn.at(scope) < instructions;
     });
@@ -80,7 +81,8 @@ public:
   }
 
   void run() {
-    while (adoptExitsOfOneLoop()) {}
+    while (adoptExitsOfOneLoop()) {
+    }
     const DominatorTree dominators(function);
     const LoopInfo loops(dominators);
     SmallPtrSet<const Loop *, 8> seen;
@@ -179,7 +181,7 @@ private:
   }
 
   Function &function;
-  SmallVector<Instruction *> operations; ///< and the calls that may reach one
+  SmallVector<Instruction *> operations;      ///< and the calls that may reach one
   SmallPtrSet<const BasicBlock *, 8> settled; ///< loops, by their headers
 };
 

@@ -16,8 +16,7 @@ namespace {
 SetVector<Function *> synchronizingFunctions(Module &module, ArrayRef<CallInst *> calls) {
   SmallVector<Function *> roots;
   for (Function &function : module)
-    if (const std::optional<Op> op = ir::operationOf(function); op && involvesOthers(*op))
-      roots.push_back(&function);
+    if (const std::optional<Op> op = ir::operationOf(function); op && involvesOthers(*op)) roots.push_back(&function);
   SetVector<Function *> direct = ir::withCallers(roots);
   if (none_of(direct, [](const Function *function) { return function->hasAddressTaken(); })) return direct;
   for (CallInst *call : calls)
@@ -49,7 +48,8 @@ bool markBarriers(Module &module, Context & /*context*/) {
   const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
   const SetVector<Function *> synchronizing = synchronizingFunctions(module, calls);
   for (Function &function : module)
-    if (!function.isIntrinsic() && !synchronizing.contains(&function) && function.getName() != ir::rejoinMarker) function.setNotConvergent();
+    if (!function.isIntrinsic() && !synchronizing.contains(&function) && function.getName() != ir::rejoinMarker)
+      function.setNotConvergent();
   for (Function *function : synchronizing) {
     if (touchesNoMemory(function)) continue;
     function->setAttributes(withoutExclusiveMemory(llvm, function->getAttributes(), function->arg_size()));

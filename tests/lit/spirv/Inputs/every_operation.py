@@ -16,18 +16,23 @@ rows = re.findall(r'^OPERATION\(\w+, "(\w+)", (\w+),', Path(sys.argv[1]).read_te
 names = [name for name, _ in rows]
 approximations = names[names.index("inverse_sqrt") : names.index("pow") + 1]
 
+
+def takes(name: str, scalar: str) -> bool:
+    return not name.startswith("subgroup_") or scalar not in ("f16", "f64")
+
+
 print("storage @buffer: u32[] binding(0, 0)\nworkgroup @shared: u32")
 for scalar in samples["Int"] | samples["Bool"] | samples["Float"]:
     print(f"private @{scalar}: {scalar}")
 print("compute @main size(1, 1, 1) {")
 for name, shape in rows:
     if shape == "BuiltIn":
-        print(f"%{name} = {name} 2\nstore @u32, %{name}")
+        print(f"%{name} = {name} {0 if name.startswith('subgroup_') else 2}\nstore @u32, %{name}")
     elif shape == "AtomicUpdate":
         print(f"{name} @buffer[0], 1\n{name} @shared, 1")
     elif match := re.fullmatch("(Int|Word|Bool|Float)(.+)", shape):
         for scalar, value in samples[match[1]].items():
-            if scalar != "f64" or name not in approximations:
+            if (scalar != "f64" or name not in approximations) and takes(name, scalar):
                 print(f"%{name}.{scalar} = precise {name}", ", ".join([value] * counts[match[2]]))
                 print(f"store @{'bool' if match[2] == 'Compare' else scalar}, %{name}.{scalar}")
 print("}")
