@@ -21,7 +21,7 @@ from harness.process import Failure
 from workloads import WORKLOADS
 
 SHADER_PARTS = ["check", "amd", "lavapipe", "gpu"]
-PARTS = [*SHADER_PARTS, "compile", "passes", "growth"]
+PARTS = [*SHADER_PARTS, "compile", "maths", "passes", "growth"]
 
 
 def parse_options() -> argparse.Namespace:
@@ -70,6 +70,8 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
         measure_shaders(options, [shaders.compile_pair(workload, options.flags, folder) for workload in workloads])
     if workloads and "compile" in options.parts:
         compiler.compare_with_clang(workloads, options.every, options.rounds or 4, folder)
+    if "maths" in options.parts:
+        compiler.measure_maths(options.rounds or 30, folder)
     if workloads and "passes" in options.parts:
         compiler.profile_passes(workloads, folder)
     if generators and "growth" in options.parts:

@@ -98,6 +98,19 @@ def compare_with_clang(workloads: Sequence[Workload], every: int, rounds: int, f
     print_table("Compiling OpenCL C: ours / clang's", ["File", "Ratio", "CPU ms", "Peak MB"], rows)
 
 
+def measure_maths(rounds: int, folder: Path) -> None:
+    expressions = ["x[i] * x[i + 1]", "sin(x[i]) + pow(x[i], x[i + 1])"]
+    sources = [folder / f"maths-{index}.cl" for index in range(len(expressions))]
+    for source, expression in zip(sources, expressions, strict=True):
+        source.write_text(f"kernel void k(global float *x) {{ size_t i = get_global_id(0); x[i] = {expression}; }}\n")
+    costs = costs_in_turns([unpoint(source, folder / "k.spv") for source in sources], rounds, folder)
+    rows = [
+        [f"`{expression}`", f"{cost.milliseconds:.1f}", f"{cost.milliseconds / costs[0].milliseconds:.2f}"]
+        for expression, cost in zip(expressions, costs, strict=True)
+    ]
+    print_table("The cost of the maths library", ["A kernel that computes", "CPU ms", "Ratio"], rows)
+
+
 def costs_by_pass(command: Command, folder: Path) -> dict[str, Cost]:
     """For each pass, the time of all its runs, and how much they raised the peak."""
     log = folder / "log"

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from .maths_functions import COMPLEX_FUNCTIONS, FUNCTIONS, ROUNDED, Function
+from .maths_functions import COMPLEX_FUNCTIONS, FUNCTIONS, NEXT_FLOAT, ROUNDED, Function
 from .process import Failure, Skip
 from .suite import Experiment, Test
 
@@ -123,7 +123,7 @@ class Variant:
 approximation = partial(Variant, allowed=lambda _: 8192, approximate=True)
 
 VARIANTS = {
-    "": Variant(samples=16384),
+    "": Variant(samples=16384, functions=(*FUNCTIONS, NEXT_FLOAT)),
     "half/": Variant(format=HALF, allowed=lambda bound: min(bound, 1)),
     # The reference is itself rounded to a double, some more than once.
     "double/": Variant(format=DOUBLE, allowed=lambda bound: bound + 1 if bound > ROUNDED else bound),

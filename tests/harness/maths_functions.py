@@ -130,6 +130,9 @@ FUNCTIONS = [
     Function("lgamma_r", 16, libm("lgamma"), expression="lgamma_r(x, &count)", floor=1),
 ]  # fmt: skip
 
+# Its result depends on the format.
+NEXT_FLOAT = Function("nextafter", EXACT, ctypes.CFUNCTYPE(*[ctypes.c_float] * 3)(("nextafterf", LIBM)), "xy")
+
 
 def on_complex(name: str, expression: str, reference: Callable[[complex], complex]) -> Function:
     """The complex `w` is `x + iy`. One number stands for both parts of the result."""

@@ -6,7 +6,7 @@ namespace unpoint::lower {
 
 /// Gives a body to the maths functions of ir/maths.h. One with an exact result becomes an instruction or an intrinsic
 /// where LLVM has one. A call that allows approximation uses the device's instruction, where there is one.
-/// The rest call libclc's scalar functions, of which only those needed are loaded.
+/// The rest call the library's scalar functions, of which only those needed are loaded.
 ///
 /// Needs direct calls. Adds tables and uses pointers, so it comes before pointers are lowered.
 bool linkMaths(llvm::Module &module, Context &context);

@@ -1,5 +1,10 @@
 ; RUN: %unpoint pass link-maths %s | FileCheck %s --implicit-check-not=@_Z3cosf
 
+; The library was optimized when it was built, and stays marked so for later clean-ups.
+; RUN: %unpoint pass link-maths,drop-assumptions %s | FileCheck %s --check-prefix=MARKED
+; MARKED: define internal {{.*}}@_Z3sinf({{.*}} [[ATTRIBUTES:#[0-9]+]]
+; MARKED: attributes [[ATTRIBUTES]] = { "unpoint-optimized" }
+
 ; CHECK-LABEL: @accurate(
 ; CHECK-COUNT-2: call float @_Z3sinf(
 ; CHECK: call float @_Z4cbrtf(
