@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/CtorUtils.h>
@@ -87,6 +88,17 @@ void answerWhetherDefined(Module &module, const SmallPtrSetImpl<const Value *> &
   }
 }
 
+/// A constant without a value is zero. A GPU divides by it without harm, but LLVM would make all that follows poison.
+void guardDivisions(Function &constructor) {
+  for (Instruction &instruction : instructions(constructor)) {
+    if (!instruction.isIntDivRem()) continue;
+    IRBuilder<> builder(&instruction);
+    Value *divisor = instruction.getOperand(1);
+    instruction.setOperand(
+        1, builder.CreateSelect(builder.CreateIsNull(divisor), ConstantInt::get(divisor->getType(), 1), divisor));
+  }
+}
+
 /// LLVM's evaluator gives up at a direct call of an intrinsic, but folds an indirect one. So while this lives, the
 /// calls that a constructor may reach go through a cast.
 class IndirectIntrinsics {
@@ -156,6 +168,7 @@ std::vector<std::string> missingConstants(const Module &module, const Options &o
 void runConstructors(Module &module) {
   bool ranAll = true;
   optimizeGlobalCtorsList(module, [&](uint32_t /*priority*/, Function *constructor) {
+    guardDivisions(*constructor);
     const IndirectIntrinsics foldable(*constructor);
     Evaluator evaluator(module.getDataLayout(), nullptr);
     Constant *result = nullptr;

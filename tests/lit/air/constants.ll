@@ -45,9 +45,14 @@ target triple = "air64-apple-macosx14.0.0"
 
 define internal void @construct() section "air.static_init" {
   %has_bias = load i8, ptr addrspace(2) @has_bias.init
-  %exists = call i8 @air.normalize_function_constant_predicate.i8(i8 %has_bias)
-  store i8 %exists, ptr addrspace(2) @exists
   %count = load i16, ptr addrspace(2) @count.init
+  ; has_bias && 84 % count == 0
+  %rest = srem i16 84, %count
+  %divides = icmp eq i16 %rest, 0
+  %divides.byte = zext i1 %divides to i8
+  %both = and i8 %has_bias, %divides.byte
+  %exists = call i8 @air.normalize_function_constant_predicate.i8(i8 %both)
+  store i8 %exists, ptr addrspace(2) @exists
   %twice = mul i16 %count, 2
   store i16 %twice, ptr addrspace(2) @twice
   %is_defined = call i1 @air.is_function_constant_defined(ptr addrspace(2) @pair.init)
