@@ -60,8 +60,14 @@ def through_glslang(shader: Path, entry: Entry, *language: str) -> Path:
 
 def validate_hlsl(shader: Path, entry: Entry) -> Path:
     options = ["-entry", entry["symbol"], "-stage", "compute", "-target", "spirv", "-O0"]
-    call("validate", tools.SLANG_PYTHON, HERE / "slangc.py", shader, *options)
-    return through_glslang(shader, entry, "-D", "-e", entry["symbol"])
+    slangc = [tools.SLANG_PYTHON, HERE / "slangc.py", shader, *options]
+    if "subgroups" not in entry["features"]:
+        call("validate", *slangc)
+        return through_glslang(shader, entry, "-D", "-e", entry["symbol"])
+    # glslang takes WavePrefixSum to include the lane's own value, and declares a lane's index more than once.
+    spirv = Path(f"{shader}.spv")
+    call("validate", *slangc, "-profile", "spirv_1_3", "-fvk-use-entrypoint-name", "-o", spirv)
+    return validate_spirv(spirv, entry)
 
 
 def validate_wgsl(shader: Path, entry: Entry) -> Path:

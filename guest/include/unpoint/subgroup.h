@@ -119,8 +119,14 @@ static inline uint32_t unpoint_lane_above(uint32_t delta) {
 
 #ifdef __cplusplus
 #define UNPOINT_C_BOOL bool
+#else
+#define UNPOINT_C_BOOL _Bool
+#endif
+
+// Clang has `_Generic` in C++ too, and reads it in far less time than these overloads.
+#if defined(__cplusplus) && !defined(__clang__)
 #define UNPOINT_OVERLOAD(name, suffix, T)                                                                              \
-  template <class... Rest> [[gnu::always_inline]] inline T unpoint_typed_##name(T value, Rest... rest) {               \
+  template <class... Rest> inline T unpoint_typed_##name(T value, Rest... rest) {                                      \
     return static_cast<T>(unpoint_subgroup_##name##_##suffix(value, rest...));                                         \
   }
 extern "C++" {
@@ -136,12 +142,11 @@ UNPOINT_C_INTEGERS(UNPOINT_OVERLOAD, bitwise_xor)
 }
 #define UNPOINT_TYPED(types, name, ...) unpoint_typed_##name(__VA_ARGS__)
 #else
-#define UNPOINT_C_BOOL _Bool
 #define UNPOINT_ASSOCIATE(name, suffix, T) , T : unpoint_subgroup_##name##_##suffix
 #define UNPOINT_FIRST_OF(first, ...) (first)
 #define UNPOINT_TYPED(types, name, ...)                                                                                \
-  ((__typeof__(UNPOINT_FIRST_OF(__VA_ARGS__, 0)))_Generic(UNPOINT_FIRST_OF(__VA_ARGS__, 0)                             \
-                                                              types(UNPOINT_ASSOCIATE, name))(__VA_ARGS__))
+  (__extension__(__typeof__(UNPOINT_FIRST_OF(__VA_ARGS__, 0))) _Generic(UNPOINT_FIRST_OF(__VA_ARGS__, 0) types(        \
+      UNPOINT_ASSOCIATE, name))(__VA_ARGS__))
 #endif
 
 #endif

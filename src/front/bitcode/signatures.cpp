@@ -74,6 +74,9 @@ Candidate describe(const Function &function) {
                                   function.getCallingConv());
   candidate.returnsValue = !function.getReturnType()->isVoidTy() || function.hasStructRetAttr();
   candidate.workgroupSize = requiredSize(function);
+  if (const MDNode *lanes = function.getMetadata("intel_reqd_sub_group_size"); lanes && lanes->getNumOperands())
+    if (const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(lanes->getOperand(0)))
+      candidate.kernel.interface.subgroupSize = number->getLimitedValue(UINT32_MAX);
   if (function.isVarArg()) candidate.obstacle = "it is variadic";
   for (const llvm::Argument &parameter : function.args()) {
     const Type *type = valueTypeOf(parameter);

@@ -13,7 +13,7 @@ from ..suite import Experiment, Setting, Test, seed_range
 from .statements import Lanes, Subgroup, Writer
 
 GROUPS = 2
-WORKGROUP_SIZES = [(64, 1, 1), (128, 1, 1), (75, 1, 1), (8, 5, 2)]
+WORKGROUP_SIZES = [(64, 1, 1), (128, 1, 1), (75, 1, 1), (6, 5, 2)]
 DEMANDED_SIZES = [0, 0, 32, 32, 32, 16, 4]
 DEVICE_SIZES = {"lavapipe": 8, "swiftshader": 4}
 

@@ -63,7 +63,7 @@ fn lanes_meet_only_those_on_their_own_path() {
     cpu::dispatch_subgroups(1, 12, 8, || {
         let lane = subgroup::lane();
         let lanes = if subgroup::id() == 0 { 8 } else { 4 };
-        if lane % 2 == 0 {
+        if lane & 1 == 0 {
             assert_eq!(subgroup::ballot(true), [0x55 & ((1 << lanes) - 1), 0, 0, 0]);
         } else {
             assert_eq!(subgroup::exclusive(subgroup::Add, 1.5f32), (lane / 2) as f32 * 1.5);
