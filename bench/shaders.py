@@ -63,7 +63,8 @@ def compile_pair(workload: Workload, flags: Sequence[str], folder: Path) -> Pair
     our_folder, twin_folder = folder / workload.name / "ours", folder / workload.name / "twin"
     our_folder.mkdir(parents=True, exist_ok=True)
     twin_folder.mkdir(exist_ok=True)
-    options = [*workload.flags, *flags]
+    # The twins take their values as push constants too.
+    options = ["--push-constants", *workload.flags, *flags]
     ours = compile_kernel(workload.source, workload.name, workload.workgroup_size, "spirv", options, our_folder)
     twin = compile_twin(workload, ours, twin_folder)
     return Pair(workload, (ours, twin), [encode(argument) for argument in workload.data()])

@@ -66,6 +66,8 @@ struct Options {
 
   uint32_t jobs = 1;      ///< threads that lower entry points at once; 0 is one for each processor
   bool freeMemory = true; ///< a program that exits after one request saves time by leaving that to the system
+
+  bool pushConstants = false; ///< values of up to 128 bytes in all are push constants, where the target has them
 };
 
 } // namespace unpoint

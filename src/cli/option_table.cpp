@@ -133,6 +133,8 @@ std::vector<Option> kernelOptions() {
       {"--global-offset", "", "Add an offset from the host to global ids",
        [](Use use) { use.request.options.globalOffset = true; }},
       {"--print-buffer", "BYTES", "Room for what printf records (default: 1048576)", setPrintBuffer},
+      {"--push-constants", "", "Pass values as push constants if they fit in 128 bytes (SPIR-V and GLSL)",
+       [](Use use) { use.request.options.pushConstants = true; }},
       {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
        [](Use use) { use.request.options.maxRecursion = positive(use, use.value, "a number"); }},
       {"--f64", "exact|demote", "Whether doubles are computed in single precision (default: exact)", setDoubles},

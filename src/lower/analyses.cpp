@@ -21,6 +21,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
 
@@ -29,6 +30,20 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
+bool indexesSmallLocal(const Loop &loop) {
+  constexpr uint64_t smallBytes = 512;
+  for (const BasicBlock *block : loop.blocks()) {
+    for (const Instruction &instruction : *block) {
+      const auto *address = dyn_cast_or_null<Instruction>(getLoadStorePointerOperand(&instruction));
+      const auto *local =
+          address && loop.contains(address) ? dyn_cast<AllocaInst>(getUnderlyingObject(address)) : nullptr;
+      const std::optional<TypeSize> size = local ? local->getAllocationSize(block->getDataLayout()) : std::nullopt;
+      if (size && size->getFixedValue() <= smallBytes) return true;
+    }
+  }
+  return false;
+}
+
 class GpuCostModel final : public TargetTransformInfoImplCRTPBase<GpuCostModel> {
 public:
   explicit GpuCostModel(const DataLayout &layout) : TargetTransformInfoImplCRTPBase(layout) {}
@@ -36,6 +51,14 @@ public:
   bool hasBranchDivergence(const Function * /*function*/) const override { return true; }
   // The inputs may have been compiled for different processors, which means nothing here.
   bool areInlineCompatible(const Function * /*caller*/, const Function * /*callee*/) const override { return true; }
+
+  /// A small local array stays in registers only if the loops that index it are unrolled, which is worth much code.
+  void getUnrollingPreferences(Loop *loop, ScalarEvolution & /*evolution*/, TTI::UnrollingPreferences &preferences,
+                               OptimizationRemarkEmitter * /*remarks*/) const override {
+    constexpr unsigned instructionsForAnArray = 2500;
+    if (indexesSmallLocal(*loop)) preferences.Threshold = instructionsForAnArray;
+    preferences.MaxCount = 1; // unrolling in part is left to the driver
+  }
 };
 
 template <class... Analysis, class Manager> void add(Manager &manager) {

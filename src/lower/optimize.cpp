@@ -7,6 +7,7 @@
 #include "lower/growth/inline_chains.h"
 #include "lower/growth/limit_scans.h"
 #include "lower/growth/promote_nearby.h"
+#include "lower/threading.h"
 
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/IPO/ArgumentPromotion.h>
@@ -70,40 +71,52 @@ template <class... Pass> auto onUnoptimizedFunctions(Pass... passes) {
 
 SROAPass splitLocals() { return {SROAOptions::ModifyCFG}; }
 auto simplifyBranches() { return SimplifyBranches(SimplifyCFGOptions().convertSwitchRangeToICmp(true)); }
+auto hoistAndSimplifyBranches() {
+  return SimplifyBranches(SimplifyCFGOptions().convertSwitchRangeToICmp(true).hoistCommonInsts(true));
+}
 IPSCCPPass propagateConstants() { return {IPSCCPOptions(false)}; }
 
 ModuleInlinerWrapperPass inliner(int budget) {
   ModuleInlinerWrapperPass pass(getInlineParams(budget), false);
   pass.getPM().addPass(ArgumentPromotionPass());
   pass.getPM().addPass(createCGSCCToFunctionPassAdaptor(
-      sequence<FunctionPassManager>(splitLocals(), EarlyCSEPass(), InstCombinePass(), simplifyBranches())));
+      sequence<FunctionPassManager>(splitLocals(), EarlyCSEPass(), InstCombinePass(), simplifyBranches(),
+                                    IfThreaded(sequence<FunctionPassManager>(InstCombinePass(), simplifyBranches())))));
   pass.getPM().addPass(PostOrderFunctionAttrsPass());
   return pass;
 }
 
 /// An iterator's `next` becomes `i + (i < end)`, followed by a branch on the same test. Moved behind the branch, that
-/// is `i + 1`, which the loop passes understand. Jump threading would do as much, but it copies blocks.
+/// is `i + 1`, which the loop passes understand.
 auto useBranchConditions() {
   return sequence<FunctionPassManager>(SinkingPass(), EarlyCSEPass(), CorrelatedValuePropagationPass());
 }
 
 auto loopPasses() {
-  return sequence<FunctionPassManager>(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
-                                       createFunctionToLoopPassAdaptor(sequence<LoopPassManager>(
-                                           IndVarSimplifyPass(false), LoopDeletionPass(), LoopFullUnrollPass())));
+  return sequence<FunctionPassManager>(
+      createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
+      createFunctionToLoopPassAdaptor(sequence<LoopPassManager>(IndVarSimplifyPass(false), LoopDeletionPass())),
+      LoopUnrollPass(LoopUnrollOptions().setPeeling(false).setPartial(false).setRuntime(false).setUpperBound(false)));
+}
+
+auto loopsAndMemory() {
+  return sequence<FunctionPassManager>(loopPasses(), splitLocals(), GVNPass(GVNOptions().setPRE(false)),
+                                       MemCpyOptPass(), DSEPass(), InstCombinePass(), splitLocals(), RemoveDeadCode(),
+                                       simplifyBranches());
 }
 
 bool inlineAndOptimize(Module &module, int budget) {
-  return runLlvmPasses(module,
-                       sequence<ModulePassManager>(
-                           onFunctions(LowerExpectIntrinsicPass(), PromoteNearby(), splitLocals(), simplifyBranches()),
-                           InlineChains(), GlobalOptPass(), inliner(budget), propagateConstants(), GlobalOptPass(),
-                           DeadArgumentEliminationPass(),
-                           onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), LimitScans(),
-                                       useBranchConditions(), TailCallElimPass(), loopPasses(), splitLocals(),
-                                       GVNPass(GVNOptions().setPRE(false)), MemCpyOptPass(), DSEPass(),
-                                       InstCombinePass(), splitLocals(), RemoveDeadCode(), simplifyBranches()),
-                           GlobalDCEPass()));
+  return runLlvmPasses(
+      module,
+      sequence<ModulePassManager>(
+          onFunctions(LowerExpectIntrinsicPass(), PromoteNearby(), splitLocals(), simplifyBranches()), InlineChains(),
+          GlobalOptPass(), inliner(budget), propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
+          onFunctions(
+              splitLocals(), LowerConstantIntrinsicsPass(), LimitScans(), useBranchConditions(), TailCallElimPass(),
+              loopsAndMemory(),
+              // An iterator that holds an array has only now left memory, and shows its loop.
+              IfThreaded(sequence<FunctionPassManager>(InstCombinePass(), simplifyBranches(), loopsAndMemory()))),
+          GlobalDCEPass()));
 }
 
 long countIndirectCalls(Module &module) {
@@ -135,11 +148,12 @@ bool optimizeAgain(Module &module, Context &context) {
 
 bool simplify(Module &module, Context &context) {
   if (!context.options.optimize) return tidy(module, context);
-  return runLlvmPasses(module, sequence<ModulePassManager>(propagateConstants(), DeadArgumentEliminationPass(),
-                                                           onUnoptimizedFunctions(RemoveDeadCode(), simplifyBranches(),
-                                                                                  EarlyCSEPass(true), InstCombinePass(),
-                                                                                  simplifyBranches()),
-                                                           GlobalDCEPass()));
+  return runLlvmPasses(
+      module,
+      sequence<ModulePassManager>(propagateConstants(), DeadArgumentEliminationPass(),
+                                  onUnoptimizedFunctions(RemoveDeadCode(), simplifyBranches(), EarlyCSEPass(true),
+                                                         InstCombinePass(), EarlyCSEPass(), hoistAndSimplifyBranches()),
+                                  GlobalDCEPass()));
 }
 
 bool tidy(Module &module, Context & /*context*/) {

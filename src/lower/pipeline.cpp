@@ -15,6 +15,7 @@
 #include "lower/entry/grid.h"
 #include "lower/entry/group_count.h"
 #include "lower/entry/normalize.h"
+#include "lower/entry/push_constants.h"
 #include "lower/forms.h"
 #include "lower/optimize.h"
 #include "lower/pointers/check_bounds.h"
@@ -28,10 +29,13 @@
 #include "lower/pointers/packed_fields.h"
 #include "lower/pointers/promote_variables.h"
 #include "lower/pointers/storage_kinds.h"
+#include "lower/pointers/strides.h"
+#include "lower/pointers/vectorize_variables.h"
 #include "lower/scalars/doubles.h"
 #include "lower/scalars/flatten_values.h"
 #include "lower/scalars/legalize_scalars.h"
 #include "lower/scalars/link_maths.h"
+#include "lower/scalars/narrow_integers.h"
 #include "lower/subgroups/convergence.h"
 #include "lower/subgroups/link_subgroups.h"
 #include "lower/subgroups/turns.h"
@@ -101,15 +105,19 @@ constexpr Step steps[] = {
     {.name = "clone-by-region", .run = cloneByRegion, .needs = directCalls | noRecursion},
     {"expand-lengths", expandLengths},
     {"expand-storage-kinds", expandStorageKinds},
+    {.name = "narrow-counters", .run = narrowCounters, .needs = flat},
     {"pass-group-count", passGroupCount},
     {"allow-for-packed-fields", allowForPackedFields},
     {"check-memory-limits", checkMemoryLimits},
     {.name = "merge-regions", .run = mergeRegions, .needs = fixedAllocas | noRecursion},
+    {"expose-strides", exposeStrides},
     {.name = "lower-pointers", .run = lowerPointers, .needs = plainCalls | plainMemory, .gives = noPointers},
     {"simplify", simplify},
     // These need the indices that have just become constant or equal.
     {.name = "merge-narrow-stores", .run = mergeNarrowStores, .needs = noPointers},
     {.name = "promote-variables", .run = promoteVariables, .needs = noPointers},
+    {"simplify", simplify, When::IfPreviousChanged},
+    {.name = "vectorize-variables", .run = vectorizeVariables, .needs = noPointers},
     {"simplify", simplify, When::IfPreviousChanged},
     {.name = "move-large-data", .run = moveLargeData, .needs = noPointers},
     // After the last clean-up that can prove a trap dead.
@@ -124,6 +132,7 @@ constexpr Step steps[] = {
     // Now that sizes are final, emulation included.
     {.name = "share-calls", .run = shareCalls, .needs = noRecursion},
     {"merge-many-returns", mergeManyReturns},
+    {"choose-push-constants", choosePushConstants},
     // Last of those that change branches, because simplifying branches can tangle loops again.
     {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
     {"settle-subgroups", settleSubgroups},

@@ -1,3 +1,4 @@
+#include "core/dispatch_limits.h"
 #include "runtime/error.h"
 #include "runtime/job.h"
 
@@ -50,6 +51,8 @@ void checkLimits(const Job &job, const VkPhysicalDeviceLimits &limits) {
     require(job.workgroupSize[axis], limits.maxComputeWorkGroupSize[axis],
             concat("threads along ", name, " in a workgroup"));
     require(job.groups[axis], limits.maxComputeWorkGroupCount[axis], concat("workgroups along ", name));
+    if (uint64_t{job.groups[axis]} * job.workgroupSize[axis] > maxThreadsAlongAnAxis)
+      fail("a dispatch can have at most ", maxThreadsAlongAnAxis, " threads along ", name);
     invocations *= job.workgroupSize[axis];
   }
   require(invocations, limits.maxComputeWorkGroupInvocations, "threads in a workgroup");

@@ -47,7 +47,9 @@ void GraphShape::adoptShortExits(const Loop &loop) {
   SmallVector<BasicBlock *> exits;
   loop.getUniqueExitBlocks(exits);
   // A loop is left by at least one `break`, so that what holds for breaks covers a result that is returned from it.
-  if (!exits.empty() && !loop.getHeader()->getParent()->getReturnType()->isVoidTy() &&
+  // Drivers do better with one too, unless it needs a flag to get out of an outer loop.
+  const bool hasResult = !loop.getHeader()->getParent()->getReturnType()->isVoidTy();
+  if (!exits.empty() && (hasResult || loop.isOutermost()) &&
       all_of(exits, [&](const BasicBlock *exit) { return facts[exit].onlyReturns; }))
     facts[exits.front()].onlyReturns = false;
   erase_if(exits, [&](const BasicBlock *exit) { return facts[exit].onlyReturns; });

@@ -69,6 +69,13 @@ bool isPrecise(Op op, const Instruction &instruction) {
   return is_contained({Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::Fma}, op) && !instruction.hasAllowContract();
 }
 
+bool isIndex(const Instruction &value) {
+  return any_of(value.uses(), [](const Use &use) {
+    return use.getOperandNo() == 1 && ir::operationCalledBy(*use.getUser()) &&
+           use.getUser()->getOperand(0)->getType()->isPointerTy();
+  });
+}
+
 bool isBoolean(const Value *value, bool wanted) {
   return value->getType()->isIntegerTy(1) && isa<ConstantInt>(value) && cast<ConstantInt>(value)->isOne() == wanted;
 }
@@ -199,7 +206,7 @@ ValueId Translator::binary(const BinaryOperator &instruction, Builder &builder) 
   if (instruction.getType()->isIntegerTy(1)) return apply(lookUp(logic, opcode, instruction), instruction, 2, builder);
   // LLVM makes an `or` of a sum that cannot carry, but it is the sum that a driver folds into an address.
   const auto *disjoint = dyn_cast<PossiblyDisjointInst>(&instruction);
-  if (disjoint && disjoint->isDisjoint() && isa<Constant>(instruction.getOperand(1)))
+  if (disjoint && disjoint->isDisjoint() && (isa<Constant>(instruction.getOperand(1)) || isIndex(instruction)))
     return apply(Op::Add, instruction, 2, builder);
   return apply(lookUp(arithmetic, opcode, instruction), instruction, 2, builder);
 }

@@ -81,6 +81,9 @@ struct Translation {
 
 constexpr Translation translations[] = {
     {flag::OPT_ffast_math, "-ffp-contract=fast"},
+    {flag::OPT_cl_fast_relaxed_math, "-ffp-contract=fast"},
+    {flag::OPT_cl_unsafe_math_optimizations, "-ffp-contract=fast"},
+    {flag::OPT_cl_mad_enable, "-ffp-contract=fast"},
     {flag::OPT_fno_strict_aliasing, "-relaxed-aliasing"},
     {flag::OPT_fstrict_aliasing, nullptr, "-relaxed-aliasing"},
     {flag::OPT_funsigned_char, "-fno-signed-char"},

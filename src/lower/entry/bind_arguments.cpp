@@ -2,6 +2,7 @@
 
 #include "ir/reachable.h"
 #include "lower/calls/dynamic_stack.h"
+#include "lower/entry/push_constants.h"
 #include "lower/entry/resources.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -30,9 +31,7 @@ public:
     declareBuffers();
     declareWorkgroupArguments();
     layOutValues();
-    const Target target = context.options.target;
-    if (wanted && entry.parameters && (target == Target::Spirv || target == Target::Glsl))
-      entry.parameters->kind = wanted->kind;
+    if (wanted && entry.parameters && hasPushConstants(context.options.target)) entry.parameters->kind = wanted->kind;
     if (!context.diagnostics.failed()) replaceEntry(ir::entryOf(module));
   }
 

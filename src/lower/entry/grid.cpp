@@ -1,5 +1,6 @@
 #include "lower/entry/grid.h"
 
+#include "core/dispatch_limits.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/calls/dynamic_stack.h"
@@ -14,9 +15,11 @@ namespace {
 
 using Role = ImplicitParameter::Role;
 
-CallInst *fromDevice(IRBuilderBase &builder, Op op, uint32_t axis) {
+/// A built-in input that is below `end`.
+CallInst *fromDevice(IRBuilderBase &builder, Op op, uint32_t axis, uint32_t end = maxThreadsAlongAnAxis) {
   CallInst *input = ir::callOperation(builder, op, builder.getInt32Ty(), {builder.getInt32(axis)});
   input->addRetAttr(Attribute::NoUndef);
+  input->addRangeRetAttr({APInt(32, 0), APInt(32, end)});
   return input;
 }
 
@@ -39,7 +42,9 @@ Value *Grid::globalSize(uint32_t axis) {
 }
 
 Value *Grid::groupId(uint32_t axis) { return fromDevice(builder, Op::GroupId, axis); }
-Value *Grid::groupCount(uint32_t axis) { return fromDevice(builder, Op::GroupCount, axis); }
+Value *Grid::groupCount(uint32_t axis) {
+  return fromDevice(builder, Op::GroupCount, axis, maxThreadsAlongAnAxis / context.entry.workgroupSize[axis] + 1);
+}
 
 Value *Grid::localId(uint32_t axis) {
   if (!isPacked() || !mayBePartial(axis)) return deviceLocalId(axis);
@@ -93,9 +98,7 @@ bool Grid::isPacked() const {
 Value *Grid::deviceLocalId(uint32_t axis) {
   const uint32_t size = context.entry.workgroupSize[axis];
   if (size == 1) return builder.getInt32(0);
-  CallInst *id = fromDevice(builder, Op::LocalId, axis);
-  id->addRangeRetAttr({APInt(32, 0), APInt(32, size)});
-  return id;
+  return fromDevice(builder, Op::LocalId, axis, size);
 }
 
 Value *Grid::fromHost(Role role, uint32_t axis) {

@@ -16,10 +16,10 @@ bool isAllOnes(const Value *value) { return isa<Constant>(value) && cast<Constan
 
 } // namespace
 
-Value *Position::in(IRBuilderBase &builder, int64_t unit) const {
+Value *Position::in(IRBuilderBase &builder, int64_t unit, bool isAccessed) const {
   const auto word = [&](int64_t value) { return builder.getInt32(static_cast<uint32_t>(value)); };
   if (known.stride % unit) return builder.CreateLShr(inBytes(builder), Log2_64(unit));
-  return builder.CreateAdd(builder.CreateMul(index, word(known.stride / unit)),
+  return builder.CreateAdd(builder.CreateMul(index, word(known.stride / unit), "", false, isAccessed),
                            word(divideFloorSigned(known.bias, unit)));
 }
 
@@ -34,7 +34,7 @@ AccessSplitter::AccessSplitter(IRBuilderBase &builder, const Variable &variable,
 
 void AccessSplitter::locateUnits() {
   const unsigned unit = variable.unitBytes();
-  firstUnit = position.in(builder, unit);
+  firstUnit = position.in(builder, unit, true);
   Value *lead = builder.getInt32(0);
   if (position.known.stride % unit == 0)
     lead = builder.getInt32(mod(position.known.bias, unit));
@@ -67,23 +67,30 @@ Value *AccessSplitter::elementIndex(unsigned nth) {
   return builder.CreateAdd(position.in(builder, int64_t{variable.lanes} * variable.unitBytes()), builder.getInt32(nth));
 }
 
-Parts AccessSplitter::pathTo(Value *index) {
+Parts AccessSplitter::pathTo(unsigned nth) {
   if (variable.form == Variable::Form::Single) return {variable.object};
+  if (variable.form == Variable::Form::Fields) {
+    const auto recordBytes = static_cast<int64_t>(variable.fields.size() * variable.unitBytes());
+    Position unit = position;
+    unit.known.bias += int64_t{nth} * variable.unitBytes();
+    return {variable.fields[mod(unit.known.bias, recordBytes) / variable.unitBytes()], unit.in(builder, recordBytes)};
+  }
+  Value *index = unitIndex(nth);
   if (variable.lanes == 1) return {variable.object, index};
   return {variable.object, builder.CreateLShr(index, Log2_32(variable.lanes)),
           builder.CreateAnd(index, variable.lanes - 1)};
 }
 
-Type *AccessSplitter::typeAt(Value *index) const {
+Type *AccessSplitter::typeAt(const Parts &path) const {
   if (variable.form != Variable::Form::Members) return variable.unit;
-  return GetElementPtrInst::getTypeAtIndex(cast<GlobalVariable>(variable.object)->getValueType(), index);
+  return GetElementPtrInst::getTypeAtIndex(cast<GlobalVariable>(variable.object)->getValueType(), path.back());
 }
 
-Value *AccessSplitter::loadUnit(Value *index) {
-  Type *type = typeAt(index);
+Value *AccessSplitter::loadUnit(unsigned nth) {
+  const Parts path = pathTo(nth);
+  Type *type = typeAt(path);
   if (!type) return ConstantInt::get(unitBits, 0); // past the end of the parameters
-  return builder.CreateBitCast(ir::callOperation(builder, isAtomic ? Op::AtomicLoad : Op::Load, type, pathTo(index)),
-                               unitBits);
+  return builder.CreateBitCast(ir::callOperation(builder, isAtomic ? Op::AtomicLoad : Op::Load, type, path), unitBits);
 }
 
 Parts AccessSplitter::loadUnits() {
@@ -95,7 +102,7 @@ Parts AccessSplitter::loadUnits() {
         units.push_back(builder.CreateBitCast(builder.CreateExtractValue(element, lane), unitBits));
     }
   }
-  while (units.size() < unitCount) units.push_back(loadUnit(unitIndex(units.size())));
+  while (units.size() < unitCount) units.push_back(loadUnit(units.size()));
   return units;
 }
 
@@ -136,9 +143,10 @@ Parts AccessSplitter::load(Type *laneType, unsigned laneCount) {
   return lanes;
 }
 
-void AccessSplitter::storeUnit(Value *index, Value *bits, Value *mask) {
+void AccessSplitter::storeUnit(unsigned nth, Value *bits, Value *mask) {
+  const Parts path = pathTo(nth);
   const auto update = [&](Op op, Type *result, Value *operand) {
-    Parts arguments = pathTo(index);
+    Parts arguments = path;
     arguments.push_back(operand);
     return ir::callOperation(builder, op, result, arguments);
   };
@@ -147,7 +155,7 @@ void AccessSplitter::storeUnit(Value *index, Value *bits, Value *mask) {
     if (!isZero(bits)) markAsNarrowStore(*update(Op::AtomicOr, unitBits, bits));
     return;
   }
-  if (!isAllOnes(mask)) bits = builder.CreateOr(builder.CreateAnd(loadUnit(index), builder.CreateNot(mask)), bits);
+  if (!isAllOnes(mask)) bits = builder.CreateOr(builder.CreateAnd(loadUnit(nth), builder.CreateNot(mask)), bits);
   update(isAtomic ? Op::AtomicStore : Op::Store, builder.getVoidTy(), builder.CreateBitCast(bits, variable.unit));
 }
 
@@ -183,12 +191,12 @@ void AccessSplitter::store(const Parts &lanes) {
   for (unsigned nth = movesWholeElements() ? storeElements(data) : 0; nth < unitCount; ++nth) {
     Value *bits = funnel(Intrinsic::fshl, data[nth], nth ? data[nth - 1] : zero);
     Value *mask = funnel(Intrinsic::fshl, masks[nth], nth ? masks[nth - 1] : zero);
-    storeUnit(unitIndex(nth), bits, mask);
+    storeUnit(nth, bits, mask);
   }
 }
 
 Value *AccessSplitter::atomic(Op op, ArrayRef<Value *> operands) {
-  Parts arguments = pathTo(firstUnit);
+  Parts arguments = pathTo(0);
   append_range(arguments, operands);
   return ir::callOperation(builder, op, unitBits, arguments);
 }

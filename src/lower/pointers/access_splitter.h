@@ -11,8 +11,8 @@ struct Position {
   llvm::Value *index;
   Offset known;
 
-  /// The offset divided by `unit`, rounded down.
-  llvm::Value *in(llvm::IRBuilderBase &builder, int64_t unit) const;
+  /// The offset divided by `unit`, rounded down. An offset that is accessed cannot have overflowed.
+  llvm::Value *in(llvm::IRBuilderBase &builder, int64_t unit, bool isAccessed = false) const;
   llvm::Value *inBytes(llvm::IRBuilderBase &builder) const { return in(builder, 1); }
 };
 
@@ -34,11 +34,11 @@ private:
   bool movesWholeElements() const;
   llvm::Type *elementType() const;
   llvm::Value *elementIndex(unsigned nth);
-  Parts pathTo(llvm::Value *index);
-  llvm::Type *typeAt(llvm::Value *index) const;
-  llvm::Value *loadUnit(llvm::Value *index);
+  Parts pathTo(unsigned nth);
+  llvm::Type *typeAt(const Parts &path) const;
+  llvm::Value *loadUnit(unsigned nth);
   Parts loadUnits();
-  void storeUnit(llvm::Value *index, llvm::Value *bits, llvm::Value *mask);
+  void storeUnit(unsigned nth, llvm::Value *bits, llvm::Value *mask);
   unsigned storeElements(const Parts &units);
   llvm::Value *funnel(llvm::Intrinsic::ID direction, llvm::Value *high, llvm::Value *low);
   Parts regroup(const Parts &pieces, unsigned pieceBits, llvm::IntegerType *type, unsigned bits, unsigned count);

@@ -114,6 +114,9 @@ private:
     if (!comparison.isEquality() && !(known.inRegion && right.position.known.inRegion))
       return builder.CreateICmp(predicate, pack(comparison.getOperand(0)), pack(comparison.getOperand(1)));
 
+    if (known.isInRegionOrNull && isa<ConstantPointerNull>(comparison.getOperand(1)))
+      return builder.CreateICmp(predicate, left.region, right.region);
+
     const bool sameScale = known.stride == right.position.known.stride && known.bias == right.position.known.bias;
     const auto comparable = [&](const Position &at) {
       return sameScale && known.stride ? at.index : at.inBytes(builder);

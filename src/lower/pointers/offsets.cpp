@@ -13,7 +13,10 @@ namespace {
 
 Offset join(const Offset &one, const Offset &other) {
   const int64_t stride = std::gcd(std::gcd(one.stride, other.stride), one.bias - other.bias);
-  return Offset::normalized(stride, one.bias, one.inRegion && other.inRegion);
+  Offset either = one.movedTo(stride, one.bias);
+  either.inRegion &= other.inRegion;
+  either.isInRegionOrNull = one.isInRegionOrNull && other.isInRegionOrNull;
+  return either;
 }
 
 bool mayMoveFar(const GEPOperator &step, const DataLayout &layout) {
@@ -43,8 +46,8 @@ template <class Key> bool widen(DenseMap<Key, Offset> &known, Key key, const Off
 
 } // namespace
 
-Offset Offset::normalized(int64_t stride, int64_t bias, bool inRegion) {
-  return {stride, stride ? mod(bias, stride) : bias, inRegion};
+Offset Offset::movedTo(int64_t newStride, int64_t newBias) const {
+  return {newStride, newStride ? mod(newBias, newStride) : newBias, inRegion, inRegion};
 }
 
 Align Offset::alignment() const { return Align(MinAlign(stride | bias, 1U << 30)); }
@@ -94,7 +97,7 @@ std::optional<Offset> Offsets::find(const Value &pointer) const {
   if (const auto *step = dyn_cast<GEPOperator>(&pointer)) return after(*step, of(*step->getPointerOperand()));
   if (const auto *cast = dyn_cast<AddrSpaceCastOperator>(&pointer)) return find(*cast->getPointerOperand());
   if (isa<ConstantExpr>(pointer)) return Offset();
-  return Offset{0, 0, !isa<ConstantPointerNull>(pointer)};
+  return Offset{0, 0, !isa<ConstantPointerNull>(pointer), true};
 }
 
 Offset Offsets::after(const GEPOperator &step, const Offset &base) const {
@@ -102,7 +105,7 @@ Offset Offsets::after(const GEPOperator &step, const Offset &base) const {
   const Displacement displacement = displacementOf(step, layout);
   int64_t stride = base.stride;
   for (const auto &[variable, scale] : displacement.terms) stride = std::gcd(stride, scale);
-  return Offset::normalized(stride, base.bias + displacement.constant, base.inRegion);
+  return base.movedTo(stride, base.bias + displacement.constant);
 }
 
 void Offsets::admit(const Value &pointer, std::optional<Offset> offset) {
@@ -135,7 +138,7 @@ void Offsets::visit(const Instruction &instruction) {
     for (const Value *operand : instruction.operand_values())
       if (operand->getType()->isPointerTy()) admit(instruction, find(*operand));
   } else {
-    admit(instruction, isa<AllocaInst>(instruction) ? Offset{0, 0, true} : Offset());
+    admit(instruction, isa<AllocaInst>(instruction) ? Offset{0, 0, true, true} : Offset());
   }
 }
 

@@ -13,8 +13,10 @@ struct Offset {
   int64_t bias = 0;   ///< below the stride, unless that is 0
   /// It comes from a region's address by arithmetic alone, so it is no null pointer or integer in disguise.
   bool inRegion = false;
+  bool isInRegionOrNull = false; ///< so its region alone tells whether it is null
 
-  static Offset normalized(int64_t stride, int64_t bias, bool inRegion);
+  /// A pointer of the same origin at another offset.
+  Offset movedTo(int64_t newStride, int64_t newBias) const;
   /// The largest power of two that divides every such offset.
   llvm::Align alignment() const;
   /// Whether `size` bytes here may share a byte with `otherSize` bytes at `other`.

@@ -79,14 +79,24 @@ void splitIntoElements(Value &variable, Function &owner) {
   for (User *user : to_vector(variable.users())) rewrite(*cast<CallInst>(user), elements);
 }
 
+bool dropIfNeverRead(Value &variable) {
+  if (!all_of(variable.users(), [](const User *user) { return ir::operationCalledBy(*user) == Op::Store; }))
+    return false;
+  for (User *store : to_vector(variable.users())) cast<CallInst>(store)->eraseFromParent();
+  return true;
+}
+
 } // namespace
 
 bool promoteVariables(Module &module, Context &context) {
   if (!context.options.optimize) return false;
   SetVector<Function *> changed;
   const auto consider = [&](Value &variable, Function &owner) {
-    if (variable.use_empty() || !isWorthPromoting(variable, owner)) return;
-    splitIntoElements(variable, owner);
+    if (variable.use_empty()) return;
+    if (!dropIfNeverRead(variable)) {
+      if (!isWorthPromoting(variable, owner)) return;
+      splitIntoElements(variable, owner);
+    }
     changed.insert(&owner);
   };
   for (AllocaInst *local : ir::instructionsOf<AllocaInst>(module)) consider(*local, *local->getFunction());

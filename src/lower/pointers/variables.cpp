@@ -6,6 +6,8 @@
 
 #include <llvm/IR/Instructions.h>
 
+#include <numeric>
+
 using namespace llvm;
 
 namespace unpoint::lower {
@@ -15,6 +17,7 @@ using ir::Memory;
 
 /// More members than this make a parameter block an array: shader languages limit the size of a struct.
 constexpr uint64_t maxMembers = 256;
+constexpr int64_t maxFields = 16;
 
 /// What the accesses of one region have in common.
 struct Usage {
@@ -23,7 +26,7 @@ struct Usage {
   bool hasFloats = false;
   bool hasOthers = false;
   bool hasAtomics = false;
-  bool hasVariableOffsets = false;
+  int64_t period = 0;              ///< divides the stride of every access; 0 if all offsets are constant
   uint64_t granule = 16;           ///< divides the offset and size of every access
   uint64_t widest = 0;             ///< the size of the largest
   std::map<uint64_t, bool> floats; ///< in a parameter block, whether each word is only read as a float
@@ -49,7 +52,7 @@ void record(Usage &usage, const Region &region, Instruction &instruction, const 
   usage.hasFloats |= isFloat;
   usage.hasOthers |= !isFloat && !suitsAnyType;
   usage.hasAtomics |= access.isAtomic && ir::isShared(region.memory);
-  usage.hasVariableOffsets |= offset.stride != 0;
+  usage.period = std::gcd(usage.period, offset.stride);
   usage.granule = MinAlign(usage.granule, MinAlign(alignment.value(), isPadded ? 16 : size));
   usage.widest = std::max(usage.widest, size);
   if (region.memory != Memory::Parameters || offset.stride) return;
@@ -91,17 +94,26 @@ public:
     if (count == 1 && variable.lanes == 1) variable.form = Variable::Form::Single;
     Type *type = variable.form == Variable::Form::Single ? element : ArrayType::get(element, count);
 
-    if (isa<AllocaInst>(region.object) && !usage.hasSeveralUsers) {
-      IRBuilder<> builder(&usage.user->getEntryBlock().front());
-      variable.object = builder.CreateAlloca(type);
-    } else {
-      variable.object = newGlobalFor(region, type);
+    const int64_t fields = usage.period % 4 ? 0 : usage.period / 4;
+    if (isa<AllocaInst>(region.object) && fields > 1 && fields <= maxFields) {
+      variable.form = Variable::Form::Fields;
+      for (int64_t field = 0; field < fields; ++field) {
+        variable.fields.push_back(newObjectFor(region, usage, ArrayType::get(element, divideCeil(count, fields))));
+        variable.fields.back()->setName(region.object->getName() + ".field");
+      }
+      return variable;
     }
+    variable.object = newObjectFor(region, usage, type);
     variable.object->takeName(region.object);
     return variable;
   }
 
 private:
+  Value *newObjectFor(const Region &region, const Usage &usage, Type *type) {
+    if (!isa<AllocaInst>(region.object) || usage.hasSeveralUsers) return newGlobalFor(region, type);
+    return IRBuilder<>(&usage.user->getEntryBlock().front()).CreateAlloca(type);
+  }
+
   Type *unitFor(const Region &region, const Usage &usage) {
     if (usage.hasAtomics) return types.getInt32Ty();
     if (usage.hasFloats && !usage.hasOthers) return types.getFloatTy();
@@ -116,7 +128,7 @@ private:
   Variable declareParameters(const Region &region, const Usage &usage) {
     const uint64_t words = divideCeil(region.size, 4);
     Variable variable{.unit = types.getInt32Ty()};
-    if (usage.hasVariableOffsets || words > maxMembers) {
+    if (usage.period || words > maxMembers) {
       // Only vectors of four lie back to back in a uniform array.
       variable.lanes = 4;
       variable.object =

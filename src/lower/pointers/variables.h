@@ -11,9 +11,11 @@ struct Variable {
     Single,  ///< one unit
     Array,   ///< of units, or of vectors of `lanes` units
     Members, ///< a struct of units, only reached at constant offsets
+    Fields,  ///< an array of records, kept as one array for each unit of a record
   };
 
   llvm::Value *object = nullptr;
+  llvm::SmallVector<llvm::Value *, 0> fields; ///< instead of `object`
   Form form = Form::Array;
   llvm::Type *unit = nullptr;
   unsigned lanes = 1;
@@ -24,6 +26,7 @@ struct Variable {
 
 /// Gives each region that is accessed the type that suits all of its accesses, and declares a variable of that type:
 /// floats if it only holds floats, vectors if only whole ones move, and 32-bit words when the accesses disagree.
+/// A local array of records becomes an array for each field, which is shorter to index, and dead if it is not read.
 /// The result is indexed by region number.
 std::vector<Variable> declareVariables(llvm::Module &module, const PointsTo &pointsTo, const Context &context);
 

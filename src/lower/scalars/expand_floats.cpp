@@ -298,6 +298,10 @@ private:
   /// SwiftShader converts the low 31 bits of an unsigned word and then adds the highest, which rounds twice.
   bool mayRoundTwice() {
     if (!type->isFloatTy() || !operand(0)->getType()->isIntegerTy(32) || instruction.hasNonNeg()) return false;
+    const auto isApproximate = [](const User *user) {
+      return isa<BinaryOperator>(user) && cast<BinaryOperator>(user)->hasAllowReassoc();
+    };
+    if (all_of(instruction.users(), isApproximate)) return false;
     const KnownBits known = computeKnownBits(operand(0), instruction.getDataLayout());
     return !known.isNonNegative() && known.countMinTrailingZeros() < 8;
   }
@@ -344,9 +348,24 @@ private:
   bool emulated;
 };
 
+/// `a < b ? a : b` is the device's minimum, where neither NaN nor the sign of a zero matters.
+Replacement asExtreme(SelectInst &choice, Expansion &expansion) {
+  const auto *test = dyn_cast<FCmpInst>(choice.getCondition());
+  if (!test || !test->hasNoNaNs() || !test->hasNoSignedZeros() || !choice.getType()->isFloatTy()) return {};
+  Value *left = choice.getTrueValue();
+  Value *right = choice.getFalseValue();
+  const bool isStraight = test->getOperand(0) == left && test->getOperand(1) == right;
+  if (!isStraight && (test->getOperand(0) != right || test->getOperand(1) != left)) return {};
+  const CmpInst::Predicate predicate = isStraight ? test->getPredicate() : test->getSwappedPredicate();
+  const bool isLeast = predicate & CmpInst::FCMP_OLT;
+  if (isLeast == static_cast<bool>(predicate & CmpInst::FCMP_OGT)) return {};
+  return {ir::callOperation(expansion.builder, isLeast ? Op::FMin : Op::FMax, choice.getType(), {left, right})};
+}
+
 } // namespace
 
 Replacement expandFloat(Instruction &instruction, Expansion &expansion) {
+  if (auto *choice = dyn_cast<SelectInst>(&instruction)) return asExtreme(*choice, expansion);
   Type *type = floatTypeOf(instruction);
   if (!type) return {};
   if (type->getScalarSizeInBits() <= 64) return FloatExpander(instruction, type, expansion).expand();

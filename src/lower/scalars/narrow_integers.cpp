@@ -1,96 +1,19 @@
 #include "lower/scalars/narrow_integers.h"
 
-#include "lower/analyses.h"
 #include "lower/scalars/legal_types.h"
+#include "lower/scalars/ranges.h"
 #include "lower/scalars/term.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/InstSimplifyFolder.h>
-#include <llvm/Analysis/LazyValueInfo.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
 namespace unpoint::lower {
 namespace {
-
-bool isWide(const Value &value) {
-  return value.getType()->isIntegerTy() && value.getType()->getIntegerBitWidth() > wordBits;
-}
-
-/// The values that each wide integer of a function can take. One sweep finds them; loops get LLVM's deeper analyses.
-class Ranges {
-public:
-  explicit Ranges(Function &function) : function(function) {}
-
-  ConstantRange of(Value *value) const {
-    if (const auto found = known.find(value); found != known.end()) return found->second;
-    const unsigned width = value->getType()->getIntegerBitWidth();
-    if (!isa<ConstantInt>(value) && (isWide(*value) || isa<Constant>(value))) return ConstantRange::getFull(width);
-    return computeConstantRangeIncludingKnownBits(value, false, function.getDataLayout());
-  }
-
-  void learn(Instruction &instruction) {
-    ConstantRange range = fromOperands(instruction);
-    if (carriesLoopValue(instruction)) range = range.intersectWith(fromLoop(instruction));
-    // No value at all means undefined behaviour, from which nothing is to be gained.
-    if (!range.isEmptySet()) known.try_emplace(&instruction, range);
-  }
-
-private:
-  ConstantRange fromOperands(Instruction &instruction) const {
-    const unsigned width = instruction.getType()->getIntegerBitWidth();
-    const auto operand = [&](unsigned index) { return of(instruction.getOperand(index)); };
-    if (isa<ZExtInst, SExtInst, TruncInst>(instruction))
-      return operand(0).castOp(cast<CastInst>(instruction).getOpcode(), width);
-    if (auto *binary = dyn_cast<BinaryOperator>(&instruction)) {
-      const auto *checked = dyn_cast<OverflowingBinaryOperator>(binary);
-      return checked ? operand(0).overflowingBinaryOp(binary->getOpcode(), operand(1), checked->getNoWrapKind())
-                     : operand(0).binaryOp(binary->getOpcode(), operand(1));
-    }
-    if (isa<SelectInst>(instruction)) return operand(1).unionWith(operand(2));
-    if (auto *extreme = dyn_cast<MinMaxIntrinsic>(&instruction))
-      return ConstantRange::intrinsic(extreme->getIntrinsicID(), {operand(0), operand(1)});
-    if (!isa<PHINode>(instruction)) return ConstantRange::getFull(width);
-    ConstantRange range = ConstantRange::getEmpty(width);
-    for (Value *incoming : instruction.operands()) range = range.unionWith(of(incoming));
-    return range;
-  }
-
-  /// Whether this is a phi with an input from further on, or such an input.
-  bool carriesLoopValue(Instruction &instruction) {
-    const bool comesBack = awaited.contains(&instruction);
-    seen.insert(&instruction);
-    if (!isa<PHINode>(instruction)) return comesBack;
-    bool waits = false;
-    for (Value *incoming : instruction.operands()) {
-      if (!isa<Instruction>(incoming) || seen.contains(incoming)) continue;
-      awaited.insert(incoming);
-      waits = true;
-    }
-    return comesBack || waits;
-  }
-
-  ConstantRange fromLoop(Instruction &instruction) {
-    if (!analyses) analyses.emplace();
-    ScalarEvolution &evolution = analyses->functions.getResult<ScalarEvolutionAnalysis>(function);
-    const SCEV *formula = evolution.getSCEV(&instruction);
-    LazyValueInfo &branches = analyses->functions.getResult<LazyValueAnalysis>(function);
-    return evolution.getUnsignedRange(formula)
-        .intersectWith(evolution.getSignedRange(formula))
-        .intersectWith(branches.getConstantRange(&instruction, instruction.getNextNode(), false));
-  }
-
-  Function &function;
-  DenseMap<Value *, ConstantRange> known;
-  DenseSet<Value *> seen;
-  DenseSet<Value *> awaited;
-  std::optional<Analyses> analyses;
-};
 
 /// A number of whole words that holds some values, and how to extend it.
 struct Fit {
@@ -106,7 +29,7 @@ Fit fitOf(const ConstantRange &range, std::optional<bool> isSigned = std::nullop
 
 /// In how few words an instruction can work.
 std::optional<Fit> fitOf(Instruction &instruction, const Ranges &ranges) {
-  const auto operand = [&](unsigned index) { return ranges.of(instruction.getOperand(index)); };
+  const auto operand = [&](unsigned index) { return ranges.at(instruction.getOperand(index), instruction); };
   const auto both = [&] { return operand(0).unionWith(operand(1)); };
   const auto ifCountFits = [&](Fit fit) {
     return operand(1).getUnsignedMax().ult(fit.width) ? std::optional(fit) : std::nullopt;
@@ -184,10 +107,10 @@ void complete(const NarrowedPhi &phi, IRBuilderBase &builder) {
 
 std::vector<std::pair<Instruction *, Fit>> plan(Function &function) {
   std::vector<std::pair<Instruction *, Fit>> steps;
-  Ranges ranges(function);
+  if (none_of(instructions(function), isWide)) return steps;
+  const Ranges ranges(function);
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
     for (Instruction &instruction : *block) {
-      if (isWide(instruction)) ranges.learn(instruction);
       const Value &worked =
           isa<ICmpInst, UIToFPInst, SIToFPInst>(instruction) ? *instruction.getOperand(0) : instruction;
       if (!isWide(worked)) continue;
@@ -227,6 +150,20 @@ bool narrowIntegers(Function &function) {
   }
   for (const NarrowedPhi &phi : phis) complete(phi, builder);
   return !steps.empty();
+}
+
+bool narrowCounters(Module &module, Context &context) {
+  if (!context.options.optimize) return false;
+  const auto isWidePhi = [](const Instruction &instruction) {
+    return isa<PHINode>(instruction) && isWide(instruction);
+  };
+  bool changed = false;
+  for (Function &function : module) {
+    if (none_of(instructions(function), isWidePhi)) continue;
+    changed |= EliminateUnreachableBlocks(function);
+    changed |= narrowIntegers(function);
+  }
+  return changed;
 }
 
 } // namespace unpoint::lower

@@ -18,14 +18,14 @@ fn matmul(@builtin(global_invocation_id) global_id: vec3u,
   let t1 = global_id.y * params.n;
   let t2 = t1 + x;
   let t3 = y << 4u;
-  let t4 = t3 | x;
+  let t4 = t3 + x;
   var sum = 0.0;
   for (var start = 0u; start < params.n; start += 16u) {
     tile_a[t4] = a[start + t2];
     tile_b[t4] = b[(start | y) * params.n + column];
     workgroupBarrier();
     for (var k = 0u; k != 16u; k++) {
-      sum += tile_a[t3 + k] * tile_b[x | (k << 4u)];
+      sum += tile_a[t3 + k] * tile_b[x + (k << 4u)];
     }
     workgroupBarrier();
   }

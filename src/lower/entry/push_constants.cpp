@@ -1,0 +1,14 @@
+#include "lower/entry/push_constants.h"
+
+namespace unpoint::lower {
+
+bool choosePushConstants(llvm::Module & /*module*/, Context &context) {
+  constexpr uint32_t bytesOnEveryDevice = 128;
+  std::optional<ParameterBlock> &block = context.entry.parameters;
+  if (context.options.pushConstants && hasPushConstants(context.options.target) && block &&
+      block->size <= bytesOnEveryDevice)
+    block->kind = ParameterBlock::Kind::PushConstant;
+  return false;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,9 @@
+// RUN: %unpoint compile %s -o %t.wgsl -ffast-math && FileCheck %s --check-prefix=FAST < %t.wgsl
+// RUN: %unpoint compile %s -o %t.wgsl && FileCheck %s --check-prefix=EXACT < %t.wgsl
+#include <unpoint/gpu.h>
+
+static const float *least(const float *a, const float *b) { return *b < *a ? b : a; }
+
+// FAST: min(
+// EXACT-NOT: min(
+UNPOINT_KERNEL void k(float *out, float a, float b) { *out = *least(&a, &b); }
