@@ -1,6 +1,7 @@
 #include "shader/loop_exits.h"
 
 #include "shader/builder.h"
+#include "shader/lockstep.h"
 #include "shader/walk.h"
 
 #include <algorithm>
@@ -118,10 +119,11 @@ void rewrite(BlockId body, const std::vector<BlockId> &breaks, Builder &builder)
 
 void leaveLoopsAtTheirStart(Module &module, Function &function) {
   const LoadCounts allLoads = countLoads(function, function.body);
+  const std::set<ValueId> parting = findPartingLoops(module, function);
   forEachBlock(function, function.body, [&](BlockId block) {
     Builder builder(module, function, block);
     for (const ValueId id : std::exchange(function.blocks[block].instructions, {})) {
-      if (const Instruction &loop = function.values[id]; loop.op == Op::Loop) {
+      if (const Instruction &loop = function.values[id]; parting.contains(id)) {
         std::vector<BlockId> breaks;
         findBreaks(function, loop.blocks[0], breaks);
         builder.location = loop.location;
