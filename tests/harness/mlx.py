@@ -9,7 +9,7 @@ from pathlib import Path
 from . import metallib, tools
 from .process import Failure, call
 from .suite import Check, Setting
-from .targets import TARGETS, validate_on_dawn
+from .targets import TARGETS, Entry, validate_on_dawn
 
 # Values such as MLX's host code would give. A `bool` is true, which keeps the most code, and any other constant is 0.
 CONSTANTS = {
@@ -28,7 +28,8 @@ CONSTANTS = {
 }
 
 
-def check_kernel(library: Path, name: str, constants: Mapping[str, object], setting: Setting, folder: Path) -> None:
+def check_kernel(library: Path, name: str, constants: Mapping[str, object], setting: Setting, folder: Path) -> Entry:
+    """Returns the kernel's reflection."""
     unpoint = tools.BUILD / "unpoint"
     (declared,) = json.loads(call("inspect", unpoint, "inspect", library, "--entry", name, "--json"))["entries"]
     options = ["--entry", name, "--workgroup-size", declared.get("max_invocations", 64), *setting.flags]
@@ -47,13 +48,21 @@ def check_kernel(library: Path, name: str, constants: Mapping[str, object], sett
     listed = [(argument["name"], argument["slot"]) for argument in declared["args"]]
     if unknown := [argument for argument in entry["args"] if (argument["name"], argument["slot"]) not in listed]:
         raise Failure(f"reflect: inspect does not list {unknown}")
+    return dict(entry)
+
+
+def check_mlx_kernel(name: str, setting: Setting, folder: Path) -> None:
+    """An optimizer that takes some code for undefined leaves a valid shader that does nothing."""
+    entry = check_kernel(tools.MLX_LIBRARY, name, CONSTANTS, setting, folder)
+    if all(argument.get("access") != "read_write" for argument in entry["args"]):
+        raise Failure("reflect: the kernel writes to no buffer")
 
 
 def tests(patterns: Sequence[str]) -> list[Check]:
     if not tools.MLX_LIBRARY.exists():
         raise SystemExit("MLX is not installed; run `scripts/setup.sh test`")
     return [
-        Check(name, partial(check_kernel, tools.MLX_LIBRARY, name, CONSTANTS))
+        Check(name, partial(check_mlx_kernel, name))
         for name in sorted(metallib.function_names(tools.MLX_LIBRARY))
         if not patterns or any(re.search(pattern, name) for pattern in patterns)
     ]

@@ -97,7 +97,10 @@ Argument argumentFor(const Parameter &description, const Type *type) {
   const Node &node = description.node;
   Argument argument{.name = description.name.str(), .type = description.type.str()};
   argument.slot = settledNumber(node.after("location_index"));
-  if (description.kind == "texture") argument.kind = Argument::Kind::Texture;
+  if (description.kind == "texture") {
+    argument.kind = Argument::Kind::Texture;
+    argument.texture = textureTypeOf(description.type);
+  }
   if (description.kind == "sampler") argument.kind = Argument::Kind::Sampler;
   if (!description.isBuffer()) return argument;
 

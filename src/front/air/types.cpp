@@ -17,6 +17,16 @@ constexpr std::pair<StringLiteral, Field> scalars[] = {
     {"ushort", {Unsigned, 2}}, {"int", {Signed, 4}},  {"uint", {Unsigned, 4}},  {"long", {Signed, 8}},
     {"ulong", {Unsigned, 8}},  {"half", {Float, 2}},  {"float", {Float, 4}},    {"bfloat", {Unsigned, 2}}};
 
+/// By what follows `texture` or `depth`, less any `_ms`.
+constexpr std::pair<StringLiteral, Dimension> dimensions[] = {{"1d", Dimension::D1},
+                                                              {"1d_array", Dimension::D1Array},
+                                                              {"2d", Dimension::D2},
+                                                              {"2d_array", Dimension::D2Array},
+                                                              {"3d", Dimension::D3},
+                                                              {"cube", Dimension::Cube},
+                                                              {"cube_array", Dimension::CubeArray},
+                                                              {"_buffer", Dimension::Buffer}};
+
 constexpr unsigned deepestStruct = 32;
 
 class FieldCollector {
@@ -87,6 +97,29 @@ std::vector<Field> fieldsOf(const Parameter &buffer) {
   whole.count = element.size ? size / element.size : 0;
   FieldCollector collector(size);
   return collector.add(whole, 0, 0) ? std::move(collector.fields) : std::vector<Field>();
+}
+
+TextureType textureTypeOf(StringRef type) {
+  type.consume_front("array<");
+  auto [name, parameters] = type.split('<');
+  const auto [texel, access] = parameters.split('>').first.split(", ");
+  const bool isDepth = name.consume_front("depth");
+  name.consume_front("texture");
+  const auto [before, after] = name.split("_ms");
+
+  TextureType texture;
+  for (const auto &[spelling, dimension] : dimensions)
+    if (spelling == concat(before, after)) texture.dimension = dimension;
+  if (access == "write") texture.use = TextureType::Use::Write;
+  if (access == "read_write") texture.use = TextureType::Use::ReadWrite;
+  if (const std::vector<Field> fields = fieldsOf(texel); !fields.empty()) {
+    const Field::Kind kind = fields.front().kind;
+    texture.kind = isDepth          ? TexelKind::Depth
+                   : kind == Float  ? TexelKind::Float
+                   : kind == Signed ? TexelKind::Signed
+                                    : TexelKind::Unsigned;
+  }
+  return texture;
 }
 
 } // namespace unpoint::front::air

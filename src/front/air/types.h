@@ -11,4 +11,7 @@ std::vector<Field> fieldsOf(llvm::StringRef type);
 /// The numbers in one element of a buffer. Empty if they are unknown or too many.
 std::vector<Field> fieldsOf(const Parameter &buffer);
 
+/// From a name such as `texture2d_array<half, write>`.
+TextureType textureTypeOf(llvm::StringRef type);
+
 } // namespace unpoint::front::air

@@ -172,6 +172,8 @@ FloatBits FloatBits::convertTo(Type *other) const {
 
   const IRBuilderBase::FastMathFlagGuard guard(integer.builder());
   integer.builder().clearFastMathFlags();
+  // The products are exact. In GLSL, `precise` would spread from them to all that computed the number.
+  integer.builder().getFastMathFlags().setAllowContract();
   if (type->isHalfTy() && other->isFloatTy())
     return {other, widenHalf(magnitude().resize(wordBits), from, to) | sign().resize(wordBits) << from.width};
 

@@ -13,6 +13,10 @@
 ; RUN: %unpoint compile %s --entry accuracy --target wgsl -o - | FileCheck %s --check-prefix=ACCURACY --implicit-check-not='log('
 ; ACCURACY: sin(
 
+; Emulating a half does not forbid the contraction that fast arithmetic allows.
+; RUN: %unpoint compile %s --entry halves --target glsl -o - | FileCheck %s --check-prefix=HALVES --implicit-check-not=precise
+; HALVES: roundEven(
+
 target triple = "air64-apple-macosx14.0.0"
 
 define void @misaligned(ptr addrspace(1) %out, ptr addrspace(1) %in, ptr addrspace(2) %skip) {
@@ -39,14 +43,22 @@ define void @accuracy(ptr addrspace(1) %out) {
   ret void
 }
 
+define void @halves(ptr addrspace(1) %out) {
+  %x = load half, ptr addrspace(1) %out
+  %y = fmul fast half %x, %x
+  store half %y, ptr addrspace(1) %out
+  ret void
+}
+
 declare float @air.fast_fmax.f32(float, float)
 declare float @air.fast_sin.f32(float)
 declare float @air.log.f32(float)
 
-!air.kernel = !{!0, !4, !5}
+!air.kernel = !{!0, !4, !5, !6}
 !0 = !{ptr @misaligned, !{}, !{!1, !2, !3}}
 !1 = !{i32 0, !"air.buffer", !"air.location_index", i32 0, i32 1, !"air.arg_type_size", i32 4, !"air.arg_type_name", !"uint", !"air.arg_name", !"out"}
 !2 = !{i32 1, !"air.buffer", !"air.location_index", i32 1, i32 1, !"air.arg_name", !"in"}
 !3 = !{i32 2, !"air.buffer", !"air.buffer_size", i32 4, !"air.location_index", i32 2, i32 1, !"air.arg_type_size", i32 4, !"air.arg_type_name", !"uint", !"air.arg_name", !"skip"}
 !4 = !{ptr @infinite, !{}, !{!1}}
 !5 = !{ptr @accuracy, !{}, !{!1}}
+!6 = !{ptr @halves, !{}, !{!1}}
