@@ -121,14 +121,14 @@ class Generator:
 
 
 GENERATORS = [
-    Generator(selects, 200),
-    Generator(branches, 400),
-    Generator(variables, 300),
-    Generator(loops, 60),
-    Generator(functions, 300),
-    Generator(call_chain, 60),
-    Generator(kept_functions, 300),
-    Generator(regions, 150),
+    Generator(selects, 120),
+    Generator(branches, 200),
+    Generator(variables, 150),
+    Generator(loops, 100),
+    Generator(functions, 200),
+    Generator(call_chain, 200),
+    Generator(kept_functions, 200),
+    Generator(regions, 100),
     Generator(nested_branches, 150),
     Generator(nested_loops, 5),
     Generator(table, 100_000),
