@@ -130,6 +130,6 @@ GENERATORS = [
     Generator(kept_functions, 200),
     Generator(regions, 100),
     Generator(nested_branches, 150),
-    Generator(nested_loops, 15),
+    Generator(nested_loops, 5),  # WGSL allows 60
     Generator(table, 100_000),
 ]

@@ -7,6 +7,7 @@
 #include "lower/growth/inline_chains.h"
 #include "lower/growth/limit_scans.h"
 #include "lower/growth/promote_nearby.h"
+#include "lower/growth/sizes.h"
 #include "lower/threading.h"
 
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
@@ -56,17 +57,11 @@ template <class... Pass> auto onFunctions(Pass... passes) {
   return createModuleToFunctionPassAdaptor(sequence<FunctionPassManager>(std::move(passes)...));
 }
 
-/// Runs passes on the functions that lack `optimizedMark`.
-struct UnlessOptimized : PassInfoMixin<UnlessOptimized> {
-  explicit UnlessOptimized(FunctionPassManager passes) : passes(std::move(passes)) {}
-  PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
-    return function.hasFnAttribute(optimizedMark) ? PreservedAnalyses::all() : passes.run(function, analyses);
-  }
-  FunctionPassManager passes;
-};
-
 template <class... Pass> auto onUnoptimizedFunctions(Pass... passes) {
-  return createModuleToFunctionPassAdaptor(UnlessOptimized(sequence<FunctionPassManager>(std::move(passes)...)));
+  const auto lacksMark = [](Function &function, FunctionAnalysisManager &) {
+    return !function.hasFnAttribute(optimizedMark);
+  };
+  return createModuleToFunctionPassAdaptor(Depending(lacksMark, sequence<FunctionPassManager>(std::move(passes)...)));
 }
 
 SROAPass splitLocals() { return {SROAOptions::ModifyCFG}; }
@@ -99,24 +94,30 @@ auto loopPasses() {
       LoopUnrollPass(LoopUnrollOptions().setPeeling(false).setPartial(false).setRuntime(false).setUpperBound(false)));
 }
 
+auto numberValues() {
+  const GVNOptions options = GVNOptions().setPRE(false);
+  return Depending(hasModestSize, sequence<FunctionPassManager>(GVNPass(options)),
+                   sequence<FunctionPassManager>(EarlyCSEPass(true), GVNPass(GVNOptions(options).setMemDep(false))));
+}
+
 auto loopsAndMemory() {
-  return sequence<FunctionPassManager>(loopPasses(), splitLocals(), GVNPass(GVNOptions().setPRE(false)),
+  return sequence<FunctionPassManager>(Depending(hasShallowLoops, loopPasses()), splitLocals(), numberValues(),
                                        MemCpyOptPass(), DSEPass(), InstCombinePass(), splitLocals(), RemoveDeadCode(),
                                        simplifyBranches());
 }
 
 bool inlineAndOptimize(Module &module, int budget) {
-  return runLlvmPasses(
-      module,
-      sequence<ModulePassManager>(
-          onFunctions(LowerExpectIntrinsicPass(), PromoteNearby(), splitLocals(), simplifyBranches()), InlineChains(),
-          GlobalOptPass(), inliner(budget), propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
-          onFunctions(
-              splitLocals(), LowerConstantIntrinsicsPass(), LimitScans(), useBranchConditions(), TailCallElimPass(),
-              loopsAndMemory(),
-              // An iterator that holds an array has only now left memory, and shows its loop.
-              IfThreaded(sequence<FunctionPassManager>(InstCombinePass(), simplifyBranches(), loopsAndMemory()))),
-          GlobalDCEPass()));
+  return runLlvmPasses(module,
+                       sequence<ModulePassManager>(
+                           onFunctions(LowerExpectIntrinsicPass(), PromoteNearby(), splitLocals(), simplifyBranches()),
+                           InlineChains(), GlobalOptPass(), inliner(budget), propagateConstants(), GlobalOptPass(),
+                           DeadArgumentEliminationPass(),
+                           onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), LimitScans(),
+                                       useBranchConditions(), TailCallElimPass(), loopsAndMemory(),
+                                       // An iterator that holds an array has only now left memory, and shows its loop.
+                                       IfThreaded(sequence<FunctionPassManager>(InstCombinePass(), simplifyBranches(),
+                                                                                LimitScans(), loopsAndMemory()))),
+                           GlobalDCEPass()));
 }
 
 long countIndirectCalls(Module &module) {

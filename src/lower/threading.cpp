@@ -1,5 +1,7 @@
 #include "lower/threading.h"
 
+#include "lower/growth/sizes.h"
+
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LazyValueInfo.h>
@@ -51,7 +53,8 @@ bool threadJumps(Function &function, FunctionAnalysisManager &analyses) {
 } // namespace
 
 PreservedAnalyses IfThreaded::run(Function &function, FunctionAnalysisManager &analyses) {
-  if (!hasRepeatedChoice(function) || !threadJumps(function, analyses)) return PreservedAnalyses::all();
+  if (!hasModestSize(function, analyses) || !hasRepeatedChoice(function) || !threadJumps(function, analyses))
+    return PreservedAnalyses::all();
   analyses.invalidate(function, PreservedAnalyses::none());
   afterwards.run(function, analyses);
   return PreservedAnalyses::none();

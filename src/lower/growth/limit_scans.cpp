@@ -1,9 +1,12 @@
 #include "lower/growth/limit_scans.h"
 
+#include "lower/analyses.h"
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 
 using namespace llvm;
@@ -45,6 +48,16 @@ void makeJoin(BasicBlock &block) {
   builder.CreateCondBr(builder.getTrue(), rest, rest);
 }
 
+/// Returns the blocks that it split, or nothing if there are few loops and the function is unchanged.
+std::optional<std::vector<BasicBlock *>> endLongRuns(Function &function, FunctionAnalysisManager &analyses) {
+  if (analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder().size() < manyLoops) return std::nullopt;
+  // Gives each loop a block before it that can be split.
+  analyses.invalidate(function, LoopSimplifyPass().run(function, analyses));
+  std::vector<BasicBlock *> ends = endsOfLongRuns(function, analyses);
+  for (BasicBlock *block : ends) makeJoin(*block);
+  return ends;
+}
+
 std::vector<Instruction *> cutsOfLongBlocks(Function &function) {
   std::vector<Instruction *> cuts;
   for (BasicBlock &block : function) {
@@ -65,16 +78,21 @@ std::vector<Instruction *> cutsOfLongBlocks(Function &function) {
 } // namespace
 
 PreservedAnalyses LimitScans::run(Function &function, FunctionAnalysisManager &analyses) {
-  const bool hasManyLoops = analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder().size() >= manyLoops;
-  if (hasManyLoops) {
-    // Gives each loop a block before it that can be split.
-    analyses.invalidate(function, LoopSimplifyPass().run(function, analyses));
-    for (BasicBlock *block : endsOfLongRuns(function, analyses)) makeJoin(*block);
-  }
+  const bool hasManyLoops = endLongRuns(function, analyses).has_value();
   const std::vector<Instruction *> cuts = cutsOfLongBlocks(function);
   // Backwards, since a split moves all that follows it.
   for (Instruction *cut : reverse(cuts)) cut->getParent()->splitBasicBlock(cut);
   return hasManyLoops || !cuts.empty() ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+ShortRuns::ShortRuns(Function &function) {
+  if (function.size() < manyLoops) return;
+  Analyses analyses;
+  split = endLongRuns(function, analyses.functions).value_or(split);
+}
+
+ShortRuns::~ShortRuns() {
+  for (BasicBlock *block : split) MergeBlockIntoPredecessor(block->getUniqueSuccessor());
 }
 
 } // namespace unpoint::lower

@@ -15,4 +15,16 @@ struct LimitScans : llvm::PassInfoMixin<LimitScans> {
   static llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 };
 
+/// The second of those, for as long as this lives. It may leave empty blocks before and after loops.
+class ShortRuns {
+public:
+  explicit ShortRuns(llvm::Function &function);
+  ShortRuns(const ShortRuns &) = delete;
+  ShortRuns &operator=(const ShortRuns &) = delete;
+  ~ShortRuns();
+
+private:
+  std::vector<llvm::BasicBlock *> split;
+};
+
 } // namespace unpoint::lower

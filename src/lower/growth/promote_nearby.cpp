@@ -64,7 +64,7 @@ private:
       BasicBlock *block = cast<Instruction>(user)->getParent();
       if (block == local.getParent())
         inEntry.push_back(cast<Instruction>(user));
-      else if (dominators.isReachableFromEntry(block))
+      else if (dominators.isReachableFromEntry(block) && !(common && dominators.dominates(common, block)))
         common = common ? dominators.findNearestCommonDominator(common, block) : block;
     }
     BasicBlock *start = runsOnce.lookup(common);

@@ -1,3 +1,4 @@
+#include "lower/growth/limit_scans.h"
 #include "lower/scalars/narrow_integers.h"
 
 #include "lower/scalars/legal_types.h"
@@ -107,7 +108,6 @@ void complete(const NarrowedPhi &phi, IRBuilderBase &builder) {
 
 std::vector<std::pair<Instruction *, Fit>> plan(Function &function) {
   std::vector<std::pair<Instruction *, Fit>> steps;
-  if (none_of(instructions(function), isWide)) return steps;
   const Ranges ranges(function);
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
     for (Instruction &instruction : *block) {
@@ -124,6 +124,8 @@ std::vector<std::pair<Instruction *, Fit>> plan(Function &function) {
 } // namespace
 
 bool narrowIntegers(Function &function) {
+  if (none_of(instructions(function), isWide)) return false;
+  const ShortRuns runs(function);
   const auto steps = plan(function);
   IRBuilder<InstSimplifyFolder> builder(function.getContext(), InstSimplifyFolder(function.getDataLayout()));
   SmallVector<NarrowedPhi> phis;
