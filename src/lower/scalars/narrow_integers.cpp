@@ -1,5 +1,5 @@
-#include "lower/growth/limit_scans.h"
 #include "lower/scalars/narrow_integers.h"
+#include "lower/growth/limit_scans.h"
 
 #include "lower/scalars/legal_types.h"
 #include "lower/scalars/ranges.h"

@@ -1,4 +1,6 @@
 // Many switches whose selectors come from one chain of choices, among enough blocks for the simpler removal of dead code.
+// SwiftShader takes minutes to compile it.
+// EXCLUDE: swiftshader
 #include "../case.h"
 #include "repeat.h"
 

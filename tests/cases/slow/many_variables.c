@@ -1,4 +1,6 @@
 // Enough blocks for locals to be promoted by their live ranges: before, inside and across a loop.
+// SwiftShader takes minutes to compile it.
+// EXCLUDE: swiftshader
 #include "../case.h"
 #include "repeat.h"
 
