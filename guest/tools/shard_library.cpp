@@ -5,6 +5,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/FileSystem.h>
@@ -33,6 +34,13 @@ void keepOriginals(Module &library, const Module &own) {
   }
 }
 
+/// libclc's `fmin` and `fmax` put -0 before +0, which costs more than the rest of them, and no language asks for.
+void ignoreOrderOfZeros(Module &library) {
+  for (Function &function : library)
+    if (is_contained({Intrinsic::minimumnum, Intrinsic::maximumnum}, function.getIntrinsicID()))
+      for (User *call : function.users()) cast<Instruction>(call)->setHasNoSignedZeros(true);
+}
+
 } // namespace
 
 int main(int count, char **arguments) {
@@ -45,6 +53,8 @@ int main(int count, char **arguments) {
     keepOriginals(*library, *own);
     if (Linker::linkModules(*library, std::move(own), Linker::OverrideFromSrc)) return 1;
   }
+
+  ignoreOrderOfZeros(*library);
 
   std::vector<std::vector<const GlobalValue *>> shards(shardCount);
   for (Function &function : *library)

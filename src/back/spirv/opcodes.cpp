@@ -80,8 +80,8 @@ std::optional<GLSLstd450> extendedOpcodeOf(Op op) {
   case Op::HighestBit: return GLSLstd450FindUMsb;
   case Op::LowestBit: return GLSLstd450FindILsb;
   case Op::FAbs: return GLSLstd450FAbs;
-  case Op::FMin: return GLSLstd450FMin;
-  case Op::FMax: return GLSLstd450FMax;
+  case Op::FMin: return GLSLstd450NMin;
+  case Op::FMax: return GLSLstd450NMax;
   case Op::Fma: return GLSLstd450Fma;
   case Op::Floor: return GLSLstd450Floor;
   case Op::Ceil: return GLSLstd450Ceil;

@@ -159,10 +159,15 @@ private:
   Value *extreme(bool least, bool ordersZeros, bool spreadsNan) {
     Value *left = operand(0);
     Value *right = operand(1);
-    Value *result =
-        emulated ? builder.CreateSelect(least ? builder.CreateFCmpOLT(right, left) : builder.CreateFCmpOGT(right, left),
-                                        right, left)
-                 : ir::callOperation(builder, least ? Op::FMin : Op::FMax, type, {left, right});
+    // Of the targets' own operations, only SPIR-V's passes over a NaN on every driver.
+    const bool isNative = !emulated && (instruction.hasNoNaNs() || context.options.target == Target::Spirv);
+    Value *result = nullptr;
+    if (isNative) {
+      result = ir::callOperation(builder, least ? Op::FMin : Op::FMax, type, {left, right});
+    } else {
+      Value *wins = least ? builder.CreateFCmpOLT(left, right) : builder.CreateFCmpOGT(left, right);
+      result = builder.CreateSelect(builder.CreateOr(wins, isNan(1)), left, right);
+    }
     if (ordersZeros && !instruction.hasNoSignedZeros()) {
       const Term leftBits = bitsOf(0).bits();
       const Term rightBits = bitsOf(1).bits();
@@ -170,8 +175,9 @@ private:
       Value *zero = least ? either.value() : fromBits(leftBits & rightBits);
       result = builder.CreateSelect(either.isIn(fcZero), zero, result);
     }
-    result = builder.CreateSelect(isNan(1), spreadsNan ? right : left, result);
-    return builder.CreateSelect(isNan(0), spreadsNan ? left : right, result);
+    if (!spreadsNan) return result;
+    result = builder.CreateSelect(isNan(1), right, result);
+    return builder.CreateSelect(isNan(0), left, result);
   }
 
   // Rounding to whole numbers.

@@ -112,19 +112,21 @@ Limbs shiftRight(Limbs value, Term count, bool isSigned) {
 }
 
 Term compare(CmpInst::Predicate predicate, const Limbs &left, const Limbs &right) {
-  const auto compareLimb = [&](size_t index) {
+  const auto compareLimb = [&](size_t index, CmpInst::Predicate how) {
     const bool isTop = index + 1 == left.size();
-    return left[index].compare(isTop ? predicate : ICmpInst::getUnsignedPredicate(predicate), right[index]);
+    return left[index].compare(isTop ? how : ICmpInst::getUnsignedPredicate(how), right[index]);
   };
-  Term result = compareLimb(0);
+  Term result = compareLimb(0, predicate);
   for (size_t index = 1; index < left.size(); ++index) {
-    const Term here = compareLimb(index);
-    if (predicate == CmpInst::ICMP_EQ)
-      result = result & here;
-    else if (predicate == CmpInst::ICMP_NE)
-      result = result | here;
-    else
-      result = left[index].eq(right[index]).choose(result, here);
+    if (predicate == CmpInst::ICMP_EQ) {
+      result = result & compareLimb(index, predicate);
+    } else if (predicate == CmpInst::ICMP_NE) {
+      result = result | compareLimb(index, predicate);
+    } else {
+      // In this form one of the two tests folds away when either limb is zero.
+      result = result & compareLimb(index, CmpInst::getNonStrictPredicate(predicate));
+      result = result | compareLimb(index, CmpInst::getStrictPredicate(predicate));
+    }
   }
   return result;
 }
