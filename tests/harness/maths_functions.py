@@ -145,11 +145,9 @@ def on_complex(name: str, expression: str, reference: Callable[[complex], comple
     return Function(name, 16, blend, "xy", f"({{ {setup} crealf(w) + cimagf(w) / 4; }})", floor=2)
 
 
+IN_CMATH = "sqrt exp log sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh"
 COMPLEX_FUNCTIONS = [
-    *(
-        on_complex(name, f"c{name}f(w)", getattr(cmath, name))
-        for name in "sqrt exp log sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh".split()
-    ),
+    *(on_complex(name, f"c{name}f(w)", getattr(cmath, name)) for name in IN_CMATH.split()),
     on_complex("abs", "cabsf(w)", abs),
     on_complex("arg", "cargf(w)", cmath.phase),
     on_complex("pow", "cpowf(w, w)", lambda w: w**w),
