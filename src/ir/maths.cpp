@@ -80,6 +80,17 @@ void splitSineAndCosine(Function &function) {
   if (function.use_empty()) function.eraseFromParent();
 }
 
+/// The exact forms rescale their operand against overflow, which a call that allows approximation does not need.
+void relaxGeometry(Function &function, StringRef name) {
+  if (!is_contained({"length", "distance", "normalize"}, name)) return;
+  if (!function.getReturnType()->getScalarType()->isFloatTy()) return;
+  const std::string fast = "fast_" + name.str();
+  const std::string symbol = ("_Z" + Twine(fast.size()) + fast + function.getName().split(name).second).str();
+  for (User *user : make_early_inc_range(function.users()))
+    if (auto *call = dyn_cast<CallInst>(user); call && call->hasApproxFunc())
+      call->setCalledFunction(function.getParent()->getOrInsertFunction(symbol, function.getFunctionType()));
+}
+
 } // namespace
 
 const MathsFunction *mathsFunctionOf(const Function &function) {
@@ -108,6 +119,7 @@ CallInst *callMaths(IRBuilderBase &builder, StringRef name, Type *result, ArrayR
 void deferOpenClMaths(Module &module) {
   for (Function &function : make_early_inc_range(module)) {
     StringRef name = function.isDeclaration() ? unmangled(function.getName()) : "";
+    relaxGeometry(function, name);
     const bool isNative = name.consume_front("native_");
     name.consume_front("half_"); // these may be less accurate than the others, but need not
     const MathsFunction *maths = named(name);

@@ -21,6 +21,7 @@ llvm::CallInst *callMaths(llvm::IRBuilderBase &builder, llvm::StringRef name, ll
                           llvm::ArrayRef<llvm::Value *> arguments);
 
 /// Turns the calls of OpenCL's approximating built-ins into such calls, so that they are not linked with the others.
+/// Where a call of a geometric function allows approximation, it gets the `fast_` form.
 void deferOpenClMaths(llvm::Module &module);
 
 } // namespace unpoint::ir

@@ -31,3 +31,10 @@ kernel void quotients(global int3 *counts) {
   lgamma_r((float3)(2, -1e-20f, -1.5f), counts);
   printf("%v3hld\n", *counts);
 }
+
+// RUN: %unpoint inspect %s --print-after front -cl-fast-relaxed-math 2>&1 | FileCheck %s --check-prefix=GEOMETRY
+// GEOMETRY-LABEL: @geometry(
+// GEOMETRY: call {{.*}}@_Z14fast_normalizeDv3_f(
+// GEOMETRY: call {{.*}}@_Z13fast_distanceDv3_fS_(
+// GEOMETRY: define internal {{.*}}@_Z13fast_distanceDv3_fS_(
+kernel void geometry(global float3 *data) { data[0] = normalize(data[1]) * distance(data[2], data[3]); }
