@@ -14,6 +14,7 @@ fi
 mapfile -t sources < <(find src include guest/tools tests/unit tests/harness/dispatch.cpp -name '*.cpp' -o -name '*.h' | sort)
 mapfile -t units < <(find src -name '*.cpp' | sort)
 clang-format-22 --dry-run --Werror "${sources[@]}"
+if git grep -nE '^(<{7}|>{7}) '; then exit 1; fi
 ruff check --quiet
 ruff format --quiet --diff
 mypy

@@ -8,6 +8,7 @@
 #include "lower/optimize.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/TargetFolder.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -154,7 +155,8 @@ private:
 
 class RecordWriter {
 public:
-  RecordWriter(Module &module, Context &context) : module(module), entry(context.entry), builder(module.getContext()) {
+  RecordWriter(Module &module, Context &context)
+      : module(module), entry(context.entry), builder(module.getContext(), TargetFolder(module.getDataLayout())) {
     const auto size =
         static_cast<uint32_t>(alignTo(uint64_t{context.options.printBufferBytes}, 4) + sizeof(PrintHeader));
     buffer = declareMemory(module, ir::Memory::Buffer, size, "printed");
@@ -220,7 +222,7 @@ private:
 
   Module &module;
   EntryPoint &entry;
-  IRBuilder<> builder;
+  IRBuilder<TargetFolder> builder; ///< so that the bits of a constant vector are a plain number
   GlobalVariable *buffer;
   uint32_t capacity; ///< in words, with the header
   std::map<PrintSite, uint32_t> numbers;

@@ -24,10 +24,6 @@ void useWordRegisters(Module &module) {
 
 void isolateEntry(Module &module, StringRef function) {
   ir::prune(module, ir::rootsOf(module, function));
-  for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {
-    alias.replaceAllUsesWith(alias.getAliasee());
-    alias.eraseFromParent();
-  }
   for (GlobalObject &global : module.global_objects()) {
     global.setComdat(nullptr);
     if (global.isDeclaration() || global.getName() == constructorList) continue;

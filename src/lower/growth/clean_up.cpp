@@ -52,7 +52,8 @@ PreservedAnalyses SimplifyBranches::run(Function &function, FunctionAnalysisMana
   const std::vector<WeakVH> covers = hideSelectors(function);
   PreservedAnalyses preserved = pass.run(function, analyses);
   for (Value *cover : covers) {
-    if (!cover) continue;
+    // Any other user may rely on its being frozen.
+    if (!cover || !all_of(cover->users(), IsaPred<SwitchInst>)) continue;
     cover->replaceAllUsesWith(cast<FreezeInst>(cover)->getOperand(0));
     cast<FreezeInst>(cover)->eraseFromParent();
   }

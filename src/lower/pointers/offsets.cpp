@@ -11,6 +11,10 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
+/// An index must be right in all its 32 bits after a division by the stride, and sums of a few of these must not
+/// overflow.
+int64_t cut(uint64_t bytes) { return SignExtend64<60>(bytes); }
+
 Offset join(const Offset &one, const Offset &other) {
   const int64_t stride = std::gcd(std::gcd(one.stride, other.stride), one.bias - other.bias);
   Offset either = one.movedTo(stride, one.bias);
@@ -20,9 +24,11 @@ Offset join(const Offset &one, const Offset &other) {
 }
 
 bool mayMoveFar(const GEPOperator &step, const DataLayout &layout) {
-  constexpr unsigned bitsOfAnyWord = 33; // signed or not
-  return any_of(step.indices(),
-                [&](const Use &index) { return ComputeMaxSignificantBits(index, layout) > bitsOfAnyWord; });
+  constexpr unsigned bitsOfAnOffset = 32;
+  const Displacement displacement = displacementOf(step, layout);
+  return !isInt<bitsOfAnOffset>(displacement.constant) || any_of(displacement.terms, [&](const auto &term) {
+    return ComputeMaxSignificantBits(term.first, layout) + Log2_64_Ceil(std::abs(term.second)) > bitsOfAnOffset;
+  });
 }
 
 /// Then it must lie in its region, so the low bits of its offset are all of it.
@@ -64,9 +70,9 @@ Displacement displacementOf(const GEPOperator &step, const DataLayout &layout) {
   SmallMapVector<Value *, APInt, 4> scales;
   APInt constant(width, 0);
   step.collectOffset(layout, width, scales, constant);
-  Displacement displacement{SignExtend64<32>(constant.getZExtValue())};
+  Displacement displacement{cut(constant.getZExtValue())};
   for (const auto &[variable, scale] : scales)
-    if (const int64_t bytes = SignExtend64<32>(scale.getZExtValue())) displacement.terms.emplace_back(variable, bytes);
+    if (const int64_t bytes = cut(scale.getZExtValue())) displacement.terms.emplace_back(variable, bytes);
   return displacement;
 }
 
@@ -105,7 +111,7 @@ Offset Offsets::after(const GEPOperator &step, const Offset &base) const {
   const Displacement displacement = displacementOf(step, layout);
   int64_t stride = base.stride;
   for (const auto &[variable, scale] : displacement.terms) stride = std::gcd(stride, scale);
-  return base.movedTo(stride, base.bias + displacement.constant);
+  return base.movedTo(stride, cut(base.bias + displacement.constant));
 }
 
 void Offsets::admit(const Value &pointer, std::optional<Offset> offset) {

@@ -50,7 +50,7 @@ private:
   std::vector<const llvm::Instruction *> work;
 };
 
-/// A `getelementptr` in bytes: `constant`, plus each variable times its scale. All are cut to 32 bits.
+/// A `getelementptr` in bytes: `constant`, plus each variable times its scale.
 struct Displacement {
   int64_t constant = 0;
   llvm::SmallVector<std::pair<llvm::Value *, int64_t>, 2> terms;

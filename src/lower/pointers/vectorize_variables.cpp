@@ -28,7 +28,13 @@ std::optional<Place> placeOf(const CallInst &access) {
   Value *index = access.getArgOperand(1);
   Value *base = ConstantInt::get(index->getType(), 0);
   const APInt *distance = nullptr;
-  if (!match(index, m_APInt(distance)) && !match(index, m_AddLike(m_Value(base), m_APInt(distance)))) base = index;
+  // Across a longer distance the sum may wrap, and then its parts cannot be divided one by one.
+  constexpr unsigned bitsOfNearby = 24;
+  if ((!match(index, m_APInt(distance)) && !match(index, m_AddLike(m_Value(base), m_APInt(distance)))) ||
+      !distance->isSignedIntN(bitsOfNearby)) {
+    base = index;
+    distance = nullptr;
+  }
   if (computeKnownBits(base, access.getDataLayout()).countMinTrailingZeros() < Log2_64(lanes)) return std::nullopt;
   const int64_t words = distance ? distance->getSExtValue() : 0;
   return Place{base, divideFloorSigned(words, lanes), mod(words, lanes)};
@@ -64,7 +70,11 @@ public:
     if (load && !writes && load->overwritten & bit) load = nullptr;
 
     Group *&group = writes ? store : load;
-    if (!group) group = &groups.emplace_back(Group{*place, writes});
+    if (!group) {
+      group = &groups.emplace_back(Group{*place, writes});
+      // Stores that are still open may sink below this load.
+      if (!writes && store) group->overwritten = store->touched;
+    }
     group->accesses.emplace_back(&access, place->lane);
     group->touched |= bit;
   }

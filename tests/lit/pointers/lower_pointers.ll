@@ -10,7 +10,7 @@
 ; CHECK-LABEL: define void @k(
 define void @k(i1 %which, i32 %i) {
   ; An index into structs of three words is never turned into bytes and back.
-  ; CHECK: [[WORD:%.*]] = mul i32 %i, 3
+  ; CHECK: [[WORD:%.*]] = mul nsw i32 %i, 3
   ; CHECK: [[FIELD:%.*]] = add i32 [[WORD]], 2
   ; CHECK: @unpoint.load{{.*}}(ptr {{.*}}@a, i32 [[FIELD]])
   %field = getelementptr inbounds {i32, i32, i32}, ptr @a, i32 %i, i32 2
