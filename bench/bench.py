@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures Unpoint's shaders against hand-tuned ones, and Unpoint against clang. Prints Markdown.
+"""Measures Unpoint's shaders against tuned GLSL, and Unpoint against clang. Prints Markdown.
 
 docs/performance.md explains the method.
 """
@@ -37,7 +37,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--flags", type=shlex.split, default=[], help="more flags for compiling the kernels")
     parser.add_argument("--rounds", type=int, help="how often each side is timed")
     parser.add_argument("--every", type=int, default=25, metavar="N", help="compile every Nth file of Piglit")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     if unknown := [word for word in options.words if word not in PARTS + names]:
         parser.error(f"'{unknown[0]}' is neither a part nor a program")
     options.parts = [word for word in options.words if word in PARTS] or PARTS

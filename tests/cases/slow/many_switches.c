@@ -1,4 +1,4 @@
-// Many switches whose selectors come from one chain of choices, among enough blocks for the simpler removal of dead code.
+// Many switches whose selectors come from one chain of choices, among very many blocks.
 // SwiftShader takes minutes to compile it.
 // EXCLUDE: swiftshader
 #include "../case.h"
