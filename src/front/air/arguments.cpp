@@ -7,6 +7,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
 
+#include <deque>
+
 using namespace llvm;
 
 namespace unpoint::front::air {
@@ -29,8 +31,8 @@ public:
   /// Breadth first, since a pointer may lead to another argument buffer.
   void run(ArrayRef<Parameter> descriptions) {
     for (const auto [index, description] : enumerate(descriptions)) enter(index, description);
-    for (size_t next = 0; next < structs.size(); ++next) {
-      const Struct outer = structs[next];
+    for (; !structs.empty(); structs.pop_front()) {
+      const Struct &outer = structs.front();
       for (const Member &member : membersOf(outer.layout)) {
         const uint32_t listed = member.count && member.count <= longestListedArray ? member.count : 1;
         for (uint32_t index = 0; index < listed && ++visited <= mostMembersVisited; ++index)
@@ -76,8 +78,8 @@ private:
   }
 
   std::vector<Argument> &arguments;
-  std::vector<Node> layouts; ///< of each argument
-  std::vector<Struct> structs;
+  std::vector<Node> layouts;  ///< of each argument
+  std::deque<Struct> structs; ///< still to be searched
   size_t visited = 0;
 };
 

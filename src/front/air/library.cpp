@@ -110,7 +110,7 @@ Unit readModule(MemoryBufferRef file, const Request &request) {
   if (!unit.module) return {};
   std::vector<Candidate> others;
   const auto choice = [&](const Entry &entry) -> std::optional<std::string> {
-    const std::string name = entry.function->getName().str();
+    std::string name = entry.function->getName().str();
     if (request.options.entries.empty() || is_contained(request.options.entries, name)) return name;
     others.push_back(listed({name, entry.stage}, file));
     return std::nullopt;
