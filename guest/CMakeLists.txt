@@ -57,6 +57,10 @@ unpoint_guest_library(arithmetic SOURCES arithmetic/soft_float.cpp OPTIONS -std=
 unpoint_guest_library(subgroups SOURCES subgroups/matrix.cpp subgroups/subgroups.cpp
                       OPTIONS -std=c++20 -fconvergent-functions)
 unpoint_guest_library(metal SOURCES metal/copies.c metal/simd.c)
+unpoint_guest_library(sampling SOURCES textures/sampling.c OPTIONS -ffp-contract=fast -fapprox-func -fdiscard-value-names)
+unpoint_guest_library(by_address SOURCES textures/by_address.c OPTIONS -fdiscard-value-names -fno-strict-aliasing)
+unpoint_guest_library(images SOURCES opencl/images.cl
+  OPTIONS -cl-std=CL2.0 -Xclang -cl-ext=+cl_khr_fp16,+cl_khr_3d_image_writes,+cl_khr_depth_images -fdiscard-value-names)
 
 set(opencl_options -Xclang -cl-ext=+cl_khr_fp16,+__opencl_c_atomic_order_seq_cst -Wno-c23-extensions)
 unpoint_guest_library(opencl BUILT_INS OPTIONS -cl-std=CL3.0 ${opencl_options} SOURCES

@@ -1,6 +1,7 @@
 #include "cli/kernel_arguments.h"
 
 #include "cli/failure.h"
+#include "cli/texture_arguments.h"
 #include "runtime/numbers.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -105,7 +106,8 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
     const size_t index = argumentNamed(entry, name, "--arg");
     if (entry.arguments[index].kind == Argument::Kind::Workgroup)
       wrongUsage("'", name, "' is workgroup memory and takes no data; give its size with --local");
-    if (!takesData(entry.arguments[index])) wrongUsage("'", name, "' is null and takes no data");
+    if (!takesData(entry.arguments[index]) && !isTextureOrSampler(entry.arguments[index]))
+      wrongUsage("'", name, "' is null and takes no data");
     if (given[index] && given[index]->second != text)
       wrongUsage("--arg gives '", entry.arguments[index].name, "' two values");
     given[index] = &assignment;
@@ -113,7 +115,7 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
 
   KernelArguments result{std::vector<Bytes>(given.size()), decltype(result.types)(given.size())};
   for (const auto &[index, argument] : llvm::enumerate(entry.arguments)) {
-    if (!takesData(argument) || ownerOfBuffer(entry, index) != index) continue;
+    if (!takesData(argument) || isTextureOrSampler(argument) || ownerOfBuffer(entry, index) != index) continue;
     if (!given[index] && argument.pointer) continue;
     if (!given[index]) wrongUsage("no value for '", argument.name, "'; add --arg ", argument.name, "=VALUE");
     const std::string &text = given[index]->second;

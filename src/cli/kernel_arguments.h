@@ -12,6 +12,7 @@ struct KernelArguments {
   std::vector<std::optional<runtime::ArrayType>> types; ///< known if it came from a `.npy` file
 };
 
+/// Leaves out textures and samplers.
 KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments);
 
 /// The index of the argument that `option` names; for an aliased buffer, that of its owner.

@@ -69,6 +69,20 @@ void addWorkgroupArgument(Use use) {
   use.request.options.workgroupArgumentBytes.emplace_back(name, positive(use, bytes, "a number of bytes"));
 }
 
+void addFormat(Use use) {
+  const auto [name, value] = assignment(use);
+  const std::optional<TexelFormat> format = formatNamed(value);
+  if (!format) badValue(use, "a format such as rgba8unorm, rg16float, r32uint or depth32float");
+  use.request.options.textureFormats.emplace_back(name, *format);
+}
+
+void addSampler(Use use) try {
+  const auto [name, modes] = assignment(use);
+  use.request.options.samplerStates.emplace_back(name, parseSampler(modes));
+} catch (const std::invalid_argument &error) {
+  wrongUsage(use.name, ": ", error.what());
+}
+
 void setTraps(Use use) {
   if (use.value != "record" && use.value != "ignore") badValue(use, "record or ignore");
   use.request.options.recordTraps = use.value == "record";
@@ -135,6 +149,8 @@ std::vector<Option> kernelOptions() {
       {"--print-buffer", "BYTES", "Room for what printf records (default: 1048576)", setPrintBuffer},
       {"--push-constants", "", "Pass values as push constants if they fit in 128 bytes (SPIR-V and GLSL)",
        [](Use use) { use.request.options.pushConstants = true; }},
+      {"--format", "NAME=FORMAT", "A texture's format (default for a writable one: rgba32float)", addFormat},
+      {"--sampler", "NAME=MODES", "Make a sampler argument a constant, as in --sampler s=linear,repeat", addSampler},
       {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
        [](Use use) { use.request.options.maxRecursion = positive(use, use.value, "a number"); }},
       {"--f64", "exact|demote", "Whether doubles are computed in single precision (default: exact)", setDoubles},
@@ -220,7 +236,6 @@ std::vector<Option> unlistedOptions() {
   return {
       {"-O1", "", "", optimize},
       {"-O3", "", "", optimize},
-      {"--format", "NAME=FORMAT", "", notSupported},
       {"--differentiate", "MODE", "", notSupported},
       {"--of", "ARGS", "", notSupported},
       {"--wrt", "ARGS", "", notSupported},

@@ -2,6 +2,7 @@
 #include "cli/failure.h"
 #include "cli/kernel_arguments.h"
 #include "cli/output_files.h"
+#include "cli/texture_arguments.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -22,7 +23,7 @@ const EntryPoint &onlyEntry(const std::vector<EntryPoint> &entries) {
 /// One launch of a compiled kernel, from `--arg` to `--save`.
 class Run {
 public:
-  Run(const Request &request, const EntryPoint &entry) : request(request), entry(entry) {
+  Run(const Request &request, const EntryPoint &entry, Textures textures) : request(request), entry(entry) {
     for (const auto &[name, path] : request.saves) {
       saved.push_back(argumentNamed(entry, name, "--save"));
       if (!entry.arguments[saved.back()].binding) wrongUsage("--save: '", name, "' is not a buffer");
@@ -30,6 +31,11 @@ public:
     KernelArguments arguments = readArguments(entry, request.arguments);
     launch = {*request.threads, std::move(arguments.bytes), request.time, request.globalOffset};
     givenTypes = std::move(arguments.types);
+    for (auto &[index, texture] : textures) {
+      launch.arguments[index] = std::move(texture.bytes);
+      launch.textures[index] = texture.layout;
+      givenTypes[index] = runtime::arrayTypeOf(texture.layout, entry.arguments[index].texture.dimension);
+    }
     for (const Bytes &bytes : launch.arguments) hashesBefore.push_back(llvm::xxh3_64bits(bytes));
   }
 
@@ -118,10 +124,15 @@ Status runCommand(const Request &request) {
   if (!options.subgroupSize && options.features.has(Feature::Subgroups))
     options.subgroupSize = device.info().subgroupSize;
   Result result = compile(request.inputs, options);
+  Textures textures;
+  if (result.status == Status::Done && llvm::any_of(onlyEntry(result.entries).arguments, isTextureOrSampler)) {
+    textures = readTextures(result.entries.front(), request.arguments, options);
+    result = compile(request.inputs, options);
+  }
   if (!report(result)) return result.status;
 
   const EntryPoint &entry = onlyEntry(result.entries);
-  Run run(request, entry);
+  Run run(request, entry, std::move(textures));
   const Outcome outcome = run.on(device, result.code);
   showPrinted(request, outcome.printed);
   if (outcome.trap) {

@@ -9,16 +9,16 @@ constexpr std::array<TargetTraits, 5> targets = {{
     {Target::Spirv,
      "spirv",
      ".spv",
-     {Int8, Int16, Int64, F16, F64, Fma, Subgroups, Storage8, Storage16},
+     {Int8, Int16, Int64, F16, F64, Fma, Subgroups, Storage8, Storage16, Filter32, CubeArrays},
      true,
      true,
      true,
      true,
      true},
-    {Target::Wgsl, "wgsl", ".wgsl", {Fma, Subgroups}, true, true, false},
-    {Target::Glsl, "glsl", ".glsl", {Fma, Subgroups}, true, true, true, true, true},
-    {Target::Hlsl, "hlsl", ".hlsl", {Subgroups}, true, false, true},
-    {Target::Msl, "msl", ".metal", {Fma, Subgroups}, false, true, false, true, true},
+    {Target::Wgsl, "wgsl", ".wgsl", {Fma, Subgroups, Filter32}, true, true, false},
+    {Target::Glsl, "glsl", ".glsl", {Fma, Subgroups, Filter32, CubeArrays}, true, true, true, true, true},
+    {Target::Hlsl, "hlsl", ".hlsl", {Subgroups, Filter32}, true, false, true},
+    {Target::Msl, "msl", ".metal", {Fma, Subgroups, Filter32}, false, true, false, true, true},
 }};
 
 std::optional<Target> targetWith(std::string_view TargetTraits::*property, std::string_view value) {

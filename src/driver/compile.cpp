@@ -40,6 +40,8 @@ void checkArgumentNames(Request &request) {
   for (const std::string &name : options.nullArguments) check("--null", name);
   for (const auto &[name, bytes] : options.workgroupArgumentBytes) check("--local", name);
   for (const std::string &name : options.bufferArguments) check("--buffer", name);
+  for (const auto &[name, format] : options.textureFormats) check("--format", name);
+  for (const auto &[name, state] : options.samplerStates) check("--sampler", name);
 }
 
 void generate(shader::Module &shaders, Request &request) {
@@ -47,7 +49,7 @@ void generate(shader::Module &shaders, Request &request) {
   // Always checked, not only under --verify-each: a back end would turn a broken module into wrong code.
   if (const std::string fault = shader::verify(shaders); !fault.empty()) internalError(fault);
   for (const auto [entry, compiled] : llvm::zip_equal(request.result.entries, shaders.entries))
-    entry.features = shader::featuresUsed(shaders, compiled);
+    for (const Feature feature : shader::featuresUsed(shaders, compiled).list()) entry.features.add(feature);
   back::Job job{shaders, request.result.entries, request.options, request.diagnostics, request.log};
   request.result.code = back::generate(job);
 }

@@ -1,3 +1,5 @@
+#include "core/roles.h"
+#include "driver/texture_reflection.h"
 #include "unpoint/compiler.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -34,11 +36,14 @@ void writeAccess(Json &json, Access access) { json.attribute("access", spell(acc
 
 void writeDeclaration(Json &json, const Argument &argument, bool isNull) {
   writeText(json, "name", argument.name);
-  json.attribute("kind", isNull               ? "null"
-                         : argument.isUniform ? "uniform"
-                                              : spell(argument.kind, {"buffer", "value", "workgroup"}));
+  json.attribute("kind", isNull ? "null"
+                         : argument.isUniform
+                             ? "uniform"
+                             : spell(argument.kind, {"buffer", "value", "workgroup", "texture", "sampler"}));
   writeText(json, "type", argument.type);
   if (argument.slot) json.attribute("slot", *argument.slot);
+  if (argument.kind == Argument::Kind::Texture) return driver::writeTextureType(json, argument.texture);
+  if (argument.kind == Argument::Kind::Sampler) return;
   if (argument.kind != Argument::Kind::Buffer || argument.isUniform) json.attribute("size", argument.size);
 }
 
@@ -47,6 +52,8 @@ void writeArgument(Json &json, const Argument &argument) {
   if (argument.kind == Argument::Kind::Value) json.attribute("offset", argument.offset);
   if (!argument.binding) return;
   writeBinding(json, *argument.binding);
+  if (argument.kind == Argument::Kind::Texture) return driver::writeTextureBinding(json, argument);
+  if (argument.kind == Argument::Kind::Sampler) return driver::writeSamplerKind(json, argument.samplerKind);
   writeAccess(json, argument.access);
   json.attribute("region", argument.region);
 }
@@ -83,8 +90,8 @@ void writeConstant(Json &json, const FunctionConstant &constant) {
 }
 
 void writeImplicit(Json &json, const ImplicitParameter &parameter) {
-  json.attribute("role", spell(parameter.role, {"byte_length", "num_groups", "grid_size", "global_offset"}));
-  if (parameter.role == ImplicitParameter::Role::ByteLength) json.attribute("arg", parameter.argument);
+  json.attribute("role", llvm::StringRef(traitsOf(parameter.role).name));
+  if (traitsOf(parameter.role).isOfArgument) json.attribute("arg", parameter.argument);
   json.attribute("offset", parameter.offset);
   json.attribute("size", parameter.size);
 }
@@ -102,6 +109,11 @@ void writeInternal(Json &json, const InternalBuffer &buffer) {
   json.attribute("size", buffer.size);
   writeAccess(json, buffer.access);
   json.attribute("init", llvm::toHex(buffer.init, true));
+}
+
+void writeSampler(Json &json, const ConstantSampler &sampler) {
+  writeBinding(json, sampler.binding);
+  driver::writeSamplerState(json, sampler.state);
 }
 
 void writeTrap(Json &json, const TrapSite &trap) {
@@ -149,6 +161,7 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
       if (pointee.binding) json.object([&] { writeBoundPointee(json, pointee); });
     for (const InternalBuffer &buffer : entry.internal) json.object([&] { writeInternal(json, buffer); });
   });
+  if (!entry.samplers.empty()) writeObjects(json, "samplers", entry.samplers, writeSampler);
   writeObjects(json, "traps", entry.traps, writeTrap);
   if (!entry.prints.empty()) writeObjects(json, "prints", entry.prints, writePrint);
   if (entry.requiredLimits.empty()) return;

@@ -88,8 +88,12 @@ void linkGuestLibraries(Module &module, std::span<const Kernel> kernels) {
     for (const Kernel &kernel : kernels) entries.push_back(kernel.function);
     ir::prune(module, ir::rootsOf(module, entries));
     ir::deferOpenClMaths(module);
+    if (lacksFunction(module, [](StringRef name) { return name.contains("ocl_image"); }))
+      ir::linkLibrary(module, "lib/images.bc");
     ir::linkBuiltIns(module);
   }
+  if (lacksFunction(module, [](StringRef name) { return name.starts_with("unpoint_by_address_"); }))
+    ir::linkLibrary(module, "lib/by_address.bc");
   if (lacksFunction(module, [](StringRef name) { return !name.starts_with("llvm.") && !name.starts_with("unpoint"); }))
     ir::linkLibrary(module, "lib/libc.bc");
 }

@@ -43,6 +43,7 @@
 #include "lower/sync/mark_barriers.h"
 #include "lower/sync/reducible.h"
 #include "lower/sync/returns.h"
+#include "lower/textures/lower_textures.h"
 
 #include <llvm/IR/Verifier.h>
 
@@ -83,6 +84,9 @@ constexpr Step steps[] = {
     {"replace-known-functions", replaceKnownFunctions, When::IfPreviousChanged},
     {"mark-barriers", markBarriers, When::IfPreviousChanged},
     {"optimize-again", optimizeAgain, When::IfPreviousChanged},
+
+    // Once inlining has shown which texture and sampler most accesses mean.
+    {.name = "lower-textures", .run = lowerTextures, .needs = directCalls},
 
     // After optimization has folded and dropped what it can, and before the library's tables have to be lowered.
     {"expand-prints", expandPrints},

@@ -41,6 +41,7 @@ public:
         {Feature::Int64, core.features.shaderInt64},
         {Feature::F16, narrow.shaderFloat16},
         {Feature::F64, core.features.shaderFloat64},
+        {Feature::CubeArrays, core.features.imageCubeArray},
         {Feature::Storage8, storage8.storageBuffer8BitAccess},
         {Feature::Storage16, storage16.storageBuffer16BitAccess},
         {Feature::Subgroups, (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
@@ -96,6 +97,15 @@ DeviceInfo::Kind kindOf(VkPhysicalDeviceType type) {
   }
 }
 
+bool filtersWideFloats(const Instance &vk, VkPhysicalDevice device) {
+  constexpr VkFormat formats[] = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT};
+  return llvm::all_of(formats, [&](VkFormat format) {
+    VkFormatProperties properties;
+    vk.vkGetPhysicalDeviceFormatProperties(device, format, &properties);
+    return properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+  });
+}
+
 DeviceInfo describe(const Instance &vk, VkPhysicalDevice device) {
   const Capabilities capabilities(vk, device);
   VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
@@ -110,6 +120,7 @@ DeviceInfo describe(const Instance &vk, VkPhysicalDevice device) {
                   .driver = lavapipe ? "lavapipe" : driver.driverName,
                   .kind = kindOf(all.properties.deviceType),
                   .features = capabilities.features(subgroups)};
+  if (filtersWideFloats(vk, device)) info.features.add(Feature::Filter32);
   if (driver.driverInfo[0]) info.driver += std::string(", ") + driver.driverInfo;
   if (lavapipe && all.properties.driverVersion < firstSoundLavapipe)
     info.defect = "this lavapipe may end loops after 65,535 iterations without a word";

@@ -32,6 +32,10 @@ std::string preview(const ArrayType &type, std::span<const uint8_t> bytes);
 Array decodeNpy(std::string_view file);
 std::string encodeNpy(const ArrayType &type, std::span<const uint8_t> bytes);
 
+/// Gives (height, width, 4): red, green, blue and alpha as the file stores them, in 8 or 16 bits. Throws a `RunError`
+/// if it is damaged.
+Array decodePng(std::string_view file);
+
 /// The shape is (height, width) or (height, width, 1 to 4 channels). Channels are bytes, 16-bit integers, or floats
 /// from 0 to 1. A 32-bit integer is a whole pixel: red, green, blue and alpha from the low byte up.
 std::string encodePng(const ArrayType &type, std::span<const uint8_t> bytes);

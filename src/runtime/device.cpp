@@ -1,6 +1,7 @@
 // Binds a launch's arguments as the entry point's interface says.
 #include "runtime/error.h"
 #include "runtime/job.h"
+#include "runtime/texture_arguments.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -36,6 +37,10 @@ Size3 implicitValue(const ImplicitParameter &parameter, const EntryPoint &entry,
   switch (parameter.role) {
   case ImplicitParameter::Role::ByteLength:
     return {static_cast<uint32_t>(launch.arguments[ownerOfBuffer(entry, parameter.argument)].size())};
+  case ImplicitParameter::Role::SamplerState:
+  case ImplicitParameter::Role::ChannelOrder:
+  case ImplicitParameter::Role::ChannelType:
+  case ImplicitParameter::Role::TexelCount: return implicitValueOfHandle(parameter, launch);
   case ImplicitParameter::Role::NumGroups: return job.groups;
   case ImplicitParameter::Role::GridSize: return launch.threads;
   case ImplicitParameter::Role::GlobalOffset: return launch.globalOffset;
@@ -93,6 +98,7 @@ Outcome Device::run(std::string_view spirv, const EntryPoint &entry, Launch &lau
           .subgroupSize = entry.deviceSubgroupSize};
   std::memcpy(job.code.data(), spirv.data(), job.code.size() * sizeof(uint32_t));
   bindArguments(entry, launch, job);
+  bindTexturesAndSamplers(entry, launch, job);
 
   Bytes parameters;
   if (const auto &block = entry.parameters) {

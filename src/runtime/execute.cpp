@@ -1,6 +1,7 @@
 #include "runtime/error.h"
 #include "runtime/job.h"
 #include "runtime/machine_code.h"
+#include "runtime/textures.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -26,21 +27,16 @@ struct StagedBuffer {
 };
 
 /// Owns the Vulkan objects of one job.
-class Execution {
+class Execution : Objects {
 public:
-  Execution(const Job &job, const LogicalDevice &device)
-      : job(job), device(device), adapter(device.adapter), vk(*adapter.instance) {}
-  Execution(const Execution &) = delete;
-  Execution &operator=(const Execution &) = delete;
-  ~Execution() {
-    for (const auto &destroy : llvm::reverse(destructors)) destroy();
-  }
+  Execution(const Job &job, const LogicalDevice &device) : Objects(device), job(job), textures(job, *this) {}
 
   void prepare() {
     for (const auto &[binding, bound] : job.buffers) buffers.push_back(stage(binding, bound));
+    textures.create();
     createLayouts();
     createPipeline(0);
-    bindBuffers();
+    bindResources();
     if (job.timed && adapter.timestampBits) createClock();
   }
 
@@ -72,67 +68,27 @@ public:
     submit(/*download=*/true);
     for (const StagedBuffer &buffer : buffers)
       if (buffer.bound.written) std::copy_n(buffer.mapped, buffer.bound.content->size(), buffer.bound.content->begin());
+    textures.readBack();
     return clock ? std::optional(elapsedSeconds()) : std::nullopt;
   }
 
 private:
-  template <class Handle> using Destroy = void (*)(VkDevice, Handle, const VkAllocationCallbacks *);
-
-  template <class Handle> Handle own(Handle handle, Destroy<Handle> destroy) {
-    destructors.emplace_back([this, handle, destroy] { destroy(device.handle, handle, nullptr); });
-    return handle;
-  }
-
-  template <class Handle, class Info>
-  Handle create(VkResult (*make)(VkDevice, const Info *, const VkAllocationCallbacks *, Handle *),
-                Destroy<Handle> destroy, const Info &info, const char *action) {
-    Handle handle = VK_NULL_HANDLE;
-    check(make(device.handle, &info, nullptr, &handle), action);
-    return own(handle, destroy);
-  }
-
-  /// Vulkan promises every buffer both a device-local and a host-coherent type.
-  uint32_t memoryType(uint32_t allowed, VkMemoryPropertyFlags wanted) const {
-    VkPhysicalDeviceMemoryProperties memory;
-    vk.vkGetPhysicalDeviceMemoryProperties(adapter.handle, &memory);
-    for (uint32_t type = 0; type < memory.memoryTypeCount; ++type)
-      if ((allowed >> type & 1) && (memory.memoryTypes[type].propertyFlags & wanted) == wanted) return type;
-    fail("the device has no memory that suits a buffer");
-  }
-
-  std::pair<VkBuffer, VkDeviceMemory> allocate(VkDeviceSize size, VkBufferUsageFlags usage,
-                                               VkMemoryPropertyFlags kind) {
-    usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
-    VkBuffer buffer = create(vk.vkCreateBuffer, vk.vkDestroyBuffer, info, "create a buffer");
-    VkMemoryRequirements needs;
-    vk.vkGetBufferMemoryRequirements(device.handle, buffer, &needs);
-    const VkMemoryAllocateInfo request{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                       .allocationSize = needs.size,
-                                       .memoryTypeIndex = memoryType(needs.memoryTypeBits, kind)};
-    VkDeviceMemory memory = create(vk.vkAllocateMemory, vk.vkFreeMemory, request, "allocate a buffer");
-    check(vk.vkBindBufferMemory(device.handle, buffer, memory, 0), "bind a buffer");
-    return {buffer, memory};
-  }
-
   StagedBuffer stage(Binding binding, const BoundBuffer &bound) {
     const Bytes &content = *bound.content;
     const VkDeviceSize size = llvm::alignTo(std::max<size_t>(content.size(), 1), bound.uniform ? 16 : 4);
     const auto usage = bound.uniform ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
-    VkBuffer local = allocate(size, usage, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT).first;
-    const auto [host, memory] =
-        allocate(size, 0, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
-    void *address = nullptr;
-    check(vk.vkMapMemory(device.handle, memory, 0, size, 0, &address), "map a buffer");
-    auto *mapped = static_cast<uint8_t *>(address);
-    std::fill(llvm::copy(content, mapped), mapped + size, 0);
+    VkBuffer local = allocateBuffer(size, usage, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT).first;
+    const auto [host, mapped] = allocateOnHost(content, size);
     return {binding, bound, size, local, host, mapped};
   }
 
   void createLayouts() {
-    std::vector<std::vector<VkDescriptorSetLayoutBinding>> slots(buffers.empty() ? 0 : buffers.back().binding.set + 1);
-    for (const StagedBuffer &buffer : buffers)
-      slots[buffer.binding.set].push_back({buffer.binding.binding, buffer.type(), 1, VK_SHADER_STAGE_COMPUTE_BIT});
+    descriptors = textures.descriptors();
+    for (const StagedBuffer &buffer : buffers) descriptors[buffer.binding] = buffer.type();
+    std::vector<std::vector<VkDescriptorSetLayoutBinding>> slots(
+        descriptors.empty() ? 0 : descriptors.rbegin()->first.set + 1);
+    for (const auto &[binding, type] : descriptors)
+      slots[binding.set].push_back({binding.binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
     for (const auto &set : slots) {
       const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                  .bindingCount = static_cast<uint32_t>(set.size()),
@@ -174,11 +130,11 @@ private:
     own(pipeline, vk.vkDestroyPipeline);
   }
 
-  void bindBuffers() {
-    if (buffers.empty()) return;
+  void bindResources() {
+    if (descriptors.empty()) return;
     std::vector<VkDescriptorPoolSize> sizes;
-    sizes.reserve(buffers.size());
-    for (const StagedBuffer &buffer : buffers) sizes.push_back({buffer.type(), 1});
+    sizes.reserve(descriptors.size());
+    for (const auto &[binding, type] : descriptors) sizes.push_back({type, 1});
     sets.resize(setLayouts.size());
     const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                           .maxSets = static_cast<uint32_t>(sets.size()),
@@ -191,6 +147,7 @@ private:
         .descriptorSetCount = pool.maxSets,
         .pSetLayouts = setLayouts.data()};
     check(vk.vkAllocateDescriptorSets(device.handle, &request, sets.data()), "allocate descriptors");
+    textures.bind(sets);
     for (const StagedBuffer &buffer : buffers) {
       const VkDescriptorBufferInfo range{buffer.device, 0, buffer.size};
       const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -259,6 +216,7 @@ private:
   }
 
   void upload(VkCommandBuffer commands) const {
+    textures.upload(commands);
     for (const StagedBuffer &buffer : buffers) copy(commands, buffer.host, buffer.device, buffer.size);
     barrier(commands);
   }
@@ -270,6 +228,7 @@ private:
     barrier(commands);
     for (const StagedBuffer &buffer : buffers)
       if (download && buffer.bound.written) copy(commands, buffer.device, buffer.host, buffer.size);
+    if (download) textures.download(commands);
     barrier(commands);
     finish(commands);
   }
@@ -283,11 +242,9 @@ private:
   }
 
   const Job &job;
-  const LogicalDevice &device;
-  const Adapter &adapter;
-  const Instance &vk;
-  std::vector<std::function<void()>> destructors;
+  Textures textures;
   std::vector<StagedBuffer> buffers; ///< in the order of their bindings
+  std::map<Binding, VkDescriptorType> descriptors;
   std::vector<VkDescriptorSetLayout> setLayouts;
   std::vector<VkDescriptorSet> sets;
   VkPipelineLayout layout = VK_NULL_HANDLE;

@@ -13,6 +13,14 @@ struct BoundBuffer {
   bool written = false; ///< its content is read back
 };
 
+struct BoundTexture {
+  Bytes *content = nullptr; ///< zeros make up for what it lacks; it is read back if the texture is writable
+  TextureLayout layout;
+  Dimension dimension = Dimension::D2;
+  TextureType::Use use = TextureType::Use::Sampled;
+  bool filtered = false;
+};
+
 struct Job {
   std::vector<uint32_t> code;
   std::string symbol;
@@ -22,6 +30,8 @@ struct Job {
   Bytes pushConstants;
   bool timed = false;
   uint32_t subgroupSize = 0; ///< the device's, if the code relies on it
+  std::map<Binding, BoundTexture> textures;
+  std::map<Binding, SamplerState> samplers; ///< none of them in pixels
 };
 
 /// Throws a `RunError` that names the limit which the job exceeds. Beyond one, a driver's behaviour is undefined.

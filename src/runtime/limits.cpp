@@ -69,6 +69,17 @@ void checkLimits(const Job &job, const VkPhysicalDeviceLimits &limits) {
     storageBuffers += !buffer.uniform;
   }
   require(storageBuffers, limits.maxPerStageDescriptorStorageBuffers, "storage buffers");
+
+  uint32_t storageTextures = 0;
+  for (const auto &[binding, texture] : job.textures) {
+    require(binding.set + uint64_t{1}, limits.maxBoundDescriptorSets, "descriptor sets");
+    storageTextures += texture.use != TextureType::Use::Sampled;
+  }
+  for (const auto &[binding, state] : job.samplers)
+    require(binding.set + uint64_t{1}, limits.maxBoundDescriptorSets, "descriptor sets");
+  require(storageTextures, limits.maxPerStageDescriptorStorageImages, "storage textures");
+  require(job.textures.size() - storageTextures, limits.maxPerStageDescriptorSampledImages, "sampled textures");
+  require(job.samplers.size(), limits.maxPerStageDescriptorSamplers, "samplers");
 }
 
 } // namespace unpoint::runtime

@@ -23,7 +23,64 @@ Bytes toSamples(const Field &number, std::span<const uint8_t> bytes) {
   return samples;
 }
 
+/// libpng's simplified reader is of no use here, since it corrects gamma.
+class PngReader {
+public:
+  explicit PngReader(std::string_view file) : rest(file) {}
+  PngReader(const PngReader &) = delete;
+  PngReader &operator=(const PngReader &) = delete;
+  ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
+
+  Array read() {
+    // libpng reports an error by a jump to here, past frames that own nothing.
+    if (setjmp(png_jmpbuf(png))) fail(error); // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp)
+    readHeader();
+    png_read_image(png, rows.data());
+    png_read_end(png, nullptr);
+    return std::move(array);
+  }
+
+private:
+  void readHeader() {
+    png_set_read_fn(png, this, take);
+    png_read_info(png, info);
+    png_set_expand(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);
+    png_set_swap(png);
+    png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    const size_t height = png_get_image_height(png, info), rowBytes = png_get_rowbytes(png, info);
+    if (height * rowBytes > maxBufferBytes) png_error(png, "a picture must be below 2 GiB");
+    array.type.number.size = png_get_bit_depth(png, info) / 8;
+    array.type.shape = {height, png_get_image_width(png, info), 4};
+    array.bytes.resize(height * rowBytes);
+    for (size_t row = 0; row < height; ++row) rows.push_back(&array.bytes[row * rowBytes]);
+  }
+
+  static void take(png_structp png, png_bytep bytes, size_t count) {
+    std::string_view &rest = static_cast<PngReader *>(png_get_io_ptr(png))->rest;
+    if (count > rest.size()) png_error(png, "the file ends too soon");
+    std::copy_n(rest.begin(), count, bytes);
+    rest.remove_prefix(count);
+  }
+
+  static void stop(png_structp png, png_const_charp message) {
+    *static_cast<std::string *>(png_get_error_ptr(png)) = message;
+    png_longjmp(png, 1);
+  }
+
+  std::string_view rest;
+  std::string error;
+  png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &error, stop, [](png_structp, png_const_charp) {});
+  png_infop info = png_create_info_struct(png);
+  Array array;
+  std::vector<png_bytep> rows;
+};
+
 } // namespace
+
+Array decodePng(std::string_view file) { return PngReader(file).read(); }
 
 std::string encodePng(const ArrayType &type, std::span<const uint8_t> bytes) {
   const std::vector<uint64_t> &shape = type.shape;

@@ -14,6 +14,10 @@
   F(vkGetPhysicalDeviceMemoryProperties) F(vkGetPhysicalDeviceQueueFamilyProperties)                                   \
   F(vkCreateDevice) F(vkDestroyDevice) F(vkGetDeviceQueue) F(vkQueueSubmit) F(vkQueueWaitIdle)                         \
   F(vkCreateBuffer) F(vkDestroyBuffer) F(vkGetBufferMemoryRequirements) F(vkBindBufferMemory)                          \
+  F(vkGetPhysicalDeviceFormatProperties) F(vkGetPhysicalDeviceImageFormatProperties)                                   \
+  F(vkCreateImage) F(vkDestroyImage) F(vkGetImageMemoryRequirements) F(vkBindImageMemory)                              \
+  F(vkCreateImageView) F(vkDestroyImageView) F(vkCreateSampler) F(vkDestroySampler)                                    \
+  F(vkCmdCopyBufferToImage) F(vkCmdCopyImageToBuffer)                                                                  \
   F(vkAllocateMemory) F(vkFreeMemory) F(vkMapMemory)                                                                   \
   F(vkCreateShaderModule) F(vkDestroyShaderModule) F(vkCreateComputePipelines) F(vkDestroyPipeline)                    \
   F(vkCreatePipelineLayout) F(vkDestroyPipelineLayout) F(vkCreateDescriptorSetLayout) F(vkDestroyDescriptorSetLayout)  \

@@ -2,6 +2,7 @@
 
 #include "shader/lexer.h"
 #include "shader/spelling.h"
+#include "shader/textures.h"
 #include "shader/typing.h"
 #include "shader/verifier.h"
 #include "shader/walk.h"
@@ -144,15 +145,32 @@ private:
     return module.arrayType(element, count);
   }
 
+  template <class Value>
+  Value parseNamed(Kind kind, std::string_view what, std::optional<Value> (*lookUp)(std::string_view)) {
+    const Token token = lexer.expect(kind, what);
+    const std::optional<Value> value = lookUp(token.name);
+    if (!value) failAt(token, concat('\'', token.name, "' is not ", what));
+    return *value;
+  }
+
+  TextureType parseTextureType() {
+    TextureType type{.dimension = parseNamed(Kind::String, "a quoted dimension", dimensionNamed)};
+    type.kind = parseNamed(Kind::Word, "a kind of texel", texelKindNamed);
+    type.use = parseNamed(Kind::Word, "a use of a texture", textureUseNamed);
+    if (lexer.peek().kind == Kind::String) type.format = parseNamed(Kind::String, "a format", formatNamed);
+    return type;
+  }
+
   VariableId parseVariable(Space space) {
     lexer.take();
     const Token label = parseLabel(space == Space::Function ? '$' : '@');
     lexer.expect(":");
     Variable variable = {.name = label.name, .type = parseType(), .space = space};
-    if (space == Space::Storage || space == Space::Uniform) {
+    if (space == Space::Storage || space == Space::Uniform || isHandle(variable)) {
       const auto [set, binding] = parseTuple<2>("binding");
       variable.binding = {set, binding};
     }
+    if (space == Space::Texture) variable.texture = parseTextureType();
     if (space == Space::Storage && lexer.accept("read")) variable.access = Access::Read;
     variable.coherent = lexer.accept("coherent");
     if (lexer.accept("=")) variable.initializer = parseInitializer(variable.type);
@@ -227,11 +245,26 @@ private:
     return function().values.add({.type = module.scalarType(scalar), .immediate = toBits(number, scalar)});
   }
 
+  void parseTextureArguments(Instruction &instruction) {
+    instruction.variable = globals[parseLabel('@')];
+    if (takesSampler(instruction.op)) {
+      lexer.expect(",");
+      instruction.sampler = globals[parseLabel('@')];
+    }
+    while (lexer.accept(",")) instruction.operands.push_back(parseOperand());
+    if (!picksPart(instruction.op)) return;
+    if (instruction.operands.empty() || function().values[instruction.operands.back()].op != Op::Constant)
+      lexer.failExpecting("an axis or a channel");
+    instruction.immediate = function().values[instruction.operands.back()].immediate;
+    instruction.operands.pop_back();
+  }
+
   void parseArguments(Instruction &instruction) {
     if (infoOf(instruction.op).shape == Shape::BuiltIn) {
       instruction.immediate = parseWord();
       return;
     }
+    if (isTextureOperation(instruction.op)) return parseTextureArguments(instruction);
     if (namesVariable(instruction.op)) {
       instruction.variable = atLabel('$') ? locals[lexer.take()] : globals[parseLabel('@')];
       for (; lexer.accept("["); lexer.expect("]")) instruction.operands.push_back(parseOperand());

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "shader/spelling.h"
+#include "shader/textures.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
 
@@ -63,6 +64,11 @@ template <class Range, class Spell> std::string listOf(const Range &items, Spell
   std::string text;
   for (const auto &item : items) text += concat(text.empty() ? "" : ", ", spell(item));
   return text;
+}
+
+std::string textureText(const TextureType &type) {
+  return concat(' ', quote(nameOf(type.dimension)), ' ', type.kind ? nameOf(*type.kind) : "?", ' ', nameOf(type.use),
+                type.format ? ' ' + quote(nameOf(*type.format)) : "");
 }
 
 /// Tells apart things that share a hint.
@@ -143,8 +149,9 @@ private:
     const Variable &variable = module.variables[id];
     std::string line = concat(spelling::spaces[static_cast<size_t>(variable.space)], ' ', variableLabels[id.index],
                               ": ", typeText(variable.type));
-    if (variable.space == Space::Storage || variable.space == Space::Uniform)
+    if (variable.space == Space::Storage || variable.space == Space::Uniform || isHandle(variable))
       line += concat(" binding(", variable.binding.set, ", ", variable.binding.binding, ')');
+    if (variable.space == Space::Texture) line += textureText(variable.texture);
     if (variable.space == Space::Storage && variable.access == Access::Read) line += " read";
     if (variable.coherent) line += " coherent";
     if (variable.initializer.empty()) return line;
@@ -168,9 +175,10 @@ private:
       items.push_back(variableLabels[instruction.variable.index]);
       while (next < pathLength(instruction)) items.back() += concat('[', valueText(instruction.operands[next++]), ']');
     }
+    if (module.variables.contains(instruction.sampler)) items.push_back(variableLabels[instruction.sampler.index]);
     if (module.functions.contains(instruction.callee)) items.push_back(functionLabels[instruction.callee.index]);
     while (next < instruction.operands.size()) items.push_back(valueText(instruction.operands[next++]));
-    if (instruction.op == Op::Extract || infoOf(instruction.op).shape == Shape::BuiltIn)
+    if (instruction.op == Op::Extract || picksPart(instruction.op) || infoOf(instruction.op).shape == Shape::BuiltIn)
       items.push_back(concat(instruction.immediate));
     return listOf(items, std::identity());
   }

@@ -1,6 +1,7 @@
 #include "shader/rules.h"
 
 #include "core/subgroups.h"
+#include "shader/textures.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
 
@@ -59,6 +60,7 @@ private:
   }
 
   void checkOperands() const {
+    if (isTextureOperation(op)) return checkTextureOperands(module, function, instruction);
     if (namesVariable(op)) return checkAccess();
     switch (infoOf(op).shape) {
     case Shape::IntUnary: return requireAlike(1, isInteger);
@@ -110,6 +112,7 @@ private:
 
   void checkAccess() const {
     const Variable &variable = module.variables[instruction.variable];
+    require(!isHandle(variable), "a texture or sampler is not memory");
     if (op == Op::ArrayLength) {
       requireCount(0);
       return require(variable.space == Space::Storage, "only a storage buffer has a length to ask for");
@@ -200,6 +203,7 @@ void checkType(const Module &module, TypeId id) {
 
 void checkVariable(const Module &module, const Variable &variable) {
   checkType(module, variable.type);
+  if (isHandle(variable)) return checkHandle(module, variable);
   const Type &type = module[variable.type];
   const bool isRuntimeArray = type.kind == Kind::Array && type.count == 0;
   if (variable.space == Space::Storage) {

@@ -1,5 +1,6 @@
 #include "shader/typing.h"
 
+#include "shader/textures.h"
 #include "shader/walk.h"
 
 namespace unpoint::shader {
@@ -74,6 +75,7 @@ std::optional<Type> impliedType(const Module &module, const Function &function, 
   case Shape::BuiltIn:
   case Shape::AtomicUpdate: return Type{.scalar = Scalar::U32};
   case Shape::Conversion: return {};
+  case Shape::Texture: return impliedByTexture(module, instruction);
   case Shape::Special: return impliedBySpecial(module, function, instruction);
   default: return operandType(module, function, instruction, 0);
   }

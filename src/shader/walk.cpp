@@ -6,6 +6,7 @@
 namespace unpoint::shader {
 
 size_t pathLength(const Instruction &instruction) {
+  if (infoOf(instruction.op).shape == Shape::Texture) return 0;
   const size_t values = instruction.op == Op::AtomicCompareExchange ? 2 : writesVariable(instruction.op) ? 1 : 0;
   return instruction.operands.size() - std::min(values, instruction.operands.size());
 }
@@ -45,6 +46,7 @@ std::vector<VariableId> reachableGlobals(const Module &module, FunctionId root) 
     forEachInstruction(function, [&](ValueId id) {
       const VariableId variable = function.values[id].variable;
       if (variable && module.variables[variable].space != Space::Function) reached.insert(variable);
+      if (const VariableId sampler = function.values[id].sampler) reached.insert(sampler);
     });
   }
   return {reached.begin(), reached.end()};

@@ -3,6 +3,7 @@
 #include "core/diagnostics.h"
 #include "ir/memory.h"
 #include "ir/source.h"
+#include "structure/textures.h"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Instructions.h>
@@ -112,6 +113,12 @@ shader::VariableId Symbols::variableOf(const Value &object, shader::Builder &bui
     id = builder.newLocal(sourceName(object), typeOf(local->getAllocatedType()));
   else
     id = module.variables.add(describe(cast<GlobalVariable>(object)));
+  return id;
+}
+
+shader::VariableId Symbols::handleOf(uint32_t index) {
+  shader::VariableId &id = handles[index];
+  if (!id) id = module.variables.add(describeHandle(entry, index, module));
   return id;
 }
 

@@ -17,6 +17,8 @@ public:
   shader::TypeId typeOf(const llvm::Type *type);
   /// Declares the variable for a global or an `alloca` on first use.
   shader::VariableId variableOf(const llvm::Value &object, shader::Builder &builder);
+  /// Likewise for a texture or sampler, by its index as in `ir::TextureOperation`.
+  shader::VariableId handleOf(uint32_t index);
   shader::Location locationOf(const llvm::Instruction &instruction);
 
   shader::Module &module;
@@ -27,6 +29,7 @@ private:
 
   llvm::DenseMap<const llvm::Value *, shader::VariableId> variables;
   llvm::DenseMap<const llvm::DIFile *, std::optional<uint32_t>> files; ///< none for a library's
+  llvm::DenseMap<uint32_t, shader::VariableId> handles;
   const EntryPoint &entry;
 };
 

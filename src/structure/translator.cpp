@@ -2,6 +2,7 @@
 
 #include "core/diagnostics.h"
 #include "ir/operations.h"
+#include "ir/textures.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -266,6 +267,13 @@ ValueId Translator::operation(Op op, const CallInst &instruction, Builder &build
       .op = op, .type = operandType(instruction.getType()), .precise = isPrecise(op, instruction)};
   if (infoOf(op).shape == Shape::BuiltIn) {
     applied.immediate = cast<ConstantInt>(instruction.getArgOperand(0))->getZExtValue();
+  } else if (isTextureOperation(op)) {
+    const ir::TextureOperation access = ir::textureOperationAt(instruction);
+    applied.variable = symbols.handleOf(access.texture);
+    if (takesSampler(op)) applied.sampler = symbols.handleOf(access.sampler);
+    applied.immediate = access.immediate;
+    for (const Value *argument : ir::textureOperandsAt(instruction))
+      applied.operands.push_back(valueOf(argument, builder));
   } else {
     for (const Value *argument : instruction.args()) {
       if (argument->getType()->isPointerTy())

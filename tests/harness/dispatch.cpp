@@ -4,6 +4,7 @@
 //   changed unpoint-dispatch --time ROUNDS JOB.json...   runs them in turns, and prints the times as JSON
 //   unpoint-dispatch --statistics JOB.json...    prints what the driver says of each compiled shader, as JSON
 //   unpoint-dispatch --listings JOB.json...      the same, with the driver's listings
+#include "core/textures.h"
 #include "runtime/error.h"
 #include "runtime/job.h"
 
@@ -42,6 +43,23 @@ struct Files {
   std::vector<std::string> written;
 };
 
+Binding bindingOf(const json::Object &slot) { return {number(*slot.get("set")), number(*slot.get("binding"))}; }
+
+void addTexturesAndSamplers(const json::Object &description, Job &job, Files &files) {
+  for (const json::Value &item : *description.getArray("textures")) {
+    const json::Object &texture = *item.getAsObject();
+    const auto text = [&](llvm::StringRef key) { return texture.getString(key).value().str(); };
+    const TextureLayout layout{formatNamed(text("format")).value(), size3(*texture.getArray("size")),
+                               number(*texture.get("layers")), number(*texture.get("levels"))};
+    Bytes &content = files.contents[text("path")] = readFile(text("path"));
+    job.textures[bindingOf(texture)] = {&content, layout, dimensionNamed(text("dimension")).value(),
+                                        textureUseNamed(text("access")).value()};
+    files.written.push_back(text("path"));
+  }
+  for (const json::Value &item : *description.getArray("samplers"))
+    job.samplers[bindingOf(*item.getAsObject())] = parseSampler(item.getAsObject()->getString("modes").value());
+}
+
 Job readJob(llvm::StringRef jobPath, Files &files) {
   auto parsed = json::parse(llvm::toStringRef(readFile(jobPath)));
   if (!parsed) fail(llvm::toString(parsed.takeError()));
@@ -61,10 +79,10 @@ Job readJob(llvm::StringRef jobPath, Files &files) {
     if (kind == "push_constant")
       job.pushConstants = content;
     else
-      job.buffers[{number(*buffer.get("set")), number(*buffer.get("binding"))}] = {&content, kind == "uniform",
-                                                                                   kind == "read_write"};
+      job.buffers[bindingOf(buffer)] = {&content, kind == "uniform", kind == "read_write"};
     if (kind == "read_write") files.written.push_back(path);
   }
+  addTexturesAndSamplers(description, job, files);
   return job;
 }
 

@@ -2,7 +2,7 @@
 
 A runner gets a JSON job: `shader` (a path), `groups`, `buffers`, and some keys of the entry's reflection.
 Each buffer has a `path`, a `set`, a `binding` and a `kind`: read, read_write, uniform or push_constant. The runner
-rewrites the read_write files.
+rewrites the read_write files. The job's `textures` and `samplers` are as texture_arguments.py describes them.
 """
 
 import json
@@ -15,6 +15,7 @@ from typing import Any
 from . import tools
 from .process import Failure, call
 from .targets import TARGETS, Entry
+from .texture_arguments import implicit_bytes, sampler_slots, texture_slot
 
 Size = tuple[int, int, int]
 
@@ -46,8 +47,10 @@ def parameter_block(
         if argument["kind"] == "value":
             struct.pack_into(f"{argument['size']}s", block, argument["offset"], data)
     for item in entry["params"].get("implicit", []):
-        if item["role"] == "byte_length":
-            struct.pack_into("<I", block, item["offset"], len(arguments[item["arg"]]))
+        if "arg" in item:
+            struct.pack_into(
+                f"{item['size']}s", block, item["offset"], implicit_bytes(item["role"], arguments[item["arg"]])
+            )
         else:
             struct.pack_into("<3I", block, item["offset"], *vectors[item["role"]])
     return bytes(block)
@@ -62,7 +65,7 @@ def check_status(entry: Entry, status: bytes) -> None:
 @dataclass(frozen=True)
 class Job:
     path: Path
-    files: dict[int, Path]  # of the buffer arguments, by position
+    files: dict[int, Path]  # of the buffer and texture arguments, by position
     internal: list[tuple[str, Path]]  # with their roles
 
 
@@ -83,8 +86,15 @@ def write_job(
     files = {
         index: bind(argument, "uniform" if argument["kind"] == "uniform" else argument["access"], arguments[index])
         for index, argument in enumerate(entry["args"])
-        if argument.get("binding") is not None
+        if argument.get("binding") is not None and argument["kind"] not in ("texture", "sampler")
     }
+    textures = []
+    for index, argument in enumerate(entry["args"]):
+        if argument["kind"] == "texture":
+            slot, texels = texture_slot(argument, arguments[index])
+            files[index] = folder / f"texture{index}"
+            files[index].write_bytes(texels)
+            textures.append(slot | {"path": str(files[index])})
     if params := entry["params"]:
         kind = "read" if params["kind"] == "storage" else params["kind"]
         bind(params, kind, parameter_block(entry, arguments, groups, offset, threads))
@@ -95,6 +105,7 @@ def write_job(
 
     job = folder / "job.json"
     description = {"shader": str(kernel.shader), "groups": groups, "buffers": buffers}
+    description |= {"textures": textures, "samplers": sampler_slots(entry, arguments)}
     copied = ("symbol", "workgroup_size", "features", "required_limits", "required_subgroup_size")
     job.write_text(json.dumps(description | {key: entry.get(key) for key in copied}))
     return Job(job, files, internal)

@@ -1,6 +1,7 @@
 #include "back/glsl/glsl.h"
 
 #include "back/glsl/spelling.h"
+#include "back/glsl/textures.h"
 #include "back/text/lowering.h"
 #include "back/text/writer.h"
 #include "core/subgroups.h"
@@ -47,7 +48,7 @@ public:
     const Size3 &size = module.entries.front().workgroupSize;
     std::set<std::string_view> extensions;
     for (const Op op : symbols.subgroupOperations()) extensions.insert(extensionFor(op));
-    std::string version = "#version 450\n";
+    std::string version = concat("#version 450\n", textureExtensions(*this));
     for (const std::string_view name : extensions)
       version += concat("#extension GL_KHR_shader_subgroup_", name, " : require\n");
     return concat(version, "\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
@@ -69,6 +70,8 @@ public:
       return concat("layout(std430, ", bound, ") ", variable.coherent ? "coherent " : "",
                     variable.access == Access::Read ? "readonly " : "", "buffer ", block(id));
     case Space::Uniform: return concat("layout(std140, ", bound, ") uniform ", block(id));
+    case Space::Texture:
+    case Space::Sampler: return concat("layout(", bound, ") ", handleType(module, variable), ' ', symbols[id], ';');
     case Space::PushConstant: return concat("layout(push_constant) uniform ", block(id));
     default:
       return concat(variable.space == Space::Constant ? "const " : "", declared,
@@ -94,6 +97,9 @@ public:
 
   std::string subgroupBarrier(bool /*coversStorage*/) override { return "subgroupBarrier()"; }
   std::string fence() override { return "memoryBarrier()"; }
+
+  std::string textureAccess(const TextureAccess &access) override { return spellAccess(access); }
+  Lines textureBarrier() override { return {"memoryBarrierImage()"}; }
 
 private:
   std::string vectorName(Scalar scalar, uint32_t lanes) const override {

@@ -59,7 +59,8 @@ constexpr std::string_view prefixes =
     "gl_ GL_ spirv_ sampler1 sampler2 sampler3 samplerB samplerC samplerS isampler usampler image1 image2 image3 "
     "imageB imageC iimage uimage texture1 texture2 texture3 textureB textureC itexture utexture subpassInput "
     "isubpassInput usubpassInput subgroupA subgroupB subgroupC subgroupE subgroupI subgroupM subgroupO subgroupP "
-    "subgroupQ subgroupR subgroupS subgroupX";
+    "subgroupQ subgroupR subgroupS subgroupX imageLoad imageSize imageStore texelFetch textureGather textureGrad "
+    "textureLod textureQuery textureSize";
 
 } // namespace
 

@@ -1,6 +1,7 @@
 #include "back/hlsl/hlsl.h"
 
 #include "back/hlsl/spelling.h"
+#include "back/hlsl/textures.h"
 #include "back/text/lowering.h"
 #include "back/text/writer.h"
 
@@ -40,6 +41,10 @@ public:
     case Space::Uniform:
       return concat("cbuffer ", symbols.names.claim(concat(symbols[id], "_block")), bind(id, 'b'), " { ", declared,
                     "; };");
+    case Space::Texture:
+      return concat(handleType(module, variable), ' ', symbols[id], bind(id, isStorage(variable.texture) ? 'u' : 't'),
+                    ';');
+    case Space::Sampler: return concat(handleType(module, variable), ' ', symbols[id], bind(id, 's'), ';');
     case Space::PushConstant: internalError("HLSL has no push constants");
     default:
       return concat(variable.space == Space::Constant ? "static const " : "static ", declared,
@@ -91,6 +96,8 @@ public:
   }
 
   std::string fence() override { return "AllMemoryBarrier()"; }
+
+  std::string textureAccess(const TextureAccess &access) override { return spellAccess(access, symbols); }
 
 private:
   std::string bind(VariableId id, char registerClass) const {

@@ -1,6 +1,7 @@
 #include "back/msl/msl.h"
 
 #include "back/msl/spelling.h"
+#include "back/msl/textures.h"
 #include "back/text/literals.h"
 #include "back/text/lowering.h"
 #include "back/text/writer.h"
@@ -68,7 +69,8 @@ public:
     std::vector<std::string> parameters;
     for (const VariableId id : symbols.inDeclarationOrder(reach.globals))
       if (isBound(module.variables[id]))
-        parameters.push_back(concat(parameter(id), " [[buffer(", module.variables[id].binding.binding, ")]]"));
+        parameters.push_back(concat(parameter(id), " [[", slotKind(module.variables[id]), '(',
+                                    module.variables[id].binding.binding, ")]]"));
     for (const Op input : reach.inputs)
       parameters.push_back(concat(inputDeclarator(input), " [[", nameIn(inputAttributes, input), "]]"));
     const Size3 &size = entry.workgroupSize;
@@ -125,10 +127,17 @@ public:
   Lines barrier(bool coversStorage) override { return {barrierOf("threadgroup", coversStorage)}; }
   std::string subgroupBarrier(bool coversStorage) override { return barrierOf("simdgroup", coversStorage); }
 
+  std::string textureAccess(const TextureAccess &access) override { return spellAccess(access); }
+  Lines textureBarrier() override { return {"metal::threadgroup_barrier(metal::mem_flags::mem_texture)"}; }
+
 private:
   static std::string barrierOf(std::string_view group, bool coversStorage) {
     return concat("metal::", group, "_barrier(metal::mem_flags::mem_threadgroup",
                   coversStorage ? " | metal::mem_flags::mem_device" : "", ')');
+  }
+
+  static std::string_view slotKind(const Variable &variable) {
+    return variable.space == Space::Texture ? "texture" : variable.space == Space::Sampler ? "sampler" : "buffer";
   }
 
   static std::string_view addressSpace(const Variable &variable) {
@@ -143,6 +152,7 @@ private:
 
   std::string parameter(VariableId id) const {
     const Variable &variable = module.variables[id];
+    if (isHandle(variable)) return concat(handleType(module, variable), ' ', symbols[id]);
     const Type &type = module[variable.type];
     const bool isArray = type.kind == Type::Kind::Array;
     return concat(addressSpace(variable), ' ', typeName(isArray ? type.element : variable.type), isArray ? "* " : "& ",
@@ -154,7 +164,8 @@ void checkBufferSlots(Job &job, const Symbols &symbols) {
   for (size_t index = 0; index < job.entries.size(); ++index) {
     uint32_t slots = 0;
     for (const VariableId id : symbols.reachOf(job.module.entries[index].function).globals)
-      if (isBound(job.module.variables[id])) slots = std::max(slots, job.module.variables[id].binding.binding + 1);
+      if (isBound(job.module.variables[id]) && !isHandle(job.module.variables[id]))
+        slots = std::max(slots, job.module.variables[id].binding.binding + 1);
     if (slots > bufferSlots)
       job.diagnostics.error(job.entries[index].position,
                             concat('\'', job.entries[index].name, "' needs ", slots, " buffer slots, but Metal has ",
@@ -168,6 +179,7 @@ std::string generate(Job &job) {
   lower(job, {{"uniform-loads", expandUniformLoads}});
   Msl language(job);
   checkBufferSlots(job, language.symbols);
+  checkTextures(job, language.symbols);
   return job.diagnostics.failed() ? "" : write(language);
 }
 

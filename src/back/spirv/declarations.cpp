@@ -1,7 +1,9 @@
 #include "back/spirv/declarations.h"
 
+#include "back/spirv/textures.h"
 #include "core/diagnostics.h"
 #include "core/subgroups.h"
+#include "shader/textures.h"
 #include "shader/typing.h"
 
 #include <algorithm>
@@ -126,13 +128,15 @@ Word Declarations::initializer(const Variable &variable) {
   return assembler.intern(spv::OpConstantComposite, type(whole), elements);
 }
 
-void Declarations::decorateBuffer(Word id, const Variable &variable) {
+void Declarations::decorateBound(Word id, const Variable &variable) {
   assembler.decorate(id, spv::DecorationDescriptorSet, {variable.binding.set});
   assembler.decorate(id, spv::DecorationBinding, {variable.binding.binding});
+  if (variable.coherent) assembler.decorate(id, spv::DecorationCoherent);
+  if (variable.texture.use == TextureType::Use::Read) assembler.decorate(id, spv::DecorationNonWritable);
+  if (variable.texture.use == TextureType::Use::Write) assembler.decorate(id, spv::DecorationNonReadable);
   if (variable.space != Space::Storage) return;
   assembler.decorate(id, spv::DecorationRestrict);
   if (variable.access == Access::Read) assembler.decorate(id, spv::DecorationNonWritable);
-  if (variable.coherent) assembler.decorate(id, spv::DecorationCoherent);
 }
 
 Word Declarations::variable(VariableId id) {
@@ -140,13 +144,16 @@ Word Declarations::variable(VariableId id) {
   if (result) return result;
   const Variable &variable = module.variables[id];
   const spv::StorageClass storage = storageClassOf(variable.space);
-  const Word pointer = pointerType(storage, isBuffer(variable.space) ? blockType(variable) : type(variable.type));
+  const Word pointer = pointerType(storage, isHandle(variable)         ? handleType(module, variable, *this, assembler)
+                                            : isBuffer(variable.space) ? blockType(variable)
+                                                                       : type(variable.type));
   Words operands = {storage};
   if (!variable.initializer.empty()) operands.push_back(initializer(variable));
   const Section section = variable.space == Space::Function ? Section::Code : Section::Declarations;
   result = assembler.define(section, spv::OpVariable, pointer, operands);
   assembler.name(result, variable.name);
-  if (variable.space == Space::Storage || variable.space == Space::Uniform) decorateBuffer(result, variable);
+  if (variable.space == Space::Storage || variable.space == Space::Uniform || isHandle(variable))
+    decorateBound(result, variable);
   return result;
 }
 

@@ -31,7 +31,7 @@ public:
 private:
   Word blockType(const shader::Variable &variable);
   Word initializer(const shader::Variable &variable);
-  void decorateBuffer(Word id, const shader::Variable &variable);
+  void decorateBound(Word id, const shader::Variable &variable);
 
   const shader::Module &module;
   Assembler &assembler;

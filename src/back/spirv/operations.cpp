@@ -2,8 +2,10 @@
 
 #include "back/spirv/opcodes.h"
 #include "back/spirv/subgroups.h"
+#include "back/spirv/textures.h"
 #include "core/diagnostics.h"
 #include "core/subgroups.h"
+#include "core/textures.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
 
@@ -43,6 +45,7 @@ void OperationWriter::write(ValueId id) {
 }
 
 Word OperationWriter::translate(const Instruction &instruction) {
+  if (isTextureOperation(instruction.op)) return writeTextureOperation(context, function, instruction, *this);
   Words operands;
   for (const ValueId operand : instruction.operands) operands.push_back(valueOf(operand));
   if (instruction.variable) return access(instruction, operands);
@@ -86,7 +89,7 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
   case Op::SubgroupBarrier: barrier(context.writesStorage, spv::ScopeSubgroup); return 0;
   case Op::Fence:
     assembler.emit(Section::Code, spv::OpMemoryBarrier,
-                   {declarations.word(spv::ScopeDevice), declarations.word(storageOrder)});
+                   {declarations.word(spv::ScopeDevice), declarations.word(storageOrder | textureOrder())});
     return 0;
   default: internalError("no SPIR-V for '", infoOf(instruction.op).name, '\'');
   }
@@ -95,7 +98,7 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
 void OperationWriter::barrier(bool coversStorage, spv::Scope scope) {
   const Word group = declarations.word(scope);
   assembler.emit(Section::Code, spv::OpControlBarrier,
-                 {group, group, declarations.word(coversStorage ? storageOrder : workgroupOrder)});
+                 {group, group, declarations.word((coversStorage ? storageOrder : workgroupOrder) | textureOrder())});
 }
 
 Word OperationWriter::pointerTo(const Instruction &instruction, Words path) {

@@ -16,6 +16,7 @@ struct EntryContext {
   /// Under `-O0`, where loops with constant bounds reach the driver. Mesa miscounts one whose counter wraps round.
   bool forbidsUnrolling;
   bool writesStorage;
+  bool sharesTextures;
   std::map<shader::FunctionId, Word> functions; ///< those written so far
   std::set<Word> inputs;                        ///< the built-ins that they read
 };
@@ -36,6 +37,7 @@ private:
   Word access(const shader::Instruction &instruction, const Words &operands);
   Word pointerTo(const shader::Instruction &instruction, Words path);
   void barrier(bool coversStorage, spv::Scope scope = spv::ScopeWorkgroup);
+  Word textureOrder() const { return context.sharesTextures ? Word{spv::MemorySemanticsImageMemoryMask} : 0; }
   Word compute(spv::Op opcode, Word type, Words operands) {
     return assembler.define(Section::Code, opcode, type, std::move(operands));
   }

@@ -2,7 +2,9 @@
 
 #include "back/spirv/functions.h"
 #include "back/spirv/subgroups.h"
+#include "back/spirv/textures.h"
 #include "shader/features.h"
+#include "shader/textures.h"
 #include "shader/walk.h"
 
 namespace unpoint::back::spirv {
@@ -62,6 +64,8 @@ private:
       if (features.has(feature)) assembler.emit(Section::Preamble, spv::OpCapability, {capability});
     for (const spv::Capability capability : subgroupCapabilities(module))
       assembler.emit(Section::Preamble, spv::OpCapability, {capability});
+    for (const spv::Capability capability : textureCapabilities(module))
+      assembler.emit(Section::Preamble, spv::OpCapability, {capability});
     if (features.has(Feature::Storage8))
       assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_8bit_storage"));
     extendedInstructions = assembler.define(Section::Preamble, spv::OpExtInstImport, 0, withString({}, "GLSL.std.450"));
@@ -72,13 +76,16 @@ private:
     if (entry.stage != Stage::Compute)
       return job.diagnostics.error(reflection.position, "only compute shaders can be written as SPIR-V");
     const std::vector<FunctionId> functions = reachableFunctions(module, entry.function);
-    EntryContext context = {.module = module,
-                            .assembler = assembler,
-                            .declarations = declarations,
-                            .extendedInstructions = extendedInstructions,
-                            .sourceLines = job.options.sourceLines,
-                            .forbidsUnrolling = !job.options.optimize,
-                            .writesStorage = writesStorage(module, functions)};
+    EntryContext context = {
+        .module = module,
+        .assembler = assembler,
+        .declarations = declarations,
+        .extendedInstructions = extendedInstructions,
+        .sourceLines = job.options.sourceLines,
+        .forbidsUnrolling = !job.options.optimize,
+        .writesStorage = writesStorage(module, functions),
+        .sharesTextures = std::ranges::any_of(reachableGlobals(module, entry.function),
+                                              [&](VariableId id) { return isSharedTexture(module.variables[id]); })};
     for (const FunctionId id : functions) writeFunction(context, id);
 
     reflection.symbol = asLiteral(reflection.name);

@@ -1,6 +1,7 @@
 #include "back/text/expressions.h"
 
 #include "back/text/literals.h"
+#include "back/text/textures.h"
 #include "core/subgroups.h"
 #include "shader/builder.h"
 #include "shader/walk.h"
@@ -133,6 +134,7 @@ Expression Expressions::spell(const Instruction &instruction) {
     const std::string_view name = spelling.inputs.at(inputIndex(instruction.op));
     return name.empty() ? spellArithmetic(instruction) : Expression{std::string(name)};
   }
+  if (isTextureOperation(instruction.op)) return spellTextureAccess(instruction);
   if (infoOf(instruction.op).shape == Shape::BuiltIn)
     return {
         concat(spelling.inputs.at(inputIndex(instruction.op)), '.', std::string_view("xyz").at(instruction.immediate))};
@@ -215,6 +217,26 @@ Expression Expressions::spellSelect(const Instruction &instruction) {
   return {concat(operands[0].within(Precedence::Comparison), " ? ", operands[1].within(Precedence::Comparison), " : ",
                  operands[2].within(Precedence::Comparison)),
           {"?", Precedence::Conditional}};
+}
+
+Expression Expressions::spellTextureAccess(const Instruction &instruction) {
+  const TextureType &type = module.variables[instruction.variable].texture;
+  const TextureOperands operands = splitOperands(instruction, type);
+  std::vector<std::string> offset;
+  for (const ValueId id : operands.offset) offset.push_back(useAs(id, true).text);
+  return {language.textureAccess({.op = instruction.op,
+                                  .type = type,
+                                  .texture = language.symbols[instruction.variable],
+                                  .sampler = instruction.sampler ? language.symbols[instruction.sampler] : "",
+                                  .part = static_cast<uint32_t>(instruction.immediate),
+                                  .coordinates = arguments(operands.coordinates),
+                                  .layer = join(arguments(operands.layer)),
+                                  .level = join(arguments(operands.level)),
+                                  .reference = join(arguments(operands.reference)),
+                                  .alongX = arguments(operands.alongX),
+                                  .alongY = arguments(operands.alongY),
+                                  .texel = arguments(operands.texel),
+                                  .offset = std::move(offset)})};
 }
 
 Expression Expressions::spellCall(const Instruction &instruction) {

@@ -49,6 +49,7 @@ private:
   Expression spell(const Instruction &instruction);
   Expression spellArithmetic(const Instruction &instruction);
   Expression spellSelect(const Instruction &instruction);
+  Expression spellTextureAccess(const Instruction &instruction);
   Expression spellCall(const Instruction &instruction);
   std::optional<Infix> splitInfix(const Instruction &instruction);
   std::optional<NamedOperation> namedOperation(const Instruction &instruction) const;

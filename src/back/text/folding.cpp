@@ -1,5 +1,6 @@
 #include "back/text/folding.h"
 
+#include "shader/textures.h"
 #include "shader/walk.h"
 
 #include <algorithm>
@@ -153,7 +154,7 @@ private:
   bool isOverwritten(ValueId id) const {
     const Instruction &instruction = function.values[id];
     if (hasEffect(instruction)) return false;
-    if (instruction.op == Op::Load) {
+    if (instruction.op == Op::Load || instruction.op == Op::TextureRead) {
       const uint32_t time = facts[id.index].time;
       if (writes.of(instruction.variable) > time) return true;
       if (isShared(module.variables[instruction.variable]) && writes.of(WriteTimes::sharedMemory) > time) return true;
@@ -175,6 +176,7 @@ private:
 
   static bool isShared(const Variable &variable) {
     return variable.space == Space::Private || variable.space == Space::Workgroup ||
+           (variable.space == Space::Texture && isWritable(variable.texture)) ||
            (variable.space == Space::Storage && variable.access != Access::Read);
   }
   static bool hasEffect(const Instruction &instruction) { return infoOf(instruction.op).effect > Effect::Reads; }

@@ -21,6 +21,8 @@ struct AtomicAccess {
   std::string result; ///< where the old value goes, in a language whose atomics are not expressions
 };
 
+struct TextureAccess;
+
 /// What differs between the languages and needs code. The defaults suit those that descend from C.
 /// A declaration comes without its semicolon, and a function's head without its brace.
 class Language {
@@ -81,6 +83,9 @@ public:
   virtual Lines barrier(bool coversStorage) = 0;
   virtual std::string subgroupBarrier(bool coversStorage);
   virtual std::string fence();
+  virtual std::string textureAccess(const TextureAccess &access) = 0;
+  /// What must come before a barrier for it to order accesses of textures, if anything.
+  virtual Lines textureBarrier() { return {}; }
 
 protected:
   virtual std::string vectorName(Scalar scalar, uint32_t lanes) const;

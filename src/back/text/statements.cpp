@@ -154,6 +154,9 @@ private:
   }
 
   void writeBarrier() {
+    if (std::ranges::any_of(symbols.reachOf(entry.function).globals,
+                            [&](VariableId id) { return isSharedTexture(language.module.variables[id]); }))
+      for (const std::string &statement : language.textureBarrier()) line(statement, ';');
     for (const std::string &statement : language.barrier(barrierCoversStorage())) line(statement, ';');
   }
 

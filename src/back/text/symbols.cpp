@@ -31,9 +31,10 @@ void Symbols::survey(FunctionId id) {
   std::set<FunctionId> callees;
   forEachInstruction(function, [&](ValueId value) {
     const Instruction &instruction = function.values[value];
-    if (instruction.variable && module.variables[instruction.variable].space != Space::Function) {
-      own.globals.insert(instruction.variable);
-      usedGlobals.insert(instruction.variable);
+    for (const VariableId variable : {instruction.variable, instruction.sampler}) {
+      if (!variable || module.variables[variable].space == Space::Function) continue;
+      own.globals.insert(variable);
+      usedGlobals.insert(variable);
     }
     if (isAtomic(instruction.op)) atomics.insert(instruction.variable);
     if (infoOf(instruction.op).shape == Shape::BuiltIn) own.inputs.insert(instruction.op);

@@ -2,6 +2,7 @@
 
 #include "back/text/names.h"
 #include "shader/module.h"
+#include "shader/textures.h"
 
 #include <set>
 
@@ -10,7 +11,7 @@ namespace unpoint::back::text {
 using namespace shader;
 
 inline bool isBound(const Variable &variable) {
-  return variable.space == Space::Storage || variable.space == Space::Uniform;
+  return variable.space == Space::Storage || variable.space == Space::Uniform || isHandle(variable);
 }
 
 /// What a function and its callees reach outside themselves.

@@ -76,6 +76,18 @@ uint64_t countStorageBuffers(const EntryPoint &entry) {
   return bindings.size() + entry.internal.size() + (hasStorageBlock ? 1 : 0);
 }
 
+uint64_t countTextures(const EntryPoint &entry, bool storage) {
+  return std::ranges::count_if(entry.arguments, [&](const Argument &argument) {
+    return argument.kind == Argument::Kind::Texture && isStorage(argument.texture) == storage;
+  });
+}
+
+uint64_t countSamplers(const EntryPoint &entry) {
+  return entry.samplers.size() + std::ranges::count_if(entry.arguments, [](const Argument &argument) {
+           return argument.kind == Argument::Kind::Sampler && argument.binding;
+         });
+}
+
 /// WebGPU rounds each variable up to 16 bytes.
 uint64_t countWorkgroupBytes(const Module &module, const Reach &reach) {
   uint64_t bytes = 0;
@@ -93,6 +105,9 @@ void checkDeviceLimits(Job &job, EntryPoint &entry, const Size3 &size, const Rea
     uint64_t needed;
   } limits[] = {
       {"maxStorageBuffersPerShaderStage", 8, countStorageBuffers(entry)},
+      {"maxSampledTexturesPerShaderStage", 16, countTextures(entry, false)},
+      {"maxStorageTexturesPerShaderStage", 4, countTextures(entry, true)},
+      {"maxSamplersPerShaderStage", 16, countSamplers(entry)},
       {"maxUniformBufferBindingSize", 65536, hasUniformBlock ? entry.parameters->size : 0},
       {"maxComputeWorkgroupStorageSize", 16384, countWorkgroupBytes(job.module, reach)},
       {"maxComputeInvocationsPerWorkgroup", 256, uint64_t{size[0]} * size[1] * size[2]},

@@ -55,10 +55,14 @@ constexpr std::string_view reservedWords =
     // The built-in inputs.
     "global_id local_id group_id group_count subgroup_size subgroup_lane subgroup_id subgroup_count";
 
+constexpr std::string_view prefixes =
+    "sampler_comparison texture_2d texture_3d texture_cube texture_depth texture_storage textureBarrier "
+    "textureDimensions textureGather textureLoad textureNum textureSample textureStore r32 rg32 rgba8 rgba16 rgba32";
+
 } // namespace
 
 const text::Spelling spelling = {
-    .reserved = {.words = reservedWords, .typeStems = "vec mat"},
+    .reserved = {.words = reservedWords, .typeStems = "vec mat", .prefixes = prefixes},
     .unsignedType = "u32",
     .signedType = "i32",
     .floatType = "f32",

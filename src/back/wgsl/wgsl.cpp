@@ -4,6 +4,7 @@
 #include "back/text/writer.h"
 #include "back/wgsl/limits.h"
 #include "back/wgsl/spelling.h"
+#include "back/wgsl/textures.h"
 
 namespace unpoint::back::wgsl {
 namespace {
@@ -48,6 +49,8 @@ public:
     case Space::Storage:
       return concat(bound, "var<storage, ", variable.access == Access::Read ? "read" : "read_write", "> ", typed);
     case Space::Uniform: return concat(bound, "var<uniform> ", typed);
+    case Space::Texture:
+    case Space::Sampler: return concat(bound, "var ", symbols[id], ": ", handleType(module, variable), ';');
     default: internalError("WGSL has no push constants");
     }
   }
@@ -104,6 +107,9 @@ public:
     return coversStorage ? Lines{"storageBarrier()", "workgroupBarrier()"} : Lines{"workgroupBarrier()"};
   }
 
+  std::string textureAccess(const TextureAccess &access) override { return spellAccess(access); }
+  Lines textureBarrier() override { return {"textureBarrier()"}; }
+
 private:
   std::string vectorName(Scalar scalar, uint32_t lanes) const override {
     if (scalar == Scalar::Bool) return concat("vec", lanes, "<bool>");
@@ -148,6 +154,7 @@ std::string generate(Job &job) {
   lower(job, {});
   Wgsl language(job);
   checkLimits(job, language.symbols);
+  checkTextures(job, language.symbols);
   return job.diagnostics.failed() ? "" : write(language);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "front/air/refusals.h"
+#include "front/air/textures.h"
 #include "ir/markers.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -86,7 +87,8 @@ const Expansion *findExpansion(StringRef stem, const FunctionType &type) {
   for (const auto family : families)
     for (const Expansion &row : family())
       if (row.stem == stem && fits(row, type)) return &row;
-  return nullptr;
+  const Expansion *row = textureExpansion(stem);
+  return row && fits(*row, type) ? row : nullptr;
 }
 
 Value *expand(CallInst &call, const Expansion &row, const Name &name) {

@@ -7,7 +7,6 @@ namespace {
 
 constexpr Refusal rayTracing{"ray tracing is"};
 constexpr Refusal tiles{"tile functions are", Stage::Tile};
-constexpr Refusal textures{.subject = "textures are", .isIncidental = true};
 
 /// By a piece of the name. The first that matches counts.
 constexpr std::pair<StringLiteral, Refusal> refusals[] = {
@@ -15,9 +14,6 @@ constexpr std::pair<StringLiteral, Refusal> refusals[] = {
     {"intersect", rayTracing},
     {"imageblock", tiles},
     {"render_target", tiles},
-    {"texture", textures},
-    {"sample", textures},
-    {"depth", textures},
     {"mesh", {"mesh functions are"}},
     {"function_table", {"function tables are"}},
     {"command", {"indirect command buffers are"}},

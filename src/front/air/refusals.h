@@ -8,9 +8,8 @@
 namespace unpoint::front::air {
 
 struct Refusal {
-  llvm::StringRef subject;      ///< with its verb, as in "textures are"
+  llvm::StringRef subject;      ///< with its verb, as in "tensors are"
   Stage stage = Stage::Compute; ///< what a kernel that uses it really is
-  bool isIncidental = false;    ///< it comes with most of the others, which then say more of the function
 };
 
 /// The part to which a kind of parameter or the stem of an intrinsic belongs.

@@ -3,6 +3,7 @@
 #include "front/air/arguments.h"
 #include "front/air/constants.h"
 #include "front/air/refusals.h"
+#include "front/air/textures.h"
 #include "ir/source.h"
 
 using namespace llvm;
@@ -74,10 +75,12 @@ private:
     const bool isAbsent = exists == 0U;
     if (const BuiltIn *builtIn = findBuiltIn(description.kind, *parameter.getType()))
       return isAbsent ? Origin() : builtIn;
-    const bool isBuffer = description.isBuffer() && parameter.getType()->isPointerTy() &&
-                          description.node.after("location_index").number(1).value_or(1) == 1;
-    if (!isBuffer && !isAbsent) refuseParameter(description);
-    if (!isBuffer && !description.node.after("location_index")) return {};
+    const bool isKnown = description.isBuffer() || description.kind == "sampler" ||
+                         (description.kind == "texture" && isPlainTexture(description.type));
+    const bool isResource = isKnown && parameter.getType()->isPointerTy() &&
+                            description.node.after("location_index").number(1).value_or(1) == 1;
+    if (!isResource && !isAbsent) refuseParameter(description);
+    if (!isResource && !description.node.after("location_index")) return {};
     if (description.kind == "vertex_input") return {};
 
     Argument argument = argumentFor(description, parameter.getType());
@@ -92,9 +95,11 @@ private:
 
   void refuseParameter(const Parameter &description) {
     if (const std::optional<Refusal> refusal = refusalFor(description.kind)) {
-      if (entry.stage == Stage::Compute && !refusal->isIncidental) signature.candidate.obstacle.clear();
+      if (entry.stage == Stage::Compute) signature.candidate.obstacle.clear();
       if (entry.stage == Stage::Compute && refusal->stage != Stage::Compute) interface.stage = refusal->stage;
       refuse(concat(refusal->subject, " not supported"));
+    } else if (description.kind == "texture" || description.kind == "sampler") {
+      refuse(concat("the type ", description.type, " is not supported"));
     } else if (description.kind.empty()) {
       refuse("its metadata does not describe every parameter");
     } else {

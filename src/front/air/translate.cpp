@@ -3,6 +3,7 @@
 #include "front/air/constants.h"
 #include "front/air/dialect.h"
 #include "front/air/intrinsics.h"
+#include "front/air/textures.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -14,6 +15,7 @@ namespace {
 std::vector<FunctionConstant> settleModule(Module &module, const Request &request) {
   dropFalsePromises(module);
   std::vector<FunctionConstant> constants = assignConstants(module, request);
+  translateSamplers(module);
   expandIntrinsics(module);
   runConstructors(module);
   return constants;

@@ -48,6 +48,11 @@ constexpr const char *openClSubgroups =
     "+cl_khr_subgroup_shuffle_relative,+cl_khr_subgroup_clustered_reduce,+cl_khr_subgroup_rotate,"
     "+cl_intel_required_subgroup_size";
 
+constexpr const char *openClImageArguments[] = {
+    "-cl-ext=+cl_khr_3d_image_writes,+cl_khr_depth_images,+__opencl_c_images,+__opencl_c_read_write_images,"
+    "+__opencl_c_3d_image_writes",
+    "-D__IMAGE_SUPPORT__=1"};
+
 constexpr flag::ID acceptedFlags[] = {flag::OPT_D,
                                       flag::OPT_U,
                                       flag::OPT_I,
@@ -167,6 +172,7 @@ std::vector<std::string> frontendArguments(Language language, std::span<const st
   else
     append_range(arguments, hostedArguments);
   if (language == Language::OpenCL) arguments.emplace_back(openClSubgroups);
+  if (language == Language::OpenCL) append_range(arguments, openClImageArguments);
   if (language == Language::CXX) append_range(arguments, cxxArguments);
   if (language == Language::C) arguments.emplace_back("-std=gnu17");
 

@@ -2,6 +2,7 @@
 
 #include "front/clang/arguments.h"
 #include "front/clang/signatures.h"
+#include "front/clang/textures.h"
 #include "front/clang/tidy.h"
 #include "front/clang/variadic_records.h"
 
@@ -80,6 +81,7 @@ public:
       classes.insert(CodeGen::convertTypeForMemory(generator.CGM(), ast.getCanonicalTagType(record)));
     if (!classes.empty()) passByAddress(*module, classes);
     mergeKernelStubs(*module);
+    defineOpenClSamplers(*module);
     keepUserNames(*module);
     // It returns a status, and C's a count.
     if (llvm::Function *print = module->getFunction("printf"); print && ast.getLangOpts().OpenCL)

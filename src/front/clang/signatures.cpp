@@ -1,5 +1,6 @@
 #include "front/clang/signatures.h"
 
+#include "front/clang/textures.h"
 #include "front/entries.h"
 
 #include <clang/AST/ASTContext.h>
@@ -76,6 +77,7 @@ Argument describe(const ParmVarDecl &parameter) {
   QualType type = ast.removeAddrSpaceQualType(parameter.getType());
   Argument argument{.name = parameter.getNameAsString(), .kind = Argument::Kind::Value};
   argument.type = type.getAsString(ast.getPrintingPolicy());
+  if (describeHandle(type, argument)) return argument;
   if (type->isPointerType() || type->isReferenceType()) {
     type = type->getPointeeType();
     const bool isLocal = type.getAddressSpace() == LangAS::opencl_local;
@@ -127,7 +129,7 @@ std::string obstacleOf(const FunctionDecl &function, const llvm::Function &code)
     return "it is a member function";
   if (function.isVariadic()) return "it is variadic";
   for (const ParmVarDecl *parameter : function.parameters())
-    if (parameter->getType()->isOpenCLSpecificType())
+    if (Argument handle; parameter->getType()->isOpenCLSpecificType() && !describeHandle(parameter->getType(), handle))
       return concat("the type of '", parameter->getNameAsString(), "' is not supported");
   return code.arg_size() == function.getNumParams() ? "" : "it has hidden parameters";
 }

@@ -2,6 +2,7 @@
 
 #include "front/entries.h"
 #include "front/rust/constants.h"
+#include "front/rust/textures.h"
 #include "ir/source.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
@@ -73,6 +74,10 @@ void describeArguments(Candidate &candidate, const Function &function) {
   std::vector<Argument> &arguments = candidate.kernel.interface.arguments;
   for (const DIType *type : drop_begin(source.getType()->getTypeArray())) {
     arguments.push_back(describe(*type));
+    if (isPointer(*type))
+      if (std::string obstacle = describeHandle(*cast<DIDerivedType>(type)->getBaseType(), arguments.back());
+          !obstacle.empty())
+        candidate.obstacle = std::move(obstacle);
     const bool isWidePointer =
         !isPointer(*type) && (type->getName().starts_with("&") || type->getName().starts_with("*"));
     if (isWidePointer) candidate.obstacle = "a slice must be written `&[T]` or `&mut [T]`, in a #[kernel] function";

@@ -4,6 +4,7 @@
 #include "lower/calls/dynamic_stack.h"
 #include "lower/entry/push_constants.h"
 #include "lower/entry/resources.h"
+#include "lower/textures/handles.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/IR/IRBuilder.h>
@@ -31,6 +32,7 @@ public:
     declareBuffers();
     declareWorkgroupArguments();
     layOutValues();
+    bindHandles(module, context, memory);
     if (wanted && entry.parameters && hasPushConstants(context.options.target)) entry.parameters->kind = wanted->kind;
     if (!context.diagnostics.failed()) replaceEntry(ir::entryOf(module));
   }

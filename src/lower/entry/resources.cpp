@@ -1,5 +1,6 @@
 #include "lower/entry/resources.h"
 
+#include "core/roles.h"
 #include "core/text.h"
 
 #include <llvm/IR/Constants.h>
@@ -40,6 +41,7 @@ Binding nextBinding(const EntryPoint &entry) {
     if (argument.binding) skip(*argument.binding);
   if (entry.parameters) skip(entry.parameters->binding);
   for (const InternalBuffer &buffer : entry.internal) skip(buffer.binding);
+  for (const ConstantSampler &sampler : entry.samplers) skip(sampler.binding);
   return next;
 }
 
@@ -81,7 +83,7 @@ Constant *implicitParameter(Module &module, EntryPoint &entry, Role role, uint32
       if (parameter.role == role && parameter.argument == argument) return addressOf(parameter);
 
   const auto offset = static_cast<uint32_t>(alignTo(usedParameterBytes(entry), 4));
-  const ImplicitParameter added{role, argument, offset, role == Role::ByteLength ? 4U : 12U};
+  const ImplicitParameter added{role, argument, offset, traitsOf(role).size};
   reserveParameters(module, entry, offset + added.size);
   entry.parameters->implicit.push_back(added);
   return addressOf(added);
@@ -97,9 +99,8 @@ std::vector<std::string> parameterWordNames(const EntryPoint &entry, size_t coun
     if (argument.kind == Argument::Kind::Value) name(argument.name, argument.offset, argument.size);
   if (!entry.parameters) return names;
   for (const auto &[role, argument, offset, size] : entry.parameters->implicit) {
-    constexpr const char *roles[] = {"_bytes", "group_count", "grid_size", "global_offset"};
-    const std::string owner = role == Role::ByteLength ? entry.arguments[argument].name : "";
-    name(owner + roles[static_cast<size_t>(role)], offset, size);
+    const RoleTraits &traits = traitsOf(role);
+    name(concat(traits.isOfArgument ? entry.arguments[argument].name : "", traits.hint), offset, size);
   }
   return names;
 }

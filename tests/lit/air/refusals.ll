@@ -3,20 +3,20 @@
 ; CHECK:      Compiled 1 of 11 functions
 ; CHECK-NEXT: Refused:
 ; CHECK-DAG:  2 x '*' cannot be an entry point: ray tracing is not supported
-; CHECK-DAG:  1 x '*' cannot be an entry point: textures are not supported
+; CHECK-DAG:  1 x '*' cannot be an entry point: the type texture2d_ms<float, read> is not supported
 ; CHECK-DAG:  1 x '*' cannot be an entry point: tile functions are not supported
 ; CHECK-DAG:  1 x '*' cannot be an entry point: mesh functions are not supported
 ; CHECK-DAG:  1 x '*' cannot be an entry point: vertex functions are not supported
 ; CHECK-DAG:  1 x '*' cannot be an entry point: its metadata does not describe every parameter
 ; CHECK-DAG:  1 x the intrinsic 'air.unheard_of.i32' is not supported
 ; CHECK-DAG:  1 x the intrinsic 'air.sin.f32' is not supported
-; CHECK-DAG:  1 x textures are not supported
+; CHECK-DAG:  1 x this is no texture parameter of the kernel
 ; RUN: spirv-val %t/harmless.spv
 
 ; RUN: %exits 1 %unpoint compile %s --entry unknown -o %t.spv | FileCheck %s --check-prefix=LINE
 
 ; RUN: %unpoint inspect %s | FileCheck %s --check-prefix=LIST
-; LIST: 0 image: texture, texture2d<float, read> {{\[\[}}texture(3)]]
+; LIST: 0 image: texture, texture2d_ms<float, read> {{\[\[}}texture(3)]]
 ; LIST: tiled: tile function
 ; LIST: corner: vertex function
 
@@ -44,7 +44,7 @@ define void @mistyped() {
 }
 
 define void @bindless() {
-  call i32 @air.get_width_texture_2d(ptr addrspace(1) null, i32 0)
+  call void @air.write_texture_2d.v4f32(ptr addrspace(1) null, <2 x i32> zeroinitializer, <4 x float> zeroinitializer, i32 0)
   ret void
 }
 
@@ -60,6 +60,7 @@ done:
 
 declare i32 @air.unheard_of.i32()
 declare float @air.sin.f32(ptr)
+declare void @air.write_texture_2d.v4f32(ptr addrspace(1), <2 x i32>, <4 x float>, i32)
 declare i32 @air.get_width_texture_2d(ptr addrspace(1), i32)
 
 !air.kernel = !{!0, !1, !2, !3, !4, !5, !6, !7}
@@ -77,4 +78,4 @@ declare i32 @air.get_width_texture_2d(ptr addrspace(1), i32)
 !8 = !{ptr @corner}
 !9 = !{ptr @meshed}
 !10 = !{ptr @hit}
-!20 = !{i32 0, !"air.texture", !"air.location_index", i32 3, i32 1, !"air.arg_type_name", !"texture2d<float, read>", !"air.arg_name", !"image"}
+!20 = !{i32 0, !"air.texture", !"air.location_index", i32 3, i32 1, !"air.arg_type_name", !"texture2d_ms<float, read>", !"air.arg_name", !"image"}

@@ -11,6 +11,7 @@ pub enum Source {
     Value,
     Storage(Binding),
     Uniform(Binding),
+    Handle(Binding),
     PushConstant,
     Workgroup,
     /// An expression, in which `entry` is the support module.
@@ -81,6 +82,11 @@ impl<'a> Entry<'a> {
                 return Err(Error::new(parameter.span, "a uniform buffer cannot be written"))
             }
             (Source::Uniform(binding), Some(_)) => self.declare_buffer(parameter, "Uniform", binding),
+            (Source::Handle(binding), Some(reference)) => {
+                let handle = format!("<{} as {support}::Handle>", reference.target);
+                let target = self.declare(parameter, &format!("*const {handle}::Target"), "Plain", binding);
+                format!("&{handle}::of(&*{target})")
+            }
             (_, None) => return Err(Error::new(parameter.span, "this parameter must be a reference")),
         };
         self.arguments.push(argument);

@@ -3,6 +3,7 @@
 //! This crate has no dependencies, so that a one-file kernel compiles without Cargo or a network.
 
 mod entry;
+mod image;
 mod rust_gpu;
 mod syntax;
 
@@ -16,6 +17,7 @@ use syntax::{settings, Error, Function, Parameter, Result};
 /// | Parameter | Is |
 /// |---|---|
 /// | `&[T]`, `&mut [T]` | a buffer, with as many elements as the bound buffer holds |
+/// | `&Texture2d<T>` and its kin, `&Sampler` | a texture, a sampler |
 /// | `&T`, `&mut T`, `*const T`, `*mut T` | a buffer |
 /// | `#[workgroup] name: &T` or `&mut T` | workgroup memory, whose initial content is undefined |
 /// | anything else | a value |
@@ -28,6 +30,13 @@ pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn spirv(arguments: TokenStream, item: TokenStream) -> TokenStream {
     rust_gpu::expand(arguments, item).unwrap_or_else(Error::into_tokens)
+}
+
+/// The type of an image as rust-gpu describes it: `Image!(2D, type=f32, sampled)`.
+#[allow(non_snake_case)]
+#[proc_macro]
+pub fn Image(description: TokenStream) -> TokenStream {
+    image::expand(description).unwrap_or_else(Error::into_tokens)
 }
 
 fn expand_kernel(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {

@@ -74,12 +74,13 @@ fn source_of(parameter: &Parameter) -> Result<Source> {
     let binding = value_of(&attribute, "binding").map(|binding| (set, binding));
     let Some(kind) = attribute.iter().find(|setting| !["descriptor_set", "binding"].contains(&setting.name.as_str()))
     else {
-        let message = "expected a built-in, a buffer, push constants or workgroup memory; images are not supported";
-        return Err(Error::new(parameter.span, message));
+        let message = "expected a built-in, a buffer, a binding, push constants or workgroup memory";
+        return binding.map(|binding| Source::Handle(Some(binding))).ok_or_else(|| Error::new(parameter.span, message));
     };
     match kind.name.as_str() {
         "storage_buffer" => Ok(Source::Storage(binding)),
         "uniform" => Ok(Source::Uniform(binding)),
+        "uniform_constant" => Ok(Source::Handle(binding)),
         "push_constant" => Ok(Source::PushConstant),
         "workgroup" => Ok(Source::Workgroup),
         "spec_constant" => specialization_constant(kind),

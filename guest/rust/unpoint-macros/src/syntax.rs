@@ -71,7 +71,7 @@ impl Setting {
 pub fn settings(list: TokenStream) -> Result<Vec<Setting>> {
     let parse = |item: Vec<TokenTree>| {
         let value = match &item[..] {
-            [TokenTree::Ident(_)] => TokenStream::new(),
+            [TokenTree::Ident(_) | TokenTree::Literal(_)] => TokenStream::new(),
             [TokenTree::Ident(_), TokenTree::Group(group)] => group.stream(),
             [TokenTree::Ident(_), equals, value @ ..] if is_punct(equals, '=') => value.iter().cloned().collect(),
             _ => return Err(Error::new(item[0].span(), "expected `name`, `name = value` or `name(value)`")),

@@ -86,6 +86,13 @@ impl<T> Buffer for [T] {
     }
 }
 
+/// A value that stands for a texture or sampler, as rust-gpu's images do.
+#[diagnostic::on_unimplemented(message = "`{Self}` is no image or sampler that a compute shader can take")]
+pub trait Handle {
+    type Target: 'static;
+    fn of(target: &'static Self::Target) -> Self;
+}
+
 #[repr(transparent)]
 pub struct Workgroup<T>(UnsafeCell<MaybeUninit<T>>);
 

@@ -28,6 +28,7 @@ pub mod entry;
 mod float;
 mod shared;
 pub mod subgroup;
+pub mod texture;
 
 #[cfg(not(unpoint))]
 use cpu::current as backend;

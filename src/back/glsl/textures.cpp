@@ -1,0 +1,95 @@
+#include "back/glsl/textures.h"
+
+namespace unpoint::back::glsl {
+namespace {
+
+using namespace text;
+
+std::string floats(const std::vector<std::string> &lanes) { return vectorOf("vec", lanes); }
+std::string integers(const std::vector<std::string> &lanes) {
+  return lanes.size() == 1 ? callWith("int", lanes) : vectorOf("ivec", lanes);
+}
+
+std::string extent(const TextureAccess &access, uint32_t lane) {
+  const std::string all =
+      isStorage(access.type)
+          ? callWith("imageSize", {access.texture})
+          : callWith("textureSize", {access.texture, access.level.empty() ? "0" : integers({access.level})});
+  return callWith("uint", {access.type.dimension == Dimension::D1 ? all : concat(all, '.', "xyz"[lane])});
+}
+
+std::string firstIfDepth(const TextureAccess &access, const std::string &texel) {
+  return access.isDepth() ? concat(texel, ".x") : texel;
+}
+
+std::string spellSampling(const TextureAccess &access) {
+  const Dimension dimension = access.type.dimension;
+  const std::string pair = callWith(concat("sampler", shapeName(dimension), comparesDepth(access.op) ? "Shadow" : ""),
+                                    {access.texture, access.sampler});
+  std::vector<std::string> lanes = withLayer(access, "float");
+  const auto sample = [&](std::string_view name, const std::string &last, const std::string &channel = {}) {
+    return callWith(concat(name, access.offset.empty() ? "" : "Offset"),
+                    {pair, floats(lanes), last, vectorOf("ivec", access.offset), channel});
+  };
+  switch (access.op) {
+  case Op::SampleLevel: return firstIfDepth(access, sample("textureLod", access.level));
+  case Op::SampleGradient: return sample("textureGrad", join({floats(access.alongX), floats(access.alongY)}));
+  case Op::Gather: return sample("textureGather", {}, concat(access.part));
+  case Op::GatherCompare: return sample("textureGather", access.reference);
+  default: break;
+  }
+  // Without an extension, only a 2D comparison takes a level. The others take gradients, or in a compute shader
+  // nothing.
+  if (dimension == Dimension::CubeArray) return sample("texture", access.reference);
+  lanes.push_back(access.reference);
+  if (dimension == Dimension::D2) return sample("textureLod", "0.0");
+  const std::string still = concat("vec", coordinatesOf(dimension), "(0.0)");
+  return sample("textureGrad", join({still, still}));
+}
+
+} // namespace
+
+std::string textureExtensions(const Language &language) {
+  const auto isSampled = [&](VariableId id) {
+    const Variable &variable = language.module.variables[id];
+    return variable.space == Space::Texture && !isStorage(variable.texture);
+  };
+  return std::ranges::any_of(language.symbols.globals(), isSampled)
+             ? "#extension GL_EXT_samplerless_texture_functions : require\n"
+             : "";
+}
+
+std::string handleType(const Module &module, const Variable &variable) {
+  if (variable.space == Space::Sampler)
+    return module[variable.type].scalar == Scalar::Bool ? "uniform samplerShadow" : "uniform sampler";
+  const TextureType &type = variable.texture;
+  const std::string_view prefix = type.kind == TexelKind::Signed ? "i" : type.kind == TexelKind::Unsigned ? "u" : "";
+  if (!isStorage(type)) return concat("uniform ", prefix, "texture", shapeName(type.dimension));
+  const std::string_view access = type.use == TextureType::Use::Read    ? "readonly "
+                                  : type.use == TextureType::Use::Write ? "writeonly "
+                                                                        : "";
+  return concat("layout(", qualifierOf(*type.format), ") uniform ", variable.coherent ? "coherent " : "", access,
+                prefix, "image", shapeName(type.dimension));
+}
+
+std::string spellAccess(const TextureAccess &access) {
+  const std::string at = integers(withLayer(access));
+  switch (access.op) {
+  case Op::TextureSize: return extent(access, access.part);
+  case Op::TextureLayers: return extent(access, axesOf(access.type.dimension));
+  case Op::TextureLevels: return callWith("uint", {callWith("textureQueryLevels", {access.texture})});
+  case Op::TextureRead: {
+    const std::string texel = isStorage(access.type)
+                                  ? callWith("imageLoad", {access.texture, at})
+                                  : callWith("texelFetch", {access.texture, at, integers({access.level})});
+    return access.isSigned() ? callWith("uvec4", {texel}) : firstIfDepth(access, texel);
+  }
+  case Op::TextureWrite: {
+    const std::string_view stem = access.isSigned() ? "ivec" : access.type.kind == TexelKind::Unsigned ? "uvec" : "vec";
+    return callWith("imageStore", {access.texture, at, vectorOf(stem, access.texel)});
+  }
+  default: return spellSampling(access);
+  }
+}
+
+} // namespace unpoint::back::glsl

@@ -1,0 +1,20 @@
+// From `--arg NAME=VALUE` to textures and samplers.
+#pragma once
+
+#include "cli/request.h"
+#include "runtime/texels.h"
+
+namespace unpoint::cli {
+
+/// By the argument's index.
+using Textures = std::map<size_t, runtime::Texture>;
+
+inline bool isTextureOrSampler(const Argument &argument) {
+  return argument.kind == Argument::Kind::Texture || argument.kind == Argument::Kind::Sampler;
+}
+
+/// Reads the kernel's textures, and adds their formats and its samplers' states to `options`. Compiled with those, the
+/// kernel leaves to the device all that the device can do.
+Textures readTextures(const EntryPoint &entry, std::span<const Assignment> assignments, Options &options);
+
+} // namespace unpoint::cli

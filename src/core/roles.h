@@ -1,0 +1,29 @@
+// What the host writes into the parameter block besides the kernel's values.
+#pragma once
+
+#include "unpoint/interface.h"
+
+namespace unpoint {
+
+struct RoleTraits {
+  std::string_view name; ///< in the reflection
+  std::string_view hint; ///< for its name in the shader, after the argument's
+  uint32_t size;
+  bool isOfArgument;
+};
+
+inline const RoleTraits &traitsOf(ImplicitParameter::Role role) {
+  static constexpr std::array<RoleTraits, 8> roles = {{
+      {"byte_length", "_bytes", 4, true},
+      {"num_groups", "group_count", 12, false},
+      {"grid_size", "grid_size", 12, false},
+      {"global_offset", "global_offset", 12, false},
+      {"sampler_state", "_state", sizeof(SamplerWords), true},
+      {"channel_order", "_channel_order", 4, true},
+      {"channel_type", "_channel_type", 4, true},
+      {"texel_count", "_texels", 4, true},
+  }};
+  return roles.at(static_cast<size_t>(role));
+}
+
+} // namespace unpoint

@@ -1,0 +1,54 @@
+#include "front/rust/textures.h"
+
+#include "core/textures.h"
+
+#include <llvm/ADT/APInt.h>
+
+using namespace llvm;
+
+namespace unpoint::front::rust {
+namespace {
+
+bool isInTextureModule(const DIType &type) {
+  const DIScope *module = type.getScope();
+  return module && module->getName() == "texture" && module->getScope() && module->getScope()->getName() == "unpoint";
+}
+
+/// From the parameters of `Texture<f32, 2, 0, 0>`, as guest/rust/unpoint/src/texture.rs numbers them.
+std::optional<TextureType> textureWith(StringRef list) {
+  constexpr std::pair<StringLiteral, TexelKind> kinds[] = {{"f32", TexelKind::Float},
+                                                           {"i32", TexelKind::Signed},
+                                                           {"u32", TexelKind::Unsigned},
+                                                           {"unpoint::texture::Depth", TexelKind::Depth}};
+  SmallVector<StringRef> parameters;
+  list.split(parameters, ", ");
+  unsigned shape = 0;
+  unsigned use = 0;
+  APInt letters;
+  if (parameters.size() != 4 || parameters[1].getAsInteger(10, shape) || parameters[2].getAsInteger(10, use) ||
+      parameters[3].getAsInteger(10, letters) || shape > static_cast<unsigned>(Dimension::CubeArray) ||
+      use > static_cast<unsigned>(TextureType::Use::ReadWrite))
+    return std::nullopt;
+  std::string format;
+  for (; !letters.isZero(); letters.lshrInPlace(std::min(8U, letters.getBitWidth())))
+    format += static_cast<char>(letters.getLoBits(std::min(8U, letters.getBitWidth())).getZExtValue());
+  const auto *kind = std::ranges::find(kinds, parameters[0], &std::pair<StringLiteral, TexelKind>::first);
+  if (kind == std::end(kinds) || (!format.empty() && !formatNamed(format))) return std::nullopt;
+  return TextureType{static_cast<Dimension>(shape), static_cast<TextureType::Use>(use), kind->second,
+                     formatNamed(format)};
+}
+
+} // namespace
+
+std::string describeHandle(const DIType &type, Argument &argument) {
+  StringRef name = type.getName();
+  if (!isInTextureModule(type)) return {};
+  if (name == "Sampler") argument = {.kind = Argument::Kind::Sampler, .type = argument.type};
+  if (!name.consume_front("Texture<") || !name.consume_back(">")) return {};
+  const std::optional<TextureType> texture = textureWith(name);
+  if (!texture) return "a texture has a texel type, shape, use or format that does not exist";
+  argument = {.kind = Argument::Kind::Texture, .type = argument.type, .texture = *texture};
+  return {};
+}
+
+} // namespace unpoint::front::rust

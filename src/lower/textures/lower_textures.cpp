@@ -1,0 +1,81 @@
+#include "lower/textures/lower_textures.h"
+
+#include "ir/library.h"
+#include "ir/textures.h"
+#include "lower/entry/resources.h"
+#include "lower/textures/handles.h"
+#include "lower/textures/operations.h"
+#include "lower/textures/types.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+/// Replaces the access's call by one of its routine in guest/textures/sampling.c.
+void callEmulation(TextureAccess &access, EntryPoint &entry) {
+  CallInst &call = *access.call;
+  Module &module = *call.getModule();
+  const auto &[argument, state] = access.sampler;
+  if (argument || state)
+    call.setArgOperand(static_cast<unsigned>(Sampling::Sampler),
+                       state ? ir::defineSampler(module, *state)
+                             : implicitParameter(module, entry, ImplicitParameter::Role::SamplerState, *argument));
+
+  IRBuilder<> builder(&call);
+  const TextureType &type = entry.arguments[access.texture].texture;
+  SmallVector<Value *> arguments = {builder.getInt32(axesOf(type.dimension)),
+                                    builder.getInt32(static_cast<uint32_t>(*type.kind))};
+  append_range(arguments, call.args());
+  const auto parameters = to_vector(map_range(arguments, [](const Value *value) { return value->getType(); }));
+  Type *bits = call.getType()->getWithNewType(builder.getInt32Ty());
+  const FunctionCallee routine = module.getOrInsertFunction(
+      concat("unpoint_emulate_", infoOf(*access.primitive.op).name), FunctionType::get(bits, parameters, false));
+  access.call = builder.CreateCall(routine, arguments);
+  call.replaceAllUsesWith(builder.CreateBitCast(access.call, call.getType()));
+  call.eraseFromParent();
+}
+
+/// Inlining folds the constants, and leaves accesses of the same texture that need no sampler.
+void emulate(Module &module, MutableArrayRef<TextureAccess> accesses, EntryPoint &entry) {
+  for (TextureAccess &access : accesses) callEmulation(access, entry);
+  ir::linkLibrary(module, "lib/sampling.bc");
+  for (const TextureAccess &access : accesses) {
+    Function *routine = access.call->getCalledFunction();
+    InlineFunctionInfo inlined;
+    if (!InlineFunction(*access.call, inlined).isSuccess()) internalError("cannot inline ", routine->getName());
+    for (CallBase *call : inlined.InlinedCallSites)
+      if (const std::optional<Primitive> primitive = primitiveOf(*call->getCalledFunction()))
+        replaceUnsampled({cast<CallInst>(call), *primitive, access.texture}, entry);
+    if (routine->use_empty()) routine->eraseFromParent();
+  }
+}
+
+} // namespace
+
+bool lowerTextures(Module &module, Context &context) {
+  std::vector<TextureAccess> accesses = resolveTextureAccesses(module, context.entry);
+  settleTextureTypes(accesses, context);
+  SamplingPlanner planner(context);
+  std::vector<TextureAccess> emulated;
+  for (const TextureAccess &access : accesses) {
+    if (!access.primitive.samples()) {
+      replaceUnsampled(access, context.entry);
+      continue;
+    }
+    const SamplingPlan plan = planner.plan(access);
+    if (const auto *sampling = std::get_if<DeviceSampling>(&plan))
+      replaceSampled(access, *sampling, context.entry);
+    else if (const auto *error = std::get_if<ir::Unsupported>(&plan))
+      ir::replaceWithUnsupported(*access.call, *error);
+    else
+      emulated.push_back(access);
+  }
+  if (!emulated.empty()) emulate(module, emulated, context.entry);
+  retireHandles(module, context.entry);
+  return !accesses.empty();
+}
+
+} // namespace unpoint::lower

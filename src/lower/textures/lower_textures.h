@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace unpoint::lower {
+
+/// Turns the functions of <unpoint/texture.h> into the operations of ir/textures.h, and completes the interface's
+/// textures and samplers. Sampling that the target cannot do becomes reads and arithmetic.
+///
+/// Needs direct calls only, and must come before the maths library is linked. Afterwards a handle is only an address.
+bool lowerTextures(llvm::Module &module, Context &context);
+
+} // namespace unpoint::lower

@@ -1,0 +1,190 @@
+#include "lower/textures/operations.h"
+
+#include "ir/textures.h"
+#include "lower/entry/resources.h"
+
+#include <llvm/Analysis/InstSimplifyFolder.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using Role = ImplicitParameter::Role;
+using Values = SmallVector<Value *, 12>;
+
+constexpr uint32_t channels = 4, cubeFaces = 6;
+
+class Replacer {
+public:
+  Replacer(const TextureAccess &access, EntryPoint &entry)
+      : access(access), call(*access.call), entry(entry), type(entry.arguments[access.texture].texture),
+        bound(entry.arguments[access.texture].boundDimension),
+        builder(call.getContext(), InstSimplifyFolder(call.getDataLayout())) {
+    builder.SetInsertPoint(&call);
+  }
+
+  void replaceWith(Value *result) {
+    if (!call.getType()->isVoidTy()) call.replaceAllUsesWith(builder.CreateBitCast(result, call.getType()));
+    call.eraseFromParent();
+  }
+
+  Value *unsampled() {
+    if (!access.primitive.op) return formatCode(access.primitive.query);
+    switch (*access.primitive.op) {
+    case Op::TextureSize: return sizeAlongAny(access.operand(1), access.operand(2));
+    case Op::TextureLayers: return layers();
+    case Op::TextureLevels: return isStorage(type) ? builder.getInt32(1) : count(Op::TextureLevels);
+    case Op::TextureWrite: return write();
+    default: return read();
+    }
+  }
+
+  Value *sampled(const DeviceSampling &sampling) {
+    const Op op = *access.primitive.op;
+    Values operands = coordinates(access.operand(Sampling::At), 0.5);
+    for (uint32_t axis = 0; sampling.dividesBySize && axis < axesOf(type.dimension); ++axis) {
+      Value *extent = builder.CreateUIToFP(size(axis, builder.getInt32(0)), builder.getFloatTy());
+      operands[axis] = builder.CreateFDiv(operands[axis], extent);
+    }
+    if (isArray(bound)) operands.push_back(access.operand(Sampling::Layer));
+    if (op == Op::SampleGradient) {
+      operands.append(coordinates(access.operand(Sampling::Last), 0));
+      operands.append(coordinates(access.operand(Sampling::AlongY), 0));
+    } else if (op != Op::Gather) {
+      operands.push_back(access.operand(Sampling::Last));
+    }
+    for (uint32_t axis = 0; !sampling.offset.empty() && axis < axesOf(bound); ++axis)
+      operands.push_back(builder.getInt32(axis < sampling.offset.size() ? sampling.offset[axis] : 0));
+
+    const bool givesOne = type.kind == TexelKind::Depth && !gathers(op);
+    CallInst *result = ir::callTextureOperation(builder, {op, access.texture, sampling.sampler, sampling.channel},
+                                                givesOne ? channelType() : texelType(), operands);
+    result->setDoesNotAccessMemory();
+    result->takeName(&call);
+    return op == Op::SampleCompare ? result : asVector(result);
+  }
+
+private:
+  Type *channelType() { return suits(TexelKind::Float, type.kind) ? builder.getFloatTy() : builder.getInt32Ty(); }
+  Type *texelType() { return StructType::get(call.getContext(), SmallVector<Type *>(channels, channelType())); }
+
+  Values lanes(Value *vector, uint32_t count) {
+    Values found;
+    for (uint32_t lane = 0; lane < count; ++lane) found.push_back(builder.CreateExtractElement(vector, lane));
+    return found;
+  }
+
+  /// `filler` is for the axis that a 1D texture gains when it is bound as a 2D one.
+  Values coordinates(Value *vector, double filler) {
+    Values found = lanes(vector, coordinatesOf(type.dimension));
+    found.resize(coordinatesOf(bound), ConstantFP::get(builder.getFloatTy(), filler));
+    return found;
+  }
+
+  Value *asVector(Value *texel) {
+    if (!texel->getType()->isStructTy())
+      return builder.CreateInsertElement(ConstantDataVector::get(call.getContext(), ArrayRef<float>{0, 0, 0, 1}), texel,
+                                         uint64_t{0});
+    Value *vector = PoisonValue::get(FixedVectorType::get(channelType(), channels));
+    for (uint32_t lane = 0; lane < channels; ++lane)
+      vector = builder.CreateInsertElement(vector, builder.CreateExtractValue(texel, lane), lane);
+    return vector;
+  }
+
+  Values place() {
+    Values at = lanes(access.operand(Reading::At), coordinatesOf(type.dimension));
+    Value *layer = isArray(type.dimension) ? access.operand(Reading::Layer) : builder.getInt32(0);
+    if (type.dimension == Dimension::Buffer)
+      return {builder.CreateAnd(at[0], texelsPerRow - 1), builder.CreateLShr(at[0], Log2_32(texelsPerRow))};
+    if (isCube(type.dimension))
+      layer = builder.CreateAdd(builder.CreateMul(layer, builder.getInt32(cubeFaces)), at.pop_back_val());
+    at.resize(axesOf(bound), builder.getInt32(0));
+    if (isArray(bound)) at.push_back(layer);
+    return at;
+  }
+
+  Value *read() {
+    if (isCube(bound)) {
+      const std::string &name = entry.arguments[access.texture].name;
+      return ir::markUnsupported(
+          builder,
+          {concat("the cube '", name, "' is sampled elsewhere, so its texels cannot be read"), "pass it a second time"},
+          call.getType());
+    }
+    Values operands = place();
+    if (!isStorage(type)) operands.push_back(access.operand(Reading::LevelOrTexel));
+    CallInst *texel = ir::callTextureOperation(builder, {Op::TextureRead, access.texture},
+                                               type.kind == TexelKind::Depth ? channelType() : texelType(), operands);
+    texel->setMemoryEffects(isWritable(type) ? MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref)
+                                             : MemoryEffects::none());
+    texel->takeName(&call);
+    return asVector(texel);
+  }
+
+  Value *write() {
+    Values operands = place();
+    operands.append(lanes(access.operand(Reading::LevelOrTexel), channels));
+    CallInst *store = ir::callTextureOperation(builder, {Op::TextureWrite, access.texture}, call.getType(), operands);
+    store->setOnlyAccessesInaccessibleMemory();
+    return store;
+  }
+
+  Value *fromHost(Role role) {
+    return builder.CreateLoad(builder.getInt32Ty(), implicitParameter(*call.getModule(), entry, role, access.texture));
+  }
+
+  Value *formatCode(Role role) {
+    if (!type.format) return fromHost(role);
+    return builder.getInt32(role == Role::ChannelOrder ? channelOrderOf(*type.format) : channelTypeOf(*type.format));
+  }
+
+  Value *count(Op op, uint32_t axis = 0, ArrayRef<Value *> operands = {}) {
+    CallInst *result = ir::callTextureOperation(builder, {.op = op, .texture = access.texture, .immediate = axis},
+                                                builder.getInt32Ty(), operands);
+    // No device comes near this, and below it a conversion to float is exact.
+    result->addRangeRetAttr({APInt(32, 0), APInt(32, 1U << 24)});
+    return result;
+  }
+
+  Value *size(uint32_t axis, Value *level) {
+    if (type.dimension == Dimension::Buffer) return fromHost(Role::TexelCount);
+    return isStorage(type) ? count(Op::TextureSize, axis) : count(Op::TextureSize, axis, level);
+  }
+
+  Value *sizeAlongAny(Value *wanted, Value *level) {
+    Value *result = builder.getInt32(1);
+    for (uint32_t axis = 0; axis < axesOf(type.dimension); ++axis) {
+      Value *isWanted = builder.CreateICmpEQ(wanted, builder.getInt32(axis));
+      if (isWanted != builder.getFalse()) result = builder.CreateSelect(isWanted, size(axis, level), result);
+    }
+    return result;
+  }
+
+  Value *layers() {
+    if (!isArray(type.dimension)) return builder.getInt32(1);
+    const bool countsFaces = isCube(type.dimension) && !isCube(bound);
+    return builder.CreateUDiv(count(Op::TextureLayers), builder.getInt32(countsFaces ? cubeFaces : 1));
+  }
+
+  const TextureAccess &access;
+  CallInst &call;
+  EntryPoint &entry;
+  const TextureType &type;
+  Dimension bound;
+  IRBuilder<InstSimplifyFolder> builder;
+};
+
+} // namespace
+
+void replaceUnsampled(const TextureAccess &access, EntryPoint &entry) {
+  Replacer replacer(access, entry);
+  replacer.replaceWith(replacer.unsampled());
+}
+
+void replaceSampled(const TextureAccess &access, const DeviceSampling &sampling, EntryPoint &entry) {
+  Replacer replacer(access, entry);
+  replacer.replaceWith(replacer.sampled(sampling));
+}
+
+} // namespace unpoint::lower

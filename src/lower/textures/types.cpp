@@ -1,0 +1,103 @@
+#include "lower/textures/types.h"
+
+#include "ir/markers.h"
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using Use = TextureType::Use;
+
+struct Usage {
+  std::set<TexelKind> kinds;
+  bool reads = false, writes = false, samples = false;
+};
+
+Dimension dimensionToBind(const TextureType &type, const Usage &usage, Target target) {
+  // Theirs have no levels and no offsets, and WGSL's make no arrays.
+  const bool hasFull1d = target != Target::Wgsl && target != Target::Msl;
+  switch (type.dimension) {
+  case Dimension::Buffer: return Dimension::D2;
+  case Dimension::D1: return hasFull1d ? Dimension::D1 : Dimension::D2;
+  case Dimension::D1Array: return hasFull1d ? Dimension::D1Array : Dimension::D2Array;
+  default:
+    // The texels of a cube have addresses only when it is seen as an array of faces.
+    const bool needsAddresses = isStorage(type) || (usage.reads && !usage.samples);
+    return isCube(type.dimension) && needsAddresses ? Dimension::D2Array : type.dimension;
+  }
+}
+
+TexelFormat widestFormat(TexelKind kind) {
+  using Number = TexelFormat::Number;
+  return {.number = kind == TexelKind::Signed     ? Number::Signed
+                    : kind == TexelKind::Unsigned ? Number::Unsigned
+                                                  : Number::Float};
+}
+
+void settle(Argument &argument, const Usage &usage, Context &context) {
+  TextureType &type = argument.texture;
+  if (!type.kind && type.format) type.kind = texelKindOf(*type.format);
+  if (!type.kind) type.kind = usage.kinds.empty() ? TexelKind::Float : *usage.kinds.begin();
+  if (isStorage(type) && !type.format) type.format = widestFormat(*type.kind);
+  // Devices can both read and write far fewer formats.
+  if (type.use == Use::ReadWrite && !(usage.reads && usage.writes)) type.use = usage.reads ? Use::Read : Use::Write;
+  argument.access = isWritable(type) ? Access::ReadWrite : Access::Read;
+  argument.boundDimension = dimensionToBind(type, usage, context.options.target);
+
+  if (argument.boundDimension != Dimension::CubeArray ||
+      !traitsOf(context.options.target).features.has(Feature::CubeArrays))
+    return;
+  context.entry.features.add(Feature::CubeArrays);
+  if (!context.features.has(Feature::CubeArrays))
+    context.diagnostics.error(
+        context.entry.position,
+        concat('\'', argument.name, "' is an array of cubes, which needs --features cube_arrays"));
+}
+
+/// OpenCL leaves such an access undefined, but a kernel may make it in a branch on the image's format.
+void removeMismatch(const TextureAccess &access, const Argument &argument, const Usage &usage, bool formatWasGiven) {
+  CallInst &call = *access.call;
+  const TexelKind held = *argument.texture.kind;
+  const std::string_view asked = nameOf(*access.primitive.kind);
+  if (!formatWasGiven) {
+    ir::replaceWithUnsupported(
+        call, {concat('\'', argument.name, "' is accessed both as ", nameOf(held), " and as ", asked, " texels"),
+               concat("give its format with --format ", argument.name, "=FORMAT")});
+  } else if (none_of(usage.kinds, [&](TexelKind kind) { return suits(kind, held); })) {
+    ir::replaceWithUnsupported(call, {concat('\'', argument.name, "' has the format ", nameOf(*argument.texture.format),
+                                             ", which holds no ", asked, " texels")});
+  } else {
+    if (!call.getType()->isVoidTy()) call.replaceAllUsesWith(Constant::getNullValue(call.getType()));
+    call.eraseFromParent();
+  }
+}
+
+} // namespace
+
+void settleTextureTypes(std::vector<TextureAccess> &accesses, Context &context) {
+  std::vector<Argument> &arguments = context.entry.arguments;
+  std::vector<Usage> usages(arguments.size());
+  for (const auto &[call, primitive, texture, sampler] : accesses) {
+    Usage &usage = usages[texture];
+    if (primitive.kind) usage.kinds.insert(*primitive.kind);
+    usage.reads |= primitive.op == Op::TextureRead;
+    usage.writes |= primitive.op == Op::TextureWrite;
+    usage.samples |= primitive.samples();
+    if (sampler.argument && comparesDepth(*primitive.op))
+      arguments[*sampler.argument].samplerKind = SamplerKind::Comparison;
+  }
+  std::vector<bool> formatWasGiven;
+  for (const auto [argument, usage] : zip_equal(arguments, usages)) {
+    formatWasGiven.push_back(argument.texture.format.has_value());
+    if (argument.kind == Argument::Kind::Texture) settle(argument, usage, context);
+  }
+  std::erase_if(accesses, [&](const TextureAccess &access) {
+    const Argument &argument = arguments[access.texture];
+    if (suits(access.primitive.kind, argument.texture.kind)) return false;
+    removeMismatch(access, argument, usages[access.texture], formatWasGiven[access.texture]);
+    return true;
+  });
+}
+
+} // namespace unpoint::lower

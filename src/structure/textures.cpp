@@ -1,0 +1,32 @@
+#include "structure/textures.h"
+
+#include "shader/textures.h"
+
+namespace unpoint::structure {
+
+using namespace shader;
+
+Variable describeHandle(const EntryPoint &entry, uint32_t index, Module &module) {
+  const auto sampler = [&](std::string name, Binding binding, SamplerKind kind) {
+    const TypeId type = module.scalarType(kind == SamplerKind::Comparison ? Scalar::Bool : Scalar::F32);
+    return Variable{.name = std::move(name), .type = type, .space = Space::Sampler, .binding = binding};
+  };
+  if (index >= entry.arguments.size()) {
+    const auto &[binding, state] = entry.samplers[index - entry.arguments.size()];
+    const SamplerKind kind = samplerKindOf(state);
+    constexpr const char *names[] = {"linear_sampler", "nearest_sampler", "comparing_sampler"};
+    return sampler(names[static_cast<size_t>(kind)], binding, kind);
+  }
+  const Argument &argument = entry.arguments[index];
+  if (argument.kind == Argument::Kind::Sampler) return sampler(argument.name, *argument.binding, argument.samplerKind);
+  Variable texture{.name = argument.name,
+                   .type = module.intern(texelTypeOf(*argument.texture.kind)),
+                   .space = Space::Texture,
+                   .binding = *argument.binding,
+                   .coherent = argument.texture.use == TextureType::Use::ReadWrite,
+                   .texture = argument.texture};
+  texture.texture.dimension = argument.boundDimension;
+  return texture;
+}
+
+} // namespace unpoint::structure
