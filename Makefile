@@ -5,7 +5,7 @@ SEEDS ?= 1 1000
 WITH ?=
 
 .PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases crates wgpu-example clean
-.PHONY: maths built-ins darktable hashcat subgroups mlx-answers
+.PHONY: maths built-ins darktable hashcat subgroups mlx-answers pictures textures
 .NOTPARALLEL:
 
 all:
@@ -48,6 +48,13 @@ maths: test-programs
 
 built-ins darktable hashcat: test-programs
 	tests/compare.py $@ --target spirv --target wgsl $(WITH)
+
+pictures: test-programs
+	@scripts/setup.sh pictures
+	tests/compare.py pictures --target spirv --target wgsl --flags= --flags=--features=filter32 $(WITH)
+
+textures: test-programs
+	tests/compare.py textures $(addprefix --target ,spirv wgsl glsl hlsl msl) --flags= --flags=-O0 $(WITH)
 
 slow-cases: test-programs
 	tests/compare.py cases tests/cases/slow $(WITH)

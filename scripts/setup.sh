@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs whatever is missing on Debian 12. Running it again changes nothing.
 #
-#   scripts/setup.sh build|run|test|lint...
+#   scripts/setup.sh build|run|test|pictures|lint...
 #
 # Debian's packages go into the system, through sudo if need be. The rest goes into $UNPOINT_CACHE, by default
 # ~/.cache/unpoint, which all checkouts share.
@@ -79,7 +79,7 @@ set_up_text_targets() {
   fi
 }
 
-# files_of FOLDER PACKAGE DEPTH PATTERN: only some OpenCL sources are needed, so the package is not installed.
+# files_of FOLDER PACKAGE DEPTH PATTERN: only some files are needed, so the package is not installed.
 files_of() {
   mkdir "$1"
   update_apt
@@ -109,7 +109,7 @@ set_up_tests() {
 }
 
 usage() {
-  echo "usage: $0 build|run|test|lint..." >&2
+  echo "usage: $0 build|run|test|pictures|lint..." >&2
   exit 2
 }
 
@@ -122,6 +122,10 @@ for part; do
     build) install_debian "${build_packages[@]}" ;;
     run) install_debian "${run_packages[@]}" ;;
     test) set_up_tests ;;
+    pictures)
+      install_debian pocl-opencl-icd ocl-icd-libopencl1
+      once pictures files_of python3-skimage 7 '*/skimage/data/coffee.png'
+      ;;
     lint)
       install_debian "${lint_packages[@]}"
       once python from_pypi "${python_packages[@]}"

@@ -15,6 +15,8 @@
   compare.py piglit [REGEX...]        Piglit's OpenCL tests against their expected values
   compare.py simd [REGEX...]          Metal's SIMD, quad and matrix functions against their definitions
   compare.py subgroups FIRST [LAST]   generated programs with subgroup operations against a model
+  compare.py pictures [REGEX...]      some of darktable's kernels on a photograph, against PoCL
+  compare.py textures [REGEX...]      every shape, format and sampler, against the equations of sampling
 
 Without --flags, cases run by default, with -O0 and with --features=all. Without --driver, cases run on every
 installed driver, and the other suites on lavapipe if it is installed, else on SwiftShader. Those with
@@ -46,8 +48,10 @@ from harness import (
     maths,
     mlx,
     mlx_answers,
+    pictures,
     piglit,
     subgroups,
+    textures,
     tools,
 )
 from harness.process import Failure, Skip
@@ -67,9 +71,11 @@ SUITES = {
     "maths": maths.tests,
     "mlx": mlx.tests,
     "mlx-answers": mlx_answers.tests,
+    "pictures": pictures.tests,
     "piglit": piglit.tests,
     "simd": simd.tests,
     "subgroups": subgroups.tests,
+    "textures": textures.tests,
 }
 WITH_SUBGROUPS = {"mlx-answers", "simd", "subgroups"}
 

@@ -33,6 +33,5 @@ def tests(patterns: Sequence[str]) -> list[Check]:
         Check(f"{source.name}/{name}", partial(check, source, name, parameters))
         for source in sorted(FOLDER.glob("*.cl"))
         for name, parameters in kernels(source)
-        if not any(re.search(r"image\dd_t", parameter) for parameter in parameters)
     ]
     return [test for test in found if re.search("|".join(patterns), test.name)]

@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import { createSampler, downloadTexture, uploadTexture } from './dawn_textures.mjs';
 
 const [packages, jobPath] = process.argv.slice(2);
 const { create, globals } = await import(pathToFileURL(createRequire(`${packages}/`).resolve('webgpu')));
@@ -21,8 +22,8 @@ function dispatch(device, job, slots) {
   const sets = [];
   for (const slot of slots) (sets[slot.set] ??= []).push(slot);
   const bindGroupLayouts = sets.map((set) => device.createBindGroupLayout({
-    entries: set.map(({ binding, kind }) => ({
-      binding, visibility: GPUShaderStage.COMPUTE, buffer: { type: bindingTypes[kind] },
+    entries: set.map(({ binding, kind, layout }) => ({
+      binding, visibility: GPUShaderStage.COMPUTE, ...layout ?? { buffer: { type: bindingTypes[kind] } },
     })),
   }));
   const encoder = device.createCommandEncoder();
@@ -33,7 +34,7 @@ function dispatch(device, job, slots) {
   }));
   sets.forEach((set, index) => pass.setBindGroup(index, device.createBindGroup({
     layout: bindGroupLayouts[index],
-    entries: set.map(({ binding, buffer }) => ({ binding, resource: { buffer } })),
+    entries: set.map(({ binding, buffer, resource }) => ({ binding, resource: resource ?? { buffer } })),
   })));
   pass.dispatchWorkgroups(...job.groups);
   pass.end();
@@ -50,17 +51,21 @@ async function download(device, { path, buffer }) {
 }
 
 const text = readFileSync(jobPath, 'utf8');
-const job = jobPath.endsWith('.wgsl') ? { buffers: [] } : JSON.parse(text);
+const job = jobPath.endsWith('.wgsl') ? { buffers: [], textures: [], samplers: [] } : JSON.parse(text);
 const gpu = create([]);
 const adapter = await gpu.requestAdapter();
 const requiredFeatures = (job.features ?? [...adapter.features]).filter((feature) => feature === 'subgroups');
+if (job.features?.includes('filter32')) requiredFeatures.push('float32-filterable');
 const device = await adapter.requestDevice({ requiredFeatures, requiredLimits: job.required_limits ?? {} });
 device.pushErrorScope('validation');
 const slots = job.buffers.map((slot) => ({ ...slot, buffer: upload(device, slot) }));
-if (job.shader) dispatch(device, job, slots);
+const textures = job.textures.map((slot) => uploadTexture(device, slot));
+const samplers = job.samplers.map((slot) => createSampler(device, slot));
+if (job.shader) dispatch(device, job, [...slots, ...textures, ...samplers]);
 else device.createShaderModule({ code: text });
 const error = await device.popErrorScope();
 if (error) console.error(error.message);
 else for (const slot of slots.filter(({ kind }) => kind === 'read_write')) await download(device, slot);
+for (const slot of textures) if (!error && slot.access.endsWith('write')) await downloadTexture(device, slot);
 // Dawn keeps the process alive for as long as `gpu` is.
 process.exit(error ? 1 : 0);

@@ -31,6 +31,8 @@ def argument_for(parameter: str) -> str:
     if buffer := re.fullmatch(r"(.+)([*&]) \w+ \[\[buffer\((\d+)\)\]\]", parameter):
         pointee, sigil, slot = buffer.groups()
         return f"{'*' if sigil == '&' else ''}({pointee}*)unpoint_buffers[{slot}]"
+    if handle := re.fullmatch(r"(metal::.+) \w+ \[\[(?:texture|sampler)\(\d+\)\]\]", parameter):
+        return f"{handle[1]}()"
     if (built_in := re.fullmatch(r"uint3 \w+ \[\[(\w+)\]\]", parameter)) and built_in[1] in INPUTS:
         return "uint3{" + ", ".join(f"unpoint_inputs[{INPUTS.index(built_in[1])}][{dim}]" for dim in range(3)) + "}"
     if (built_in := re.fullmatch(r"uint \w+ \[\[(\w+)\]\]", parameter)) and built_in[1] in SIMD_INPUTS:
@@ -46,12 +48,17 @@ def with_places(text: str) -> str:
     return re.sub(r"^( +)((?:while|for) .*{)$", rf"\1{frame} \2 UnpointTurn unpoint_turn;", text, flags=re.MULTILINE)
 
 
+def can_run(entry: dict[str, Any]) -> bool:
+    """The stand-in only declares textures."""
+    return all(argument["kind"] != "texture" for argument in entry["args"])
+
+
 def build(shader: Path, entry: dict[str, Any]) -> Path:
     text = shader.read_text()
     head = re.search(rf"^kernel void {entry['symbol']}\((.*?)\) {{$", text, re.MULTILINE | re.DOTALL)
     if not head:
         raise Failure(f"validate: there is no kernel called {entry['symbol']}")
-    arguments = ", ".join(argument_for(parameter.strip()) for parameter in head[1].split(",") if parameter)
+    arguments = ", ".join(argument_for(parameter.strip()) for parameter in re.split(r"(?<=\]),", head[1]) if parameter)
     if "subgroups" in entry["features"]:
         text = with_places(text)
     source, program = shader.with_suffix(".cpp"), shader.with_suffix(".host")
@@ -74,7 +81,8 @@ def build(shader: Path, entry: dict[str, Any]) -> Path:
         "-o",
         source.with_suffix(".o"),
     )
-    call("validate", *clang, "-fuse-ld=lld", source.with_suffix(".o"), STAND_IN / "host.c", "-lm", "-o", program)
+    if can_run(entry):
+        call("validate", *clang, "-fuse-ld=lld", source.with_suffix(".o"), STAND_IN / "host.c", "-lm", "-o", program)
     return program
 
 

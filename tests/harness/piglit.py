@@ -5,8 +5,8 @@ import math
 import re
 import shlex
 import struct
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -14,12 +14,15 @@ from . import tools
 from .kernel import Size
 from .process import Failure, Skip, call
 from .suite import Experiment, Test
+from .texture_arguments import Sampler, State, Texture
 
 FOLDER = tools.CACHE / "piglit"
 EXCLUSIONS = Path(__file__).with_name("piglit_exclusions.txt")
-# Tests with these keys need images or one vendor's device.
-UNSUPPORTED_KEYS = {"need_image_support", "device_regex", "expect_test_fail"}
+# Tests with these keys need one vendor's device.
+UNSUPPORTED_KEYS = {"device_regex", "expect_test_fail"}
 STRUCT_CODES = {"char": "b", "short": "h", "int": "i", "long": "q", "half": "e", "float": "f", "double": "d"}
+IMAGE_FORMATS = {"RGBA FLOAT": "rgba32float", "RGBA SIGNED_INT8": "rgba8sint", "RGBA UNSIGNED_INT8": "rgba8uint"}
+ADDRESSES = {"NONE": "unchecked", "CLAMP_TO_EDGE": "edge", "CLAMP": "border", "REPEAT": "repeat"}
 
 Section = dict[str, list[str]]
 
@@ -47,12 +50,13 @@ class Values:
     size: int
     items: dict[int, bytes] | None  # by byte offset; None for a null buffer
     tolerance: list[str]
+    as_argument: Callable[[bytes], bytes] = bytes
 
     def encoded(self) -> bytes:
         data = bytearray(self.size)
         for offset, item in (self.items or {}).items():
             data[offset : offset + len(item)] = item
-        return bytes(data)
+        return self.as_argument(bytes(data))
 
 
 def encode_number(word: str, code: str) -> bytes:
@@ -81,6 +85,23 @@ def parse_values(line: str) -> Values:
     if words != ["NULL"]:
         items = {offset: encode_number(words[n % len(words)], code) for n, offset in enumerate(offsets)}
     return Values(int(index), code, length * stride, items, tolerance.split())
+
+
+def parse_argument(line: str) -> Values:
+    """Also INDEX image TYPE VALUE... (image_KEY WORD)..., and INDEX sampler (KEY WORD)..."""
+    index, kind, *words = line.replace("\\", " ").split()
+    if kind not in ("image", "sampler"):
+        return parse_values(line)
+    start = words.index("image_type") if kind == "image" else 0
+    keys = dict(zip(words[start::2], words[start + 1 :: 2], strict=True))
+    if kind == "sampler":
+        address, mode = ADDRESSES[keys["addressing_mode"]], keys["filter_mode"].lower()
+        state = State((address, address, address), mode, mode, pixels=keys["normalized_coords"] == "0")
+        return Values(int(index), "I", 0, {}, [], lambda _: Sampler.of(state))
+    size = (int(keys["image_width"]), int(keys["image_height"]), 1)
+    format = IMAGE_FORMATS[f"{keys['image_channel_order']} {keys['image_channel_data_type']}"]
+    texels = parse_values(f"{index} {words[0]}[{size[0] * size[1]}] {' '.join(words[1:start])}")
+    return replace(texels, as_argument=lambda data: Texture.of(data, format, size))
 
 
 def flags_for_absent(absent: list[Values], source: Path, kernel: str, flags: list[str]) -> list[str]:
@@ -121,11 +142,15 @@ def prepare(path: Path, section: Section, folder: Path) -> Experiment:
     if "program_source_file" in section:
         source = folder / "program.cl"
         source.write_bytes((path.parent / section["program_source_file"][0]).read_bytes())
-    inputs = [parse_values(line) for line in section.get("arg_in", [])]
-    outputs = [parse_values(line) for line in section["arg_out"]]
-    arguments = {out.index: bytes(out.size) for out in outputs} | {arg.index: arg.encoded() for arg in inputs}
+    inputs = [parse_argument(line) for line in section.get("arg_in", [])]
+    outputs = [parse_argument(line) for line in section["arg_out"]]
+    arguments = {out.index: out.as_argument(bytes(out.size)) for out in outputs} | {
+        arg.index: arg.encoded() for arg in inputs
+    }
 
     flags = shlex.split(section.get("build_options", [""])[0])
+    images = {index: image for index, image in arguments.items() if isinstance(image, Texture)}
+    flags += [f"--format={index}={image.format}" for index, image in images.items()]
     if int(section.get("clc_version_min", ["10"])[0]) >= 20:
         flags.append("-cl-std=CL2.0")
     if absent := [values for values in inputs if values.items is None]:

@@ -82,7 +82,8 @@ def run_test(test: Test | Check, settings: Sequence[Setting], folder: Path) -> N
             kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)
             for driver in sorted(set(setting.drivers) - trial.excluded):
                 where = f"{setting} on {driver}"
-                trial.judge(launch(kernel, trial.arguments, trial.groups, driver, trial.offset, trial.threads))
+                if TARGETS[kernel.target].can_run(kernel.entry):
+                    trial.judge(launch(kernel, trial.arguments, trial.groups, driver, trial.offset, trial.threads))
         except Failure as failure:
             raise Failure(f"[{where}] {failure}") from None
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import struct
 import subprocess
 import threading
@@ -26,6 +27,7 @@ class Target:
     run: Callable[[Path, str], None]
     # Validates a shader that is not going to run, where running would have done more of that.
     load: Callable[[Path, str], None] = lambda _shader, _driver: None
+    can_run: Callable[[Entry], bool] = lambda _entry: True
 
 
 def declared_capabilities(spirv: bytes) -> set[int]:
@@ -40,8 +42,9 @@ def declared_capabilities(spirv: bytes) -> set[int]:
 
 def validate_spirv(shader: Path, entry: Entry) -> Path:
     call("validate", tools.find("spirv-val"), "--target-env", "vulkan1.1", shader)
-    matrix_and_shader = {0, 1}
-    optional = declared_capabilities(shader.read_bytes()) - matrix_and_shader
+    optional = declared_capabilities(shader.read_bytes()) - {0, 1}  # Matrix and Shader
+    if any(argument["kind"] == "texture" for argument in entry["args"]):
+        optional -= {43, 44, 49, 50}  # Sampled1D, Image1D, StorageImageExtendedFormats and ImageQuery
     if optional and not entry["features"]:
         raise Failure(f"validate: the reflection lists no feature, but capabilities {sorted(optional)} are declared")
     return shader
@@ -63,6 +66,10 @@ def validate_hlsl(shader: Path, entry: Entry) -> Path:
     slangc = [tools.SLANG_PYTHON, HERE / "slangc.py", shader, *options]
     if "subgroups" not in entry["features"]:
         call("validate", *slangc)
+        # glslang has its own spelling of DXC's attribute.
+        shader.write_text(re.sub(r'vk::image_format\("(\w+)"\)', r"spv::format_\1", shader.read_text()))
+        if any(argument.get("dimension") == "cube-array" for argument in entry["args"]):
+            entry = entry | {"features": ["cube_arrays"]}  # optional in Vulkan, but not in Direct3D
         return through_glslang(shader, entry, "-D", "-e", entry["symbol"])
     # glslang takes WavePrefixSum to include the lane's own value, and declares a lane's index more than once.
     spirv = Path(f"{shader}.spv")
@@ -102,5 +109,5 @@ TARGETS = {
     "wgsl": Target(".wgsl", validate_wgsl, run_on_dawn, load=run_on_dawn),
     "glsl": Target(".glsl", through_glslang, run_on_vulkan),
     "hlsl": Target(".hlsl", validate_hlsl, run_on_vulkan),
-    "msl": Target(".metal", metal.build, metal.run),
+    "msl": Target(".metal", metal.build, metal.run, can_run=metal.can_run),
 }
