@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import tools
 from .process import Failure
-from .suite import Experiment, Test
+from .suite import Check, Experiment, Setting, Test, compile_only
 
 FOLDER = tools.CACHE / "hashcat"
 WORKGROUP_SIZE = 32
@@ -79,12 +79,20 @@ def prepare(name: str, kind: Hash, _folder: Path) -> Experiment:
     kernel = f"m{kind.mode:05}"
     groups = (-(-len(ENDINGS) // WORKGROUP_SIZE), 1, 1)
     source = FOLDER / f"{kernel}_a3-pure.cl"
-    return Experiment(
-        source, f"{kernel}_sxx", (WORKGROUP_SIZE, 1, 1), groups, arguments_for(kind, digest), judge, flags
-    )
+    size, arguments = (WORKGROUP_SIZE, 1, 1), arguments_for(kind, digest)
+    # WebGPU's adapters need not allow 25 buffers.
+    return Experiment(source, f"{kernel}_sxx", size, groups, arguments, judge, flags, frozenset(["wgsl"]))
 
 
-def tests(names: Sequence[str]) -> list[Test]:
+def validate(name: str, setting: Setting, folder: Path) -> None:
+    trial = prepare(name, HASHES[name], folder)
+    compile_only(trial.source, trial.name, trial.workgroup_size, trial.flags, setting, folder)
+
+
+def tests(names: Sequence[str]) -> list[Test | Check]:
+    """`md5` runs the kernel, and `md5/validate` only compiles and validates it."""
     if not FOLDER.exists():
         raise SystemExit("hashcat's kernels are not installed; run `scripts/setup.sh test`")
-    return [Test(name, partial(prepare, name, HASHES[name])) for name in names or HASHES]
+    found: list[Test | Check] = [Test(name, partial(prepare, name, kind)) for name, kind in HASHES.items()]
+    found += [Check(f"{name}/validate", partial(validate, name)) for name in HASHES]
+    return [test for test in found if not names or test.name in names]
