@@ -48,6 +48,7 @@ set(text_targets --target wgsl --target glsl --target hlsl --target msl --driver
 unpoint_comparison(subgroups subgroups 1 4)
 unpoint_comparison(subgroups-text subgroups 5 5 ${text_targets})
 unpoint_comparison(simd simd "votes|simd/f16|quad/s.i8|matrix/(f16|strides)")
+unpoint_comparison(simd-wide simd matrix/f16 --target msl)
 unpoint_comparison(mlx-answers mlx-answers "(norm|argmax|vector|embedding)/float16" --driver swiftshader)
 unpoint_comparison(cases-text cases ${text_targets} --flags=)
 unpoint_comparison(textures-text textures --every 6 ${text_targets})
