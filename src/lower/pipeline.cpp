@@ -107,7 +107,7 @@ constexpr Step steps[] = {
 
     // Cloning tells regions apart, lengths need them apart, and merging joins what still has to be reached together.
     {.name = "clone-by-region", .run = cloneByRegion, .needs = directCalls | noRecursion},
-    {"expand-lengths", expandLengths},
+    {.name = "expand-lengths", .run = expandLengths, .needs = fixedAllocas | noRecursion},
     {"expand-storage-kinds", expandStorageKinds},
     {.name = "narrow-counters", .run = narrowCounters, .needs = flat},
     {"pass-group-count", passGroupCount},

@@ -12,7 +12,7 @@ namespace {
 constexpr size_t manySwitches = 64;
 constexpr size_t manyBlocks = 512;
 
-/// Returns the `freeze` that now stands before each.
+/// Returns the cast that now stands before each, and changes nothing.
 std::vector<WeakVH> hideSelectors(Function &function) {
   SmallVector<SwitchInst *> switches;
   for (BasicBlock &block : function)
@@ -22,7 +22,8 @@ std::vector<WeakVH> hideSelectors(Function &function) {
   std::vector<WeakVH> covers;
   if (switches.size() < manySwitches) return covers;
   for (SwitchInst *choice : switches) {
-    choice->setCondition(new FreezeInst(choice->getCondition(), "", choice->getIterator()));
+    choice->setCondition(
+        new BitCastInst(choice->getCondition(), choice->getCondition()->getType(), "", choice->getIterator()));
     covers.emplace_back(choice->getCondition());
   }
   return covers;
@@ -52,10 +53,9 @@ PreservedAnalyses SimplifyBranches::run(Function &function, FunctionAnalysisMana
   const std::vector<WeakVH> covers = hideSelectors(function);
   PreservedAnalyses preserved = pass.run(function, analyses);
   for (Value *cover : covers) {
-    // Any other user may rely on its being frozen.
-    if (!cover || !all_of(cover->users(), IsaPred<SwitchInst>)) continue;
-    cover->replaceAllUsesWith(cast<FreezeInst>(cover)->getOperand(0));
-    cast<FreezeInst>(cover)->eraseFromParent();
+    if (!cover) continue;
+    cover->replaceAllUsesWith(cast<BitCastInst>(cover)->getOperand(0));
+    cast<BitCastInst>(cover)->eraseFromParent();
   }
   return preserved;
 }

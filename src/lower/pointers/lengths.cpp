@@ -60,6 +60,25 @@ void expand(const Query &query, Context &context) {
   call.eraseFromParent();
 }
 
+/// A query names the regions that it may reach, and only a global can be named from another function.
+bool exposeLocals(ArrayRef<Query> queries, Module &module) {
+  MapVector<AllocaInst *, uint64_t> locals;
+  for (const Query &query : queries)
+    for (const Region *region : query.regions)
+      if (auto *local = dyn_cast<AllocaInst>(region->object);
+          local && local->getFunction() != query.call->getFunction())
+        locals[local] = region->size;
+  for (const auto &[local, size] : locals) {
+    Type *bytes = ArrayType::get(Type::getInt8Ty(module.getContext()), size);
+    auto *global = new GlobalVariable(module, bytes, false, GlobalValue::InternalLinkage, UndefValue::get(bytes));
+    global->setAlignment(local->getAlign());
+    global->takeName(local);
+    local->replaceAllUsesWith(ConstantExpr::getPointerBitCastOrAddrSpaceCast(global, local->getType()));
+    local->eraseFromParent();
+  }
+  return !locals.empty();
+}
+
 } // namespace
 
 FunctionCallee declareLength(Module &module) {
@@ -86,6 +105,7 @@ bool expandLengths(Module &module, Context &context) {
     const Value &pointer = *call->getArgOperand(0);
     queries.push_back({call, pointsTo.targetsOf(pointer, false), pointsTo.offsets.of(pointer).alignment()});
   }
+  if (exposeLocals(queries, module)) return expandLengths(module, context);
   for (const Query &query : queries) expand(query, context);
   return true;
 }
