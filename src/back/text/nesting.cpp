@@ -1,6 +1,6 @@
 #include "back/text/nesting.h"
 
-#include "shader/builder.h"
+#include "shader/arms.h"
 #include "shader/scopes.h"
 #include "shader/walk.h"
 
@@ -44,7 +44,7 @@ private:
         continue;
       }
       std::vector<VariableId> flags;
-      for (const ValueId taken : conditionsOf(instruction, run)) {
+      for (const ValueId taken : armConditions(run, instruction)) {
         flags.push_back(out.newLocal("taken", boolean));
         if (guard) out.store(flags.back(), out.boolean(false));
         run.store(flags.back(), taken);
@@ -61,26 +61,6 @@ private:
       std::ranges::copy(instructions, std::back_inserter(function.blocks[out.block].instructions));
     else if (!instructions.empty())
       out.add({.op = Op::If, .operands = {out.load(guard)}, .blocks = {run, out.newBlock()}});
-  }
-
-  /// For each block of an `if` or `switch`, whether it is the one that runs.
-  std::vector<ValueId> conditionsOf(const Instruction &branch, Builder &builder) const {
-    const ValueId selector = branch.operands[0];
-    if (branch.op == Op::If) return {selector, builder.negate(selector)};
-    const auto either = [&](ValueId sofar, ValueId next) {
-      return sofar ? builder.add(Op::Either, boolean, {sofar, next}) : next;
-    };
-    std::vector<ValueId> conditions;
-    ValueId anyCase;
-    for (const std::vector<uint32_t> &values : branch.cases) {
-      ValueId matches;
-      for (const uint32_t value : values)
-        matches = either(matches, builder.add(Op::Eq, boolean, {selector, builder.word(value)}));
-      conditions.push_back(matches ? matches : builder.boolean(false));
-      anyCase = either(anyCase, conditions.back());
-    }
-    conditions.push_back(anyCase ? builder.negate(anyCase) : builder.boolean(true));
-    return conditions;
   }
 
   Module &module;

@@ -6,6 +6,8 @@ namespace unpoint::back::wgsl {
 namespace {
 
 constexpr text::NamedOperation operations[] = {
+    // Dawn makes `!=` false for a NaN.
+    {Op::FNe, "unpoint_differ", "fn unpoint_differ(a: f32, b: f32) -> bool { return !(a == b); }"},
     {Op::UMulHigh, "unpoint_multiply_high", R"(fn unpoint_multiply_high(a: u32, b: u32) -> u32 {
   let low = (a & 0xffffu) * (b & 0xffffu);
   let first = (a >> 16u) * (b & 0xffffu) + (low >> 16u);

@@ -1,5 +1,6 @@
 #include "shader/barriers/barriers.h"
 
+#include "shader/arms.h"
 #include "shader/barriers/ballot.h"
 #include "shader/barriers/common_work.h"
 #include "shader/scopes.h"
@@ -126,26 +127,6 @@ private:
     if (instruction.op == Op::Call && uniformity.at(instruction.callee).isCalledMasked)
       instruction.operands.push_back(builder.load(active));
     keep(builder, id);
-  }
-
-  /// For each arm of a branch, whether this invocation would take it.
-  std::vector<ValueId> armConditions(Builder &builder, const Instruction &branch) {
-    const ValueId selector = branch.operands[0];
-    if (branch.op == Op::If) return {selector, builder.add(Op::Not, boolean, {selector})};
-    const auto either = [&](ValueId one, ValueId other) {
-      return one ? builder.add(Op::Either, boolean, {one, other}) : other;
-    };
-    std::vector<ValueId> conditions;
-    ValueId anyCase;
-    for (const std::vector<uint32_t> &values : branch.cases) {
-      ValueId matches;
-      for (const uint32_t value : values)
-        matches = either(matches, builder.add(Op::Eq, boolean, {selector, builder.word(value)}));
-      conditions.push_back(matches);
-      anyCase = either(anyCase, matches);
-    }
-    conditions.push_back(anyCase ? builder.negate(anyCase) : builder.boolean(true));
-    return conditions;
   }
 
   /// All invocations walk through every arm. Those that come out of any arm active go on.
