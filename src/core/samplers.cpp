@@ -34,7 +34,7 @@ struct Mode {
   uint32_t value;
 };
 
-constexpr Mode modes[] = {
+constexpr Mode knownModes[] = {
     {"nearest", filters, 0},      {"linear", filters, 3},        {"magnify_linear", magnify, 1},
     {"minify_linear", minify, 1}, {"mipmap_nearest", mipmap, 1}, {"mipmap_linear", mipmap, 2},
     {"normalized", pixels, 0},    {"pixels", pixels, 1},         {"transparent", border, 0},
@@ -47,7 +47,7 @@ constexpr std::string_view addressNames[] = {"edge", "repeat", "mirror", "border
 
 [[noreturn]] void unknownMode(std::string_view word) {
   std::string known;
-  for (const Mode &mode : modes) known += concat(mode.name, ", ");
+  for (const Mode &mode : knownModes) known += concat(mode.name, ", ");
   for (const std::string_view name : addressNames) known += concat(name, "[_x|_y|_z], ");
   throw std::invalid_argument(
       concat("unknown sampler mode '", word, "': expected ", known, "anisotropy=N, min_level=N or max_level=N"));
@@ -64,7 +64,7 @@ template <class Number> bool readSetting(std::string_view word, std::string_view
 
 uint32_t withMode(uint32_t word, std::string_view name) {
   const auto with = [&](BitField field, size_t value) { return word = (word & ~field.mask()) | field.holding(value); };
-  if (const Mode *mode = std::ranges::find(modes, name, &Mode::name); mode != std::end(modes))
+  if (const Mode *mode = std::ranges::find(knownModes, name, &Mode::name); mode != std::end(knownModes))
     return with(mode->field, mode->value);
   for (size_t value = 0; value < std::size(addressNames); ++value) {
     const bool isForAll = name == addressNames[value];
@@ -106,12 +106,12 @@ std::optional<SamplerState> unpackSampler(const SamplerWords &words) {
   return isInRange ? std::optional(state) : std::nullopt;
 }
 
-SamplerState parseSampler(std::string_view list) {
+SamplerState parseSampler(std::string_view modes) {
   State settings;
   uint32_t word = 0;
   for (size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
-    end = list.find(',', start);
-    const std::string_view name = list.substr(start, end - start);
+    end = modes.find(',', start);
+    const std::string_view name = modes.substr(start, end - start);
     if (!readSetting(name, "anisotropy", settings.anisotropy) && !readSetting(name, "min_level", settings.minLevel) &&
         !readSetting(name, "max_level", settings.maxLevel))
       word = withMode(word, name);
