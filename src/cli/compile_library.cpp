@@ -2,6 +2,7 @@
 #include "cli/failure.h"
 #include "cli/output_files.h"
 #include "core/target.h"
+#include "driver/option_names.h"
 #include "unpoint/metal_library.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -30,7 +31,9 @@ constexpr StringRef summaryFile = "summary.txt";
 /// Safe on any file system, including those that do not tell capitals apart.
 std::vector<std::string> fileNamesOf(std::span<const std::string> functions) {
   std::vector<std::string> names;
-  llvm::StringMap<unsigned> uses;
+  // Windows keeps these names for devices, whatever the extension.
+  llvm::StringMap<unsigned> uses = {{"aux", 1}, {"con", 1}, {"nul", 1}, {"prn", 1}};
+  for (const char digit : StringRef("0123456789")) uses[concat("com", digit)] = uses[concat("lpt", digit)] = 1;
   for (const StringRef function : functions) {
     std::string name = function.take_front(longestFileName).str();
     std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
@@ -177,6 +180,7 @@ private:
 Status compileLibrary(const Request &request) {
   const MetalLibrary library(request.inputs.front(), request.options);
   if (!report(library.opening())) return library.opening().status;
+  if (const Result names = driver::checkOptionNames(library, request.options); !report(names)) return names.status;
   return LibraryCompiler(request, library).run();
 }
 

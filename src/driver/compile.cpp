@@ -2,6 +2,8 @@
 
 #include "back/back.h"
 #include "driver/entries.h"
+#include "driver/option_names.h"
+#include "front/air/constants.h"
 #include "shader/features.h"
 #include "shader/passes.h"
 #include "shader/verifier.h"
@@ -26,22 +28,27 @@ front::Program load(llvm::function_ref<front::Program()> frontEnd, Request &requ
   return program;
 }
 
-void checkArgumentNames(Request &request) {
-  const Options &options = request.options;
-  const auto check = [&](std::string_view option, const std::string &name) {
-    const auto hasIt = [&](const EntryPoint &entry) { return findArgument(entry, name).has_value(); };
-    if (std::ranges::none_of(request.result.entries, hasIt))
-      request.diagnostics.usageError(concat(option, ": no entry point has an argument '", name, "'"));
-  };
+/// Each name of an argument that the options hold, after its option.
+std::vector<std::pair<std::string_view, std::string>> argumentNamesIn(const Options &options) {
+  std::vector<std::pair<std::string_view, std::string>> names;
   for (const auto &[one, other] : options.aliasedArguments) {
-    check("--alias", one);
-    check("--alias", other);
+    names.emplace_back("--alias", one);
+    names.emplace_back("--alias", other);
   }
-  for (const std::string &name : options.nullArguments) check("--null", name);
-  for (const auto &[name, bytes] : options.workgroupArgumentBytes) check("--local", name);
-  for (const std::string &name : options.bufferArguments) check("--buffer", name);
-  for (const auto &[name, format] : options.textureFormats) check("--format", name);
-  for (const auto &[name, state] : options.samplerStates) check("--sampler", name);
+  for (const std::string &name : options.nullArguments) names.emplace_back("--null", name);
+  for (const auto &[name, bytes] : options.workgroupArgumentBytes) names.emplace_back("--local", name);
+  for (const std::string &name : options.bufferArguments) names.emplace_back("--buffer", name);
+  for (const auto &[name, format] : options.textureFormats) names.emplace_back("--format", name);
+  for (const auto &[name, state] : options.samplerStates) names.emplace_back("--sampler", name);
+  return names;
+}
+
+void checkArgumentNames(std::span<const EntryPoint> entries, Request &request) {
+  for (const auto &[option, name] : argumentNamesIn(request.options)) {
+    const auto hasIt = [&](const EntryPoint &entry) { return findArgument(entry, name).has_value(); };
+    if (std::ranges::none_of(entries, hasIt))
+      request.diagnostics.usageError(concat(option, ": no entry point has an argument '", name, "'"));
+  }
 }
 
 void generate(shader::Module &shaders, Request &request) {
@@ -83,12 +90,25 @@ void driver::compileProgram(llvm::function_ref<front::Program()> frontEnd, Reque
   compileLoaded(program, request);
 }
 
+Result driver::checkOptionNames(const MetalLibrary &library, const Options &options) {
+  return serve(options, [&](Request &request) {
+    if (options.constants.empty() && argumentNamesIn(options).empty()) return;
+    const Result described = library.inspect();
+    // Compiling reports the fault, under the function that has it.
+    if (described.status != Status::Done) return;
+    checkArgumentNames(described.entries, request);
+    std::vector<FunctionConstant> constants;
+    for (const EntryPoint &entry : described.entries) llvm::append_range(constants, entry.constants);
+    front::air::checkConstantOptions(constants, options, request.diagnostics);
+  });
+}
+
 Result compile(std::span<const std::string> paths, const Options &options) {
   return driver::serve(options, [&](Request &request) {
     if (paths.size() == 1 && driver::isShaderIr(paths.front())) return compileShaderIr(paths.front(), request);
     auto llvm = std::make_unique<llvm::LLVMContext>();
     front::Program program = loadFiles(paths, *llvm, request);
-    if (!request.diagnostics.failed()) checkArgumentNames(request);
+    if (!request.diagnostics.failed()) checkArgumentNames(request.result.entries, request);
     compileLoaded(program, request);
     if (options.freeMemory) return;
     llvm::BuryPointer(std::move(program.module));

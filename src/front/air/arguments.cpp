@@ -4,10 +4,11 @@
 #include "front/air/types.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
 #include <deque>
+#include <set>
 
 using namespace llvm;
 
@@ -19,6 +20,8 @@ constexpr uint32_t largestAlignment = 256;
 /// A longer array gets buffers for its first element alone.
 constexpr uint32_t longestListedArray = 8;
 constexpr size_t mostMembersVisited = 4096;
+/// A pointer that has more is taken to walk on without end.
+constexpr size_t mostPlacesOfAPointer = 256;
 
 Node layoutOf(const Parameter &buffer) {
   return buffer.kind == "indirect_buffer" ? buffer.node.after("struct_type_info").child() : Node();
@@ -83,15 +86,75 @@ private:
   size_t visited = 0;
 };
 
-/// The constant part of a step. None if it can be taken any number of times, and is as long as the whole object.
-std::optional<int64_t> stepWithin(const GEPOperator &step, uint32_t size, const DataLayout &layout) {
-  APInt constant(layout.getIndexTypeSizeInBits(step.getType()), 0);
-  SmallMapVector<Value *, APInt, 4> strides;
-  if (!step.collectOffset(layout, constant.getBitWidth(), strides, constant)) return std::nullopt;
-  if (any_of(make_second_range(strides), [&](const APInt &stride) { return stride.uge(size); })) return std::nullopt;
-  if (any_of(step.users(), IsaPred<PHINode>) && constant.abs().uge(size)) return std::nullopt;
-  return constant.sextOrTrunc(32).getSExtValue();
-}
+/// Follows the pointers that derive from the address of one object.
+class ReachFinder {
+public:
+  ReachFinder(const DataLayout &layout, uint32_t size) : layout(layout), size(size) {}
+
+  bool staysWithin(const Value &object) {
+    add(object, {});
+    while (!work.empty()) {
+      const auto [pointer, place] = work.pop_back_val();
+      for (const Use &use : pointer->uses())
+        if (!follow(use, place)) return false;
+    }
+    return true;
+  }
+
+private:
+  struct Place {
+    int64_t offset = 0;      ///< with every variable index at zero
+    bool isInMember = false; ///< a variable index or length is then trusted to stay in that member
+    auto operator<=>(const Place &) const = default;
+  };
+
+  bool add(const Value &pointer, Place place) {
+    std::set<Place> &places = seen[&pointer];
+    if (places.insert(place).second) work.emplace_back(&pointer, place);
+    return places.size() <= mostPlacesOfAPointer;
+  }
+
+  bool fits(Place place, uint64_t bytes) const {
+    return place.offset >= 0 && bytes <= size && place.offset + bytes <= size;
+  }
+
+  /// False if the use may lead beyond the object.
+  bool follow(const Use &use, Place place) {
+    const User *user = use.getUser();
+    if (isa<LoadInst>(user)) return fits(place, layout.getTypeStoreSize(user->getType()).getKnownMinValue());
+    if (const auto *step = dyn_cast<GEPOperator>(user)) return followStep(*step, place);
+    if (const auto *call = dyn_cast<CallInst>(user)) return followCall(*call, use.getOperandNo(), place);
+    if (isa<BitCastInst, AddrSpaceCastInst, PHINode, SelectInst, FreezeInst>(user)) return add(*user, place);
+    return isa<ICmpInst>(user);
+  }
+
+  bool followStep(const GEPOperator &step, Place place) {
+    APInt constant(layout.getIndexTypeSizeInBits(step.getType()), 0);
+    SmallMapVector<Value *, APInt, 4> strides;
+    if (!step.collectOffset(layout, constant.getBitWidth(), strides, constant) || !constant.isSignedIntN(32))
+      return false;
+    if (any_of(make_second_range(strides), [&](const APInt &stride) { return stride.uge(size); })) return false;
+    // The first index moves the pointer itself. Only the later ones select within what it points to.
+    if (!place.isInMember && step.getNumIndices() && !isa<ConstantInt>(step.getOperand(1))) return false;
+    return add(step, {place.offset + constant.getSExtValue(), place.isInMember || step.getNumIndices() > 1});
+  }
+
+  bool followCall(const CallInst &call, unsigned operand, Place place) {
+    if (const auto *copy = dyn_cast<MemTransferInst>(&call)) {
+      const auto *length = dyn_cast<ConstantInt>(copy->getLength());
+      return length ? fits(place, length->getLimitedValue()) : place.isInMember && fits(place, 1);
+    }
+    if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&call))
+      return intrinsic->isAssumeLikeIntrinsic() && !call.getType()->isPointerTy();
+    const Function *callee = call.getCalledFunction();
+    return callee && !callee->isDeclaration() && operand < callee->arg_size() && add(*callee->getArg(operand), place);
+  }
+
+  const DataLayout &layout;
+  uint32_t size;
+  DenseMap<const Value *, std::set<Place>> seen;
+  SmallVector<std::pair<const Value *, Place>> work;
+};
 
 } // namespace
 
@@ -130,30 +193,7 @@ void addPointees(std::vector<Argument> &arguments, ArrayRef<Parameter> descripti
 }
 
 bool reachesBeyond(const llvm::Argument &parameter, uint32_t size) {
-  const DataLayout &layout = parameter.getParent()->getDataLayout();
-  SmallVector<std::pair<const Value *, int64_t>> work = {{&parameter, 0}};
-  DenseSet<const Value *> seen;
-  while (!work.empty()) {
-    const auto [pointer, offset] = work.pop_back_val();
-    if (!seen.insert(pointer).second) continue;
-    for (const Use &use : pointer->uses()) {
-      const User *user = use.getUser();
-      if (isa<LoadInst>(user)) {
-        if (offset < 0 || offset + layout.getTypeStoreSize(user->getType()).getKnownMinValue() > size) return true;
-      } else if (const auto *step = dyn_cast<GEPOperator>(user)) {
-        const std::optional<int64_t> distance = stepWithin(*step, size, layout);
-        if (!distance) return true;
-        work.emplace_back(step, offset + *distance);
-      } else if (const auto *call = dyn_cast<CallInst>(user)) {
-        const Function *callee = call->getCalledFunction();
-        if (callee && use.getOperandNo() < callee->arg_size())
-          work.emplace_back(callee->getArg(use.getOperandNo()), offset);
-      } else if (isa<BitCastInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {
-        work.emplace_back(user, offset);
-      }
-    }
-  }
-  return false;
+  return !ReachFinder(parameter.getParent()->getDataLayout(), size).staysWithin(parameter);
 }
 
 } // namespace unpoint::front::air

@@ -89,9 +89,10 @@ void answerWhetherDefined(Module &module, const SmallPtrSetImpl<const Value *> &
 }
 
 /// A constant without a value is zero. A GPU divides by it without harm, but LLVM would make all that follows poison.
-void guardDivisions(Function &constructor) {
-  for (Instruction &instruction : instructions(constructor)) {
-    if (!instruction.isIntDivRem()) continue;
+/// The zero can come by way of memory and calls, so every variable divisor is guarded.
+void guardDivisions(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    if (!instruction.isIntDivRem() || isa<ConstantData>(instruction.getOperand(1))) continue;
     IRBuilder<> builder(&instruction);
     Value *divisor = instruction.getOperand(1);
     instruction.setOperand(
@@ -155,6 +156,8 @@ std::vector<FunctionConstant> assignConstants(Module &module, const Request &req
                                             constant.name, "': expected ", constant.type));
   }
   answerWhetherDefined(module, defined);
+  if (!constants.empty())
+    for (Function &function : module) guardDivisions(function);
   return constants;
 }
 
@@ -168,7 +171,6 @@ std::vector<std::string> missingConstants(const Module &module, const Options &o
 void runConstructors(Module &module) {
   bool ranAll = true;
   optimizeGlobalCtorsList(module, [&](uint32_t /*priority*/, Function *constructor) {
-    guardDivisions(*constructor);
     const IndirectIntrinsics foldable(*constructor);
     Evaluator evaluator(module.getDataLayout(), nullptr);
     Constant *result = nullptr;
@@ -194,19 +196,15 @@ std::optional<uint32_t> settledNumber(Node node) {
   return value ? std::optional<uint32_t>(value->getLimitedValue(UINT32_MAX)) : std::nullopt;
 }
 
-void checkConstantOptions(std::span<const Candidate> candidates, const Request &request) {
-  for (const std::string &key : make_first_range(request.options.constants)) {
-    const auto hasIt = [&](const Candidate &candidate) {
-      return any_of(candidate.kernel.interface.constants,
-                    [&](const FunctionConstant &constant) { return answersTo(constant, key); });
-    };
-    if (any_of(candidates, hasIt)) continue;
+void checkConstantOptions(ArrayRef<FunctionConstant> constants, const Options &options, Diagnostics &diagnostics) {
+  for (const std::string &key : make_first_range(options.constants)) {
+    if (any_of(constants, [&](const FunctionConstant &constant) { return answersTo(constant, key); })) continue;
     const std::string message = concat("--constant: no entry point has a function constant '", key, '\'');
     // Metal lets a host give one set of indices to every function.
     if (all_of(key, isDigit))
-      request.diagnostics.warning({}, message);
+      diagnostics.warning({}, message);
     else
-      request.diagnostics.usageError(message + "; `unpoint inspect` lists them");
+      diagnostics.usageError(message + "; `unpoint inspect` lists them");
   }
 }
 

@@ -10,6 +10,7 @@ namespace unpoint::front::air {
 bool hasFunctionConstants(const llvm::Module &module);
 
 /// Gives each constant the value that the options name, or else zero. Returns them in the order of their indices.
+/// A division by such a zero then gives some value.
 std::vector<FunctionConstant> assignConstants(llvm::Module &module, const Request &request);
 
 /// Those without a value for which Metal would demand one.
@@ -22,7 +23,7 @@ void runConstructors(llvm::Module &module);
 /// The number at the start of a node: a literal, or a variable that has become constant.
 std::optional<uint32_t> settledNumber(Node node);
 
-/// Reports the options that name no constant of these kernels.
-void checkConstantOptions(std::span<const Candidate> candidates, const Request &request);
+/// Reports the options that name none of these constants.
+void checkConstantOptions(llvm::ArrayRef<FunctionConstant> constants, const Options &options, Diagnostics &diagnostics);
 
 } // namespace unpoint::front::air

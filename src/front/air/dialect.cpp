@@ -51,6 +51,7 @@ AttributeList withoutPromises(LLVMContext &context, AttributeList attributes, un
 
 void dropFalsePromises(Instruction &instruction) {
   instruction.setAAMetadata(AAMDNodes());
+  instruction.setMetadata(LLVMContext::MD_invariant_load, nullptr);
   relaxAlignment(instruction);
   if (isa<FPMathOperator>(instruction)) {
     instruction.setHasNoInfs(false);

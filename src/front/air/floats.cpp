@@ -1,4 +1,5 @@
 // Arithmetic on floats. Only the `fast_` forms may use the device's approximations, whatever flags a call has.
+#include "front/air/folds.h"
 #include "front/air/intrinsics.h"
 #include "ir/maths.h"
 #include "ir/operations.h"
@@ -31,18 +32,6 @@ template <Intrinsic::ID id> Value *extreme(Site &site, Value *one, Value *other)
 constexpr auto least = extreme<Intrinsic::minnum>;
 constexpr auto greatest = extreme<Intrinsic::maxnum>;
 
-template <auto choose> Value *ofAll(Site &site) {
-  Value *result = site[0];
-  for (Value *operand : drop_begin(site.operands)) result = choose(site, result, operand);
-  return result;
-}
-
-Value *median(Site &site) {
-  Value *low = least(site, site[0], site[1]);
-  return greatest(site, low, least(site, greatest(site, site[0], site[1]), site[2]));
-}
-
-Value *clamp(Site &site) { return least(site, greatest(site, site[0], site[1]), site[2]); }
 Value *saturate(Site &site) { return least(site, greatest(site, site[0], number(site, 0)), number(site, 1)); }
 
 Value *mix(Site &site) {
@@ -147,8 +136,8 @@ constexpr Expansion table[] = {
     {"fmax", "f:ff", ofAll<greatest>},
     {"fmin3", "f:fff", ofAll<least>},
     {"fmax3", "f:fff", ofAll<greatest>},
-    {"fmedian3", "f:fff", median},
-    {"clamp", "f:fff", clamp},
+    {"fmedian3", "f:fff", median<least, greatest>},
+    {"clamp", "f:fff", clamp<least, greatest>},
     {"saturate", "f:f", saturate},
     {"mix", "f:fff", mix},
     {"sign", "f:f", sign},

@@ -1,4 +1,5 @@
 // Arithmetic on integers. The name says whether they are signed.
+#include "front/air/folds.h"
 #include "front/air/intrinsics.h"
 
 using namespace llvm;
@@ -12,19 +13,6 @@ template <Intrinsic::ID ifSigned, Intrinsic::ID ifUnsigned> Value *bySign(Site &
 
 constexpr auto least = bySign<Intrinsic::smin, Intrinsic::umin>;
 constexpr auto greatest = bySign<Intrinsic::smax, Intrinsic::umax>;
-
-template <auto combine> Value *ofAll(Site &site) {
-  Value *result = site[0];
-  for (Value *operand : drop_begin(site.operands)) result = combine(site, result, operand);
-  return result;
-}
-
-Value *median(Site &site) {
-  Value *low = least(site, site[0], site[1]);
-  return greatest(site, low, least(site, greatest(site, site[0], site[1]), site[2]));
-}
-
-Value *clamp(Site &site) { return least(site, greatest(site, site[0], site[1]), site[2]); }
 
 Value *distance(Site &site) {
   Value *high = greatest(site, site[0], site[1]);
@@ -132,8 +120,8 @@ constexpr Expansion table[] = {
     {"max", "i:ii", ofAll<greatest>},
     {"min3", "i:iii", ofAll<least>},
     {"max3", "i:iii", ofAll<greatest>},
-    {"median3", "i:iii", median},
-    {"clamp", "i:iii", clamp},
+    {"median3", "i:iii", median<least, greatest>},
+    {"clamp", "i:iii", clamp<least, greatest>},
     {"abs", "i:i", magnitude},
     {"abs_diff", "i:ii", distance},
     {"add_sat", "i:ii", ofAll<bySign<Intrinsic::sadd_sat, Intrinsic::uadd_sat>>},

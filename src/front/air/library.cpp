@@ -207,7 +207,9 @@ std::vector<EntryPoint> Library::describe(std::span<const size_t> indices, const
 
 Unit readMetalFile(MemoryBufferRef file, const Request &request) {
   Unit unit = isLibrary(file) ? readLibrary(file, request) : readModule(file, request);
-  if (!request.diagnostics.failed()) checkConstantOptions(unit.candidates, request);
+  std::vector<FunctionConstant> constants;
+  for (const Candidate &candidate : unit.candidates) append_range(constants, candidate.kernel.interface.constants);
+  if (!request.diagnostics.failed()) checkConstantOptions(constants, request.options, request.diagnostics);
   return unit;
 }
 

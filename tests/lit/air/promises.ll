@@ -17,6 +17,10 @@
 ; RUN: %unpoint compile %s --entry halves --target glsl -o - | FileCheck %s --check-prefix=HALVES --implicit-check-not=precise
 ; HALVES: roundEven(
 
+; Memory that a load calls invariant is changed through an alias.
+; RUN: %unpoint run %s --entry invariant --workgroup-size 1 --threads 1 --alias out=in --arg out=zeros:8 | FileCheck %s --check-prefix=INVARIANT
+; INVARIANT: out: uint32[2] = 7, 7{{$}}
+
 target triple = "air64-apple-macosx14.0.0"
 
 define void @misaligned(ptr addrspace(1) %out, ptr addrspace(1) %in, ptr addrspace(2) %skip) {
@@ -50,11 +54,21 @@ define void @halves(ptr addrspace(1) %out) {
   ret void
 }
 
+define void @invariant(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %before = load i32, ptr addrspace(1) %in, !invariant.load !{}
+  store i32 7, ptr addrspace(1) %out
+  %after = load i32, ptr addrspace(1) %in
+  %sum = add i32 %before, %after
+  %second = getelementptr i32, ptr addrspace(1) %out, i32 1
+  store i32 %sum, ptr addrspace(1) %second
+  ret void
+}
+
 declare float @air.fast_fmax.f32(float, float)
 declare float @air.fast_sin.f32(float)
 declare float @air.log.f32(float)
 
-!air.kernel = !{!0, !4, !5, !6}
+!air.kernel = !{!0, !4, !5, !6, !7}
 !0 = !{ptr @misaligned, !{}, !{!1, !2, !3}}
 !1 = !{i32 0, !"air.buffer", !"air.location_index", i32 0, i32 1, !"air.arg_type_size", i32 4, !"air.arg_type_name", !"uint", !"air.arg_name", !"out"}
 !2 = !{i32 1, !"air.buffer", !"air.location_index", i32 1, i32 1, !"air.arg_name", !"in"}
@@ -62,3 +76,4 @@ declare float @air.log.f32(float)
 !4 = !{ptr @infinite, !{}, !{!1}}
 !5 = !{ptr @accuracy, !{}, !{!1}}
 !6 = !{ptr @halves, !{}, !{!1}}
+!7 = !{ptr @invariant, !{}, !{!1, !2}}
