@@ -54,10 +54,10 @@ define void @halves(ptr addrspace(1) %out) {
   ret void
 }
 
-define void @invariant(ptr addrspace(1) %out, ptr addrspace(1) %in) {
-  %before = load i32, ptr addrspace(1) %in, !invariant.load !{}
+define void @invariant(ptr addrspace(1) %out, ptr addrspace(2) %in) {
+  %before = load i32, ptr addrspace(2) %in, !invariant.load !{}
   store i32 7, ptr addrspace(1) %out
-  %after = load i32, ptr addrspace(1) %in
+  %after = load i32, ptr addrspace(2) %in
   %sum = add i32 %before, %after
   %second = getelementptr i32, ptr addrspace(1) %out, i32 1
   store i32 %sum, ptr addrspace(1) %second
