@@ -30,6 +30,7 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -59,7 +60,7 @@ from harness.subgroups import air as simd
 from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
 
-SUITES = {
+SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "air": air.tests,
     "built-ins": built_ins.tests,
     "cases": cases.tests,
@@ -129,7 +130,7 @@ def judge(test: Test | Check, settings: list[Setting], keep: bool) -> tuple[str,
     return verdict, reason
 
 
-def write_junit(path: Path, suite: str, tests: list[Test | Check], results: list[tuple[str, str]]) -> None:
+def write_junit(path: Path, suite: str, tests: Sequence[Test | Check], results: list[tuple[str, str]]) -> None:
     root = ElementTree.Element("testsuite", name=suite)
     for test, (verdict, reason) in zip(tests, results, strict=True):
         case = ElementTree.SubElement(root, "testcase", classname=suite, name=test.name)

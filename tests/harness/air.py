@@ -126,12 +126,12 @@ def float_cases(scalar: str, prefix: str) -> Iterator[Case]:
     t = Type(scalar)
     rounding = 2e-3 if scalar == "f16" else 3e-6
     loose = 2e-3 if prefix else rounding  # Vulkan allows a device's sine an error of 2^-11
-    wide, unit, positive, turn = (-8, 8), (-0.9, 0.9), (0.25, 4), (-3, 3)
+    wide, unit, positive, turn = (-8.0, 8.0), (-0.9, 0.9), (0.25, 4.0), (-3.0, 3.0)
     table: list[tuple[str, Callable[..., float], list[tuple[float, float]], float]] = [
         *[(name, getattr(math, name), [turn], loose) for name in ("sin", "cos", "atan", "sinh", "cosh", "tanh")],
         *[(name, getattr(math, name), [unit], loose) for name in ("tan", "asin", "acos", "atanh")],
         *[(name, getattr(math, name), [positive], loose) for name in ("log", "log2", "log10", "sqrt", "asinh")],
-        *[(name, getattr(math, name), [wide], 0) for name in ("floor", "ceil", "trunc", "fabs")],
+        *[(name, getattr(math, name), [wide], 0.0) for name in ("floor", "ceil", "trunc", "fabs")],
         ("acosh", math.acosh, [(1, 8)], loose),
         ("sinpi", lambda x: math.sin(math.pi * x), [wide], loose),
         ("cospi", lambda x: math.cos(math.pi * x), [wide], loose),

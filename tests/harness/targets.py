@@ -90,7 +90,7 @@ validators = threading.local()
 def validate_on_dawn(shader: Path) -> None:
     """Each thread keeps a process, since Dawn takes longer to start than to validate."""
     if not hasattr(validators, "dawn") or validators.dawn.poll() is not None:
-        command = [tools.find("node"), HERE / "dawn_validator.mjs", tools.NODE_PACKAGES]
+        command: list[str | Path] = [tools.find("node"), HERE / "dawn_validator.mjs", tools.NODE_PACKAGES]
         env = os.environ | tools.driver_environment("swiftshader")
         pipe = subprocess.PIPE
         validators.dawn = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=env)

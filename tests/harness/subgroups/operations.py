@@ -37,7 +37,7 @@ class Type:
     def wrap(self, number: Number) -> Number:
         if not self.bits:
             return number
-        return (int(number) - int(self.smallest)) % 2**self.bits + self.smallest
+        return (int(number) - int(self.smallest)) % (1 << self.bits) + self.smallest
 
     @property
     def smallest(self) -> Number:
@@ -157,5 +157,5 @@ VOTES = [
 
 
 def choose(generator: random.Random) -> Operation:
-    kinds = [combination, shuffle, first, lambda _: generator.choice(VOTES)]
+    kinds: list[Callable[[random.Random], Operation]] = [combination, shuffle, first, lambda _: generator.choice(VOTES)]
     return generator.choices(kinds, [6, 3, 1, 3])[0](generator)

@@ -94,6 +94,7 @@ class Writer:
         return f"{stem}{self.names}"
 
     def block(self, depth: int, in_loop: bool, length: int = 0) -> Statement:
+        kinds: list[Callable[[int, bool], Statement]]
         kinds = [self.operation, self.branch, self.switch, self.loop, self.jump, self.call]
         weights = [4, 2, 1, 2, 3 if in_loop else 1, 1] if depth else [3, 0, 0, 0, in_loop, 0]
         chosen = self.generator.choices(kinds, weights, k=length or self.generator.randint(1, 2))
@@ -150,7 +151,8 @@ class Writer:
 
     def loop(self, depth: int, _in_loop: bool) -> Statement:
         body, counter = self.block(depth, True, self.generator.randint(1, 3)), self.name("turns")
-        text, selector = self.generator.choice([*SELECTORS, ("3", lambda *_: 3)])
+        bounds: list[tuple[str, Callable[[Subgroup, int], int]]] = [*SELECTORS, ("3", lambda *_: 3)]
+        text, selector = self.generator.choice(bounds)
 
         def turn(subgroup: Subgroup, lanes: Lanes) -> Lanes:
             counts = {lane: selector(subgroup, lane) % 4 for lane in lanes}
