@@ -2,6 +2,7 @@
 //
 // With lane bits b4 to b0, those are two neighbours of row b4 b2 b1, starting at column b3 b0 0.
 #include "front/air/intrinsics.h"
+#include "front/air/simd.h"
 
 using namespace llvm;
 
@@ -9,7 +10,6 @@ namespace unpoint::front::air {
 namespace {
 
 constexpr unsigned ownElements = 2;
-constexpr unsigned threadgroupSpace = 3;
 
 bool isVector(const Type *type, unsigned lanes) {
   return isa<FixedVectorType>(type) && cast<FixedVectorType>(type)->getNumElements() == lanes;
@@ -36,8 +36,6 @@ Value *ownColumn(IRBuilderBase &builder, Value *lane, unsigned element) {
                                   builder.CreateAnd(builder.CreateShl(lane, 1), 2));
   return builder.CreateOr(first, element);
 }
-
-Value *ownLane(IRBuilderBase &builder) { return callSymbol(builder, "unpoint_subgroup_lane", builder.getInt32Ty()); }
 
 /// Where a matrix lies in memory. Offsets count elements, and fit a word as they do in any buffer.
 struct Layout {
@@ -68,7 +66,7 @@ struct Layout {
   }
 
   Value *addressOf(IRBuilderBase &builder, Type *type, unsigned element) const {
-    Value *lane = ownLane(builder);
+    Value *lane = simdLane(builder);
     Value *rows = builder.CreateMul(ownRow(builder, lane), rowStep);
     Value *columns = builder.CreateMul(ownColumn(builder, lane, element), columnStep);
     return builder.CreateGEP(type, pointer, builder.CreateAdd(builder.CreateAdd(start, rows), columns));
@@ -80,29 +78,9 @@ struct Layout {
   Value *rowStep;
 };
 
-/// Whether the lanes have met since this one last wrote to memory, as far as its block shows.
-bool haveJustMet(const IRBuilderBase &builder) {
-  for (const Instruction &earlier : reverse(make_range(builder.GetInsertBlock()->begin(), builder.GetInsertPoint()))) {
-    const auto *call = dyn_cast<CallInst>(&earlier);
-    const StringRef callee = call ? call->getCalledOperand()->getName() : "";
-    const bool isOurs = callee.starts_with("air.") || callee.starts_with("unpoint_");
-    if (isOurs && (callee.ends_with("barrier") || (callee.contains("_8x8_load") && callee.contains(".p3"))))
-      return true;
-    if (earlier.mayWriteToMemory() && !callee.starts_with("unpoint_subgroup_")) return false;
-  }
-  return false;
-}
-
-/// A SIMD group loads and stores as one, so kernels pass a matrix through threadgroup memory with no barrier.
-void meetIfShared(Site &site, const Layout &layout) {
-  if (layout.pointer->getType()->getPointerAddressSpace() == threadgroupSpace)
-    callSymbol(site.builder, "unpoint_subgroup_barrier", site.builder.getVoidTy());
-}
-
 Value *load(Site &site) {
   const std::optional<Layout> layout = Layout::read(site.builder, site.operands);
   if (!layout || !isMatrix(site.type)) return nullptr;
-  if (!haveJustMet(site.builder)) meetIfShared(site, *layout);
   Type *type = site.type->getScalarType();
   return buildOwn(site, site.type, [&](unsigned element) {
     return site.builder.CreateLoad(type, layout->addressOf(site.builder, type, element));
@@ -112,12 +90,10 @@ Value *load(Site &site) {
 Value *store(Site &site) {
   const std::optional<Layout> layout = Layout::read(site.builder, ArrayRef(site.operands).drop_front());
   if (!layout || !isMatrix(site[0]->getType())) return nullptr;
-  meetIfShared(site, *layout);
   for (unsigned element = 0; element < ownElements; ++element) {
     Value *value = site.builder.CreateExtractElement(site[0], element);
     site.builder.CreateStore(value, layout->addressOf(site.builder, value->getType(), element));
   }
-  meetIfShared(site, *layout);
   return site.done();
 }
 
@@ -129,7 +105,7 @@ Value *filled(Site &site) {
 Value *diagonal(Site &site) {
   if (!isMatrix(site.type) || site[0]->getType() != site.type->getScalarType()) return nullptr;
   IRBuilderBase &builder = site.builder;
-  Value *lane = ownLane(builder);
+  Value *lane = simdLane(builder);
   return buildOwn(site, site.type, [&](unsigned element) {
     Value *row = ownRow(builder, lane);
     Value *isOnIt = builder.CreateICmpEQ(row, ownColumn(builder, lane, element));

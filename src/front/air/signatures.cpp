@@ -3,6 +3,7 @@
 #include "front/air/arguments.h"
 #include "front/air/constants.h"
 #include "front/air/refusals.h"
+#include "front/air/simd.h"
 #include "front/air/textures.h"
 #include "ir/source.h"
 
@@ -12,8 +13,6 @@ namespace unpoint::front::air {
 namespace {
 
 using Kind = Argument::Kind;
-
-constexpr uint32_t simdWidth = 32;
 
 /// What Metal's `setBytes` takes. A larger object is in a buffer of the host's already.
 constexpr uint32_t largestValue = 4096;

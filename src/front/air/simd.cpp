@@ -1,4 +1,6 @@
 // Operations among the 32 lanes of a SIMD group, and among the four of a quad.
+#include "front/air/simd.h"
+
 #include "core/text.h"
 #include "front/air/intrinsics.h"
 
@@ -7,7 +9,6 @@ using namespace llvm;
 namespace unpoint::front::air {
 namespace {
 
-constexpr uint32_t simdWidth = 32;
 constexpr uint32_t quadWidth = 4;
 
 /// As in <unpoint/subgroup.h>.
@@ -15,8 +16,7 @@ enum class Span : uint8_t { Reduce, Inclusive, Exclusive };
 
 uint32_t widthOf(const Site &site) { return site.stem.starts_with("quad_") ? quadWidth : simdWidth; }
 Value *word(Site &site, Value *integer) { return site.builder.CreateZExtOrTrunc(integer, site.builder.getInt32Ty()); }
-Value *simdLane(Site &site) { return callSymbol(site.builder, "unpoint_subgroup_lane", site.builder.getInt32Ty()); }
-Value *ownLane(Site &site) { return site.builder.CreateAnd(simdLane(site), widthOf(site) - 1); }
+Value *ownLane(Site &site) { return site.builder.CreateAnd(simdLane(site.builder), widthOf(site) - 1); }
 
 /// Calls the symbol for the value's type, with words after the value. Null if there is none.
 Value *callTyped(Site &site, StringRef name, Value *value, ArrayRef<Value *> words) {
@@ -104,7 +104,7 @@ Value *votes(Site &site, Value *condition) {
   IRBuilderBase &builder = site.builder;
   Value *all = callSymbol(builder, "unpoint_metal_ballot", builder.getInt32Ty(), {word(site, condition)});
   if (widthOf(site) == simdWidth) return all;
-  return builder.CreateAnd(builder.CreateLShr(all, builder.CreateAnd(simdLane(site), -quadWidth)), 0xf);
+  return builder.CreateAnd(builder.CreateLShr(all, builder.CreateAnd(simdLane(site.builder), -quadWidth)), 0xf);
 }
 
 Value *resized(Site &site, Value *integer) { return site.builder.CreateZExtOrTrunc(integer, site.type); }
@@ -157,7 +157,7 @@ template <Span span> Value *combine(Site &site) {
 template <uint32_t number> Value *constant(Site &site) { return resized(site, site.builder.getInt32(number)); }
 
 /// Every barrier orders all memory, whichever kinds its flags name.
-Value *barrier(Site &site) { return callSymbol(site.builder, "unpoint_subgroup_barrier", site.type); }
+Value *barrier(Site &site) { return meetLanes(site.builder); }
 
 #define SIMD_AND_QUAD(name, ...)                                                                                       \
   {"simd_" name, __VA_ARGS__}, { "quad_" name, __VA_ARGS__ }
@@ -203,6 +203,11 @@ constexpr Expansion table[] = {
 };
 
 } // namespace
+
+Value *simdLane(IRBuilderBase &builder) { return callSymbol(builder, "unpoint_subgroup_lane", builder.getInt32Ty()); }
+Value *meetLanes(IRBuilderBase &builder) {
+  return callSymbol(builder, "unpoint_subgroup_barrier", builder.getVoidTy());
+}
 
 Family simdIntrinsics() { return table; }
 

@@ -3,6 +3,7 @@
 #include "front/air/constants.h"
 #include "front/air/dialect.h"
 #include "front/air/intrinsics.h"
+#include "front/air/matrix_barriers.h"
 #include "front/air/textures.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -16,6 +17,7 @@ std::vector<FunctionConstant> settleModule(Module &module, const Request &reques
   dropFalsePromises(module);
   std::vector<FunctionConstant> constants = assignConstants(module, request);
   translateSamplers(module);
+  addMatrixBarriers(module, request.options);
   expandIntrinsics(module);
   runConstructors(module);
   return constants;

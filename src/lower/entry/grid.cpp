@@ -5,6 +5,7 @@
 #include "ir/reachable.h"
 #include "lower/calls/dynamic_stack.h"
 #include "lower/entry/resources.h"
+#include "lower/subgroups/link_subgroups.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -92,7 +93,7 @@ bool Grid::mayBePartial(uint32_t axis) const {
 
 bool Grid::isPacked() const {
   const auto axes = std::ranges::count_if(context.entry.workgroupSize, [](uint32_t size) { return size > 1; });
-  return context.options.exactGrid && context.entry.subgroupSize && axes > 1;
+  return context.options.exactGrid && axes > 1 && usesSubgroups(*builder.GetInsertBlock()->getModule());
 }
 
 Value *Grid::deviceLocalId(uint32_t axis) {

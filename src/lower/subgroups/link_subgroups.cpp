@@ -11,6 +11,8 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
+constexpr StringLiteral linkedMark = "unpoint.subgroups";
+
 void defineConstant(Module &module, StringRef name, uint32_t value) {
   GlobalVariable *variable = module.getNamedGlobal(name);
   if (!variable) return;
@@ -78,7 +80,10 @@ bool linkSubgroups(Module &module, Context &context) {
   ir::linkLibrary(module, "lib/subgroups.bc");
   definePlan(module, context, plan);
   redeclareOperations(module);
+  module.getOrInsertNamedMetadata(linkedMark);
   return true;
 }
+
+bool usesSubgroups(const Module &module) { return module.getNamedMetadata(linkedMark) != nullptr; }
 
 } // namespace unpoint::lower

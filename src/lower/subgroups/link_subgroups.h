@@ -10,4 +10,7 @@ namespace unpoint::lower {
 /// Guarantees: every exchange among lanes, even one through memory, reaches an operation whose effect is `Converges`.
 PassFunction linkSubgroups;
 
+/// Whether that pass found any use of subgroups, be their width known or not.
+bool usesSubgroups(const llvm::Module &module);
+
 } // namespace unpoint::lower
