@@ -72,8 +72,9 @@ def validate_hlsl(shader: Path, entry: Entry) -> Path:
             entry = entry | {"features": ["cube_arrays"]}  # optional in Vulkan, but not in Direct3D
         return through_glslang(shader, entry, "-D", "-e", entry["symbol"])
     # glslang takes WavePrefixSum to include the lane's own value, and declares a lane's index more than once.
-    spirv = Path(f"{shader}.spv")
-    call("validate", *slangc, "-profile", "spirv_1_3", "-fvk-use-entrypoint-name", "-o", spirv)
+    spirv = Path(f"{shader}.slang.spv")
+    shifts = [word for kind in "btus" for word in (f"-fvk-{kind}-shift", "0", "all")]
+    call("validate", *slangc, *shifts, "-profile", "spirv_1_3", "-fvk-use-entrypoint-name", "-o", spirv)
     return validate_spirv(spirv, entry)
 
 
