@@ -52,11 +52,11 @@ def measure_shaders(options: argparse.Namespace, pairs: list[shaders.Pair]) -> N
     if "amd" in options.parts:
         shaders.compare_machine_code(pairs, keep=bool(options.keep))
     if "lavapipe" in options.parts and has_lavapipe:
-        shaders.time_on_lavapipe(pairs, options.rounds or 21)
+        shaders.time_on_lavapipe(pairs, options.rounds or 45)
     elif "lavapipe" in options.parts:
         print("A current lavapipe is not installed; docs/development.md says how to get it.\n")
     if "gpu" in options.parts:
-        shaders.time_on_gpu(pairs, options.rounds or 21)
+        shaders.time_on_gpu(pairs, options.rounds or 45)
 
 
 def measure(options: argparse.Namespace, folder: Path) -> None:

@@ -23,6 +23,7 @@ RADV = {
     "RADV_FORCE_FAMILY": "navi21",
     "MESA_SHADER_CACHE_DISABLE": "true",
 }
+ROUNDS_IN_A_PROCESS = 3
 
 
 @dataclass(frozen=True)
@@ -124,8 +125,10 @@ def compare_times(pairs: Sequence[Pair], title: str, clock: str, environment: Ma
     """The ratio is the median over rounds, since a busy machine slows both sides of one round alike."""
     rows, ratios = [], []
     for pair in pairs:
-        timings = ask_device(["--time", rounds], pair.jobs(), environment)
-        ours, twin = ([timing[clock] * 1e3 for timing in side] for side in timings)
+        # Where a process's buffers happen to lie can double a time, so each has only a few rounds.
+        turns = min(rounds, ROUNDS_IN_A_PROCESS)
+        runs = [ask_device(["--time", turns], pair.jobs(), environment) for _ in range(rounds // turns)]
+        ours, twin = ([timing[clock] * 1e3 for run in runs for timing in run[side]] for side in (0, 1))
         ratios.append(median(a / b for a, b in zip(ours, twin, strict=True)))
         rows.append([pair.workload.file, f"{ratios[-1]:.2f}", f"{median(ours):.3g}", f"{median(twin):.3g}"])
     rows.append(["Geometric mean", f"{geometric_mean(ratios):.2f}"])
