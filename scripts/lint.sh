@@ -4,8 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 export PATH=${UNPOINT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unpoint}/python/bin:$PATH
 
-options=(-p build --quiet)
-tidy() { printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 "${options[@]}"; }
+tidy() { printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet; }
 
 if (($#)); then
   tidy "$@"
@@ -23,7 +22,5 @@ if command -v cargo >/dev/null; then
   for package in guest/rust tests/crates examples/wgpu; do cargo fmt --all --check --manifest-path $package/Cargo.toml; done
   cargo clippy --quiet --locked --all-targets --manifest-path guest/rust/Cargo.toml --target-dir build/cargo -- -D warnings
 fi
-# These two checks of style walk all of LLVM's headers and take most of the time, so they run only on named files.
-options+=("--checks=-modernize-use-using,-readability-simplify-boolean-expr")
 tidy "${units[@]}"
 echo "lint: clean"
