@@ -4,7 +4,7 @@ SEEDS ?= 1 1000
 # More arguments for tests/compare.py or bench/bench.py, as in `make csmith SEEDS='1 50' WITH=--flags=-O0`.
 WITH ?=
 
-.PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases crates wgpu-example clean
+.PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases text-cases crates wgpu-example clean
 .PHONY: maths built-ins darktable hashcat subgroups mlx-answers pictures textures
 .NOTPARALLEL:
 
@@ -58,6 +58,9 @@ textures: test-programs
 
 slow-cases: test-programs
 	tests/compare.py cases tests/cases/slow $(WITH)
+
+text-cases: test-programs
+	tests/compare.py cases --target wgsl --target glsl --target hlsl --target msl $(WITH)
 
 crates: test-programs
 	tests/compare.py crates --target spirv --target wgsl $(WITH)
