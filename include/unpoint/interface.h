@@ -38,6 +38,15 @@ struct PointerPlace {
   uint32_t offset = 0;
 };
 
+/// What a buffer holds the derivatives of.
+struct Shadow {
+  uint32_t argument = 0;
+  uint32_t derivative = 0; ///< an index into `Options::derivatives`
+  /// The host fills it with the tangents or the weights that the derivative is taken along. Otherwise it gets the
+  /// result.
+  bool isSeed = false;
+};
+
 struct Argument {
   enum class Kind : uint8_t { Buffer, Value, Workgroup, Texture, Sampler };
 
@@ -71,6 +80,8 @@ struct Argument {
   std::optional<PointerPlace> pointer;
   bool isConditional = false; ///< function constants decide whether it exists
   bool isAbsent = false;      ///< they say that it does not. Only `inspect` lists such an argument
+
+  std::optional<Shadow> shadow; ///< this buffer is no parameter of the source
 };
 
 /// Something that the host writes into the parameter block because the target cannot find it out.
@@ -191,6 +202,7 @@ struct EntryPoint {
   std::vector<ConstantSampler> samplers;
   std::vector<FunctionConstant> constants;
   uint32_t maxInvocations = 0; ///< in a workgroup, if the source sets a limit
+  uint32_t tapeBytes = 0;      ///< of private memory, in which each invocation records what reverse mode needs
 };
 
 /// The index of the argument with this name, or at this position.

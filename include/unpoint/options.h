@@ -28,6 +28,14 @@ struct DebugOptions {
   bool timePasses = false;
 };
 
+/// `--differentiate`. The kernel gets one more buffer, a shadow, for each argument that is named here.
+struct Derivative {
+  enum class Mode : uint8_t { Forward, Reverse };
+  Mode mode = Mode::Forward;
+  std::vector<std::string> of;  ///< buffers that the kernel writes
+  std::vector<std::string> wrt; ///< buffers that it reads
+};
+
 /// Wherever an option names a kernel argument, its position does as well as its name.
 struct Options {
   Target target = Target::Spirv;
@@ -68,6 +76,9 @@ struct Options {
   bool freeMemory = true; ///< a program that exits after one request saves time by leaving that to the system
 
   bool pushConstants = false; ///< values of up to 128 bytes in all are push constants, where the target has them
+
+  std::vector<Derivative> derivatives; ///< each is taken of the kernel that the one before gives
+  uint32_t tapeBytes = 16384;          ///< for each invocation, where reverse mode cannot bound what it records
 };
 
 } // namespace unpoint
