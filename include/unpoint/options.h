@@ -79,6 +79,8 @@ struct Options {
 
   std::vector<Derivative> derivatives; ///< each is taken of the kernel that the one before gives
   uint32_t tapeBytes = 16384;          ///< for each invocation, where reverse mode cannot bound what it records
+
+  uint32_t dynamicStackBytes = 4096; ///< for each invocation, to hold variable-length arrays and what `alloca` gives
 };
 
 } // namespace unpoint
