@@ -70,6 +70,8 @@ std::optional<Diagnostic> decodeTrap(const EntryPoint &entry, const StatusRecord
 /// Formats the records of a print buffer. Throws a `RunError` if they are damaged.
 Printout decodePrints(const EntryPoint &entry, std::span<const uint8_t> buffer);
 
+struct Drawing;
+
 namespace runtime {
 struct LogicalDevice;
 }
@@ -83,6 +85,8 @@ public:
 
   const DeviceInfo &info() const;
   Outcome run(std::string_view spirv, const EntryPoint &entry, Launch &launch) const;
+  /// <unpoint/draw.h> describes a drawing.
+  Outcome draw(Drawing &drawing) const;
 
 private:
   std::unique_ptr<runtime::LogicalDevice> device;
