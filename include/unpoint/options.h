@@ -70,6 +70,9 @@ struct Options {
   std::vector<std::pair<std::string, TexelFormat>> textureFormats; ///< `--format`
   std::vector<std::pair<std::string, SamplerState>> samplerStates; ///< `--sampler`: these arguments become constants
 
+  /// Files that exist only in memory: a path, and the contents. They hide any file at the same path.
+  std::vector<std::pair<std::string, std::string>> memoryFiles;
+
   std::vector<std::string> bufferArguments; ///< `--buffer`: Metal's constant references that are not to become values
 
   uint32_t jobs = 1;      ///< threads that lower entry points at once; 0 is one for each processor
