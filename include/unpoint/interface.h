@@ -42,9 +42,8 @@ struct PointerPlace {
 struct Shadow {
   uint32_t argument = 0;
   uint32_t derivative = 0; ///< an index into `Options::derivatives`
-  /// The host fills it with the tangents or the weights that the derivative is taken along. Otherwise it gets the
-  /// result.
-  bool isSeed = false;
+  bool isSeed = false;     ///< the host fills it with the tangents or the weights that the derivative is taken along
+  bool isResult = false;   ///< it gets the derivative. That of a buffer which is updated in place is a seed too
 };
 
 struct Argument {
