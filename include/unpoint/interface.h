@@ -4,6 +4,7 @@
 #include "unpoint/diagnostic.h"
 #include "unpoint/features.h"
 #include "unpoint/options.h"
+#include "unpoint/stages.h"
 
 #include <cstdint>
 #include <optional>
@@ -81,6 +82,10 @@ struct Argument {
   bool isAbsent = false;      ///< they say that it does not. Only `inspect` lists such an argument
 
   std::optional<Shadow> shadow; ///< this buffer is no parameter of the source
+
+  /// Of a sampler: the texture argument that it forms one object with. Where the target has combined image samplers,
+  /// the two share a binding.
+  std::optional<uint32_t> combinedWith;
 };
 
 /// Something that the host writes into the parameter block because the target cannot find it out.
@@ -202,6 +207,10 @@ struct EntryPoint {
   std::vector<FunctionConstant> constants;
   uint32_t maxInvocations = 0; ///< in a workgroup, if the source sets a limit
   uint32_t tapeBytes = 0;      ///< of private memory, in which each invocation records what reverse mode needs
+
+  std::vector<StageVariable> inputs; ///< of a vertex or fragment stage
+  std::vector<StageVariable> outputs;
+  bool testsDepthEarly = false; ///< the depth and stencil tests run before the fragment stage, whatever it does
 };
 
 /// The index of the argument with this name, or at this position.

@@ -83,6 +83,9 @@ struct Options {
   std::vector<Derivative> derivatives; ///< each is taken of the kernel that the one before gives
   uint32_t tapeBytes = 16384;          ///< for each invocation, where reverse mode cannot bound what it records
 
+  std::vector<std::pair<std::string, uint32_t>> varyingLocations; ///< `--varying`: a varying's name and its location
+  bool flipY = false; ///< vertex stages negate y, for a Vulkan host whose viewport has a positive height
+
   uint32_t dynamicStackBytes = 4096; ///< for each invocation, to hold variable-length arrays and what `alloca` gives
 };
 

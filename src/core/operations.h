@@ -38,6 +38,7 @@ enum class Effect : uint8_t {
   Converges,    ///< involves the subgroup's active invocations; is never copied, or moved across control flow
   Synchronizes, ///< involves other invocations; is never copied either
   Control,
+  Derives, ///< involves the pixels of its quad; stays in its block, but is dropped if nothing uses it
 };
 
 struct OpInfo {

@@ -16,6 +16,8 @@ struct TargetTraits {
 
   bool knowsSubgroupId = false;    ///< and their count; else both follow from the local index
   bool hasSubgroupBarrier = false; ///< else the whole workgroup meets
+
+  bool combinesSamplers = false; ///< a texture and a sampler may share one binding
 };
 
 const TargetTraits &traitsOf(Target target);

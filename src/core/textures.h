@@ -26,7 +26,10 @@ std::optional<TextureType::Use> textureUseNamed(std::string_view name);
 
 inline bool isTextureOperation(Op op) { return infoOf(op).shape == Shape::Texture; }
 inline bool takesSampler(Op op) { return op >= Op::SampleLevel && op <= Op::GatherCompare; }
-inline bool comparesDepth(Op op) { return op == Op::SampleCompare || op == Op::GatherCompare; }
+inline bool comparesDepth(Op op) {
+  return op == Op::SampleCompare || op == Op::SampleCompareImplicit || op == Op::GatherCompare;
+}
+inline bool hasImplicitLevel(Op op) { return op >= Op::Sample && op <= Op::SampleCompareImplicit; }
 inline bool gathers(Op op) { return op == Op::Gather || op == Op::GatherCompare; }
 inline bool asksForSize(Op op) { return op >= Op::TextureSize && op <= Op::TextureLevels; }
 /// Completes "a texture that ...", if the operation has no meaning for this type. Otherwise it is empty.

@@ -20,9 +20,13 @@ namespace unpoint::front {
 struct Kernel {
   /// Returns nothing, and has one parameter for each argument of the interface. That of a buffer or workgroup argument
   /// is a pointer. That of a value is the value, or a pointer to a copy of it.
+  ///
+  /// A vertex or fragment stage then has one pointer for each input of the interface, and one for each output. Each
+  /// points to that variable's 32-bit lanes, in private memory that is aligned and padded to 16 bytes. Outputs start as
+  /// zeros, and count as they stand when the function returns.
   std::string function;
   /// Its name, position, stage and workgroup size; each argument's name, kind, type, fields, size and alignment; and
-  /// any binding that the source fixes.
+  /// any binding that the source fixes. A stage's inputs and outputs.
   EntryPoint interface;
 };
 

@@ -126,6 +126,9 @@ struct Entry {
   FunctionId function;
   Stage stage = Stage::Compute;
   Size3 workgroupSize = {1, 1, 1};
+  std::vector<StageVariable> inputs; ///< each has a location or is a built-in
+  std::vector<StageVariable> outputs;
+  bool testsDepthEarly = false;
 };
 
 struct Module {
