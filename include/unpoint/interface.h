@@ -211,6 +211,7 @@ struct EntryPoint {
   std::vector<StageVariable> inputs; ///< of a vertex or fragment stage
   std::vector<StageVariable> outputs;
   bool testsDepthEarly = false; ///< the depth and stencil tests run before the fragment stage, whatever it does
+  bool flipsY = false;          ///< the vertex stage negates the y of its position
 };
 
 /// The index of the argument with this name, or at this position.

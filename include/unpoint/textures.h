@@ -50,6 +50,9 @@ struct TextureType {
   std::optional<TexelKind> kind;
   /// Of a sampled texture, only if the source or the options promise one.
   std::optional<TexelFormat> format;
+  bool isMultisampled = false; ///< it is 2D and only read; a read names a sample in place of a level
+  /// It is this input attachment of a Vulkan subpass: 2D, and only read, at the fragment's own pixel.
+  std::optional<uint32_t> attachment;
 
   auto operator<=>(const TextureType &) const = default;
 };
