@@ -28,6 +28,8 @@ struct Diagnostic {
 
 /// `file:line:column: error: message`, then the source line and a caret if the file can be read.
 std::string render(const Diagnostic &diagnostic);
+/// Likewise, for a file that is in memory.
+std::string render(const Diagnostic &diagnostic, const std::string &source);
 
 /// The outcome of a request. The values are the command's exit statuses.
 enum class Status : uint8_t { Done = 0, Refused = 1, WrongUsage = 2, InternalError = 70 };
