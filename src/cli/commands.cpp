@@ -55,6 +55,10 @@ std::string describe(const Argument &argument, size_t index, const EntryPoint &e
   if (argument.slot) text += concat(" [[", slotKindOf(argument), '(', *argument.slot, ")]]");
   if (argument.pointer)
     text += concat(", from byte ", argument.pointer->offset, " of ", entry.arguments[argument.pointer->argument].name);
+  if (argument.shadow)
+    text += concat(", ", argument.shadow->isSeed ? "seed" : "result",
+                   argument.shadow->isSeed && argument.shadow->isResult ? " and result" : "", " for ",
+                   entry.arguments[argument.shadow->argument].name);
   if (argument.isConditional) text += concat(argument.isAbsent ? ", absent" : ", present", " with these constants");
   return text + '\n';
 }

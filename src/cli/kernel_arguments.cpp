@@ -1,6 +1,7 @@
 #include "cli/kernel_arguments.h"
 
 #include "cli/failure.h"
+#include "cli/shadow_arguments.h"
 #include "cli/texture_arguments.h"
 #include "runtime/numbers.h"
 
@@ -99,7 +100,7 @@ size_t argumentNamed(const EntryPoint &entry, const std::string &name, std::stri
   wrongUsage(option, ": '", entry.name, "' has no argument '", name, "'; it takes (", llvm::join(names, ", "), ")");
 }
 
-KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments) {
+KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments, Seeds seeds) {
   std::vector<const Assignment *> given(entry.arguments.size());
   for (const Assignment &assignment : assignments) {
     const auto &[name, text] = assignment;
@@ -116,7 +117,7 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
   KernelArguments result{std::vector<Bytes>(given.size()), decltype(result.types)(given.size())};
   for (const auto &[index, argument] : llvm::enumerate(entry.arguments)) {
     if (!takesData(argument) || isTextureOrSampler(argument) || ownerOfBuffer(entry, index) != index) continue;
-    if (!given[index] && argument.pointer) continue;
+    if (!given[index] && (argument.pointer || argument.shadow)) continue;
     if (!given[index]) wrongUsage("no value for '", argument.name, "'; add --arg ", argument.name, "=VALUE");
     const std::string &text = given[index]->second;
     if (hasExtension(text, ".npy")) {
@@ -128,6 +129,7 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
     }
   }
   writePointers(entry, given, result.bytes);
+  completeShadows(entry, given, seeds, result);
   return result;
 }
 

@@ -12,8 +12,12 @@ struct KernelArguments {
   std::vector<std::optional<runtime::ArrayType>> types; ///< known if it came from a `.npy` file
 };
 
+/// What fills the seeds of a derivative that `--arg` does not give.
+enum class Seeds : uint8_t { Ones, Random };
+
 /// Leaves out textures and samplers.
-KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments);
+KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments,
+                              Seeds seeds = Seeds::Ones);
 
 /// The index of the argument that `option` names; for an aliased buffer, that of its owner.
 size_t argumentNamed(const EntryPoint &entry, const std::string &name, std::string_view option);

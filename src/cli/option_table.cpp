@@ -112,6 +112,27 @@ void addPrintAfter(Use use) {
   for (const StringRef name : llvm::split(use.value, ',')) use.request.options.debug.printAfter.push_back(name.str());
 }
 
+void addDerivative(Use use) {
+  if (use.value != "forward" && use.value != "reverse") badValue(use, "forward or reverse");
+  std::vector<Derivative> &derivatives = use.request.options.derivatives;
+  derivatives.resize(++use.request.derivativesNamed);
+  derivatives.back().mode = use.value == "forward" ? Derivative::Mode::Forward : Derivative::Mode::Reverse;
+}
+
+template <std::vector<std::string> Derivative::*List> void addToDerivative(Use use) {
+  std::vector<Derivative> &derivatives = use.request.options.derivatives;
+  if (derivatives.empty()) derivatives.emplace_back();
+  for (const StringRef name : llvm::split(use.value, ',')) {
+    if (name.empty()) badValue(use, "arguments' names or positions, with commas between them");
+    (derivatives.back().*List).push_back(name.str());
+  }
+}
+
+void setTape(Use use) {
+  constexpr uint32_t most = 1U << 30;
+  use.request.options.tapeBytes = numberIn(use, use.value, "a number of bytes", 1, most);
+}
+
 void forwardWord(Use use) { use.request.options.sourceFlags.push_back(use.value.str()); }
 void forwardName(Use use) { use.request.options.sourceFlags.push_back(use.name.str()); }
 void forwardJoined(Use use) { use.request.options.sourceFlags.push_back(concat(use.name, use.value)); }
@@ -122,7 +143,6 @@ void forwardSeparate(Use use) {
 }
 
 void optimize(Use use) { use.request.options.optimize = true; }
-void notSupported(Use use) { refuse(use.name, " is not supported yet"); }
 
 std::vector<Option> kernelOptions() {
   return {
@@ -160,6 +180,15 @@ std::vector<Option> kernelOptions() {
       {"-O0", "", "Run only the passes that legality needs", [](Use use) { use.request.options.optimize = false; }},
       {"-O2", "", "Optimize (the default)", optimize},
       {"-g", "", "Refer to source lines in the output", [](Use use) { use.request.options.sourceLines = true; }},
+  };
+}
+
+std::vector<Option> derivativeOptions() {
+  return {
+      {"--differentiate", "MODE", "forward or reverse: compute a derivative too; may repeat", addDerivative},
+      {"--of", "A[,B...]", "The output buffers that are differentiated", addToDerivative<&Derivative::of>},
+      {"--wrt", "A[,B...]", "The input buffers that they are differentiated by", addToDerivative<&Derivative::wrt>},
+      {"--tape", "BYTES", "Room for each invocation to record loops of unknown length (default: 16384)", setTape},
   };
 }
 
@@ -219,6 +248,8 @@ std::vector<Option> runOptions() {
       {"--device", "NAME", "A number or part of a name that `unpoint devices` lists",
        [](Use use) { use.request.device = use.value; }},
       {"--time", "", "Print how long the dispatch took", [](Use use) { use.request.time = true; }},
+      {"--check-gradients", "", "Compare the derivative with finite differences",
+       [](Use use) { use.request.checkGradients = true; }},
   };
 }
 
@@ -236,9 +267,6 @@ std::vector<Option> unlistedOptions() {
   return {
       {"-O1", "", "", optimize},
       {"-O3", "", "", optimize},
-      {"--differentiate", "MODE", "", notSupported},
-      {"--of", "ARGS", "", notSupported},
-      {"--wrt", "ARGS", "", notSupported},
   };
 }
 
@@ -249,6 +277,7 @@ const std::vector<OptionGroup> &optionGroups() {
   static const std::vector<Command> translating = {Compile, Run, Inspect, Pass};
   static const std::vector<OptionGroup> groups = {
       {"Kernel options", translating, kernelOptions()},
+      {"Derivatives", translating, derivativeOptions()},
       {"Source options, as in clang", translating, sourceOptions()},
       {"Rust options", translating, rustOptions()},
       {"Options of compile and pass", {Compile, Pass}, outputOptions()},

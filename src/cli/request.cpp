@@ -126,6 +126,9 @@ void complete(Request &request) {
   if (request.command == Command::Compile) completeCompile(request);
   if (request.command == Command::Pass) completePass(request);
   if (request.command == Command::Run && !request.threads) wrongUsage("run needs --threads X[,Y[,Z]]");
+  if (!request.derivativesNamed && (request.checkGradients || !request.options.derivatives.empty()))
+    wrongUsage(request.checkGradients ? "--check-gradients needs" : "--of and --wrt need",
+               " --differentiate forward or --differentiate reverse");
   request.options.target = request.target.value_or(Target::Spirv);
   request.options.features = request.features.value_or(FeatureSet());
 }

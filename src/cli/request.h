@@ -39,6 +39,9 @@ struct Request {
   std::vector<Assignment> saves;
   std::string device;
   bool time = false;
+
+  size_t derivativesNamed = 0; ///< by `--differentiate`; `--of` and `--wrt` may start the first before that
+  bool checkGradients = false;
 };
 
 /// `words` is the command line without the program's name. Throws a `Failure` on wrong usage.

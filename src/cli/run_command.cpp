@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/failure.h"
+#include "cli/gradient_check.h"
 #include "cli/kernel_arguments.h"
 #include "cli/output_files.h"
 #include "cli/texture_arguments.h"
@@ -28,7 +29,8 @@ public:
       saved.push_back(argumentNamed(entry, name, "--save"));
       if (!entry.arguments[saved.back()].binding) wrongUsage("--save: '", name, "' is not a buffer");
     }
-    KernelArguments arguments = readArguments(entry, request.arguments);
+    KernelArguments arguments =
+        readArguments(entry, request.arguments, request.checkGradients ? Seeds::Random : Seeds::Ones);
     launch = {*request.threads, std::move(arguments.bytes), request.time, request.globalOffset};
     givenTypes = std::move(arguments.types);
     for (auto &[index, texture] : textures) {
@@ -40,6 +42,17 @@ public:
   }
 
   Outcome on(const Device &device, std::string_view code) { return device.run(code, entry, launch); }
+
+  /// Needs the arguments as they are before the run. `options` are those that gave `code`.
+  GradientReport checkGradientsOn(const Device &device, std::string_view code, Options options) const {
+    const Derivative::Mode mode = options.derivatives.back().mode;
+    options.derivatives.pop_back();
+    options.debug = {};
+    const Result original = compile(request.inputs, options);
+    if (original.status != Status::Done && !report(original))
+      throw Failure(original.status, "--check-gradients cannot compile the kernel without its derivative");
+    return checkGradients(device, {original.code, original.entries.front()}, {code, entry}, mode, launch, givenTypes);
+  }
 
   std::string previewChanges() const {
     std::string text;
@@ -133,6 +146,7 @@ Status runCommand(const Request &request) {
 
   const EntryPoint &entry = onlyEntry(result.entries);
   Run run(request, entry, std::move(textures));
+  const std::optional<Run> untouched = request.checkGradients ? std::optional(run) : std::nullopt;
   const Outcome outcome = run.on(device, result.code);
   showPrinted(request, outcome.printed);
   if (outcome.trap) {
@@ -145,6 +159,11 @@ Status runCommand(const Request &request) {
 
   show(request, concat("Ran ", entry.name, " on ", describe(device.info()), '\n', run.previewChanges(),
                        request.time ? describeTime(outcome) : ""));
+  if (untouched) {
+    const GradientReport gradients = untouched->checkGradientsOn(device, result.code, options);
+    show(request, gradients.text);
+    if (!gradients.fault.empty()) refuse(gradients.fault);
+  }
   return Status::Done;
 }
 

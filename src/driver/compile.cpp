@@ -3,6 +3,7 @@
 #include "back/back.h"
 #include "driver/entries.h"
 #include "driver/option_names.h"
+#include "driver/shadows.h"
 #include "front/air/constants.h"
 #include "shader/features.h"
 #include "shader/passes.h"
@@ -25,6 +26,7 @@ front::Program load(llvm::function_ref<front::Program()> frontEnd, Request &requ
                   }});
   request.result.dependencies = program.dependencies;
   for (const front::Kernel &kernel : program.kernels) request.result.entries.push_back(kernel.interface);
+  driver::addShadows(request);
   return program;
 }
 

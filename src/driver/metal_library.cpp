@@ -1,6 +1,7 @@
 #include "unpoint/metal_library.h"
 
 #include "driver/compile.h"
+#include "driver/shadows.h"
 #include "front/air/library.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -56,6 +57,7 @@ Result MetalLibrary::inspect() const {
   if (state->opening.status != Status::Done) return state->opening;
   return driver::serve(state->options, [&](driver::Request &request) {
     request.result.entries = state->library->describe(state->chosen, request.options, request.diagnostics);
+    driver::addShadows(request);
     request.result.dependencies = state->opening.dependencies;
   });
 }

@@ -34,7 +34,14 @@ void writeBinding(Json &json, Binding binding) {
 
 void writeAccess(Json &json, Access access) { json.attribute("access", spell(access, {"read", "read_write"})); }
 
-void writeDeclaration(Json &json, const Argument &argument, bool isNull) {
+void writeShadow(Json &json, const Shadow &shadow, const EntryPoint &entry) {
+  writeText(json, "of", entry.arguments[shadow.argument].name);
+  json.attribute("derivative", shadow.derivative);
+  json.attribute("seed", shadow.isSeed);
+  json.attribute("result", shadow.isResult);
+}
+
+void writeDeclaration(Json &json, const Argument &argument, const EntryPoint &entry, bool isNull) {
   writeText(json, "name", argument.name);
   json.attribute("kind", isNull ? "null"
                          : argument.isUniform
@@ -42,13 +49,14 @@ void writeDeclaration(Json &json, const Argument &argument, bool isNull) {
                              : spell(argument.kind, {"buffer", "value", "workgroup", "texture", "sampler"}));
   writeText(json, "type", argument.type);
   if (argument.slot) json.attribute("slot", *argument.slot);
+  if (argument.shadow) json.attributeObject("shadow", [&] { writeShadow(json, *argument.shadow, entry); });
   if (argument.kind == Argument::Kind::Texture) return driver::writeTextureType(json, argument.texture);
   if (argument.kind == Argument::Kind::Sampler) return;
   if (argument.kind != Argument::Kind::Buffer || argument.isUniform) json.attribute("size", argument.size);
 }
 
-void writeArgument(Json &json, const Argument &argument) {
-  writeDeclaration(json, argument, argument.kind == Argument::Kind::Buffer && !argument.binding);
+void writeArgument(Json &json, const Argument &argument, const EntryPoint &entry) {
+  writeDeclaration(json, argument, entry, argument.kind == Argument::Kind::Buffer && !argument.binding);
   if (argument.kind == Argument::Kind::Value) json.attribute("offset", argument.offset);
   if (!argument.binding) return;
   writeBinding(json, *argument.binding);
@@ -151,7 +159,9 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
   });
   if (entry.subgroupSize) json.attribute("subgroup_size", entry.subgroupSize);
   if (entry.deviceSubgroupSize) json.attribute("required_subgroup_size", entry.deviceSubgroupSize);
-  writeObjects(json, "args", argumentsOf(entry, false), writeArgument);
+  if (entry.tapeBytes) json.attribute("tape", entry.tapeBytes);
+  writeObjects(json, "args", argumentsOf(entry, false),
+               [&](Json &out, const Argument &argument) { writeArgument(out, argument, entry); });
   if (entry.parameters)
     json.attributeObject("params", [&] { writeParameters(json, *entry.parameters); });
   else
@@ -174,8 +184,8 @@ void writeInspected(Json &json, const EntryPoint &entry) {
   writeHeading(json, entry);
   writeText(json, "file", entry.position.file);
   json.attribute("line", entry.position.line);
-  writeObjects(json, "args", argumentsOf(entry, false), [](Json &out, const Argument &argument) {
-    writeDeclaration(out, argument, false);
+  writeObjects(json, "args", argumentsOf(entry, false), [&](Json &out, const Argument &argument) {
+    writeDeclaration(out, argument, entry, false);
     if (argument.isConditional) out.attribute("present", !argument.isAbsent);
   });
   if (const auto pointees = argumentsOf(entry, true); !pointees.empty())

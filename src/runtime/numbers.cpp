@@ -78,6 +78,13 @@ double readFloat(const Field &field, std::span<const uint8_t> bytes) {
   return APFloat(semanticsOf(field), readBits(field, bytes)).convertToDouble();
 }
 
+void writeFloat(double value, const Field &field, std::span<uint8_t> bytes) {
+  APFloat number(value);
+  bool isInexact = false;
+  number.convert(semanticsOf(field), APFloat::rmNearestTiesToEven, &isInexact);
+  llvm::StoreIntToMemory(number.bitcastToAPInt(), &bytes[field.offset], field.size);
+}
+
 std::string formatNumber(const Field &field, std::span<const uint8_t> bytes) {
   if (field.kind != Field::Kind::Float)
     return llvm::toString(readBits(field, bytes), 10, field.kind == Field::Kind::Signed);

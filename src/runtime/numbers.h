@@ -15,5 +15,7 @@ bool parseNumber(std::string_view text, const Field &field, std::span<uint8_t> b
 std::string formatNumber(const Field &field, std::span<const uint8_t> bytes);
 
 double readFloat(const Field &field, std::span<const uint8_t> bytes);
+/// Rounds to nearest.
+void writeFloat(double value, const Field &field, std::span<uint8_t> bytes);
 
 } // namespace unpoint::runtime

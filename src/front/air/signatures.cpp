@@ -123,9 +123,11 @@ private:
 
   bool isWantedAsBuffer(size_t index) const {
     const auto namesIt = [&](const std::string &name) { return findArgument(interface, name) == index; };
+    const auto hasShadow = [&](const Derivative &one) { return any_of(one.of, namesIt) || any_of(one.wrt, namesIt); };
     return any_of(options.bufferArguments, namesIt) || any_of(options.nullArguments, namesIt) ||
-           any_of(options.aliasedArguments,
-                  [&](const auto &pair) { return namesIt(pair.first) || namesIt(pair.second); });
+           any_of(options.derivatives, hasShadow) || any_of(options.aliasedArguments, [&](const auto &pair) {
+             return namesIt(pair.first) || namesIt(pair.second);
+           });
   }
 
   void sizeThreadgroupArguments() {

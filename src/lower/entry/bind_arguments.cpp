@@ -40,10 +40,25 @@ public:
 private:
   std::optional<size_t> find(std::string_view option, const std::string &name, Kind kind) {
     const std::optional<size_t> index = findArgument(entry, name);
+    if (index && entry.arguments[*index].shadow) {
+      context.diagnostics.usageError(concat(option, ": '", name, "' is a shadow, and follows its buffer"));
+      return std::nullopt;
+    }
     if (!index || entry.arguments[*index].kind == kind) return index;
     context.diagnostics.usageError(concat(option, ": argument '", name, "' of '", entry.name, "' is not ",
                                           kind == Kind::Buffer ? "a buffer" : "workgroup memory"));
     return std::nullopt;
+  }
+
+  /// The shadows of one buffer are one buffer, and those of a null one are null.
+  void followWithShadows(IntEqClasses &aliases, std::set<size_t> &null) const {
+    std::map<std::pair<uint32_t, unsigned>, size_t> firstShadows;
+    for (const auto [index, argument] : enumerate(entry.arguments)) {
+      if (!argument.shadow) continue;
+      const unsigned buffer = aliases.findLeader(argument.shadow->argument);
+      aliases.join(firstShadows.try_emplace({argument.shadow->derivative, buffer}, index).first->second, index);
+      if (null.contains(buffer)) null.insert(index);
+    }
   }
 
   void declareBuffers() {
@@ -56,6 +71,7 @@ private:
     std::set<size_t> null;
     for (const std::string &name : context.options.nullArguments)
       if (const auto index = find("--null", name, Kind::Buffer)) null.insert(aliases.findLeader(*index));
+    followWithShadows(aliases, null);
 
     SmallVector<GlobalValue *> buffers;
     for (const auto [index, argument] : enumerate(entry.arguments)) {
@@ -128,7 +144,8 @@ private:
   }
 
   void replaceEntry(Function &kernel) {
-    if (kernel.arg_size() != entry.arguments.size()) internalError("the entry point does not match its interface");
+    const size_t declared = count_if(entry.arguments, [](const Argument &argument) { return !argument.shadow; });
+    if (kernel.arg_size() != declared) internalError("the entry point does not match its interface");
     if (!kernel.use_empty()) {
       ValueToValueMapTy copies;
       Function *callable = CloneFunction(&kernel, copies);

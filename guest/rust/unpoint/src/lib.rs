@@ -21,6 +21,7 @@
 
 #[cfg(not(unpoint))]
 pub mod cpu;
+mod derivative;
 #[cfg(unpoint)]
 mod device;
 #[doc(hidden)]
@@ -35,6 +36,7 @@ use cpu::current as backend;
 #[cfg(unpoint)]
 use device as backend;
 
+pub use derivative::Differentiable;
 pub use float::Float;
 pub use shared::Shared;
 pub use unpoint_macros::kernel;
@@ -42,7 +44,7 @@ pub use unpoint_macros::kernel;
 /// All that a typical kernel needs.
 pub mod prelude {
     pub use crate::{barrier, global_id, global_size, group_count, group_id, group_size, local_id, local_index};
-    pub use crate::{kernel, subgroup, Dim3, Float, Shared};
+    pub use crate::{kernel, subgroup, Differentiable, Dim3, Float, Shared};
 }
 
 /// An id or a size in three dimensions.

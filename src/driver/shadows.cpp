@@ -1,0 +1,75 @@
+#include "driver/shadows.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace unpoint::driver {
+namespace {
+
+/// The positions of the buffers that one option names.
+std::set<size_t> buffersNamed(std::span<const std::string> names, std::string_view option, const EntryPoint &entry,
+                              Diagnostics &diagnostics) {
+  std::set<size_t> buffers;
+  for (const std::string &name : names) {
+    const std::optional<size_t> index = findArgument(entry, name);
+    if (!index || entry.arguments[*index].isAbsent) {
+      const auto known = llvm::map_range(entry.arguments, [](const Argument &argument) { return argument.name; });
+      diagnostics.usageError(concat(option, ": '", entry.name, "' has no argument '", name, "'; it takes (",
+                                    llvm::join(known, ", "), ")"));
+    } else if (entry.arguments[*index].kind != Argument::Kind::Buffer) {
+      diagnostics.usageError(concat(option, ": argument '", name, "' of '", entry.name, "' is not a buffer"));
+    } else {
+      buffers.insert(*index);
+    }
+  }
+  return buffers;
+}
+
+Argument shadowFor(const Shadow &shadow, const EntryPoint &entry) {
+  const Argument &buffer = entry.arguments[shadow.argument];
+  std::string name = concat('d', shadow.derivative ? concat(shadow.derivative + 1) : "", '_', buffer.name);
+  while (findArgument(entry, name)) name += '_';
+  return {.name = name,
+          .type = buffer.type,
+          .fields = buffer.fields,
+          .size = buffer.size,
+          .alignment = buffer.alignment,
+          .shadow = shadow};
+}
+
+void addShadowsOf(uint32_t order, const Derivative &derivative, EntryPoint &entry, Diagnostics &diagnostics) {
+  const std::set<size_t> outputs = buffersNamed(derivative.of, "--of", entry, diagnostics);
+  const std::set<size_t> inputs = buffersNamed(derivative.wrt, "--wrt", entry, diagnostics);
+  const bool isForward = derivative.mode == Derivative::Mode::Forward;
+  const auto isAbsent = [](const Argument &argument) { return argument.isAbsent; };
+  const auto present = static_cast<uint32_t>(llvm::find_if(entry.arguments, isAbsent) - entry.arguments.begin());
+  auto end = present;
+  for (uint32_t index = 0; index < present; ++index) {
+    const Shadow shadow{.argument = index,
+                        .derivative = order,
+                        .isSeed = (isForward ? inputs : outputs).contains(index),
+                        .isResult = (isForward ? outputs : inputs).contains(index)};
+    if (shadow.isSeed || shadow.isResult)
+      entry.arguments.insert(entry.arguments.begin() + end++, shadowFor(shadow, entry));
+  }
+}
+
+} // namespace
+
+void addShadows(Request &request) {
+  Diagnostics &diagnostics = request.diagnostics;
+  for (const auto [order, derivative] : llvm::enumerate(request.options.derivatives)) {
+    for (EntryPoint &entry : request.result.entries) {
+      if (diagnostics.failed()) return;
+      if (derivative.of.empty() || derivative.wrt.empty())
+        diagnostics.usageError("--differentiate needs outputs and inputs: --of A[,B...] --wrt A[,B...]");
+      else if (entry.stage != Stage::Compute)
+        diagnostics.error(entry.position, concat("'", entry.name, "' is a ", nameOf(entry.stage),
+                                                 " function, and only kernels can be differentiated"));
+      else
+        addShadowsOf(order, derivative, entry, diagnostics);
+    }
+  }
+}
+
+} // namespace unpoint::driver
