@@ -7,7 +7,9 @@
   compare.py crates [NAME...]         unchanged crates from crates.io against the CPU
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
   compare.py darktable [REGEX...]     darktable's kernels, compiled and validated
+  compare.py derivatives [REGEX...]   differentiated kernels against finite differences in double precision
   compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
+  compare.py gradients FIRST [LAST]   generated smooth programs, differentiated both ways, likewise
   compare.py hashcat [NAME...]        five of hashcat's kernels against known digests
   compare.py maths [REGEX...]         the maths functions against double precision, within OpenCL's bounds
   compare.py mlx [REGEX...]           the kernels of MLX's Metal library, which must compile and validate
@@ -44,6 +46,7 @@ from harness import (
     crates,
     csmith,
     darktable,
+    derivatives,
     fuzz,
     hashcat,
     maths,
@@ -67,7 +70,9 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "crates": crates.tests,
     "csmith": csmith.tests,
     "darktable": darktable.tests,
+    "derivatives": derivatives.tests,
     "fuzz": fuzz.tests,
+    "gradients": derivatives.generated,
     "hashcat": hashcat.tests,
     "maths": maths.tests,
     "mlx": mlx.tests,
@@ -144,7 +149,7 @@ def main() -> int:
     options = parse_options()
     if options.sanitize:
         os.environ[cpu.SANITIZERS] = options.sanitize
-    if options.suite in ("fuzz", "hashcat"):
+    if options.suite in ("derivatives", "fuzz", "gradients", "hashcat"):
         # These programs run for far less time than lavapipe takes to compile them.
         os.environ.update(GALLIVM_PERF="nopt", LP_NATIVE_VECTOR_WIDTH="128")
     tests = SUITES[options.suite](options.items)[:: options.every]

@@ -78,6 +78,9 @@ def write_job(
     buffers: list[dict[str, Any]] = []
 
     def bind(slot: dict[str, Any], kind: str, data: bytes) -> Path:
+        for other in buffers:
+            if (other["set"], other["binding"]) == (slot.get("set"), slot.get("binding")):
+                return Path(other["path"])  # an alias
         path = folder / f"buffer{len(buffers)}"
         path.write_bytes(data + bytes(-len(data) % 4))
         buffers.append({"path": str(path), "set": slot.get("set"), "binding": slot.get("binding"), "kind": kind})
