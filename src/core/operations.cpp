@@ -1,6 +1,6 @@
 #include "core/operations.h"
 
-#include <iterator>
+#include <unordered_map>
 
 namespace unpoint {
 namespace {
@@ -15,9 +15,14 @@ constexpr OpInfo table[] = {
 const OpInfo &infoOf(Op op) { return table[static_cast<size_t>(op)]; }
 
 std::optional<Op> operationNamed(std::string_view name) {
-  for (size_t index = 0; index < std::size(table); ++index)
-    if (table[index].name == name) return static_cast<Op>(index);
-  return std::nullopt;
+  // Passes ask this of every call.
+  static const auto byName = [] {
+    std::unordered_map<std::string_view, Op> operations;
+    for (const OpInfo &info : table) operations.emplace(info.name, static_cast<Op>(&info - table));
+    return operations;
+  }();
+  const auto found = byName.find(name);
+  return found == byName.end() ? std::nullopt : std::optional(found->second);
 }
 
 } // namespace unpoint
