@@ -1,13 +1,12 @@
 #include "lower/forms.h"
 
 #include "core/text.h"
+#include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CFG.h>
-#include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -106,11 +105,8 @@ std::string checkForms(Module &module, Forms forms) {
     if (!fault.empty()) return concat("function '", function.getName(), "' has ", fault);
   }
   if (!(forms & form::noRecursion)) return {};
-  CallGraph graph(module);
-  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component)
-    if (const Function *function = component->front()->getFunction(); function && component.hasCycle())
-      return concat("function '", function->getName(), "' is recursive");
-  return {};
+  const std::vector<ir::RecursiveCycle> cycles = ir::recursiveCycles(module);
+  return cycles.empty() ? "" : concat("function '", cycles.front().front()->getName(), "' is recursive");
 }
 
 } // namespace unpoint::lower

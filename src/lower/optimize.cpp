@@ -2,9 +2,9 @@
 
 #include "ir/reachable.h"
 #include "lower/analyses.h"
-#include "lower/calls/share_calls.h"
 #include "lower/growth/clean_up.h"
 #include "lower/growth/inline_chains.h"
+#include "lower/growth/inlined_size.h"
 #include "lower/growth/limit_scans.h"
 #include "lower/growth/promote_nearby.h"
 #include "lower/growth/sizes.h"
@@ -64,10 +64,14 @@ template <class... Pass> auto onUnoptimizedFunctions(Pass... passes) {
   return createModuleToFunctionPassAdaptor(Depending(lacksMark, sequence<FunctionPassManager>(std::move(passes)...)));
 }
 
+/// Threads jumps, and runs these passes on the functions that this changed.
+template <class... Pass> Depending ifThreaded(Pass... passes) {
+  return {threadJumps, sequence<FunctionPassManager>(InvalidateAllAnalysesPass(), std::move(passes)...)};
+}
+
 SROAPass splitLocals() { return {SROAOptions::ModifyCFG}; }
-auto simplifyBranches() { return SimplifyBranches(SimplifyCFGOptions().convertSwitchRangeToICmp(true)); }
-auto hoistAndSimplifyBranches() {
-  return SimplifyBranches(SimplifyCFGOptions().convertSwitchRangeToICmp(true).hoistCommonInsts(true));
+SimplifyBranches simplifyBranches(SimplifyCFGOptions options = {}) {
+  return SimplifyBranches(options.convertSwitchRangeToICmp(true));
 }
 IPSCCPPass propagateConstants() { return {IPSCCPOptions(false)}; }
 
@@ -76,7 +80,7 @@ ModuleInlinerWrapperPass inliner(int budget) {
   pass.getPM().addPass(ArgumentPromotionPass());
   pass.getPM().addPass(createCGSCCToFunctionPassAdaptor(
       sequence<FunctionPassManager>(splitLocals(), EarlyCSEPass(), InstCombinePass(), simplifyBranches(),
-                                    IfThreaded(sequence<FunctionPassManager>(InstCombinePass(), simplifyBranches())))));
+                                    ifThreaded(InstCombinePass(), simplifyBranches()))));
   pass.getPM().addPass(PostOrderFunctionAttrsPass());
   return pass;
 }
@@ -107,17 +111,16 @@ auto loopsAndMemory() {
 }
 
 bool inlineAndOptimize(Module &module, int budget) {
-  return runLlvmPasses(module,
-                       sequence<ModulePassManager>(
-                           onFunctions(LowerExpectIntrinsicPass(), PromoteNearby(), splitLocals(), simplifyBranches()),
-                           InlineChains(), GlobalOptPass(), inliner(budget), propagateConstants(), GlobalOptPass(),
-                           DeadArgumentEliminationPass(),
-                           onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), LimitScans(),
-                                       useBranchConditions(), TailCallElimPass(), loopsAndMemory(),
-                                       // An iterator that holds an array has only now left memory, and shows its loop.
-                                       IfThreaded(sequence<FunctionPassManager>(InstCombinePass(), simplifyBranches(),
-                                                                                LimitScans(), loopsAndMemory()))),
-                           GlobalDCEPass()));
+  return runLlvmPasses(
+      module,
+      sequence<ModulePassManager>(
+          onFunctions(LowerExpectIntrinsicPass(), PromoteNearby(), splitLocals(), simplifyBranches()), InlineChains(),
+          GlobalOptPass(), inliner(budget), propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
+          onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), LimitScans(), useBranchConditions(),
+                      TailCallElimPass(), loopsAndMemory(),
+                      // An iterator that holds an array has only now left memory, and shows its loop.
+                      ifThreaded(InstCombinePass(), simplifyBranches(), LimitScans(), loopsAndMemory())),
+          GlobalDCEPass()));
 }
 
 long countIndirectCalls(Module &module) {
@@ -150,11 +153,11 @@ bool optimizeAgain(Module &module, Context &context) {
 bool simplify(Module &module, Context &context) {
   if (!context.options.optimize) return tidy(module, context);
   return runLlvmPasses(
-      module,
-      sequence<ModulePassManager>(propagateConstants(), DeadArgumentEliminationPass(),
-                                  onUnoptimizedFunctions(RemoveDeadCode(), simplifyBranches(), EarlyCSEPass(true),
-                                                         InstCombinePass(), EarlyCSEPass(), hoistAndSimplifyBranches()),
-                                  GlobalDCEPass()));
+      module, sequence<ModulePassManager>(
+                  propagateConstants(), DeadArgumentEliminationPass(),
+                  onUnoptimizedFunctions(RemoveDeadCode(), simplifyBranches(), EarlyCSEPass(true), InstCombinePass(),
+                                         EarlyCSEPass(), simplifyBranches(SimplifyCFGOptions().hoistCommonInsts(true))),
+                  GlobalDCEPass()));
 }
 
 bool tidy(Module &module, Context & /*context*/) {

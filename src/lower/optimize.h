@@ -6,7 +6,7 @@
 namespace unpoint::lower {
 
 /// Needs barriers marked. Inlines within a budget, turns private memory into values, and removes what is dead.
-/// Loops are not rotated and jumps not threaded, since both cost structure and gain a GPU nothing.
+/// Loops are not rotated, since that costs structure and gains a GPU nothing.
 PassFunction optimize;
 
 /// The same, on a module that has been optimized and has no indirect calls, so that its size inlined is known.

@@ -37,7 +37,10 @@ bool hasRepeatedChoice(const Function &function) {
   });
 }
 
+} // namespace
+
 bool threadJumps(Function &function, FunctionAnalysisManager &analyses) {
+  if (!hasModestSize(function, analyses) || !hasRepeatedChoice(function)) return false;
   JumpThreadingPass pass;
   const bool changed =
       pass.runImpl(function, &analyses, &analyses.getResult<TargetLibraryAnalysis>(function),
@@ -48,16 +51,6 @@ bool threadJumps(Function &function, FunctionAnalysisManager &analyses) {
                    nullptr, nullptr);
   pass.getDomTreeUpdater()->flush();
   return changed;
-}
-
-} // namespace
-
-PreservedAnalyses IfThreaded::run(Function &function, FunctionAnalysisManager &analyses) {
-  if (!hasModestSize(function, analyses) || !hasRepeatedChoice(function) || !threadJumps(function, analyses))
-    return PreservedAnalyses::all();
-  analyses.invalidate(function, PreservedAnalyses::none());
-  afterwards.run(function, analyses);
-  return PreservedAnalyses::none();
 }
 
 } // namespace unpoint::lower

@@ -1,6 +1,6 @@
 #include "shader/lockstep.h"
 
-#include "shader/barriers/extents.h"
+#include "shader/extents.h"
 #include "shader/walk.h"
 
 #include <algorithm>

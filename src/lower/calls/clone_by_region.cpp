@@ -2,7 +2,7 @@
 
 #include "ir/memory.h"
 #include "ir/reachable.h"
-#include "lower/calls/share_calls.h"
+#include "lower/growth/inlined_size.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>

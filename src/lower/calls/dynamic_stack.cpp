@@ -1,5 +1,6 @@
 #include "lower/calls/dynamic_stack.h"
 
+#include "ir/locals.h"
 #include "ir/markers.h"
 #include "ir/reachable.h"
 
@@ -77,17 +78,9 @@ bool usesDynamicStack(const Instruction *instruction) {
 
 } // namespace
 
-void gatherFixedAllocas(Function &function) {
-  BasicBlock &entry = function.getEntryBlock();
-  const BasicBlock::iterator firstOther = entry.getFirstNonPHIOrDbgOrAlloca();
-  for (Instruction &instruction : make_early_inc_range(make_range(firstOther, entry.end())))
-    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && local->isStaticAlloca())
-      local->moveBefore(firstOther);
-}
-
 bool lowerDynamicAllocas(Module &module, Context & /*context*/) {
   for (Function &function : module)
-    if (!function.isDeclaration()) gatherFixedAllocas(function);
+    if (!function.isDeclaration()) ir::gatherFixedAllocas(function);
   const auto users = filter_to_vector(ir::instructionsOf<Instruction>(module), usesDynamicStack);
   if (users.empty()) return false;
 

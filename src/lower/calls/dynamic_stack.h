@@ -8,7 +8,4 @@ namespace unpoint::lower {
 /// Guarantees that every `alloca` has a fixed size and stands at the start of its function.
 PassFunction lowerDynamicAllocas;
 
-/// Moves the fixed `alloca`s of the first block to its start, so that splitting the block leaves none of them behind.
-void gatherFixedAllocas(llvm::Function &function);
-
 } // namespace unpoint::lower

@@ -1,5 +1,6 @@
 #include "lower/calls/indirect_calls.h"
 
+#include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/reachable.h"
 #include "ir/source.h"
@@ -123,10 +124,7 @@ void replaceAddress(Function &function) {
   auto *token = new GlobalVariable(*function.getParent(), empty, true, GlobalValue::InternalLinkage,
                                    Constant::getNullValue(empty), function.getName() + ".address");
   token->setAlignment(Align(16)); // a pointer to a member function keeps a flag in the lowest bit
-  function.replaceUsesWithIf(token, [](Use &use) {
-    const auto *call = dyn_cast<CallInst>(use.getUser());
-    return !call || !call->isCallee(&use);
-  });
+  ir::replaceAddressOf(function, token);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "lower/calls/known_functions.h"
 
+#include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "lower/entry/grid.h"
@@ -148,9 +149,7 @@ bool replaceKnownFunctions(Module &module, Context &context) {
   SmallVector<std::pair<WeakVH, Replacement>> calls;
   for (Function &function : module)
     if (const Replacement replacement = replacementFor(function))
-      for (Use &use : function.uses())
-        if (auto *call = dyn_cast<CallInst>(use.getUser()); call && call->isCallee(&use))
-          calls.emplace_back(call, replacement);
+      for (CallInst *call : ir::callsOf(function)) calls.emplace_back(call, replacement);
 
   for (const auto &[handle, replacement] : calls) {
     auto *call = cast_or_null<CallInst>(handle);

@@ -4,6 +4,7 @@
 #include "ir/library.h"
 #include "ir/markers.h"
 #include "ir/reachable.h"
+#include "lower/entry/mark_prints.h"
 #include "lower/entry/resources.h"
 #include "lower/optimize.h"
 
@@ -20,53 +21,6 @@ namespace {
 
 using Values = SmallVector<Value *>;
 using Kind = PrintedValue::Kind;
-
-constexpr StringLiteral markerPrefix = "unpoint.print.";
-constexpr StringLiteral returnsStatus = "returns-status";
-
-struct PrintFunction {
-  StringLiteral symbol;
-  unsigned format; ///< its position. A stream before it can only be `stdout` or `stderr`, and both go to the buffer
-  bool returnsStatus = false; ///< 0, or -1 if the buffer is full; else the number of characters
-};
-
-constexpr PrintFunction printFunctions[] = {
-    {"printf", 0}, {"vprintf", 0}, {"fprintf", 1}, {"unpoint_opencl_printf", 0, true}};
-
-/// For nvptx64, Clang turns `printf` into `vprintf` with the arguments in a struct. A real `va_list` has no types.
-std::optional<Values> unpackArguments(Value *packed, IRBuilder<> &builder) {
-  if (isa<ConstantPointerNull>(packed)) return Values();
-  const auto *local = dyn_cast<AllocaInst>(packed);
-  auto *record = local ? dyn_cast<StructType>(local->getAllocatedType()) : nullptr;
-  if (!record || !record->hasName() || !record->getName().starts_with("printf_args")) return std::nullopt;
-  Values members;
-  for (const auto [index, type] : enumerate(record->elements()))
-    members.push_back(builder.CreateLoad(type, builder.CreateStructGEP(record, packed, index)));
-  return members;
-}
-
-void mark(CallInst &call, const PrintFunction &function) {
-  if (call.arg_size() <= function.format || !call.getArgOperand(function.format)->getType()->isPointerTy()) return;
-  IRBuilder<> builder(&call);
-  Values arguments(drop_begin(call.args(), function.format));
-  if (function.symbol == "vprintf") {
-    const std::optional<Values> unpacked = unpackArguments(arguments.back(), builder);
-    if (!unpacked) return;
-    arguments.pop_back();
-    append_range(arguments, *unpacked);
-  } else if (!call.getCalledFunction() || !call.getCalledFunction()->isDeclaration()) {
-    return;
-  }
-  auto *type = FunctionType::get(call.getType(), map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
-  std::string name;
-  raw_string_ostream(name) << markerPrefix << *type;
-  CallInst *marker = builder.CreateCall(call.getModule()->getOrInsertFunction(name, type), arguments);
-  marker->setDoesNotThrow();
-  marker->setCannotMerge();
-  if (function.returnsStatus) marker->addFnAttr(Attribute::get(call.getContext(), returnsStatus));
-  call.replaceAllUsesWith(marker);
-  call.eraseFromParent();
-}
 
 /// A value of a record.
 struct Item {
@@ -94,7 +48,7 @@ public:
     } else {
       while (used < arguments.size()) addNumber();
     }
-    if (!call.use_empty() && !call.hasFnAttr(returnsStatus))
+    if (!call.use_empty() && !call.hasFnAttr(returnsStatusMark))
       fault = "the number of characters is not known in a kernel, since the host formats them";
   }
 
@@ -228,26 +182,13 @@ private:
   std::map<PrintSite, uint32_t> numbers;
 };
 
-Values callsOf(Function &function) {
-  Values calls;
-  for (Use &use : function.uses())
-    if (auto *call = dyn_cast<CallInst>(use.getUser()); call && call->isCallee(&use)) calls.push_back(call);
-  return calls;
-}
-
 } // namespace
-
-void markPrints(Module &module) {
-  for (const PrintFunction &function : printFunctions)
-    if (Function *callee = module.getFunction(function.symbol))
-      for (Value *call : callsOf(*callee)) mark(*cast<CallInst>(call), function);
-}
 
 bool expandPrints(Module &module, Context &context) {
   std::optional<RecordWriter> writer;
   bool changed = false;
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
-    if (!call->getCalledOperand()->getName().starts_with(markerPrefix)) continue;
+    if (!call->getCalledOperand()->getName().starts_with(printMarkerPrefix)) continue;
     changed = true;
     Record record(*call);
     if (!record.fault.empty()) {

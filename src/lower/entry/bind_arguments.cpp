@@ -1,7 +1,7 @@
 #include "lower/entry/bind_arguments.h"
 
+#include "ir/locals.h"
 #include "ir/reachable.h"
-#include "lower/calls/dynamic_stack.h"
 #include "lower/entry/push_constants.h"
 #include "lower/entry/resources.h"
 #include "lower/textures/handles.h"
@@ -161,7 +161,7 @@ private:
     IRBuilder<> builder(&bound->getEntryBlock(), bound->getEntryBlock().begin());
     for (llvm::Argument &parameter : kernel.args()) parameter.replaceAllUsesWith(valueOf(parameter, builder));
     kernel.eraseFromParent();
-    gatherFixedAllocas(*bound);
+    ir::gatherFixedAllocas(*bound);
   }
 
   Module &module;

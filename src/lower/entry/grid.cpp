@@ -1,9 +1,9 @@
 #include "lower/entry/grid.h"
 
 #include "core/dispatch_limits.h"
+#include "ir/locals.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/calls/dynamic_stack.h"
 #include "lower/entry/resources.h"
 #include "lower/subgroups/link_subgroups.h"
 
@@ -113,7 +113,7 @@ Value *Grid::fromHost(Role role, uint32_t axis) {
 bool skipSurplusInvocations(Module &module, Context &context) {
   if (!context.options.exactGrid) return false;
   Function &entry = ir::entryOf(module);
-  gatherFixedAllocas(entry);
+  ir::gatherFixedAllocas(entry);
   const BasicBlock::iterator start = entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   IRBuilder<> builder(&*start);
   Instruction *stop = SplitBlockAndInsertIfThen(Grid(builder, context).isSurplus(), start, true);

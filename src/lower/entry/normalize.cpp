@@ -1,10 +1,11 @@
 #include "lower/entry/normalize.h"
 
+#include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/memory.h"
 #include "ir/reachable.h"
 #include "lower/analyses.h"
-#include "lower/calls/prints.h"
+#include "lower/entry/mark_prints.h"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -128,10 +129,7 @@ void normalizeSymbols(Module &module) {
   for (GlobalObject &global : module.global_objects()) {
     if (!global.hasExternalWeakLinkage()) continue;
     // Its address is null, so a call of it that a test guards is dead.
-    global.replaceUsesWithIf(Constant::getNullValue(global.getType()), [](Use &use) {
-      const auto *call = dyn_cast<CallBase>(use.getUser());
-      return !call || !call->isCallee(&use);
-    });
+    ir::replaceAddressOf(global, Constant::getNullValue(global.getType()));
     global.setLinkage(GlobalValue::ExternalLinkage);
   }
   for (GlobalVariable &variable : module.globals()) {

@@ -1,12 +1,12 @@
 #include "lower/pointers/check_bounds.h"
 
+#include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/reachable.h"
 #include "lower/pointers/lengths.h"
 #include "lower/pointers/points_to.h"
 
 #include <llvm/Analysis/MemoryBuiltins.h>
-#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -17,6 +17,9 @@ namespace {
 
 /// An address below this is null, or a field of null.
 constexpr uint64_t nullPage = 1 << 16;
+
+constexpr Attribute::AttrKind promises[] = {Attribute::NonNull, Attribute::Dereferenceable,
+                                            Attribute::DereferenceableOrNull};
 
 bool isPlainlyInside(const Value &pointer, const Value &size, const DataLayout &layout) {
   APInt offset(layout.getIndexTypeSizeInBits(pointer.getType()), 0);
@@ -45,20 +48,10 @@ void guard(Instruction &access, Value *pointer, Value *size, StringRef action) {
   ir::markTrap(builder, concat(action, " of {u} bytes is out of bounds"), {size});
 }
 
-AttributeList withoutPromises(LLVMContext &llvm, AttributeList attributes) {
-  AttributeMask promises;
-  for (const Attribute::AttrKind kind :
-       {Attribute::NonNull, Attribute::Dereferenceable, Attribute::DereferenceableOrNull})
-    promises.addAttribute(kind);
-  for (const unsigned index : attributes.indexes())
-    attributes = attributes.removeAttributesAtIndex(llvm, index, promises);
-  return attributes;
-}
-
 void dropPromises(Instruction &instruction) {
   if (auto *step = dyn_cast<GetElementPtrInst>(&instruction)) step->setNoWrapFlags(GEPNoWrapFlags::none());
   if (auto *call = dyn_cast<CallInst>(&instruction))
-    call->setAttributes(withoutPromises(call->getContext(), call->getAttributes()));
+    call->setAttributes(ir::withoutAttributes(call->getContext(), call->getAttributes(), promises));
   instruction.setMetadata(LLVMContext::MD_nonnull, nullptr);
 }
 
@@ -68,7 +61,7 @@ bool checkBounds(Module &module, Context &context) {
   if (!context.options.checkBounds) return false;
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
-    function.setAttributes(withoutPromises(module.getContext(), function.getAttributes()));
+    function.setAttributes(ir::withoutAttributes(module.getContext(), function.getAttributes(), promises));
     function.addFnAttr(Attribute::NullPointerIsValid);
   }
   for (Instruction *instruction : ir::instructionsOf<Instruction>(module)) {

@@ -1,8 +1,8 @@
 #include "lower/pointers/large_data.h"
 
+#include "ir/locals.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/calls/dynamic_stack.h"
 #include "lower/entry/resources.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -84,7 +84,7 @@ private:
 bool moveLargeData(Module &module, Context &context) {
   const SmallVector<GlobalVariable *> arrays = chooseArrays(module);
   if (arrays.empty()) return false;
-  gatherFixedAllocas(ir::entryOf(module));
+  ir::gatherFixedAllocas(ir::entryOf(module));
   Mover mover(module);
   for (GlobalVariable *array : arrays) mover.move(*array);
   mover.finish(context.entry);

@@ -3,7 +3,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/pointers/access_splitter.h"
-#include "lower/sync/atomics.h"
+#include "lower/pointers/atomics.h"
 
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/ReplaceConstant.h>

@@ -1,5 +1,6 @@
 #include "lower/pointers/packed_fields.h"
 
+#include "ir/locals.h"
 #include "ir/reachable.h"
 #include "lower/pointers/points_to.h"
 
@@ -21,20 +22,14 @@ bool hasMisalignedField(Type *type, Align known, const DataLayout &layout) {
   return false;
 }
 
-bool isPacked(const Region &region, const DataLayout &layout) {
-  if (!region.size) return false;
-  const auto *local = dyn_cast<AllocaInst>(region.object);
-  return hasMisalignedField(local ? local->getAllocatedType() : cast<GlobalValue>(region.object)->getValueType(),
-                            Align(4), layout);
-}
-
 } // namespace
 
 bool allowForPackedFields(Module &module, Context & /*context*/) {
   DenseSet<const Value *> packed;
   const Regions regions(module);
   for (const Region &region : regions.all())
-    if (isPacked(region, module.getDataLayout())) packed.insert(region.object);
+    if (region.size && hasMisalignedField(ir::heldType(*region.object), Align(4), module.getDataLayout()))
+      packed.insert(region.object);
   if (packed.empty()) return false;
 
   const PointsTo pointsTo(module);

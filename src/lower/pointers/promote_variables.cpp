@@ -1,5 +1,6 @@
 #include "lower/pointers/promote_variables.h"
 
+#include "ir/locals.h"
 #include "ir/memory.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
@@ -16,20 +17,15 @@ constexpr uint64_t maxElements = 128;
 constexpr uint64_t maxIndexedElements = 8;
 constexpr uint64_t maxSelects = 64;
 
-Type *typeOf(const Value &variable) {
-  if (const auto *local = dyn_cast<AllocaInst>(&variable)) return local->getAllocatedType();
-  return cast<GlobalVariable>(variable).getValueType();
-}
-
 uint64_t elementCount(const Type *type) { return type->isArrayTy() ? type->getArrayNumElements() : 1; }
 
 Value *indexOf(const CallInst &access) {
-  if (typeOf(*access.getArgOperand(0))->isArrayTy()) return access.getArgOperand(1);
+  if (ir::heldType(*access.getArgOperand(0))->isArrayTy()) return access.getArgOperand(1);
   return ConstantInt::get(Type::getInt32Ty(access.getContext()), 0);
 }
 
 bool isWorthPromoting(const Value &variable, const Function &owner) {
-  const uint64_t count = elementCount(typeOf(variable));
+  const uint64_t count = elementCount(ir::heldType(variable));
   uint64_t selects = 0;
   for (const User *user : variable.users()) {
     const std::optional<Op> op = ir::operationCalledBy(*user);
@@ -64,7 +60,7 @@ void rewrite(CallInst &access, ArrayRef<AllocaInst *> elements) {
 }
 
 void splitIntoElements(Value &variable, Function &owner) {
-  Type *type = typeOf(variable);
+  Type *type = ir::heldType(variable);
   auto *global = dyn_cast<GlobalVariable>(&variable);
   // Zero, not undefined: a narrow store keeps the rest of its word, and must not inherit its undefinedness.
   Constant *initial =

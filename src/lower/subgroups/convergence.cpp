@@ -1,14 +1,13 @@
 #include "lower/subgroups/convergence.h"
 
 #include "core/subgroups.h"
+#include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "ir/rejoin.h"
 #include "lower/subgroups/plan.h"
 
-#include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -38,13 +37,12 @@ bool refuseRecursiveSubgroups(Module &module, Context & /*context*/) {
   const SetVector<Function *> converging = convergingFunctions(module);
   if (converging.empty()) return false;
   bool changed = false;
-  CallGraph graph(module);
-  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
-    Function *function = component->front()->getFunction();
-    if (!component.hasCycle() || !converging.contains(function)) continue;
+  for (const ir::RecursiveCycle &cycle : ir::recursiveCycles(module)) {
+    Function *function = cycle.front();
+    if (!converging.contains(function)) continue;
     const auto isRecursive = [&](const Instruction &instruction) {
       const auto *call = dyn_cast<CallInst>(&instruction);
-      return call && call->getCalledFunction() && is_contained(*component, graph[call->getCalledFunction()]);
+      return call && is_contained(cycle, call->getCalledFunction());
     };
     IRBuilder<> builder(&*find_if(instructions(*function), isRecursive));
     ir::markUnsupported(builder, {"a recursive function cannot use subgroup operations",

@@ -1,11 +1,11 @@
 #include "lower/sync/mark_barriers.h"
 
 #include "core/subgroups.h"
+#include "ir/calls.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "ir/rejoin.h"
 
-#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -30,15 +30,11 @@ bool touchesNoMemory(const Function *function) {
 }
 
 /// Other invocations read and write memory while a function waits, whatever its attributes say.
-AttributeList withoutExclusiveMemory(LLVMContext &llvm, AttributeList attributes, unsigned parameterCount) {
-  AttributeMask untrue;
-  for (const Attribute::AttrKind kind :
-       {Attribute::NoAlias, Attribute::NoSync, Attribute::NoCallback, Attribute::Memory, Attribute::ReadOnly,
-        Attribute::ReadNone, Attribute::WriteOnly})
-    untrue.addAttribute(kind);
-  for (unsigned index = 0; index < parameterCount; ++index)
-    attributes = attributes.removeParamAttributes(llvm, index, untrue);
-  return attributes.removeFnAttributes(llvm, untrue).addFnAttribute(llvm, Attribute::Convergent);
+AttributeList withoutExclusiveMemory(LLVMContext &llvm, AttributeList attributes) {
+  constexpr Attribute::AttrKind untrue[] = {Attribute::NoAlias,  Attribute::NoSync,   Attribute::NoCallback,
+                                            Attribute::Memory,   Attribute::ReadOnly, Attribute::ReadNone,
+                                            Attribute::WriteOnly};
+  return ir::withoutAttributes(llvm, attributes, untrue).addFnAttribute(llvm, Attribute::Convergent);
 }
 
 } // namespace
@@ -52,7 +48,7 @@ bool markBarriers(Module &module, Context & /*context*/) {
       function.setNotConvergent();
   for (Function *function : synchronizing) {
     if (touchesNoMemory(function)) continue;
-    function->setAttributes(withoutExclusiveMemory(llvm, function->getAttributes(), function->arg_size()));
+    function->setAttributes(withoutExclusiveMemory(llvm, function->getAttributes()));
     for (Instruction &instruction : instructions(*function)) {
       instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
       instruction.setMetadata(LLVMContext::MD_alias_scope, nullptr);
@@ -62,7 +58,7 @@ bool markBarriers(Module &module, Context & /*context*/) {
     Function *callee = call->getCalledFunction();
     if (touchesNoMemory(callee)) continue;
     if (synchronizing.contains(callee ? callee : call->getFunction()))
-      call->setAttributes(withoutExclusiveMemory(llvm, call->getAttributes(), call->arg_size()));
+      call->setAttributes(withoutExclusiveMemory(llvm, call->getAttributes()));
     else
       call->setNotConvergent();
   }

@@ -8,7 +8,7 @@
 // one, it gives a local one answer for its whole function; the structurer gives each phi a local of its own.
 #pragma once
 
-#include "shader/barriers/extents.h"
+#include "shader/extents.h"
 
 #include <set>
 

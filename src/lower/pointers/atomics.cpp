@@ -1,4 +1,4 @@
-#include "lower/sync/atomics.h"
+#include "lower/pointers/atomics.h"
 
 #include "ir/markers.h"
 #include "ir/operations.h"

@@ -1,4 +1,4 @@
-#include "shader/barriers/extents.h"
+#include "shader/extents.h"
 
 #include "shader/walk.h"
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <llvm/IR/Instructions.h>
+
+namespace unpoint::ir {
+
+/// The calls of a function, as opposed to those that pass it. The list stays valid while they are replaced.
+llvm::SmallVector<llvm::CallInst *> callsOf(llvm::Function &function);
+
+/// Replaces every use of a global but as the function that a call names.
+void replaceAddressOf(llvm::GlobalObject &global, llvm::Constant *address);
+
+/// Functions that can all reach one another, or one that calls itself.
+using RecursiveCycle = llvm::SmallVector<llvm::Function *>;
+std::vector<RecursiveCycle> recursiveCycles(llvm::Module &module);
+
+/// Removes these kinds from the function, its result and its parameters.
+llvm::AttributeList withoutAttributes(llvm::LLVMContext &llvm, llvm::AttributeList attributes,
+                                      llvm::ArrayRef<llvm::Attribute::AttrKind> kinds);
+
+} // namespace unpoint::ir

@@ -1,0 +1,37 @@
+#include "lower/growth/inlined_size.h"
+
+#include "ir/reachable.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+/// A driver may inline up to this many instructions, or a few times the module's own if that is more.
+constexpr uint64_t leastBudget = 20000;
+constexpr uint64_t allowedGrowth = 3;
+
+} // namespace
+
+InlinedSizes inlinedSizes(ArrayRef<Function *> calleesFirst) {
+  InlinedSizes sizes;
+  for (const Function *function : calleesFirst) {
+    uint64_t total = 0;
+    for (const Instruction &instruction : instructions(*function)) {
+      const auto *call = dyn_cast<CallInst>(&instruction);
+      total = SaturatingAdd<uint64_t>(total, 1, call ? sizes.lookup(call->getCalledFunction()) : 0);
+    }
+    sizes[function] = total;
+  }
+  return sizes;
+}
+
+bool isTooLargeInlined(Module &module) {
+  const uint64_t size = inlinedSizes(ir::calleesFirst(module)).lookup(&ir::entryOf(module));
+  return size > std::max(leastBudget, allowedGrowth * module.getInstructionCount());
+}
+
+} // namespace unpoint::lower
