@@ -1,10 +1,12 @@
 #include "driver/compile.h"
 
 #include "back/back.h"
+#include "core/memory_files.h"
 #include "driver/entries.h"
 #include "driver/option_names.h"
 #include "driver/shadows.h"
 #include "front/air/constants.h"
+#include "front/air/library.h"
 #include "shader/features.h"
 #include "shader/passes.h"
 #include "shader/verifier.h"
@@ -85,6 +87,11 @@ void compileLoaded(front::Program &program, Request &request) {
   if (!request.diagnostics.failed()) generate(shaders, request);
 }
 
+bool isMetalLibrary(const std::string &path, const Options &options) {
+  const std::string *inMemory = findMemoryFile(options, path);
+  return inMemory ? front::air::isMetalFile({*inMemory, path}) : MetalLibrary::isOne(path);
+}
+
 } // namespace
 
 void driver::compileProgram(llvm::function_ref<front::Program()> frontEnd, Request &request) {
@@ -119,7 +126,7 @@ Result compile(std::span<const std::string> paths, const Options &options) {
 }
 
 Result inspect(std::span<const std::string> paths, const Options &options) {
-  if (paths.size() == 1 && MetalLibrary::isOne(paths.front())) return MetalLibrary(paths.front(), options).inspect();
+  if (paths.size() == 1 && isMetalLibrary(paths.front(), options)) return MetalLibrary(paths.front(), options).inspect();
   return driver::serve(options, [&](Request &request) {
     llvm::LLVMContext llvm;
     loadFiles(paths, llvm, request);

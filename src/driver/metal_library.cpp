@@ -1,5 +1,6 @@
 #include "unpoint/metal_library.h"
 
+#include "core/memory_files.h"
 #include "driver/compile.h"
 #include "driver/shadows.h"
 #include "front/air/library.h"
@@ -30,7 +31,8 @@ MetalLibrary::MetalLibrary(const std::string &path, const Options &options)
     : state(std::make_unique<State>(State{options, options})) {
   state->forEachFunction.entries.clear();
   state->opening = driver::serve(options, [&](driver::Request &request) {
-    auto file = llvm::MemoryBuffer::getFile(path);
+    const std::string *inMemory = findMemoryFile(state->options, path);
+    auto file = inMemory ? llvm::MemoryBuffer::getMemBuffer(*inMemory, path) : llvm::MemoryBuffer::getFile(path);
     if (!file) return request.diagnostics.error({}, concat("cannot read '", path, "': ", file.getError().message()));
     state->file = std::move(*file);
     const front::air::Library &library = state->library.emplace(*state->file, request.diagnostics);

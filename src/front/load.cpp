@@ -1,3 +1,4 @@
+#include "core/memory_files.h"
 #include "front/air/library.h"
 #include "front/bitcode/reader.h"
 #include "front/clang/compiler.h"
@@ -42,7 +43,8 @@ Reader readerFor(MemoryBufferRef file) {
 }
 
 Unit readUnit(const std::string &path, const Request &request) {
-  const auto file = MemoryBuffer::getFile(path);
+  const std::string *inMemory = findMemoryFile(request.options, path);
+  const auto file = inMemory ? MemoryBuffer::getMemBuffer(*inMemory, path) : MemoryBuffer::getFile(path);
   if (!file) {
     request.diagnostics.error({}, concat("cannot read '", path, "': ", file.getError().message()));
     return {};

@@ -1,5 +1,6 @@
 #include "front/clang/compiler.h"
 
+#include "core/memory_files.h"
 #include "front/clang/arguments.h"
 #include "front/clang/signatures.h"
 #include "front/clang/textures.h"
@@ -16,6 +17,7 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/TargetParser/Host.h>
 
 using namespace clang;
@@ -145,6 +147,18 @@ bool configure(CompilerInvocation &invocation, Language language, llvm::MemoryBu
   return true;
 }
 
+IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemOf(const Options &options) {
+  if (options.memoryFiles.empty()) return llvm::vfs::getRealFileSystem();
+  auto all = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  all->pushOverlay(memory);
+  // It keeps the first file at each path.
+  for (const auto &[path, content] : llvm::reverse(options.memoryFiles))
+    if (const std::filesystem::path normal = normalPath(path); normal.has_filename())
+      memory->addFileNoOwn(normal.native(), 0, {content, path});
+  return all;
+}
+
 Unit compile(Language language, llvm::MemoryBufferRef file, const Request &request) {
   auto invocation = std::make_shared<CompilerInvocation>();
   if (!configure(*invocation, language, file, request)) return {};
@@ -153,7 +167,7 @@ Unit compile(Language language, llvm::MemoryBufferRef file, const Request &reque
   llvm::raw_string_ostream out(text);
   MessageCollector messages(out, invocation->getDiagnosticOpts(), request.diagnostics);
   CompilerInstance compiler(invocation);
-  compiler.createVirtualFileSystem();
+  compiler.createVirtualFileSystem(fileSystemOf(request.options));
   compiler.createDiagnostics(&messages, /*ShouldOwnClient=*/false);
   compiler.setVerboseOutputStream(llvm::nulls());
   const auto headers = std::make_shared<AllHeaders>();

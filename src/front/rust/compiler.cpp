@@ -1,6 +1,8 @@
 #include "front/rust/compiler.h"
 
+#include "core/memory_files.h"
 #include "front/rust/crates.h"
+#include "front/rust/memory_mirror.h"
 #include "front/rust/process.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -40,14 +42,17 @@ std::string crateNameOf(StringRef path) {
 }
 
 std::vector<std::string> rustcArguments(StringRef path, const rust::Toolchain &toolchain,
-                                        const rust::ScratchFolder &scratch, const Options &options) {
+                                        const ScratchFolder &scratch, const rust::MemoryMirror &mirror, const Options &options) {
   std::vector<std::string> arguments = rust::crateFlags();
   append_values(arguments, "--crate-type=rlib", "--crate-name=" + crateNameOf(path), fullDebugInfo, "-L",
                 toolchain.cache, "--extern=unpoint", "--emit=llvm-bc,dep-info", "--out-dir", scratch.path());
   if (none_of(options.rustcFlags, [](StringRef flag) { return flag.starts_with("--edition"); }))
     arguments.emplace_back("--edition=2021");
+  if (none_of(options.rustcFlags, [](StringRef flag) { return flag.starts_with("--error-format"); }))
+    arguments.emplace_back("--error-format=json");
+  append_range(arguments, mirror.rustcFlags());
   append_range(arguments, options.rustcFlags);
-  append_values(arguments, "--", path.str());
+  append_values(arguments, "--", mirror.root());
   return arguments;
 }
 
@@ -110,12 +115,13 @@ Unit compileRust(MemoryBufferRef file, const Request &request) {
   Diagnostics &diagnostics = request.diagnostics;
   const std::optional<rust::Toolchain> toolchain = rust::findToolchain(diagnostics);
   if (!toolchain) return {};
-  const rust::ScratchFolder scratch("unpoint", diagnostics);
-  if (!scratch ||
-      !run(Tool::Rustc, rustcArguments(file.getBufferIdentifier(), *toolchain, scratch, request.options), diagnostics))
-    return {};
+  const ScratchFolder scratch("unpoint", diagnostics);
+  if (!scratch) return {};
+  const std::string path = file.getBufferIdentifier().str();
+  const rust::MemoryMirror mirror(path, scratch, request.options, diagnostics);
+  if (!run(Tool::Rustc, rustcArguments(path, *toolchain, scratch, mirror, request.options), diagnostics)) return {};
 
-  const std::string stem = scratch / crateNameOf(file.getBufferIdentifier());
+  const std::string stem = scratch / crateNameOf(path);
   const auto bitcode = MemoryBuffer::getFile(stem + ".bc");
   auto module = bitcode ? parseBitcodeFile(**bitcode, request.context) : errorCodeToError(bitcode.getError());
   if (!module) {
@@ -124,12 +130,17 @@ Unit compileRust(MemoryBufferRef file, const Request &request) {
   }
   Unit unit = rust::assemble(std::move(*module), {toolchain->cache + "/libunpoint.rlib"}, *toolchain, request);
   unit.dependencies = readDependencies(stem + ".d");
+  std::erase_if(unit.dependencies, [&](const std::string &dependency) { return mirror.holds(dependency); });
   return unit;
 }
 
 Unit compileCargo(MemoryBufferRef manifest, const Request &request) {
   Diagnostics &diagnostics = request.diagnostics;
   const std::string path = manifest.getBufferIdentifier().str();
+  if (findMemoryFile(request.options, path)) {
+    diagnostics.error({path}, "Cargo cannot build a package that is in memory");
+    return {};
+  }
   const std::optional<rust::Toolchain> toolchain = rust::findToolchain(diagnostics);
   if (!toolchain) return {};
   const std::optional<std::string> workspace = run(

@@ -1,6 +1,9 @@
 #include "front/rust/process.h"
 
-#include <llvm/Support/FileSystem.h>
+#include "core/scratch_folder.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
@@ -26,18 +29,37 @@ SmallVector<StringRef> environmentWith(ArrayRef<std::string> variables) {
   return all;
 }
 
-} // namespace
+SourcePosition primaryPositionOf(const json::Object &message) {
+  if (const json::Array *spans = message.getArray("spans"))
+    for (const json::Value &value : *spans)
+      if (const json::Object *span = value.getAsObject(); span && span->getBoolean("is_primary").value_or(false))
+        return {span->getString("file_name").value_or("").str(),
+                static_cast<uint32_t>(span->getInteger("line_start").value_or(0)),
+                static_cast<uint32_t>(span->getInteger("column_start").value_or(0))};
+  return {};
+}
 
-ScratchFolder::ScratchFolder(const Twine &prefix, Diagnostics &diagnostics) {
-  if (const std::error_code error = sys::fs::createUniqueDirectory(prefix, folder)) {
-    diagnostics.error({}, concat("cannot create the folder '", path(), "': ", error.message()));
-    folder.clear();
+/// A line of `rustc --error-format=json` is one message. All other text together is another, about no place.
+void addMessages(StringRef printed, bool hasFailed, Diagnostics &diagnostics) {
+  const Severity worst = hasFailed ? Severity::Error : Severity::Warning;
+  std::string text;
+  for (const StringRef line : split(printed, '\n')) {
+    const std::optional<json::Value> value = expectedToOptional(json::parse(line));
+    const json::Object *message = value ? value->getAsObject() : nullptr;
+    if (!message || !message->getString("rendered")) {
+      text += concat(line, '\n');
+      continue;
+    }
+    const StringRef level = message->getString("level").value_or("");
+    const Severity severity = level == "warning" ? Severity::Warning : Severity::Note;
+    diagnostics.add({level.starts_with("error") ? worst : severity, primaryPositionOf(*message),
+                     message->getString("message").value_or("").str(), message->getString("rendered")->str()});
   }
+  if (const StringRef rest = StringRef(text).rtrim('\n'); !rest.empty())
+    diagnostics.add({.severity = worst, .message = rest.str(), .rendered = concat(rest, '\n')});
 }
 
-ScratchFolder::~ScratchFolder() {
-  if (*this) std::ignore = sys::fs::remove_directories(folder);
-}
+} // namespace
 
 std::optional<std::string> run(Tool tool, ArrayRef<std::string> arguments, Diagnostics &diagnostics,
                                ArrayRef<std::string> variables) {
@@ -60,11 +82,9 @@ std::optional<std::string> run(Tool tool, ArrayRef<std::string> arguments, Diagn
   const int status =
       sys::ExecuteAndWait(*program, command, environmentWith(variables), {"", output, messages}, 0, 0, &failure);
 
-  const std::string text = contentOf(messages);
-  if (!text.empty())
-    diagnostics.add({.severity = status ? Severity::Error : Severity::Warning, .message = text, .rendered = text});
+  addMessages(contentOf(messages), status != 0, diagnostics);
   if (status == 0) return contentOf(output);
-  if (text.empty()) diagnostics.error({}, concat('\'', name, "' failed", failure.empty() ? "" : ": ", failure));
+  if (!diagnostics.failed()) diagnostics.error({}, concat('\'', name, "' failed", failure.empty() ? "" : ": ", failure));
   return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #include "front/rust/toolchain.h"
 
 #include "core/resources.h"
+#include "core/scratch_folder.h"
 #include "front/rust/process.h"
 #include "guest_crates.h"
 
