@@ -1,11 +1,13 @@
 # The usual tasks. Each installs what it needs first; docs/development.md shows how to use CMake alone.
 PRESET ?= release
+PREFIX ?= /usr/local
 SEEDS ?= 1 1000
 # More arguments for tests/compare.py or bench/bench.py, as in `make csmith SEEDS='1 50' WITH=--flags=-O0`.
 WITH ?=
 
 .PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases text-cases crates wgpu-example clean
 .PHONY: maths built-ins darktable hashcat subgroups mlx-answers pictures textures
+.PHONY: install packages test-packages stress
 .NOTPARALLEL:
 
 all:
@@ -18,6 +20,20 @@ demo: all
 	build/unpoint run examples/raytracer.cpp --threads 800,450 --arg image=zeros:1440000 \
 	  --arg width=800 --arg height=450 --arg samples=16 --save image=build/demo.png
 	@echo "The picture is in build/demo.png"
+
+install: all
+	cmake --install build --strip --prefix "$(PREFIX)"
+
+packages: all
+	@scripts/setup.sh packages
+	cd build && cpack
+
+test-packages: packages
+	@scripts/setup.sh run
+	tests/product/packages.sh deb tarball fetch
+
+stress: test-programs
+	tests/product/stress.sh
 
 test-programs:
 	@scripts/setup.sh test

@@ -1,6 +1,3 @@
-# Headers and libraries that the compiler reads at run time are laid out here, beside the program.
-set(UNPOINT_RESOURCE_DIR ${PROJECT_BINARY_DIR}/share/unpoint)
-
 add_library(unpoint_settings INTERFACE)
 target_include_directories(unpoint_settings INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(unpoint_settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers

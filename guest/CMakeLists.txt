@@ -1,12 +1,12 @@
 # Lays out what kernels compile against in UNPOINT_RESOURCE_DIR.
-find_program(GUEST_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-find_program(GUEST_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-find_path(CLANG_HEADER_DIR opencl-c-base.h HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include REQUIRED)
-find_file(LIBCLC_BITCODE nvptx64--.bc HINTS ${LLVM_INSTALL_PREFIX} PATH_SUFFIXES lib/clc lib64/clc share/clc
+find_program(UNPOINT_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(UNPOINT_LLVM_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_path(UNPOINT_CLANG_HEADERS opencl-c-base.h HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include REQUIRED)
+find_file(UNPOINT_LIBCLC nvptx64--.bc HINTS ${LLVM_INSTALL_PREFIX} PATH_SUFFIXES lib/clc lib64/clc share/clc
           PATHS /usr REQUIRED)
 
 file(MAKE_DIRECTORY ${UNPOINT_RESOURCE_DIR}/lib)
-file(CREATE_LINK ${CLANG_HEADER_DIR} ${UNPOINT_RESOURCE_DIR}/clang SYMBOLIC)
+file(CREATE_LINK ${UNPOINT_CLANG_HEADERS} ${UNPOINT_RESOURCE_DIR}/clang SYMBOLIC)
 file(GLOB_RECURSE headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS include/* overlay/*)
 foreach(header ${headers})
   configure_file(${header} ${UNPOINT_RESOURCE_DIR}/${header} COPYONLY)
@@ -23,6 +23,7 @@ endforeach()
 set(UNPOINT_GUEST_CRATES_HASH ${crates_hash} PARENT_SCOPE)
 
 add_custom_target(unpoint_guest)
+set(built_ins)
 
 # unpoint_guest_library(NAME SOURCES file... [OPTIONS flag...] [BUILT_INS]) builds C and OpenCL C files into
 # lib/NAME.bc, or with BUILT_INS into a part of lib/built-ins.
@@ -35,7 +36,7 @@ function(unpoint_guest_library name)
     cmake_path(GET source FILENAME file)
     set(part ${CMAKE_CURRENT_BINARY_DIR}/${name}.${file}.bc)
     add_custom_command(OUTPUT ${part} DEPENDS ${source} DEPFILE ${part}.d VERBATIM
-      COMMAND ${GUEST_CLANG} --target=nvptx64 -O2 -ffreestanding -ffp-contract=off -fno-math-errno -fno-vectorize
+      COMMAND ${UNPOINT_CLANG} --target=nvptx64 -O2 -ffreestanding -ffp-contract=off -fno-math-errno -fno-vectorize
               -fno-slp-vectorize -fno-unroll-loops -fno-discard-value-names -Wall -Wextra -D__UNPOINT__
               -I${PROJECT_SOURCE_DIR}/guest/include ${ARG_OPTIONS} -MD -MF ${part}.d -emit-llvm -c ${source} -o ${part})
     list(APPEND parts ${part})
@@ -45,7 +46,7 @@ function(unpoint_guest_library name)
     return()
   endif()
   set(library ${UNPOINT_RESOURCE_DIR}/lib/${name}.bc)
-  add_custom_command(OUTPUT ${library} DEPENDS ${parts} COMMAND ${GUEST_LINK} ${parts} -o ${library} VERBATIM)
+  add_custom_command(OUTPUT ${library} DEPENDS ${parts} COMMAND ${UNPOINT_LLVM_LINK} ${parts} -o ${library} VERBATIM)
   add_custom_target(unpoint_guest_${name} DEPENDS ${library})
   add_dependencies(unpoint_guest unpoint_guest_${name})
 endfunction()
@@ -74,11 +75,12 @@ unpoint_guest_library(halves BUILT_INS OPTIONS ${opencl_options} SOURCES opencl/
 unpoint_guest_library(maths BUILT_INS SOURCES maths/gamma.c maths/logarithms.c maths/trigonometry.c)
 unpoint_guest_library(corrections BUILT_INS SOURCES maths/corrections.cl)
 
-add_executable(shard_library tools/shard_library.cpp ${PROJECT_SOURCE_DIR}/src/ir/extract.cpp)
-set_target_properties(shard_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(shard_library PRIVATE unpoint_settings unpoint_llvm_headers LLVMBitReader LLVMBitWriter LLVMLinker)
-add_custom_command(OUTPUT built-ins.stamp DEPENDS shard_library ${LIBCLC_BITCODE} ${built_ins} VERBATIM
-  COMMAND shard_library ${UNPOINT_RESOURCE_DIR}/lib/built-ins ${LIBCLC_BITCODE} ${built_ins}
+add_executable(unpoint_shard_library tools/shard_library.cpp ${PROJECT_SOURCE_DIR}/src/ir/extract.cpp)
+set_target_properties(unpoint_shard_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(unpoint_shard_library PRIVATE unpoint_settings unpoint_llvm_headers
+                                                    LLVMBitReader LLVMBitWriter LLVMLinker)
+add_custom_command(OUTPUT built-ins.stamp DEPENDS unpoint_shard_library ${UNPOINT_LIBCLC} ${built_ins} VERBATIM
+  COMMAND unpoint_shard_library ${UNPOINT_RESOURCE_DIR}/lib/built-ins ${UNPOINT_LIBCLC} ${built_ins}
   COMMAND ${CMAKE_COMMAND} -E touch built-ins.stamp)
 add_custom_target(unpoint_guest_built_ins DEPENDS built-ins.stamp)
 add_dependencies(unpoint_guest unpoint_guest_built_ins)

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs whatever is missing on Debian 12. Running it again changes nothing.
 #
-#   scripts/setup.sh build|run|test|pictures|lint...
+#   scripts/setup.sh build|run|packages|test|pictures|lint...
 #
 # Debian's packages go into the system, through sudo if need be. The rest goes into $UNPOINT_CACHE, by default
 # ~/.cache/unpoint, which all checkouts share.
@@ -15,7 +15,9 @@ build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev li
 # chromium-common holds SwiftShader, the software driver that `unpoint run` falls back to.
 run_packages=(libvulkan1 chromium-common)
 test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev
-               libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time)
+               libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
+               groff-base pkg-config)
+packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-22 clang-tidy-22 python3-venv)
 conda_packages=(mesa-lavapipe spirv-tools glslang)
 node_packages=(webgpu@0.6.2 playwright-core@1.64.1 pngjs@7.0.0)
@@ -109,7 +111,7 @@ set_up_tests() {
 }
 
 usage() {
-  echo "usage: $0 build|run|test|pictures|lint..." >&2
+  echo "usage: $0 build|run|packages|test|pictures|lint..." >&2
   exit 2
 }
 
@@ -121,6 +123,7 @@ for part; do
   case $part in
     build) install_debian "${build_packages[@]}" ;;
     run) install_debian "${run_packages[@]}" ;;
+    packages) install_debian "${packaging_packages[@]}" ;;
     test) set_up_tests ;;
     pictures)
       install_debian pocl-opencl-icd ocl-icd-libopencl1

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/embed.h"
 #include "cli/output_files.h"
 #include "core/text.h"
 
@@ -93,9 +94,11 @@ Status compileCommand(const Request &request) {
   options.freeMemory = false;
   Result result = compile(request.inputs, options);
   if (!report(result)) return result.status;
-  std::vector<OutputFile> outputs = {{request.output, std::move(result.code)}};
-  if (!request.reflection.empty())
-    outputs.push_back({request.reflection, reflectionJson(result.entries, request.options.target)});
+  std::vector<OutputFile> outputs = {{request.output, result.code}};
+  const auto reflection = [&] { return reflectionJson(result.entries, options.target); };
+  if (!request.reflection.empty()) outputs.push_back({request.reflection, reflection()});
+  if (const std::string &header = request.embedding; !header.empty())
+    outputs.push_back({header, embeddingHeader(header, options.target, result.code, reflection())});
   if (request.writeDependencies) outputs.push_back({request.dependencyFile, dependencyRule(request, result)});
   result.dependencies.insert(result.dependencies.end(), request.inputs.begin(), request.inputs.end());
   writeOutputs(outputs, result.dependencies);

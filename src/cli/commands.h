@@ -12,6 +12,7 @@ Status inspectCommand(const Request &request);
 Status passCommand(const Request &request);
 Status runCommand(const Request &request);
 Status devicesCommand();
+Status serveCommand();
 
 /// Prints the log and the diagnostics, and says whether the request was done.
 bool report(const Result &result);

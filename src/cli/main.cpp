@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/failure.h"
 #include "cli/heap.h"
+#include "cli/help.h"
 #include "cli/output_files.h"
 #include "unpoint/metal_library.h"
 #include "unpoint/runtime.h"
@@ -49,7 +50,10 @@ Status execute(const Request &request) {
   case Command::Pass: return passCommand(request);
   case Command::Run: return runCommand(request);
   case Command::Devices: return devicesCommand();
+  case Command::Serve: return serveCommand();
   case Command::Help: printOut(helpText()); break;
+  case Command::Manual: printOut(manualPage()); break;
+  case Command::Complete: printOut(completions(request.inputs)); break;
   case Command::Version: printOut("unpoint " UNPOINT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n"); break;
   }
   return Status::Done;

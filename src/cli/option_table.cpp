@@ -219,6 +219,8 @@ std::vector<Option> rustOptions() {
 std::vector<Option> compileOptions() {
   return {
       {"--reflect", "PATH", "Write the reflection JSON", [](Use use) { use.request.reflection = use.value; }},
+      {"--embed", "NAME.h", "Write a C header with the shader and its reflection as arrays",
+       [](Use use) { use.request.embedding = use.value; }},
       {"--jobs", "N", "Threads that compile entry points (default: one for each core)",
        [](Use use) { use.request.jobs = positive(use, use.value, "a number"); }},
       {"-MD", "", "Write a Make dependency file: OUT with the extension .d",
@@ -232,7 +234,7 @@ std::vector<Option> outputOptions() {
   return {
       {"-o", "OUT", "The output file, - for standard output, or a folder for a Metal library",
        [](Use use) { use.request.output = use.value; }},
-      {"--target", "NAME", "spirv, wgsl, glsl, hlsl or msl (default: from OUT's extension)", setTarget},
+      {"--target", "spirv|wgsl|glsl|hlsl|msl", "The output's language (default: from OUT's extension)", setTarget},
   };
 }
 

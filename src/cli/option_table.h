@@ -1,4 +1,4 @@
-// Every option, stated once for both the parser and the help text.
+// Every option, stated once for the command line, the C library, the help text, the manual page and completion.
 #pragma once
 
 #include "cli/request.h"

@@ -14,25 +14,23 @@ namespace {
 
 using llvm::StringRef;
 
-struct CommandSyntax {
-  Command command;
-  StringRef name;
-  StringRef operands;
+constexpr CommandSyntax commands[] = {
+    {Command::Compile, "compile", "FILE... -o OUT [options]", "Link the files, and write a shader"},
+    {Command::Run, "run", "FILE... --threads X[,Y[,Z]] --arg NAME=VALUE... [--save NAME=PATH...] [options]",
+     "Compile for a Vulkan device, and run there"},
+    {Command::Inspect, "inspect", "FILE... [--json] [options]", "List the entry points and their arguments"},
+    {Command::Pass, "pass", "NAME[,NAME...] FILE [options]", "Run passes on a text file of LLVM IR or shader IR"},
+    {Command::Devices, "devices", "", "List the Vulkan devices"},
+    {Command::Help, "--help", "", "List the commands and options"},
+    {Command::Manual, "--manual", "", "Print the manual page, for `man -l -`"},
+    {Command::Version, "--version", "", "Print the versions of Unpoint and LLVM"},
+    {Command::Complete, "complete", "WORD..."},
+    {Command::Serve, "serve"},
 };
-
-constexpr std::array<CommandSyntax, 7> commands = {{
-    {Command::Compile, "compile", "FILE... -o OUT [options]"},
-    {Command::Run, "run", "FILE... --threads X[,Y[,Z]] --arg NAME=VALUE... [--save NAME=PATH...] [options]"},
-    {Command::Inspect, "inspect", "FILE... [--json] [options]"},
-    {Command::Pass, "pass", "NAME[,NAME...] FILE [options]"},
-    {Command::Devices, "devices", ""},
-    {Command::Help, "--help", ""},
-    {Command::Version, "--version", ""},
-}};
 
 const CommandSyntax &commandNamed(StringRef name) {
   for (const CommandSyntax &syntax : commands)
-    if (syntax.name == name) return syntax;
+    if (StringRef(syntax.name) == name) return syntax;
   wrongUsage("unknown command '", name, "'; see `unpoint --help`");
 }
 
@@ -99,6 +97,7 @@ void completeCompile(Request &request) {
   if (request.output.empty()) wrongUsage("compile needs an output: -o OUT");
   request.intoFolder = wantsFolder(request);
   if (request.intoFolder && request.writeDependencies) wrongUsage("-MD and -MF need one output file, not a folder");
+  if (request.intoFolder && !request.embedding.empty()) wrongUsage("--embed needs one output file, not a folder");
   if (!request.target && !request.intoFolder) request.target = targetOfOutput(request.output);
   if (request.writeDependencies && request.dependencyFile.empty()) {
     if (request.output == "-") wrongUsage("-MD needs -MF when the output is standard output");
@@ -115,17 +114,8 @@ void completePass(Request &request) {
   if (request.output.empty()) request.output = "-";
 }
 
-/// Checks that nothing is missing, and fills in the defaults that depend on other options.
-void complete(Request &request) {
-  if (request.command == Command::Version) return;
-  if (request.command == Command::Devices) {
-    if (!request.inputs.empty()) wrongUsage("devices takes no files");
-    return;
-  }
-  if (request.inputs.empty()) wrongUsage("no input files");
-  if (request.command == Command::Compile) completeCompile(request);
-  if (request.command == Command::Pass) completePass(request);
-  if (request.command == Command::Run && !request.threads) wrongUsage("run needs --threads X[,Y[,Z]]");
+/// What the command line and the C library both need.
+void completeOptions(Request &request) {
   if (!request.derivativesNamed && (request.checkGradients || !request.options.derivatives.empty()))
     wrongUsage(request.checkGradients ? "--check-gradients needs" : "--of and --wrt need",
                " --differentiate forward or --differentiate reverse");
@@ -133,14 +123,31 @@ void complete(Request &request) {
   request.options.features = request.features.value_or(FeatureSet());
 }
 
+/// Checks that nothing is missing, and fills in the defaults that depend on other options.
+void complete(Request &request, const CommandSyntax &syntax) {
+  if (request.command == Command::Version) return;
+  if (syntax.operands.empty()) {
+    if (!request.inputs.empty()) wrongUsage(syntax.name, " takes no files");
+    return;
+  }
+  if (request.inputs.empty()) wrongUsage("no input files");
+  if (request.command == Command::Compile) completeCompile(request);
+  if (request.command == Command::Pass) completePass(request);
+  if (request.command == Command::Run && !request.threads) wrongUsage("run needs --threads X[,Y[,Z]]");
+  completeOptions(request);
+}
+
 bool asksForHelp(StringRef word) { return word == "--help" || word == "-h"; }
 
 } // namespace
+
+std::span<const CommandSyntax> commandSyntaxes() { return commands; }
 
 Request parseCommandLine(std::span<const char *const> words) {
   if (words.empty()) wrongUsage("no command; see `unpoint --help`");
   if (asksForHelp(words[0])) return {};
   const CommandSyntax &syntax = commandNamed(words[0]);
+  if (syntax.command == Command::Complete) return {syntax.command, {words.begin() + 1, words.end()}};
   Request request{.command = syntax.command};
   for (size_t next = 1; next < words.size();) {
     const StringRef word = words[next];
@@ -154,25 +161,24 @@ Request parseCommandLine(std::span<const char *const> words) {
     else
       request.inputs.emplace_back(words[next++]);
   }
-  complete(request);
+  complete(request, syntax);
   return request;
 }
 
-std::string helpText() {
-  constexpr size_t helpColumn = 30;
-  std::string text = "Unpoint compiles ordinary code with pointers to shaders.\n\nUsage:\n";
-  for (const CommandSyntax &syntax : commands)
-    text += concat("  unpoint ", syntax.name, syntax.operands.empty() ? "" : " ", syntax.operands, '\n');
-  for (const OptionGroup &group : optionGroups()) {
-    if (group.title.empty()) continue;
-    text += concat('\n', group.title, ":\n");
-    for (const Option &option : group.options) {
-      std::string line = concat("  ", option.name, ' ', option.placeholder);
-      line.resize(std::max(helpColumn, line.size() + 1), ' ');
-      text += concat(line, option.help, '\n');
-    }
+Options parseLibraryOptions(std::span<const std::string> words) {
+  std::vector<const char *> strings;
+  for (const std::string &word : words) strings.push_back(word.c_str());
+  Request request{.command = Command::Compile};
+  for (size_t next = 0; next < words.size();) {
+    const std::string &word = words[next];
+    next += applyOption(std::span(strings).subspan(next), commandNamed("compile"), request);
+    if (request.writeDependencies ||
+        !concat(request.output, request.reflection, request.embedding, request.dependencyTarget).empty())
+      wrongUsage("the library writes no files, so it does not take '", word, "'");
   }
-  return text + "\nExit status: 0 done, 1 input refused or kernel trapped, 2 wrong usage, 70 a bug in the compiler.\n";
+  completeOptions(request);
+  request.options.jobs = request.jobs;
+  return request.options;
 }
 
 } // namespace unpoint::cli

@@ -10,7 +10,16 @@
 
 namespace unpoint::cli {
 
-enum class Command : uint8_t { Compile, Run, Inspect, Pass, Devices, Help, Version };
+enum class Command : uint8_t { Compile, Run, Inspect, Pass, Devices, Help, Version, Manual, Complete, Serve };
+
+struct CommandSyntax {
+  Command command;
+  std::string_view name;
+  std::string_view operands;
+  std::string_view help; ///< empty if it is for other programs to call
+};
+
+std::span<const CommandSyntax> commandSyntaxes();
 
 /// `NAME=VALUE`
 using Assignment = std::pair<std::string, std::string>;
@@ -26,6 +35,7 @@ struct Request {
   bool intoFolder = false; ///< the input is a Metal library, and the output a folder
   uint32_t jobs = 0;       ///< 0: one for each core
   std::string reflection;
+  std::string embedding;
   bool writeDependencies = false;
   std::string dependencyFile;
   std::string dependencyTarget;
@@ -47,6 +57,7 @@ struct Request {
 /// `words` is the command line without the program's name. Throws a `Failure` on wrong usage.
 Request parseCommandLine(std::span<const char *const> words);
 
-std::string helpText();
+/// The options of `compile`, for a job of the C library, which has its own inputs and writes no files.
+Options parseLibraryOptions(std::span<const std::string> words);
 
 } // namespace unpoint::cli

@@ -126,7 +126,8 @@ Result compile(std::span<const std::string> paths, const Options &options) {
 }
 
 Result inspect(std::span<const std::string> paths, const Options &options) {
-  if (paths.size() == 1 && isMetalLibrary(paths.front(), options)) return MetalLibrary(paths.front(), options).inspect();
+  if (paths.size() == 1 && isMetalLibrary(paths.front(), options))
+    return MetalLibrary(paths.front(), options).inspect();
   return driver::serve(options, [&](Request &request) {
     llvm::LLVMContext llvm;
     loadFiles(paths, llvm, request);

@@ -1,8 +1,9 @@
 # Clang's CMake package would link the shared LLVM, which takes longer to load than a kernel takes to compile.
+set(clang_libraries)
 foreach(part CodeGen Frontend Options Parse Serialization Sema APINotes Analysis AnalysisLifetimeSafety ASTMatchers Edit
              AST Lex Basic Support)
-  find_library(CLANG_${part}_LIBRARY libclang${part}.a HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
-  list(APPEND clang_libraries ${CLANG_${part}_LIBRARY})
+  find_library(UNPOINT_CLANG_${part}_LIBRARY libclang${part}.a HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+  list(APPEND clang_libraries ${UNPOINT_CLANG_${part}_LIBRARY})
 endforeach()
 
 unpoint_component(front LLVM DEPENDS unpoint_core unpoint_ir ${clang_libraries}

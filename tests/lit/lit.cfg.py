@@ -38,6 +38,8 @@ config.substitutions += [
     ("%text-targets", f"{sys.executable} {tests / 'lit/Inputs/text_targets.py'}"),
     ("%node-packages", str(tools.NODE_PACKAGES)),
     ("%examples", str(tests.parent / "examples")),
+    ("%build", str(build)),
+    ("%host-cc", f"clang -Wall -Werror -I {root / 'include'} -L {build} -Wl,-rpath,{build} -lunpoint"),
     ("%bench", str(root / "bench/bench.py")),
 ]
 config.environment["PATH"] = tools.search_path()

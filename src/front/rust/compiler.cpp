@@ -41,8 +41,8 @@ std::string crateNameOf(StringRef path) {
   return name.empty() || name == "core" || name == "std" || name == "unpoint" ? name + "_kernel" : name;
 }
 
-std::vector<std::string> rustcArguments(StringRef path, const rust::Toolchain &toolchain,
-                                        const ScratchFolder &scratch, const rust::MemoryMirror &mirror, const Options &options) {
+std::vector<std::string> rustcArguments(StringRef path, const rust::Toolchain &toolchain, const ScratchFolder &scratch,
+                                        const rust::MemoryMirror &mirror, const Options &options) {
   std::vector<std::string> arguments = rust::crateFlags();
   append_values(arguments, "--crate-type=rlib", "--crate-name=" + crateNameOf(path), fullDebugInfo, "-L",
                 toolchain.cache, "--extern=unpoint", "--emit=llvm-bc,dep-info", "--out-dir", scratch.path());

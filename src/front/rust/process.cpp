@@ -84,7 +84,8 @@ std::optional<std::string> run(Tool tool, ArrayRef<std::string> arguments, Diagn
 
   addMessages(contentOf(messages), status != 0, diagnostics);
   if (status == 0) return contentOf(output);
-  if (!diagnostics.failed()) diagnostics.error({}, concat('\'', name, "' failed", failure.empty() ? "" : ": ", failure));
+  if (!diagnostics.failed())
+    diagnostics.error({}, concat('\'', name, "' failed", failure.empty() ? "" : ": ", failure));
   return std::nullopt;
 }
 

@@ -1,0 +1,17 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(unpoint_library SHARED ${sources})
+add_library(Unpoint::library ALIAS unpoint_library)
+add_dependencies(unpoint_library unpoint)
+set_target_properties(unpoint_library PROPERTIES OUTPUT_NAME unpoint EXPORT_NAME library VERSION ${PROJECT_VERSION}
+  SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(unpoint_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(unpoint_library PRIVATE unpoint_settings)
+
+file(RELATIVE_PATH library_to_program /${UNPOINT_INSTALL_LIBDIR} /${UNPOINT_INSTALL_BINDIR}/unpoint)
+target_compile_definitions(unpoint_library PRIVATE UNPOINT_VERSION="${PROJECT_VERSION}"
+                                                   UNPOINT_LIBRARY_TO_PROGRAM="${library_to_program}")
+
+# It has its own C++ library: loading the system's would shut out a newer one that the host's GPU driver brings. That
+# copy never frees its reserve for exceptions, so it stays loaded.
+target_link_options(unpoint_library PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed
+                    LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,0 +1,116 @@
+// `unpoint serve`: a worker of the C library. It compiles one job after another, as core/protocol.h describes.
+#include "cli/commands.h"
+#include "cli/failure.h"
+#include "core/memory_files.h"
+#include "core/protocol.h"
+#include "core/scratch_folder.h"
+
+#include <atomic>
+#include <csignal>
+#include <fcntl.h>
+#include <fstream>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <thread>
+#include <unistd.h>
+
+namespace unpoint::cli {
+namespace {
+
+using protocol::workerSocket;
+
+/// A worker that keeps more than this after a job is replaced, so that it does not sit idle on the memory.
+constexpr size_t largestIdleBytes = size_t{256} << 20;
+
+std::atomic<bool> isBusy = false;
+
+/// The host has cancelled the job, or has ended. The worker leads its process group, which holds rustc and Cargo too.
+void abandonOnHangUp() {
+  pollfd watched{workerSocket, POLLRDHUP};
+  TEMP_FAILURE_RETRY(poll(&watched, 1, -1));
+  isBusy.wait(false);
+  std::signal(SIGTERM, SIG_IGN);
+  kill(-getpid(), SIGTERM);
+  ScratchFolder::removeAllForGood();
+  kill(-getpid(), SIGKILL);
+}
+
+std::optional<protocol::Job> receiveJob() {
+  std::string received;
+  std::vector<char> chunk(64 << 10);
+  std::optional<protocol::Decoder> message;
+  while (!(message = protocol::wholeMessage(received))) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(workerSocket, chunk.data(), chunk.size()));
+    if (count <= 0) return std::nullopt;
+    received.append(chunk.data(), count);
+  }
+  protocol::Job job;
+  protocol::Decoder(*message).get(job.version);
+  if (job.version != protocol::version) wrongUsage("this program and libunpoint are from different releases");
+  message->get(job);
+  return job;
+}
+
+void send(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = TEMP_FAILURE_RETRY(write(workerSocket, bytes.data(), bytes.size()));
+    if (sent < 0) return; // the host has gone, as the next read tells
+    bytes.remove_prefix(sent);
+  }
+}
+
+protocol::Reply compileJob(protocol::Job job) try {
+  Options options = parseLibraryOptions(job.options);
+  options.memoryFiles = std::move(job.memoryFiles);
+  Result result = job.onlyInspect ? inspect(job.inputs, options) : compile(job.inputs, options);
+  for (Diagnostic &diagnostic : result.diagnostics) {
+    const std::string *source = findMemoryFile(options, diagnostic.position.file);
+    diagnostic.rendered = source ? render(diagnostic, *source) : render(diagnostic);
+  }
+  std::erase_if(result.dependencies, [&](const std::string &path) { return findMemoryFile(options, path); });
+  std::string reflection;
+  if (result.status == Status::Done)
+    reflection = job.onlyInspect ? inspectionJson(result.entries) : reflectionJson(result.entries, options.target);
+  return {result.status,         std::move(result.code),        std::move(reflection),
+          std::move(result.log), std::move(result.diagnostics), std::move(result.dependencies)};
+} catch (const Failure &failure) {
+  Diagnostic error{.message = failure.what()};
+  error.rendered = render(error);
+  return {.status = failure.status, .diagnostics = {error}};
+}
+
+size_t ownBytes() {
+  size_t mapped = 0;
+  size_t resident = 0;
+  size_t shared = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident >> shared;
+  return (resident - shared) * getpagesize();
+}
+
+} // namespace
+
+Status serveCommand() {
+  if (getsid(0) != getpid() || isfdtype(workerSocket, S_IFSOCK) != 1) wrongUsage("serve is for libunpoint to start");
+  fcntl(workerSocket, F_SETFD, FD_CLOEXEC);
+  std::thread(abandonOnHangUp).detach();
+
+  while (true) {
+    // An idle worker must not keep the host's folder from being unmounted. It stays here if that cannot be entered.
+    std::error_code ignored;
+    std::filesystem::current_path("/", ignored);
+    std::optional<protocol::Job> job = receiveJob();
+    // Not the quick exit of other commands, so that a leak checker gets its turn.
+    if (!job) std::exit(EXIT_SUCCESS);
+    isBusy = true;
+    isBusy.notify_one();
+    std::filesystem::current_path(job->workingFolder, ignored);
+    protocol::Reply reply = compileJob(std::move(*job));
+    // LLVM is built without exceptions, so one that has passed through it may have left it in any state.
+    reply.isLast = reply.status == Status::InternalError || ownBytes() > largestIdleBytes;
+    isBusy = false;
+    send(protocol::encode(reply));
+  }
+}
+
+} // namespace unpoint::cli

@@ -1,0 +1,34 @@
+#!/bin/bash
+# Compiles COUNT kernels on four threads through the C API, twice. Needs a finished build in build/.
+#
+#   tests/product/stress.sh [COUNT]
+#
+# First the host and all of the library's sources are built with ThreadSanitizer. Then they are built with Address-,
+# Leak- and UndefinedBehaviorSanitizer, and LeakSanitizer is loaded into each worker as well.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+count=${1:-1000}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# stress SANITIZERS PROGRAM
+stress() {
+  local flags=("-fsanitize=$1" -fno-sanitize-recover=all -gline-tables-only -Iinclude)
+  clang-22 "${flags[@]}" -c tests/product/stress.c -o "$scratch/stress.o"
+  clang++-22 "${flags[@]}" -std=c++20 -Isrc '-DUNPOINT_VERSION=""' '-DUNPOINT_LIBRARY_TO_PROGRAM=""' src/api/*.cpp \
+    "$scratch/stress.o" -o "$scratch/stress"
+  echo -n "$1: "
+  "$scratch/stress" "$count" "$2"
+}
+
+stress thread build/unpoint
+
+# With `log_threads`, each worker that is checked leaves a log, even if it is clean.
+cat >"$scratch/worker" <<'END'
+#!/bin/sh
+LD_PRELOAD=$LEAK_CHECKER LSAN_OPTIONS="log_path='$0.log':log_threads=1" exec "$PROGRAM" "$@"
+END
+chmod +x "$scratch/worker"
+LEAK_CHECKER=$(clang-22 -print-file-name=liblsan.so) PROGRAM=$PWD/build/unpoint stress address,undefined "$scratch/worker"
+if grep -h -A 40 'ERROR\|fatal' "$scratch"/worker.log.*; then exit 1; fi
+echo "no leak in $(grep -l 'Processing thread' "$scratch"/worker.log.* | wc -l) workers"
