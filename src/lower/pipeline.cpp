@@ -1,5 +1,7 @@
 #include "lower/pipeline.h"
 
+#include "lower/autodiff/differentiate.h"
+#include "lower/autodiff/marks.h"
 #include "lower/calls/clone_by_region.h"
 #include "lower/calls/dynamic_stack.h"
 #include "lower/calls/indirect_calls.h"
@@ -72,6 +74,7 @@ constexpr Step steps[] = {
     {"call-constructors", callConstructors},
     {"skip-surplus-invocations", skipSurplusInvocations},
     {"replace-known-functions", replaceKnownFunctions},
+    {"declare-derivative-marks", declareDerivativeMarks},
     // These come before any optimization, which would move subgroup operations out of loops, copy barriers into
     // branches and delete bad accesses.
     {"keep-in-turns", keepInTurns},
@@ -87,6 +90,9 @@ constexpr Step steps[] = {
 
     // Once inlining has shown which texture and sampler most accesses mean.
     {.name = "lower-textures", .run = lowerTextures, .needs = directCalls},
+
+    // While floats are still floats, and maths functions still calls.
+    {.name = "differentiate", .run = differentiate, .needs = directCalls},
 
     // After optimization has folded and dropped what it can, and before the library's tables have to be lowered.
     {"expand-prints", expandPrints},

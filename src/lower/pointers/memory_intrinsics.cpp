@@ -20,8 +20,8 @@ constexpr uint64_t maxStraightBytes = 256;
 
 class Expander {
 public:
-  Expander(MemIntrinsic &call, const Offsets &offsets)
-      : call(call), copy(dyn_cast<MemTransferInst>(&call)),
+  Expander(MemIntrinsic &call, const Offsets &offsets, unsigned elementSize)
+      : call(call), copy(dyn_cast<MemTransferInst>(&call)), elementSize(elementSize),
         builder(call.getContext(), InstSimplifyFolder(call.getDataLayout())),
         toAlignment(std::max(call.getDestAlign().valueOrOne(), offsets.of(*call.getRawDest()).alignment())) {
     if (copy)
@@ -93,7 +93,7 @@ private:
     moved->addIncoming(next, body);
 
     builder.SetInsertPoint(plain.CreateBr(test));
-    Type *piece = builder.getIntNTy(8 * run.size);
+    Type *piece = ArrayType::get(builder.getInt8Ty(), run.size);
     Value *from = copy ? builder.CreateInBoundsGEP(piece, source(run.start), nth) : nullptr;
     Value *value = read(from, run.size, run.from);
     builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(piece, destination(run.start), nth), run.to,
@@ -102,7 +102,10 @@ private:
   }
 
   /// Bytes up to a word of the destination, then words, then the bytes that are left.
-  std::array<Run, 3> divide(Value *length) {
+  SmallVector<Run, 3> divide(Value *length) {
+    if (elementSize)
+      return {{builder.getInt32(0), builder.CreateUDiv(length, builder.getInt32(elementSize)), elementSize,
+               commonAlignment(toAlignment, elementSize), commonAlignment(fromAlignment, elementSize)}};
     Value *head = builder.getInt32(0);
     Align from = std::min(fromAlignment, Align(4));
     if (toAlignment < 4) {
@@ -113,13 +116,13 @@ private:
     Value *rest = builder.CreateSub(length, head);
     Value *words = builder.CreateLShr(rest, 2);
     Value *tail = builder.CreateAnd(rest, 3);
-    return {{{builder.getInt32(0), head, 1, Align(1), Align(1)},
-             {head, words, 4, Align(4), from},
-             {builder.CreateSub(length, tail), tail, 1, Align(1), Align(1)}}};
+    return {{builder.getInt32(0), head, 1, Align(1), Align(1)},
+            {head, words, 4, Align(4), from},
+            {builder.CreateSub(length, tail), tail, 1, Align(1), Align(1)}};
   }
 
   void moveInLoops() {
-    const std::array<Run, 3> runs = divide(builder.CreateZExtOrTrunc(call.getLength(), builder.getInt32Ty()));
+    const SmallVector<Run, 3> runs = divide(builder.CreateZExtOrTrunc(call.getLength(), builder.getInt32Ty()));
     if (isa<MemMoveInst>(call)) {
       Value *from = builder.CreateAddrSpaceCast(copy->getRawSource(), call.getRawDest()->getType());
       Instruction *upwards = nullptr;
@@ -135,6 +138,7 @@ private:
 
   MemIntrinsic &call;
   MemTransferInst *copy; ///< null for `memset`
+  unsigned elementSize;  ///< 0 if not known
   IRBuilder<InstSimplifyFolder> builder;
   Align toAlignment;
   Align fromAlignment;
@@ -143,10 +147,14 @@ private:
 } // namespace
 
 bool expandMemoryIntrinsics(Module &module, Context & /*context*/) {
+  return expandMemoryIntrinsicsBy(module, DenseMap<const Value *, unsigned>());
+}
+
+bool expandMemoryIntrinsicsBy(Module &module, const DenseMap<const Value *, unsigned> &elementSizes) {
   const std::vector<MemIntrinsic *> calls = ir::instructionsOf<MemIntrinsic>(module);
   if (calls.empty()) return false;
   const Offsets offsets(module);
-  for (MemIntrinsic *call : calls) Expander(*call, offsets).run();
+  for (MemIntrinsic *call : calls) Expander(*call, offsets, elementSizes.lookup(call)).run();
   return true;
 }
 

@@ -8,4 +8,7 @@ namespace unpoint::lower {
 /// straight line when short and in loops otherwise. Guarantees that none of them is left.
 PassFunction expandMemoryIntrinsics;
 
+/// The same, but the loop of each call in the map moves elements of that size, which must divide its length.
+bool expandMemoryIntrinsicsBy(llvm::Module &module, const llvm::DenseMap<const llvm::Value *, unsigned> &elementSizes);
+
 } // namespace unpoint::lower

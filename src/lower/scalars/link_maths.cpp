@@ -19,8 +19,8 @@ using Values = SmallVector<Value *, 3>;
 
 class MathsLinker {
 public:
-  MathsLinker(Module &module, const Context &context)
-      : module(module), context(context), builder(module.getContext()) {}
+  MathsLinker(Module &module, const Context &context, bool onlySplits)
+      : module(module), context(context), onlySplits(onlySplits), builder(module.getContext()) {}
 
   bool run() {
     bool changed = false;
@@ -107,6 +107,7 @@ private:
   }
 
   Value *scalar(StringRef name, Type *type, Values arguments) {
+    if (onlySplits) return ir::callMaths(builder, name, type, arguments);
     const bool inDouble = arguments[0]->getType()->isDoubleTy() && !context.options.demoteDoubles;
     Type *working = inDouble ? builder.getDoubleTy() : builder.getFloatTy();
     for (Value *&argument : arguments) {
@@ -186,12 +187,14 @@ private:
 
   Module &module;
   const Context &context;
+  bool onlySplits;
   IRBuilder<> builder;
   StringMap<Function *> declared;
 };
 
 } // namespace
 
-bool linkMaths(Module &module, Context &context) { return MathsLinker(module, context).run(); }
+bool linkMaths(Module &module, Context &context) { return MathsLinker(module, context, false).run(); }
+bool splitMaths(Module &module, Context &context) { return MathsLinker(module, context, true).run(); }
 
 } // namespace unpoint::lower

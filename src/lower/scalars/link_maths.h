@@ -11,4 +11,8 @@ namespace unpoint::lower {
 /// Needs direct calls. Adds tables and uses pointers, so it comes before pointers are lowered.
 bool linkMaths(llvm::Module &module, Context &context);
 
+/// Goes only half of that way: guarantees that each call of a maths function is on scalars, and that only `remquo`
+/// gives a result through a pointer.
+bool splitMaths(llvm::Module &module, Context &context);
+
 } // namespace unpoint::lower

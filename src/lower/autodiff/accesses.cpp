@@ -1,0 +1,84 @@
+#include "lower/autodiff/accesses.h"
+
+using namespace llvm;
+
+namespace unpoint::lower::autodiff {
+namespace {
+
+Value *storedBy(const Instruction &access) {
+  if (isa<LoadInst>(access)) return nullptr;
+  return access.getOperand(isa<StoreInst>(access) ? 0 : access.getNumOperands() - 1);
+}
+
+bool isNamed(const EntryPoint &entry, const std::vector<std::string> &names, size_t index) {
+  return any_of(names, [&](const std::string &name) { return findArgument(entry, name) == index; });
+}
+
+} // namespace
+
+Accesses::Accesses(Module &module, const Order &order, const Context &context, uint32_t derivative)
+    : order(order), pointsTo(module), uses(pointsTo.regions.all().size() + 1) {
+  assignRoles(context, derivative);
+  for (Instruction *instruction : order.instructions()) {
+    if (const std::optional<MemoryAccess> access = accessAt(*instruction)) {
+      const auto size = static_cast<int64_t>(module.getDataLayout().getTypeStoreSize(access->type));
+      Offset offset = pointsTo.offsets.of(*access->pointer);
+      if (offset.stride == 1) offset = offset.movedTo(static_cast<int64_t>(access->alignment.value()), 0);
+      add({instruction, access->pointer, access->type, storedBy(*instruction), size, access->alignment, offset});
+    } else if (isa<CallInst>(instruction) && instruction->mayWriteToMemory()) {
+      for (Value *argument : cast<CallInst>(instruction)->args())
+        if (argument->getType()->isPointerTy()) add({.at = instruction, .pointer = argument, .size = 1});
+    }
+  }
+  for (const Touch &touch : touches) {
+    for (const Region *region : touch.regions) {
+      if (touch.reads()) uses[region->number].readers.push_back(&touch);
+      if (touch.writes()) uses[region->number].writers.push_back(&touch);
+    }
+  }
+}
+
+void Accesses::add(Touch touch) {
+  append_range(touch.regions, pointsTo.targetsOf(*touch.pointer, touch.writes()));
+  if (touch.type) indices[touch.at] = touches.size();
+  touches.push_back(std::move(touch));
+}
+
+void Accesses::assignRoles(const Context &context, uint32_t derivative) {
+  std::map<Binding, const Region *> bound;
+  for (const Region &region : regions())
+    if (const auto *variable = dyn_cast<GlobalVariable>(region.object))
+      if (const std::optional<Binding> binding = ir::bindingOf(*variable)) bound[*binding] = &region;
+  const auto regionOf = [&](const Argument &argument) {
+    const auto found = argument.binding ? bound.find(*argument.binding) : bound.end();
+    return found == bound.end() ? nullptr : found->second;
+  };
+
+  const EntryPoint &entry = context.entry;
+  const Derivative &asked = context.options.derivatives[derivative];
+  for (const Argument &argument : entry.arguments) {
+    const Region *region = regionOf(argument);
+    if (!region) continue;
+    if (Role &own = uses[region->number].role; !own.argument) own.argument = &argument;
+    if (!argument.shadow || argument.shadow->derivative != derivative) continue;
+    const Region *original = regionOf(entry.arguments[argument.shadow->argument]);
+    if (!original) continue;
+    Role &role = uses[original->number].role;
+    role.shadow = cast<GlobalVariable>(region->object);
+    role.isOutput |= isNamed(entry, asked.of, argument.shadow->argument);
+    role.isInput |= isNamed(entry, asked.wrt, argument.shadow->argument);
+  }
+}
+
+const Touch *Accesses::at(const Value &instruction) const {
+  const auto found = indices.find(&instruction);
+  return found == indices.end() ? nullptr : &touches[found->second];
+}
+
+bool Accesses::comesBackTo(const Touch &later, const Touch &earlier) const {
+  // Through atomics, an invocation can see what another does further on.
+  const bool mayRace = later.at->isAtomic() && earlier.at->isAtomic();
+  return (mayRace || order.mayFollow(*later.at, *earlier.at)) && later.overlaps(earlier);
+}
+
+} // namespace unpoint::lower::autodiff

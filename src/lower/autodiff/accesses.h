@@ -1,0 +1,64 @@
+#pragma once
+
+#include "lower/autodiff/order.h"
+#include "lower/context.h"
+#include "lower/pointers/points_to.h"
+
+namespace unpoint::lower::autodiff {
+
+/// A load, a store, an atomic update, or a call that may write through a pointer.
+struct Touch {
+  llvm::Instruction *at;
+  llvm::Value *pointer;
+  llvm::Type *type;    ///< none for a call
+  llvm::Value *stored; ///< none for a load or a call
+  int64_t size;
+  llvm::Align alignment;
+  Offset offset;
+  llvm::SmallVector<const Region *, 2> regions;
+
+  bool reads() const { return !llvm::isa<llvm::StoreInst, llvm::CallInst>(at); }
+  bool writes() const { return !llvm::isa<llvm::LoadInst>(at); }
+  bool overlaps(const Touch &other) const { return offset.overlaps(size, other.offset, other.size); }
+};
+
+/// What a derivative says of a buffer.
+struct Role {
+  const Argument *argument = nullptr;
+  llvm::GlobalVariable *shadow = nullptr; ///< none unless it is named
+  bool isOutput = false;
+  bool isInput = false;
+};
+
+/// A kernel's accesses of memory, and which of them may see which.
+class Accesses {
+public:
+  Accesses(llvm::Module &module, const Order &order, const Context &context, uint32_t derivative);
+
+  llvm::ArrayRef<Touch> all() const { return touches; }
+  const Touch *at(const llvm::Value &instruction) const;
+  llvm::ArrayRef<Region> regions() const { return pointsTo.regions.all(); }
+  const Role &roleOf(const Region &region) const { return uses[region.number].role; }
+  llvm::ArrayRef<const Touch *> readersOf(const Region &region) const { return uses[region.number].readers; }
+  llvm::ArrayRef<const Touch *> writersOf(const Region &region) const { return uses[region.number].writers; }
+
+  /// Whether `later` may touch what `earlier` did, should both reach one region.
+  bool comesBackTo(const Touch &later, const Touch &earlier) const;
+
+private:
+  struct Uses {
+    Role role;
+    std::vector<const Touch *> readers, writers;
+  };
+
+  void assignRoles(const Context &context, uint32_t derivative);
+  void add(Touch touch);
+
+  const Order &order;
+  const PointsTo pointsTo;
+  std::vector<Touch> touches;
+  std::vector<Uses> uses;
+  llvm::DenseMap<const llvm::Value *, size_t> indices;
+};
+
+} // namespace unpoint::lower::autodiff

@@ -1,0 +1,108 @@
+#include "lower/autodiff/adjoints.h"
+
+#include "ir/operations.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace unpoint::lower::autodiff {
+namespace {
+
+/// `float (float value, i32 lane)`: gives each lane the sum of the values that were addressed to it.
+Function &declareScatter(Module &module) {
+  constexpr StringLiteral name = "scatterToLanes.adjoint";
+  if (Function *earlier = module.getFunction(name)) return *earlier;
+  IRBuilder<> builder(module.getContext());
+  Type *real = builder.getFloatTy();
+  Type *word = builder.getInt32Ty();
+  Function &scatter =
+      *Function::Create(FunctionType::get(real, {real, word}, false), GlobalValue::InternalLinkage, name, module);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", &scatter));
+  AllocaInst *result = builder.CreateAlloca(real);
+  Value *self = ir::callOperation(builder, Op::SubgroupLane, word, {builder.getInt32(0)});
+  Value *size = ir::callOperation(builder, Op::SubgroupSize, word, {builder.getInt32(0)});
+  LoadInst *received = builder.CreateLoad(real, result);
+  builder.CreateRet(received);
+
+  const auto [body, lane] = SplitBlockAndInsertSimpleForLoop(size, received->getIterator());
+  builder.SetInsertPoint(body);
+  Value *sent =
+      builder.CreateSelect(builder.CreateICmpEQ(scatter.getArg(1), lane), scatter.getArg(0), ConstantFP::getZero(real));
+  Value *sum = ir::callOperation(builder, Op::SubgroupFAdd, real, {sent});
+  builder.CreateStore(builder.CreateSelect(builder.CreateICmpEQ(self, lane), sum, builder.CreateLoad(real, result)),
+                      result);
+  return scatter;
+}
+
+} // namespace
+
+void Adjoints::plan(const Step &step, RecallPlan &plan) {
+  for (Value *value : {step.place.pointer, step.place.exists, step.sourceLane}) plan.need(value, *step.at);
+  for (const Term &term : step.terms)
+    for (Value *value : {term.factor, term.condition}) plan.need(value, *step.at);
+}
+
+AllocaInst *Adjoints::variableOf(const Node &node) {
+  AllocaInst *&variable = variables[node.key()];
+  if (variable) return variable;
+  variable = addVariable(kernel.function, node.type, "d_" + node.value->getName());
+  IRBuilder<>(&turningPoint.front()).CreateStore(Constant::getNullValue(node.type), variable);
+  return variable;
+}
+
+Value *Adjoints::take(const Node &node) {
+  Value *adjoint = builder.CreateLoad(node.type, variableOf(node));
+  builder.CreateStore(Constant::getNullValue(node.type), variableOf(node));
+  return adjoint;
+}
+
+void Adjoints::give(const Node &node, Value *adjoint) {
+  AllocaInst *variable = variableOf(node);
+  Value *sum = builder.CreateFAdd(builder.CreateLoad(node.type, variable), builder.CreateFPCast(adjoint, node.type));
+  if (node.value->hasName()) sum->setName("d_" + node.value->getName());
+  builder.CreateStore(sum, variable);
+}
+
+void Adjoints::give(ArrayRef<Term> terms, Value *adjoint) {
+  for (const Term &term : terms) {
+    Value *part = emitter.scale(adjoint, recall.get(term.factor), term.absorbsInfinity);
+    if (term.condition)
+      part = builder.CreateSelect(recall.get(term.condition), part, Constant::getNullValue(part->getType()));
+    give(term.node, part);
+  }
+}
+
+Value *Adjoints::exchangeBack(const Step &step, Value *adjoint) {
+  if (step.exchange == Op::SubgroupShuffle) {
+    Value *wide = builder.CreateFPCast(adjoint, builder.getFloatTy());
+    Value *received = builder.CreateCall(&declareScatter(kernel.module()), {wide, recall.get(step.sourceLane)});
+    return builder.CreateFPCast(received, adjoint->getType());
+  }
+  Value *total = emitter.exchange(Op::SubgroupFAdd, adjoint);
+  if (step.exchange == Op::SubgroupFAdd) return total;
+  return builder.CreateFSub(total, builder.CreateFAdd(emitter.exchange(Op::SubgroupPrefixFAdd, adjoint), adjoint));
+}
+
+void Adjoints::transpose(const Step &step) {
+  const Place place = recall.get(step.place);
+  switch (step.kind) {
+  case Step::Kind::Sum: {
+    Value *adjoint = take(step.result);
+    return give(step.terms, step.exchange ? exchangeBack(step, adjoint) : adjoint);
+  }
+  case Step::Kind::Load: return emitter.add(place, take(step.result), step.isContended);
+  case Step::Kind::Store:
+  case Step::Kind::Accumulate:
+    give(step.terms, emitter.load(place));
+    if (step.overwrites) emitter.store(place, Constant::getNullValue(place.type));
+    return;
+  case Step::Kind::ExpectZero:
+    for (const Term &term : step.terms) emitter.expectZero(take(term.node));
+    if (place.pointer) emitter.expectZero(emitter.load(place));
+    return;
+  case Step::Kind::Wait: builder.Insert(step.at->clone()); return;
+  }
+}
+
+} // namespace unpoint::lower::autodiff

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "lower/autodiff/recall.h"
+
+namespace unpoint::lower::autodiff {
+
+/// The transposes of steps. Each node has a variable, which gathers the adjoints of its uses until the sweep reaches
+/// its definition, and is zero otherwise.
+class Adjoints {
+public:
+  Adjoints(const Kernel &kernel, Emitter &emitter, Recall &recall, llvm::BasicBlock &turningPoint)
+      : kernel(kernel), emitter(emitter), builder(emitter.builder), recall(recall), turningPoint(turningPoint) {}
+
+  /// Tells the plan what `transpose` will ask for.
+  static void plan(const Step &step, RecallPlan &plan);
+  void transpose(const Step &step);
+
+  llvm::Value *take(const Node &node);
+  void give(const Node &node, llvm::Value *adjoint);
+
+private:
+  llvm::AllocaInst *variableOf(const Node &node);
+  void give(llvm::ArrayRef<Term> terms, llvm::Value *adjoint);
+  llvm::Value *exchangeBack(const Step &step, llvm::Value *adjoint);
+
+  const Kernel &kernel;
+  Emitter &emitter;
+  llvm::IRBuilder<> &builder;
+  Recall &recall;
+  llvm::BasicBlock &turningPoint;
+  llvm::DenseMap<std::pair<const llvm::Value *, unsigned>, llvm::AllocaInst *> variables;
+};
+
+} // namespace unpoint::lower::autodiff

@@ -1,0 +1,77 @@
+#include "lower/autodiff/differentiate.h"
+
+#include "ir/reachable.h"
+#include "lower/analyses.h"
+#include "lower/autodiff/forward.h"
+#include "lower/autodiff/linearize.h"
+#include "lower/autodiff/marks.h"
+#include "lower/autodiff/prepare.h"
+#include "lower/autodiff/reverse.h"
+#include "lower/optimize.h"
+#include "lower/sync/mark_barriers.h"
+
+#include <llvm/Analysis/LazyValueInfo.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Verifier.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using namespace autodiff;
+
+void takeDerivative(Module &module, Context &context, uint32_t index, bool isReverse) {
+  Function &function = ir::entryOf(module);
+  Analyses analyses;
+  const LoopInfo &loops = analyses.functions.getResult<LoopAnalysis>(function);
+  const Order order(function, loops);
+  const Accesses accesses(module, order, context, index);
+  const Kernel kernel = {function,
+                         context,
+                         isReverse,
+                         index + 1 == context.options.derivatives.size(),
+                         analyses.functions.getResult<DominatorTreeAnalysis>(function),
+                         analyses.functions.getResult<PostDominatorTreeAnalysis>(function),
+                         loops,
+                         analyses.functions.getResult<ScalarEvolutionAnalysis>(function),
+                         analyses.functions.getResult<LazyValueAnalysis>(function),
+                         order,
+                         accesses};
+  Emitter emitter(module.getContext(), kernel.isLast);
+  Shadows shadows(kernel);
+  const LinearProgram program = linearize(kernel, shadows, emitter);
+  if (isReverse)
+    addReverseSweep(kernel, program, emitter);
+  else
+    addTangents(program, emitter);
+  // Forward mode reads only what it has written, except to check that it is zero.
+  if (isReverse || any_of(program.steps, [](const Step &step) { return step.kind == Step::Kind::ExpectZero; }))
+    shadows.clearWorkgroupShadows(emitter);
+  emitter.finish();
+}
+
+} // namespace
+
+bool differentiate(Module &module, Context &context) {
+  const std::vector<Derivative> &derivatives = context.options.derivatives;
+  if (derivatives.empty()) return dropDerivativeMarks(module);
+  for (const auto [index, derivative] : enumerate(derivatives)) {
+    const bool isReverse = derivative.mode == Derivative::Mode::Reverse;
+    prepare(module, context, isReverse);
+    if (!context.diagnostics.failed()) takeDerivative(module, context, index, isReverse);
+    if (context.diagnostics.failed()) return true;
+    // Always, since the optimizer would turn a slip into a wrong gradient.
+    std::string fault;
+    if (raw_string_ostream out(fault); verifyModule(module, &out)) internalError(fault);
+    if (index + 1 == derivatives.size()) dropDerivativeMarks(module);
+    promoteLocals(ir::entryOf(module));
+    markBarriers(module, context);
+    optimizeAgain(module, context);
+  }
+  return true;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,78 @@
+#include "lower/autodiff/forward.h"
+
+#include <llvm/IR/CFG.h>
+
+using namespace llvm;
+
+namespace unpoint::lower::autodiff {
+namespace {
+
+class Tangents {
+public:
+  explicit Tangents(Emitter &emitter) : emitter(emitter), builder(emitter.builder) {}
+
+  void run(const LinearProgram &program) {
+    for (const Merge &merge : program.merges) {
+      auto &phi = cast<PHINode>(*merge.result.value);
+      emitter.moveTo(phi, &phi);
+      define(merge.result, builder.CreatePHI(merge.result.type, phi.getNumIncomingValues()));
+    }
+    for (const Step &step : program.steps) {
+      emitter.moveTo(*step.next, step.at);
+      emit(step);
+    }
+    for (const Merge &merge : program.merges) {
+      auto &phi = cast<PHINode>(*tangentOf(merge.result));
+      for (BasicBlock *from : predecessors(phi.getParent()))
+        phi.addIncoming(tangentOf(merge.incoming.lookup_or(from, Node{.type = phi.getType()})), from);
+    }
+  }
+
+private:
+  Value *tangentOf(const Node &node) const { return tangents.lookup_or(node.key(), Constant::getNullValue(node.type)); }
+
+  void define(const Node &node, Value *tangent) {
+    if (isa<Instruction>(tangent) && !tangent->hasName() && node.value->hasName())
+      tangent->setName("d_" + node.value->getName());
+    tangents[node.key()] = tangent;
+  }
+
+  Value *sum(ArrayRef<Term> terms, Type *type) {
+    Value *total = Constant::getNullValue(type);
+    for (const Term &term : terms) {
+      Value *part = emitter.scale(builder.CreateFPCast(tangentOf(term.node), type), term.factor, term.absorbsInfinity);
+      if (term.condition)
+        total = builder.CreateSelect(term.condition, part, total);
+      else
+        total = &term == terms.begin() ? part : builder.CreateFAdd(total, part);
+    }
+    return total;
+  }
+
+  void emit(const Step &step) {
+    switch (step.kind) {
+    case Step::Kind::Sum: {
+      Value *total = sum(step.terms, step.result.type);
+      return define(step.result, step.exchange ? emitter.exchange(*step.exchange, total, step.sourceLane) : total);
+    }
+    case Step::Kind::Load: return define(step.result, emitter.load(step.place));
+    case Step::Kind::Store: return emitter.store(step.place, sum(step.terms, step.place.type));
+    case Step::Kind::Accumulate: return emitter.add(step.place, sum(step.terms, step.place.type), true);
+    case Step::Kind::ExpectZero:
+      for (const Term &term : step.terms) emitter.expectZero(tangentOf(term.node));
+      if (step.place.pointer) emitter.expectZero(emitter.load(step.place));
+      return;
+    case Step::Kind::Wait: return;
+    }
+  }
+
+  Emitter &emitter;
+  IRBuilder<> &builder;
+  DenseMap<std::pair<const Value *, unsigned>, Value *> tangents;
+};
+
+} // namespace
+
+void addTangents(const LinearProgram &program, Emitter &emitter) { Tangents(emitter).run(program); }
+
+} // namespace unpoint::lower::autodiff

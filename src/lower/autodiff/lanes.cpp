@@ -1,0 +1,169 @@
+#include "lower/autodiff/lanes.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace unpoint::lower::autodiff {
+namespace {
+
+int64_t bytesOf(const Type *type) { return type->getScalarSizeInBits() / 8; }
+
+bool overlap(const Lane &one, const Lane &other) {
+  return one.bit < other.bit + other.width() && other.bit < one.bit + one.width();
+}
+
+/// Where a float at `floats` may start, counted from the start of the access, if the two share a byte.
+SmallVector<int64_t> placesIn(const Touch &touch, const Offset &floats, int64_t size) {
+  const int64_t period = std::gcd(touch.offset.stride, floats.stride);
+  const int64_t distance = floats.bias - touch.offset.bias;
+  SmallVector<int64_t> places;
+  if (!period && distance > -size && distance < touch.size) places.push_back(distance);
+  if (!period) return places;
+  for (int64_t place = mod(distance + size - 1, period) - size + 1; place < touch.size; place += period)
+    places.push_back(place);
+  return places;
+}
+
+bool isPlainMove(const Touch &touch) { return isa<LoadInst, StoreInst>(touch.at); }
+
+Type *floatType(const Argument &argument, uint32_t size, LLVMContext &llvm) {
+  if (size == 2) return StringRef(argument.type).contains("bf") ? Type::getBFloatTy(llvm) : Type::getHalfTy(llvm);
+  return size == 4 ? Type::getFloatTy(llvm) : Type::getDoubleTy(llvm);
+}
+
+} // namespace
+
+Lanes::Lanes(const Kernel &kernel) : kernel(kernel), contents(kernel.accesses.regions().size() + 1) {
+  for (const Region &region : kernel.accesses.regions()) declare(region);
+  for (Instruction *instruction : kernel.order.instructions()) {
+    const Touch *touch = kernel.accesses.at(*instruction);
+    Type *type = touch ? touch->type : instruction->getType();
+    if (!type->isFloatingPointTy()) continue;
+    lanes[instruction] = {{0, type, true}};
+    if (touch) teachMemory(*touch);
+  }
+  do {
+    hasChanged = false;
+    for (Instruction *instruction : kernel.order.instructions()) spreadThrough(*instruction);
+    for (Instruction *instruction : reverse(kernel.order.instructions())) spreadThrough(*instruction);
+  } while (hasChanged);
+}
+
+void Lanes::declare(const Region &region) {
+  Contents &content = contents[region.number];
+  const Argument *argument = kernel.accesses.roleOf(region).argument;
+  if (!argument) {
+    const auto writesOthers = [](const Touch *writer) { return !writer->type || !writer->type->isFloatingPointTy(); };
+    const auto *variable = dyn_cast<GlobalVariable>(region.object);
+    const bool startsFilled = !region.isWritable() || (variable && variable->hasInitializer());
+    content.hasOthers = startsFilled || any_of(kernel.accesses.writersOf(region), writesOthers);
+    return;
+  }
+  for (const Field &field : argument->fields) {
+    if (field.kind == Field::Kind::Float && field.size <= sizeof(double))
+      add(region, {{argument->size, field.offset}, floatType(*argument, field.size, kernel.function.getContext())});
+    else
+      content.hasOthers = true;
+  }
+  // A buffer of bytes or words may be cast to anything.
+  content.isDeclared = !content.floats.empty();
+  content.hasOthers |= !content.isDeclared;
+}
+
+ArrayRef<Lane> Lanes::of(const Value &value) const {
+  const auto found = lanes.find(&value);
+  return found == lanes.end() ? ArrayRef<Lane>() : found->second;
+}
+
+bool Lanes::isAmbiguous(const Value &value) const {
+  const ArrayRef<Lane> all = of(value);
+  for (const auto [index, lane] : enumerate(all))
+    if (any_of(all.take_front(index), [&](const Lane &other) { return overlap(lane, other); })) return true;
+  return false;
+}
+
+bool Lanes::reachesOnlyFloats(const Touch &touch) const {
+  return all_of(touch.regions,
+                [&](const Region *region) { return holdsFloats(*region) && !contents[region->number].hasOthers; });
+}
+
+bool Lanes::cutsFloat(const Touch &touch) const {
+  if (!touch.type || touch.type->isFloatingPointTy()) return false;
+  for (const Region *region : touch.regions) {
+    for (const auto &[offset, type] : contents[region->number].floats) {
+      for (const int64_t place : placesIn(touch, offset, bytesOf(type))) {
+        const auto covers = [&](const Lane &lane) { return lane.bit == 8 * std::max<int64_t>(place, 0); };
+        const bool sticksOut = place < 0 || place + bytesOf(type) > touch.size;
+        if (!isPlainMove(touch) || (sticksOut && none_of(of(*touch.at), covers))) return true;
+      }
+    }
+  }
+  return false;
+}
+
+void Lanes::add(const Value &value, Lane lane) {
+  if (!isa<Instruction>(value) || value.getType()->isFloatingPointTy()) return;
+  SmallVector<Lane, 1> &known = lanes[&value];
+  auto *same = find_if(known, [&](const Lane &other) { return other.bit == lane.bit && other.type == lane.type; });
+  if (same != known.end() && (same->isCertain || !lane.isCertain)) return;
+  hasChanged = true;
+  if (same == known.end())
+    known.push_back(lane);
+  else
+    same->isCertain = true;
+}
+
+void Lanes::add(const Region &region, const Floats &floats) {
+  Contents &content = contents[region.number];
+  if (content.isDeclared) return;
+  if (!content.known.insert({floats.offset.stride, floats.offset.bias, floats.type->getTypeID()}).second) return;
+  content.floats.push_back(floats);
+  hasChanged = true;
+}
+
+void Lanes::spreadThrough(Instruction &instruction) {
+  SmallVector<BitMove, 2> moves;
+  if (const Touch *touch = kernel.accesses.at(instruction)) {
+    if (touch->type->isFloatingPointTy() || !isPlainMove(*touch)) return;
+    teachMemory(*touch);
+    learnFromMemory(*touch);
+    if (!touch->stored) return;
+    const APInt all = APInt::getAllOnes(instruction.getDataLayout().getTypeSizeInBits(touch->type));
+    moves.push_back({touch->stored, 0, all, all});
+  } else if (!of(instruction).empty() ||
+             any_of(instruction.operand_values(), [&](const Value *operand) { return !of(*operand).empty(); })) {
+    moves = bitMovesOf(instruction);
+  }
+  for (const BitMove &move : moves) {
+    for (const Lane &lane : to_vector(of(*move.operand)))
+      if (move.carries(lane)) add(instruction, {lane.bit + move.shift, lane.type, lane.isCertain});
+    for (const Lane &lane : to_vector(of(instruction)))
+      if (const std::optional<Lane> source = move.sourceOf(lane)) add(*move.operand, *source);
+  }
+}
+
+/// Where the floats of two types may lie, as in a struct with an array, the better-known place decides.
+void Lanes::learnFromMemory(const Touch &touch) {
+  const auto vagueness = [](const Floats &floats) { return floats.offset.stride ? -floats.offset.stride : INT64_MIN; };
+  const auto bits = static_cast<int64_t>(touch.at->getDataLayout().getTypeSizeInBits(touch.type));
+  SmallVector<std::pair<Lane, int64_t>> candidates;
+  for (const Region *region : touch.regions)
+    for (const Floats &floats : contents[region->number].floats)
+      for (const int64_t place : placesIn(touch, floats.offset, bytesOf(floats.type)))
+        if (place >= 0 && 8 * (place + bytesOf(floats.type)) <= bits)
+          candidates.push_back({{static_cast<unsigned>(8 * place), floats.type}, vagueness(floats)});
+  const bool isCertain = touch.reads() && reachesOnlyFloats(touch);
+  for (const auto &[lane, doubt] : candidates) {
+    const auto overrules = [&](const auto &other) { return other.second < doubt && overlap(other.first, lane); };
+    if (none_of(candidates, overrules)) add(*touch.at, {lane.bit, lane.type, isCertain});
+  }
+}
+
+void Lanes::teachMemory(const Touch &touch) {
+  for (const Lane &lane : of(*touch.at))
+    for (const Region *region : touch.regions)
+      add(*region, {touch.offset.movedTo(touch.offset.stride, touch.offset.bias + lane.bit / 8), lane.type});
+}
+
+} // namespace unpoint::lower::autodiff

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lower/autodiff/shadows.h"
+
+namespace unpoint::lower::autodiff {
+
+/// Writes down the derivative of each active instruction, and adds the slopes and addresses that it needs to the
+/// kernel. What has no derivative gets an error marker, or a trap where only a run can tell.
+LinearProgram linearize(const Kernel &kernel, Shadows &shadows, Emitter &emitter);
+
+} // namespace unpoint::lower::autodiff

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ir/markers.h"
+#include "lower/autodiff/activity.h"
+#include "lower/autodiff/shadows.h"
+#include "lower/autodiff/spread.h"
+
+namespace unpoint::lower::autodiff {
+
+/// The state of `linearize`. Values are in linearize.cpp, and memory in linearize_memory.cpp.
+class Linearizer {
+public:
+  Linearizer(const Kernel &kernel, Shadows &shadows, Emitter &emitter);
+  LinearProgram run();
+
+private:
+  using RegionList = llvm::SmallVector<const Region *, 2>;
+
+  Step &add(Step::Kind kind);
+  void addTerm(Step &step, llvm::Value *value, const Lane &lane, Term term = {});
+  void refuse(const ir::Unsupported &error);
+  void refuseBits();
+  bool refuseIfAmbiguous();
+
+  void visit(llvm::Instruction &instruction);
+  void visitPhi(llvm::PHINode &phi);
+  bool visitSubgroupOperation(llvm::CallInst &call, Op op);
+  void visitMoves(llvm::Instruction &instruction, llvm::ArrayRef<BitMove> moves);
+  void checkLostDerivatives(llvm::Instruction &instruction, llvm::ArrayRef<BitMove> moves);
+  void guardUnusedResults();
+
+  void checkNamedBuffers();
+  void visitRead(const Touch &touch);
+  void visitWrite(const Touch &touch);
+  void visitCut(const Touch &touch, const RegionList &regions);
+  void checkUntypedCopy(const Touch &touch);
+  bool writesShadow(const Touch &touch, const Region &region);
+  bool overwritesDerivative(const Touch &touch, const Region &region) const;
+  bool isContended(const Touch &touch, const RegionList &regions);
+  Place seedOf(const Touch &touch, RegionList regions, const Lane &lane);
+
+  const Kernel &kernel;
+  Shadows &shadows;
+  Emitter &emitter;
+  llvm::IRBuilder<> &builder;
+  const Lanes lanes;
+  const Activity activity;
+  const Spreads spreads;
+  llvm::DenseMap<const Region *, bool> owned;
+  LinearProgram program;
+  llvm::Instruction *current = nullptr;
+};
+
+} // namespace unpoint::lower::autodiff

@@ -1,0 +1,261 @@
+#include "lower/autodiff/ownership.h"
+
+#include "ir/operations.h"
+#include "lower/autodiff/induction.h"
+
+#include <llvm/Analysis/LazyValueInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace unpoint::lower::autodiff {
+namespace {
+
+/// No offset into a region comes near this, and sums and products of a few such numbers fit in 64 bits.
+constexpr int64_t endless = int64_t{1} << 30;
+
+using Terms = SmallMapVector<Value *, int64_t, 4>;
+
+/// A sum of values with constant weights. An offset that wraps on the way is taken to be out of bounds.
+struct Sum {
+  Terms terms;
+  int64_t constant = 0;
+};
+
+Value *withoutCasts(Value *value) {
+  while (isa<ZExtInst, SExtInst, FreezeInst>(value) || (isa<TruncInst>(value) && value->getType()->isIntegerTy(32)))
+    value = cast<Instruction>(value)->getOperand(0);
+  return value;
+}
+
+void addTo(Sum &sum, Value *value, int64_t weight, unsigned depth = 0) {
+  constexpr unsigned maxDepth = 8;
+  value = withoutCasts(value);
+  Value *left = nullptr;
+  Value *right = nullptr;
+  const APInt *number = nullptr;
+  const auto isSmall = [&] { return number->isSignedIntN(30) && std::abs(weight) < endless; };
+  const bool descends = depth < maxDepth && value->getType()->getScalarSizeInBits() >= 32;
+  if (match(value, m_APInt(number)) && isSmall()) {
+    sum.constant += weight * number->getSExtValue();
+  } else if (descends && (match(value, m_AddLike(m_Value(left), m_Value(right))) ||
+                          match(value, m_Sub(m_Value(left), m_Value(right))))) {
+    addTo(sum, left, weight, depth + 1);
+    addTo(sum, right, isa<SubOperator>(value) ? -weight : weight, depth + 1);
+  } else if (descends && match(value, m_Mul(m_Value(left), m_APInt(number))) && isSmall()) {
+    addTo(sum, left, weight * number->getSExtValue(), depth + 1);
+  } else if (descends && match(value, m_Shl(m_Value(left), m_APInt(number))) && number->ult(24) && isSmall()) {
+    addTo(sum, left, weight << number->getZExtValue(), depth + 1);
+  } else if (descends && match(value, m_Exact(m_Shr(m_Value(left), m_APInt(number)))) && number->ult(24) &&
+             weight % (int64_t{1} << number->getZExtValue()) == 0) {
+    addTo(sum, left, weight >> number->getZExtValue(), depth + 1);
+  } else {
+    sum.terms[value] += weight;
+  }
+}
+
+/// The pointer that it starts from is a term too.
+Sum addressOf(const Touch &touch) {
+  Sum sum;
+  Value *pointer = touch.pointer;
+  for (; isa<GEPOperator, AddrSpaceCastOperator>(pointer); pointer = cast<User>(pointer)->getOperand(0)) {
+    const auto *step = dyn_cast<GEPOperator>(pointer);
+    if (!step) continue;
+    const Displacement displacement = displacementOf(*step, touch.at->getDataLayout());
+    sum.constant += displacement.constant;
+    for (const auto &[index, scale] : displacement.terms) addTo(sum, index, scale);
+  }
+  sum.terms[pointer] = 1;
+  return sum;
+}
+
+/// A value that tells one invocation or turn from another.
+struct Key {
+  uintptr_t name;
+  int64_t leastStep = 1;
+};
+
+class Numeral {
+public:
+  using KeyFinder = function_ref<std::optional<Key>(Value *)>;
+  using FixedTest = function_ref<bool(Value *)>;
+
+  Numeral(const Kernel &kernel, KeyFinder keyOf, FixedTest isFixed) : kernel(kernel), keyOf(keyOf), isFixed(isFixed) {}
+
+  /// Fails unless the access has the same digits as the others, and the same fixed part.
+  bool add(const Touch &touch) {
+    Sum sum = addressOf(touch);
+    std::map<Value *, int64_t> shape;
+    int64_t low = sum.constant;
+    int64_t high = sum.constant + touch.size;
+    for (const auto &[value, weight] : sum.terms)
+      if (weight && takeRow(value, weight, sum.terms, *touch.at, shape)) sum.terms[value] = 0;
+    for (const auto &[value, weight] : sum.terms) {
+      if (!weight) continue;
+      if (std::abs(weight) >= endless) return false;
+      const auto [least, most] = rangeOf(value, *touch.at);
+      if (const std::optional<Key> key = keyOf(value)) {
+        addDigit(value, std::abs(weight), key->leastStep, most - least);
+        keys.insert(key->name);
+      } else if (!isFixed(value)) {
+        low += std::min(weight * least, weight * most);
+        high += std::max(weight * least, weight * most);
+        if (high - low >= endless) return false;
+        continue;
+      }
+      shape[value] = weight;
+    }
+    lowest = std::min(lowest, low);
+    highest = std::max(highest, high);
+    if (!commonShape) commonShape = shape;
+    return shape == *commonShape;
+  }
+
+  /// The keys that an address determines.
+  std::set<uintptr_t> decodedKeys() {
+    auto sorted = to_vector(make_second_range(digits));
+    std::ranges::sort(sorted, {}, &Digit::gap);
+    int64_t below = highest - lowest;
+    for (const Digit &digit : sorted) {
+      if (digit.gap < below) return {};
+      below = std::min(below + digit.reach, 4 * endless * endless);
+    }
+    return keys;
+  }
+
+private:
+  struct Digit {
+    int64_t gap = 0;   ///< in bytes, between two of its values
+    int64_t reach = 0; ///< between the furthest two
+  };
+
+  void addDigit(Value *value, int64_t weight, int64_t leastStep, int64_t range) {
+    Digit &digit = digits[value];
+    digit = {weight * leastStep, std::max(digit.reach, weight * range)};
+  }
+
+  std::pair<int64_t, int64_t> rangeOf(Value *value, Instruction &at) const {
+    if (!value->getType()->isIntegerTy()) return {-endless, endless};
+    ConstantRange range = kernel.evolution.getSignedRange(kernel.evolution.getSCEV(value));
+    range = range.intersectWith(kernel.ranges.getConstantRange(value, &at, false), ConstantRange::Signed);
+    // A narrow number may have been extended either way.
+    const bool isPlain = range.getBitWidth() >= 32 || range.isAllNonNegative();
+    if (!isPlain || range.isEmptySet() || range.getMinSignedBits() > 30) return {-endless, endless};
+    return {range.getSignedMin().getSExtValue(), range.getSignedMax().getSExtValue()};
+  }
+
+  bool isBelow(Value *column, Value *width, const Instruction &at) const {
+    if (!column->getType()->isIntegerTy()) return false;
+    ScalarEvolution &evolution = kernel.evolution;
+    Type *type = evolution.getWiderType(column->getType(), width->getType());
+    const SCEV *left = evolution.getNoopOrZeroExtend(evolution.getSCEV(column), type);
+    const SCEV *right = evolution.getNoopOrZeroExtend(evolution.getSCEV(width), type);
+    return evolution.isKnownPredicateAt(CmpInst::ICMP_ULT, left, right, &at) ||
+           (evolution.isKnownNonNegative(left) && evolution.isKnownPredicateAt(CmpInst::ICMP_SLT, left, right, &at));
+  }
+
+  /// `row * width + column`, with a width that is not constant, is one digit if the column is below the width.
+  bool takeRow(Value *product, int64_t weight, Terms &terms, const Instruction &at, std::map<Value *, int64_t> &shape) {
+    Value *row = nullptr;
+    Value *width = nullptr;
+    if (weight >= endless || weight < 0 || !match(product, m_Mul(m_Value(row), m_Value(width)))) return false;
+    row = withoutCasts(row);
+    width = withoutCasts(width);
+    if (keyOf(width)) std::swap(row, width);
+    const std::optional<Key> rowKey = keyOf(row);
+    if (!rowKey || !isFixed(width)) return false;
+    for (auto &[column, columnWeight] : terms) {
+      if (column == product || columnWeight != weight || !isBelow(column, width, at)) continue;
+      if (const std::optional<Key> key = keyOf(column)) {
+        keys.insert(key->name);
+        shape[column] = weight;
+      }
+      keys.insert(rowKey->name);
+      shape[product] = weight;
+      addDigit(product, weight, 1, 2 * endless);
+      columnWeight = 0;
+      return true;
+    }
+    return false;
+  }
+
+  const Kernel &kernel;
+  KeyFinder keyOf;
+  FixedTest isFixed;
+  std::optional<std::map<Value *, int64_t>> commonShape;
+  MapVector<Value *, Digit> digits;
+  std::set<uintptr_t> keys;
+  int64_t lowest = INT64_MAX; ///< of what is neither a digit nor fixed
+  int64_t highest = INT64_MIN;
+};
+
+uintptr_t idName(Op op, uint64_t axis) { return 3 * static_cast<uintptr_t>(op) + axis; }
+
+std::optional<uint64_t> axisOf(const Value &value, std::initializer_list<Op> inputs) {
+  const std::optional<Op> op = ir::operationCalledBy(value);
+  if (!op || !is_contained(inputs, *op)) return std::nullopt;
+  return cast<ConstantInt>(cast<CallInst>(value).getArgOperand(0))->getZExtValue();
+}
+
+/// The axis of `for (i = global id; ...; i += global size)`, whose `i` no other invocation has.
+std::optional<uint64_t> gridStrideAxis(const Value &counter, const Kernel &kernel) {
+  const std::optional<Induction> induction = inductionOf(counter, kernel.loops);
+  if (!induction || induction->advance->getOpcode() != Instruction::Add) return std::nullopt;
+  const std::optional<uint64_t> axis = axisOf(*withoutCasts(induction->start), {Op::GlobalId});
+  Sum step;
+  addTo(step, induction->step, 1);
+  const bool isSize = axis && !step.constant && step.terms.size() == 1 &&
+                      axisOf(*step.terms.front().first, {Op::GroupCount}) == axis &&
+                      step.terms.front().second == kernel.context.entry.workgroupSize[*axis];
+  return isSize ? axis : std::nullopt;
+}
+
+} // namespace
+
+bool isOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &region, ArrayRef<const Touch *> touches) {
+  const bool isBuffer = region.memory == ir::Memory::Buffer;
+  const auto keyOf = [&](Value *value) -> std::optional<Key> {
+    if (const auto axis = gridStrideAxis(*value, kernel)) return Key{idName(Op::GlobalId, *axis)};
+    const std::optional<uint64_t> axis = axisOf(*value, {Op::GlobalId, Op::LocalId, Op::GroupId});
+    return axis ? std::optional(Key{idName(*ir::operationCalledBy(*value), *axis)}) : std::nullopt;
+  };
+  const auto isFixed = [&](Value *value) {
+    return spreads.of(*value) <= (isBuffer ? Spread::Dispatch : Spread::Group);
+  };
+  Numeral numeral(kernel, keyOf, isFixed);
+  if (!all_of(touches, [&](const Touch *touch) { return numeral.add(*touch); })) return false;
+  const std::set<uintptr_t> keys = numeral.decodedKeys();
+
+  std::array<bool, 3> hasGroups = {isBuffer, false, false};
+  for (const Instruction *instruction : kernel.order.instructions())
+    if (const auto axis = axisOf(*instruction, {Op::GlobalId, Op::GroupId, Op::GroupCount}))
+      hasGroups[*axis] = isBuffer;
+  return all_of(seq(3U), [&](unsigned axis) {
+    const bool knowsGroup = !hasGroups[axis] || keys.contains(idName(Op::GroupId, axis));
+    const bool knowsMember = kernel.context.entry.workgroupSize[axis] == 1 || keys.contains(idName(Op::LocalId, axis));
+    return keys.contains(idName(Op::GlobalId, axis)) || (knowsGroup && knowsMember);
+  });
+}
+
+bool movesOnEachTurn(const Kernel &kernel, const Touch &touch) {
+  const Loop *innermost = kernel.loopOf(*touch.at);
+  if (!innermost) return true;
+  const auto keyOf = [&](Value *value) -> std::optional<Key> {
+    const std::optional<Induction> induction = inductionOf(*value, kernel.loops);
+    if (!induction) return std::nullopt;
+    Key key = {reinterpret_cast<uintptr_t>(kernel.loopOf(*cast<PHINode>(value)))};
+    if (gridStrideAxis(*value, kernel)) return key;
+    const auto *step = dyn_cast<ConstantInt>(induction->step);
+    if (!step || step->isZero() || step->getBitWidth() < 32 || !step->getValue().isSignedIntN(24)) return std::nullopt;
+    const auto *walk = dyn_cast<GEPOperator>(induction->advance);
+    key.leastStep = std::abs(walk ? displacementOf(*walk, touch.at->getDataLayout()).constant : step->getSExtValue());
+    return key;
+  };
+  const auto isFixed = [&](Value *value) { return innermost->getOutermostLoop()->isLoopInvariant(value); };
+  Numeral numeral(kernel, keyOf, isFixed);
+  return numeral.add(touch) && numeral.decodedKeys().size() == innermost->getLoopDepth();
+}
+
+} // namespace unpoint::lower::autodiff

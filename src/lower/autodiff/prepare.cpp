@@ -1,0 +1,154 @@
+#include "lower/autodiff/prepare.h"
+
+#include "ir/reachable.h"
+#include "lower/analyses.h"
+#include "lower/calls/dynamic_stack.h"
+#include "lower/calls/recursion.h"
+#include "lower/entry/drop_assumptions.h"
+#include "lower/optimize.h"
+#include "lower/pointers/memory_intrinsics.h"
+#include "lower/pointers/strides.h"
+#include "lower/scalars/flatten_values.h"
+#include "lower/scalars/link_maths.h"
+#include "lower/subgroups/convergence.h"
+#include "lower/sync/reducible.h"
+
+#include <llvm/Analysis/InstSimplifyFolder.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace unpoint::lower::autodiff {
+namespace {
+
+constexpr unsigned maxInstructions = 200'000;
+constexpr StringLiteral remainderMark = "unpoint.remainder";
+
+bool callsDefinition(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && !call->getCalledFunction()->isDeclaration();
+}
+
+void inlineAllCalls(Module &module, Context &context) {
+  Function &entry = ir::entryOf(module);
+  SmallVector<CallBase *> calls;
+  for (Instruction &instruction : instructions(entry))
+    if (callsDefinition(instruction)) calls.push_back(cast<CallInst>(&instruction));
+  const bool hasCalls = !calls.empty();
+  unsigned size = entry.getInstructionCount();
+  while (!calls.empty() && size <= maxInstructions) {
+    CallBase &call = *calls.pop_back_val();
+    size += call.getCalledFunction()->getInstructionCount();
+    InlineFunctionInfo inlined;
+    if (!InlineFunction(call, inlined, false, nullptr, false).isSuccess()) internalError("cannot inline a call");
+    copy_if(inlined.InlinedCallSites, std::back_inserter(calls), [](CallBase *next) { return callsDefinition(*next); });
+  }
+  if (size > maxInstructions)
+    return context.diagnostics.error(context.entry.position,
+                                     concat("'", context.entry.name, "' is too large to differentiate: the limit is ",
+                                            maxInstructions, " instructions, with every call inlined"));
+  if (!hasCalls) return;
+  optimizeAgain(module, context);
+  dropAssumptions(module, context);
+}
+
+/// A long copy moves whole elements if its length shows their size, so that it cuts no float in two.
+void expandCopies(Module &module) {
+  constexpr uint64_t largestElement = 64;
+  constexpr uint64_t largestNumber = 16;
+  DenseMap<const Value *, unsigned> elementSizes;
+  Analyses analyses;
+  for (MemIntrinsic *copy : ir::instructionsOf<MemIntrinsic>(module)) {
+    ScalarEvolution &evolution = analyses.functions.getResult<ScalarEvolutionAnalysis>(*copy->getFunction());
+    const uint64_t multiple = evolution.getConstantMultiple(evolution.getSCEV(copy->getLength())).getLimitedValue();
+    const uint64_t size = multiple && multiple <= largestElement ? multiple : std::gcd(multiple, largestNumber);
+    if (size > 1) elementSizes[copy] = size;
+  }
+  analyses.functions.clear();
+  const DenseSet<const Instruction *> own(from_range, ir::instructionsOf<LoadInst>(module));
+  const DenseSet<const Instruction *> ownStores(from_range, ir::instructionsOf<StoreInst>(module));
+  expandMemoryIntrinsicsBy(module, elementSizes);
+  for (Instruction *access : ir::instructionsOf<Instruction>(module))
+    if (isa<LoadInst, StoreInst>(access) && getLoadStoreType(access)->isIntegerTy(8) && !own.contains(access) &&
+        !ownStores.contains(access))
+      access->setMetadata(remainderMark, MDNode::get(module.getContext(), {}));
+}
+
+/// Needs flat values. Neighbouring lanes are joined again when pointers have been lowered.
+void splitVectorAccesses(Module &module) {
+  IRBuilder<InstSimplifyFolder> builder(module.getContext(), InstSimplifyFolder(module.getDataLayout()));
+  SmallVector<WeakTrackingVH> vectors;
+  for (Instruction *access : ir::instructionsOf<Instruction>(module)) {
+    auto *type = isa<LoadInst, StoreInst>(access) ? dyn_cast<FixedVectorType>(getLoadStoreType(access)) : nullptr;
+    if (!type) continue;
+    builder.SetInsertPoint(access);
+    SmallVector<Value *> loaded;
+    for (unsigned lane = 0; lane < type->getNumElements(); ++lane) {
+      const unsigned offset = lane * type->getScalarSizeInBits() / 8;
+      Value *address =
+          builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), getLoadStorePointerOperand(access), offset);
+      const Align alignment = commonAlignment(getLoadStoreAlignment(access), offset);
+      if (isa<LoadInst>(access))
+        loaded.push_back(builder.CreateAlignedLoad(type->getElementType(), address, alignment, access->isVolatile()));
+      else
+        builder.CreateAlignedStore(builder.CreateExtractElement(access->getOperand(0), lane), address, alignment,
+                                   access->isVolatile());
+    }
+    for (User *user : make_early_inc_range(access->users())) {
+      user->replaceAllUsesWith(loaded[cast<ConstantInt>(user->getOperand(1))->getZExtValue()]);
+      cast<Instruction>(user)->eraseFromParent();
+    }
+    vectors.emplace_back(access->getOperand(0));
+    access->eraseFromParent();
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(vectors);
+}
+
+void mergeReturns(Module &module) {
+  const std::vector<ReturnInst *> returns = ir::instructionsOf<ReturnInst>(module);
+  if (returns.empty()) return;
+  BasicBlock *exit = BasicBlock::Create(module.getContext(), "", &ir::entryOf(module));
+  ReturnInst::Create(module.getContext(), exit);
+  for (ReturnInst *early : returns) {
+    IRBuilder<>(early).CreateBr(exit);
+    early->eraseFromParent();
+  }
+}
+
+} // namespace
+
+bool isRemainderOfCopy(const Instruction &access) { return access.getMetadata(remainderMark) != nullptr; }
+
+void prepare(Module &module, Context &context, bool forReverse) {
+  for (PassFunction *pass : {dropAssumptions, lowerDynamicAllocas, refuseRecursiveSubgroups, removeRecursion})
+    pass(module, context);
+  inlineAllCalls(module, context);
+  if (context.diagnostics.failed()) return;
+  splitMaths(module, context);
+  flattenValues(module, context);
+  splitVectorAccesses(module);
+  expandCopies(module);
+  tidy(module, context);
+  makeReducible(module, context);
+  mergeReturns(module);
+
+  FunctionPassManager passes;
+  // With its test at the end, a loop is mirrored by a plain loop.
+  if (forReverse) passes.addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
+  passes.addPass(LoopSimplifyPass());
+  passes.addPass(LCSSAPass());
+  runLlvmPasses(module, std::move(passes));
+  exposeStrides(module, context);
+}
+
+} // namespace unpoint::lower::autodiff

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "lower/autodiff/tape.h"
+
+namespace unpoint::lower::autodiff {
+
+/// The sweep uses an output's shadow for its own adjoints where the kernel overwrites the output, or reads it back.
+/// This notes those seeds on the way forward, and puts them back at the end, so that the host can use them again.
+class SeedLog {
+public:
+  SeedLog(const Kernel &kernel, Tape &tape, Emitter &emitter) : kernel(kernel), tape(tape), emitter(emitter) {}
+
+  void note(const Step &step);
+  /// Adds blocks.
+  void restore(llvm::Instruction &sweepStart, llvm::Instruction &sweepEnd);
+
+private:
+  struct Log {
+    Tape::Table *table = nullptr;
+    llvm::AllocaInst *addresses;
+    llvm::AllocaInst *seeds;
+    llvm::Align alignment;
+  };
+
+  const Kernel &kernel;
+  Tape &tape;
+  Emitter &emitter;
+  llvm::MapVector<llvm::Type *, Log> logs;
+};
+
+} // namespace unpoint::lower::autodiff

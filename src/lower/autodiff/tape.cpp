@@ -1,0 +1,120 @@
+#include "lower/autodiff/tape.h"
+
+#include <llvm/Analysis/ScalarEvolution.h>
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace unpoint::lower::autodiff {
+namespace {
+
+/// A guess at the turns of a loop that cannot be counted. It only decides how the tables share their room.
+constexpr double usualTurns = 8;
+/// A table whose rows are known exactly may have this many bytes, whatever the option says.
+constexpr double maxExactBytes = 256 << 10;
+
+Type *elementOf(const AllocaInst &column) { return column.getAllocatedType()->getArrayElementType(); }
+
+} // namespace
+
+AllocaInst *addVariable(Function &function, Type *type, const Twine &name) {
+  BasicBlock &entry = function.getEntryBlock();
+  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type, nullptr, name);
+}
+
+Tape::Tape(const Kernel &kernel, Emitter &emitter) : kernel(kernel), emitter(emitter) {
+  for (const Loop *loop : kernel.loops.getLoopsInPreorder()) {
+    const Runs outer = runs.lookup(loop->getParentLoop());
+    const unsigned most = kernel.evolution.getSmallConstantMaxTripCount(loop);
+    const bool isExact = kernel.evolution.getSmallConstantTripCount(loop) != 0;
+    runs[loop] = {outer.most * (most ? static_cast<double>(most) : HUGE_VAL),
+                  outer.likely * (isExact ? most : usualTurns), outer.isExact && isExact};
+  }
+}
+
+Tape::Table &Tape::addTable() {
+  IRBuilder<> builder(&*kernel.function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  AllocaInst *rows = addVariable(kernel.function, builder.getInt32Ty(), "row");
+  builder.CreateStore(builder.getInt32(0), rows);
+  return tables.emplace_back(Table{rows});
+}
+
+AllocaInst *Tape::addColumn(Table &table, Type *type, const Twine &name) {
+  // Writing part of a word would take a load too.
+  if (type->isIntegerTy() && type->getIntegerBitWidth() < 32) type = emitter.builder.getInt32Ty();
+  return table.columns.emplace_back(addVariable(kernel.function, ArrayType::get(type, 0), "tape_" + name));
+}
+
+Value *Tape::addRow(Table &table, const Loop *around, Value *keeps) {
+  IRBuilder<> &builder = emitter.builder;
+  Value *row = builder.CreateLoad(builder.getInt32Ty(), table.rows);
+  auto *isFull = cast<Instruction>(builder.CreateICmpUGE(row, row));
+  emitter.trapIf(isFull, "the tape of reverse mode is full; raise --tape");
+  table.writers.emplace_back(around, isFull);
+  builder.CreateStore(builder.CreateNUWAdd(row, builder.CreateZExt(keeps ? keeps : builder.getTrue(), row->getType())),
+                      table.rows);
+  return row;
+}
+
+Value *Tape::takeRow(Table &table) {
+  IRBuilder<> &builder = emitter.builder;
+  Value *row = builder.CreateSub(builder.CreateLoad(builder.getInt32Ty(), table.rows), builder.getInt32(1));
+  builder.CreateStore(row, table.rows);
+  return row;
+}
+
+void Tape::write(AllocaInst &column, Value *row, Value *value) {
+  IRBuilder<> &builder = emitter.builder;
+  builder.CreateStore(builder.CreateZExt(value, elementOf(column)),
+                      builder.CreateInBoundsGEP(elementOf(column), &column, row));
+}
+
+Value *Tape::read(AllocaInst &column, Value *row, Type *type) {
+  IRBuilder<> &builder = emitter.builder;
+  Value *cell = builder.CreateInBoundsGEP(elementOf(column), &column, row);
+  return builder.CreateTrunc(builder.CreateLoad(elementOf(column), cell), type);
+}
+
+double Tape::bytesOfRow(const Table &table) const {
+  uint64_t bytes = 0;
+  for (const AllocaInst *column : table.columns) bytes += column->getDataLayout().getTypeAllocSize(elementOf(*column));
+  return static_cast<double>(bytes);
+}
+
+Tape::Runs Tape::rowsOf(const Table &table) const {
+  Runs total = {0, 0};
+  for (const Loop *loop : make_first_range(table.writers)) {
+    const Runs own = runs.lookup(loop);
+    total = {total.most + own.most, total.likely + own.likely, total.isExact && own.isExact};
+  }
+  return total;
+}
+
+void Tape::resize(Table &table, uint64_t rows, bool canOverflow) {
+  for (AllocaInst *column : table.columns) column->setAllocatedType(ArrayType::get(elementOf(*column), rows));
+  for (Instruction *isFull : make_second_range(table.writers)) {
+    isFull->setOperand(1, emitter.builder.getInt32(rows));
+    if (!canOverflow) isFull->replaceAllUsesWith(emitter.builder.getFalse());
+  }
+  kernel.context.entry.tapeBytes += rows * static_cast<uint64_t>(bytesOfRow(table));
+}
+
+void Tape::finish() {
+  const double room = kernel.context.options.tapeBytes;
+  SmallVector<Table *> open;
+  double demand = 0;
+  for (Table &table : tables) {
+    const Runs rows = rowsOf(table);
+    if (rows.most * bytesOfRow(table) <= std::max(room, rows.isExact ? maxExactBytes : 0)) {
+      resize(table, static_cast<uint64_t>(rows.most), false);
+    } else {
+      open.push_back(&table);
+      demand += rows.likely * bytesOfRow(table);
+    }
+  }
+  for (Table *table : open)
+    resize(*table, static_cast<uint64_t>(std::max(1.0, room * rowsOf(*table).likely / demand)), true);
+}
+
+} // namespace unpoint::lower::autodiff
