@@ -39,8 +39,8 @@ install(DIRECTORY ../docs ../examples DESTINATION ${doc_dir} PATTERN target EXCL
 # The C++ library whose headers kernels see, and which is linked in.
 string(REGEX MATCH "/c\\+\\+/([0-9]+)" ignored "${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}")
 set(cxx_package libstdc++-${CMAKE_MATCH_1}-dev)
-foreach(package llvm-${LLVM_VERSION_MAJOR}-dev libclc-${LLVM_VERSION_MAJOR} libpng-dev spirv-headers libvulkan-dev
-                ${cxx_package})
+foreach(package llvm-${LLVM_VERSION_MAJOR}-dev libclc-${LLVM_VERSION_MAJOR} libpng-dev zlib1g-dev libzstd-dev
+                libjemalloc-dev spirv-headers libvulkan-dev ${cxx_package})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_dir}/licenses RENAME ${package} OPTIONAL)
 endforeach()
 

@@ -11,7 +11,7 @@ cache=${UNPOINT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unpoint}
 
 # LLVM's CMake files want zlib and zstd, which its packages do not depend on.
 build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev libclc-22 zlib1g-dev libzstd-dev
-                spirv-headers libvulkan-dev libpng-dev)
+                spirv-headers libvulkan-dev libpng-dev libjemalloc-dev)
 # chromium-common holds SwiftShader, the software driver that `unpoint run` falls back to.
 run_packages=(libvulkan1 chromium-common)
 test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev

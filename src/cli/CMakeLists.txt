@@ -7,3 +7,20 @@ target_link_libraries(unpoint PRIVATE unpoint_driver unpoint_runtime unpoint_cor
 
 # Start-up is much of a small kernel's compile time. Leave the loader no relocations and few libraries.
 target_link_options(unpoint PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed)
+foreach(name z zstd)
+  find_library(UNPOINT_STATIC_${name} lib${name}.a)
+  if(UNPOINT_STATIC_${name})
+    target_link_libraries(unpoint PRIVATE ${UNPOINT_STATIC_${name}})
+    target_link_options(unpoint PRIVATE LINKER:--exclude-libs,lib${name}.a) # a GPU driver loads its own
+  endif()
+endforeach()
+
+# Code can be mapped in large pages only if it is aligned for them in the file too.
+target_link_options(unpoint PRIVATE LINKER:-z,max-page-size=0x200000)
+
+# glibc's malloc scatters a large function over the heap, and jemalloc keeps it together. Sanitizers bring their own.
+# The C++ library comes first, so that only malloc is replaced and not operator new.
+find_library(UNPOINT_JEMALLOC libjemalloc.a)
+if(UNPOINT_JEMALLOC AND NOT UNPOINT_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_link_libraries(unpoint PRIVATE -l:libstdc++.a ${UNPOINT_JEMALLOC})
+endif()
