@@ -26,10 +26,11 @@ AllocaInst *addVariable(Function &function, Type *type, const Twine &name) {
 Tape::Tape(const Kernel &kernel, Emitter &emitter) : kernel(kernel), emitter(emitter) {
   for (const Loop *loop : kernel.loops.getLoopsInPreorder()) {
     const Runs outer = runs.lookup(loop->getParentLoop());
-    const unsigned most = kernel.evolution.getSmallConstantMaxTripCount(loop);
+    const unsigned bound = kernel.evolution.getSmallConstantMaxTripCount(loop);
+    const double most = bound ? bound : HUGE_VAL;
     const bool isExact = kernel.evolution.getSmallConstantTripCount(loop) != 0;
-    runs[loop] = {outer.most * (most ? static_cast<double>(most) : HUGE_VAL),
-                  outer.likely * (isExact ? most : usualTurns), outer.isExact && isExact};
+    const double likely = isExact ? most : std::min(most, usualTurns);
+    runs[loop] = {outer.most * most, outer.likely * likely, outer.isExact && isExact};
   }
 }
 
@@ -103,18 +104,23 @@ void Tape::resize(Table &table, uint64_t rows, bool canOverflow) {
 void Tape::finish() {
   const double room = kernel.context.options.tapeBytes;
   SmallVector<Table *> open;
-  double demand = 0;
+  double likelyBytes = 0;
+  double rowBytes = 0;
   for (Table &table : tables) {
     const Runs rows = rowsOf(table);
     if (rows.most * bytesOfRow(table) <= std::max(room, rows.isExact ? maxExactBytes : 0)) {
       resize(table, static_cast<uint64_t>(rows.most), false);
-    } else {
-      open.push_back(&table);
-      demand += rows.likely * bytesOfRow(table);
+      continue;
     }
+    open.push_back(&table);
+    likelyBytes += rows.likely * bytesOfRow(table);
+    rowBytes += bytesOfRow(table);
   }
-  for (Table *table : open)
-    resize(*table, static_cast<uint64_t>(std::max(1.0, room * rowsOf(*table).likely / demand)), true);
+  // Half goes by the guess, which favours inner loops, and half gives all the same number of rows.
+  for (Table *table : open) {
+    const double rows = room / 2 * (rowsOf(*table).likely / likelyBytes + 1 / rowBytes);
+    resize(*table, static_cast<uint64_t>(std::max(1.0, rows)), true);
+  }
 }
 
 } // namespace unpoint::lower::autodiff
