@@ -9,8 +9,6 @@ namespace unpoint {
 
 /// Reads the list of functions once, and a function only when it is asked for. Its members may be called from several
 /// threads at a time. An option that names an argument or a constant applies to the functions that have it.
-///
-/// To be safe from damaged bitcode that no hash guards, call `llvm::CrashRecoveryContext::Enable()` first.
 class MetalLibrary {
 public:
   /// Whether the file is a `.metallib`, or AIR as bitcode or text.

@@ -28,7 +28,7 @@ bool MetalLibrary::isOne(const std::string &path) {
 }
 
 MetalLibrary::MetalLibrary(const std::string &path, const Options &options)
-    : state(std::make_unique<State>(State{options, options})) {
+    : state(std::make_unique<State>(options, options)) {
   state->forEachFunction.entries.clear();
   state->opening = driver::serve(options, [&](driver::Request &request) {
     const std::string *inMemory = findMemoryFile(state->options, path);

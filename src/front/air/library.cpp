@@ -1,7 +1,6 @@
 #include "front/air/library.h"
 
 #include "front/air/constants.h"
-#include "front/air/modules.h"
 #include "front/air/signatures.h"
 #include "front/air/translate.h"
 #include "front/entries.h"
@@ -54,12 +53,14 @@ Candidate listed(const StoredFunction &function, MemoryBufferRef file) {
           .obstacle = obstacleFor(function.stage)};
 }
 
-std::vector<EntryPoint> describeGroup(const Group &group, MemoryBufferRef file, const Options &options,
-                                      Diagnostics &diagnostics) {
+std::vector<EntryPoint> describeGroup(const Group &group, const ModuleReader &modules, MemoryBufferRef file,
+                                      const Options &options, Diagnostics &diagnostics) {
   std::vector<EntryPoint> found;
-  examineModule(
-      *group.front(), file, options.entries.empty() ? Depth::Metadata : Depth::Whole, options, diagnostics,
-      [&](Module &module, const Request &request) { found = describe(module, choiceOf(group, module), request); });
+  LLVMContext context;
+  const Request request{options, context, diagnostics};
+  if (const auto module =
+          modules.read(*group.front(), options.entries.empty() ? Depth::Constants : Depth::Whole, request))
+    found = describe(*module, choiceOf(group, *module), request);
   for (const StoredFunction *function : group)
     if (none_of(found, [&](const EntryPoint &entry) { return entry.name == function->name; }))
       found.push_back(listed(*function, file).kernel.interface);
@@ -106,7 +107,7 @@ Unit readLibrary(MemoryBufferRef file, const Request &request) {
 }
 
 Unit readModule(MemoryBufferRef file, const Request &request) {
-  Unit unit{.module = parseModule({.module = file.getBuffer()}, file, request)};
+  Unit unit{.module = ModuleReader(file).read({.module = file.getBuffer()}, Depth::Whole, request)};
   if (!unit.module) return {};
   std::vector<Candidate> others;
   const auto choice = [&](const Entry &entry) -> std::optional<std::string> {
@@ -131,17 +132,16 @@ bool isMetalFile(MemoryBufferRef file) {
   return isNamedAsText(file) && (bytes.contains("\n!air.") || bytes.contains("target triple = \"air"));
 }
 
-Library::Library(MemoryBufferRef file, Diagnostics &diagnostics) : file(file) {
+Library::Library(MemoryBufferRef file, Diagnostics &diagnostics) : file(file), modules(file) {
   const SourcePosition whole{file.getBufferIdentifier().str()};
   const StringRef bytes = file.getBuffer();
   if (isLibrary(file)) {
     if (Error error = listFunctions(bytes).moveInto(stored)) diagnostics.error(whole, toString(std::move(error)));
   } else {
-    examineModule({.module = bytes}, file, Depth::Metadata, {}, diagnostics,
-                  [&](const Module &module, const Request &) {
-                    for (const Entry &entry : entriesOf(module))
-                      stored.push_back({entry.function->getName().str(), entry.stage, bytes});
-                  });
+    LLVMContext context;
+    if (const auto module = modules.read({.module = bytes}, Depth::Metadata, {{}, context, diagnostics}))
+      for (const Entry &entry : entriesOf(*module))
+        stored.push_back({entry.function->getName().str(), entry.stage, bytes});
   }
   if (stored.empty() && !diagnostics.failed()) diagnostics.error(whole, "it holds no Metal function");
 }
@@ -160,7 +160,7 @@ std::vector<size_t> Library::choose(const Options &options, Diagnostics &diagnos
 Unit Library::read(std::span<const size_t> indices, const Request &request) const {
   Unit unit{.path = file.getBufferIdentifier().str()};
   for (const Group &group : groupsOf(stored, indices)) {
-    std::unique_ptr<Module> module = parseModule(*group.front(), file, request);
+    std::unique_ptr<Module> module = modules.read(*group.front(), Depth::Whole, request);
     if (!module) return {};
     std::vector<Candidate> found = translate(*module, choiceOf(group, *module), request);
     for (const StoredFunction *function : group) {
@@ -195,8 +195,9 @@ std::vector<EntryPoint> Library::describe(std::span<const size_t> indices, const
   const std::vector<Group> groups = groupsOf(stored, indices);
   std::vector<std::vector<EntryPoint>> found(groups.size());
   std::vector<Diagnostics> messages(groups.size());
-  parallelFor(0, groups.size(),
-              [&](size_t index) { found[index] = describeGroup(groups[index], file, options, messages[index]); });
+  parallelFor(0, groups.size(), [&](size_t index) {
+    found[index] = describeGroup(groups[index], modules, file, options, messages[index]);
+  });
   std::vector<EntryPoint> entries;
   for (size_t index = 0; index < groups.size() && !diagnostics.failed(); ++index) {
     diagnostics.append(messages[index]);

@@ -1,10 +1,7 @@
 // A file of Metal functions: a `.metallib`, or one module of AIR as bitcode or text.
 #pragma once
 
-#include "front/air/container.h"
-#include "front/unit.h"
-
-#include <llvm/Support/MemoryBufferRef.h>
+#include "front/air/modules.h"
 
 namespace unpoint::front::air {
 
@@ -34,6 +31,7 @@ public:
 
 private:
   llvm::MemoryBufferRef file;
+  ModuleReader modules;
   std::vector<StoredFunction> stored;
 };
 

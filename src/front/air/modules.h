@@ -1,26 +1,31 @@
-// From a function's stored bytes to its module. LLVM's reader trusts its input, and can crash on damaged bitcode that
-// no hash guards. So it first runs where a crash can be survived, if the program has enabled LLVM's crash recovery.
+// From a function's stored bytes to its module.
 #pragma once
 
 #include "front/air/container.h"
-#include "front/unit.h"
-
-#include <llvm/Support/MemoryBufferRef.h>
+#include "front/bitcode/reader.h"
 
 namespace unpoint::front::air {
 
 bool startsAsBitcode(llvm::StringRef bytes);
 bool isNamedAsText(llvm::MemoryBufferRef file);
 
-/// Function constants are settled by running code, so a module that has any is always read whole.
-enum class Depth : uint8_t { Metadata, Whole };
+enum class Depth : uint8_t {
+  Metadata,
+  Constants, ///< whole if it has function constants, which are settled by running code
+  Whole,
+};
 
-/// Reads the module into a context that lasts only for the call of `use`. There is no call after an error.
-void examineModule(const StoredFunction &function, llvm::MemoryBufferRef file, Depth depth, const Options &options,
-                   Diagnostics &diagnostics, llvm::function_ref<void(llvm::Module &, const Request &)> use);
+/// Reads the modules of one file, which must outlive it.
+class ModuleReader {
+public:
+  explicit ModuleReader(llvm::MemoryBufferRef file) : file(file) {}
 
-/// A valid module, or null after an error.
-std::unique_ptr<llvm::Module> parseModule(const StoredFunction &function, llvm::MemoryBufferRef file,
-                                          const Request &request);
+  /// A valid module, or null after an error.
+  std::unique_ptr<llvm::Module> read(const StoredFunction &function, Depth depth, const Request &request) const;
+
+private:
+  llvm::MemoryBufferRef file;
+  IrReader reader;
+};
 
 } // namespace unpoint::front::air

@@ -1,21 +1,24 @@
 // LLVM IR as an input, for any little-endian triple with 64-bit pointers.
 #pragma once
 
+#include "front/bitcode/canonical.h"
+#include "front/bitcode/sandbox.h"
 #include "front/unit.h"
-
-#include <llvm/Support/MemoryBufferRef.h>
 
 namespace unpoint::front {
 
-/// Decides from a module's declarations and metadata whether to read the rest. If not, nothing is verified.
-using NeedsBodies = llvm::function_ref<bool(const llvm::Module &)>;
+/// Reads IR that may be damaged: a sandbox makes it canonical first. One reader serves many modules and threads.
+class IrReader {
+public:
+  IrReader();
 
-// These give a valid module, or null after an error.
-std::unique_ptr<llvm::Module> parseIrText(llvm::MemoryBufferRef file, const Request &request);
-std::unique_ptr<llvm::Module> parseBitcode(llvm::MemoryBufferRef file, const Request &request,
-                                           NeedsBodies needsBodies = nullptr);
+  /// A valid module, or null after an error.
+  std::unique_ptr<llvm::Module> read(llvm::MemoryBufferRef file, IrForm form, const Request &request) const;
 
-/// Text without debug information of its own gets line tables that point into the text.
+private:
+  mutable Sandbox sandbox;
+};
+
 Unit readIrText(llvm::MemoryBufferRef file, const Request &request);
 Unit readBitcode(llvm::MemoryBufferRef file, const Request &request);
 
