@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <spirv/unified1/spirv.hpp11>
 
 namespace unpoint::runtime {
 namespace {
@@ -24,6 +25,9 @@ public:
     if (enable(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME)) chain(subgroupTypes);
     if (enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)) chain(executables);
     if (enable(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) chain(sizeControl);
+    chain(drawParameters);
+    chain(views);
+    enable(VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME);
     enable(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
     vk.vkGetPhysicalDeviceFeatures2(device, &core);
   }
@@ -51,6 +55,24 @@ public:
     for (const auto &[feature, present] : table)
       if (present) set.add(feature);
     return set;
+  }
+
+  void describeStages(Adapter &adapter) const {
+    using enum spv::Capability;
+    const std::initializer_list<std::tuple<spv::Capability, std::string_view, bool>> table = {
+        {ClipDistance, "shaderClipDistance", core.features.shaderClipDistance},
+        {CullDistance, "shaderCullDistance", core.features.shaderCullDistance},
+        {SampleRateShading, "sampleRateShading", core.features.sampleRateShading},
+        {Geometry, "geometryShader", core.features.geometryShader},
+        {MultiViewport, "multiViewport", core.features.multiViewport},
+        {MultiView, "multiview", views.multiview},
+        {DrawParameters, "shaderDrawParameters", drawParameters.shaderDrawParameters},
+        {ShaderViewportIndexLayerEXT, VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME,
+         offers(VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME)},
+    };
+    for (const auto &[capability, name, present] : table)
+      if (!present) adapter.lackedCapabilities[static_cast<uint32_t>(capability)] = name;
+    adapter.fragmentsCanWrite = core.features.fragmentStoresAndAtomics;
   }
 
   bool controlsSubgroupSize() const { return sizeControl.subgroupSizeControl && sizeControl.computeFullSubgroups; }
@@ -85,6 +107,9 @@ private:
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
   VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroupTypes{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
+  VkPhysicalDeviceShaderDrawParametersFeatures drawParameters{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES};
+  VkPhysicalDeviceMultiviewFeatures views{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES};
 };
 
 DeviceInfo::Kind kindOf(VkPhysicalDeviceType type) {
@@ -157,11 +182,17 @@ std::vector<Adapter> adaptersOf(const std::shared_ptr<const Instance> &instance)
     VkPhysicalDeviceProperties properties;
     vk.vkGetPhysicalDeviceProperties(device, &properties);
     const auto families = enumerate<VkQueueFamilyProperties>(vk.vkGetPhysicalDeviceQueueFamilyProperties, device);
-    const auto compute = llvm::find_if(families, [](const auto &f) { return f.queueFlags & VK_QUEUE_COMPUTE_BIT; });
+    const auto familyFor = [&](VkQueueFlags work) {
+      return llvm::find_if(families, [&](const auto &family) { return (family.queueFlags & work) == work; });
+    };
+    const auto both = familyFor(VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT);
+    const auto compute = both != families.end() ? both : familyFor(VK_QUEUE_COMPUTE_BIT);
     if (properties.apiVersion < VK_API_VERSION_1_1 || compute == families.end()) continue;
     adapters.push_back({instance, device, describe(vk, device), properties.limits,
                         static_cast<uint32_t>(compute - families.begin()), compute->timestampValidBits});
     chooseSubgroupSize(adapters.back());
+    adapters.back().canDraw = both != families.end();
+    Capabilities(vk, device).describeStages(adapters.back());
   }
   return adapters;
 }

@@ -15,6 +15,10 @@ struct Adapter {
   uint32_t queueFamily = 0;
   uint32_t timestampBits = 0;
   bool pinsSubgroupSize = false; ///< a pipeline can demand `info.subgroupSize`
+  bool canDraw = false;
+  bool fragmentsCanWrite = false; ///< to buffers and textures
+  /// The SPIR-V capabilities of vertex and fragment stages that it lacks, each with the name of Vulkan's feature.
+  std::map<uint32_t, std::string_view> lackedCapabilities;
 };
 
 std::vector<Adapter> adaptersOf(const std::shared_ptr<const Instance> &instance);
@@ -22,7 +26,7 @@ std::vector<Adapter> adaptersOf(const std::shared_ptr<const Instance> &instance)
 /// See the constructor of `Device`.
 Adapter chooseAdapter(std::string_view choice);
 
-/// An adapter, opened with every feature that a kernel can use.
+/// An adapter, opened with every feature that a shader can use.
 struct LogicalDevice {
   explicit LogicalDevice(Adapter chosen);
   LogicalDevice(const LogicalDevice &) = delete;

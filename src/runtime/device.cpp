@@ -1,12 +1,7 @@
-// Binds a launch's arguments as the entry point's interface says.
+#include "runtime/bound_entry.h"
 #include "runtime/error.h"
-#include "runtime/job.h"
-#include "runtime/texture_arguments.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
-
-#include <cstring>
 
 namespace unpoint {
 namespace {
@@ -21,50 +16,6 @@ Size3 groupsFor(const Launch &launch, const Size3 &workgroupSize) {
       fail("too many threads for 32-bit ids");
   }
   return groups;
-}
-
-void checkArguments(const EntryPoint &entry, const Launch &launch) {
-  if (launch.arguments.size() != entry.arguments.size())
-    fail("'", entry.name, "' takes ", entry.arguments.size(), " arguments, not ", launch.arguments.size());
-  for (const auto &[argument, bytes] : llvm::zip(entry.arguments, launch.arguments)) {
-    if (argument.kind == Argument::Kind::Value && bytes.size() != argument.size)
-      fail("'", argument.name, "' takes ", argument.size, " bytes, not ", bytes.size());
-    if (bytes.size() > maxBufferBytes) fail("'", argument.name, "' is too large: a buffer must be below 2 GiB");
-  }
-}
-
-Size3 implicitValue(const ImplicitParameter &parameter, const EntryPoint &entry, const Launch &launch, const Job &job) {
-  switch (parameter.role) {
-  case ImplicitParameter::Role::ByteLength:
-    return {static_cast<uint32_t>(launch.arguments[ownerOfBuffer(entry, parameter.argument)].size())};
-  case ImplicitParameter::Role::SamplerState:
-  case ImplicitParameter::Role::ChannelOrder:
-  case ImplicitParameter::Role::ChannelType:
-  case ImplicitParameter::Role::TexelCount: return implicitValueOfHandle(parameter, launch);
-  case ImplicitParameter::Role::NumGroups: return job.groups;
-  case ImplicitParameter::Role::GridSize: return launch.threads;
-  case ImplicitParameter::Role::GlobalOffset: return launch.globalOffset;
-  }
-  return {};
-}
-
-Bytes parameterBlock(const EntryPoint &entry, const Launch &launch, const Job &job) {
-  Bytes block(llvm::alignTo(entry.parameters->size, 4));
-  for (const auto &[argument, bytes] : llvm::zip(entry.arguments, launch.arguments))
-    if (argument.kind == Argument::Kind::Value) llvm::copy(bytes, block.begin() + argument.offset);
-  for (const ImplicitParameter &parameter : entry.parameters->implicit)
-    std::memcpy(&block[parameter.offset], implicitValue(parameter, entry, launch, job).data(), parameter.size);
-  return block;
-}
-
-void bindArguments(const EntryPoint &entry, Launch &launch, Job &job) {
-  for (const auto &[index, argument] : llvm::enumerate(entry.arguments)) {
-    if (argument.kind != Argument::Kind::Buffer || !argument.binding) continue;
-    BoundBuffer &bound = job.buffers[*argument.binding];
-    bound.content = &launch.arguments[ownerOfBuffer(entry, index)];
-    bound.uniform = argument.isUniform;
-    bound.written |= argument.access == Access::ReadWrite;
-  }
 }
 
 } // namespace
@@ -82,49 +33,15 @@ Device::~Device() = default;
 const DeviceInfo &Device::info() const { return device->adapter.info; }
 
 Outcome Device::run(std::string_view spirv, const EntryPoint &entry, Launch &launch) const {
-  for (const Feature feature : entry.features.list())
-    if (feature != Feature::Fma && !info().features.has(feature))
-      fail("the kernel uses the feature '", nameOf(feature), "', which ", info().name, " lacks");
-  if (entry.deviceSubgroupSize && entry.deviceSubgroupSize != info().subgroupSize)
-    fail("the kernel was compiled for subgroups of ", entry.deviceSubgroupSize, " lanes, which ", info().name,
-         " lacks");
-  checkArguments(entry, launch);
-
-  Job job{.code = std::vector<uint32_t>(spirv.size() / sizeof(uint32_t)),
-          .symbol = entry.symbol,
-          .workgroupSize = entry.workgroupSize,
+  if (entry.stage != Stage::Compute) fail("'", entry.name, "' is a ", nameOf(entry.stage), " stage, and no kernel");
+  Job job{.workgroupSize = entry.workgroupSize,
           .groups = groupsFor(launch, entry.workgroupSize),
           .timed = launch.timed,
           .subgroupSize = entry.deviceSubgroupSize};
-  std::memcpy(job.code.data(), spirv.data(), job.code.size() * sizeof(uint32_t));
-  bindArguments(entry, launch, job);
-  bindTexturesAndSamplers(entry, launch, job);
-
-  Bytes parameters;
-  if (const auto &block = entry.parameters) {
-    parameters = parameterBlock(entry, launch, job);
-    if (block->kind == ParameterBlock::Kind::PushConstant)
-      job.pushConstants = parameters;
-    else
-      job.buffers[block->binding] = {.content = &parameters, .uniform = block->kind == ParameterBlock::Kind::Uniform};
-  }
-  std::vector<Bytes> internal(entry.internal.size());
-  for (const auto &[buffer, bytes] : llvm::zip(entry.internal, internal)) {
-    bytes = buffer.init;
-    bytes.resize(buffer.size);
-    job.buffers[buffer.binding] = {.content = &bytes, .written = buffer.access == Access::ReadWrite};
-  }
-
-  checkLimits(job, device->adapter.limits);
+  const BoundEntry bound(spirv, entry, launch, info(), job);
+  checkLimits(job, device->adapter);
   Outcome outcome{.seconds = execute(job, *device)};
-  for (const auto &[buffer, bytes] : llvm::zip(entry.internal, internal)) {
-    if (buffer.role == InternalBuffer::Role::Print) outcome.printed = decodePrints(entry, bytes);
-    if (buffer.role != InternalBuffer::Role::Status) continue;
-    StatusRecord record{};
-    std::memcpy(&record, bytes.data(), std::min(bytes.size(), sizeof record));
-    for (size_t axis = 0; axis < 3; ++axis) record.globalId[axis] += launch.globalOffset[axis];
-    outcome.trap = decodeTrap(entry, record);
-  }
+  bound.report(outcome);
   return outcome;
 }
 

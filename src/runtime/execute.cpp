@@ -1,7 +1,7 @@
 #include "runtime/error.h"
 #include "runtime/job.h"
 #include "runtime/machine_code.h"
-#include "runtime/textures.h"
+#include "runtime/render_pass.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -12,39 +12,36 @@
 namespace unpoint::runtime {
 namespace {
 
-/// A buffer in the device's own memory, and its twin that the host can reach.
-struct StagedBuffer {
-  Binding binding;
-  BoundBuffer bound;
-  VkDeviceSize size = 0;
-  VkBuffer device = VK_NULL_HANDLE;
-  VkBuffer host = VK_NULL_HANDLE;
-  uint8_t *mapped = nullptr;
-
-  VkDescriptorType type() const {
-    return bound.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-  }
-};
+VkShaderStageFlagBits flagOf(Stage stage) {
+  if (stage == Stage::Compute) return VK_SHADER_STAGE_COMPUTE_BIT;
+  return stage == Stage::Vertex ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT;
+}
 
 /// Owns the Vulkan objects of one job.
 class Execution : Objects {
 public:
-  Execution(const Job &job, const LogicalDevice &device) : Objects(device), job(job), textures(job, *this) {}
+  Execution(const Job &job, const LogicalDevice &device)
+      : Objects(device), job(job), buffers(job, *this), textures(job, *this) {
+    for (const Shader &shader : job.shaders) stages |= flagOf(shader.stage);
+  }
 
   void prepare() {
-    for (const auto &[binding, bound] : job.buffers) buffers.push_back(stage(binding, bound));
+    buffers.create();
     textures.create();
     createLayouts();
-    createPipeline(0);
+    if (job.drawing)
+      pipeline = renderPass.emplace(job, static_cast<Objects &>(*this), buffers, textures)
+                     .createPipeline(createStages(), layout);
+    else
+      createComputePipeline(0);
     bindResources();
     if (job.timed && adapter.timestampBits) createClock();
   }
 
   /// Instead of `prepare`. Allocates nothing, since a driver can compile for a device that is not there.
   VkPipeline compile(VkPipelineCreateFlags flags) {
-    for (const auto &[binding, bound] : job.buffers) buffers.push_back({binding, bound});
     createLayouts();
-    createPipeline(flags);
+    createComputePipeline(flags);
     return pipeline;
   }
 
@@ -66,29 +63,18 @@ public:
     prepare();
     if (clock) submit(/*download=*/false);
     submit(/*download=*/true);
-    for (const StagedBuffer &buffer : buffers)
-      if (buffer.bound.written) std::copy_n(buffer.mapped, buffer.bound.content->size(), buffer.bound.content->begin());
+    buffers.readBack();
     textures.readBack();
     return clock ? std::optional(elapsedSeconds()) : std::nullopt;
   }
 
 private:
-  StagedBuffer stage(Binding binding, const BoundBuffer &bound) {
-    const Bytes &content = *bound.content;
-    const VkDeviceSize size = llvm::alignTo(std::max<size_t>(content.size(), 1), bound.uniform ? 16 : 4);
-    const auto usage = bound.uniform ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
-    VkBuffer local = allocateBuffer(size, usage, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT).first;
-    const auto [host, mapped] = allocateOnHost(content, size);
-    return {binding, bound, size, local, host, mapped};
-  }
-
   void createLayouts() {
     descriptors = textures.descriptors();
-    for (const StagedBuffer &buffer : buffers) descriptors[buffer.binding] = buffer.type();
+    descriptors.merge(buffers.descriptors());
     std::vector<std::vector<VkDescriptorSetLayoutBinding>> slots(
         descriptors.empty() ? 0 : descriptors.rbegin()->first.set + 1);
-    for (const auto &[binding, type] : descriptors)
-      slots[binding.set].push_back({binding.binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
+    for (const auto &[binding, type] : descriptors) slots[binding.set].push_back({binding.binding, type, 1, stages});
     for (const auto &set : slots) {
       const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                  .bindingCount = static_cast<uint32_t>(set.size()),
@@ -96,7 +82,7 @@ private:
       setLayouts.push_back(
           create(vk.vkCreateDescriptorSetLayout, vk.vkDestroyDescriptorSetLayout, info, "lay out a set"));
     }
-    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, static_cast<uint32_t>(job.pushConstants.size())};
+    const VkPushConstantRange range{stages, 0, static_cast<uint32_t>(job.pushConstants.size())};
     const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                           .setLayoutCount = static_cast<uint32_t>(setLayouts.size()),
                                           .pSetLayouts = setLayouts.data(),
@@ -105,17 +91,24 @@ private:
     layout = create(vk.vkCreatePipelineLayout, vk.vkDestroyPipelineLayout, info, "lay out the pipeline");
   }
 
-  void createPipeline(VkPipelineCreateFlags flags) {
-    const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                        .codeSize = job.code.size() * sizeof(uint32_t),
-                                        .pCode = job.code.data()};
-    VkShaderModule module = create(vk.vkCreateShaderModule, vk.vkDestroyShaderModule, code, "read the shader");
+  std::vector<VkPipelineShaderStageCreateInfo> createStages() {
+    std::vector<VkPipelineShaderStageCreateInfo> created;
+    for (const Shader &shader : job.shaders) {
+      const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                          .codeSize = shader.code.size() * sizeof(uint32_t),
+                                          .pCode = shader.code.data()};
+      created.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                         .stage = flagOf(shader.stage),
+                         .module = create(vk.vkCreateShaderModule, vk.vkDestroyShaderModule, code, "read the shader"),
+                         .pName = shader.symbol.c_str()});
+    }
+    return created;
+  }
+
+  void createComputePipeline(VkPipelineCreateFlags flags) {
     VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                      .flags = flags,
-                                     .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                               .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                               .module = module,
-                                               .pName = job.symbol.c_str()},
+                                     .stage = createStages().front(),
                                      .layout = layout};
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo width{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
@@ -148,16 +141,7 @@ private:
         .pSetLayouts = setLayouts.data()};
     check(vk.vkAllocateDescriptorSets(device.handle, &request, sets.data()), "allocate descriptors");
     textures.bind(sets);
-    for (const StagedBuffer &buffer : buffers) {
-      const VkDescriptorBufferInfo range{buffer.device, 0, buffer.size};
-      const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                       .dstSet = sets[buffer.binding.set],
-                                       .dstBinding = buffer.binding.binding,
-                                       .descriptorCount = 1,
-                                       .descriptorType = buffer.type(),
-                                       .pBufferInfo = &range};
-      vk.vkUpdateDescriptorSets(device.handle, 1, &write, 0, nullptr);
-    }
+    buffers.bind(sets);
   }
 
   void createClock() {
@@ -184,20 +168,18 @@ private:
                             nullptr);
   }
 
-  void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, VkDeviceSize size) const {
-    const VkBufferCopy range{.size = size};
-    vk.vkCmdCopyBuffer(commands, from, to, 1, &range);
-  }
-
   void dispatch(VkCommandBuffer commands) const {
-    constexpr auto compute = VK_PIPELINE_BIND_POINT_COMPUTE;
-    vk.vkCmdBindPipeline(commands, compute, pipeline);
-    if (!sets.empty()) vk.vkCmdBindDescriptorSets(commands, compute, layout, 0, sets.size(), sets.data(), 0, nullptr);
+    const auto kind = renderPass ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+    vk.vkCmdBindPipeline(commands, kind, pipeline);
+    if (!sets.empty()) vk.vkCmdBindDescriptorSets(commands, kind, layout, 0, sets.size(), sets.data(), 0, nullptr);
     if (const Bytes &constants = job.pushConstants; !constants.empty())
-      vk.vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, constants.size(), constants.data());
+      vk.vkCmdPushConstants(commands, layout, stages, 0, constants.size(), constants.data());
     if (clock) vk.vkCmdResetQueryPool(commands, clock, 0, 2);
     if (clock) vk.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, clock, 0);
-    vk.vkCmdDispatch(commands, job.groups[0], job.groups[1], job.groups[2]);
+    if (renderPass)
+      renderPass->record(commands);
+    else
+      vk.vkCmdDispatch(commands, job.groups[0], job.groups[1], job.groups[2]);
     if (clock) vk.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, clock, 1);
   }
 
@@ -217,7 +199,7 @@ private:
 
   void upload(VkCommandBuffer commands) const {
     textures.upload(commands);
-    for (const StagedBuffer &buffer : buffers) copy(commands, buffer.host, buffer.device, buffer.size);
+    buffers.upload(commands);
     barrier(commands);
   }
 
@@ -226,8 +208,7 @@ private:
     upload(commands);
     dispatch(commands);
     barrier(commands);
-    for (const StagedBuffer &buffer : buffers)
-      if (download && buffer.bound.written) copy(commands, buffer.device, buffer.host, buffer.size);
+    if (download) buffers.download(commands);
     if (download) textures.download(commands);
     barrier(commands);
     finish(commands);
@@ -242,8 +223,10 @@ private:
   }
 
   const Job &job;
+  Buffers buffers;
   Textures textures;
-  std::vector<StagedBuffer> buffers; ///< in the order of their bindings
+  std::optional<RenderPass> renderPass;
+  VkShaderStageFlags stages = 0;
   std::map<Binding, VkDescriptorType> descriptors;
   std::vector<VkDescriptorSetLayout> setLayouts;
   std::vector<VkDescriptorSet> sets;

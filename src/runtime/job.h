@@ -1,7 +1,8 @@
-// A dispatch with nothing left of the kernel's interface: code, bound bytes and a number of workgroups.
+// A dispatch or a drawing with nothing left of the shaders' interfaces: code, bound bytes and an amount of work.
 #pragma once
 
 #include "runtime/adapter.h"
+#include "unpoint/draw.h"
 
 #include <map>
 
@@ -21,9 +22,16 @@ struct BoundTexture {
   bool filtered = false;
 };
 
-struct Job {
+struct Shader {
+  Shader(std::string_view spirv, std::string symbol, Stage stage);
+
   std::vector<uint32_t> code;
   std::string symbol;
+  Stage stage;
+};
+
+struct Job {
+  std::vector<Shader> shaders; ///< a kernel, or a vertex and a fragment stage
   Size3 workgroupSize{};
   Size3 groups{};
   std::map<Binding, BoundBuffer> buffers;
@@ -31,11 +39,15 @@ struct Job {
   bool timed = false;
   uint32_t subgroupSize = 0; ///< the device's, if the code relies on it
   std::map<Binding, BoundTexture> textures;
-  std::map<Binding, SamplerState> samplers; ///< none of them in pixels
+  /// None of them in pixels. One at a texture's binding is combined with it.
+  std::map<Binding, SamplerState> samplers;
+  Drawing *drawing = nullptr;               ///< of which the stages are not looked at; none for a dispatch
+  std::map<uint32_t, uint32_t> outputLanes; ///< of the fragment stage, by location
+  bool flipsY = false;                      ///< the vertex stage turns y down, so the viewport need not
 };
 
 /// Throws a `RunError` that names the limit which the job exceeds. Beyond one, a driver's behaviour is undefined.
-void checkLimits(const Job &job, const VkPhysicalDeviceLimits &limits);
+void checkLimits(const Job &job, const Adapter &adapter);
 
 /// Runs the job to its end. Returns the time of the dispatch in seconds, if it was timed.
 std::optional<double> execute(const Job &job, const LogicalDevice &device);

@@ -35,7 +35,7 @@ std::pair<VkBuffer, VkDeviceMemory> Objects::allocateBuffer(VkDeviceSize size, V
   return {buffer, memory};
 }
 
-std::pair<VkBuffer, uint8_t *> Objects::allocateOnHost(const Bytes &content, VkDeviceSize size) {
+std::pair<VkBuffer, uint8_t *> Objects::allocateOnHost(std::span<const uint8_t> content, VkDeviceSize size) {
   const auto [buffer, memory] =
       allocateBuffer(size, 0, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
   void *address = nullptr;

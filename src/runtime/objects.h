@@ -33,7 +33,7 @@ public:
   std::pair<VkBuffer, VkDeviceMemory> allocateBuffer(VkDeviceSize size, VkBufferUsageFlags usage,
                                                      VkMemoryPropertyFlags kind);
   /// A buffer for copies, with its address. It holds `content`, then zeros.
-  std::pair<VkBuffer, uint8_t *> allocateOnHost(const Bytes &content, VkDeviceSize size);
+  std::pair<VkBuffer, uint8_t *> allocateOnHost(std::span<const uint8_t> content, VkDeviceSize size);
 
   const LogicalDevice &device;
   const Adapter &adapter;

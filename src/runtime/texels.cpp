@@ -91,6 +91,48 @@ Bytes convert(const Array &array, uint64_t channels, TexelFormat format) {
   return bytes;
 }
 
+using Color = std::array<double, 4>;
+
+double fromSrgb(double value) { return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4); }
+double toSrgb(double light) { return light <= 0.0031308 ? light * 12.92 : 1.055 * std::pow(light, 1 / 2.4) - 0.055; }
+bool hasGamma(TexelFormat format, uint32_t channel) { return format.number == Number::Srgb && channel != alpha; }
+
+/// Appends the texel that a shader reads as `color`.
+void appendTexel(Bytes &bytes, std::span<const double, 4> color, TexelFormat format) {
+  for (uint32_t channel = 0; channel < format.channels; ++channel) {
+    const uint64_t bits = channelBits(hasGamma(format, channel) ? toSrgb(color[channel]) : color[channel], format);
+    for (uint32_t bit = 0; bit < format.bits; bit += 8) bytes.push_back(bits >> bit);
+  }
+}
+
+/// Of the texels from `first` up to `end`, in one layer of this size.
+Color meanOf(std::span<const uint8_t> layer, const Size3 &size, TexelFormat format, Size3 first, Size3 end) {
+  const Field number = channelOf(format);
+  const double count = (end[0] - first[0]) * (end[1] - first[1]) * (end[2] - first[2]);
+  Color mean{};
+  for (size_t z = first[2]; z < end[2]; ++z)
+    for (size_t y = first[1]; y < end[1]; ++y)
+      for (size_t x = first[0]; x < end[0]; ++x)
+        for (uint32_t channel = 0; channel < format.channels; ++channel) {
+          const size_t at = ((z * size[1] + y) * size[0] + x) * format.channels + channel;
+          const double value = readChannel(number, layer.subspan(at * number.size), /*asFraction=*/true);
+          mean[channel] += (hasGamma(format, channel) ? fromSrgb(value) : value) / count;
+        }
+  return mean;
+}
+
+/// Appends one layer, shrunk from the size `from` to `to`.
+void appendShrunk(Bytes &bytes, std::span<const uint8_t> layer, TexelFormat format, Size3 from, Size3 to) {
+  const auto corner = [&](Size3 at) {
+    for (size_t axis = 0; axis < 3; ++axis) at[axis] = uint64_t{at[axis]} * from[axis] / to[axis];
+    return at;
+  };
+  for (uint32_t z = 0; z < to[2]; ++z)
+    for (uint32_t y = 0; y < to[1]; ++y)
+      for (uint32_t x = 0; x < to[0]; ++x)
+        appendTexel(bytes, meanOf(layer, from, format, corner({x, y, z}), corner({x + 1, y + 1, z + 1})), format);
+}
+
 TextureLayout layoutOf(std::span<const uint32_t> extents, Dimension dimension, TexelFormat format) {
   TextureLayout layout{.format = format, .layers = hasLayers(dimension) ? extents.back() : 1};
   llvm::copy(extents.first(axesOf(dimension)), layout.size.begin());
@@ -130,6 +172,29 @@ Texture blankTexture(std::span<const uint32_t> extents, const TextureType &type)
   const TexelFormat widest = narrowestFormat({Kind::Float, 4}, 4, type.kind.value_or(TexelKind::Float));
   const TextureLayout layout = layoutOf(extents, type.dimension, type.format.value_or(widest));
   return {layout, Bytes(bytesInLevels(layout, 1))};
+}
+
+void addLevels(Texture &texture) {
+  TextureLayout &layout = texture.layout;
+  layout.levels = std::bit_width(std::ranges::max(layout.size));
+  for (uint32_t level = 1; level < layout.levels; ++level) {
+    const auto before = std::span(texture.bytes).subspan(bytesInLevels(layout, level - 1));
+    Bytes shrunk;
+    for (size_t layer = 0; layer < layout.layers; ++layer)
+      appendShrunk(shrunk, before.subspan(before.size() / layout.layers * layer), layout.format,
+                   sizeOfLevel(layout, level - 1), sizeOfLevel(layout, level));
+    llvm::append_range(texture.bytes, shrunk);
+  }
+}
+
+Bytes filledWith(std::span<const double, 4> color, TexelFormat format, size_t texels) {
+  if (texels > maxBufferBytes / texelBytes(format)) fail("it must be below 2 GiB");
+  Bytes texel;
+  appendTexel(texel, color, format);
+  Bytes bytes;
+  bytes.reserve(texels * texel.size());
+  while (texels--) llvm::append_range(bytes, texel);
+  return bytes;
 }
 
 ArrayType arrayTypeOf(const TextureLayout &layout, Dimension dimension) {

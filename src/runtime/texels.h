@@ -18,6 +18,13 @@ Texture toTexture(const Array &array, const TextureType &type);
 /// A texture of zeros. `extents` are the width first, and the layers last.
 Texture blankTexture(std::span<const uint32_t> extents, const TextureType &type);
 
+/// Gives a texture of floats that has one level all the others. Each texel is the mean of those that it covers in the
+/// level before.
+void addLevels(Texture &texture);
+
+/// A surface's texels, all of this colour.
+Bytes filledWith(std::span<const double, 4> color, TexelFormat format, size_t texels);
+
 /// How the bytes of a texture's first level read as an array.
 ArrayType arrayTypeOf(const TextureLayout &layout, Dimension dimension);
 

@@ -29,6 +29,9 @@ bool hasShape(const TextureLayout &layout, const TextureType &type) {
 
 BoundTexture bindTexture(const Argument &argument, TextureLayout layout, Bytes &texels) {
   const TextureType &type = argument.texture;
+  if (type.isMultisampled || type.attachment)
+    fail("'", argument.name, "' is ", type.attachment ? "an input attachment" : "a multisampled texture",
+         ", which only an earlier drawing could fill");
   if (!hasShape(layout, type))
     fail("'", argument.name, "' is a ", nameOf(type.dimension), " texture, which cannot have ", layout.size[0], 'x',
          layout.size[1], 'x', layout.size[2], " texels, ", layout.layers, " layers and ", layout.levels, " levels");

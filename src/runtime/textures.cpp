@@ -12,8 +12,8 @@ namespace {
 
 using Use = TextureType::Use;
 
-/// One layout serves copies, sampling and storage.
-constexpr VkImageLayout imageLayout = VK_IMAGE_LAYOUT_GENERAL;
+constexpr VkImageUsageFlags attachmentUsage =
+    VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
 
 #define FORMATS(n, suffix)                                                                                             \
   {VK_FORMAT_R##n##_##suffix, VK_FORMAT_R##n##G##n##_##suffix, VK_FORMAT_R##n##G##n##B##n##A##n##_##suffix}
@@ -28,12 +28,6 @@ constexpr VkFormat formats[7][3][3] = {
     {{}, {}, {VK_FORMAT_D32_SFLOAT}},
 };
 #undef FORMATS
-
-VkFormat formatOf(TexelFormat format) {
-  if (formatNamed(nameOf(format)) != format) fail("there is no such texel format");
-  return formats[static_cast<size_t>(format.number)][std::countr_zero(format.bits / 8U)]
-                [std::countr_zero(format.channels)];
-}
 
 VkImageViewType viewTypeOf(Dimension dimension) {
   constexpr std::array<VkImageViewType, 7> types = {
@@ -60,6 +54,17 @@ std::vector<VkBufferImageCopy> levelsOf(const TextureLayout &layout) {
 
 } // namespace
 
+VkFormat formatOf(TexelFormat format) {
+  if (formatNamed(nameOf(format)) != format) fail("there is no such texel format");
+  return formats[static_cast<size_t>(format.number)][std::countr_zero(format.bits / 8U)]
+                [std::countr_zero(format.channels)];
+}
+
+VkCompareOp compareOpOf(SamplerState::Compare compare) {
+  // Vulkan lists them in the same order, from `Never`.
+  return static_cast<VkCompareOp>(std::max(static_cast<int>(compare) - 1, 0));
+}
+
 Size3 sizeOfLevel(const TextureLayout &layout, uint32_t level) {
   Size3 size = layout.size;
   for (uint32_t &extent : size) extent = std::max(extent >> level, 1U);
@@ -80,14 +85,18 @@ std::map<Binding, VkDescriptorType> Textures::descriptors() const {
   std::map<Binding, VkDescriptorType> types;
   for (const auto &[binding, bound] : job.textures)
     types[binding] = bound.use == Use::Sampled ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-  for (const auto &[binding, state] : job.samplers) types[binding] = VK_DESCRIPTOR_TYPE_SAMPLER;
+  for (const auto &[binding, state] : job.samplers)
+    types[binding] =
+        job.textures.contains(binding) ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER : VK_DESCRIPTOR_TYPE_SAMPLER;
   return types;
 }
 
 void Textures::create() {
-  for (const auto &[binding, bound] : job.textures)
-    handles[binding] = {.imageView = createTexture(bound), .imageLayout = imageLayout};
-  for (const auto &[binding, state] : job.samplers) handles[binding] = {.sampler = createSampler(state)};
+  for (const auto &[binding, bound] : job.textures) {
+    const auto usage = bound.use == Use::Sampled ? VK_IMAGE_USAGE_SAMPLED_BIT : VK_IMAGE_USAGE_STORAGE_BIT;
+    handles[binding] = {.imageView = add(bound, usage), .imageLayout = imageLayout};
+  }
+  for (const auto &[binding, state] : job.samplers) handles[binding].sampler = createSampler(state);
 }
 
 void Textures::checkSupport(const BoundTexture &bound, const VkImageCreateInfo &info) const {
@@ -95,8 +104,8 @@ void Textures::checkSupport(const BoundTexture &bound, const VkImageCreateInfo &
   VkImageFormatProperties most;
   if (vk.vkGetPhysicalDeviceImageFormatProperties(objects.adapter.handle, info.format, info.imageType, info.tiling,
                                                   info.usage, info.flags, &most) != VK_SUCCESS)
-    fail("the device has no ", nameOf(bound.dimension), bound.use == Use::Sampled ? "" : " storage", " textures of ",
-         format);
+    fail("the device has no ", nameOf(bound.dimension), bound.use == Use::Sampled ? "" : " storage",
+         info.usage & attachmentUsage ? " render targets of " : " textures of ", format);
   const auto [width, height, depth] = most.maxExtent;
   if (info.extent.width > width || info.extent.height > height || info.extent.depth > depth ||
       info.arrayLayers > most.maxArrayLayers)
@@ -108,9 +117,8 @@ void Textures::checkSupport(const BoundTexture &bound, const VkImageCreateInfo &
     fail("the device cannot filter ", format, "; name that format when compiling");
 }
 
-VkImageView Textures::createTexture(const BoundTexture &bound) {
+VkImageView Textures::add(const BoundTexture &bound, VkImageUsageFlags usage) {
   const TextureLayout &layout = bound.layout;
-  const VkImageUsageFlags use = bound.use == Use::Sampled ? VK_IMAGE_USAGE_SAMPLED_BIT : VK_IMAGE_USAGE_STORAGE_BIT;
   const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .flags = isCube(bound.dimension) ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0U,
                                .imageType = static_cast<VkImageType>(VK_IMAGE_TYPE_1D + axesOf(bound.dimension) - 1),
@@ -119,7 +127,7 @@ VkImageView Textures::createTexture(const BoundTexture &bound) {
                                .mipLevels = layout.levels,
                                .arrayLayers = layout.layers,
                                .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = use | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+                               .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   checkSupport(bound, info);
   VkImage image = objects.create(vk.vkCreateImage, vk.vkDestroyImage, info, "create a texture");
   VkMemoryRequirements needs;
@@ -127,7 +135,7 @@ VkImageView Textures::createTexture(const BoundTexture &bound) {
   VkDeviceMemory memory = objects.allocateMemory(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
   check(vk.vkBindImageMemory(objects.device.handle, image, memory, 0), "bind a texture");
   const auto [host, mapped] = objects.allocateOnHost(*bound.content, bytesInLevels(layout, layout.levels));
-  staged.push_back({&bound, image, host, mapped});
+  staged.push_back({bound, bound.use >= Use::Write || (usage & attachmentUsage), image, host, mapped});
 
   const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                    .image = image,
@@ -149,23 +157,22 @@ VkSampler Textures::createSampler(const SamplerState &wanted) {
   const auto address = [&](size_t axis) { return addresses.at(static_cast<size_t>(state.address[axis])); };
   const bool compares = state.compare != SamplerState::Compare::None;
   const float anisotropy = std::min(static_cast<float>(state.anisotropy), objects.adapter.limits.maxSamplerAnisotropy);
-  const VkSamplerCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-      .magFilter = filter(state.magnify),
-      .minFilter = filter(state.minify),
-      .mipmapMode =
-          state.mipmap == SamplerState::Mipmap::Linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-      .addressModeU = address(0),
-      .addressModeV = address(1),
-      .addressModeW = address(2),
-      .anisotropyEnable = anisotropy > 1,
-      .maxAnisotropy = anisotropy,
-      .compareEnable = compares,
-      // Vulkan lists them in the same order, from `Never`.
-      .compareOp = static_cast<VkCompareOp>(compares ? static_cast<int>(state.compare) - 1 : 0),
-      .minLod = state.minLevel,
-      .maxLod = state.maxLevel,
-      .borderColor = borders.at(static_cast<size_t>(state.border))};
+  const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                 .magFilter = filter(state.magnify),
+                                 .minFilter = filter(state.minify),
+                                 .mipmapMode = state.mipmap == SamplerState::Mipmap::Linear
+                                                   ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                   : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+                                 .addressModeU = address(0),
+                                 .addressModeV = address(1),
+                                 .addressModeW = address(2),
+                                 .anisotropyEnable = anisotropy > 1,
+                                 .maxAnisotropy = anisotropy,
+                                 .compareEnable = compares,
+                                 .compareOp = compareOpOf(state.compare),
+                                 .minLod = state.minLevel,
+                                 .maxLod = state.maxLevel,
+                                 .borderColor = borders.at(static_cast<size_t>(state.border))};
   return objects.create(vk.vkCreateSampler, vk.vkDestroySampler, info, "create a sampler");
 }
 
@@ -190,25 +197,25 @@ void Textures::upload(VkCommandBuffer commands) const {
                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .image = texture.image,
-                                     .subresourceRange = wholeOf(texture.bound->layout)};
+                                     .subresourceRange = wholeOf(texture.bound.layout)};
     vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr,
                             0, nullptr, 1, &start);
-    const std::vector<VkBufferImageCopy> levels = levelsOf(texture.bound->layout);
+    const std::vector<VkBufferImageCopy> levels = levelsOf(texture.bound.layout);
     vk.vkCmdCopyBufferToImage(commands, texture.host, texture.image, imageLayout, levels.size(), levels.data());
   }
 }
 
 void Textures::download(VkCommandBuffer commands) const {
   for (const Staged &texture : staged) {
-    if (texture.bound->use < Use::Write) continue;
-    const std::vector<VkBufferImageCopy> levels = levelsOf(texture.bound->layout);
+    if (!texture.isWritten) continue;
+    const std::vector<VkBufferImageCopy> levels = levelsOf(texture.bound.layout);
     vk.vkCmdCopyImageToBuffer(commands, texture.image, imageLayout, texture.host, levels.size(), levels.data());
   }
 }
 
 void Textures::readBack() const {
-  for (const auto &[bound, image, host, mapped] : staged)
-    if (bound->use >= Use::Write) std::copy_n(mapped, bound->content->size(), bound->content->begin());
+  for (const auto &[bound, isWritten, image, host, mapped] : staged)
+    if (isWritten) std::copy_n(mapped, bound.content->size(), bound.content->begin());
 }
 
 } // namespace unpoint::runtime

@@ -5,6 +5,12 @@
 
 namespace unpoint::runtime {
 
+/// One layout serves copies, sampling, storage and drawing.
+constexpr VkImageLayout imageLayout = VK_IMAGE_LAYOUT_GENERAL;
+
+VkFormat formatOf(TexelFormat format);
+VkCompareOp compareOpOf(SamplerState::Compare compare);
+
 /// The extents of one level.
 Size3 sizeOfLevel(const TextureLayout &layout, uint32_t level);
 /// Of its first `levels` levels.
@@ -19,6 +25,8 @@ public:
 
   // In this order.
   void create();
+  /// One more, which needs no binding. It is read back if `usage` lets the device write it.
+  VkImageView add(const BoundTexture &bound, VkImageUsageFlags usage);
   void bind(std::span<const VkDescriptorSet> sets) const;
   void upload(VkCommandBuffer commands) const;
   void download(VkCommandBuffer commands) const;
@@ -26,14 +34,14 @@ public:
 
 private:
   struct Staged {
-    const BoundTexture *bound;
+    BoundTexture bound;
+    bool isWritten;
     VkImage image;
     VkBuffer host;
     const uint8_t *mapped;
   };
 
   void checkSupport(const BoundTexture &bound, const VkImageCreateInfo &info) const;
-  VkImageView createTexture(const BoundTexture &bound);
   VkSampler createSampler(const SamplerState &wanted);
 
   const Job &job;

@@ -26,7 +26,10 @@
   F(vkCreateQueryPool) F(vkDestroyQueryPool) F(vkGetQueryPoolResults)                                                  \
   F(vkCreateCommandPool) F(vkDestroyCommandPool) F(vkAllocateCommandBuffers)                                           \
   F(vkBeginCommandBuffer) F(vkEndCommandBuffer) F(vkCmdCopyBuffer) F(vkCmdPipelineBarrier) F(vkCmdBindPipeline)        \
-  F(vkCmdBindDescriptorSets) F(vkCmdPushConstants) F(vkCmdDispatch) F(vkCmdResetQueryPool) F(vkCmdWriteTimestamp)
+  F(vkCmdBindDescriptorSets) F(vkCmdPushConstants) F(vkCmdDispatch) F(vkCmdResetQueryPool) F(vkCmdWriteTimestamp)     \
+  F(vkCreateRenderPass) F(vkDestroyRenderPass) F(vkCreateFramebuffer) F(vkDestroyFramebuffer)                          \
+  F(vkCreateGraphicsPipelines) F(vkCmdBeginRenderPass) F(vkCmdEndRenderPass)                                           \
+  F(vkCmdBindVertexBuffers) F(vkCmdBindIndexBuffer) F(vkCmdDraw) F(vkCmdDrawIndexed)
 // clang-format on
 
 namespace unpoint::runtime {

@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import { draw } from './dawn_drawing.mjs';
 import { createSampler, downloadTexture, uploadTexture } from './dawn_textures.mjs';
 
 const [packages, jobPath] = process.argv.slice(2);
@@ -18,24 +19,32 @@ function upload(device, { path, kind }) {
   return buffer;
 }
 
-function dispatch(device, job, slots) {
-  const sets = [];
-  for (const slot of slots) (sets[slot.set] ??= []).push(slot);
+// Gives the pipeline's layout, and a function that sets its bind groups on a pass.
+function bind(device, slots) {
+  const count = Math.max(0, ...slots.map(({ set }) => set + 1));
+  const sets = Array.from({ length: count }, (_, index) => slots.filter(({ set }) => set === index));
   const bindGroupLayouts = sets.map((set) => device.createBindGroupLayout({
-    entries: set.map(({ binding, kind, layout }) => ({
-      binding, visibility: GPUShaderStage.COMPUTE, ...layout ?? { buffer: { type: bindingTypes[kind] } },
+    entries: set.map(({ binding, kind, layout, stages = ['compute'] }) => ({
+      binding,
+      visibility: stages.reduce((flags, stage) => flags | GPUShaderStage[stage.toUpperCase()], 0),
+      ...layout ?? { buffer: { type: bindingTypes[kind] } },
     })),
   }));
-  const encoder = device.createCommandEncoder();
-  const pass = encoder.beginComputePass();
-  pass.setPipeline(device.createComputePipeline({
-    layout: device.createPipelineLayout({ bindGroupLayouts }),
-    compute: { module: device.createShaderModule({ code: readFileSync(job.shader, 'utf8') }), entryPoint: job.symbol },
-  }));
-  sets.forEach((set, index) => pass.setBindGroup(index, device.createBindGroup({
+  const setGroups = (pass) => sets.forEach((set, index) => pass.setBindGroup(index, device.createBindGroup({
     layout: bindGroupLayouts[index],
     entries: set.map(({ binding, buffer, resource }) => ({ binding, resource: resource ?? { buffer } })),
   })));
+  return { layout: device.createPipelineLayout({ bindGroupLayouts }), setGroups };
+}
+
+function dispatch(device, job, { layout, setGroups }) {
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(device.createComputePipeline({
+    layout,
+    compute: { module: device.createShaderModule({ code: readFileSync(job.shader, 'utf8') }), entryPoint: job.symbol },
+  }));
+  setGroups(pass);
   pass.dispatchWorkgroups(...job.groups);
   pass.end();
   device.queue.submit([encoder.finish()]);
@@ -61,11 +70,15 @@ device.pushErrorScope('validation');
 const slots = job.buffers.map((slot) => ({ ...slot, buffer: upload(device, slot) }));
 const textures = job.textures.map((slot) => uploadTexture(device, slot));
 const samplers = job.samplers.map((slot) => createSampler(device, slot));
-if (job.shader) dispatch(device, job, [...slots, ...textures, ...samplers]);
+const surfaces = (job.drawing?.surfaces ?? []).map((slot) => uploadTexture(device, slot));
+const bindings = bind(device, [...slots, ...textures, ...samplers]);
+if (job.drawing) draw(device, job.drawing, surfaces, bindings);
+else if (job.shader) dispatch(device, job, bindings);
 else device.createShaderModule({ code: text });
 const error = await device.popErrorScope();
 if (error) console.error(error.message);
 else for (const slot of slots.filter(({ kind }) => kind === 'read_write')) await download(device, slot);
 for (const slot of textures) if (!error && slot.access.endsWith('write')) await downloadTexture(device, slot);
+for (const slot of surfaces) if (!error) await downloadTexture(device, slot);
 // Dawn keeps the process alive for as long as `gpu` is.
 process.exit(error ? 1 : 0);

@@ -57,7 +57,7 @@ export function uploadTexture(device, slot) {
     size: extentOf(slot, 0), dimension: dimension === '3d' ? '3d' : '2d', mipLevelCount: levels, format: texels, usage,
   });
   const isDepth = format.startsWith('depth');
-  const use = access === 'sampled' ? TEXTURE_BINDING : STORAGE_BINDING;
+  const use = { sampled: TEXTURE_BINDING, target: TEXTURE_BINDING | RENDER_ATTACHMENT }[access] ?? STORAGE_BINDING;
   let texture = create(isDepth ? 'r32float' : format, use | COPY_SRC | COPY_DST);
   const bytes = readFileSync(slot.path);
   for (let mipLevel = 0, offset = 0; mipLevel < levels; mipLevel++) {
@@ -66,7 +66,7 @@ export function uploadTexture(device, slot) {
     device.queue.writeTexture({ texture, mipLevel }, bytes, { offset, bytesPerRow, rowsPerImage: extent[1] }, extent);
     offset += bytesPerRow * extent[1] * extent[2];
   }
-  if (isDepth) drawDepths(device, texture, texture = create(format, use | RENDER_ATTACHMENT));
+  if (isDepth) drawDepths(device, texture, texture = create(format, use | RENDER_ATTACHMENT | COPY_SRC));
   const layout = access === 'sampled'
     ? { texture: { sampleType: slot.sample_type, viewDimension: dimension } }
     : { storageTexture: { access: storageAccess[access], format, viewDimension: dimension } };

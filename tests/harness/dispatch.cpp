@@ -1,8 +1,8 @@
-// Gives SPIR-V from any source to the default device. kernel.py describes a job.
+// Gives SPIR-V from any source to the default device. kernel.py describes a job, and drawing/host.py one that draws.
 //
-//   unpoint-dispatch JOB.json                    runs it, and rewrites the files of the buffers that it may have
-//   changed unpoint-dispatch --time ROUNDS JOB.json...   runs them in turns, and prints the times as JSON
-//   unpoint-dispatch --statistics JOB.json...    prints what the driver says of each compiled shader, as JSON
+//   unpoint-dispatch JOB.json                    runs it, and rewrites the files that it may have changed
+//   unpoint-dispatch --time ROUNDS JOB.json...   runs them in turns, and prints the times as JSON
+//   unpoint-dispatch --statistics JOB.json...    prints what the driver says of each compiled kernel, as JSON
 //   unpoint-dispatch --listings JOB.json...      the same, with the driver's listings
 #include "core/textures.h"
 #include "runtime/error.h"
@@ -12,7 +12,7 @@
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include <cstring>
+#include <deque>
 #include <iostream>
 
 using namespace unpoint;
@@ -37,52 +37,113 @@ void writeFile(llvm::StringRef path, const Bytes &bytes) {
 uint32_t number(const json::Value &value) { return value.getAsInteger().value(); }
 Size3 size3(const json::Array &array) { return {number(array[0]), number(array[1]), number(array[2])}; }
 
-/// The data that a job points to.
+std::string text(const json::Object &object, llvm::StringRef key) { return object.getString(key).value().str(); }
+
+/// None if the key is absent.
+std::vector<json::Object> objectsIn(const json::Object &object, llvm::StringRef key) {
+  std::vector<json::Object> objects;
+  if (const json::Array *array = object.getArray(key))
+    for (const json::Value &item : *array) objects.push_back(*item.getAsObject());
+  return objects;
+}
+
+template <class Enum>
+Enum oneOf(const json::Object &object, llvm::StringRef key, llvm::ArrayRef<llvm::StringRef> names) {
+  const auto *found = llvm::find(names, text(object, key));
+  if (found == names.end()) fail("unknown ", key, " '", text(object, key), "'");
+  return static_cast<Enum>(found - names.begin());
+}
+
+/// The data that jobs point to.
 struct Files {
   std::map<std::string, Bytes> contents;
-  std::vector<std::string> written;
+  std::deque<Drawing> drawings;
+  std::map<std::string, const Bytes *> written;
 };
 
 Binding bindingOf(const json::Object &slot) { return {number(*slot.get("set")), number(*slot.get("binding"))}; }
 
-void addTexturesAndSamplers(const json::Object &description, Job &job, Files &files) {
-  for (const json::Value &item : *description.getArray("textures")) {
-    const json::Object &texture = *item.getAsObject();
-    const auto text = [&](llvm::StringRef key) { return texture.getString(key).value().str(); };
-    const TextureLayout layout{formatNamed(text("format")).value(), size3(*texture.getArray("size")),
-                               number(*texture.get("layers")), number(*texture.get("levels"))};
-    Bytes &content = files.contents[text("path")] = readFile(text("path"));
-    job.textures[bindingOf(texture)] = {&content, layout, dimensionNamed(text("dimension")).value(),
-                                        textureUseNamed(text("access")).value()};
-    files.written.push_back(text("path"));
+void addResources(const json::Object &description, Job &job, Files &files) {
+  for (const json::Object &buffer : objectsIn(description, "buffers")) {
+    const std::string path = text(buffer, "path"), kind = text(buffer, "kind");
+    Bytes &content = files.contents[path] = readFile(path);
+    if (kind == "push_constant")
+      job.pushConstants = content;
+    else
+      job.buffers[bindingOf(buffer)] = {&content, kind == "uniform", kind == "read_write"};
+    if (kind == "read_write") files.written[path] = &content;
   }
-  for (const json::Value &item : *description.getArray("samplers"))
-    job.samplers[bindingOf(*item.getAsObject())] = parseSampler(item.getAsObject()->getString("modes").value());
+  for (const json::Object &texture : objectsIn(description, "textures")) {
+    const std::string path = text(texture, "path");
+    const TextureLayout layout{formatNamed(text(texture, "format")).value(), size3(*texture.getArray("size")),
+                               number(*texture.get("layers")), number(*texture.get("levels"))};
+    Bytes &content = files.contents[path] = readFile(path);
+    job.textures[bindingOf(texture)] = {&content, layout, dimensionNamed(text(texture, "dimension")).value(),
+                                        textureUseNamed(text(texture, "access")).value()};
+    files.written[path] = &content;
+  }
+  for (const json::Object &sampler : objectsIn(description, "samplers"))
+    job.samplers[bindingOf(sampler)] = parseSampler(text(sampler, "modes"));
+}
+
+Shader readShader(const json::Object &description, Stage stage) {
+  return {llvm::toStringRef(readFile(text(description, "shader"))), text(description, "symbol"), stage};
+}
+
+Geometry readGeometry(const json::Object &description) {
+  Geometry geometry{
+      .topology = oneOf<Geometry::Topology>(
+          description, "topology", {"point-list", "line-list", "line-strip", "triangle-list", "triangle-strip"}),
+      .vertices = number(*description.get("vertices")),
+      .instances = number(*description.get("instances")),
+      .firstVertex = number(*description.get("first_vertex")),
+      .firstInstance = number(*description.get("first_instance"))};
+  for (const json::Value &index : *description.getArray("indices")) geometry.indices.push_back(number(index));
+  for (const json::Object &buffer : objectsIn(description, "vertex_buffers")) {
+    geometry.buffers.push_back(
+        {readFile(text(buffer, "path")), number(*buffer.get("stride")), buffer.getBoolean("per_instance").value()});
+    for (const json::Object &attribute : objectsIn(buffer, "attributes"))
+      geometry.buffers.back().attributes.push_back(
+          {number(*attribute.get("location")), number(*attribute.get("offset")),
+           oneOf<StageVariable::Number>(attribute, "number", {"float", "sint", "uint"}),
+           number(*attribute.get("lanes"))});
+  }
+  return geometry;
+}
+
+void addDrawing(const json::Object &description, Job &job, Files &files) {
+  job.shaders = {readShader(*description.getObject("vertex"), Stage::Vertex),
+                 readShader(*description.getObject("fragment"), Stage::Fragment)};
+  job.flipsY = description.getBoolean("flip_y").value();
+  Drawing &drawing = *(job.drawing = &files.drawings.emplace_back());
+  drawing.geometry = readGeometry(description);
+  drawing.rasterization = {.cull = oneOf<Rasterization::Cull>(description, "cull", {"none", "front", "back"}),
+                           .depthTest = SamplerState::Compare::Less};
+  for (const json::Object &slot : objectsIn(description, "surfaces")) {
+    const Size3 size = size3(*slot.getArray("size"));
+    drawing.frame.width = size[0];
+    drawing.frame.height = size[1];
+    const json::Value *location = slot.get("location");
+    Surface &surface = location ? drawing.frame.targets[number(*location)] : drawing.frame.depth.emplace();
+    surface = {formatNamed(text(slot, "format")).value(), readFile(text(slot, "path"))};
+    if (location) job.outputLanes[number(*location)] = number(*slot.get("lanes"));
+    files.written[text(slot, "path")] = &surface.texels;
+  }
 }
 
 Job readJob(llvm::StringRef jobPath, Files &files) {
   auto parsed = json::parse(llvm::toStringRef(readFile(jobPath)));
   if (!parsed) fail(llvm::toString(parsed.takeError()));
   const json::Object &description = *parsed->getAsObject();
-  const Bytes code = readFile(description.getString("shader").value());
-  Job job{.code = std::vector<uint32_t>(code.size() / 4),
-          .symbol = description.getString("symbol").value().str(),
-          .workgroupSize = size3(*description.getArray("workgroup_size")),
-          .groups = size3(*description.getArray("groups"))};
-  std::memcpy(job.code.data(), code.data(), job.code.size() * 4);
-
-  for (const json::Value &item : *description.getArray("buffers")) {
-    const json::Object &buffer = *item.getAsObject();
-    const std::string path = buffer.getString("path").value().str();
-    const llvm::StringRef kind = buffer.getString("kind").value();
-    Bytes &content = files.contents[path] = readFile(path);
-    if (kind == "push_constant")
-      job.pushConstants = content;
-    else
-      job.buffers[bindingOf(buffer)] = {&content, kind == "uniform", kind == "read_write"};
-    if (kind == "read_write") files.written.push_back(path);
+  Job job;
+  if (const json::Object *drawing = description.getObject("drawing")) {
+    addDrawing(*drawing, job, files);
+  } else {
+    job.shaders = {readShader(description, Stage::Compute)};
+    job.workgroupSize = size3(*description.getArray("workgroup_size"));
+    job.groups = size3(*description.getArray("groups"));
   }
-  addTexturesAndSamplers(description, job, files);
+  addResources(description, job, files);
   return job;
 }
 
@@ -119,7 +180,7 @@ void dispatch(llvm::ArrayRef<llvm::StringRef> words) {
   const LogicalDevice device(chooseAdapter({}));
   Files files;
   std::vector<Job> jobs;
-  for (const llvm::StringRef path : words) checkLimits(jobs.emplace_back(readJob(path, files)), device.adapter.limits);
+  for (const llvm::StringRef path : words) checkLimits(jobs.emplace_back(readJob(path, files)), device.adapter);
 
   if (mode == "--time") {
     llvm::outs() << times(jobs, device, rounds);
@@ -127,7 +188,7 @@ void dispatch(llvm::ArrayRef<llvm::StringRef> words) {
     llvm::outs() << machineCodes(jobs, device, mode == "--listings");
   } else if (mode.empty()) {
     for (const Job &job : jobs) execute(job, device);
-    for (const std::string &path : files.written) writeFile(path, files.contents[path]);
+    for (const auto &[path, content] : files.written) writeFile(path, *content);
   } else {
     fail("unknown option ", mode);
   }

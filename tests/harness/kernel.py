@@ -28,8 +28,12 @@ class Kernel:
 
 
 def compile_kernel(source: Path, name: str, size: Size, target: str, flags: Sequence[str], folder: Path) -> Kernel:
+    return compile_entry(source, name, target, ["--workgroup-size", ",".join(map(str, size)), *flags], folder)
+
+
+def compile_entry(source: Path, name: str, target: str, flags: Sequence[str], folder: Path) -> Kernel:
     shader, reflection = folder / f"kernel{TARGETS[target].extension}", folder / "kernel.json"
-    options = ["--entry", name, "--workgroup-size", ",".join(map(str, size)), "--verify-each", *flags]
+    options = ["--entry", name, "--verify-each", *flags]
     call("compile", tools.BUILD / "unpoint", "compile", source, "-o", shader, "--reflect", reflection, *options)
     (entry,) = json.loads(reflection.read_text())["entries"]
     if entry["features"] and not any(flag.startswith("--features") for flag in flags):
@@ -40,7 +44,7 @@ def compile_kernel(source: Path, name: str, size: Size, target: str, flags: Sequ
 def parameter_block(
     entry: Entry, arguments: Sequence[bytes], groups: Size, offset: Size, threads: Size | None
 ) -> bytes:
-    grid = threads or [count * size for count, size in zip(groups, entry["workgroup_size"], strict=True)]
+    grid = threads or [count * size for count, size in zip(groups, entry.get("workgroup_size", ()), strict=False)]
     vectors = {"num_groups": groups, "grid_size": grid, "global_offset": offset}
     block = bytearray(entry["params"]["size"])
     for argument, data in zip(entry["args"], arguments, strict=True):

@@ -16,6 +16,19 @@ from .process import Failure, call
 
 HERE = Path(__file__).parent
 Entry = dict[str, Any]
+STAGE_CAPABILITIES = {
+    "clip_distance": [32],
+    "cull_distance": [33],
+    "sample": [35],  # SampleRateShading
+    "sample_index": [35],
+    "primitive_index": [2],  # Geometry
+    "layer": [2, 5254],  # ShaderViewportIndexLayerEXT
+    "viewport_index": [57, 5254],  # MultiViewport
+    "base_vertex": [4427],  # DrawParameters
+    "base_instance": [4427],
+    "draw_index": [4427],
+    "view_index": [4439],  # MultiView
+}
 
 
 @dataclass(frozen=True)
@@ -40,11 +53,21 @@ def declared_capabilities(spirv: bytes) -> set[int]:
     return found
 
 
+def capabilities_of_stage(entry: Entry) -> set[int]:
+    """Those that a host can tell from the reflection, and DerivativeControl, which every device has."""
+    variables = entry["inputs"] + entry["outputs"]
+    named = {variable.get(key) for variable in variables for key in ("builtin", "sampling")}
+    allowed = {capability for name in named for capability in STAGE_CAPABILITIES.get(name, ())}
+    return allowed | ({51} if entry["stage"] == "fragment" else set())
+
+
 def validate_spirv(shader: Path, entry: Entry) -> Path:
     call("validate", tools.find("spirv-val"), "--target-env", "vulkan1.1", shader)
     optional = declared_capabilities(shader.read_bytes()) - {0, 1}  # Matrix and Shader
     if any(argument["kind"] == "texture" for argument in entry["args"]):
         optional -= {43, 44, 49, 50}  # Sampled1D, Image1D, StorageImageExtendedFormats and ImageQuery
+    if entry.get("stage", "compute") != "compute":
+        optional -= capabilities_of_stage(entry)
     if optional and not entry["features"]:
         raise Failure(f"validate: the reflection lists no feature, but capabilities {sorted(optional)} are declared")
     return shader
@@ -57,12 +80,13 @@ def run_on_vulkan(job: Path, driver: str) -> None:
 def through_glslang(shader: Path, entry: Entry, *language: str) -> Path:
     spirv = Path(f"{shader}.spv")
     glslang = tools.find("glslang", "glslangValidator")
-    call("validate", glslang, "--target-env", "vulkan1.1", "-S", "comp", *language, shader, "-o", spirv)
+    stage = entry.get("stage", "compute")[:4]
+    call("validate", glslang, "--target-env", "vulkan1.1", "-S", stage, *language, shader, "-o", spirv)
     return validate_spirv(spirv, entry)
 
 
 def validate_hlsl(shader: Path, entry: Entry) -> Path:
-    options = ["-entry", entry["symbol"], "-stage", "compute", "-target", "spirv", "-O0"]
+    options = ["-entry", entry["symbol"], "-stage", entry["stage"], "-target", "spirv", "-O0"]
     slangc = [tools.SLANG_PYTHON, HERE / "slangc.py", shader, *options]
     if "subgroups" not in entry["features"]:
         call("validate", *slangc)
@@ -70,7 +94,7 @@ def validate_hlsl(shader: Path, entry: Entry) -> Path:
         shader.write_text(re.sub(r'vk::image_format\("(\w+)"\)', r"spv::format_\1", shader.read_text()))
         if any(argument.get("dimension") == "cube-array" for argument in entry["args"]):
             entry = entry | {"features": ["cube_arrays"]}  # optional in Vulkan, but not in Direct3D
-        return through_glslang(shader, entry, "-D", "-e", entry["symbol"])
+        return through_glslang(shader, entry, "-D", "--hlsl-dx-position-w", "-e", entry["symbol"])
     # glslang takes WavePrefixSum to include the lane's own value, and declares a lane's index more than once.
     spirv = Path(f"{shader}.slang.spv")
     shifts = [word for kind in "btus" for word in (f"-fvk-{kind}-shift", "0", "all")]

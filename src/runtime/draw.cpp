@@ -1,0 +1,166 @@
+// Checks that the parts of a drawing fit each other, and makes one job of its two stages.
+#include "runtime/bound_entry.h"
+#include "runtime/error.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace unpoint {
+namespace {
+
+using namespace runtime;
+
+auto withLocations(const std::vector<StageVariable> &variables) {
+  return llvm::make_filter_range(variables, hasLocationOfItsOwn);
+}
+
+std::string typeOf(const StageVariable &variable) {
+  return concat(nameOf(variable.number), variable.lanes > 1 ? concat(variable.lanes) : "");
+}
+
+void checkStage(const StageLaunch &given, Stage stage) {
+  if (!given.entry || !given.launch || given.entry->stage != stage) fail("a drawing needs a ", nameOf(stage), " stage");
+}
+
+void checkVaryings(const EntryPoint &vertex, const EntryPoint &fragment) {
+  const auto outputs = withLocations(vertex.outputs);
+  for (const StageVariable &input : withLocations(fragment.inputs)) {
+    const auto output = llvm::find_if(outputs, [&](const StageVariable &candidate) {
+      const bool isStranger = !input.link.empty() && !candidate.link.empty() && input.link != candidate.link;
+      return candidate.location == input.location && !isStranger;
+    });
+    if (output == outputs.end())
+      fail("'", fragment.name, "' reads the varying '", input.name, "', which '", vertex.name, "' does not write");
+    if (output->number != input.number || output->lanes < input.lanes)
+      fail("'", fragment.name, "' reads the varying '", input.name, "' as ", typeOf(input), ", but '", vertex.name,
+           "' writes it as ", typeOf(*output));
+  }
+}
+
+/// One more than the highest that is drawn.
+uint64_t verticesReached(const Geometry &geometry) {
+  if (geometry.indices.empty() || !geometry.vertices) return uint64_t{geometry.firstVertex} + geometry.vertices;
+  if (geometry.vertices > geometry.indices.size())
+    fail(geometry.vertices, " vertices are to be drawn, but there are only ", geometry.indices.size(), " indices");
+  return uint64_t{geometry.firstVertex} + std::ranges::max(std::span(geometry.indices).first(geometry.vertices)) + 1;
+}
+
+void checkAttribute(const StageVariable &input, const Attribute &attribute, const VertexBuffer &buffer,
+                    uint64_t reached) {
+  if (attribute.number != input.number)
+    fail("the attribute '", input.name, "' takes ", nameOf(input.number), ", not ", nameOf(attribute.number));
+  const uint64_t end = attribute.offset + uint64_t{attribute.lanes} * sizeof(uint32_t);
+  const uint64_t held = end > buffer.bytes.size() ? 0
+                        : buffer.stride           ? (buffer.bytes.size() - end) / buffer.stride + 1
+                                                  : reached;
+  if (held < reached)
+    fail("the attribute '", input.name, "' has values for ", held, buffer.perInstance ? " instances" : " vertices",
+         ", but the drawing needs ", reached);
+}
+
+void checkGeometry(const Geometry &geometry, const EntryPoint &vertex) {
+  const uint64_t vertices = verticesReached(geometry);
+  const uint64_t instances = uint64_t{geometry.firstInstance} + geometry.instances;
+  if (std::max(vertices, instances) > INT32_MAX) fail("the indices of vertices and instances must be below 2^31");
+  std::map<uint32_t, std::pair<const Attribute *, const VertexBuffer *>> given;
+  for (const VertexBuffer &buffer : geometry.buffers)
+    for (const Attribute &attribute : buffer.attributes) {
+      if (attribute.lanes < 1 || attribute.lanes > 4 || (attribute.offset | buffer.stride) % sizeof(uint32_t))
+        fail("the attribute at location ", attribute.location, " must be 1 to 4 aligned numbers");
+      if (!given.try_emplace(attribute.location, &attribute, &buffer).second)
+        fail("two attributes have the location ", attribute.location);
+    }
+  for (const StageVariable &input : withLocations(vertex.inputs)) {
+    if (!given.contains(*input.location)) fail("no vertex buffer holds the attribute '", input.name, "'");
+    const auto [attribute, buffer] = given[*input.location];
+    checkAttribute(input, *attribute, *buffer, buffer->perInstance ? instances : vertices);
+  }
+  const auto isPointSize = [](const StageVariable &output) { return output.builtIn == StageBuiltIn::PointSize; };
+  if (geometry.topology == Geometry::Topology::PointList && llvm::none_of(vertex.outputs, isPointSize))
+    fail("to draw points on Vulkan, '", vertex.name, "' must give their size");
+}
+
+void checkSurface(const Surface &surface, const Frame &frame, bool holdsDepths) {
+  if (holdsDepths != (texelKindOf(surface.format) == TexelKind::Depth))
+    fail(holdsDepths ? "the depths" : "a render target", " cannot be ", nameOf(surface.format));
+  const auto size =
+      llvm::SaturatingMultiply<uint64_t>(uint64_t{frame.width} * frame.height, texelBytes(surface.format));
+  if (surface.texels.size() != size) fail("a surface of the frame takes ", size, " bytes, not ", surface.texels.size());
+}
+
+void checkFrame(const Frame &frame, const EntryPoint &fragment) {
+  if (!frame.width || !frame.height) fail("a frame cannot be empty");
+  for (const auto &[location, target] : frame.targets) checkSurface(target, frame, /*holdsDepths=*/false);
+  if (frame.depth) checkSurface(*frame.depth, frame, /*holdsDepths=*/true);
+  for (const StageVariable &output : withLocations(fragment.outputs)) {
+    const auto target = frame.targets.find(*output.location);
+    if (target != frame.targets.end() && texelKindOf(target->second.format) != texelKindOf(output.number))
+      fail("'", output.name, "' is ", typeOf(output), ", and cannot be drawn into ", nameOf(target->second.format));
+  }
+}
+
+bool agree(const Bytes &one, const Bytes &other) {
+  const size_t shared = std::min(one.size(), other.size());
+  return std::ranges::equal(std::span(one).first(shared), std::span(other).first(shared));
+}
+
+[[noreturn]] void clash(Binding binding) {
+  fail("both stages use binding ", binding.binding, " of set ", binding.set, ", and must be given the same for it");
+}
+
+/// Adds the fragment stage's part to the vertex stage's. Only the fragment stage can write.
+void merge(Job &job, const Job &fragment) {
+  llvm::append_range(job.shaders, fragment.shaders);
+  if (!agree(job.pushConstants, fragment.pushConstants))
+    fail("both stages see the same push constants, and must be given the same values for them");
+  if (fragment.pushConstants.size() > job.pushConstants.size()) job.pushConstants = fragment.pushConstants;
+
+  for (const auto &[binding, buffer] : fragment.buffers) {
+    BoundBuffer &kept = job.buffers.try_emplace(binding, buffer).first->second;
+    if (kept.uniform != buffer.uniform || !agree(*kept.content, *buffer.content)) clash(binding);
+    const bool isShorter = buffer.content->size() < kept.content->size();
+    if (isShorter && buffer.written) clash(binding);
+    if (!isShorter) kept = buffer;
+  }
+  for (const auto &[binding, texture] : fragment.textures) {
+    BoundTexture &kept = job.textures.try_emplace(binding, texture).first->second;
+    const bool bothSample = (kept.use == TextureType::Use::Sampled) == (texture.use == TextureType::Use::Sampled);
+    if (!bothSample || kept.dimension != texture.dimension || *kept.content != *texture.content) clash(binding);
+    kept = texture;
+  }
+  for (const auto &[binding, state] : fragment.samplers)
+    if (job.samplers.try_emplace(binding, state).first->second != state) clash(binding);
+  for (const auto &[binding, buffer] : job.buffers)
+    if (job.textures.contains(binding) || job.samplers.contains(binding)) clash(binding);
+}
+
+} // namespace
+
+TexelKind texelKindOf(StageVariable::Number number) {
+  constexpr std::array kinds = {TexelKind::Float, TexelKind::Signed, TexelKind::Unsigned};
+  return kinds.at(static_cast<size_t>(number));
+}
+
+Outcome Device::draw(Drawing &drawing) const {
+  if (!device->adapter.canDraw) fail(info().name, " can compute, but cannot draw");
+  const StageLaunch &vertex = drawing.vertex, &fragment = drawing.fragment;
+  checkStage(vertex, Stage::Vertex);
+  checkStage(fragment, Stage::Fragment);
+  checkVaryings(*vertex.entry, *fragment.entry);
+  checkGeometry(drawing.geometry, *vertex.entry);
+  checkFrame(drawing.frame, *fragment.entry);
+
+  Job job{.timed = drawing.timed, .drawing = &drawing, .flipsY = vertex.entry->flipsY}, fragmentPart;
+  const BoundEntry boundVertex(vertex.spirv, *vertex.entry, *vertex.launch, info(), job);
+  const BoundEntry boundFragment(fragment.spirv, *fragment.entry, *fragment.launch, info(), fragmentPart);
+  merge(job, fragmentPart);
+  for (const StageVariable &output : withLocations(fragment.entry->outputs))
+    job.outputLanes[*output.location] = output.lanes;
+
+  checkLimits(job, device->adapter);
+  Outcome outcome{.seconds = execute(job, *device)};
+  boundFragment.report(outcome);
+  return outcome;
+}
+
+} // namespace unpoint

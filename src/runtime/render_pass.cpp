@@ -1,0 +1,206 @@
+#include "runtime/render_pass.h"
+
+#include "runtime/error.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace unpoint::runtime {
+namespace {
+
+using Blend = Rasterization::Blend;
+
+uint32_t countOf(const auto &items) { return static_cast<uint32_t>(items.size()); }
+
+/// A location without a target leaves a gap.
+uint32_t locationsIn(const Frame &frame) { return frame.targets.empty() ? 0 : frame.targets.rbegin()->first + 1; }
+
+VkFormat formatOf(const Attribute &attribute) {
+#define FORMATS(kind)                                                                                                  \
+  {                                                                                                                    \
+    VK_FORMAT_R32_##kind, VK_FORMAT_R32G32_##kind, VK_FORMAT_R32G32B32_##kind, VK_FORMAT_R32G32B32A32_##kind           \
+  }
+  constexpr VkFormat formats[3][4] = {FORMATS(SFLOAT), FORMATS(SINT), FORMATS(UINT)};
+#undef FORMATS
+  return formats[static_cast<size_t>(attribute.number)][attribute.lanes - 1];
+}
+
+struct VertexInput {
+  explicit VertexInput(const Geometry &geometry) {
+    for (const VertexBuffer &buffer : geometry.buffers) {
+      const uint32_t slot = countOf(buffers);
+      buffers.push_back(
+          {slot, buffer.stride, buffer.perInstance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX});
+      for (const Attribute &attribute : buffer.attributes)
+        attributes.push_back({attribute.location, slot, formatOf(attribute), attribute.offset});
+    }
+  }
+
+  VkPipelineVertexInputStateCreateInfo state() const {
+    return {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+            .vertexBindingDescriptionCount = countOf(buffers),
+            .pVertexBindingDescriptions = buffers.data(),
+            .vertexAttributeDescriptionCount = countOf(attributes),
+            .pVertexAttributeDescriptions = attributes.data()};
+  }
+
+  std::vector<VkVertexInputBindingDescription> buffers;
+  std::vector<VkVertexInputAttributeDescription> attributes;
+};
+
+/// Vulkan's y points down. A negative height turns it up, as on every other target.
+VkViewport viewportOf(const Frame &frame, bool flipsY) {
+  const auto width = static_cast<float>(frame.width), height = static_cast<float>(frame.height);
+  if (flipsY) return {0, 0, width, height, 0, 1};
+  return {0, height, width, -height, 0, 1};
+}
+
+VkPipelineRasterizationStateCreateInfo rasterizerOf(const Rasterization &wanted) {
+  constexpr std::array<VkCullModeFlags, 3> culled = {VK_CULL_MODE_NONE, VK_CULL_MODE_FRONT_BIT, VK_CULL_MODE_BACK_BIT};
+  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+          .cullMode = culled.at(static_cast<size_t>(wanted.cull)),
+          .frontFace = wanted.frontIsClockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
+          .lineWidth = 1};
+}
+
+VkPipelineDepthStencilStateCreateInfo depthTestOf(const Rasterization &wanted) {
+  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+          .depthTestEnable = wanted.depthTest != SamplerState::Compare::None,
+          .depthWriteEnable = VK_TRUE,
+          .depthCompareOp = compareOpOf(wanted.depthTest)};
+}
+
+VkPipelineColorBlendAttachmentState blendStateOf(Blend blend, uint32_t lanes) {
+  const VkBlendFactor kept = blend == Blend::Add ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
+  return {.blendEnable = blend != Blend::None,
+          .srcColorBlendFactor = blend == Blend::Alpha ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
+          .dstColorBlendFactor = kept,
+          .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+          .dstAlphaBlendFactor = kept,
+          .colorWriteMask = (1U << lanes) - 1};
+}
+
+} // namespace
+
+RenderPass::RenderPass(const Job &job, Objects &objects, Buffers &buffers, Textures &textures)
+    : job(job), drawing(*job.drawing), objects(objects), vk(objects.vk),
+      area{.extent = {drawing.frame.width, drawing.frame.height}} {
+  createFrame(textures);
+  for (const VertexBuffer &buffer : drawing.geometry.buffers)
+    vertexBuffers.push_back(buffers.add(buffer.bytes, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT));
+  if (const std::span<const uint32_t> list = drawing.geometry.indices; !list.empty())
+    indices = buffers.add({reinterpret_cast<const uint8_t *>(list.data()), list.size_bytes()},
+                          VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
+}
+
+void RenderPass::createFrame(Textures &textures) {
+  Frame &frame = drawing.frame;
+  std::vector<VkAttachmentDescription> attachments;
+  std::vector<VkImageView> views;
+  const auto attach = [&](Surface &surface, VkImageUsageFlags usage) {
+    views.push_back(textures.add({&surface.texels, {surface.format, {frame.width, frame.height, 1}}}, usage));
+    attachments.push_back({.format = formatOf(surface.format),
+                           .samples = VK_SAMPLE_COUNT_1_BIT,
+                           .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+                           .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                           .initialLayout = imageLayout,
+                           .finalLayout = imageLayout});
+    return VkAttachmentReference{countOf(views) - 1, imageLayout};
+  };
+  std::vector<VkAttachmentReference> colors(locationsIn(frame), {VK_ATTACHMENT_UNUSED});
+  for (auto &[location, target] : frame.targets) colors[location] = attach(target, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+  VkAttachmentReference depth{VK_ATTACHMENT_UNUSED};
+  if (frame.depth) depth = attach(*frame.depth, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+
+  const VkSubpassDescription subpass{
+      .colorAttachmentCount = countOf(colors), .pColorAttachments = colors.data(), .pDepthStencilAttachment = &depth};
+  const VkRenderPassCreateInfo passInfo{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                        .attachmentCount = countOf(attachments),
+                                        .pAttachments = attachments.data(),
+                                        .subpassCount = 1,
+                                        .pSubpasses = &subpass};
+  pass = objects.create(vk.vkCreateRenderPass, vk.vkDestroyRenderPass, passInfo, "create a render pass");
+  const VkFramebufferCreateInfo frameInfo{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                          .renderPass = pass,
+                                          .attachmentCount = countOf(views),
+                                          .pAttachments = views.data(),
+                                          .width = frame.width,
+                                          .height = frame.height,
+                                          .layers = 1};
+  framebuffer = objects.create(vk.vkCreateFramebuffer, vk.vkDestroyFramebuffer, frameInfo, "create a frame");
+}
+
+std::vector<VkPipelineColorBlendAttachmentState> RenderPass::blendStates() const {
+  std::vector<VkPipelineColorBlendAttachmentState> states(locationsIn(drawing.frame));
+  for (const auto &[location, target] : drawing.frame.targets) {
+    const Blend blend = texelKindOf(target.format) == TexelKind::Float ? drawing.rasterization.blend : Blend::None;
+    VkFormatProperties properties;
+    vk.vkGetPhysicalDeviceFormatProperties(objects.adapter.handle, formatOf(target.format), &properties);
+    if (blend != Blend::None && !(properties.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
+      fail("the device cannot blend into ", nameOf(target.format));
+    if (const auto lanes = job.outputLanes.find(location); lanes != job.outputLanes.end())
+      states[location] = blendStateOf(blend, lanes->second);
+  }
+  return states;
+}
+
+VkPipeline RenderPass::createPipeline(std::span<const VkPipelineShaderStageCreateInfo> stages,
+                                      VkPipelineLayout layout) const {
+  const VertexInput input(drawing.geometry);
+  const VkPipelineVertexInputStateCreateInfo inputState = input.state();
+  // Vulkan lists them in the same order.
+  const VkPipelineInputAssemblyStateCreateInfo assembly{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = static_cast<VkPrimitiveTopology>(drawing.geometry.topology)};
+  const VkViewport viewport = viewportOf(drawing.frame, job.flipsY);
+  const VkPipelineViewportStateCreateInfo viewports{.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+                                                    .viewportCount = 1,
+                                                    .pViewports = &viewport,
+                                                    .scissorCount = 1,
+                                                    .pScissors = &area};
+  const VkPipelineRasterizationStateCreateInfo rasterizer = rasterizerOf(drawing.rasterization);
+  const VkPipelineMultisampleStateCreateInfo samples{.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                                                     .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  const VkPipelineDepthStencilStateCreateInfo depthTest = depthTestOf(drawing.rasterization);
+  const std::vector<VkPipelineColorBlendAttachmentState> blends = blendStates();
+  const VkPipelineColorBlendStateCreateInfo blending{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                     .attachmentCount = countOf(blends),
+                                                     .pAttachments = blends.data()};
+  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                          .stageCount = countOf(stages),
+                                          .pStages = stages.data(),
+                                          .pVertexInputState = &inputState,
+                                          .pInputAssemblyState = &assembly,
+                                          .pViewportState = &viewports,
+                                          .pRasterizationState = &rasterizer,
+                                          .pMultisampleState = &samples,
+                                          .pDepthStencilState = &depthTest,
+                                          .pColorBlendState = &blending,
+                                          .layout = layout,
+                                          .renderPass = pass};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  check(vk.vkCreateGraphicsPipelines(objects.device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+        "compile the shaders");
+  return objects.own(pipeline, vk.vkDestroyPipeline);
+}
+
+void RenderPass::record(VkCommandBuffer commands) const {
+  const Geometry &geometry = drawing.geometry;
+  const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                    .renderPass = pass,
+                                    .framebuffer = framebuffer,
+                                    .renderArea = area};
+  vk.vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+  constexpr VkDeviceSize start = 0;
+  for (const auto &[slot, buffer] : llvm::enumerate(vertexBuffers))
+    vk.vkCmdBindVertexBuffers(commands, slot, 1, &buffer, &start);
+  if (indices) {
+    vk.vkCmdBindIndexBuffer(commands, indices, start, VK_INDEX_TYPE_UINT32);
+    vk.vkCmdDrawIndexed(commands, geometry.vertices, geometry.instances, 0, static_cast<int32_t>(geometry.firstVertex),
+                        geometry.firstInstance);
+  } else {
+    vk.vkCmdDraw(commands, geometry.vertices, geometry.instances, geometry.firstVertex, geometry.firstInstance);
+  }
+  vk.vkCmdEndRenderPass(commands);
+}
+
+} // namespace unpoint::runtime
