@@ -11,6 +11,8 @@ Status compileLibrary(const Request &request);
 Status inspectCommand(const Request &request);
 Status passCommand(const Request &request);
 Status runCommand(const Request &request);
+/// What `run` does with a vertex and a fragment stage.
+Status drawCommand(const Request &request);
 Status devicesCommand();
 Status serveCommand();
 

@@ -94,6 +94,16 @@ bool hasExtension(std::string_view path, std::string_view extension) {
   return StringRef(path).ends_with_insensitive(extension);
 }
 
+runtime::Array readArgument(const Argument &argument, std::string_view text) {
+  return hasExtension(text, ".npy") ? readNpy(argument, text) : runtime::Array{.bytes = readUntyped(argument, text)};
+}
+
+std::string encodeFor(std::string_view path, const runtime::ArrayType &type, std::span<const uint8_t> bytes) {
+  if (hasExtension(path, ".npy")) return runtime::encodeNpy(type, bytes);
+  if (hasExtension(path, ".png")) return runtime::encodePng(type, bytes);
+  return {bytes.begin(), bytes.end()};
+}
+
 size_t argumentNamed(const EntryPoint &entry, const std::string &name, std::string_view option) {
   if (const auto index = findArgument(entry, name)) return ownerOfBuffer(entry, *index);
   const auto names = llvm::map_range(entry.arguments, [](const Argument &argument) { return argument.name; });
@@ -120,13 +130,9 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
     if (!given[index] && (argument.pointer || argument.shadow)) continue;
     if (!given[index]) wrongUsage("no value for '", argument.name, "'; add --arg ", argument.name, "=VALUE");
     const std::string &text = given[index]->second;
-    if (hasExtension(text, ".npy")) {
-      runtime::Array array = readNpy(argument, text);
-      result.bytes[index] = std::move(array.bytes);
-      result.types[index] = std::move(array.type);
-    } else {
-      result.bytes[index] = readUntyped(argument, text);
-    }
+    runtime::Array array = readArgument(argument, text);
+    result.bytes[index] = std::move(array.bytes);
+    if (hasExtension(text, ".npy")) result.types[index] = std::move(array.type);
   }
   writePointers(entry, given, result.bytes);
   completeShadows(entry, given, seeds, result);

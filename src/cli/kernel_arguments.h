@@ -22,6 +22,12 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
 /// The index of the argument that `option` names; for an aliased buffer, that of its owner.
 size_t argumentNamed(const EntryPoint &entry, const std::string &name, std::string_view option);
 
+/// The data of one buffer or value. Its type has no shape unless it came from a `.npy` file.
+runtime::Array readArgument(const Argument &argument, std::string_view text);
+
+/// A `.npy` file, a `.png` file or the raw bytes, by the path's extension. Throws a `RunError` if they make no picture.
+std::string encodeFor(std::string_view path, const runtime::ArrayType &type, std::span<const uint8_t> bytes);
+
 bool hasExtension(std::string_view path, std::string_view extension);
 
 } // namespace unpoint::cli

@@ -10,17 +10,6 @@ namespace {
 using llvm::StringRef;
 using Use = const OptionUse &;
 
-[[noreturn]] void badValue(Use use, std::string_view expected) {
-  wrongUsage("invalid value '", use.value, "' for ", use.name, ": expected ", expected);
-}
-
-uint32_t numberIn(Use use, StringRef text, std::string_view expected, uint32_t least, uint32_t most = UINT32_MAX) {
-  uint32_t number = 0;
-  if (text.getAsInteger(10, number) || number < least || number > most)
-    badValue(use, concat(expected, " from ", least, " to ", most));
-  return number;
-}
-
 uint32_t positive(Use use, StringRef text, std::string_view expected) { return numberIn(use, text, expected, 1); }
 
 /// Those that are not given are `least`.
@@ -274,6 +263,17 @@ std::vector<Option> unlistedOptions() {
 
 } // namespace
 
+void badValue(Use use, std::string_view expected) {
+  wrongUsage("invalid value '", use.value, "' for ", use.name, ": expected ", expected);
+}
+
+uint32_t numberIn(Use use, StringRef text, std::string_view expected, uint32_t least, uint32_t most) {
+  uint32_t number = 0;
+  if (text.getAsInteger(10, number) || number < least || number > most)
+    badValue(use, concat(expected, " from ", least, " to ", most));
+  return number;
+}
+
 const std::vector<OptionGroup> &optionGroups() {
   using enum Command;
   static const std::vector<Command> translating = {Compile, Run, Inspect, Pass};
@@ -285,6 +285,7 @@ const std::vector<OptionGroup> &optionGroups() {
       {"Options of compile and pass", {Compile, Pass}, outputOptions()},
       {"Options of compile", {Compile}, compileOptions()},
       {"Options of run", {Run}, runOptions()},
+      {"Options of run, for drawing", {Run}, drawOptions()},
       {"Options of inspect", {Inspect}, {{"--json", "", "Print JSON", [](Use use) { use.request.json = true; }}}},
       {"Looking into the compiler", translating, debugOptions()},
       {"", translating, unlistedOptions()},

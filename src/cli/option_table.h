@@ -29,5 +29,12 @@ struct OptionGroup {
 };
 
 const std::vector<OptionGroup> &optionGroups();
+std::vector<Option> drawOptions();
+
+/// `expected` completes "expected ...".
+[[noreturn]] void badValue(const OptionUse &use, std::string_view expected);
+/// `text` is the option's value, or a part of it.
+uint32_t numberIn(const OptionUse &use, llvm::StringRef text, std::string_view expected, uint32_t least,
+                  uint32_t most = UINT32_MAX);
 
 } // namespace unpoint::cli

@@ -16,8 +16,9 @@ using llvm::StringRef;
 
 constexpr CommandSyntax commands[] = {
     {Command::Compile, "compile", "FILE... -o OUT [options]", "Link the files, and write a shader"},
-    {Command::Run, "run", "FILE... --threads X[,Y[,Z]] --arg NAME=VALUE... [--save NAME=PATH...] [options]",
-     "Compile for a Vulkan device, and run there"},
+    {Command::Run, "run",
+     "FILE... (--threads X[,Y[,Z]] | -o PICTURE) --arg NAME=VALUE... [--save NAME=PATH...] [options]",
+     "Compile for a Vulkan device, and run a kernel or draw there"},
     {Command::Inspect, "inspect", "FILE... [--json] [options]", "List the entry points and their arguments"},
     {Command::Pass, "pass", "NAME[,NAME...] FILE [options]", "Run passes on a text file of LLVM IR or shader IR"},
     {Command::Devices, "devices", "", "List the Vulkan devices"},
@@ -61,18 +62,22 @@ bool spells(StringRef word, const Option &option, std::optional<StringRef> &valu
 
 /// Applies the option at the front of `words`, and returns how many words it took.
 size_t applyOption(std::span<const char *const> words, const CommandSyntax &syntax, Request &request) {
+  StringRef misplaced;
   for (const OptionGroup &group : optionGroups())
     for (const Option &option : group.options) {
       std::optional<StringRef> value;
       if (!spells(words[0], option, value)) continue;
-      if (!llvm::is_contained(group.commands, syntax.command))
-        wrongUsage(option.name, " is not an option of '", syntax.name, "'");
+      if (!llvm::is_contained(group.commands, syntax.command)) {
+        misplaced = option.name;
+        continue;
+      }
       const bool separate = !value && !option.placeholder.empty() && words.size() > 1;
       const StringRef text = separate ? words[1] : value.value_or("");
       if (text.empty() && !option.placeholder.empty()) wrongUsage(option.name, " needs a value: ", option.placeholder);
       option.apply({request, option.name, text});
       return separate ? 2 : 1;
     }
+  if (!misplaced.empty()) wrongUsage(misplaced, " is not an option of '", syntax.name, "'");
   unknownOption(words[0]);
 }
 
@@ -133,7 +138,8 @@ void complete(Request &request, const CommandSyntax &syntax) {
   if (request.inputs.empty()) wrongUsage("no input files");
   if (request.command == Command::Compile) completeCompile(request);
   if (request.command == Command::Pass) completePass(request);
-  if (request.command == Command::Run && !request.threads) wrongUsage("run needs --threads X[,Y[,Z]]");
+  if (request.command == Command::Run && !request.threads && request.drawing.anyOption.empty() && request.saves.empty())
+    wrongUsage("run needs --threads X[,Y[,Z]] for a kernel, or -o PICTURE to draw");
   completeOptions(request);
 }
 

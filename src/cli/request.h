@@ -1,6 +1,7 @@
 // What the command line asks for.
 #pragma once
 
+#include "cli/draw_request.h"
 #include "unpoint/options.h"
 
 #include <optional>
@@ -47,6 +48,7 @@ struct Request {
   Size3 globalOffset = {};
   std::vector<Assignment> arguments;
   std::vector<Assignment> saves;
+  DrawRequest drawing;
   std::string device;
   bool time = false;
 

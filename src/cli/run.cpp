@@ -1,0 +1,109 @@
+#include "cli/run.h"
+
+#include "cli/failure.h"
+#include "cli/kernel_arguments.h"
+#include "runtime/textures.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/xxhash.h>
+
+namespace unpoint::cli {
+
+using runtime::ArrayType;
+
+Run::Run(const Request &request, const EntryPoint &entry, Textures textures) : request(request), entry(entry) {
+  for (const auto &[name, path] : request.saves) {
+    saved.push_back(argumentNamed(entry, name, "--save"));
+    if (!entry.arguments[saved.back()].binding) wrongUsage("--save: '", name, "' is not a buffer");
+  }
+  KernelArguments arguments =
+      readArguments(entry, request.arguments, request.checkGradients ? Seeds::Random : Seeds::Ones);
+  launch = {*request.threads, std::move(arguments.bytes), request.time, request.globalOffset};
+  givenTypes = std::move(arguments.types);
+  for (auto &[index, texture] : textures) {
+    launch.arguments[index] = std::move(texture.bytes);
+    launch.textures[index] = texture.layout;
+    givenTypes[index] = runtime::arrayTypeOf(texture.layout, entry.arguments[index].texture.dimension);
+  }
+  for (const Bytes &bytes : launch.arguments) hashesBefore.push_back(llvm::xxh3_64bits(bytes));
+}
+
+std::string Run::previewChanges() const {
+  std::string text;
+  for (const auto &[index, bytes] : llvm::enumerate(launch.arguments))
+    if (llvm::xxh3_64bits(bytes) != hashesBefore[index])
+      text += concat(entry.arguments[index].name, ": ", runtime::preview(typeOf(index), bytes), '\n');
+  return text;
+}
+
+std::vector<OutputFile> Run::savedFiles() const {
+  std::vector<OutputFile> files;
+  for (const auto &[index, save] : llvm::zip(saved, request.saves)) {
+    try {
+      files.push_back({save.second, encode(index, save.second)});
+    } catch (const RunError &error) {
+      refuse("cannot save '", save.first, "' as '", save.second, "': ", error.what());
+    }
+  }
+  return files;
+}
+
+ArrayType Run::inferredType(size_t index) const {
+  return runtime::inferType(entry.arguments[index], launch.arguments[index].size(), launch.threads);
+}
+
+ArrayType Run::typeOf(size_t index) const { return givenTypes[index].value_or(inferredType(index)); }
+
+std::string Run::encode(size_t index, std::string_view path) const {
+  std::span<const uint8_t> bytes = launch.arguments[index];
+  if (const auto texture = launch.textures.find(index); texture != launch.textures.end())
+    bytes = bytes.first(runtime::bytesInLevels(texture->second, 1));
+  const ArrayType type = typeOf(index);
+  return encodeFor(path, hasExtension(path, ".png") && type.shape.size() < 2 ? inferredType(index) : type, bytes);
+}
+
+Options optionsForDevice(const Request &request, const Device &device) {
+  Options options = request.options;
+  options.features = request.features.value_or(device.info().features);
+  if (!options.subgroupSize && options.features.has(Feature::Subgroups))
+    options.subgroupSize = device.info().subgroupSize;
+  return options;
+}
+
+void warnOfDefect(const Device &device) {
+  if (const std::string &defect = device.info().defect; !defect.empty())
+    llvm::errs() << render({.severity = Severity::Warning, .message = defect + "; the results may be wrong"});
+}
+
+std::string describe(const DeviceInfo &device) {
+  constexpr std::array<std::string_view, 5> kinds = {"discrete GPU", "integrated GPU", "virtual GPU", "other",
+                                                     "software"};
+  return concat(device.name, ", ", kinds.at(static_cast<size_t>(device.kind)));
+}
+
+std::string describeTime(const Outcome &outcome, std::string_view work) {
+  if (!outcome.seconds) return "The device has no clock.\n";
+  return llvm::formatv("{0} time: {1:F3} ms\n", work, *outcome.seconds * 1e3);
+}
+
+void show(const Request &request, const std::string &text) {
+  if (isStandardOutput(request.output) || llvm::any_of(llvm::make_second_range(request.saves), isStandardOutput))
+    llvm::errs() << text;
+  else
+    printOut(text);
+}
+
+bool showPrintsAndTrap(const Request &request, const Outcome &outcome) {
+  const Printout &printed = outcome.printed;
+  show(request, printed.text);
+  if (!printed.text.empty() && printed.text.back() != '\n') show(request, "\n");
+  if (printed.lostCalls)
+    llvm::errs() << render({.severity = Severity::Warning,
+                            .message = concat("the print buffer was full, and ", printed.lostCalls,
+                                              " of the calls printed nothing; enlarge it with --print-buffer BYTES")});
+  if (outcome.trap) llvm::errs() << render(*outcome.trap);
+  return !outcome.trap;
+}
+
+} // namespace unpoint::cli

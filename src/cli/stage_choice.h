@@ -1,0 +1,21 @@
+// Which stages `unpoint run` draws with.
+#pragma once
+
+#include "cli/request.h"
+#include "unpoint/compiler.h"
+
+namespace unpoint::cli {
+
+/// As `inspect` describes them.
+struct StagePair {
+  std::optional<EntryPoint> vertex; ///< none if the fragment stage is drawn over the whole frame
+  EntryPoint fragment;
+};
+
+StagePair chooseStages(std::span<const EntryPoint> entries, const Request &request);
+
+/// A vertex stage whose three vertices cover the frame. It gives the compiled fragment stage one varying, if that takes
+/// two floats: the place in the frame, from 0,0 at the top left to 1,1.
+Result compileWholeFrame(const EntryPoint &fragment);
+
+} // namespace unpoint::cli
