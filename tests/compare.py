@@ -8,6 +8,7 @@
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
   compare.py darktable [REGEX...]     darktable's kernels, compiled and validated
   compare.py derivatives [REGEX...]   differentiated kernels against finite differences in double precision
+  compare.py drawing [REGEX...]       vertex and fragment stages against computed pictures, and a scene against GLSL
   compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
   compare.py gradients FIRST [LAST]   generated smooth programs, differentiated both ways, likewise
   compare.py hashcat [NAME...]        five of hashcat's kernels against known digests
@@ -47,6 +48,7 @@ from harness import (
     csmith,
     darktable,
     derivatives,
+    drawing,
     fuzz,
     hashcat,
     maths,
@@ -71,6 +73,7 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "csmith": csmith.tests,
     "darktable": darktable.tests,
     "derivatives": derivatives.tests,
+    "drawing": drawing.tests,
     "fuzz": fuzz.tests,
     "gradients": derivatives.generated,
     "hashcat": hashcat.tests,

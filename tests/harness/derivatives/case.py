@@ -70,7 +70,10 @@ def smooth_point(model: Model, arguments: Sequence[Argument], random: Random) ->
     for _ in range(DRAWS):
         values = [argument.draw(random) if isinstance(argument, Buffer) else [] for argument in arguments]
         nudged = [
-            [number * (1 + random.uniform(-NUDGE, NUDGE)) if isinstance(number, float) else number for number in numbers]
+            [
+                number * (1 + random.uniform(-NUDGE, NUDGE)) if isinstance(number, float) else number
+                for number in numbers
+            ]
             for numbers in values
         ]
         results = model(values, True)

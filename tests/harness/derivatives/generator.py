@@ -220,7 +220,9 @@ class Program:
         callee = self.random.choice(names)
         if self.has("function_pointers") and len(names) > 1:
             callee = f"((Function *[]){{{', '.join(names)}}})[$integer & 1]"
-        return self.expand(f"{{ const real got = {callee}($number, $writable, $readable, $integer, 2); $place = got; }}")
+        return self.expand(
+            f"{{ const real got = {callee}($number, $writable, $readable, $integer, 2); $place = got; }}"
+        )
 
     def add_function(self) -> None:
         name = f"f{len(self.functions)}"

@@ -1,0 +1,139 @@
+"""Probes of what flows into and out of the stages of stages.cpp."""
+
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from .host import Geometry, VertexBuffer
+from .probe import COVER, HEIGHT, PIXELS, Outputs, Probe, corners, floats, is_odd, value_of
+from .rasterizer import Fragment, Triangle, Vector
+
+# Each is as unlike its mirror images as can be. The first turns counter-clockwise, and the second, which pierces it,
+# clockwise. Their corners lie on the grid to which a device rounds.
+PAIR = [
+    [(-1.75, -1.53125, 0.25, 2), (0.90625, -0.34375, 0.875, 1), (-1.25, 3.875, 1.25, 4)],
+    [(-0.84375, 0.421875, 0.75, 1), (1.9375, 1.8125, 0.375, 2), (0.21875, -0.46875, 0.0625, 0.5)],
+]
+# Its depth runs from -0.5 to 1.5, and is cut off at both ends.
+STEEP = [[(-1.5, -1.25, -0.5, 1), (1.5, -0.84375, 1.5, 1), (-0.71875, 2, 0.21875, 1)]]
+SMALL = [(-0.96875, -0.71875, 0.5, 1), (-0.53125, -0.90625, 0.5, 1), (-0.78125, 0.84375, 0.5, 1)]
+STRIP = [
+    (-0.90625, -0.78125, 0.5, 1),
+    (0.65625, -0.9375, 0.5, 1),
+    (-0.59375, 0.71875, 0.5, 1),
+    (0.96875, 0.46875, 0.5, 1),
+]
+SHIFTS = [9, 9, 0, 0.5, 1.25]
+WEIGHTS = [1.5, -2, 0.75, 3]
+
+probe = partial(Probe, "stages.cpp")
+
+
+def value(fragment: Fragment, triangles: Sequence[Triangle] = PAIR, *, linear: bool = False) -> float:
+    return fragment.mix([value_of(corner) for corner in triangles[fragment.triangle]], linear=linear)
+
+
+def position(fragment: Fragment) -> Outputs:
+    return {0: [fragment.x + 0.5, fragment.y + 0.5, fragment.depth, fragment.inverse_w]}
+
+
+def facing(fragment: Fragment) -> Outputs:
+    return {0: [1 if fragment.is_front else 2]}
+
+
+def interpolated(fragment: Fragment) -> Outputs:
+    return {0: [value(fragment), value(fragment, linear=True), value_of(PAIR[fragment.triangle][0]), value(fragment)]}
+
+
+def integers(fragment: Fragment) -> Outputs:
+    number = 7 + 3 * fragment.triangle
+    return {0: [2**32 - number // 2, 0xFFFFFF01 + number, 0x7F800001, (number + 250) % 256]}
+
+
+def targets(fragment: Fragment) -> Outputs:
+    return {3: [-fragment.y], 0: [fragment.depth, 0.2, 1, 0], 1: [value(fragment), fragment.x + 0.5]}
+
+
+def unless_dropped(lanes: Callable[[Fragment], Vector]) -> Callable[[Fragment], Outputs]:
+    return lambda fragment: None if is_odd(fragment) and fragment.depth < 0.5 else {0: lanes(fragment)}
+
+
+def slopes(fragment: Fragment) -> Outputs:
+    return {0: [3, -5, 8, -4 * 2 / HEIGHT], 1: [fragment.y + 0.5, fragment.x + 0.5, 3, -5]}
+
+
+def linked(fragment: Fragment) -> Outputs:
+    return {0: [value(fragment), 2 * value(fragment), 3, 0]}
+
+
+def tangle(choice: int, given: float) -> float:
+    sources = [WEIGHTS[choice % 4], [0.5, 0.25][choice % 2], given]
+    total = sum(2**index * sources[(choice + index) % 3] for index in range(choice % 3 + 1))
+    return total + given if choice % 2 else 2 * total
+
+
+def tangled(fragment: Fragment) -> Outputs:
+    first = 3 * fragment.triangle
+    values = [tangle(first + index, value_of(corner)) for index, corner in enumerate(PAIR[fragment.triangle])]
+    return {0: [tangle(fragment.x + 5 * fragment.y, fragment.mix(values))]}
+
+
+def with_ids(order: Sequence[int], indices: Sequence[int]) -> Probe:
+    """Three instances from the third on, of a triangle whose corners come in this order after four unused ones."""
+    clips = bytes(4 * 16) + b"".join(floats(*SMALL[index]) for index in order)
+    buffers = [VertexBuffer(clips, ["clip"]), VertexBuffer(floats(*SHIFTS), ["shift"], per_instance=True)]
+    triangles = [[(x + shift, *rest) for x, *rest in SMALL] for shift in SHIFTS[2:]]
+    geometry = Geometry(3, buffers, indices, instances=3, first_vertex=4, first_instance=2)
+    return probe("ids_out", "ids_in", triangles, lambda f: {0: [4 + order.index(0), 2 + f.triangle, 0, 1]}, geometry)
+
+
+NUMBERS = VertexBuffer(
+    b"".join(floats(*corner) + struct.pack("<i", 7 + index) for index, corner in enumerate(PAIR[0] + PAIR[1])),
+    ["clip", "number"],
+)
+EVENS = bytes((x + y + 1) % 2 for x, y in PIXELS)
+FACING = probe("through", "facing", PAIR, facing)
+
+PROBES = {
+    "position": probe("through", "position", PAIR, position),
+    "facing": FACING,
+    "cull": replace(FACING, triangles=PAIR[:1], geometry=Geometry(6, [corners(PAIR)], cull="back")),
+    "flip-y": replace(FACING, vertex_flags=["--flip-y"], excluded=["wgsl"]),
+    "strip": replace(
+        FACING,
+        triangles=[STRIP[:3], [STRIP[1], STRIP[3], STRIP[2]]],
+        geometry=Geometry(4, [corners([STRIP])], topology="triangle-strip"),
+    ),
+    "depth-range": probe("through", "value", STEEP, lambda f: {0: [value(f, STEEP)]}),
+    "written-depth": probe("through", "inverted_depth", PAIR, lambda f: {0: [value(f)], "depth": [1 - f.depth]}),
+    "interpolation": probe("each_way", "interpolated", PAIR, interpolated),
+    "integers": probe("integers_out", "integers_in", PAIR, integers, Geometry(6, [NUMBERS])),
+    "ids": with_ids([0, 1, 2], []),
+    "indexed-ids": with_ids([1, 2, 0], [2, 0, 1]),
+    "targets": probe("through", "targets", PAIR, targets, formats={0: "rgba8unorm"}, tolerance=3e-3),
+    "three-lanes": probe("through", "three_lanes", PAIR, lambda f: {0: [value(f), 2, 3]}),
+    "discard": probe("through", "discarding", PAIR, unless_dropped(lambda f: [value(f), f.x // 2 * 4 + 2])),
+    "terminate": probe("through", "terminating", PAIR, unless_dropped(lambda f: [value(f)])),
+    "trap": probe("through", "trapping", PAIR, unless_dropped(lambda f: [value(f)])),
+    "writes": probe(
+        "through",
+        "counting",
+        COVER,
+        lambda f: None if is_odd(f) else {0: [1]},
+        arguments={"counts": bytes(8 + len(PIXELS))},
+        written={"counts": struct.pack("<2I", len(PIXELS), sum(EVENS)) + EVENS},
+    ),
+    "derivatives": probe("through", "derivatives", COVER, slopes),
+    "link-by-name": probe("named_out", "named_in", PAIR, linked),
+    "link-by-location": probe("numbered_out", "numbered_in", PAIR, linked),
+    "pointers": probe(
+        "pointers_out",
+        "pointers_in",
+        PAIR,
+        tangled,
+        Geometry(6),
+        arguments={"packed": b"?" + corners(PAIR).data, "weights": floats(*WEIGHTS)},
+        tolerance=1e-2,
+    ),
+}
