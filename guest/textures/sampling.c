@@ -155,7 +155,7 @@ INLINE uint4 gather(const Request *request, unsigned channel) {
 
 uint4 unpoint_emulate_sample_level(PARAMETERS, float level) { return sample(REQUEST(0, 0), sampler, level); }
 
-uint4 unpoint_emulate_sample_gradient(PARAMETERS, float4 along_x, float4 along_y) {
+INLINE float level_for(const void *texture, unsigned axes, float4 along_x, float4 along_y) {
   float x_squared = 0, y_squared = 0;
 #pragma unroll
   for (unsigned axis = 0; axis < 3; axis++) {
@@ -164,8 +164,20 @@ uint4 unpoint_emulate_sample_gradient(PARAMETERS, float4 along_x, float4 along_y
     x_squared += x * x;
     y_squared += y * y;
   }
-  const float longest = clamp(x_squared > y_squared ? x_squared : y_squared, 0.25f, 0x1p64f);
-  return sample(REQUEST(0, 0), sampler, 0.5f * __builtin_log2f(longest));
+  return 0.5f * __builtin_log2f(clamp(x_squared > y_squared ? x_squared : y_squared, 0x1p-64f, 0x1p64f));
+}
+
+uint4 unpoint_emulate_sample_gradient(PARAMETERS, float4 along_x, float4 along_y) {
+  return sample(REQUEST(0, 0), sampler, level_for(texture, axes, along_x, along_y));
+}
+
+// The compiler adds the derivatives of `at` to the arguments of these two.
+uint4 unpoint_emulate_sample_bias(PARAMETERS, float bias, float4 along_x, float4 along_y) {
+  return sample(REQUEST(0, 0), sampler, level_for(texture, axes, along_x, along_y) + bias);
+}
+
+unsigned unpoint_emulate_sample_compare_implicit(PARAMETERS, float reference, float4 along_x, float4 along_y) {
+  return sample(REQUEST(1, reference), sampler, level_for(texture, axes, along_x, along_y))[0];
 }
 
 unsigned unpoint_emulate_sample_compare(PARAMETERS, float reference) {

@@ -64,6 +64,12 @@ std::string describe(const Argument &argument, size_t index, const EntryPoint &e
   return text + '\n';
 }
 
+std::string describe(const StageVariable &variable, std::string_view flow) {
+  return concat("  ", flow, ' ', variable.name, ": ",
+                variable.location ? concat("location ", *variable.location) : std::string(nameOf(variable.builtIn)),
+                variable.type.empty() ? "" : ", ", variable.type, '\n');
+}
+
 std::string describe(const EntryPoint &entry) {
   const Size3 &size = entry.workgroupSize;
   std::string text = entry.stage == Stage::Compute
@@ -74,6 +80,8 @@ std::string describe(const EntryPoint &entry) {
   text += '\n';
   for (size_t index = 0; index < entry.arguments.size(); ++index)
     text += describe(entry.arguments[index], index, entry);
+  for (const StageVariable &input : entry.inputs) text += describe(input, "in");
+  for (const StageVariable &output : entry.outputs) text += describe(output, "out");
   for (const auto &[name, type, index, value] : entry.constants)
     text += concat("  constant ", index, ' ', name, ": ", type, value ? " = " + *value : "", '\n');
   return text;

@@ -1,6 +1,7 @@
 #include "cli/option_table.h"
 
 #include "cli/failure.h"
+#include "core/stages.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -70,6 +71,11 @@ void addSampler(Use use) try {
   use.request.options.samplerStates.emplace_back(name, parseSampler(modes));
 } catch (const std::invalid_argument &error) {
   wrongUsage(use.name, ": ", error.what());
+}
+
+void addVarying(Use use) {
+  const auto [name, location] = assignment(use);
+  use.request.options.varyingLocations.emplace_back(name, numberIn(use, location, "a location", 0, maxLocations - 1));
 }
 
 void setTraps(Use use) {
@@ -160,6 +166,9 @@ std::vector<Option> kernelOptions() {
        [](Use use) { use.request.options.pushConstants = true; }},
       {"--format", "NAME=FORMAT", "A texture's format (default for a writable one: rgba32float)", addFormat},
       {"--sampler", "NAME=MODES", "Make a sampler argument a constant, as in --sampler s=linear,repeat", addSampler},
+      {"--varying", "NAME=LOCATION", "The location of a varying, for stages that are compiled apart", addVarying},
+      {"--flip-y", "", "Negate y in vertex stages, for a Vulkan viewport of positive height",
+       [](Use use) { use.request.options.flipY = true; }},
       {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
        [](Use use) { use.request.options.maxRecursion = positive(use, use.value, "a number"); }},
       {"--f64", "exact|demote", "Whether doubles are computed in single precision (default: exact)", setDoubles},

@@ -14,10 +14,11 @@ constexpr std::array<TargetTraits, 5> targets = {{
      true,
      true,
      true,
+     true,
      true},
     {Target::Wgsl, "wgsl", ".wgsl", {Fma, Subgroups, Filter32}, true, true, false},
-    {Target::Glsl, "glsl", ".glsl", {Fma, Subgroups, Filter32, CubeArrays}, true, true, true, true, true},
-    {Target::Hlsl, "hlsl", ".hlsl", {Subgroups, Filter32}, true, false, true},
+    {Target::Glsl, "glsl", ".glsl", {Fma, Subgroups, Filter32, CubeArrays}, true, true, true, true, true, true},
+    {Target::Hlsl, "hlsl", ".hlsl", {Subgroups, Filter32}, true, false, true, false, false, true},
     {Target::Msl, "msl", ".metal", {Fma, Subgroups, Filter32}, false, true, false, true, true},
 }};
 

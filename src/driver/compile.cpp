@@ -72,7 +72,10 @@ void compileShaderIr(const std::string &path, Request &request) {
     request.result.entries.push_back({.name = shaders->functions[entry.function].name,
                                       .stage = entry.stage,
                                       .position = {path},
-                                      .workgroupSize = entry.workgroupSize});
+                                      .workgroupSize = entry.workgroupSize,
+                                      .inputs = entry.inputs,
+                                      .outputs = entry.outputs,
+                                      .testsDepthEarly = entry.testsDepthEarly});
   }
   generate(*shaders, request);
 }

@@ -4,6 +4,7 @@
 #include "ir/prune.h"
 #include "lower/entry/isolate.h"
 #include "lower/pipeline.h"
+#include "lower/stages/bindings.h"
 #include "shader/passes.h"
 #include "structure/structure.h"
 
@@ -54,6 +55,7 @@ void lowerOne(Work &work, const Options &options, llvm::function_ref<std::unique
   });
   lower::Context context{options, usableFeatures(options), work.entry, work.diagnostics};
   lower::lowerEntry(*work.module, context, work.log);
+  lower::separateBindings(*work.module, context, work.kernel.interface);
 }
 
 void finish(Work &work, llvm::function_ref<void()> completeLowering, shader::Module &shaders, Request &request) {

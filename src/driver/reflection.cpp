@@ -1,4 +1,5 @@
 #include "core/roles.h"
+#include "core/stages.h"
 #include "driver/texture_reflection.h"
 #include "unpoint/compiler.h"
 
@@ -51,6 +52,7 @@ void writeDeclaration(Json &json, const Argument &argument, const EntryPoint &en
   if (argument.slot) json.attribute("slot", *argument.slot);
   if (argument.shadow) json.attributeObject("shadow", [&] { writeShadow(json, *argument.shadow, entry); });
   if (argument.kind == Argument::Kind::Texture) return driver::writeTextureType(json, argument.texture);
+  if (argument.combinedWith) json.attribute("combined_with", *argument.combinedWith);
   if (argument.kind == Argument::Kind::Sampler) return;
   if (argument.kind != Argument::Kind::Buffer || argument.isUniform) json.attribute("size", argument.size);
 }
@@ -143,10 +145,42 @@ void writePrint(Json &json, const PrintSite &site) {
   writeObjects(json, "values", site.values, writePrintedValue);
 }
 
+void writeStageVariable(Json &json, const StageVariable &variable, Port port) {
+  writeText(json, "name", variable.name);
+  writeText(json, "type", variable.type);
+  if (isBuiltIn(variable))
+    writeText(json, "builtin", nameOf(variable.builtIn));
+  else
+    json.attribute("location", variable.location);
+  writeText(json, "number", nameOf(variable.number));
+  json.attribute("lanes", variable.lanes);
+  if (variable.count != 1 || isDistance(variable.builtIn)) json.attribute("count", variable.count);
+  if (variable.isInvariant) json.attribute("invariant", true);
+  if (variable.blendSource) json.attribute("blend_source", variable.blendSource);
+  if (!isVarying(variable, port)) return;
+  if (!variable.link.empty()) writeText(json, "link", variable.link);
+  writeText(json, "interpolation", nameOf(variable.interpolation));
+  writeText(json, "sampling", nameOf(variable.sampling));
+}
+
+void writeStage(Json &json, const EntryPoint &entry) {
+  writeObjects(json, "inputs", entry.inputs, [&](Json &out, const StageVariable &input) {
+    writeStageVariable(out, input, inputPortOf(entry.stage));
+  });
+  writeObjects(json, "outputs", entry.outputs, [&](Json &out, const StageVariable &output) {
+    writeStageVariable(out, output, outputPortOf(entry.stage));
+  });
+  if (entry.testsDepthEarly) json.attribute("early_depth_tests", true);
+  if (entry.flipsY) json.attribute("flip_y", true);
+}
+
 void writeHeading(Json &json, const EntryPoint &entry) {
   writeText(json, "name", entry.name);
   json.attribute("stage", llvm::StringRef(nameOf(entry.stage)));
-  json.attribute("workgroup_size", llvm::json::Array(entry.workgroupSize));
+  if (draws(entry.stage))
+    writeStage(json, entry);
+  else
+    json.attribute("workgroup_size", llvm::json::Array(entry.workgroupSize));
   if (entry.maxInvocations) json.attribute("max_invocations", entry.maxInvocations);
   if (!entry.constants.empty()) writeObjects(json, "constants", entry.constants, writeConstant);
 }

@@ -1,5 +1,8 @@
 #include "front/entries.h"
 
+#include "core/stages.h"
+#include "front/locations.h"
+
 #include <llvm/ADT/StringSet.h>
 
 using namespace llvm;
@@ -72,6 +75,12 @@ Kernel makeKernel(const Candidate &candidate, const Options &options, Diagnostic
   if (!obstacle.empty())
     diagnostics.error(entry.position, concat('\'', entry.name, "' cannot be an entry point: ", obstacle));
 
+  nameArguments(entry.arguments);
+  if (draws(entry.stage)) {
+    entry.workgroupSize = {1, 1, 1};
+    return kernel;
+  }
+
   const std::optional<Size3> &own = candidate.workgroupSize;
   if (own && is_contained(*own, 0U))
     diagnostics.error(entry.position, concat("the workgroup size of '", entry.name, "' is not positive"));
@@ -83,7 +92,6 @@ Kernel makeKernel(const Candidate &candidate, const Options &options, Diagnostic
   if (entry.subgroupSize && (!isPowerOf2_32(entry.subgroupSize) || entry.subgroupSize > widestSubgroup))
     diagnostics.error(entry.position,
                       concat("the subgroup size of '", entry.name, "' is not a power of two up to ", widestSubgroup));
-  nameArguments(entry.arguments);
   return kernel;
 }
 
@@ -124,6 +132,10 @@ std::vector<Kernel> chooseKernels(std::span<const Candidate> candidates, const O
   kernels.reserve(chosen.size());
   for (const Candidate *candidate : chosen) kernels.push_back(makeKernel(*candidate, options, diagnostics));
   distinguishNames(kernels, chosen);
+  std::vector<const EntryPoint *> stages;
+  for (const Candidate &candidate : candidates)
+    if (draws(candidate.kernel.interface.stage)) stages.push_back(&candidate.kernel.interface);
+  assignLocations(kernels, stages, options, diagnostics);
   return kernels;
 }
 

@@ -1,5 +1,6 @@
 #include "ir/operations.h"
 
+#include "core/stages.h"
 #include "core/subgroups.h"
 
 #include <llvm/IR/Module.h>
@@ -23,7 +24,8 @@ void mangle(raw_ostream &out, Type *type) {
 MemoryEffects memoryEffectsOf(Op op) {
   if (op == Op::Load) return MemoryEffects::argMemOnly(ModRefInfo::Ref);
   if (op == Op::Store) return MemoryEffects::argMemOnly(ModRefInfo::Mod);
-  return infoOf(op).effect == Effect::None || isLaneExchange(op) ? MemoryEffects::none() : MemoryEffects::unknown();
+  return infoOf(op).effect == Effect::None || isLaneExchange(op) || derives(op) ? MemoryEffects::none()
+                                                                                : MemoryEffects::unknown();
 }
 
 } // namespace
@@ -40,7 +42,7 @@ Function *declareOperation(Module &module, Op op, FunctionType *type) {
   function->setWillReturn();
   function->setMemoryEffects(memoryEffectsOf(op));
   if (infoOf(op).effect == Effect::None) function->addFnAttr(Attribute::Speculatable);
-  if (involvesOthers(op)) function->setConvergent();
+  if (involvesOthers(op) || derives(op)) function->setConvergent();
   return function;
 }
 

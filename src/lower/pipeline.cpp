@@ -39,6 +39,9 @@
 #include "lower/scalars/legalize_scalars.h"
 #include "lower/scalars/link_maths.h"
 #include "lower/scalars/narrow_integers.h"
+#include "lower/stages/discards.h"
+#include "lower/stages/restrictions.h"
+#include "lower/stages/variables.h"
 #include "lower/subgroups/convergence.h"
 #include "lower/subgroups/link_subgroups.h"
 #include "lower/subgroups/turns.h"
@@ -69,6 +72,8 @@ constexpr Forms plainMemory = noRecursion | noMemoryIntrinsics | wordAtomics | f
 // clang-format off
 constexpr Step steps[] = {
     {.name = "normalize", .run = normalize, .gives = plainControl},
+    {"bind-stage-variables", bindStageVariables},
+    {"refuse-kernel-functions", refuseKernelFunctions},
     {"bind-arguments", bindArguments},
     {"link-subgroups", linkSubgroups},
     {"call-constructors", callConstructors},
@@ -130,7 +135,9 @@ constexpr Step steps[] = {
     {.name = "vectorize-variables", .run = vectorizeVariables, .needs = noPointers},
     {"simplify", simplify, When::IfPreviousChanged},
     {.name = "move-large-data", .run = moveLargeData, .needs = noPointers},
-    // After the last clean-up that can prove a trap dead.
+    // After the last clean-up that can prove a write, a derivative or a trap dead.
+    {.name = "refuse-kernel-accesses", .run = refuseKernelAccesses, .needs = noPointers},
+    {.name = "defer-discards", .run = deferDiscards, .needs = noPointers},
     {.name = "lower-traps", .run = lowerTraps, .needs = noPointers, .gives = noTraps},
 
     // Simplifying removes most of an emulation's limbs, but can bring back any width or intrinsic.
@@ -141,6 +148,7 @@ constexpr Step steps[] = {
     {"report-unsupported", reportUnsupported},
     // Now that sizes are final, emulation included.
     {.name = "share-calls", .run = shareCalls, .needs = noRecursion},
+    {"settle-stage-variables", settleStageVariables},
     {"merge-many-returns", mergeManyReturns},
     {"choose-push-constants", choosePushConstants},
     // Last of those that change branches, because simplifying branches can tangle loops again.

@@ -1,5 +1,6 @@
 #include "shader/dead_code.h"
 
+#include "core/stages.h"
 #include "shader/walk.h"
 
 #include <set>
@@ -33,7 +34,7 @@ private:
       parents[id.index] = parent;
       if (instruction.op == Op::Store && module.variables[instruction.variable].space == Space::Function)
         stores[instruction.variable].push_back(id);
-      else if (infoOf(instruction.op).effect > Effect::Reads && instruction.op != Op::If &&
+      else if (infoOf(instruction.op).effect > Effect::Reads && !derives(instruction.op) && instruction.op != Op::If &&
                instruction.op != Op::Switch)
         mark(id);
       for (const BlockId nested : instruction.blocks) findEffects(nested, id);

@@ -58,6 +58,7 @@ private:
 
   bool variesByItself(const Instruction &instruction) const {
     if (instruction.op == Op::GroupId || instruction.op == Op::GroupCount) return false;
+    if (instruction.op == Op::Input) return true;
     const OpInfo &info = infoOf(instruction.op);
     if (instruction.op != Op::Load) return info.shape == Shape::BuiltIn || info.effect != Effect::None;
     const Variable &variable = module.variables[instruction.variable];

@@ -2,6 +2,7 @@
 
 #include "shader/lexer.h"
 #include "shader/spelling.h"
+#include "shader/stages.h"
 #include "shader/textures.h"
 #include "shader/typing.h"
 #include "shader/verifier.h"
@@ -202,13 +203,47 @@ private:
     locals = {};
     values = {};
     if (stage) {
-      module.entries.push_back({functionId, *stage, parseTuple<3>("size")});
+      Entry &entry = module.entries.emplace_back(Entry{functionId, *stage});
+      if (!draws(*stage)) entry.workgroupSize = parseTuple<3>("size");
+      entry.testsDepthEarly = stage == Stage::Fragment && lexer.accept("early");
     } else {
       lexer.expect("(");
       parseList(")", [&] { parseParameter(); });
       if (lexer.accept(":")) function().result = parseType();
     }
     function().body = parseBlock();
+  }
+
+  /// One of three enumerators, if the next word names it.
+  template <class Enum> bool acceptOneOf(Enum &value) {
+    for (const Enum choice : {Enum{0}, Enum{1}, Enum{2}})
+      if (lexer.accept(nameOf(choice))) {
+        value = choice;
+        return true;
+      }
+    return false;
+  }
+
+  void parseStageVariable() {
+    const Token flow = lexer.take();
+    if (module.entries.empty() || module.entries.back().function != functionId)
+      failAt(flow, "only an entry point has inputs and outputs");
+    StageVariable variable;
+    variable.name = (lexer.peek().kind == Kind::String ? lexer.take() : lexer.expect(Kind::Word, "a name")).name;
+    lexer.expect(":");
+    if (!acceptOneOf(variable.number)) lexer.failExpecting("float, sint or uint");
+    variable.lanes = parseWord();
+    if (lexer.accept("location"))
+      variable.location = parseWord();
+    else
+      variable.builtIn = parseNamed(Kind::Word, "a location or a built-in", builtInNamed);
+    if (lexer.accept("count")) variable.count = parseWord();
+    if (lexer.accept("source")) variable.blendSource = parseWord();
+    acceptOneOf(variable.interpolation);
+    acceptOneOf(variable.sampling);
+    variable.isInvariant = lexer.accept("invariant");
+    Entry &entry = module.entries.back();
+    (flow.text == "in" ? entry.inputs : entry.outputs).push_back(std::move(variable));
   }
 
   void parseParameter() {
@@ -227,6 +262,8 @@ private:
     for (lexer.skipLineEnds(); !lexer.accept("}"); lexer.skipLineEnds()) {
       if (lexer.peek().text == "local")
         function().locals.push_back(parseVariable(Space::Function));
+      else if (lexer.peek().text == "in" || lexer.peek().text == "out")
+        parseStageVariable();
       else
         block.instructions.push_back(parseInstruction());
       if (lexer.peek().text != "}") lexer.expect(Kind::EndOfLine, "the end of the line");
@@ -260,8 +297,9 @@ private:
   }
 
   void parseArguments(Instruction &instruction) {
-    if (infoOf(instruction.op).shape == Shape::BuiltIn) {
+    if (infoOf(instruction.op).shape == Shape::BuiltIn || namesStageVariable(instruction.op)) {
       instruction.immediate = parseWord();
+      while (lexer.accept(",")) instruction.operands.push_back(parseOperand());
       return;
     }
     if (isTextureOperation(instruction.op)) return parseTextureArguments(instruction);

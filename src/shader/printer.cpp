@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "shader/spelling.h"
+#include "shader/stages.h"
 #include "shader/textures.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
@@ -69,6 +70,18 @@ template <class Range, class Spell> std::string listOf(const Range &items, Spell
 std::string textureText(const TextureType &type) {
   return concat(' ', quote(nameOf(type.dimension)), ' ', type.kind ? nameOf(*type.kind) : "?", ' ', nameOf(type.use),
                 type.format ? ' ' + quote(nameOf(*type.format)) : "");
+}
+
+std::string stageVariableText(const StageVariable &variable) {
+  std::string text = concat(wordOrQuoted(variable.name), ": ", nameOf(variable.number), ' ', variable.lanes, ' ');
+  text +=
+      isBuiltIn(variable) ? std::string(nameOf(variable.builtIn)) : concat("location ", variable.location.value_or(0));
+  if (variable.count != 1) text += concat(" count ", variable.count);
+  if (variable.blendSource) text += concat(" source ", variable.blendSource);
+  if (variable.interpolation != StageVariable::Interpolation::Perspective)
+    text += concat(' ', nameOf(variable.interpolation));
+  if (variable.sampling != StageVariable::Sampling::Center) text += concat(' ', nameOf(variable.sampling));
+  return variable.isInvariant ? text + " invariant" : text;
 }
 
 /// Tells apart things that share a hint.
@@ -177,26 +190,34 @@ private:
     }
     if (module.variables.contains(instruction.sampler)) items.push_back(variableLabels[instruction.sampler.index]);
     if (module.functions.contains(instruction.callee)) items.push_back(functionLabels[instruction.callee.index]);
+    if (namesStageVariable(instruction.op)) items.push_back(concat(instruction.immediate));
     while (next < instruction.operands.size()) items.push_back(valueText(instruction.operands[next++]));
     if (instruction.op == Op::Extract || picksPart(instruction.op) || infoOf(instruction.op).shape == Shape::BuiltIn)
       items.push_back(concat(instruction.immediate));
     return listOf(items, std::identity());
   }
 
+  void printEntryHead(const Entry &entry) {
+    text += concat(spelling::stages[static_cast<size_t>(entry.stage)], ' ', functionLabels[entry.function.index]);
+    if (!draws(entry.stage)) text += concat(" size(", listOf(entry.workgroupSize, std::identity()), ')');
+    text += entry.testsDepthEarly ? " early {\n" : " {\n";
+    for (const StageVariable &input : entry.inputs) text += concat("  in ", stageVariableText(input), '\n');
+    for (const StageVariable &output : entry.outputs) text += concat("  out ", stageVariableText(output), '\n');
+  }
+
   void printFunction(FunctionId id) {
     enter(id);
     if (!text.empty()) text += '\n';
     if (const auto entry = std::ranges::find(module.entries, id, &Entry::function); entry != module.entries.end()) {
-      text += concat(spelling::stages[static_cast<size_t>(entry->stage)], ' ', functionLabels[id.index], " size(",
-                     listOf(entry->workgroupSize, std::identity()), ')');
+      printEntryHead(*entry);
     } else {
       const auto spell = [&](ValueId value) {
         return concat(valueText(value), ": ", typeText(function->values[value].type));
       };
       text += concat("function ", functionLabels[id.index], '(', listOf(function->parameters, spell), ')');
       if (function->result) text += ": " + typeText(function->result);
+      text += " {\n";
     }
-    text += " {\n";
     for (const VariableId local : function->locals) text += concat("  ", declaration(local), '\n');
     for (const ValueId instruction : function->blocks[function->body].instructions) printInstruction(instruction, "  ");
     text += "}\n";

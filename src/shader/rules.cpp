@@ -1,5 +1,6 @@
 #include "shader/rules.h"
 
+#include "core/stages.h"
 #include "core/subgroups.h"
 #include "shader/textures.h"
 #include "shader/typing.h"
@@ -35,7 +36,7 @@ public:
 
   void check() const {
     checkOperands();
-    if (infoOf(op).shape == Shape::Conversion || op == Op::Construct) return;
+    if (infoOf(op).shape == Shape::Conversion || op == Op::Construct || op == Op::Input) return;
     const std::optional<Type> given = instruction.type ? std::optional(module[instruction.type]) : std::nullopt;
     require(given == impliedType(module, function, instruction), "the result has the wrong type");
   }
@@ -88,6 +89,7 @@ private:
     const bool isApproximation = op >= Op::InverseSqrt && op <= Op::Pow;
     require(!isApproximation || operand(0).scalar != Scalar::F64, "an approximation takes no double");
     require(!isSubgroupOperation(op) || operand(0).scalar == Scalar::F32, "lanes exchange only 32-bit numbers");
+    require(!derives(op) || operand(0).scalar == Scalar::F32, "only an f32 has derivatives");
   }
 
   bool converts(const Type &fromType, const Type &toType) const {
@@ -145,6 +147,7 @@ private:
       requireCount(1);
       return require(partOf(module, operand(0), instruction.immediate).has_value(), "there is no such part");
     case Op::Call: return checkCall();
+    case Op::Output: return; // with its entry point
     case Op::SubgroupBallot:
     case Op::If: return requireAlike(1, isBool);
     case Op::Switch: return checkSwitch();

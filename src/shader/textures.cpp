@@ -21,7 +21,8 @@ std::pair<TextureOperands, bool> split(const Instruction &instruction, const Tex
     return taken;
   };
   const uint32_t lanes = coordinatesOf(type.dimension);
-  const bool namesLevel = op == Op::TextureRead || op == Op::TextureSize || op == Op::SampleLevel;
+  const bool namesLevel =
+      op == Op::TextureRead || op == Op::TextureSize || op == Op::SampleLevel || op == Op::SampleBias;
   const TextureOperands operands = {.coordinates = take(!asksForSize(op), lanes),
                                     .layer = take(!asksForSize(op) && isArray(type.dimension)),
                                     .level = take(namesLevel && !isStorage(type)),
@@ -43,7 +44,8 @@ void checkOperationSuits(const Instruction &instruction, const TextureType &type
   require(op != Op::TextureLevels || !isStorage(type), "a storage texture has no levels");
   require(!takesSampler(op) || type.kind == TexelKind::Float || type.kind == TexelKind::Depth,
           "integers cannot be sampled");
-  require(op != Op::SampleGradient || type.kind != TexelKind::Depth, "depths cannot be sampled with gradients");
+  require((op != Op::SampleGradient && op != Op::SampleBias) || type.kind != TexelKind::Depth,
+          "depths cannot be sampled with gradients or a bias");
   const bool hasChannels = op == Op::Gather && type.kind != TexelKind::Depth;
   require(instruction.immediate < (op == Op::TextureSize ? axesOf(type.dimension)
                                    : hasChannels         ? 4

@@ -18,7 +18,7 @@ inline bool isSharedTexture(const Variable &variable) { return variable.space ==
 /// Whether `immediate` is an axis or a channel.
 inline bool picksPart(Op op) { return op == Op::TextureSize || op == Op::Gather; }
 
-/// An instruction's operands by their meaning. Those that it lacks are empty.
+/// An instruction's operands by their meaning. Those that it lacks are empty. A bias counts as a level.
 struct TextureOperands {
   using Values = std::span<const ValueId>;
   Values coordinates, layer, level, reference, alongX, alongY, texel, offset;

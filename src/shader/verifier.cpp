@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "shader/printer.h"
 #include "shader/rules.h"
+#include "shader/stages.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
 
@@ -31,7 +32,7 @@ public:
       checkEntries();
       return std::nullopt;
     } catch (const BrokenRule &rule) {
-      place.message = rule.message;
+      place.message = std::string(rule.message);
       return place;
     }
   }
@@ -138,6 +139,23 @@ private:
         require(!takenVariables[id.index], "entry points share no variable");
         takenVariables[id.index] = true;
       }
+      checkStage(entry);
+    }
+  }
+
+  void checkStage(const Entry &entry) {
+    if (!draws(entry.stage)) {
+      require(entry.inputs.empty() && entry.outputs.empty(), "a kernel has no inputs and no outputs");
+    } else if (const std::optional<StageFault> fault = findStageFault(entry.stage, entry.inputs, entry.outputs)) {
+      place.message = fault->message;
+      throw BrokenRule{place.message};
+    }
+    for (const FunctionId id : reachableFunctions(module, entry.function)) {
+      place.function = id;
+      forEachInstruction(function(), [&](ValueId instruction) {
+        place.instruction = instruction;
+        checkInStage(module, entry, id, function().values[instruction]);
+      });
     }
   }
 

@@ -103,7 +103,8 @@ void addEntry(llvm::Module &lowered, EntryPoint &entry, shader::Module &shaders)
   }
   const FunctionId root = symbols.functions.lookup(&ir::entryOf(lowered));
   if (!entry.name.empty()) shaders.functions[root].name = entry.name;
-  shaders.entries.push_back({root, entry.stage, entry.workgroupSize});
+  shaders.entries.push_back(
+      {root, entry.stage, entry.workgroupSize, entry.inputs, entry.outputs, entry.testsDepthEarly});
   settleBufferAccess(shaders, root, entry);
 }
 

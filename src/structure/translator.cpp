@@ -265,8 +265,9 @@ ValueId Translator::operandOf(const Value *value, Builder &builder) {
 ValueId Translator::operation(Op op, const CallInst &instruction, Builder &builder) {
   shader::Instruction applied{
       .op = op, .type = operandType(instruction.getType()), .precise = isPrecise(op, instruction)};
-  if (infoOf(op).shape == Shape::BuiltIn) {
+  if (infoOf(op).shape == Shape::BuiltIn || op == Op::Input || op == Op::Output) {
     applied.immediate = cast<ConstantInt>(instruction.getArgOperand(0))->getZExtValue();
+    for (const Value *lane : drop_begin(instruction.args())) applied.operands.push_back(valueOf(lane, builder));
   } else if (isTextureOperation(op)) {
     const ir::TextureOperation access = ir::textureOperationAt(instruction);
     applied.variable = symbols.handleOf(access.texture);

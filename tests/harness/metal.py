@@ -53,7 +53,17 @@ def can_run(entry: dict[str, Any]) -> bool:
     return all(argument["kind"] != "texture" for argument in entry["args"])
 
 
+def check_stage(shader: Path, entry: dict[str, Any]) -> Path:
+    """The stand-in cannot draw."""
+    if not re.search(rf"^{entry['stage']} \w+ {entry['symbol']}\(", shader.read_text(), re.MULTILINE):
+        raise Failure(f"validate: there is no {entry['stage']} function called {entry['symbol']}")
+    call("validate", tools.find("clang"), *FLAGS, "-std=c++14", f"-I{STAND_IN}", "-fsyntax-only", "-xc++", shader)
+    return shader
+
+
 def build(shader: Path, entry: dict[str, Any]) -> Path:
+    if entry["stage"] != "compute":
+        return check_stage(shader, entry)
     text = shader.read_text()
     head = re.search(rf"^kernel void {entry['symbol']}\((.*?)\) {{$", text, re.MULTILINE | re.DOTALL)
     if not head:

@@ -3,6 +3,7 @@
 #ifndef UNPOINT_GPU_H
 #define UNPOINT_GPU_H
 
+#include "stage.h"
 #include "subgroup.h"
 
 #include <stdint.h>

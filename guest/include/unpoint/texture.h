@@ -88,6 +88,9 @@ unsigned unpoint_texture_channel_type(const void *texture);
   void unpoint_write_##suffix(const void *texture, unpoint_int4 at, unsigned layer, Texel texel);                      \
   Texel unpoint_sample_##suffix(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,                \
                                 unsigned layer, unpoint_int4 offset, float level);                                     \
+  /* In a fragment stage, adds `bias` to the level that follows from how `at` changes. Elsewhere that level is 0. */   \
+  Texel unpoint_sample_bias_##suffix(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,           \
+                                     unsigned layer, unpoint_int4 offset, float bias);                                 \
   Texel unpoint_sample_gradient_##suffix(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,       \
                                          unsigned layer, unpoint_int4 offset, unpoint_float4 along_x,                  \
                                          unpoint_float4 along_y);                                                      \
@@ -100,6 +103,9 @@ UNPOINT_ACCESSES_(uint, unpoint_uint4)
 
 float unpoint_sample_compare(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at, unsigned layer,
                              unpoint_int4 offset, float reference);
+/// In a fragment stage, at the level that follows from how `at` changes. The one above compares at level 0.
+float unpoint_sample_compare_implicit(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,
+                                      unsigned layer, unpoint_int4 offset, float reference);
 unpoint_float4 unpoint_gather_compare(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,
                                       unsigned layer, unpoint_int4 offset, float reference);
 
@@ -118,5 +124,8 @@ unpoint_float4 unpoint_gather_compare(const void *texture, const unpoint_sampler
   unpoint_write_float(texture, (unpoint_int4){(int)(x), (int)(y)}, 0, __VA_ARGS__)
 #define UNPOINT_SAMPLE_2D(texture, sampler, x, y)                                                                      \
   unpoint_sample_float(texture, sampler, (unpoint_float4){x, y}, 0, (unpoint_int4){0}, 0)
+/// The same with the level that suits a fragment.
+#define UNPOINT_SAMPLE_IMPLICIT_2D(texture, sampler, x, y)                                                             \
+  unpoint_sample_bias_float(texture, sampler, (unpoint_float4){x, y}, 0, (unpoint_int4){0}, 0)
 
 #endif

@@ -48,6 +48,7 @@ template <class Texel> struct accesses;
     static constexpr auto &read = unpoint_read_##suffix;                                                               \
     static constexpr auto &write = unpoint_write_##suffix;                                                             \
     static constexpr auto &sample = unpoint_sample_##suffix;                                                           \
+    static constexpr auto &sample_bias = unpoint_sample_bias_##suffix;                                                 \
     static constexpr auto &sample_gradient = unpoint_sample_gradient_##suffix;                                         \
     static constexpr auto &gather = unpoint_gather_##suffix;                                                           \
   };
@@ -80,8 +81,19 @@ public:
   }
   UNPOINT_INLINE_ void write(pixel where, texel value) const { access::write(this, where.at, where.layer, value); }
 
-  UNPOINT_INLINE_ texel sample(const sampler &how, point where, float level = 0, int4 offset = int4{}) const {
+  /// In a fragment stage, at the level that follows from how `where` changes between pixels. Elsewhere at level 0.
+  UNPOINT_INLINE_ texel sample(const sampler &how, point where) const {
+#ifdef __UNPOINT__
+    return sample_bias(how, where, 0);
+#else
+    return sample(how, where, 0);
+#endif
+  }
+  UNPOINT_INLINE_ texel sample(const sampler &how, point where, float level, int4 offset = int4{}) const {
     return access::sample(this, &how, where.at, where.layer, offset, level);
+  }
+  UNPOINT_INLINE_ texel sample_bias(const sampler &how, point where, float bias, int4 offset = int4{}) const {
+    return access::sample_bias(this, &how, where.at, where.layer, offset, bias);
   }
   /// Takes the level from how far the coordinates move between neighbouring pixels.
   UNPOINT_INLINE_ texel sample_gradient(const sampler &how, point where, float4 along_x, float4 along_y,
@@ -93,6 +105,10 @@ public:
   }
   UNPOINT_INLINE_ float sample_compare(const sampler &how, point where, float reference, int4 offset = int4{}) const {
     return unpoint_sample_compare(this, &how, where.at, where.layer, offset, reference);
+  }
+  UNPOINT_INLINE_ float sample_compare_implicit(const sampler &how, point where, float reference,
+                                                int4 offset = int4{}) const {
+    return unpoint_sample_compare_implicit(this, &how, where.at, where.layer, offset, reference);
   }
   UNPOINT_INLINE_ float4 gather_compare(const sampler &how, point where, float reference, int4 offset = int4{}) const {
     return unpoint_gather_compare(this, &how, where.at, where.layer, offset, reference);

@@ -1,6 +1,7 @@
 #include "back/glsl/glsl.h"
 
 #include "back/glsl/spelling.h"
+#include "back/glsl/stages.h"
 #include "back/glsl/textures.h"
 #include "back/text/lowering.h"
 #include "back/text/writer.h"
@@ -48,9 +49,10 @@ public:
     const Size3 &size = module.entries.front().workgroupSize;
     std::set<std::string_view> extensions;
     for (const Op op : symbols.subgroupOperations()) extensions.insert(extensionFor(op));
-    std::string version = concat("#version 450\n", textureExtensions(*this));
+    std::string version = concat("#version 450\n", textureExtensions(*this), stageExtensions(module));
     for (const std::string_view name : extensions)
       version += concat("#extension GL_KHR_shader_subgroup_", name, " : require\n");
+    if (draws(module.entries.front().stage)) return version.substr(0, version.size() - 1);
     return concat(version, "\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
                   ", local_size_z = ", size[2], ") in;");
   }
@@ -81,7 +83,10 @@ public:
 
   std::string entrySymbol(const Entry & /*entry*/) override { return "main"; }
   std::string entryHead(const Entry & /*entry*/) override { return "void main()"; }
+  std::unique_ptr<StageText> stageText(const Entry &entry) override { return newStage(*this, entry); }
   Passed passedTo(FunctionId /*id*/) override { return {}; }
+
+  std::string signedVectorName(uint32_t lanes) const override { return concat("ivec", lanes); }
 
   std::string arrayLength(VariableId id) override { return concat("uint(", symbols[id], ".length())"); }
 
@@ -98,7 +103,9 @@ public:
   std::string subgroupBarrier(bool /*coversStorage*/) override { return "subgroupBarrier()"; }
   std::string fence() override { return "memoryBarrier()"; }
 
-  std::string textureAccess(const TextureAccess &access) override { return spellAccess(access); }
+  std::string textureAccess(const TextureAccess &access) override {
+    return spellAccess(access, module.entries.front().stage);
+  }
   Lines textureBarrier() override { return {"memoryBarrierImage()"}; }
 
 private:

@@ -20,6 +20,12 @@ constexpr text::NamedOperation operations[] = {
     {Op::RoundEven, "roundEven"},
     {Op::InverseSqrt, "inversesqrt"},
     {Op::Atan2, "atan"},
+    {Op::DerivativeX, "dFdx"},
+    {Op::DerivativeY, "dFdy"},
+    {Op::FineDerivativeX, "dFdxFine"},
+    {Op::FineDerivativeY, "dFdyFine"},
+    {Op::CoarseDerivativeX, "dFdxCoarse"},
+    {Op::CoarseDerivativeY, "dFdyCoarse"},
 };
 
 constexpr std::string_view reservedWords =
@@ -56,7 +62,8 @@ constexpr std::string_view typeStems =
     "u32vec u64vec f16vec f32vec f64vec f16mat f32mat f64mat sampler texture";
 
 constexpr std::string_view prefixes =
-    "gl_ GL_ spirv_ sampler1 sampler2 sampler3 samplerB samplerC samplerS isampler usampler image1 image2 image3 "
+    "gl_ GL_ spirv_ dFd textureOffset sampler1 sampler2 sampler3 samplerB samplerC samplerS isampler usampler image1 "
+    "image2 image3 "
     "imageB imageC iimage uimage texture1 texture2 texture3 textureB textureC itexture utexture subpassInput "
     "isubpassInput usubpassInput subgroupA subgroupB subgroupC subgroupE subgroupI subgroupM subgroupO subgroupP "
     "subgroupQ subgroupR subgroupS subgroupX imageLoad imageSize imageStore texelFetch textureGather textureGrad "

@@ -1,5 +1,7 @@
 #include "back/glsl/textures.h"
 
+#include "shader/stages.h"
+
 namespace unpoint::back::glsl {
 namespace {
 
@@ -22,26 +24,32 @@ std::string firstIfDepth(const TextureAccess &access, const std::string &texel) 
   return access.isDepth() ? concat(texel, ".x") : texel;
 }
 
-std::string spellSampling(const TextureAccess &access) {
+std::string spellSampling(const TextureAccess &access, Stage stage) {
   const Dimension dimension = access.type.dimension;
   const std::string pair = callWith(concat("sampler", shapeName(dimension), comparesDepth(access.op) ? "Shadow" : ""),
                                     {access.texture, access.sampler});
   std::vector<std::string> lanes = withLayer(access, "float");
-  const auto sample = [&](std::string_view name, const std::string &last, const std::string &channel = {}) {
+  const auto sample = [&](std::string_view name, const std::string &last, const std::string &afterOffset = {}) {
     return callWith(concat(name, access.offset.empty() ? "" : "Offset"),
-                    {pair, floats(lanes), last, vectorOf("ivec", access.offset), channel});
+                    {pair, floats(lanes), last, vectorOf("ivec", access.offset), afterOffset});
   };
   switch (access.op) {
   case Op::SampleLevel: return firstIfDepth(access, sample("textureLod", access.level));
+  case Op::Sample:
+  case Op::SampleBias: return firstIfDepth(access, sample("texture", {}, access.level));
   case Op::SampleGradient: return sample("textureGrad", join({floats(access.alongX), floats(access.alongY)}));
   case Op::Gather: return sample("textureGather", {}, concat(access.part));
   case Op::GatherCompare: return sample("textureGather", access.reference);
   default: break;
   }
-  // Without an extension, only a 2D comparison takes a level. The others take gradients, or in a compute shader
-  // nothing.
+  // Without an extension, only a 2D comparison takes a level. The others take gradients, except an array of cubes,
+  // where `texture` means level 0 outside a fragment stage.
+  const bool isImplicit = access.op == Op::SampleCompareImplicit;
+  if (dimension == Dimension::CubeArray && !isImplicit && stage == Stage::Fragment)
+    return sample("textureLod", access.reference, "0.0");
   if (dimension == Dimension::CubeArray) return sample("texture", access.reference);
   lanes.push_back(access.reference);
+  if (isImplicit) return sample("texture", {});
   if (dimension == Dimension::D2) return sample("textureLod", "0.0");
   const std::string still = concat("vec", coordinatesOf(dimension), "(0.0)");
   return sample("textureGrad", join({still, still}));
@@ -54,9 +62,17 @@ std::string textureExtensions(const Language &language) {
     const Variable &variable = language.module.variables[id];
     return variable.space == Space::Texture && !isStorage(variable.texture);
   };
-  return std::ranges::any_of(language.symbols.globals(), isSampled)
-             ? "#extension GL_EXT_samplerless_texture_functions : require\n"
-             : "";
+  const auto comparesCubesAtLevel = [](const Module &module, const Instruction &access) {
+    return access.op == Op::SampleCompare &&
+           module.variables[access.variable].texture.dimension == Dimension::CubeArray;
+  };
+  const Entry &entry = language.module.entries.front();
+  std::string lines;
+  if (std::ranges::any_of(language.symbols.globals(), isSampled))
+    lines += "#extension GL_EXT_samplerless_texture_functions : require\n";
+  if (entry.stage == Stage::Fragment && anyInstruction(language.module, entry, comparesCubesAtLevel))
+    lines += "#extension GL_EXT_texture_shadow_lod : require\n";
+  return lines;
 }
 
 std::string handleType(const Module &module, const Variable &variable) {
@@ -72,7 +88,7 @@ std::string handleType(const Module &module, const Variable &variable) {
                 prefix, "image", shapeName(type.dimension));
 }
 
-std::string spellAccess(const TextureAccess &access) {
+std::string spellAccess(const TextureAccess &access, Stage stage) {
   const std::string at = integers(withLayer(access));
   switch (access.op) {
   case Op::TextureSize: return extent(access, access.part);
@@ -88,7 +104,7 @@ std::string spellAccess(const TextureAccess &access) {
     const std::string_view stem = access.isSigned() ? "ivec" : access.type.kind == TexelKind::Unsigned ? "uvec" : "vec";
     return callWith("imageStore", {access.texture, at, vectorOf(stem, access.texel)});
   }
-  default: return spellSampling(access);
+  default: return spellSampling(access, stage);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "back/hlsl/hlsl.h"
 
 #include "back/hlsl/spelling.h"
+#include "back/hlsl/stages.h"
 #include "back/hlsl/textures.h"
 #include "back/text/lowering.h"
 #include "back/text/writer.h"
@@ -61,6 +62,8 @@ public:
                   aligned(concat("void ", symbols[entry.function]), parameters));
   }
 
+  std::unique_ptr<StageText> stageText(const Entry &entry) override { return newStage(*this, entry); }
+
   /// A struct has no constructor, and a list in braces is no expression.
   std::string construct(TypeId type, const std::vector<std::string> &parts) override {
     if (module[type].kind != Type::Kind::Struct) return Language::construct(type, parts);
@@ -95,7 +98,7 @@ public:
     return {coversStorage ? "AllMemoryBarrierWithGroupSync()" : "GroupMemoryBarrierWithGroupSync()"};
   }
 
-  std::string fence() override { return "AllMemoryBarrier()"; }
+  std::string fence() override { return stage ? "DeviceMemoryBarrier()" : "AllMemoryBarrier()"; }
 
   std::string textureAccess(const TextureAccess &access) override { return spellAccess(access, symbols); }
 
@@ -111,7 +114,8 @@ private:
 std::string generate(Job &job) {
   lower(job, {{"uniform-loads", expandUniformLoads}, {"clear-arrays", clearArraysInLoops}});
   Hlsl language(job);
-  return write(language);
+  checkStages(job);
+  return job.diagnostics.failed() ? "" : write(language);
 }
 
 } // namespace unpoint::back::hlsl

@@ -23,6 +23,12 @@ constexpr text::NamedOperation operations[] = {
     {Op::HighestBit, "firstbithigh"},
     {Op::LowestBit, "firstbitlow"},
     {Op::Fma, "mad"},
+    {Op::DerivativeX, "ddx"},
+    {Op::DerivativeY, "ddy"},
+    {Op::FineDerivativeX, "ddx_fine"},
+    {Op::FineDerivativeY, "ddy_fine"},
+    {Op::CoarseDerivativeX, "ddx_coarse"},
+    {Op::CoarseDerivativeY, "ddy_coarse"},
     {Op::RoundEven, "round"},
     {Op::InverseSqrt, "rsqrt"},
 };
@@ -88,8 +94,9 @@ constexpr std::string_view typeStems =
     "bool int uint dword half float double min10float min12int min16float min16int min16uint int8_t int16_t int32_t "
     "int64_t uint8_t uint16_t uint32_t uint64_t float16_t float32_t float64_t sampler texture";
 
-constexpr std::string_view prefixes = "gl_ SV_ RW Texture Sampler FeedbackTexture RasterizerOrdered Interlocked Wave "
-                                      "sampler1 sampler2 sampler3 samplerC sampler_ texture1 texture2 texture3";
+constexpr std::string_view prefixes =
+    "gl_ SV_ ddx_ ddy_ RW Texture Sampler FeedbackTexture RasterizerOrdered Interlocked Wave "
+    "sampler1 sampler2 sampler3 samplerC sampler_ texture1 texture2 texture3";
 
 } // namespace
 

@@ -32,6 +32,9 @@ std::string spellSampling(const TextureAccess &access) {
   constexpr std::array<std::string_view, 4> colours = {"Red", "Green", "Blue", "Alpha"};
   switch (access.op) {
   case Op::SampleLevel: return sample("SampleLevel", access.level);
+  case Op::Sample: return sample("Sample", {});
+  case Op::SampleBias: return sample("SampleBias", access.level);
+  case Op::SampleCompareImplicit: return sample("SampleCmp", access.reference);
   case Op::SampleGradient: return sample("SampleGrad", join({floats(access.alongX), floats(access.alongY)}));
   case Op::SampleCompare: return sample("SampleCmpLevelZero", access.reference);
   case Op::Gather: return sample(concat("Gather", colours.at(access.part)), {});

@@ -1,6 +1,7 @@
 #include "back/msl/msl.h"
 
 #include "back/msl/spelling.h"
+#include "back/msl/stages.h"
 #include "back/msl/textures.h"
 #include "back/text/literals.h"
 #include "back/text/lowering.h"
@@ -64,19 +65,25 @@ public:
     return aligned(concat("static ", result ? typeName(result) : "void", ' ', symbols[id]), parameters);
   }
 
-  std::string entryHead(const Entry &entry) override {
-    const Reach &reach = symbols.reachOf(entry.function);
+  std::vector<std::string> resourceParameters(const Entry &entry) override {
     std::vector<std::string> parameters;
-    for (const VariableId id : symbols.inDeclarationOrder(reach.globals))
+    for (const VariableId id : symbols.inDeclarationOrder(symbols.reachOf(entry.function).globals))
       if (isBound(module.variables[id]))
         parameters.push_back(concat(parameter(id), " [[", slotKind(module.variables[id]), '(',
                                     module.variables[id].binding.binding, ")]]"));
-    for (const Op input : reach.inputs)
+    return parameters;
+  }
+
+  std::string entryHead(const Entry &entry) override {
+    std::vector<std::string> parameters = resourceParameters(entry);
+    for (const Op input : symbols.reachOf(entry.function).inputs)
       parameters.push_back(concat(inputDeclarator(input), " [[", nameIn(inputAttributes, input), "]]"));
     const Size3 &size = entry.workgroupSize;
     return concat("[[max_total_threads_per_threadgroup(", uint64_t{size[0]} * size[1] * size[2], ")]]\n",
                   aligned(concat("kernel void ", symbols[entry.function]), parameters));
   }
+
+  std::unique_ptr<StageText> stageText(const Entry &entry) override { return newStage(*this, entry); }
 
   Lines entryPrologue(const Entry &entry) override {
     Lines lines;
@@ -180,6 +187,7 @@ std::string generate(Job &job) {
   Msl language(job);
   checkBufferSlots(job, language.symbols);
   checkTextures(job, language.symbols);
+  checkStages(job);
   return job.diagnostics.failed() ? "" : write(language);
 }
 

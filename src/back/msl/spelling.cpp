@@ -19,6 +19,12 @@ constexpr text::NamedOperation operations[] = {
     {Op::LowestBit, "unpoint_lowest_bit", "uint unpoint_lowest_bit(uint a) { return a == 0u ? ~0u : metal::ctz(a); }"},
     {Op::RoundEven, "rint"},
     {Op::InverseSqrt, "rsqrt"},
+    {Op::DerivativeX, "dfdx"},
+    {Op::DerivativeY, "dfdy"},
+    {Op::FineDerivativeX, "dfdx"},
+    {Op::FineDerivativeY, "dfdy"},
+    {Op::CoarseDerivativeX, "dfdx"},
+    {Op::CoarseDerivativeY, "dfdy"},
     {Op::FToU, "unpoint_to_uint",
      "uint unpoint_to_uint(float a) { return uint(metal::fmin(metal::fmax(a, 0.0f), 4294967040.0f)); }"},
     {.op = Op::FToS,
@@ -88,6 +94,7 @@ const text::Spelling spelling = {
     .operations = operations,
     .subgroupOperations = subgroupOperations,
     .masksShiftCounts = true,
+    .discard = "metal::discard_fragment()",
     // C++ may assume that a loop with no effect ends.
     .endlessLoop = "for (volatile bool unpoint_forever = true; unpoint_forever;)",
 };

@@ -21,6 +21,9 @@ std::string spellSampling(const TextureAccess &access) {
   };
   switch (access.op) {
   case Op::SampleLevel: return sample("sample", callWith("metal::level", {access.level}));
+  case Op::Sample: return sample("sample", {});
+  case Op::SampleBias: return sample("sample", callWith("metal::bias", {access.level}));
+  case Op::SampleCompareImplicit: return sample("sample_compare", access.reference);
   case Op::SampleGradient:
     return sample("sample",
                   callWith(concat("metal::gradient", isCube(dimension) ? "cube" : concat(axesOf(dimension), 'd')),

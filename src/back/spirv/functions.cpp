@@ -86,6 +86,7 @@ private:
       case Op::Break: branchTo(loop->merge); break;
       case Op::Continue: close(spv::OpBranch, {loop->continueTarget}); break;
       case Op::Return: writeReturn(instruction); break;
+      case Op::Discard: close(spv::OpKill, {}); break;
       default: operations.write(id);
       }
     }

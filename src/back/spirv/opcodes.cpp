@@ -51,6 +51,12 @@ std::optional<spv::Op> opcodeOf(Op op) {
   case Op::FToU: return spv::OpConvertFToU;
   case Op::FToS: return spv::OpConvertFToS;
   case Op::Bitcast: return spv::OpBitcast;
+  case Op::DerivativeX: return spv::OpDPdx;
+  case Op::DerivativeY: return spv::OpDPdy;
+  case Op::FineDerivativeX: return spv::OpDPdxFine;
+  case Op::FineDerivativeY: return spv::OpDPdyFine;
+  case Op::CoarseDerivativeX: return spv::OpDPdxCoarse;
+  case Op::CoarseDerivativeY: return spv::OpDPdyCoarse;
   case Op::Select: return spv::OpSelect;
   case Op::Construct: return spv::OpCompositeConstruct;
   case Op::AtomicLoad: return spv::OpAtomicLoad;

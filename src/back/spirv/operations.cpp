@@ -1,6 +1,7 @@
 #include "back/spirv/operations.h"
 
 #include "back/spirv/opcodes.h"
+#include "back/spirv/stages.h"
 #include "back/spirv/subgroups.h"
 #include "back/spirv/textures.h"
 #include "core/diagnostics.h"
@@ -85,6 +86,8 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
   case Op::Call:
     operands.insert(operands.begin(), context.functions.at(instruction.callee));
     return compute(spv::OpFunctionCall, type, std::move(operands));
+  case Op::Input:
+  case Op::Output: return accessStageVariable(context, instruction, operands);
   case Op::Barrier: barrier(context.writesStorage); return 0;
   case Op::SubgroupBarrier: barrier(context.writesStorage, spv::ScopeSubgroup); return 0;
   case Op::Fence:

@@ -9,6 +9,7 @@ namespace unpoint::back::spirv {
 /// What the functions of one entry point share.
 struct EntryContext {
   const shader::Module &module;
+  const shader::Entry &entry;
   Assembler &assembler;
   Declarations &declarations;
   Word extendedInstructions; ///< the import of GLSL.std.450
@@ -18,7 +19,8 @@ struct EntryContext {
   bool writesStorage;
   bool sharesTextures;
   std::map<shader::FunctionId, Word> functions; ///< those written so far
-  std::set<Word> inputs;                        ///< the built-ins that they read
+  std::set<Word> inputs;                        ///< the built-ins that they read, and `stageVariables`
+  Words stageVariables;                         ///< the stage's inputs, then its outputs
 };
 
 /// Writes the instructions of one function that are not control flow, and knows the id of each value.

@@ -1,6 +1,7 @@
 #include "back/spirv/spirv.h"
 
 #include "back/spirv/functions.h"
+#include "back/spirv/stages.h"
 #include "back/spirv/subgroups.h"
 #include "back/spirv/textures.h"
 #include "shader/features.h"
@@ -22,6 +23,8 @@ constexpr std::pair<Feature, spv::Capability> capabilities[] = {
     {Feature::Storage8, spv::CapabilityStorageBuffer8BitAccess},
     {Feature::Storage16, spv::CapabilityStorageBuffer16BitAccess},
 };
+
+constexpr std::array models = {spv::ExecutionModelGLCompute, spv::ExecutionModelVertex, spv::ExecutionModelFragment};
 
 bool writesStorage(const Module &module, const std::vector<FunctionId> &functions) {
   bool writes = false;
@@ -66,6 +69,11 @@ private:
       assembler.emit(Section::Preamble, spv::OpCapability, {capability});
     for (const spv::Capability capability : textureCapabilities(module))
       assembler.emit(Section::Preamble, spv::OpCapability, {capability});
+    const StageNeeds stages = stageNeeds(module);
+    for (const spv::Capability capability : stages.capabilities)
+      assembler.emit(Section::Preamble, spv::OpCapability, {capability});
+    for (const std::string_view extension : stages.extensions)
+      assembler.emit(Section::Preamble, spv::OpExtension, withString({}, extension));
     if (features.has(Feature::Storage8))
       assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_8bit_storage"));
     extendedInstructions = assembler.define(Section::Preamble, spv::OpExtInstImport, 0, withString({}, "GLSL.std.450"));
@@ -73,11 +81,10 @@ private:
   }
 
   void writeEntry(const Entry &entry, EntryPoint &reflection) {
-    if (entry.stage != Stage::Compute)
-      return job.diagnostics.error(reflection.position, "only compute shaders can be written as SPIR-V");
     const std::vector<FunctionId> functions = reachableFunctions(module, entry.function);
     EntryContext context = {
         .module = module,
+        .entry = entry,
         .assembler = assembler,
         .declarations = declarations,
         .extendedInstructions = extendedInstructions,
@@ -86,14 +93,16 @@ private:
         .writesStorage = writesStorage(module, functions),
         .sharesTextures = std::ranges::any_of(reachableGlobals(module, entry.function),
                                               [&](VariableId id) { return isSharedTexture(module.variables[id]); })};
+    declareStageVariables(context);
     for (const FunctionId id : functions) writeFunction(context, id);
 
     reflection.symbol = asLiteral(reflection.name);
     while (!symbols.insert(reflection.symbol).second) reflection.symbol += '_';
     const Word id = context.functions.at(entry.function);
     assembler.emit(Section::EntryPoints, spv::OpEntryPoint,
-                   withString({spv::ExecutionModelGLCompute, id}, reflection.symbol,
+                   withString({models.at(static_cast<size_t>(entry.stage)), id}, reflection.symbol,
                               {context.inputs.begin(), context.inputs.end()}));
+    if (entry.stage != Stage::Compute) return writeStageModes(context, id);
     const auto [x, y, z] = entry.workgroupSize;
     assembler.emit(Section::Modes, spv::OpExecutionMode, {id, spv::ExecutionModeLocalSize, x, y, z});
   }

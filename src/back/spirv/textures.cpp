@@ -134,6 +134,7 @@ private:
   Words imageOperands() {
     Words words = {spv::ImageOperandsMaskNone};
     if (instruction.op == Op::SampleLevel) words = {spv::ImageOperandsLodMask, only(operands.level)};
+    if (instruction.op == Op::SampleBias) words = {spv::ImageOperandsBiasMask, only(operands.level)};
     if (instruction.op == Op::SampleCompare) words = {spv::ImageOperandsLodMask, declarations.constant(Scalar::F32, 0)};
     if (instruction.op == Op::SampleGradient)
       words = {spv::ImageOperandsGradMask, vector(Scalar::F32, idsOf(operands.alongX)),
@@ -153,6 +154,9 @@ private:
     std::ranges::copy(imageOperands(), std::back_inserter(arguments));
     switch (instruction.op) {
     case Op::SampleCompare: return compute(spv::OpImageSampleDrefExplicitLod, typeOf(Scalar::F32), arguments);
+    case Op::SampleCompareImplicit: return compute(spv::OpImageSampleDrefImplicitLod, typeOf(Scalar::F32), arguments);
+    case Op::Sample:
+    case Op::SampleBias: return texel(spv::OpImageSampleImplicitLod, arguments);
     case Op::Gather: return texel(spv::OpImageGather, arguments);
     case Op::GatherCompare: return texel(spv::OpImageDrefGather, arguments);
     default: return texel(spv::OpImageSampleExplicitLod, arguments);

@@ -1,6 +1,7 @@
 #include "back/text/expressions.h"
 
 #include "back/text/literals.h"
+#include "back/text/stages.h"
 #include "back/text/textures.h"
 #include "core/subgroups.h"
 #include "shader/builder.h"
@@ -150,6 +151,7 @@ Expression Expressions::spell(const Instruction &instruction) {
     return {language.isAlwaysAtomic(instruction.variable) ? atomic(Op::AtomicLoad, instruction) : place(instruction)};
   case Op::UniformLoad: return {language.uniformLoad(place(instruction))};
   case Op::ArrayLength: return {language.arrayLength(instruction.variable)};
+  case Op::Input: return {language.stage->read(instruction.immediate)};
   case Op::Call: return spellCall(instruction);
   default: return spellArithmetic(instruction);
   }

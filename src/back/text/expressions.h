@@ -26,6 +26,9 @@ public:
   /// The instruction itself, whatever its placement.
   Expression compute(ValueId id) { return withSign(spell(function.values[id]), false); }
 
+  /// The values, each fit to stand in a list with commas.
+  std::vector<std::string> arguments(std::span<const ValueId> ids);
+
   /// The variable and path that an instruction names.
   std::string place(const Instruction &access) { return placeOf(access, pathOf(access)); }
   /// `op` is the instruction's own, or the atomic form of a plain load or store.
@@ -54,7 +57,6 @@ private:
   std::optional<Infix> splitInfix(const Instruction &instruction);
   std::optional<NamedOperation> namedOperation(const Instruction &instruction) const;
 
-  std::vector<std::string> arguments(std::span<const ValueId> ids);
   std::vector<std::string> pathOf(const Instruction &access);
   std::string placeOf(const Instruction &access, const std::vector<std::string> &path);
   std::string selector(TypeId whole, uint64_t part) const;

@@ -139,7 +139,7 @@ private:
     const Instruction &value = function.values[id];
     const Instruction &user = function.values[userId];
     if (standsInNoBlock(value.op)) return true;
-    if (user.op == Op::Extract) return false;
+    if (user.op == Op::Extract) return value.op == Op::Input;
     if (!isFree(value) && facts[id.index].loop != facts[userId.index].loop) return false;
     if (rules.preciseNeedsName && isPreciseArithmetic(value) && !keepsPrecision(user)) return false;
     return !isOverwritten(id);
@@ -165,7 +165,7 @@ private:
 
   /// Whether spelling it again costs no more than a name would.
   bool isFree(const Instruction &instruction) const {
-    if (instruction.op == Op::Extract) return true;
+    if (instruction.op == Op::Extract || instruction.op == Op::Input) return true;
     if (infoOf(instruction.op).shape == Shape::BuiltIn) return instruction.name.empty();
     if (instruction.op != Op::Load) return false;
     const Space space = spaceOf(instruction);

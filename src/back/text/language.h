@@ -4,6 +4,8 @@
 #include "back/text/spelling.h"
 #include "back/text/symbols.h"
 
+#include <memory>
+
 namespace unpoint::back::text {
 
 using Lines = std::vector<std::string>;
@@ -22,6 +24,7 @@ struct AtomicAccess {
 };
 
 struct TextureAccess;
+class StageText;
 
 /// What differs between the languages and needs code. The defaults suit those that descend from C.
 /// A declaration comes without its semicolon, and a function's head without its brace.
@@ -37,9 +40,13 @@ public:
   const Module &module;
   const Spelling &spelling;
   Symbols symbols;
+  StageText *stage = nullptr; ///< while a vertex or fragment stage is written
 
   /// Of a scalar, vector or struct.
   std::string typeName(TypeId id) const;
+  virtual std::string signedVectorName(uint32_t lanes) const { return concat(spelling.signedType, lanes); }
+  /// `head(parameters)`, with each parameter on a line of its own if they are long.
+  static std::string aligned(std::string_view head, const std::vector<std::string> &parameters);
   /// Of a scalar. A float must have one: see `hasFloatLiteral`.
   std::string literal(Scalar scalar, uint64_t bits) const;
 
@@ -50,7 +57,11 @@ public:
   virtual std::string defineGlobal(VariableId id) = 0;
   virtual std::string functionHead(FunctionId id, const std::vector<std::string> &parameters);
   virtual std::string entrySymbol(const Entry &entry) { return symbols[entry.function]; }
+  /// Of a kernel.
   virtual std::string entryHead(const Entry &entry) = 0;
+  virtual std::unique_ptr<StageText> stageText(const Entry &entry) = 0;
+  /// The entry point's parameters for its resources, if they are not globals.
+  virtual std::vector<std::string> resourceParameters(const Entry & /*entry*/) { return {}; }
   virtual Lines entryPrologue(const Entry & /*entry*/) { return {}; }
 
   /// A function's parameters for what it cannot reach as a global, and the arguments for those.
@@ -95,8 +106,6 @@ protected:
   std::vector<Op> namedInputs(FunctionId id) const;
   /// An input's name with its type.
   std::string inputDeclarator(Op input) const;
-  /// `head(parameters)`, with each parameter on a line of its own if they are long.
-  static std::string aligned(std::string_view head, const std::vector<std::string> &parameters);
   static std::string_view nameIn(std::span<const std::pair<Op, std::string_view>> table, Op op);
   /// A scalar's initial value, or an array's elements between `open` and `close`.
   std::string initializer(VariableId id, std::string_view open, std::string_view close) const;

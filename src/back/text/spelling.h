@@ -45,6 +45,7 @@ struct Spelling {
   bool counterOutlivesLoop = false;  ///< what the head of a `for` declares may stay in scope after it
   bool shiftCountIsUnsigned = false; ///< else it is as signed as what it shifts
   bool masksShiftCounts = false;     ///< a count of 32 or more would be undefined behaviour
+  std::string_view discard = "discard";
   std::string_view loopWithBreak = "while (true)";
   std::string_view endlessLoop = "while (true)";
 };

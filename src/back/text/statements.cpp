@@ -3,6 +3,7 @@
 #include "back/text/expressions.h"
 #include "back/text/literals.h"
 #include "back/text/loops.h"
+#include "back/text/stages.h"
 #include "shader/walk.h"
 
 #include <algorithm>
@@ -26,11 +27,20 @@ public:
     const Names::Scope scope(symbols.names);
     symbols.names.restartNumbering();
     const bool isEntry = functionId == entry.function;
-    text = concat(isEntry ? language.entryHead(entry) : head(), " {\n");
+    StageText *stage = isEntry ? language.stage : nullptr;
+    text = concat(stage     ? stage->head(language.resourceParameters(entry))
+                  : isEntry ? language.entryHead(entry)
+                            : head(),
+                  " {\n");
     ++depth;
+    if (stage) {
+      result = stage->result();
+      for (const std::string &statement : stage->prologue()) line(statement, ';');
+    }
     if (isEntry)
       for (const std::string &statement : language.entryPrologue(entry)) line(statement, ';');
     writeStatements(folding.statements(function.body));
+    if (!result.empty() && !endsInJump(function, function.body)) line("return ", result, ';');
     return concat(text, '}');
   }
 
@@ -99,15 +109,25 @@ private:
     case Op::Switch: return writeSwitch(statement);
     case Op::Break: return line("break;");
     case Op::Continue: return line("continue;");
-    case Op::Return:
-      return statement.operands.empty() ? line("return;")
-                                        : line("return ", expressions.use(statement.operands[0]).text, ';');
+    case Op::Return: return writeReturn(statement);
+    case Op::Discard: return line(spelling.discard, ';');
+    case Op::Output: return writeOutput(statement);
     case Op::Store: return line(assignment(id), ';');
     case Op::Barrier: return writeBarrier();
     case Op::SubgroupBarrier: return line(language.subgroupBarrier(barrierCoversStorage()), ';');
     case Op::Fence: return line(language.fence(), ';');
     default: return writeValue(id);
     }
+  }
+
+  void writeReturn(const Instruction &statement) {
+    const std::string value = statement.operands.empty() ? result : expressions.use(statement.operands[0]).text;
+    line("return", value.empty() ? "" : " ", value, ';');
+  }
+
+  void writeOutput(const Instruction &output) {
+    for (const std::string &statement : language.stage->write(output.immediate, expressions.arguments(output.operands)))
+      line(statement, ';');
   }
 
   void writeValue(ValueId id) {
@@ -234,6 +254,7 @@ private:
   Expressions expressions;
   SourceLines *sourceLines;
   Location quoted;
+  std::string result; ///< what a stage's entry point returns
   std::string text;
   size_t depth = 0;
 };

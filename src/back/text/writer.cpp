@@ -3,6 +3,7 @@
 #include "back/text/copies.h"
 #include "back/text/lowering.h"
 #include "back/text/nesting.h"
+#include "back/text/stages.h"
 #include "back/text/statements.h"
 #include "back/text/tidy.h"
 #include "shader/dead_code.h"
@@ -57,9 +58,13 @@ std::string writeModule(Language &language) {
   for (size_t index = 0; index < module.entries.size(); ++index) {
     const Entry &entry = module.entries[index];
     language.job.entries[index].symbol = language.entrySymbol(entry);
+    const std::unique_ptr<StageText> stage = draws(entry.stage) ? language.stageText(entry) : nullptr;
+    if (stage) std::ranges::move(stage->declarations(), std::back_inserter(declarations));
+    language.stage = stage.get();
     for (const FunctionId id : reachableFunctions(module, entry.function))
       functions.push_back(
           writeFunction(language, entry, id, language.job.options.sourceLines ? &sourceLines : nullptr));
+    language.stage = nullptr;
   }
 
   std::vector<std::string> sections = {language.preamble(), paragraphs(declarations), paragraphs(symbols.definitions()),

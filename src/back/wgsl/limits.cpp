@@ -88,6 +88,13 @@ uint64_t countSamplers(const EntryPoint &entry) {
          });
 }
 
+uint64_t countLocations(const EntryPoint &entry, Stage stage, std::vector<StageVariable> EntryPoint::*variables) {
+  uint64_t end = 0;
+  for (const StageVariable &variable : entry.*variables)
+    if (entry.stage == stage && variable.location) end = std::max<uint64_t>(end, *variable.location + 1);
+  return end;
+}
+
 /// WebGPU rounds each variable up to 16 bytes.
 uint64_t countWorkgroupBytes(const Module &module, const Reach &reach) {
   uint64_t bytes = 0;
@@ -109,6 +116,10 @@ void checkDeviceLimits(Job &job, EntryPoint &entry, const Size3 &size, const Rea
       {"maxStorageTexturesPerShaderStage", 4, countTextures(entry, true)},
       {"maxSamplersPerShaderStage", 16, countSamplers(entry)},
       {"maxUniformBufferBindingSize", 65536, hasUniformBlock ? entry.parameters->size : 0},
+      {"maxVertexAttributes", 16, countLocations(entry, Stage::Vertex, &EntryPoint::inputs)},
+      {"maxInterStageShaderVariables", 16,
+       countLocations(entry, Stage::Vertex, &EntryPoint::outputs) +
+           countLocations(entry, Stage::Fragment, &EntryPoint::inputs)},
       {"maxComputeWorkgroupStorageSize", 16384, countWorkgroupBytes(job.module, reach)},
       {"maxComputeInvocationsPerWorkgroup", 256, uint64_t{size[0]} * size[1] * size[2]},
       {"maxComputeWorkgroupSizeX", 256, size[0]},

@@ -20,6 +20,12 @@ constexpr text::NamedOperation operations[] = {
     {Op::LowestBit, "firstTrailingBit"},
     {Op::RoundEven, "round"},
     {Op::InverseSqrt, "inverseSqrt"},
+    {Op::DerivativeX, "dpdx"},
+    {Op::DerivativeY, "dpdy"},
+    {Op::FineDerivativeX, "dpdxFine"},
+    {Op::FineDerivativeY, "dpdyFine"},
+    {Op::CoarseDerivativeX, "dpdxCoarse"},
+    {Op::CoarseDerivativeY, "dpdyCoarse"},
 };
 
 // A program may hide a predeclared name, so of those only the ones that the output uses are listed.
@@ -58,7 +64,7 @@ constexpr std::string_view reservedWords =
     "global_id local_id group_id group_count subgroup_size subgroup_lane subgroup_id subgroup_count";
 
 constexpr std::string_view prefixes =
-    "sampler_comparison texture_2d texture_3d texture_cube texture_depth texture_storage textureBarrier "
+    "dpdx dpdy sampler_comparison texture_2d texture_3d texture_cube texture_depth texture_storage textureBarrier "
     "textureDimensions textureGather textureLoad textureNum textureSample textureStore r32 rg32 rgba8 rgba16 rgba32";
 
 } // namespace

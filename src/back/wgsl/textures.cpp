@@ -15,6 +15,9 @@ std::string spellSampling(const TextureAccess &access) {
   switch (access.op) {
   case Op::SampleLevel:
     return sample("textureSampleLevel", access.isDepth() ? concat("i32(round(", access.level, "))") : access.level);
+  case Op::Sample: return sample("textureSample", {});
+  case Op::SampleBias: return sample("textureSampleBias", access.level);
+  case Op::SampleCompareImplicit: return sample("textureSampleCompare", access.reference);
   case Op::SampleGradient: return sample("textureSampleGrad", join({floats(access.alongX), floats(access.alongY)}));
   case Op::SampleCompare: return sample("textureSampleCompareLevel", access.reference);
   case Op::Gather: return sample("textureGather", {}, access.isDepth() ? "" : concat(access.part));

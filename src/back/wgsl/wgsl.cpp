@@ -4,6 +4,7 @@
 #include "back/text/writer.h"
 #include "back/wgsl/limits.h"
 #include "back/wgsl/spelling.h"
+#include "back/wgsl/stages.h"
 #include "back/wgsl/textures.h"
 
 namespace unpoint::back::wgsl {
@@ -29,7 +30,10 @@ public:
 
   /// WGSL wants the whole subgroup at each of its operations, unless told that the active lanes will do.
   std::string preamble() override {
-    return symbols.subgroupOperations().empty() ? "" : "enable subgroups;\ndiagnostic(off, subgroup_uniformity);";
+    Lines lines = stageDirectives(module);
+    if (!symbols.subgroupOperations().empty())
+      lines.emplace_back("enable subgroups;\ndiagnostic(off, subgroup_uniformity);");
+    return join(lines, "\n");
   }
 
   std::string defineStruct(TypeId type) override {
@@ -70,6 +74,9 @@ public:
     return concat("@compute @workgroup_size(", join(size), ")\n",
                   aligned(concat("fn ", symbols[entry.function]), parameters));
   }
+
+  std::unique_ptr<StageText> stageText(const Entry &entry) override { return newStage(*this, entry); }
+  std::string signedVectorName(uint32_t lanes) const override { return concat("vec", lanes, 'i'); }
 
   std::string declarator(TypeId id, std::string_view name) const override {
     return concat(name, ": ", storedType(id, false));
@@ -155,6 +162,7 @@ std::string generate(Job &job) {
   Wgsl language(job);
   checkLimits(job, language.symbols);
   checkTextures(job, language.symbols);
+  checkStages(job);
   return job.diagnostics.failed() ? "" : write(language);
 }
 

@@ -3,6 +3,7 @@
 #include "core/memory_files.h"
 #include "front/clang/arguments.h"
 #include "front/clang/signatures.h"
+#include "front/clang/stages.h"
 #include "front/clang/textures.h"
 #include "front/clang/tidy.h"
 #include "front/clang/variadic_records.h"
@@ -84,6 +85,7 @@ public:
     if (!classes.empty()) passByAddress(*module, classes);
     mergeKernelStubs(*module);
     defineOpenClSamplers(*module);
+    dropMarks(*module);
     keepUserNames(*module);
     // It returns a status, and C's a count.
     if (llvm::Function *print = module->getFunction("printf"); print && ast.getLangOpts().OpenCL)

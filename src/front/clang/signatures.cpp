@@ -1,5 +1,7 @@
 #include "front/clang/signatures.h"
 
+#include "core/stages.h"
+#include "front/clang/stages.h"
 #include "front/clang/textures.h"
 #include "front/entries.h"
 
@@ -131,7 +133,8 @@ std::string obstacleOf(const FunctionDecl &function, const llvm::Function &code)
   for (const ParmVarDecl *parameter : function.parameters())
     if (Argument handle; parameter->getType()->isOpenCLSpecificType() && !describeHandle(parameter->getType(), handle))
       return concat("the type of '", parameter->getNameAsString(), "' is not supported");
-  return code.arg_size() == function.getNumParams() ? "" : "it has hidden parameters";
+  const size_t resultSlots = code.hasStructRetAttr() ? 1 : 0;
+  return code.arg_size() == function.getNumParams() + resultSlots ? "" : "it has hidden parameters";
 }
 
 std::string nameOf(const FunctionDecl &function, bool qualified) {
@@ -141,25 +144,31 @@ std::string nameOf(const FunctionDecl &function, bool qualified) {
   return name;
 }
 
-Candidate describe(const FunctionDecl &function, const llvm::Function &code, const Options &options) {
+Candidate describe(const FunctionDecl &function, llvm::Function &code, const Options &options) {
   Candidate candidate{.kernel = {code.getName().str(), {.name = nameOf(function, false)}}};
   EntryPoint &entry = candidate.kernel.interface;
   const PresumedLoc at = function.getASTContext().getSourceManager().getPresumedLoc(function.getLocation());
   if (at.isValid()) entry.position = {at.getFilename(), at.getLine(), at.getColumn()};
   candidate.qualifiedName = nameOf(function, true);
-  candidate.returnsValue = !function.getReturnType()->isVoidType();
+  entry.stage = stageOf(function);
+  const bool isStage = draws(entry.stage);
+  candidate.returnsValue = !isStage && !function.getReturnType()->isVoidType();
   candidate.obstacle = obstacleOf(function, code);
   readMarks(candidate, function);
-  if (isChosen(candidate, options))
-    for (const ParmVarDecl *parameter : function.parameters()) entry.arguments.push_back(describe(*parameter));
+  candidate.marked |= isStage;
+  if (isStage) candidate.kernel.function += ".stage";
+  const bool isWanted = isChosen(candidate, options);
+  for (const ParmVarDecl *parameter : function.parameters())
+    if (isWanted && !(isStage && isStageInput(*parameter))) entry.arguments.push_back(describe(*parameter));
+  if (isStage) describeStage(candidate, function, code, isWanted);
   return candidate;
 }
 
 } // namespace
 
 std::vector<Candidate> candidatesOf(CodeGenerator &generator, const Options &options) {
-  std::vector<std::pair<const FunctionDecl *, const llvm::Function *>> functions;
-  for (const llvm::Function &code : *generator.GetModule()) {
+  std::vector<std::pair<const FunctionDecl *, llvm::Function *>> functions;
+  for (llvm::Function &code : *generator.GetModule()) {
     if (code.isDeclaration()) continue;
     const auto *function = dyn_cast_or_null<FunctionDecl>(generator.GetDeclForMangledName(code.getName()));
     if (function && function->getDefinition() && (!code.isDiscardableIfUnused() || function->hasAttr<AnnotateAttr>()))

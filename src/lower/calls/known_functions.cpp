@@ -3,6 +3,7 @@
 #include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
+#include "lower/calls/traps.h"
 #include "lower/entry/grid.h"
 #include "lower/entry/resources.h"
 #include "lower/pointers/lengths.h"
@@ -60,6 +61,29 @@ Value *barrier(Site &site) {
   return nullptr;
 }
 
+/// Null in a fragment stage.
+Value *refuseOutsideFragment(Site &site, std::string_view deed) {
+  if (site.context.entry.stage == Stage::Fragment) return nullptr;
+  return ir::markUnsupported(site.builder, {concat("only a fragment stage can ", deed)}, site.call.getType());
+}
+
+template <Op op> Value *derivative(Site &site) {
+  Type *real = site.builder.getFloatTy();
+  if (site.call.getFunctionType() != FunctionType::get(real, real, false))
+    return ir::markUnsupported(site.builder, {"this function takes and gives one float"}, site.call.getType());
+  if (Value *error = refuseOutsideFragment(site, "take a derivative between pixels")) return error;
+  return ir::callOperation(site.builder, op, real, {site.call.getArgOperand(0)});
+}
+
+template <bool endsInvocation> Value *discard(Site &site) {
+  if (refuseOutsideFragment(site, "discard")) return nullptr;
+  if (endsInvocation)
+    ir::markTrap(site.builder, silentStop);
+  else
+    ir::callOperation(site.builder, Op::Discard, site.builder.getVoidTy());
+  return nullptr;
+}
+
 Value *nothing(Site & /*site*/) { return nullptr; }
 
 std::string textArgument(const CallInst &call, unsigned index) {
@@ -113,6 +137,14 @@ constexpr std::pair<StringLiteral, Replacement> replacements[] = {
     {"unpoint_full_group_size", byDimension<&Grid::fullGroupSize, 1>},
     {"unpoint_group_scratch", groupScratch},
     {"unpoint_barrier", barrier},
+    {"unpoint_discard", discard<false>},
+    {"unpoint_terminate", discard<true>},
+    {"unpoint_dfdx", derivative<Op::DerivativeX>},
+    {"unpoint_dfdy", derivative<Op::DerivativeY>},
+    {"unpoint_dfdx_fine", derivative<Op::FineDerivativeX>},
+    {"unpoint_dfdy_fine", derivative<Op::FineDerivativeY>},
+    {"unpoint_dfdx_coarse", derivative<Op::CoarseDerivativeX>},
+    {"unpoint_dfdy_coarse", derivative<Op::CoarseDerivativeY>},
     {"abort", aborted},
     {"llvm.trap", trapped},
     {"llvm.debugtrap", trapped},

@@ -5,6 +5,8 @@
 #include "ir/reachable.h"
 #include "ir/source.h"
 #include "lower/entry/resources.h"
+#include "lower/stages/restrictions.h"
+#include "lower/stages/variables.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
@@ -21,6 +23,18 @@ constexpr unsigned wordOf(size_t byteOffset) { return byteOffset / 4; }
 constexpr size_t maxValueWords = wordOf(sizeof(StatusRecord::values));
 
 bool isTrap(const Instruction *instruction) { return ir::trapMessageAt(*instruction).has_value(); }
+
+bool isSilent(const Instruction *trap) { return ir::trapMessageAt(*trap) == silentStop; }
+
+/// A status buffer would cost a fragment stage its early depth test, unless it has lost that to other writes.
+bool recordsTraps(Module &module, const Context &context) {
+  const Stage stage = context.entry.stage;
+  const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
+  if (!context.options.recordTraps || stage == Stage::Vertex) return false;
+  if (stage == Stage::Fragment && none_of(calls, [](const CallInst *call) { return writesResource(*call); }))
+    return false;
+  return any_of(calls, [](const CallInst *call) { return isTrap(call) && !isSilent(call); });
+}
 
 /// A trap inside a library is reported at the user's call, which it only knows once it has been inlined there.
 void inlineLibraryTraps(Module &module) {
@@ -45,7 +59,8 @@ void inlineLibraryTraps(Module &module) {
 
 class TrapLowering {
 public:
-  TrapLowering(Module &module, Context &context) : module(module), context(context), builder(module.getContext()) {
+  TrapLowering(Module &module, Context &context, bool records)
+      : module(module), context(context), records(records), builder(module.getContext()) {
     site = newWord("trap_site");
   }
 
@@ -56,7 +71,7 @@ public:
     for (Function *function : stoppable)
       for (User *call : to_vector(function->users())) returnIfStopped(*cast<CallInst>(call));
     for (Function *function : stoppable) EliminateUnreachableBlocks(*function);
-    if (context.options.recordTraps) recordAfter(ir::entryOf(module));
+    if (records) recordAfter(ir::entryOf(module));
   }
 
 private:
@@ -71,6 +86,8 @@ private:
 
   void replaceWithReturn(Instruction &terminator) {
     builder.SetInsertPoint(&terminator);
+    if (context.entry.stage == Stage::Vertex && !terminator.getFunction()->hasLocalLinkage())
+      clearOutputs(builder, context.entry);
     Type *type = terminator.getFunction()->getReturnType();
     builder.Insert(ReturnInst::Create(module.getContext(), type->isVoidTy() ? nullptr : Constant::getNullValue(type)));
     terminator.eraseFromParent();
@@ -80,14 +97,20 @@ private:
     TrapSite described{*ir::trapMessageAt(trap), ir::userPositionOf(trap)};
     if (described.position.file.empty()) described.position = context.entry.position;
     const auto [known, isNew] = numbers.try_emplace(described, numbers.size() + 1);
-    if (isNew && context.options.recordTraps) context.entry.traps.push_back(std::move(described));
+    if (isNew && records) context.entry.traps.push_back(std::move(described));
     return known->second;
+  }
+
+  void discardFragment() {
+    if (context.entry.stage == Stage::Fragment) ir::callOperation(builder, Op::Discard, builder.getVoidTy());
   }
 
   void stopAt(CallInst &trap) {
     builder.SetInsertPoint(&trap);
-    store(site, builder.getInt32(numberOf(trap)));
-    const size_t words = context.options.recordTraps ? std::min<size_t>(2 * trap.arg_size(), maxValueWords) : 0;
+    // Nothing is written after a discard, so a trap that is recorded has its own later.
+    if (!records || isSilent(&trap)) discardFragment();
+    store(site, builder.getInt32(isSilent(&trap) ? UINT32_MAX : numberOf(trap)));
+    const size_t words = records ? std::min<size_t>(2 * trap.arg_size(), maxValueWords) : 0;
     for (size_t word = 0; word < words; ++word) {
       if (word == values.size()) values.push_back(newWord("trap_value"));
       Value *half = builder.CreateLShr(trap.getArgOperand(word / 2), word % 2 * 32);
@@ -116,6 +139,8 @@ private:
     BasicBlock *claim = newBlock();
     BasicBlock *write = newBlock();
     BasicBlock *done = newBlock();
+    const bool isKernel = context.entry.stage == Stage::Compute;
+    BasicBlock *stopped = isKernel ? done : newBlock();
 
     GlobalVariable *status = declareWordBuffer(module, "status");
     ir::setBinding(*status, addInternalBuffer(context.entry, {.role = InternalBuffer::Role::Status,
@@ -134,20 +159,26 @@ private:
     Value *earlier = ir::callOperation(
         builder, Op::AtomicCompareExchange, builder.getInt32Ty(),
         {status, builder.getInt32(wordOf(offsetof(StatusRecord, site))), builder.getInt32(0), number});
-    builder.CreateCondBr(builder.CreateIsNull(earlier), write, done);
+    builder.CreateCondBr(builder.CreateIsNull(earlier), write, stopped);
     builder.SetInsertPoint(write);
-    for (unsigned axis = 0; axis < 3; ++axis)
+    for (unsigned axis = 0; isKernel && axis < 3; ++axis)
       record(wordOf(offsetof(StatusRecord, globalId)) + axis,
              ir::callOperation(builder, Op::GlobalId, builder.getInt32Ty(), {builder.getInt32(axis)}));
     for (const auto [word, value] : enumerate(values))
       record(wordOf(offsetof(StatusRecord, values)) + word, load(value));
-    builder.CreateBr(done);
+    builder.CreateBr(stopped);
+    if (!isKernel) {
+      builder.SetInsertPoint(stopped);
+      discardFragment();
+      builder.CreateBr(done);
+    }
     builder.SetInsertPoint(done);
     builder.CreateRetVoid();
   }
 
   Module &module;
   Context &context;
+  bool records;
   IRBuilder<> builder;
   GlobalVariable *site; ///< 0 until this invocation traps
   SmallVector<GlobalVariable *> values;
@@ -158,8 +189,9 @@ private:
 
 bool lowerTraps(Module &module, Context &context) {
   if (none_of(ir::instructionsOf<CallInst>(module), isTrap)) return false;
-  if (context.options.recordTraps) inlineLibraryTraps(module);
-  TrapLowering(module, context).run(filter_to_vector(ir::instructionsOf<CallInst>(module), isTrap));
+  const bool records = recordsTraps(module, context);
+  if (records) inlineLibraryTraps(module);
+  TrapLowering(module, context, records).run(filter_to_vector(ir::instructionsOf<CallInst>(module), isTrap));
   return true;
 }
 

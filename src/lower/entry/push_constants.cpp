@@ -5,8 +5,9 @@ namespace unpoint::lower {
 bool choosePushConstants(llvm::Module & /*module*/, Context &context) {
   constexpr uint32_t bytesOnEveryDevice = 128;
   std::optional<ParameterBlock> &block = context.entry.parameters;
-  if (context.options.pushConstants && hasPushConstants(context.options.target) && block &&
-      block->size <= bytesOnEveryDevice)
+  // A pipeline has one block of them.
+  if (context.options.pushConstants && context.entry.stage != Stage::Fragment &&
+      hasPushConstants(context.options.target) && block && block->size <= bytesOnEveryDevice)
     block->kind = ParameterBlock::Kind::PushConstant;
   return false;
 }

@@ -5,6 +5,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "ir/rejoin.h"
+#include "lower/stages/derivatives.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -37,6 +38,20 @@ AttributeList withoutExclusiveMemory(LLVMContext &llvm, AttributeList attributes
   return ir::withoutAttributes(llvm, attributes, untrue).addFnAttribute(llvm, Attribute::Convergent);
 }
 
+/// Unlike a barrier, a derivative says nothing about memory.
+void markDerivatives(Module &module, ArrayRef<CallInst *> calls) {
+  const SetVector<Function *> deriving = derivingFunctions(module);
+  for (Function *function : deriving) function->setConvergent();
+  if (none_of(deriving, [](const Function *function) { return function->hasAddressTaken(); })) return;
+  SmallVector<Function *> callers;
+  for (CallInst *call : calls) {
+    if (call->getCalledFunction()) continue;
+    call->setConvergent();
+    callers.push_back(call->getFunction());
+  }
+  for (Function *function : ir::withCallers(callers)) function->setConvergent();
+}
+
 } // namespace
 
 bool markBarriers(Module &module, Context & /*context*/) {
@@ -62,6 +77,7 @@ bool markBarriers(Module &module, Context & /*context*/) {
     else
       call->setNotConvergent();
   }
+  markDerivatives(module, calls);
   return true;
 }
 

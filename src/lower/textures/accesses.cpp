@@ -1,8 +1,10 @@
 #include "lower/textures/accesses.h"
 
 #include "ir/markers.h"
+#include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/pointers/points_to.h"
+#include "lower/stages/derivatives.h"
 #include "lower/textures/handles.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -166,14 +168,22 @@ private:
 };
 
 /// Puts a copy of the call, for when its argument is `address`, before the original, which keeps the other cases.
+/// Both run if the call needs its whole quad, whose pixels may make different choices.
 CallInst *splitOff(CallInst &call, unsigned position, Value *address) {
   IRBuilder<> builder(&call);
   Value *given = call.getArgOperand(position);
   Value *isIt = builder.CreateICmpEQ(given, builder.CreateAddrSpaceCast(address, given->getType()));
+  auto *copy = cast<CallInst>(call.clone());
+  if (primitiveOf(*call.getCalledFunction())->hasImplicitLevel()) {
+    copy->insertBefore(call.getIterator());
+    SelectInst *result = SelectInst::Create(isIt, copy, copy, "", std::next(call.getIterator()));
+    call.replaceAllUsesWith(result);
+    result->setFalseValue(&call);
+    return copy;
+  }
   Instruction *ifSo = nullptr;
   Instruction *ifNot = nullptr;
   SplitBlockAndInsertIfThenElse(isIt, call.getIterator(), &ifSo, &ifNot);
-  auto *copy = cast<CallInst>(call.clone());
   copy->insertBefore(ifSo->getIterator());
   if (call.getType()->isVoidTy()) {
     call.moveBefore(ifNot->getIterator());
@@ -185,6 +195,33 @@ CallInst *splitOff(CallInst &call, unsigned position, Value *address) {
   result->addIncoming(copy, copy->getParent());
   result->addIncoming(&call, call.getParent());
   return copy;
+}
+
+/// With gradients that are taken before the choice, only the chosen texture need be sampled. Depths take none.
+void takeGradients(Site &site, const EntryPoint &entry) {
+  uint32_t lanes = 0;
+  for (const Candidate<uint32_t> &candidate : site.textures) {
+    const TextureType &type = entry.arguments[candidate.known].texture;
+    if (type.kind == TexelKind::Depth) return;
+    lanes = std::max(lanes, coordinatesOf(type.dimension));
+  }
+  CallInst &call = *site.call;
+  IRBuilder<> builder(&call);
+  SmallVector<Value *> arguments(call.args());
+  Value *bias = arguments.pop_back_val();
+  const bool isBiased = !isa<Constant>(bias) || !cast<Constant>(bias)->isZeroValue();
+  Value *scale = isBiased ? ir::callOperation(builder, Op::Exp2, builder.getFloatTy(), {bias}) : nullptr;
+  for (Value *change : gradientsOf(builder, arguments[static_cast<unsigned>(Sampling::At)], lanes))
+    arguments.push_back(scale ? builder.CreateFMul(change, builder.CreateVectorSplat(4, scale)) : change);
+  const auto types = to_vector(map_range(arguments, [](const Value *value) { return value->getType(); }));
+  site.primitive.op = Op::SampleGradient;
+  site.call = builder.CreateCall(
+      call.getModule()->getOrInsertFunction(concat("unpoint_sample_gradient_", nameOf(*site.primitive.kind)),
+                                            FunctionType::get(call.getType(), types, false)),
+      arguments);
+  site.call->takeName(&call);
+  call.replaceAllUsesWith(site.call);
+  call.eraseFromParent();
 }
 
 /// Without this, the last candidate would stand in for a texture that is none of them.
@@ -222,11 +259,13 @@ std::vector<TextureAccess> resolveTextureAccesses(Module &module, const EntryPoi
         sites.push_back(resolver.survey(*call, *primitive));
 
   std::vector<TextureAccess> accesses;
-  for (const Site &site : sites) {
+  for (Site &site : sites) {
     if (site.textures.empty() || site.samplers.empty()) {
       ir::replaceWithUnsupported(*site.call, {site.error});
       continue;
     }
+    if (site.primitive.op == Op::SampleBias && site.textures.size() * site.samplers.size() > 1)
+      takeGradients(site, entry);
     if (site.mayBeFromHost) trapOnOtherTextures(site);
     forEachCandidate(*site.call, 0, site.textures, [&](CallInst &onTexture, uint32_t texture) {
       forEachCandidate(onTexture, samplerPosition, site.samplers, [&](CallInst &call, const KnownSampler &sampler) {

@@ -3,6 +3,7 @@
 #include "lower/context.h"
 #include "lower/textures/primitives.h"
 
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 
 namespace unpoint::lower {
@@ -21,6 +22,12 @@ struct TextureAccess {
   KnownSampler sampler;
 
   llvm::Value *operand(auto position) const { return call->getArgOperand(static_cast<unsigned>(position)); }
+  /// Whether it takes a bias, and that is a constant zero.
+  bool hasNoBias() const {
+    const auto *bias =
+        primitive.op == Op::SampleBias ? llvm::dyn_cast<llvm::Constant>(operand(Sampling::Last)) : nullptr;
+    return bias && bias->isZeroValue();
+  }
 };
 
 /// Whether a primitive that says it moves `asked` suits a texture that holds `held`.

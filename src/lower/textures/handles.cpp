@@ -52,10 +52,27 @@ std::string objectionTo(const Argument &argument, const EntryPoint &entry) {
     return "holds depths, so it must be a 2D or cube texture that is only sampled and read";
   if (const std::string objection = type.format ? objectionTo(*type.format, type) : ""; !objection.empty())
     return concat(objection, ", so it cannot be ", nameOf(*type.format));
-  for (const Argument &other : entry.arguments)
-    if (argument.binding && other.binding == argument.binding && &other != &argument)
+  for (const Argument &other : entry.arguments) {
+    const bool isPair = (other.kind == Kind::Texture || other.kind == Kind::Sampler) && other.kind != argument.kind;
+    if (argument.binding && other.binding == argument.binding && &other != &argument && !isPair)
       return concat("shares its binding with '", other.name, "', which is not supported");
+  }
   return {};
+}
+
+/// A sampler that the source puts on a texture's binding forms one object with it.
+void findCombinedSamplers(EntryPoint &entry) {
+  for (Argument &sampler : entry.arguments) {
+    if (sampler.kind != Kind::Sampler || !sampler.binding) continue;
+    for (const auto [index, texture] : enumerate(entry.arguments))
+      if (texture.kind == Kind::Texture && texture.binding == sampler.binding) sampler.combinedWith = index;
+  }
+}
+
+Binding bindingFor(const Argument &argument, const Context &context) {
+  if (!argument.combinedWith) return argument.binding.value_or(nextBinding(context.entry));
+  const std::optional<Binding> &shared = context.entry.arguments[*argument.combinedWith].binding;
+  return shared && traitsOf(context.options.target).combinesSamplers ? *shared : nextBinding(context.entry);
 }
 
 GlobalVariable *declareHandle(Module &module, const Argument &argument, uint32_t index) {
@@ -85,6 +102,7 @@ void bindHandles(Module &module, Context &context, std::vector<Constant *> &addr
   EntryPoint &entry = context.entry;
   describePrimitives(module, entry);
   applyFormats(context);
+  findCombinedSamplers(entry);
   std::map<const Argument *, SamplerState> fixed;
   for (const auto &[name, state] : context.options.samplerStates)
     if (const Argument *argument = findOfKind(context, "--sampler", name, Kind::Sampler)) fixed[argument] = state;
@@ -95,12 +113,13 @@ void bindHandles(Module &module, Context &context, std::vector<Constant *> &addr
       context.diagnostics.error(entry.position, concat('\'', argument.name, "' ", objection));
     if (const auto state = fixed.find(&argument); state != fixed.end()) {
       argument.binding.reset();
+      argument.combinedWith.reset();
       argument.isEmulated = false;
       addresses[index] = ir::defineSampler(module, state->second);
     } else if (argument.isEmulated) {
       addresses[index] = implicitParameter(module, entry, ImplicitParameter::Role::SamplerState, index);
     } else {
-      if (!argument.binding) argument.binding = nextBinding(entry);
+      argument.binding = bindingFor(argument, context);
       addresses[index] = declareHandle(module, argument, index);
     }
   }

@@ -3,6 +3,7 @@
 #include "ir/library.h"
 #include "ir/textures.h"
 #include "lower/entry/resources.h"
+#include "lower/stages/derivatives.h"
 #include "lower/textures/handles.h"
 #include "lower/textures/operations.h"
 #include "lower/textures/types.h"
@@ -29,6 +30,8 @@ void callEmulation(TextureAccess &access, EntryPoint &entry) {
   SmallVector<Value *> arguments = {builder.getInt32(axesOf(type.dimension)),
                                     builder.getInt32(static_cast<uint32_t>(*type.kind))};
   append_range(arguments, call.args());
+  if (access.primitive.hasImplicitLevel())
+    append_range(arguments, gradientsOf(builder, access.operand(Sampling::At), axesOf(type.dimension)));
   const auto parameters = to_vector(map_range(arguments, [](const Value *value) { return value->getType(); }));
   Type *bits = call.getType()->getWithNewType(builder.getInt32Ty());
   const FunctionCallee routine = module.getOrInsertFunction(

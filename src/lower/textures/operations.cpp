@@ -41,7 +41,7 @@ public:
   }
 
   Value *sampled(const DeviceSampling &sampling) {
-    const Op op = *access.primitive.op;
+    const Op op = access.hasNoBias() ? Op::Sample : *access.primitive.op;
     Values operands = coordinates(access.operand(Sampling::At), 0.5);
     for (uint32_t axis = 0; sampling.dividesBySize && axis < axesOf(type.dimension); ++axis) {
       Value *extent = builder.CreateUIToFP(size(axis, builder.getInt32(0)), builder.getFloatTy());
@@ -51,7 +51,7 @@ public:
     if (op == Op::SampleGradient) {
       operands.append(coordinates(access.operand(Sampling::Last), 0));
       operands.append(coordinates(access.operand(Sampling::AlongY), 0));
-    } else if (op != Op::Gather) {
+    } else if (op != Op::Gather && op != Op::Sample) {
       operands.push_back(access.operand(Sampling::Last));
     }
     for (uint32_t axis = 0; !sampling.offset.empty() && axis < axesOf(bound); ++axis)
@@ -62,7 +62,7 @@ public:
                                                 givesOne ? channelType() : texelType(), operands);
     result->setDoesNotAccessMemory();
     result->takeName(&call);
-    return op == Op::SampleCompare ? result : asVector(result);
+    return comparesDepth(op) && !gathers(op) ? result : asVector(result);
   }
 
 private:

@@ -1,5 +1,7 @@
 #include "lower/textures/primitives.h"
 
+#include "core/text.h"
+
 #include <llvm/IR/Instructions.h>
 
 using namespace llvm;
@@ -26,9 +28,11 @@ constexpr Row rows[] = {
     {"read_bits", "IpIii", {Op::TextureRead}},
     {"write_", "vpIiT", {Op::TextureWrite}},
     {"sample_", "TppFiIf", {Op::SampleLevel}},
+    {"sample_bias_", "TppFiIf", {Op::SampleBias}},
     {"sample_gradient_", "TppFiIFF", {Op::SampleGradient}},
     {"gather_", "TppFiIi", {Op::Gather}},
     {"sample_compare", "fppFiIf", {Op::SampleCompare, {}, TexelKind::Float}},
+    {"sample_compare_implicit", "fppFiIf", {Op::SampleCompareImplicit, {}, TexelKind::Float}},
     {"gather_compare", "FppFiIf", {Op::GatherCompare, {}, TexelKind::Float}},
 };
 
@@ -53,6 +57,18 @@ MemoryEffects effectsOf(const Primitive &primitive, const EntryPoint &entry) {
   return primitive.samples() ? MemoryEffects::argMemOnly(ModRefInfo::Ref) : MemoryEffects::none();
 }
 
+/// Without neighbours the implicit level is 0, so a bias is the level.
+void makeLevelsExplicit(Module &module) {
+  for (Function &function : make_early_inc_range(module)) {
+    const std::optional<Primitive> primitive = primitiveOf(function);
+    if (!primitive || !primitive->hasImplicitLevel()) continue;
+    const std::string name =
+        concat("unpoint_sample_", comparesDepth(*primitive->op) ? "compare" : nameOf(*primitive->kind));
+    function.replaceAllUsesWith(module.getOrInsertFunction(name, function.getFunctionType()).getCallee());
+    function.eraseFromParent();
+  }
+}
+
 } // namespace
 
 std::optional<Primitive> primitiveOf(const Function &function) {
@@ -71,6 +87,7 @@ std::optional<Primitive> primitiveOf(const Function &function) {
 }
 
 void describePrimitives(Module &module, const EntryPoint &entry) {
+  if (entry.stage != Stage::Fragment) makeLevelsExplicit(module);
   for (Function &function : module) {
     const std::optional<Primitive> primitive = primitiveOf(function);
     if (!primitive) continue;

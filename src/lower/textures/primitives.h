@@ -14,6 +14,7 @@ struct Primitive {
   std::optional<TexelKind> kind; ///< of the texels that it moves, if it says
 
   bool samples() const { return op && takesSampler(*op); }
+  bool hasImplicitLevel() const { return op && unpoint::hasImplicitLevel(*op); }
 };
 
 /// The positions of their arguments.
@@ -22,7 +23,7 @@ enum class Sampling : uint8_t { Sampler = 1, At, Layer, Offset, Last, AlongY };
 
 std::optional<Primitive> primitiveOf(const llvm::Function &function);
 
-/// Tells LLVM what it may do with calls of them.
+/// Tells LLVM what it may do with calls of them. Guarantees that only a fragment stage has implicit levels.
 void describePrimitives(llvm::Module &module, const EntryPoint &entry);
 
 } // namespace unpoint::lower

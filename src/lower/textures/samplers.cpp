@@ -14,7 +14,7 @@ using State = SamplerState;
 /// Without what makes no difference to this access, so that it asks no more of the target than it must.
 State essenceOf(State state, Op op, Dimension dimension) {
   if (!comparesDepth(op)) state.compare = State::Compare::None;
-  if (op != Op::SampleGradient) state.anisotropy = 1;
+  if (op != Op::SampleGradient && !hasImplicitLevel(op)) state.anisotropy = 1;
   if (gathers(op)) state.magnify = state.minify = State::Filter::Nearest;
   if (gathers(op) || state.inPixels) {
     state.mipmap = State::Mipmap::None;
@@ -106,6 +106,8 @@ SamplingPlan SamplingPlanner::planForCube(const TextureAccess &access, const std
   if (!channel) return refuse("for a channel that is not constant, or that it lacks");
   if (isInteger(kind)) return refuse("because it holds integers", "read its faces instead");
   if (kind == TexelKind::Depth && op == Op::SampleGradient) return refuse("with gradients, because it holds depths");
+  if (kind == TexelKind::Depth && op == Op::SampleBias && !access.hasNoBias())
+    return refuse("with a bias, because it holds depths");
   if (!state && !access.sampler.argument) return refuse("with a sampler that is neither a constant nor a parameter");
   if (state && state->inPixels) return refuse("in pixels");
   if (state && !deviceHas(*state, access))

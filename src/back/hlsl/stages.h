@@ -1,0 +1,12 @@
+#pragma once
+
+#include "back/text/stages.h"
+
+namespace unpoint::back::hlsl {
+
+std::unique_ptr<text::StageText> newStage(text::Language &language, const shader::Entry &entry);
+
+/// Reports what the language cannot say of a stage.
+void checkStages(Job &job);
+
+} // namespace unpoint::back::hlsl

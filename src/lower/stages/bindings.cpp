@@ -1,0 +1,39 @@
+#include "lower/stages/bindings.h"
+
+#include "core/stages.h"
+#include "lower/entry/resources.h"
+
+namespace unpoint::lower {
+namespace {
+
+Binding firstBindingFor(const EntryPoint &declared, Target target) {
+  const bool isVertex = declared.stage == Stage::Vertex;
+  if (llvm::none_of(declared.arguments, [](const Argument &argument) { return argument.binding.has_value(); }))
+    return {.set = isVertex ? 0U : 1U};
+  // The source numbers the other stage's bindings too, and those cannot be seen from here. Each of Metal's stages has
+  // slots of its own, and few of them.
+  const Binding next = nextBinding(declared);
+  return target == Target::Msl ? next : Binding{.binding = std::max(next.binding, isVertex ? 100U : 200U)};
+}
+
+} // namespace
+
+void separateBindings(llvm::Module &module, Context &context, const EntryPoint &declared) {
+  if (!draws(declared.stage)) return;
+  const Binding from = nextBinding(declared);
+  const Binding to = firstBindingFor(declared, context.options.target);
+  const auto moved = [&](Binding binding) {
+    const bool isChosen = binding.set == from.set && binding.binding >= from.binding;
+    return isChosen ? Binding{to.set, to.binding + (binding.binding - from.binding)} : binding;
+  };
+  EntryPoint &entry = context.entry;
+  for (Argument &argument : entry.arguments)
+    if (argument.binding) argument.binding = moved(*argument.binding);
+  if (entry.parameters) entry.parameters->binding = moved(entry.parameters->binding);
+  for (InternalBuffer &buffer : entry.internal) buffer.binding = moved(buffer.binding);
+  for (ConstantSampler &sampler : entry.samplers) sampler.binding = moved(sampler.binding);
+  for (llvm::GlobalVariable &variable : module.globals())
+    if (const std::optional<Binding> binding = ir::bindingOf(variable)) ir::setBinding(variable, moved(*binding));
+}
+
+} // namespace unpoint::lower

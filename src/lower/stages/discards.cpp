@@ -1,0 +1,108 @@
+#include "lower/stages/discards.h"
+
+#include "ir/locals.h"
+#include "ir/operations.h"
+#include "ir/reachable.h"
+#include "lower/stages/derivatives.h"
+#include "lower/stages/restrictions.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+/// The instructions that may run before a derivative does, in the same invocation.
+DenseSet<const Instruction *> beforeDerivatives(Module &module) {
+  const SetVector<Function *> deriving = derivingFunctions(module);
+  DenseSet<const Instruction *> found;
+  SmallVector<const Instruction *> pending;
+  const auto add = [&](const Instruction *instruction) {
+    if (found.insert(instruction).second) pending.push_back(instruction);
+  };
+  const auto addPredecessors = [&](const Instruction &instruction) {
+    if (instruction.getPrevNode()) return add(instruction.getPrevNode());
+    for (const BasicBlock *from : predecessors(instruction.getParent())) add(from->getTerminator());
+  };
+  for (const CallInst *call : ir::instructionsOf<CallInst>(module))
+    if (deriving.contains(call->getCalledFunction())) addPredecessors(*call);
+  DenseSet<const Function *> entered;
+  while (!pending.empty()) {
+    const Instruction &instruction = *pending.pop_back_val();
+    addPredecessors(instruction);
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    if (!call || !entered.insert(call->getCalledFunction()).second) continue;
+    for (const BasicBlock &block : *call->getCalledFunction())
+      if (isa<ReturnInst>(block.getTerminator())) add(block.getTerminator());
+  }
+  return found;
+}
+
+class Deferral {
+public:
+  explicit Deferral(Module &module) : builder(module.getContext()) {
+    flag = new GlobalVariable(module, builder.getInt32Ty(), false, GlobalValue::InternalLinkage, builder.getInt32(0),
+                              "is_discarded");
+  }
+
+  void raiseFlagInPlaceOf(CallInst &discard) {
+    builder.SetInsertPoint(&discard);
+    ir::callOperation(builder, Op::Store, builder.getVoidTy(), {flag, builder.getInt32(1)});
+    discard.eraseFromParent();
+  }
+
+  void guard(CallInst &write) {
+    BasicBlock *before = write.getParent();
+    ir::gatherFixedAllocas(*before->getParent());
+    write.moveBefore(branchOnFlag(write, CmpInst::ICMP_EQ)->getIterator());
+    if (write.getType()->isVoidTy()) return;
+    PHINode *result = PHINode::Create(write.getType(), 2, "", write.getParent()->getSingleSuccessor()->begin());
+    write.replaceAllUsesWith(result);
+    result->addIncoming(&write, write.getParent());
+    // An exchange seems to succeed, or a loop that retries it would never end.
+    const bool isExchange = ir::operationCalledBy(write) == Op::AtomicCompareExchange;
+    result->addIncoming(isExchange ? write.getArgOperand(write.arg_size() - 2) : builder.getInt32(0), before);
+  }
+
+  void discardBefore(ReturnInst &exit) {
+    builder.SetInsertPoint(branchOnFlag(exit, CmpInst::ICMP_NE));
+    ir::callOperation(builder, Op::Discard, builder.getVoidTy());
+  }
+
+private:
+  /// Returns the end of a block that runs before `next` if the flag compares so with zero.
+  Instruction *branchOnFlag(Instruction &next, CmpInst::Predicate predicate) {
+    builder.SetInsertPoint(&next);
+    Value *raised = ir::callOperation(builder, Op::Load, builder.getInt32Ty(), {flag});
+    return SplitBlockAndInsertIfThen(builder.CreateICmp(predicate, raised, builder.getInt32(0)), next.getIterator(),
+                                     false);
+  }
+
+  IRBuilder<> builder;
+  GlobalVariable *flag;
+};
+
+} // namespace
+
+bool deferDiscards(Module &module, Context &context) {
+  if (context.entry.stage != Stage::Fragment) return false;
+  const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
+  const DenseSet<const Instruction *> early = beforeDerivatives(module);
+  const auto discards = filter_to_vector(
+      calls, [&](const CallInst *call) { return ir::operationCalledBy(*call) == Op::Discard && early.contains(call); });
+  if (discards.empty()) return false;
+
+  Deferral deferral(module);
+  for (CallInst *call : calls)
+    if (writesResource(*call)) deferral.guard(*call);
+  for (CallInst *discard : discards) deferral.raiseFlagInPlaceOf(*discard);
+  Function &entry = ir::entryOf(module);
+  ir::gatherFixedAllocas(entry);
+  for (ReturnInst *exit : ir::instructionsOf<ReturnInst>(module))
+    if (exit->getFunction() == &entry) deferral.discardBefore(*exit);
+  return true;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace unpoint::lower {
+
+/// The source's discard lets the invocation go on, for the sake of its neighbours' derivatives; a target's may end it.
+/// Needs pointers lowered. Guarantees that no derivative can follow a `discard`: where one could, the invocation only
+/// raises a flag, skips its writes, and is discarded when it returns.
+PassFunction deferDiscards;
+
+} // namespace unpoint::lower

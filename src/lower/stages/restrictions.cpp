@@ -1,0 +1,96 @@
+#include "lower/stages/restrictions.h"
+
+#include "core/stages.h"
+#include "core/subgroups.h"
+#include "ir/markers.h"
+#include "ir/memory.h"
+#include "ir/operations.h"
+#include "ir/reachable.h"
+#include "ir/textures.h"
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+constexpr StringLiteral grid = "grid of workgroups", barriers = "barriers", subgroups = "subgroup operations";
+
+/// By how the names of their functions start.
+constexpr std::pair<StringLiteral, StringLiteral> lacking[] = {
+    {"unpoint_global_", grid},     {"unpoint_local_", grid},      {"unpoint_group_", grid},
+    {"unpoint_full_group_", grid}, {"unpoint_barrier", barriers}, {"unpoint_subgroup_", subgroups},
+};
+
+/// What a stage would need to call this function, or nothing.
+StringRef needOf(const Function &function) {
+  if (const std::optional<Op> op = ir::operationOf(function)) {
+    if (isSubgroupOperation(*op)) return subgroups;
+    if (infoOf(*op).effect == Effect::Synchronizes) return barriers;
+    return infoOf(*op).shape == Shape::BuiltIn ? StringRef(grid) : "";
+  }
+  for (const auto &[start, need] : lacking)
+    if (function.isDeclaration() && function.getName().starts_with(start)) return need;
+  return "";
+}
+
+/// A body serves for calls through pointers too. It takes the position of each call that it is inlined into.
+void defineAsError(Function &function, const std::string &reason) {
+  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function));
+  Value *result = ir::markUnsupported(builder, {reason}, function.getReturnType());
+  builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
+  function.setLinkage(GlobalValue::InternalLinkage);
+  function.setAttributes({});
+  function.addFnAttr(Attribute::AlwaysInline);
+  for (User *user : function.users())
+    if (auto *call = dyn_cast<CallInst>(user)) call->setAttributes({});
+}
+
+const GlobalVariable *variableOf(const CallInst &call) {
+  return ir::operationCalledBy(call) && !call.arg_empty() ? dyn_cast<GlobalVariable>(call.getArgOperand(0)) : nullptr;
+}
+
+ir::Unsupported objectionToWrite(const CallInst &call, const EntryPoint &entry) {
+  const std::string advice = "pass the value on to the fragment stage, or do this in a kernel";
+  const GlobalVariable *buffer = variableOf(call);
+  if (!buffer)
+    return {concat("a vertex stage cannot write the texture '",
+                   entry.arguments[ir::textureOperationAt(call).texture].name, '\''),
+            advice};
+  const auto isForPrints = [&](const InternalBuffer &internal) { return internal.binding == ir::bindingOf(*buffer); };
+  if (any_of(entry.internal, isForPrints)) return {"a vertex stage cannot print", advice};
+  return {concat("a vertex stage cannot ", isAtomic(*ir::operationCalledBy(call)) ? "use atomics on" : "write",
+                 " the buffer '", buffer->getName().str(), '\''),
+          advice};
+}
+
+} // namespace
+
+bool refuseKernelFunctions(Module &module, Context &context) {
+  if (!draws(context.entry.stage)) return false;
+  for (Function &function : module)
+    if (const StringRef need = needOf(function); !need.empty())
+      defineAsError(function, concat("a ", nameOf(context.entry.stage), " stage has no ", need.str()));
+  return true;
+}
+
+bool refuseKernelAccesses(Module &module, Context &context) {
+  const EntryPoint &entry = context.entry;
+  if (!draws(entry.stage)) return false;
+  for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
+    const GlobalVariable *variable = variableOf(*call);
+    if (variable && ir::memoryOf(*variable) == ir::Memory::Workgroup)
+      ir::replaceWithUnsupported(*call, {concat("a ", nameOf(entry.stage), " stage has no workgroup memory")});
+    else if (entry.stage == Stage::Vertex && writesResource(*call))
+      ir::replaceWithUnsupported(*call, objectionToWrite(*call, entry));
+  }
+  return true;
+}
+
+bool writesResource(const CallInst &call) {
+  const std::optional<Op> op = ir::operationCalledBy(call);
+  if (!op || (op != Op::Store && !isAtomic(*op))) return op == Op::TextureWrite;
+  const GlobalVariable *variable = variableOf(call);
+  return variable && ir::memoryOf(*variable) == ir::Memory::Buffer;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,19 @@
+// What only a kernel can do. These passes leave a marker at each such place in a vertex or fragment stage.
+#pragma once
+
+#include "lower/context.h"
+
+#include <llvm/IR/Instructions.h>
+
+namespace unpoint::lower {
+
+/// For the grid's ids, barriers and subgroups. Must come before they are folded or linked.
+PassFunction refuseKernelFunctions;
+
+/// For workgroup memory, and for what a vertex stage writes to buffers and textures. Needs pointers lowered.
+PassFunction refuseKernelAccesses;
+
+/// Whether it is an operation that needs a writable buffer or texture. Needs pointers lowered.
+bool writesResource(const llvm::CallInst &call);
+
+} // namespace unpoint::lower

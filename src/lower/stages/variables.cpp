@@ -1,0 +1,280 @@
+#include "lower/stages/variables.h"
+
+#include "core/stages.h"
+#include "ir/operations.h"
+#include "ir/reachable.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using Values = SmallVector<Value *, 4>;
+
+constexpr uint32_t laneBytes = 4;
+constexpr Align memoryAlignment = Align::Constant<16>();
+
+uint32_t scalarsOf(const StageVariable &variable) { return variable.lanes * variable.count; }
+
+Type *laneType(IRBuilderBase &builder, const StageVariable &variable) {
+  return holdsIntegers(variable) ? builder.getInt32Ty() : builder.getFloatTy();
+}
+
+uint32_t indexOf(const CallInst &call) { return cast<ConstantInt>(call.getArgOperand(0))->getZExtValue(); }
+
+Values readInput(IRBuilderBase &builder, const EntryPoint &entry, uint32_t index) {
+  const StageVariable &input = entry.inputs[index];
+  Type *type = laneType(builder, input);
+  if (input.lanes > 1) type = StructType::get(builder.getContext(), SmallVector<Type *>(input.lanes, type));
+  CallInst *call = ir::callOperation(builder, Op::Input, type, {builder.getInt32(index)});
+  call->setCannotMerge();
+  if (input.lanes == 1) return {call};
+  Values lanes;
+  for (uint32_t lane = 0; lane < input.lanes; ++lane) lanes.push_back(builder.CreateExtractValue(call, lane));
+  return lanes;
+}
+
+void writeOutput(IRBuilderBase &builder, uint32_t index, Values lanes) {
+  lanes.insert(lanes.begin(), builder.getInt32(index));
+  CallInst *call = ir::callOperation(builder, Op::Output, builder.getVoidTy(), lanes);
+  call->setCannotMerge();
+  call->setOnlyAccessesInaccessibleMemory();
+}
+
+/// Where a variable of the compiled entry point lies in the memory of one of the source's.
+struct Slice {
+  uint32_t index;
+  uint32_t parameter;
+  uint32_t offset;
+  uint32_t stride; ///< from one scalar to the next
+};
+
+class Binder {
+public:
+  Binder(Module &module, Context &context) : context(context), entry(context.entry), builder(module.getContext()) {}
+
+  void run(Function &stage) {
+    if (stage.arg_size() != entry.arguments.size() + entry.inputs.size() + entry.outputs.size())
+      internalError("the stage does not match its interface");
+    const std::vector<Slice> inputs = split(entry.inputs, true);
+    const std::vector<Slice> outputs = split(entry.outputs, false);
+    if (const std::optional<StageFault> fault = findStageFault(entry.stage, entry.inputs, entry.outputs))
+      return context.diagnostics.error(fault->position.line ? fault->position : entry.position, fault->message);
+    entry.flipsY = context.options.flipY && entry.stage == Stage::Vertex;
+
+    Function &bound = withoutVariables(stage);
+    for (const Slice &slice : inputs)
+      for (const auto [lane, value] : enumerate(readInput(builder, entry, slice.index)))
+        builder.CreateStore(value, addressOf(slice, lane));
+    for (BasicBlock &block : bound) {
+      if (!isa<ReturnInst>(block.getTerminator())) continue;
+      builder.SetInsertPoint(block.getTerminator());
+      for (const Slice &slice : outputs) writeOutput(builder, slice.index, loadOutput(slice));
+    }
+  }
+
+private:
+  /// WebGPU's points are one pixel wide, and shaders that draw triangles often set a size all the same.
+  bool isIgnored(const StageVariable &variable) const {
+    return variable.builtIn == StageBuiltIn::PointSize && context.options.target == Target::Wgsl &&
+           entry.stage == Stage::Vertex;
+  }
+
+  std::vector<Slice> split(std::vector<StageVariable> &variables, bool areInputs) {
+    std::vector<Slice> slices;
+    for (const StageVariable &whole : std::exchange(variables, {})) {
+      const auto parameter = static_cast<uint32_t>(sizes.size());
+      const uint32_t stride = whole.stride ? whole.stride : whole.lanes * laneBytes;
+      // One beyond the limit is enough to be refused.
+      const uint32_t count = std::min(whole.count, maxLocations + 1);
+      sizes.push_back(alignTo(uint64_t{stride} * count, memoryAlignment));
+      if (isIgnored(whole)) continue;
+      if (isBuiltIn(whole)) {
+        const auto earlier = find_if(variables, [&](const StageVariable &other) {
+          return areInputs && other.builtIn == whole.builtIn && other.lanes == whole.lanes &&
+                 holdsIntegers(other) == holdsIntegers(whole);
+        });
+        const auto index = static_cast<uint32_t>(earlier - variables.begin());
+        slices.push_back({index, parameter, 0, isDistance(whole.builtIn) ? stride : laneBytes});
+        if (index == variables.size()) variables.push_back(whole);
+        continue;
+      }
+      for (uint32_t column = 0; column < count; ++column) {
+        slices.push_back({static_cast<uint32_t>(variables.size()), parameter, column * stride, laneBytes});
+        variables.push_back(columnOf(whole, column));
+      }
+    }
+    return slices;
+  }
+
+  static StageVariable columnOf(StageVariable whole, uint32_t column) {
+    if (std::exchange(whole.count, 1) == 1) return whole;
+    whole.name += concat('[', column, ']');
+    if (!whole.link.empty()) whole.link += concat('[', column, ']');
+    if (whole.location) *whole.location += column;
+    return whole;
+  }
+
+  /// Puts zeroed locals in the place of the parameters for inputs and outputs, and leaves the builder after them.
+  Function &withoutVariables(Function &stage) {
+    if (!stage.use_empty()) {
+      ValueToValueMapTy copies;
+      Function *callable = CloneFunction(&stage, copies);
+      callable->setLinkage(GlobalValue::InternalLinkage);
+      stage.replaceAllUsesWith(callable);
+    }
+    const ArrayRef<Type *> kept = stage.getFunctionType()->params().take_front(entry.arguments.size());
+    Function *bound = Function::Create(FunctionType::get(builder.getVoidTy(), kept, false), stage.getLinkage(), "",
+                                       stage.getParent());
+    bound->splice(bound->begin(), &stage);
+    bound->takeName(&stage);
+    bound->setSubprogram(stage.getSubprogram());
+    builder.SetInsertPoint(bound->getEntryBlock().begin());
+    for (const auto [from, to] : zip(stage.args(), bound->args())) from.replaceAllUsesWith(&to);
+    for (const auto [parameter, size] : zip_equal(drop_begin(stage.args(), kept.size()), sizes)) {
+      AllocaInst *local = builder.CreateAlloca(ArrayType::get(builder.getInt32Ty(), size / laneBytes));
+      local->setAlignment(memoryAlignment);
+      builder.CreateMemSet(local, builder.getInt8(0), size, memoryAlignment);
+      parameter.replaceAllUsesWith(builder.CreateAddrSpaceCast(local, parameter.getType()));
+      memory.push_back(local);
+    }
+    stage.eraseFromParent();
+    return *bound;
+  }
+
+  Value *addressOf(const Slice &slice, size_t scalar) {
+    return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), memory[slice.parameter],
+                                              slice.offset + scalar * slice.stride);
+  }
+
+  Values loadOutput(const Slice &slice) {
+    const StageVariable &output = entry.outputs[slice.index];
+    Values lanes;
+    for (uint32_t scalar = 0; scalar < scalarsOf(output); ++scalar)
+      lanes.push_back(builder.CreateLoad(laneType(builder, output), addressOf(slice, scalar)));
+    if (entry.flipsY && output.builtIn == StageBuiltIn::Position) lanes[1] = builder.CreateFNeg(lanes[1]);
+    return lanes;
+  }
+
+  Context &context;
+  EntryPoint &entry;
+  IRBuilder<> builder;
+  std::vector<uint64_t> sizes; ///< of the memory for each of the source's inputs, and then its outputs
+  std::vector<AllocaInst *> memory;
+};
+
+std::vector<CallInst *> callsOf(Module &module, Op op) {
+  std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
+  std::erase_if(calls, [&](const CallInst *call) { return ir::operationCalledBy(*call) != op; });
+  return calls;
+}
+
+void dropUnreadBuiltIns(ArrayRef<CallInst *> reads, std::vector<StageVariable> &inputs) {
+  std::set<uint32_t> read;
+  for (const CallInst *call : reads) read.insert(indexOf(*call));
+  std::vector<uint32_t> newIndices;
+  for (const StageVariable &input : std::exchange(inputs, {})) {
+    const bool isKept = !isBuiltIn(input) || read.contains(newIndices.size());
+    newIndices.push_back(inputs.size());
+    if (isKept) inputs.push_back(input);
+  }
+  for (CallInst *call : reads)
+    call->setArgOperand(0, ConstantInt::get(call->getArgOperand(0)->getType(), newIndices[indexOf(*call)]));
+}
+
+/// Carries inputs and outputs between the entry point and the functions that it calls, in private variables.
+class Relay {
+public:
+  Relay(Module &module, const EntryPoint &entry) : module(module), entry(entry), builder(module.getContext()) {}
+
+  void relayInputs(ArrayRef<CallInst *> reads) {
+    builder.SetInsertPoint(ir::entryOf(module).getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    std::map<uint32_t, Values> copies;
+    for (const CallInst *call : reads) {
+      const uint32_t index = indexOf(*call);
+      if (const auto [copy, isNew] = copies.try_emplace(index); isNew)
+        store(copy->second = newCopy(entry.inputs[index]), readInput(builder, entry, index));
+    }
+    for (CallInst *call : reads) {
+      builder.SetInsertPoint(call);
+      const Values lanes = load(copies[indexOf(*call)]);
+      Value *whole = lanes.size() == 1 ? lanes[0] : PoisonValue::get(call->getType());
+      for (uint32_t lane = 0; lanes.size() > 1 && lane < lanes.size(); ++lane)
+        whole = builder.CreateInsertValue(whole, lanes[lane], lane);
+      call->replaceAllUsesWith(whole);
+      call->eraseFromParent();
+    }
+  }
+
+  void relayOutputs(ArrayRef<CallInst *> writes) {
+    std::vector<Values> copies;
+    for (const StageVariable &output : entry.outputs) copies.push_back(newCopy(output));
+    for (CallInst *call : writes) {
+      builder.SetInsertPoint(call);
+      store(copies[indexOf(*call)], Values(drop_begin(call->args())));
+      call->eraseFromParent();
+    }
+    for (BasicBlock &block : ir::entryOf(module)) {
+      if (!isa<ReturnInst>(block.getTerminator())) continue;
+      builder.SetInsertPoint(block.getTerminator());
+      for (const auto [index, copy] : enumerate(copies)) writeOutput(builder, index, load(copy));
+    }
+  }
+
+private:
+  Values newCopy(const StageVariable &variable) {
+    Type *type = laneType(builder, variable);
+    Values copy;
+    while (copy.size() < scalarsOf(variable))
+      copy.push_back(new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, Constant::getNullValue(type),
+                                        variable.name));
+    return copy;
+  }
+
+  void store(const Values &copy, const Values &lanes) {
+    for (const auto [variable, lane] : zip_equal(copy, lanes))
+      ir::callOperation(builder, Op::Store, builder.getVoidTy(), {variable, lane});
+  }
+
+  Values load(const Values &copy) {
+    Values lanes;
+    for (Value *variable : copy)
+      lanes.push_back(ir::callOperation(builder, Op::Load, cast<GlobalVariable>(variable)->getValueType(), {variable}));
+    return lanes;
+  }
+
+  Module &module;
+  const EntryPoint &entry;
+  IRBuilder<> builder;
+};
+
+} // namespace
+
+bool bindStageVariables(Module &module, Context &context) {
+  if (!draws(context.entry.stage)) return false;
+  Binder(module, context).run(ir::entryOf(module));
+  return true;
+}
+
+bool settleStageVariables(Module &module, Context &context) {
+  if (!draws(context.entry.stage)) return false;
+  const std::vector<CallInst *> reads = callsOf(module, Op::Input);
+  const std::vector<CallInst *> writes = callsOf(module, Op::Output);
+  dropUnreadBuiltIns(reads, context.entry.inputs);
+  const auto isElsewhere = [&entry = ir::entryOf(module)](const CallInst *call) {
+    return call->getFunction() != &entry;
+  };
+  Relay relay(module, context.entry);
+  if (any_of(reads, isElsewhere)) relay.relayInputs(reads);
+  if (any_of(writes, isElsewhere)) relay.relayOutputs(writes);
+  return true;
+}
+
+void clearOutputs(IRBuilderBase &builder, const EntryPoint &entry) {
+  for (const auto [index, output] : enumerate(entry.outputs))
+    writeOutput(builder, index, Values(scalarsOf(output), Constant::getNullValue(laneType(builder, output))));
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,61 @@
+#include "shader/stages.h"
+
+#include "core/subgroups.h"
+#include "shader/rules.h"
+#include "shader/walk.h"
+
+namespace unpoint::shader {
+namespace {
+
+void checkStageVariable(const Module &module, const Entry &entry, const Instruction &instruction) {
+  const std::vector<StageVariable> &variables = instruction.op == Op::Input ? entry.inputs : entry.outputs;
+  require(instruction.immediate < variables.size(), "there is no such input or output");
+  const StageVariable &variable = variables[instruction.immediate];
+  const Type type = typeOf(variable);
+  if (instruction.op == Op::Input)
+    return require(instruction.type && module[instruction.type] == type, "the result has the wrong type");
+  require(instruction.operands.size() == size_t{variable.lanes} * variable.count, "wrong number of operands");
+  for (const ValueId lane : instruction.operands)
+    require(module[module.functions[entry.function].values[lane].type] == Type{.scalar = type.scalar},
+            "an operand has the wrong type");
+}
+
+bool needsWorkgroup(const Module &module, const Instruction &instruction) {
+  return involvesOthers(instruction.op) || infoOf(instruction.op).shape == Shape::BuiltIn ||
+         (instruction.variable && module.variables[instruction.variable].space == Space::Workgroup);
+}
+
+} // namespace
+
+Type typeOf(const StageVariable &variable) {
+  const Scalar scalar = holdsIntegers(variable) ? Scalar::U32 : Scalar::F32;
+  if (variable.lanes == 1) return {.scalar = scalar};
+  return {.kind = Type::Kind::Vector, .scalar = scalar, .count = variable.lanes};
+}
+
+bool anyInstruction(const Module &module, const Entry &entry, bool (*test)(const Module &, const Instruction &)) {
+  bool passes = false;
+  for (const FunctionId id : reachableFunctions(module, entry.function)) {
+    const Function &function = module.functions[id];
+    forEachInstruction(function, [&](ValueId value) { passes |= test(module, function.values[value]); });
+  }
+  return passes;
+}
+
+bool writesResource(const Module &module, const Instruction &instruction) {
+  return instruction.op == Op::TextureWrite ||
+         (writesVariable(instruction.op) && module.variables[instruction.variable].space == Space::Storage);
+}
+
+void checkInStage(const Module &module, const Entry &entry, FunctionId function, const Instruction &instruction) {
+  const Op op = instruction.op;
+  require(entry.stage == Stage::Fragment || (!derives(op) && op != Op::Discard), "it needs a fragment stage");
+  require(!draws(entry.stage) || !needsWorkgroup(module, instruction), "it needs a kernel");
+  require(entry.stage != Stage::Vertex || !writesResource(module, instruction),
+          "a vertex stage writes only its outputs");
+  if (!namesStageVariable(op)) return;
+  require(function == entry.function, "only the entry point's own function has inputs and outputs");
+  checkStageVariable(module, entry, instruction);
+}
+
+} // namespace unpoint::shader
