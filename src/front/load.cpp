@@ -84,7 +84,7 @@ Program load(std::span<const std::string> paths, const Options &options, LLVMCon
   if (diagnostics.failed()) return program;
   Diagnostics choosing; // matters only if the inputs can be linked
   program.kernels = chooseKernels(candidates, options, choosing);
-  program.module = link(units, program.kernels, diagnostics);
+  program.module = link(units, program.kernels, options, diagnostics);
   if (!diagnostics.failed()) diagnostics.append(choosing);
   return program;
 }

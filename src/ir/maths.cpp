@@ -60,10 +60,12 @@ Function *declareDeferred(Module &module, const MathsFunction &maths, FunctionTy
 }
 
 /// An exact function that libclc writes out for `double` waits too: with `--f64=demote`, that code would be wrong.
-bool mustWait(const MathsFunction &maths, const FunctionType &type) {
+bool mustWait(const MathsFunction &maths, const FunctionType &type, bool forDerivatives) {
   const Type *operand = type.getNumParams() ? type.getParamType(0)->getScalarType() : nullptr;
   if (!operand || !operand->isFloatingPointTy()) return false;
-  return maths.approximates || (maths.intrinsic == none && operand->isDoubleTy());
+  const bool scales = maths.intrinsic == Intrinsic::ldexp || maths.intrinsic == Intrinsic::frexp;
+  if (forDerivatives && scales) return !type.getReturnType()->isVectorTy();
+  return maths.approximates || (maths.intrinsic == none && (operand->isDoubleTy() || forDerivatives));
 }
 
 /// `sincos` returns the sine and stores the cosine. Apart, they leave the variable free to become a value.
@@ -116,7 +118,7 @@ CallInst *callMaths(IRBuilderBase &builder, StringRef name, Type *result, ArrayR
   return builder.CreateCall(declareDeferred(module, *maths, FunctionType::get(result, types, false)), arguments);
 }
 
-void deferOpenClMaths(Module &module) {
+void deferOpenClMaths(Module &module, bool forDerivatives) {
   for (Function &function : make_early_inc_range(module)) {
     StringRef name = function.isDeclaration() ? unmangled(function.getName()) : "";
     relaxGeometry(function, name);
@@ -124,7 +126,7 @@ void deferOpenClMaths(Module &module) {
     name.consume_front("half_"); // these may be less accurate than the others, but need not
     const MathsFunction *maths = named(name);
     FunctionType *type = function.getFunctionType();
-    if (!maths || !mustWait(*maths, *type)) continue;
+    if (!maths || !mustWait(*maths, *type, forDerivatives)) continue;
     if (maths->intrinsic == Intrinsic::sincos) {
       splitSineAndCosine(function);
       continue;

@@ -22,6 +22,7 @@ llvm::CallInst *callMaths(llvm::IRBuilderBase &builder, llvm::StringRef name, ll
 
 /// Turns the calls of OpenCL's approximating built-ins into such calls, so that they are not linked with the others.
 /// Where a call of a geometric function allows approximation, it gets the `fast_` form.
-void deferOpenClMaths(llvm::Module &module);
+/// `forDerivatives` adds the exact ones that the library computes from a float's bits.
+void deferOpenClMaths(llvm::Module &module, bool forDerivatives);
 
 } // namespace unpoint::ir

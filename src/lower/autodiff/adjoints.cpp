@@ -91,7 +91,13 @@ void Adjoints::transpose(const Step &step) {
     Value *adjoint = take(step.result);
     return give(step.terms, step.exchange ? exchangeBack(step, adjoint) : adjoint);
   }
-  case Step::Kind::Load: return emitter.add(place, take(step.result), step.isContended);
+  case Step::Kind::Load: {
+    Value *adjoint = take(step.result);
+    if (!step.exchange) return emitter.add(place, adjoint, step.isContended);
+    Value *total = exchangeBack(step, adjoint);
+    Value *speaks = ir::callOperation(builder, Op::SubgroupElect, builder.getInt1Ty());
+    return emitter.add(place, builder.CreateSelect(speaks, total, Constant::getNullValue(place.type)), true);
+  }
   case Step::Kind::Store:
   case Step::Kind::Accumulate:
     give(step.terms, emitter.load(place));

@@ -61,6 +61,9 @@ void Linearizer::visitRead(const Touch &touch) {
     step.result = {touch.at, lane.bit, lane.type};
     step.place = shadows.placeOf(touch, regions, lane.bit / 8, lane.type, builder);
     step.isContended = contended;
+    // Lanes that all read one element can add to it once.
+    if (contended && kernel.context.features.has(Feature::Subgroups) && spreads.of(*touch.pointer) <= Spread::Turn)
+      step.exchange = Op::SubgroupFAdd;
     step.seed = seedOf(touch, regions, lane);
   }
 }

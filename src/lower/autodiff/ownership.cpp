@@ -4,7 +4,7 @@
 #include "lower/autodiff/induction.h"
 
 #include <llvm/Analysis/LazyValueInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -146,12 +146,27 @@ private:
     return {range.getSignedMin().getSExtValue(), range.getSignedMax().getSExtValue()};
   }
 
+  /// LLVM ends such a loop with a test for equality, from which no order follows.
+  bool countsUpTo(const SCEVAddRecExpr &counter, const SCEV *end) const {
+    ScalarEvolution &evolution = kernel.evolution;
+    const Loop *loop = counter.getLoop();
+    const SCEV *last = evolution.getExitCount(loop, loop->getLoopLatch());
+    if (!counter.getStart()->isZero() || !counter.getStepRecurrence(evolution)->isOne() ||
+        isa<SCEVCouldNotCompute>(last) || evolution.getWiderType(last->getType(), end->getType()) != end->getType())
+      return false;
+    const SCEV *turns = evolution.getAddExpr(last, evolution.getOne(last->getType()));
+    return evolution.applyLoopGuards(evolution.getNoopOrZeroExtend(turns, end->getType()), loop) ==
+           evolution.applyLoopGuards(end, loop);
+  }
+
   bool isBelow(Value *column, Value *width, const Instruction &at) const {
     if (!column->getType()->isIntegerTy()) return false;
     ScalarEvolution &evolution = kernel.evolution;
     Type *type = evolution.getWiderType(column->getType(), width->getType());
     const SCEV *left = evolution.getNoopOrZeroExtend(evolution.getSCEV(column), type);
     const SCEV *right = evolution.getNoopOrZeroExtend(evolution.getSCEV(width), type);
+    if (const auto *counter = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(column)); counter && countsUpTo(*counter, right))
+      return true;
     return evolution.isKnownPredicateAt(CmpInst::ICMP_ULT, left, right, &at) ||
            (evolution.isKnownNonNegative(left) && evolution.isKnownPredicateAt(CmpInst::ICMP_SLT, left, right, &at));
   }

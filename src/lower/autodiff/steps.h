@@ -48,7 +48,7 @@ struct Step {
   Node result;
   llvm::SmallVector<Term, 2> terms;
   Place place;
-  std::optional<Op> exchange; ///< a subgroup's sum, prefix sum or shuffle
+  std::optional<Op> exchange; ///< a subgroup's sum, prefix sum or shuffle. A load's is for its transpose alone
   llvm::Value *sourceLane = nullptr;
 
   // For the transpose.
