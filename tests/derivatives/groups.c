@@ -92,6 +92,27 @@ void barrier_in_call(real *y, const real *x, int n) {
   *y = v;
 }
 
+// The upper half leaves at each turn, while the others go on meeting.
+void leaving_early(real *y, const real *x, int n) {
+  OWN(1);
+  UNPOINT_WORKGROUP real partial[8];
+  partial[LOCAL_ID] = x[0];
+  for (unsigned half = n - 1;; half /= 2) {
+    unpoint_barrier();
+    *y = partial[LOCAL_ID] * x[1];
+    if (LOCAL_ID >= half) return;
+    partial[LOCAL_ID] = sin(partial[LOCAL_ID] + partial[LOCAL_ID + half]) * x[2];
+  }
+}
+
+// All read one weight in each turn, but some have more turns than others.
+void shared_weights(real *y, const real *x, const real *weights) {
+  real v = x[ID];
+  for (unsigned i = 0; i <= ID % 3; i++)
+    for (unsigned j = 0; j < 2 + (v > 0); j++) v = sin(v * weights[3 * i + j]);
+  y[ID] = v;
+}
+
 void through_buffer(real *y, const real *x) {
   y[ID] = sin(x[ID]);
   unpoint_barrier();

@@ -69,6 +69,14 @@ kernel void built_ins(global real *y, global const real *x) {
   *y++ = a * sign(b - c) + step(a, b), *y++ = radians(90 * a), *y++ = select(a, b, (int)ID & 1);
 }
 
+kernel void exact_built_ins(global real *y, global const real *x) {
+  const real a = x[3 * ID], b = x[3 * ID + 1], c = x[3 * ID + 2];
+  int whole;
+  y += 6 * ID;
+  *y++ = fmod(4 * a, b), *y++ = remainder(4 * b, c), *y++ = remquo(4 * c, a, &whole);
+  *y++ = ldexp(a, (int)ID - 4), *y++ = frexp(9 * b, &whole), *y++ = fdim(a, c);
+}
+
 static real cube(real v) { return v * v * v; }
 
 kernel void stopped(global real *y, global const real *x, int n) {

@@ -5,7 +5,9 @@
 
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -30,6 +32,15 @@ Value *withoutCasts(Value *value) {
   return value;
 }
 
+/// What a shift to the right by a constant drops, if that is known.
+std::optional<int64_t> bitsShiftedOut(const Value &value) {
+  const auto &shift = cast<Instruction>(value);
+  if (shift.isExact()) return 0;
+  const unsigned count = cast<ConstantInt>(shift.getOperand(1))->getZExtValue();
+  const KnownBits low = computeKnownBits(shift.getOperand(0), shift.getDataLayout()).trunc(count);
+  return low.isConstant() ? std::optional<int64_t>(low.getConstant().getZExtValue()) : std::nullopt;
+}
+
 void addTo(Sum &sum, Value *value, int64_t weight, unsigned depth = 0) {
   constexpr unsigned maxDepth = 8;
   value = withoutCasts(value);
@@ -48,8 +59,9 @@ void addTo(Sum &sum, Value *value, int64_t weight, unsigned depth = 0) {
     addTo(sum, left, weight * number->getSExtValue(), depth + 1);
   } else if (descends && match(value, m_Shl(m_Value(left), m_APInt(number))) && number->ult(24) && isSmall()) {
     addTo(sum, left, weight << number->getZExtValue(), depth + 1);
-  } else if (descends && match(value, m_Exact(m_Shr(m_Value(left), m_APInt(number)))) && number->ult(24) &&
-             weight % (int64_t{1} << number->getZExtValue()) == 0) {
+  } else if (descends && match(value, m_Shr(m_Value(left), m_APInt(number))) && number->ult(24) && isSmall() &&
+             weight % (int64_t{1} << number->getZExtValue()) == 0 && bitsShiftedOut(*value)) {
+    sum.constant -= *bitsShiftedOut(*value) * (weight >> number->getZExtValue());
     addTo(sum, left, weight >> number->getZExtValue(), depth + 1);
   } else {
     sum.terms[value] += weight;
@@ -155,8 +167,11 @@ private:
         isa<SCEVCouldNotCompute>(last) || evolution.getWiderType(last->getType(), end->getType()) != end->getType())
       return false;
     const SCEV *turns = evolution.getAddExpr(last, evolution.getOne(last->getType()));
-    return evolution.applyLoopGuards(evolution.getNoopOrZeroExtend(turns, end->getType()), loop) ==
-           evolution.applyLoopGuards(end, loop);
+    // Inside the loop there is at least one turn.
+    if (const auto *atLeast = dyn_cast<SCEVSMaxExpr>(turns); atLeast && atLeast->getNumOperands() == 2 &&
+                                                             atLeast->getOperand(0)->isZero())
+      turns = atLeast->getOperand(1);
+    return evolution.getNoopOrZeroExtend(turns, end->getType()) == end;
   }
 
   bool isBelow(Value *column, Value *width, const Instruction &at) const {
