@@ -111,7 +111,8 @@ void linkModule(Module &whole, std::unique_ptr<Module> part, const std::string &
   context.setDiagnosticHandler(std::move(previous));
 }
 
-std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kernels, const Options &options, Diagnostics &diagnostics) {
+std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kernels, const Options &options,
+                             Diagnostics &diagnostics) {
   const std::optional<DataLayout> layout = commonLayout(units);
   if (!layout) {
     diagnostics.error({}, "cannot link the inputs: their data layouts place the members of a type differently");

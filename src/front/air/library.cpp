@@ -186,7 +186,8 @@ Program Library::load(size_t index, const Request &request) const {
   Program program;
   if (!request.diagnostics.failed())
     program.kernels = chooseKernels(unit.candidates, request.options, request.diagnostics);
-  if (!request.diagnostics.failed()) program.module = link({&unit, 1}, program.kernels, request.options, request.diagnostics);
+  if (!request.diagnostics.failed())
+    program.module = link({&unit, 1}, program.kernels, request.options, request.diagnostics);
   return program;
 }
 

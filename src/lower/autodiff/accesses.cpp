@@ -75,10 +75,23 @@ const Touch *Accesses::at(const Value &instruction) const {
   return found == indices.end() ? nullptr : &touches[found->second];
 }
 
+void Accesses::findMoving(const LoopInfo &loops, function_ref<bool(const Touch &)> movesOnEachTurn) {
+  for (Touch &touch : touches) {
+    const Loop *loop = loops.getLoopFor(touch.at->getParent());
+    const auto isWritten = [&](const Region *region) { return isBound(*region) && !writersOf(*region).empty(); };
+    if (!loop || !touch.type || none_of(touch.regions, isWritten)) continue;
+    // Behind a barrier, another invocation may come to the same bytes.
+    touch.movesOn = !order.hasBarrierBetween(order.earliestAfter(*touch.at), order.endOf(*loop->getOutermostLoop())) &&
+                    movesOnEachTurn(touch);
+  }
+}
+
 bool Accesses::comesBackTo(const Touch &later, const Touch &earlier) const {
   // Through atomics, an invocation can see what another does further on.
   const bool mayRace = later.at->isAtomic() && earlier.at->isAtomic();
-  return (mayRace || order.mayFollow(*later.at, *earlier.at)) && later.overlaps(earlier);
+  const bool hasMovedOn = later.movesOn && earlier.movesOn && later.pointer == earlier.pointer &&
+                          order.of(*later.at) <= order.of(*earlier.at);
+  return (mayRace || (!hasMovedOn && order.mayFollow(*later.at, *earlier.at))) && later.overlaps(earlier);
 }
 
 } // namespace unpoint::lower::autodiff

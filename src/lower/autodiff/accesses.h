@@ -16,6 +16,7 @@ struct Touch {
   llvm::Align alignment;
   Offset offset;
   llvm::SmallVector<const Region *, 2> regions;
+  bool movesOn = false; ///< it is in a loop, and no turn comes back to the bytes of another
 
   bool reads() const { return !llvm::isa<llvm::StoreInst, llvm::CallInst>(at); }
   bool writes() const { return !llvm::isa<llvm::LoadInst>(at); }
@@ -42,6 +43,11 @@ public:
   llvm::ArrayRef<const Touch *> readersOf(const Region &region) const { return uses[region.number].readers; }
   llvm::ArrayRef<const Touch *> writersOf(const Region &region) const { return uses[region.number].writers; }
 
+  /// Whether the host binds it, and so also its shadow if it has one.
+  bool isBound(const Region &region) const { return roleOf(region).argument != nullptr; }
+
+  /// Asks `movesOnEachTurn` about the accesses of buffers for which the answer matters.
+  void findMoving(const llvm::LoopInfo &loops, llvm::function_ref<bool(const Touch &)> movesOnEachTurn);
   /// Whether `later` may touch what `earlier` did, should both reach one region.
   bool comesBackTo(const Touch &later, const Touch &earlier) const;
 

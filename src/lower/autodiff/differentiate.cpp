@@ -5,6 +5,7 @@
 #include "lower/autodiff/forward.h"
 #include "lower/autodiff/linearize.h"
 #include "lower/autodiff/marks.h"
+#include "lower/autodiff/ownership.h"
 #include "lower/autodiff/prepare.h"
 #include "lower/autodiff/reverse.h"
 #include "lower/optimize.h"
@@ -28,7 +29,7 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
   Analyses analyses;
   const LoopInfo &loops = analyses.functions.getResult<LoopAnalysis>(function);
   const Order order(function, loops);
-  const Accesses accesses(module, order, context, index);
+  Accesses accesses(module, order, context, index);
   const Kernel kernel = {function,
                          context,
                          isReverse,
@@ -40,6 +41,7 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
                          analyses.functions.getResult<LazyValueAnalysis>(function),
                          order,
                          accesses};
+  accesses.findMoving(loops, [&](const Touch &touch) { return movesOnEachTurn(kernel, touch); });
   Emitter emitter(module.getContext(), kernel.isLast);
   Shadows shadows(kernel);
   const LinearProgram program = linearize(kernel, shadows, emitter);

@@ -43,7 +43,7 @@ void Linearizer::checkNamedBuffers() {
 
 void Linearizer::visitRead(const Touch &touch) {
   const RegionList regions = filter_to_vector<2>(touch.regions, [&](const Region *region) {
-    const bool canHaveShadow = region->memory != ir::Memory::Buffer || kernel.accesses.roleOf(*region).shadow;
+    const bool canHaveShadow = !kernel.accesses.isBound(*region) || kernel.accesses.roleOf(*region).shadow;
     return canHaveShadow && activity.readsActive(touch, *region);
   });
   if (regions.empty() || refuseIfAmbiguous()) return;
@@ -137,18 +137,12 @@ bool Linearizer::writesShadow(const Touch &touch, const Region &region) {
 
 bool Linearizer::overwritesDerivative(const Touch &touch, const Region &region) const {
   const Accesses &accesses = kernel.accesses;
-  const auto missesItself = [&] {
-    const Loop *loop = kernel.loopOf(*touch.at)->getOutermostLoop();
-    // Behind a barrier, another invocation may come to the same element.
-    return !kernel.order.hasBarrierBetween(kernel.order.startOf(*loop->getHeader()), kernel.order.endOf(*loop)) &&
-           movesOnEachTurn(kernel, touch);
-  };
   return accesses.roleOf(region).isInput || any_of(accesses.writersOf(region), [&](const Touch *other) {
            if (!activity.isVaried(*other->at, Activity::StoredFloats) || !accesses.comesBackTo(touch, *other))
              return false;
            // Clearing a variable's shadow costs less than a proof that it need not be.
            if (region.memory != ir::Memory::Buffer) return true;
-           if (other == &touch) return kernel.loopOf(*touch.at) && !missesItself();
+
            return kernel.order.hasBarrier() ||
                   isPotentiallyReachable(other->at, touch.at, nullptr, &kernel.dominators, &kernel.loops);
          });
@@ -164,7 +158,7 @@ bool Linearizer::isContended(const Touch &touch, const RegionList &regions) {
     if (other && other->writes() && other->pointer == touch.pointer && other->size >= touch.size) return false;
   }
   return any_of(regions, [&](const Region *region) {
-    if (!ir::isShared(region->memory)) return false;
+    if (region->memory != ir::Memory::Workgroup && !kernel.accesses.isBound(*region)) return false;
     const auto [known, isNew] = owned.try_emplace(region);
     if (isNew) {
       const auto isActive = [&](const Touch *reader) { return activity.readsActive(*reader, *region); };

@@ -51,8 +51,8 @@ bool Order::mayFollow(const Instruction &later, const Instruction &earlier) cons
   return earliestAfter(earlier) <= of(later);
 }
 
-bool Order::hasBarrierBetween(unsigned after, unsigned upTo) const {
-  const auto next = std::ranges::upper_bound(barriers, after);
+bool Order::hasBarrierBetween(unsigned from, unsigned upTo) const {
+  const auto next = std::ranges::lower_bound(barriers, from);
   return next != barriers.end() && *next <= upTo;
 }
 

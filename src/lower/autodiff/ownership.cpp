@@ -168,8 +168,8 @@ private:
       return false;
     const SCEV *turns = evolution.getAddExpr(last, evolution.getOne(last->getType()));
     // Inside the loop there is at least one turn.
-    if (const auto *atLeast = dyn_cast<SCEVSMaxExpr>(turns); atLeast && atLeast->getNumOperands() == 2 &&
-                                                             atLeast->getOperand(0)->isZero())
+    if (const auto *atLeast = dyn_cast<SCEVSMaxExpr>(turns);
+        atLeast && atLeast->getNumOperands() == 2 && atLeast->getOperand(0)->isZero())
       turns = atLeast->getOperand(1);
     return evolution.getNoopOrZeroExtend(turns, end->getType()) == end;
   }
@@ -180,7 +180,8 @@ private:
     Type *type = evolution.getWiderType(column->getType(), width->getType());
     const SCEV *left = evolution.getNoopOrZeroExtend(evolution.getSCEV(column), type);
     const SCEV *right = evolution.getNoopOrZeroExtend(evolution.getSCEV(width), type);
-    if (const auto *counter = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(column)); counter && countsUpTo(*counter, right))
+    if (const auto *counter = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(column));
+        counter && countsUpTo(*counter, right))
       return true;
     return evolution.isKnownPredicateAt(CmpInst::ICMP_ULT, left, right, &at) ||
            (evolution.isKnownNonNegative(left) && evolution.isKnownPredicateAt(CmpInst::ICMP_SLT, left, right, &at));
@@ -245,7 +246,7 @@ std::optional<uint64_t> gridStrideAxis(const Value &counter, const Kernel &kerne
 } // namespace
 
 bool isOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &region, ArrayRef<const Touch *> touches) {
-  const bool isBuffer = region.memory == ir::Memory::Buffer;
+  const bool isBuffer = kernel.accesses.isBound(region);
   const auto keyOf = [&](Value *value) -> std::optional<Key> {
     if (const auto axis = gridStrideAxis(*value, kernel)) return Key{idName(Op::GlobalId, *axis)};
     const std::optional<uint64_t> axis = axisOf(*value, {Op::GlobalId, Op::LocalId, Op::GroupId});

@@ -39,7 +39,7 @@ Value *pointsInto(Value *pointer, const Region &region, IRBuilderBase &builder) 
 }
 
 Value *Shadows::shadowOf(const Region &region) {
-  if (region.memory == ir::Memory::Buffer) return kernel.accesses.roleOf(region).shadow;
+  if (kernel.accesses.isBound(region)) return kernel.accesses.roleOf(region).shadow;
   Value *&shadow = shadows[&region];
   if (shadow) return shadow;
   const std::string name = "d_" + region.object->getName().str();
