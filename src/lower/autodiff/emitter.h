@@ -28,9 +28,9 @@ public:
   void finish();
 
   llvm::IRBuilder<> builder;
+  const bool isLastDerivative;
 
 private:
-  bool isLastDerivative;
   std::vector<std::pair<llvm::WeakTrackingVH, llvm::Instruction *>> conditional;
 };
 

@@ -41,6 +41,9 @@ private:
     Value *total = Constant::getNullValue(type);
     for (const Term &term : terms) {
       Value *part = emitter.scale(builder.CreateFPCast(tangentOf(term.node), type), term.factor, term.absorbsInfinity);
+      // A tangent overflows with its value, as in 1 / (1 + exp(x)), where the slope has long been zero.
+      if (term.absorbsInfinity && term.factor && emitter.isLastDerivative)
+        part = builder.CreateSelect(builder.CreateFCmpOEQ(term.factor, ConstantFP::getZero(type)), term.factor, part);
       if (term.condition)
         total = builder.CreateSelect(term.condition, part, total);
       else

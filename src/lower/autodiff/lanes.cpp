@@ -45,6 +45,7 @@ Lanes::Lanes(const Kernel &kernel) : kernel(kernel), contents(kernel.accesses.re
   }
   do {
     hasChanged = false;
+    for (const Region &region : kernel.accesses.regions()) findOnlyFloats(region);
     for (Instruction *instruction : kernel.order.instructions()) spreadThrough(*instruction);
     for (Instruction *instruction : reverse(kernel.order.instructions())) spreadThrough(*instruction);
   } while (hasChanged);
@@ -53,22 +54,30 @@ Lanes::Lanes(const Kernel &kernel) : kernel(kernel), contents(kernel.accesses.re
 void Lanes::declare(const Region &region) {
   Contents &content = contents[region.number];
   const Argument *argument = kernel.accesses.roleOf(region).argument;
-  if (!argument) {
-    const auto writesOthers = [](const Touch *writer) { return !writer->type || !writer->type->isFloatingPointTy(); };
-    const auto *variable = dyn_cast<GlobalVariable>(region.object);
-    const bool startsFilled = !region.isWritable() || (variable && variable->hasInitializer());
-    content.hasOthers = startsFilled || any_of(kernel.accesses.writersOf(region), writesOthers);
-    return;
-  }
-  for (const Field &field : argument->fields) {
+  if (!argument) return;
+  for (const Field &field : argument->fields)
     if (field.kind == Field::Kind::Float && field.size <= sizeof(double))
       add(region, {{argument->size, field.offset}, floatType(*argument, field.size, kernel.function.getContext())});
-    else
-      content.hasOthers = true;
-  }
   // A buffer of bytes or words may be cast to anything.
   content.isDeclared = !content.floats.empty();
-  content.hasOthers |= !content.isDeclared;
+  content.hasOnlyFloats = content.isDeclared && content.floats.size() == argument->fields.size();
+}
+
+void Lanes::findOnlyFloats(const Region &region) {
+  Contents &content = contents[region.number];
+  const auto *variable = dyn_cast<GlobalVariable>(region.object);
+  const bool startsFilled = variable && variable->hasInitializer() && !variable->getInitializer()->isNullValue();
+  if (content.hasOnlyFloats || content.floats.empty() || startsFilled || !region.isWritable() ||
+      kernel.accesses.isBound(region))
+    return;
+  const auto writesFloats = [&](const Touch *writer) {
+    if (!writer->stored) return false;
+    int64_t bytes = 0;
+    for (const Lane &lane : of(*writer->at)) bytes += lane.isCertain ? bytesOf(lane.type) : 0;
+    return bytes == writer->size || (isa<Constant>(writer->stored) && cast<Constant>(writer->stored)->isNullValue());
+  };
+  content.hasOnlyFloats = all_of(kernel.accesses.writersOf(region), writesFloats);
+  hasChanged |= content.hasOnlyFloats;
 }
 
 ArrayRef<Lane> Lanes::of(const Value &value) const {
@@ -84,8 +93,7 @@ bool Lanes::isAmbiguous(const Value &value) const {
 }
 
 bool Lanes::reachesOnlyFloats(const Touch &touch) const {
-  return all_of(touch.regions,
-                [&](const Region *region) { return holdsFloats(*region) && !contents[region->number].hasOthers; });
+  return all_of(touch.regions, [&](const Region *region) { return contents[region->number].hasOnlyFloats; });
 }
 
 bool Lanes::cutsFloat(const Touch &touch) const {

@@ -32,10 +32,11 @@ private:
     std::vector<Floats> floats;
     std::set<std::tuple<int64_t, int64_t, llvm::Type::TypeID>> known;
     bool isDeclared = false;
-    bool hasOthers = false;
+    bool hasOnlyFloats = false;
   };
 
   void declare(const Region &region);
+  void findOnlyFloats(const Region &region);
   void add(const llvm::Value &value, Lane lane);
   void add(const Region &region, const Floats &floats);
   void spreadThrough(llvm::Instruction &instruction);
