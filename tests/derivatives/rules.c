@@ -48,7 +48,7 @@ void piecewise(real *y, const real *x) {
 
 // An infinite slope on a path that is not taken, or that nothing moves, must leave no NaN.
 void singular_points(real *y, const real *x) {
-  OPERANDS(6);
+  OPERANDS(7);
   const real zero = ID / 8, either = a - b;
   *y++ = either > 0 ? sqrt(either) * either : c;
   *y++ = either > 0 ? either * either * log(either) : c;
@@ -56,12 +56,21 @@ void singular_points(real *y, const real *x) {
   *y++ = pow(a * zero, R(2.0)) + c;
   *y++ = pow(zero, 1 + b) + c;
   *y++ = zero != 0 ? a / zero : b;
+  *y++ = 1 / (1 + exp(800 + a)) + c;
 }
 
 void complex_numbers(real *y, const real *x) {
   OPERANDS(2);
   const __typeof__(__builtin_complex(a, b)) z = __builtin_complex(a, b), w = exp(z * z) / (z + c);
   *y++ = creal(w) + fabs(z), *y++ = cimag(w);
+}
+
+// The division's way for a zero divisor, which is never taken, multiplies by infinity.
+void complex_fraction(real *y, const real *x, int n) {
+  OWN(1);
+  __typeof__(__builtin_complex(*x, *x)) z = __builtin_complex(x[0], x[1]), c = __builtin_complex(x[2], x[3]);
+  for (int i = 0; i < n; i++) z = c / (z + 3);
+  *y = creal(z);
 }
 
 void stopped(real *y, const real *x, int n) {

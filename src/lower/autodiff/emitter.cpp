@@ -24,7 +24,8 @@ void Emitter::moveTo(Instruction &before, const Instruction *source) {
 Value *Emitter::scale(Value *derivative, Value *factor, bool absorbsInfinity) {
   if (!factor) return derivative;
   const auto *constant = dyn_cast<ConstantFP>(factor);
-  if (!absorbsInfinity || (constant && constant->getValueAPF().isFinite())) return builder.CreateFMul(derivative, factor);
+  if (!absorbsInfinity || (constant && constant->getValueAPF().isFinite()))
+    return builder.CreateFMul(derivative, factor);
   Value *zero = ConstantFP::getZero(factor->getType());
   Value *isZero = builder.CreateFCmpOEQ(derivative, zero);
   if (isLastDerivative) return builder.CreateSelect(isZero, zero, builder.CreateFMul(derivative, factor));
