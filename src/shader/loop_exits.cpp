@@ -118,6 +118,9 @@ void rewrite(BlockId body, const std::vector<BlockId> &breaks, Builder &builder)
 } // namespace
 
 void leaveLoopsAtTheirStart(Module &module, Function &function) {
+  bool hasLoops = false;
+  for (const ValueId id : function.values.ids()) hasLoops |= function.values[id].op == Op::Loop;
+  if (!hasLoops) return;
   const LoadCounts allLoads = countLoads(function, function.body);
   const std::set<ValueId> parting = findPartingLoops(module, function);
   forEachBlock(function, function.body, [&](BlockId block) {

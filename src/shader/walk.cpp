@@ -28,8 +28,10 @@ std::vector<FunctionId> reachableFunctions(const Module &module, FunctionId root
   std::set<FunctionId> reached = {root};
   std::vector<FunctionId> pending = {root};
   while (!pending.empty()) {
-    const Function &function = module.functions[pending.back()];
+    const FunctionId caller = pending.back();
     pending.pop_back();
+    if (caller.index == 0) continue; // nothing comes before it, and often it is the whole shader
+    const Function &function = module.functions[caller];
     forEachInstruction(function, [&](ValueId id) {
       const Instruction &instruction = function.values[id];
       if (instruction.op == Op::Call && reached.insert(instruction.callee).second)
