@@ -33,6 +33,7 @@ test-packages: packages
 	tests/product/packages.sh deb tarball fetch
 
 stress: test-programs
+	cmake --build build --target unpoint-leak-checked
 	tests/product/stress.sh
 
 test-programs:

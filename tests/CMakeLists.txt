@@ -21,6 +21,12 @@ add_executable(unpoint-dispatch harness/dispatch.cpp)
 target_link_libraries(unpoint-dispatch PRIVATE unpoint_runtime unpoint_llvm_headers LLVMSupport)
 target_link_options(unpoint-dispatch PRIVATE -static-libstdc++ LINKER:--gc-sections LINKER:--as-needed)
 
+# The program's own objects, with LeakSanitizer's allocator. product/stress.sh uses it.
+add_executable(unpoint-leak-checked EXCLUDE_FROM_ALL $<TARGET_OBJECTS:unpoint>)
+target_link_libraries(unpoint-leak-checked PRIVATE unpoint_driver unpoint_runtime)
+# Clang would export every symbol for the sanitizer, and so keep the parts of Clang that are not linked.
+target_link_options(unpoint-leak-checked PRIVATE -fsanitize=leak LINKER:--no-export-dynamic)
+
 # unpoint_comparison(NAME ARGUMENT...) runs compare.py with these arguments.
 function(unpoint_comparison name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py ${ARGN}

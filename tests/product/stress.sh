@@ -1,10 +1,10 @@
 #!/bin/bash
-# Compiles COUNT kernels on four threads through the C API, twice. Needs a finished build in build/.
+# Compiles COUNT kernels on four threads through the C API, twice. `make stress` builds what it needs.
 #
 #   tests/product/stress.sh [COUNT]
 #
 # First the host and all of the library's sources are built with ThreadSanitizer. Then they are built with Address-,
-# Leak- and UndefinedBehaviorSanitizer, and LeakSanitizer is loaded into each worker as well.
+# Leak- and UndefinedBehaviorSanitizer, and the workers are linked with LeakSanitizer as well.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 count=${1:-1000}
@@ -26,9 +26,15 @@ stress thread build/unpoint
 # With `log_threads`, each worker that is checked leaves a log, even if it is clean.
 cat >"$scratch/worker" <<'END'
 #!/bin/sh
-LD_PRELOAD=$LEAK_CHECKER LSAN_OPTIONS="log_path='$0.log':log_threads=1" exec "$PROGRAM" "$@"
+LSAN_OPTIONS="log_path='$0.log':log_threads=1:$ROOTS" exec "$PROGRAM" "$@"
 END
 chmod +x "$scratch/worker"
-LEAK_CHECKER=$(clang-22 -print-file-name=liblsan.so) PROGRAM=$PWD/build/unpoint stress address,undefined "$scratch/worker"
+export PROGRAM=$PWD/build/unpoint-leak-checked
+stress address,undefined "$scratch/worker"
 if grep -h -A 40 'ERROR\|fatal' "$scratch"/worker.log.*; then exit 1; fi
-echo "no leak in $(grep -l 'Processing thread' "$scratch"/worker.log.* | wc -l) workers"
+checked=$(grep -l 'Processing thread' "$scratch"/worker.log.* | wc -l)
+
+# The checker does see the worker's heap: when it ignores global variables, it reports what they hold.
+ROOTS=use_globals=0:symbolize=0 "$scratch/stress" 1 "$scratch/worker" >/dev/null
+grep -q 'detected memory leaks' "$scratch"/worker.log.*
+echo "no leak in $checked workers"
