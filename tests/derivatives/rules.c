@@ -111,7 +111,7 @@ void halves(real16 *y, const real16 *x, const real16 *scale) {
 
 void doubles(double *y, const double *x, const double *scale) {
   double v = x[ID];
-  for (unsigned i = 0; i <= ID % 3; i++) v = v * scale[i & 1] + 1 / (2 + v * v);
+  for (unsigned i = 0; i <= ID % 3; i++) v = v * scale[2 * ID + (i & 1)] + 1 / (2 + v * v);
   y[ID] = v;
 }
 

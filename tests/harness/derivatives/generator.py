@@ -261,7 +261,7 @@ def run(seed: int, modes: Sequence[str], setting: Setting, folder: Path, omitted
     program = Program(seed, omitted)
     source = folder / "program.c"
     source.write_text(program.text)
-    one = case.Case(source, "k", program.arguments(), flags=["-w", f"-I{KERNELS}"])
+    one = case.Case(source, "k", program.arguments(), flags=["-w", "--tape=131072", f"-I{KERNELS}"])
     for mode in modes:
         try:
             case.run(one, mode, setting, folder)

@@ -96,7 +96,7 @@ CASES = [
     maths("rules.c", "complex_numbers", 2),
     *each("rules.c", "complex_fraction stopped own_derivative own_slopes"),
     rules("halves", of(THREADS, "e"), wrt(2 * THREADS, "e"), wrt(2, "e"), tolerance=1e-2),
-    rules("doubles", of(THREADS, "d"), wrt(THREADS, "d"), wrt(2, "d"), tolerance=1e-8),
+    rules("doubles", of(THREADS, "d"), wrt(THREADS, "d"), wrt(2 * THREADS, "d"), tolerance=1e-8),
     rules("mixed_precision", of(THREADS, "d"), wrt(THREADS, "efd"), tolerance=1e-2),
     *each("classes.cpp", "virtual_calls lambdas algorithms variants overloads"),
     *each("classes.cpp", "operators", outputs=3, variants=SECOND_ORDER),
