@@ -7,6 +7,7 @@ WITH ?=
 
 .PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases text-cases crates wgpu-example clean
 .PHONY: maths built-ins darktable hashcat subgroups mlx-answers pictures textures
+.PHONY: fit derivatives gradients
 .PHONY: install packages test-packages stress
 .NOTPARALLEL:
 
@@ -20,6 +21,14 @@ demo: all
 	build/unpoint run examples/raytracer.cpp --threads 800,450 --arg image=zeros:1440000 \
 	  --arg width=800 --arg height=450 --arg samples=16 --save image=build/demo.png
 	@echo "The picture is in build/demo.png"
+
+fit: all
+	@scripts/setup.sh run
+	cmake --build build --target unpoint-fit
+	build/unpoint run examples/raytracer.cpp --threads 160,90 --arg image=zeros:57600 \
+	  --arg width=160 --arg height=90 --arg samples=128 --save image=build/target.png
+	build/unpoint-fit examples/fit/paint.cpp build/target.png build/fit.png
+	@echo "The fitted picture is in build/fit.png"
 
 install: all
 	cmake --install build --strip --prefix "$(PREFIX)"
@@ -51,7 +60,7 @@ lint: test-programs
 bench: test-programs
 	bench/bench.py $(WITH)
 
-csmith fuzz subgroups: test-programs
+csmith fuzz gradients subgroups: test-programs
 	tests/compare.py $@ $(SEEDS) $(WITH)
 
 mlx mlx-answers: test-programs
@@ -63,7 +72,7 @@ piglit: test-programs
 maths: test-programs
 	tests/compare.py maths --driver lavapipe --driver swiftshader $(WITH)
 
-built-ins darktable hashcat: test-programs
+built-ins darktable derivatives hashcat: test-programs
 	tests/compare.py $@ --target spirv --target wgsl $(WITH)
 
 pictures: test-programs

@@ -1,0 +1,174 @@
+// Fits soft ellipses to a picture by gradient descent, with the reverse-mode derivative of the kernel in paint.cpp.
+//
+//   unpoint-fit KERNEL.cpp TARGET.png RESULT.png [STEPS]
+#include "paint.h"
+
+#include <png.h>
+#include <unpoint/compiler.h>
+#include <unpoint/runtime.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <numeric>
+#include <random>
+
+namespace {
+
+constexpr size_t blobCount = 200;
+constexpr size_t numbersInBlob = sizeof(Blob) / sizeof(float);
+constexpr int reports = 10;
+/// About how far one step moves each number of a blob.
+constexpr Blob rates = {0.004f, 0.004f, 0.06f, 0.04f, 0.04f, 0.1f, {0.02f, 0.02f, 0.02f}};
+
+struct Picture {
+  uint32_t width, height;
+  std::vector<float> channels; ///< red, green and blue of each pixel, from 0 to 1
+};
+
+Picture readPicture(const char *path) {
+  png_image image{.version = PNG_IMAGE_VERSION};
+  if (png_image_begin_read_from_file(&image, path)) {
+    image.format = PNG_FORMAT_RGB;
+    std::vector<uint8_t> bytes(size_t{3} * image.width * image.height);
+    if (png_image_finish_read(&image, nullptr, bytes.data(), 0, nullptr)) {
+      Picture picture{image.width, image.height};
+      for (const uint8_t byte : bytes) picture.channels.push_back(byte / 255.f);
+      return picture;
+    }
+  }
+  throw std::runtime_error(std::string("cannot read '") + path + "': " + image.message);
+}
+
+void writePicture(const char *path, const Picture &picture) {
+  std::vector<uint8_t> bytes;
+  for (const float channel : picture.channels) bytes.push_back(std::lround(255 * std::clamp(channel, 0.f, 1.f)));
+  png_image image{.version = PNG_IMAGE_VERSION, .width = picture.width, .height = picture.height};
+  image.format = PNG_FORMAT_RGB;
+  if (!png_image_write_to_file(&image, path, 0, bytes.data(), 0, nullptr))
+    throw std::runtime_error(std::string("cannot write '") + path + "': " + image.message);
+}
+
+/// Large ones first, each with the colour of the pixel under it.
+std::vector<float> scatterBlobs(const Picture &target) {
+  std::mt19937 random(1);
+  std::vector<float> numbers(blobCount * numbersInBlob);
+  for (size_t n = 0; n < blobCount; ++n) {
+    const size_t column = random() % target.width, row = random() % target.height;
+    const float *under = &target.channels[3 * (row * target.width + column)];
+    const float size = std::log(0.5f / std::sqrt(n + 1.f)), height = target.height;
+    const Blob blob = {column / height, row / height, float(n), size, size, 1, {under[0], under[1], under[2]}};
+    std::memcpy(&numbers[n * numbersInBlob], &blob, sizeof blob);
+  }
+  return numbers;
+}
+
+/// Adam: each number moves by its recent mean gradient, divided by the recent size of that.
+class Optimizer {
+public:
+  void step(std::vector<float> &numbers, const std::vector<float> &gradient, float pace) {
+    constexpr float meanDecay = 0.9f, squareDecay = 0.99f;
+    const auto rate = std::bit_cast<std::array<float, numbersInBlob>>(rates);
+    ++steps;
+    for (size_t n = 0; n < numbers.size(); ++n) {
+      means[n] = std::lerp(gradient[n], means[n], meanDecay);
+      squares[n] = std::lerp(gradient[n] * gradient[n], squares[n], squareDecay);
+      const float mean = means[n] / (1 - std::pow(meanDecay, steps));
+      const float size = std::sqrt(squares[n] / (1 - std::pow(squareDecay, steps)));
+      numbers[n] -= pace * rate[n % numbersInBlob] * mean / (size + 1e-8f);
+    }
+  }
+
+private:
+  std::array<float, blobCount * numbersInBlob> means{}, squares{};
+  int steps = 0;
+};
+
+/// The differentiated kernel, on a device.
+class Painter {
+public:
+  Painter(const std::string &source, const Picture &target) : launch{.threads = {target.width, target.height, 1}} {
+    unpoint::Options options{.sourceFlags = {"-ffast-math"}};
+    options.derivatives = {{.mode = unpoint::Derivative::Mode::Reverse, .of = {"errors"}, .wrt = {"blobs"}}};
+    kernel = unpoint::compile(std::array{source}, options);
+    for (const unpoint::Diagnostic &message : kernel.diagnostics) std::fputs(render(message).c_str(), stderr);
+    if (kernel.status != unpoint::Status::Done) throw std::runtime_error("the kernel was not compiled");
+
+    const size_t pixels = size_t{target.width} * target.height;
+    launch.arguments.resize(kernel.entries[0].arguments.size());
+    set("errors", std::vector<float>(pixels));
+    set("picture", target.channels);
+    set("target", target.channels);
+    set("width", std::vector{target.width});
+    set("height", std::vector{target.height});
+    set("d_errors", std::vector<float>(pixels, 1)); // so the gradient is that of their sum
+  }
+
+  void paint(const std::vector<float> &blobs) {
+    set("blobs", blobs);
+    set("d_blobs", std::vector<float>(blobs.size())); // the kernel adds to it
+    const unpoint::Outcome outcome = device.run(kernel.code, kernel.entries[0], launch);
+    if (outcome.trap) throw std::runtime_error(outcome.trap->message);
+  }
+
+  std::vector<float> get(std::string_view name) {
+    std::vector<float> numbers(argument(name).size() / sizeof(float));
+    std::memcpy(numbers.data(), argument(name).data(), argument(name).size());
+    return numbers;
+  }
+
+private:
+  unpoint::Bytes &argument(std::string_view name) {
+    const std::optional<size_t> index = findArgument(kernel.entries[0], name);
+    if (!index) throw std::runtime_error("the kernel has no argument '" + std::string(name) + "'");
+    return launch.arguments[*index];
+  }
+
+  template <class Number> void set(std::string_view name, const std::vector<Number> &numbers) {
+    const auto *bytes = reinterpret_cast<const uint8_t *>(numbers.data());
+    argument(name).assign(bytes, bytes + numbers.size() * sizeof(Number));
+  }
+
+  unpoint::Device device;
+  unpoint::Result kernel;
+  unpoint::Launch launch;
+};
+
+void showProgress(int step, const std::vector<float> &errors) {
+  const double mean = std::accumulate(errors.begin(), errors.end(), 0.0) / (3.0 * errors.size());
+  const double decibels = -10 * std::log10(mean);
+  const std::string bar(std::clamp(2 * decibels, 0.0, 80.0), '#');
+  std::printf("step %4d  error %.5f  %5.2f dB  %s\n", step, mean, decibels, bar.c_str());
+  std::fflush(stdout);
+}
+
+void fit(const char *source, const char *targetPath, const char *resultPath, int steps) {
+  const Picture target = readPicture(targetPath);
+  Painter painter(source, target);
+  std::vector<float> blobs = scatterBlobs(target);
+  Optimizer optimizer;
+  for (int step = 0; step <= steps; ++step) {
+    painter.paint(blobs);
+    if (step % std::max(steps / reports, 1) == 0 || step == steps) {
+      showProgress(step, painter.get("errors"));
+      writePicture(resultPath, {target.width, target.height, painter.get("picture")});
+    }
+    optimizer.step(blobs, painter.get("d_blobs"), 1 - 0.9f * step / steps);
+  }
+}
+
+} // namespace
+
+int main(int argc, char **argv) try {
+  const int steps = argc == 5 ? std::atoi(argv[4]) : 200;
+  if (argc < 4 || argc > 5 || steps < 1) {
+    std::fputs("usage: unpoint-fit KERNEL.cpp TARGET.png RESULT.png [STEPS]\n", stderr);
+    return 2;
+  }
+  fit(argv[1], argv[2], argv[3], steps);
+} catch (const std::runtime_error &error) {
+  std::fprintf(stderr, "error: %s\n", error.what());
+  return 1;
+}
