@@ -14,7 +14,7 @@ endforeach()
 
 # These are built on the user's machine, because a crate serves only the rustc that compiled it.
 file(GLOB_RECURSE crate_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-     rust/unpoint/src/*.rs rust/unpoint-macros/src/*.rs)
+     rust/unpoint/src/*.rs rust/unpoint-macros/src/*.rs rust/wrap-rustc.sh)
 foreach(source ${crate_sources})
   configure_file(${source} ${UNPOINT_RESOURCE_DIR}/${source} COPYONLY)
   file(READ ${source} text)

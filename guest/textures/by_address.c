@@ -21,6 +21,9 @@ typedef unpoint_uint4 Words __attribute__((aligned(4)));
   WRAPPER unpoint_by_address_sample_##kind(PLACE, float level, Texel *texel) {                                         \
     *texel = unpoint_sample_##kind(AT_PLACE, level);                                                                   \
   }                                                                                                                    \
+  WRAPPER unpoint_by_address_sample_bias_##kind(PLACE, float bias, Texel *texel) {                                     \
+    *texel = unpoint_sample_bias_##kind(AT_PLACE, bias);                                                               \
+  }                                                                                                                    \
   WRAPPER unpoint_by_address_sample_gradient_##kind(PLACE, const Floats *along_x, const Floats *along_y,               \
                                                     Texel *texel) {                                                    \
     *texel = unpoint_sample_gradient_##kind(AT_PLACE, *along_x, *along_y);                                             \
@@ -35,6 +38,10 @@ ACCESSES(uint, Words)
 
 WRAPPER unpoint_by_address_sample_compare(PLACE, float reference, float *passing) {
   *passing = unpoint_sample_compare(AT_PLACE, reference);
+}
+
+WRAPPER unpoint_by_address_sample_compare_implicit(PLACE, float reference, float *passing) {
+  *passing = unpoint_sample_compare_implicit(AT_PLACE, reference);
 }
 
 WRAPPER unpoint_by_address_gather_compare(PLACE, float reference, Floats *passing) {

@@ -79,7 +79,9 @@ uint32_t axesOf(Dimension dimension) {
 std::string_view obstacleTo(Op op, const TextureType &type) {
   if (op == Op::TextureWrite && !isWritable(type)) return "is read-only cannot be written";
   if (op == Op::TextureRead && type.use == TextureType::Use::Write) return "is write-only cannot be read";
+  if (type.attachment && op != Op::TextureRead) return "is an input attachment can only be read";
   if (!takesSampler(op)) return {};
+  if (type.isMultisampled) return "is multisampled cannot be sampled";
   if (isStorage(type)) return "is declared for storage cannot be sampled";
   if (type.dimension == Dimension::Buffer) return "is a buffer cannot be sampled";
   if (comparesDepth(op) && type.kind != TexelKind::Depth) return "holds no depths cannot be compared with";

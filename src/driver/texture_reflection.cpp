@@ -20,6 +20,8 @@ void writeTextureType(Json &json, const TextureType &type) {
   writeName(json, "shape", type.dimension);
   writeName(json, "access", type.use);
   if (type.format) writeName(json, "format", *type.format);
+  if (type.isMultisampled) json.attribute("multisampled", true);
+  if (type.attachment) json.attribute("attachment", *type.attachment);
 }
 
 void writeTextureBinding(Json &json, const Argument &texture) {

@@ -159,6 +159,8 @@ private:
     type.kind = parseNamed(Kind::Word, "a kind of texel", texelKindNamed);
     type.use = parseNamed(Kind::Word, "a use of a texture", textureUseNamed);
     if (lexer.peek().kind == Kind::String) type.format = parseNamed(Kind::String, "a format", formatNamed);
+    type.isMultisampled = lexer.accept("multisampled");
+    if (lexer.peek().name == "attachment") type.attachment = parseTuple<1>("attachment")[0];
     return type;
   }
 

@@ -69,7 +69,8 @@ template <class Range, class Spell> std::string listOf(const Range &items, Spell
 
 std::string textureText(const TextureType &type) {
   return concat(' ', quote(nameOf(type.dimension)), ' ', type.kind ? nameOf(*type.kind) : "?", ' ', nameOf(type.use),
-                type.format ? ' ' + quote(nameOf(*type.format)) : "");
+                type.format ? ' ' + quote(nameOf(*type.format)) : "", type.isMultisampled ? " multisampled" : "",
+                type.attachment ? concat(" attachment(", *type.attachment, ')') : "");
 }
 
 std::string stageVariableText(const StageVariable &variable) {

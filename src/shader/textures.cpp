@@ -83,6 +83,10 @@ void checkHandle(const Module &module, const Variable &variable) {
   require(texture.kind != TexelKind::Depth || axesOf(texture.dimension) == 2, "a texture of depths is 2D or a cube");
   require(!variable.coherent || texture.use == TextureType::Use::ReadWrite,
           "only a texture that is read and written can be coherent");
+  require((!texture.isMultisampled && !texture.attachment) ||
+              (texture.dimension == Dimension::D2 && !isStorage(texture)),
+          "a multisampled texture or an input attachment is 2D, and no storage");
+  require(!texture.isMultisampled || !texture.attachment, "an input attachment cannot be multisampled");
   if (!isStorage(texture)) return;
   require(texture.format && texelKindOf(*texture.format) == texture.kind &&
               texture.format->number < TexelFormat::Number::Srgb,

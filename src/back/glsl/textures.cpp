@@ -13,10 +13,10 @@ std::string integers(const std::vector<std::string> &lanes) {
 }
 
 std::string extent(const TextureAccess &access, uint32_t lane) {
-  const std::string all =
-      isStorage(access.type)
-          ? callWith("imageSize", {access.texture})
-          : callWith("textureSize", {access.texture, access.level.empty() ? "0" : integers({access.level})});
+  const std::string level = access.level.empty() ? "0" : integers({access.level});
+  const std::string all = isStorage(access.type)
+                              ? callWith("imageSize", {access.texture})
+                              : callWith("textureSize", {access.texture, access.type.isMultisampled ? "" : level});
   return callWith("uint", {access.type.dimension == Dimension::D1 ? all : concat(all, '.', "xyz"[lane])});
 }
 
@@ -26,7 +26,7 @@ std::string firstIfDepth(const TextureAccess &access, const std::string &texel) 
 
 std::string spellSampling(const TextureAccess &access, Stage stage) {
   const Dimension dimension = access.type.dimension;
-  const std::string pair = callWith(concat("sampler", shapeName(dimension), comparesDepth(access.op) ? "Shadow" : ""),
+  const std::string pair = callWith(concat("sampler", shapeName(access.type), comparesDepth(access.op) ? "Shadow" : ""),
                                     {access.texture, access.sampler});
   std::vector<std::string> lanes = withLayer(access, "float");
   const auto sample = [&](std::string_view name, const std::string &last, const std::string &afterOffset = {}) {
@@ -80,12 +80,14 @@ std::string handleType(const Module &module, const Variable &variable) {
     return module[variable.type].scalar == Scalar::Bool ? "uniform samplerShadow" : "uniform sampler";
   const TextureType &type = variable.texture;
   const std::string_view prefix = type.kind == TexelKind::Signed ? "i" : type.kind == TexelKind::Unsigned ? "u" : "";
-  if (!isStorage(type)) return concat("uniform ", prefix, "texture", shapeName(type.dimension));
+  if (type.attachment)
+    return concat("layout(input_attachment_index = ", *type.attachment, ") uniform ", prefix, "subpassInput");
+  if (!isStorage(type)) return concat("uniform ", prefix, "texture", shapeName(type));
   const std::string_view access = type.use == TextureType::Use::Read    ? "readonly "
                                   : type.use == TextureType::Use::Write ? "writeonly "
                                                                         : "";
   return concat("layout(", qualifierOf(*type.format), ") uniform ", variable.coherent ? "coherent " : "", access,
-                prefix, "image", shapeName(type.dimension));
+                prefix, "image", shapeName(type));
 }
 
 std::string spellAccess(const TextureAccess &access, Stage stage) {
@@ -93,9 +95,12 @@ std::string spellAccess(const TextureAccess &access, Stage stage) {
   switch (access.op) {
   case Op::TextureSize: return extent(access, access.part);
   case Op::TextureLayers: return extent(access, axesOf(access.type.dimension));
-  case Op::TextureLevels: return callWith("uint", {callWith("textureQueryLevels", {access.texture})});
+  case Op::TextureLevels:
+    return callWith("uint",
+                    {callWith(access.type.isMultisampled ? "textureSamples" : "textureQueryLevels", {access.texture})});
   case Op::TextureRead: {
-    const std::string texel = isStorage(access.type)
+    const std::string texel = access.type.attachment ? callWith("subpassLoad", {access.texture})
+                              : isStorage(access.type)
                                   ? callWith("imageLoad", {access.texture, at})
                                   : callWith("texelFetch", {access.texture, at, integers({access.level})});
     return access.isSigned() ? callWith("uvec4", {texel}) : firstIfDepth(access, texel);

@@ -13,15 +13,15 @@ std::string_view channelName(const TextureType &type) {
 
 /// `GetDimensions` is no expression, so each texture gets a function that gives its extents, layers and levels.
 std::string extent(const TextureAccess &access, uint32_t lane, Symbols &symbols) {
-  const bool hasLevels = !isStorage(access.type);
+  const bool hasLevels = !isStorage(access.type) && !access.type.isMultisampled;
   const uint32_t count = axesOf(access.type.dimension) + (isArray(access.type.dimension) ? 1 : 0);
   std::vector<std::string> outputs = {hasLevels ? "unpoint_level" : ""};
   for (uint32_t index = 0; index < count; ++index) outputs.push_back(concat("unpoint_size.", "xyz"[index]));
-  if (hasLevels) outputs.emplace_back("unpoint_size.w");
+  if (!isStorage(access.type)) outputs.emplace_back("unpoint_size.w");
   const std::string name = concat("unpoint_size_of_", access.texture);
   symbols.define(concat("uint4 ", name, hasLevels ? "(uint unpoint_level)" : "()", " {\n  uint4 unpoint_size = 1u;\n  ",
                         callWith(concat(access.texture, ".GetDimensions"), outputs), ";\n  return unpoint_size;\n}"));
-  return concat(callWith(name, {hasLevels && access.level.empty() ? "0u" : access.level}), '.', "xyzw"[lane]);
+  return concat(callWith(name, {!hasLevels ? "" : access.level.empty() ? "0u" : access.level}), '.', "xyzw"[lane]);
 }
 
 std::string spellSampling(const TextureAccess &access) {
@@ -49,7 +49,7 @@ std::string handleType(const Module &module, const Variable &variable) {
     return module[variable.type].scalar == Scalar::Bool ? "SamplerComparisonState" : "SamplerState";
   const TextureType &type = variable.texture;
   const std::string texel = concat(channelName(type), type.kind == TexelKind::Depth ? "" : "4");
-  if (!isStorage(type)) return concat("Texture", shapeName(type.dimension), '<', texel, '>');
+  if (!isStorage(type)) return concat("Texture", shapeName(type), '<', texel, '>');
   const TexelFormat::Number number = type.format->number;
   const std::string_view range = number == TexelFormat::Number::Unorm   ? "unorm "
                                  : number == TexelFormat::Number::Snorm ? "snorm "
@@ -57,7 +57,7 @@ std::string handleType(const Module &module, const Variable &variable) {
   std::string format = qualifierOf(*type.format);
   std::erase(format, '_');
   return concat("[[vk::image_format(\"", format, "\")]] ", variable.coherent ? "globallycoherent " : "", "RWTexture",
-                shapeName(type.dimension), '<', range, texel, '>');
+                shapeName(type), '<', range, texel, '>');
 }
 
 std::string spellAccess(const TextureAccess &access, Symbols &symbols) {
@@ -68,9 +68,10 @@ std::string spellAccess(const TextureAccess &access, Symbols &symbols) {
   case Op::TextureLayers: return extent(access, axesOf(access.type.dimension), symbols);
   case Op::TextureLevels: return extent(access, 3, symbols);
   case Op::TextureRead: {
-    lanes.push_back(access.level);
+    const std::string sample = access.type.isMultisampled ? callWith("int", {access.level}) : "";
+    if (sample.empty()) lanes.push_back(access.level);
     const std::string texel =
-        isStorage(access.type) ? element : callWith(concat(access.texture, ".Load"), {vectorOf("int", lanes)});
+        isStorage(access.type) ? element : callWith(concat(access.texture, ".Load"), {vectorOf("int", lanes), sample});
     return access.isSigned() ? callWith("asuint", {texel}) : texel;
   }
   case Op::TextureWrite: return concat(element, " = ", vectorOf(channelName(access.type), access.texel));

@@ -62,6 +62,7 @@ std::string handleType(const Module & /*module*/, const Variable &variable) {
   const TextureType &type = variable.texture;
   std::string shape(nameOf(type.dimension));
   std::ranges::replace(shape, '-', '_');
+  if (type.isMultisampled) shape += "_ms";
   const std::string_view channel = type.kind == TexelKind::Signed     ? "int"
                                    : type.kind == TexelKind::Unsigned ? "uint"
                                                                       : "float";
@@ -72,9 +73,10 @@ std::string handleType(const Module & /*module*/, const Variable &variable) {
 std::string spellAccess(const TextureAccess &access) {
   constexpr std::array<std::string_view, 3> extents = {"get_width", "get_height", "get_depth"};
   switch (access.op) {
-  case Op::TextureSize: return method(access, extents.at(access.part), {access.level});
+  case Op::TextureSize:
+    return method(access, extents.at(access.part), {access.type.isMultisampled ? "" : access.level});
   case Op::TextureLayers: return method(access, "get_array_size");
-  case Op::TextureLevels: return method(access, "get_num_mip_levels");
+  case Op::TextureLevels: return method(access, access.type.isMultisampled ? "get_num_samples" : "get_num_mip_levels");
   case Op::TextureRead: {
     const std::string texel =
         method(access, "read", {vectorOf("uint", access.coordinates), access.layer, access.level});

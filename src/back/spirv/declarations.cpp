@@ -134,6 +134,8 @@ void Declarations::decorateBound(Word id, const Variable &variable) {
   if (variable.coherent) assembler.decorate(id, spv::DecorationCoherent);
   if (variable.texture.use == TextureType::Use::Read) assembler.decorate(id, spv::DecorationNonWritable);
   if (variable.texture.use == TextureType::Use::Write) assembler.decorate(id, spv::DecorationNonReadable);
+  if (variable.texture.attachment)
+    assembler.decorate(id, spv::DecorationInputAttachmentIndex, {*variable.texture.attachment});
   if (variable.space != Space::Storage) return;
   assembler.decorate(id, spv::DecorationRestrict);
   if (variable.access == Access::Read) assembler.decorate(id, spv::DecorationNonWritable);

@@ -55,7 +55,9 @@ public:
     switch (instruction.op) {
     case Op::TextureSize: return extent(image, static_cast<Word>(instruction.immediate));
     case Op::TextureLayers: return extent(image, axesOf(type.dimension));
-    case Op::TextureLevels: return compute(spv::OpImageQueryLevels, typeOf(Scalar::U32), {image});
+    case Op::TextureLevels:
+      return compute(type.isMultisampled ? spv::OpImageQuerySamples : spv::OpImageQueryLevels, typeOf(Scalar::U32),
+                     {image});
     case Op::TextureRead: return read(image);
     case Op::TextureWrite: store(image); return 0;
     default: return sample(image);
@@ -103,7 +105,7 @@ private:
 
   Word extent(Word image, Word lane) {
     const size_t lanes = axesOf(type.dimension) + (isArray(type.dimension) ? 1 : 0);
-    const Word all = isStorage(type)
+    const Word all = isStorage(type) || type.isMultisampled
                          ? compute(spv::OpImageQuerySize, typeOf(Scalar::U32, lanes), {image})
                          : compute(spv::OpImageQuerySizeLod, typeOf(Scalar::U32, lanes),
                                    {image, operands.level.empty() ? declarations.word(0) : only(operands.level)});
@@ -112,7 +114,13 @@ private:
 
   Word read(Word image) {
     if (isStorage(type)) return texel(spv::OpImageRead, {image, place(Scalar::U32)});
-    return texel(spv::OpImageFetch, {image, place(Scalar::U32), spv::ImageOperandsLodMask, only(operands.level)});
+    if (type.attachment) { // the place is relative to the fragment
+      const Word zero = assembler.intern(spv::OpConstant, signedType(assembler), {0});
+      return texel(spv::OpImageRead,
+                   {image, assembler.intern(spv::OpConstantComposite, signedType(assembler, 2), {zero, zero})});
+    }
+    const Word mask = type.isMultisampled ? spv::ImageOperandsSampleMask : spv::ImageOperandsLodMask;
+    return texel(spv::OpImageFetch, {image, place(Scalar::U32), mask, only(operands.level)});
   }
 
   void store(Word image) {
@@ -185,6 +193,7 @@ std::set<spv::Capability> textureCapabilities(const Module &module) {
       if (!isTextureOperation(instruction.op)) return;
       const TextureType &type = module.variables[instruction.variable].texture;
       if (asksForSize(instruction.op)) needed.insert(spv::CapabilityImageQuery);
+      if (type.attachment) needed.insert(spv::CapabilityInputAttachment);
       if (axesOf(type.dimension) == 1)
         needed.insert(isStorage(type) ? spv::CapabilityImage1D : spv::CapabilitySampled1D);
       if (type.dimension == Dimension::CubeArray) needed.insert(spv::CapabilitySampledCubeArray);
@@ -200,10 +209,12 @@ Word handleType(const Module &module, const Variable &variable, Declarations &de
   const Word channel =
       type.kind == TexelKind::Signed ? signedType(assembler) : declarations.scalarType(module[variable.type].scalar);
   constexpr spv::Dim flat[] = {spv::Dim1D, spv::Dim2D, spv::Dim3D};
-  const Word dimension = isCube(type.dimension) ? spv::DimCube : flat[axesOf(type.dimension) - 1];
+  const Word dimension = type.attachment          ? spv::DimSubpassData
+                         : isCube(type.dimension) ? spv::DimCube
+                                                  : flat[axesOf(type.dimension) - 1];
   return assembler.intern(spv::OpTypeImage, 0,
                           {channel, dimension, type.kind == TexelKind::Depth, isArray(type.dimension),
-                           /*multisampled*/ 0, isStorage(type) ? 2U : 1U, formatOf(type)});
+                           type.isMultisampled, isStorage(type) || type.attachment ? 2U : 1U, formatOf(type)});
 }
 
 Word writeTextureOperation(EntryContext &context, const Function &function, const Instruction &instruction,

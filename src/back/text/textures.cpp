@@ -17,7 +17,9 @@ std::vector<std::string> withLayer(const TextureAccess &access, std::string_view
   return lanes;
 }
 
-std::string shapeName(Dimension dimension) {
+std::string shapeName(const TextureType &type) {
+  const Dimension dimension = type.dimension;
+  if (type.isMultisampled) return "2DMS";
   return concat(isCube(dimension) ? "Cube" : concat(axesOf(dimension), 'D'), isArray(dimension) ? "Array" : "");
 }
 

@@ -32,8 +32,8 @@ std::string vectorOf(std::string_view stem, const std::vector<std::string> &lane
 /// The coordinates, then the layer if there is one, converted by `cast` unless that is empty.
 std::vector<std::string> withLayer(const TextureAccess &access, std::string_view cast = {});
 
-/// `1D`, `2DArray`, `Cube` and so on.
-std::string shapeName(Dimension dimension);
+/// `1D`, `2DArray`, `Cube`, `2DMS` and so on.
+std::string shapeName(const TextureType &type);
 
 /// As in GLSL's layout qualifiers: `rgba8`, `r32ui`.
 std::string qualifierOf(TexelFormat format);

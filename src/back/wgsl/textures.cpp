@@ -45,6 +45,7 @@ std::string handleType(const Module &module, const Variable &variable) {
   const TextureType &type = variable.texture;
   std::string shape(nameOf(type.dimension));
   std::ranges::replace(shape, '-', '_');
+  if (type.isMultisampled) shape.insert(0, "multisampled_");
   if (isStorage(type)) return concat("texture_storage_", shape, '<', nameOf(*type.format), ", ", nameOf(type.use), '>');
   if (type.kind == TexelKind::Depth) return concat("texture_depth_", shape);
   return concat("texture_", shape, '<',
@@ -58,9 +59,11 @@ std::string spellAccess(const TextureAccess &access) {
   const std::string at = vectorOf("vec", access.coordinates, "u");
   switch (access.op) {
   case Op::TextureSize:
-    return concat(callWith("textureDimensions", {access.texture, access.level}), '.', "xyz"[access.part]);
+    return concat(callWith("textureDimensions", {access.texture, access.type.isMultisampled ? "" : access.level}), '.',
+                  "xyz"[access.part]);
   case Op::TextureLayers: return callWith("textureNumLayers", {access.texture});
-  case Op::TextureLevels: return callWith("textureNumLevels", {access.texture});
+  case Op::TextureLevels:
+    return callWith(access.type.isMultisampled ? "textureNumSamples" : "textureNumLevels", {access.texture});
   case Op::TextureRead: {
     const std::string texel = callWith("textureLoad", {access.texture, at, access.layer, access.level});
     return access.isSigned() ? callWith("bitcast<vec4u>", {texel}) : texel;

@@ -149,7 +149,8 @@ Unit compileCargo(MemoryBufferRef manifest, const Request &request) {
   const StringRef workspaceManifest = StringRef(*workspace).rtrim('\n');
   const std::optional<std::string> messages =
       run(Tool::Cargo, cargoArguments(path, *toolchain, request.options), diagnostics,
-          cargoFlagsVariable(sys::path::parent_path(workspaceManifest), request.options));
+          {cargoFlagsVariable(sys::path::parent_path(workspaceManifest), request.options),
+           concat("RUSTC_WORKSPACE_WRAPPER=", toolchain->cache, '/', rust::wrapperName)});
   if (!messages) return {};
 
   Artifacts artifacts = readArtifacts(*messages, toolchain->triple);

@@ -20,6 +20,11 @@ std::optional<uint64_t> ConstantReader::number(uint64_t offset, unsigned bytes) 
   return value ? std::optional(value->getZExtValue()) : std::nullopt;
 }
 
+std::optional<uint32_t> ConstantReader::specified(uint64_t offset) const {
+  const auto word = static_cast<uint32_t>(number(offset, 4).value_or(UINT32_MAX));
+  return word == UINT32_MAX ? std::nullopt : std::optional(word);
+}
+
 std::optional<std::string> ConstantReader::bytes(uint64_t offset, uint64_t count) const {
   std::string content;
   while (content.size() < count) {

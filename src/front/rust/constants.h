@@ -13,6 +13,8 @@ public:
 
   llvm::Constant *pointer(uint64_t offset) const;
   std::optional<uint64_t> number(uint64_t offset, unsigned bytes) const;
+  /// A `u32`. It is also empty for `entry::UNSPECIFIED`.
+  std::optional<uint32_t> specified(uint64_t offset) const;
   std::optional<std::string> bytes(uint64_t offset, uint64_t count) const;
   /// A `&str`: an address, then a length.
   std::optional<std::string> text(uint64_t offset) const;

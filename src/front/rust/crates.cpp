@@ -24,8 +24,12 @@ namespace {
 /// Only entry points, and symbols that another input could name, stay visible.
 void internalize(Module &module, const Unit &unit, const Options &options) {
   StringSet<> entries;
-  for (const Candidate &candidate : unit.candidates)
-    if (isChosen(candidate, options)) entries.insert(candidate.kernel.function);
+  for (const Candidate &candidate : unit.candidates) {
+    if (isChosen(candidate, options))
+      entries.insert(candidate.kernel.function);
+    else if (candidate.marked)
+      module.getFunction(candidate.kernel.function)->setLinkage(GlobalValue::InternalLinkage);
+  }
   for (GlobalValue &value : module.global_values()) {
     if (value.isDeclaration() || !value.getName().starts_with("_R") || entries.contains(value.getName())) continue;
     // The standard library calls these: the panic handler and the allocator.
@@ -71,6 +75,10 @@ void specializeConstants(Module &module, const Options &options, Diagnostics &di
     const auto *id = call && call->arg_size() == 2 ? dyn_cast<ConstantInt>(call->getArgOperand(0)) : nullptr;
     if (!id) continue;
     const auto given = values.find(id->getZExtValue());
+    if (given == values.end())
+      diagnostics.warning(ir::positionOf(call->getDebugLoc()),
+                          concat("specialization constant ", id->getZExtValue(),
+                                 " is fixed at its default, and a host cannot change it; --constant gives it a value"));
     call->replaceAllUsesWith(given == values.end() ? call->getArgOperand(1)
                                                    : ConstantInt::get(call->getType(), given->second));
     call->eraseFromParent();
@@ -94,8 +102,10 @@ void resolveFileNames(Module &module) {
       for (const DILocation *at = instruction.getDebugLoc(); at; at = at->getInlinedAt()) resolve(at->getFile());
 }
 
-/// rustc calls its temporaries `_1`, `_2` and so on.
+/// rustc calls its temporaries `_1`, `_2` and so on, and its constants after a hash of their bytes.
 void keepUserNames(Module &module) {
+  for (GlobalVariable &variable : module.globals())
+    if (variable.hasPrivateLinkage() && variable.isConstant()) variable.setName("constants");
   for (Function &function : module)
     for (Instruction &instruction : instructions(function))
       if (const StringRef name = instruction.getName(); name.size() > 1 && name[0] == '_' && isDigit(name[1]))
@@ -108,15 +118,21 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
               const Request &request) {
   Unit unit{.module = std::move(root)};
   Module &module = *unit.module;
-  resolveFileNames(module);
-  unit.candidates = candidatesOf(module, request.options);
-  normalize(module);
+  FieldMarks marks;
+  collectFieldMarks(module, marks);
+  std::vector<std::pair<std::string, std::unique_ptr<Module>>> crates;
   for (const std::string &path : dependencies)
-    for (std::unique_ptr<Module> &crate : readRlib(path, request.context, request.diagnostics)) {
-      resolveFileNames(*crate);
-      normalize(*crate);
-      linkModule(module, std::move(crate), path, request.diagnostics);
-    }
+    for (std::unique_ptr<Module> &crate : readRlib(path, request.context, request.diagnostics))
+      collectFieldMarks(*crates.emplace_back(path, std::move(crate)).second, marks);
+
+  resolveFileNames(module);
+  unit.candidates = candidatesOf(module, marks, request.options);
+  normalize(module);
+  for (auto &[path, crate] : crates) {
+    resolveFileNames(*crate);
+    normalize(*crate);
+    linkModule(module, std::move(crate), path, request.diagnostics);
+  }
   if (request.diagnostics.failed()) return {};
 
   internalize(module, unit, request.options);

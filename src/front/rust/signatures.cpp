@@ -1,7 +1,7 @@
 #include "front/rust/signatures.h"
 
 #include "front/entries.h"
-#include "front/rust/constants.h"
+#include "front/rust/adapter.h"
 #include "front/rust/textures.h"
 #include "ir/source.h"
 
@@ -14,77 +14,55 @@ namespace {
 
 // The layout of the records in guest/rust/unpoint/src/entry.rs.
 namespace kernel {
-constexpr uint64_t function = 0, name = 8, module = 24, parameters = 40, hasSize = 56, size = 60, subgroupSize = 72;
+constexpr uint64_t function = 0, name = 8, module = 24, parameters = 40, hasSize = 56, size = 60, subgroupSize = 72,
+                   stage = 76, testsDepthEarly = 80, isPositional = 81;
 }
 namespace parameter {
-constexpr uint64_t name = 0, spelling = 16, role = 32, set = 36, binding = 40, stride = 48;
+constexpr uint64_t spelling = 40, role = 56, set = 60, binding = 64, attachment = 68, stride = 72;
 }
-enum class Role : uint8_t { Plain, Uniform, PushConstant };
-constexpr uint32_t anyBinding = UINT32_MAX;
+enum class Role : uint8_t { Plain, Uniform, PushConstant, Input, Output, Combined, Bindings };
 
-uint32_t sizeOf(const DIType &type) { return type.getSizeInBits() / 8; }
 bool isPointer(const DIType &type) { return type.getTag() == dwarf::DW_TAG_pointer_type; }
-
-Field::Kind kindOf(const DIBasicType &type) {
-  switch (type.getEncoding()) {
-  case dwarf::DW_ATE_boolean: return Field::Kind::Bool;
-  case dwarf::DW_ATE_float: return Field::Kind::Float;
-  case dwarf::DW_ATE_signed: return Field::Kind::Signed;
-  default: return Field::Kind::Unsigned;
-  }
-}
-
-/// A union is its first member. Fails for an enum with a payload, and beyond `limit` numbers.
-bool appendFields(std::vector<Field> &fields, const DIType &type, uint32_t offset, size_t limit) {
-  if (!sizeOf(type)) return true;
-  const auto *composite = dyn_cast<DICompositeType>(&type);
-  if (!composite) {
-    const auto *number = dyn_cast<DIBasicType>(&type);
-    fields.push_back({number ? kindOf(*number) : Field::Kind::Unsigned, sizeOf(type), offset});
-    return fields.size() <= limit;
-  }
-  if (const DIType *element = composite->getBaseType()) { // of an array, or of an enum without payloads
-    for (uint32_t at = 0; at < sizeOf(type); at += sizeOf(*element))
-      if (!appendFields(fields, *element, offset + at, limit)) return false;
-    return true;
-  }
-  for (const DINode *part : composite->getElements()) {
-    const auto *member = dyn_cast<DIDerivedType>(part);
-    if (!member || !appendFields(fields, *member->getBaseType(), offset + member->getOffsetInBits() / 8, limit))
-      return false;
-    if (type.getTag() == dwarf::DW_TAG_union_type && sizeOf(*member)) break;
-  }
-  return true;
-}
+const DIType &pointeeOf(const DIType &pointer) { return *cast<DIDerivedType>(pointer).getBaseType(); }
 
 Argument describe(const DIType &declared) {
   Argument argument{.kind = isPointer(declared) ? Argument::Kind::Buffer : Argument::Kind::Value};
   argument.type = declared.getName();
-  const DIType &type = isPointer(declared) ? *cast<DIDerivedType>(declared).getBaseType() : declared;
+  const DIType &type = isPointer(declared) ? pointeeOf(declared) : declared;
   argument.size = sizeOf(type);
-  // Numbers and arrays state no alignment. Theirs divides their size.
-  argument.alignment = type.getAlignInBytes() ? type.getAlignInBytes() : MinAlign(argument.size, 16);
+  argument.alignment = alignmentOf(type);
   if (!appendFields(argument.fields, type, 0, isPointer(declared) ? maxElementFields : argument.size))
     argument.fields.clear();
   return argument;
 }
 
+bool isWidePointer(const DIType &type) {
+  return !isPointer(type) && (type.getName().starts_with("&") || type.getName().starts_with("*"));
+}
+
+void describeIfHandle(Candidate &candidate, const DIType &pointee, Argument &argument) {
+  if (std::string obstacle = describeHandle(pointee, argument); !obstacle.empty())
+    candidate.obstacle = std::move(obstacle);
+}
+
+Argument &addArgument(Candidate &candidate, const DIType &type) {
+  Argument &argument = candidate.kernel.interface.arguments.emplace_back(describe(type));
+  if (isPointer(type)) describeIfHandle(candidate, pointeeOf(type), argument);
+  if (isWidePointer(type)) candidate.obstacle = "a slice must be written `&[T]` or `&mut [T]`, in a #[kernel] function";
+  if (!sizeOf(type)) candidate.obstacle = "a parameter has no size";
+  return argument;
+}
+
+void checkParameterCount(Candidate &candidate, const Function &function, size_t declared) {
+  if (candidate.obstacle.empty() && declared != function.arg_size())
+    candidate.obstacle = "Rust passes its parameters in pieces; mark it #[kernel] or extern \"C\"";
+}
+
 void describeArguments(Candidate &candidate, const Function &function) {
   const DISubprogram &source = *function.getSubprogram();
   std::vector<Argument> &arguments = candidate.kernel.interface.arguments;
-  for (const DIType *type : drop_begin(source.getType()->getTypeArray())) {
-    arguments.push_back(describe(*type));
-    if (isPointer(*type))
-      if (std::string obstacle = describeHandle(*cast<DIDerivedType>(type)->getBaseType(), arguments.back());
-          !obstacle.empty())
-        candidate.obstacle = std::move(obstacle);
-    const bool isWidePointer =
-        !isPointer(*type) && (type->getName().starts_with("&") || type->getName().starts_with("*"));
-    if (isWidePointer) candidate.obstacle = "a slice must be written `&[T]` or `&mut [T]`, in a #[kernel] function";
-    if (!sizeOf(*type)) candidate.obstacle = "a parameter has no size";
-  }
-  if (candidate.obstacle.empty() && arguments.size() != function.arg_size())
-    candidate.obstacle = "Rust passes its parameters in pieces; mark it #[kernel] or extern \"C\"";
+  for (const DIType *type : drop_begin(source.getType()->getTypeArray())) addArgument(candidate, *type);
+  checkParameterCount(candidate, function, arguments.size());
   for (const DINode *node : source.getRetainedNodes())
     if (const auto *variable = dyn_cast<DILocalVariable>(node))
       if (variable->getArg() && variable->getArg() <= arguments.size() && variable->getScope() == &source)
@@ -105,19 +83,73 @@ Candidate describeUnmarked(const Function &function, const Options &options) {
   return candidate;
 }
 
-void applyRecord(EntryPoint &entry, Argument &argument, const ConstantReader &records, uint64_t start) {
-  const auto word = [&](uint64_t offset) {
-    return static_cast<uint32_t>(records.number(start + offset, 4).value_or(0));
-  };
-  argument.name = records.text(start + parameter::name).value_or("");
-  argument.type = records.text(start + parameter::spelling).value_or("");
-  if (word(parameter::binding) != anyBinding) argument.binding = {word(parameter::set), word(parameter::binding)};
-  const auto role = static_cast<Role>(word(parameter::role));
-  if (role == Role::Uniform) argument.isUniform = true;
-  if (role == Role::PushConstant) entry.parameters = {.kind = ParameterBlock::Kind::PushConstant};
-}
+/// Describes the parameters of the function that an attribute wrote, from their types and their records.
+class MarkedParameters {
+public:
+  MarkedParameters(Candidate &candidate, const ConstantReader &records, const FieldMarks &marks, bool isPositional)
+      : candidate(candidate), entry(candidate.kernel.interface), records(records),
+        inputs(marks, inputPortOf(entry.stage), isPositional), outputs(marks, outputPortOf(entry.stage), isPositional),
+        isPositional(isPositional) {}
 
-Candidate describeMarked(Function &function, const ConstantReader &record) {
+  void add(const DIType &type) {
+    const uint64_t start = passings.size() * parameter::stride;
+    const Marks marks(records, start);
+    const auto role = static_cast<Role>(records.number(start + parameter::role, 4).value_or(0));
+    if (role == Role::Input) return addVariables(Passing::Kind::Inputs, inputs, pointeeOf(type), marks);
+    if (role == Role::Output) return addVariables(Passing::Kind::Outputs, outputs, pointeeOf(type), marks);
+
+    Argument &argument = addArgument(candidate, type);
+    if (role == Role::Combined) describeIfHandle(candidate, firstParameterOf(pointeeOf(type)), argument);
+    argument.name = marks.name;
+    argument.type = records.text(start + parameter::spelling).value_or("");
+    if (const auto binding = records.specified(start + parameter::binding))
+      argument.binding = {records.specified(start + parameter::set).value_or(0), *binding};
+    argument.texture.attachment = records.specified(start + parameter::attachment);
+    argument.isUniform = role == Role::Uniform;
+    if (role == Role::PushConstant) entry.parameters = {.kind = ParameterBlock::Kind::PushConstant};
+    if (role == Role::Bindings)
+      candidate.obstacle = concat('\'', marks.name, "' is an array of bindings, which is not supported");
+    if (role != Role::Combined) return passings.push_back({});
+
+    passings.push_back(passingOf(Passing::Kind::Combined, pointeeOf(type)));
+    entry.arguments.push_back({.name = marks.name + "_sampler",
+                               .kind = Argument::Kind::Sampler,
+                               .type = argument.type,
+                               .binding = argument.binding,
+                               .combinedWith = entry.arguments.size() - 1});
+  }
+
+  void finish(Function &function) {
+    for (const VariableList *list : {&inputs, &outputs})
+      if (!list->obstacle.empty()) candidate.obstacle = list->obstacle;
+    entry.inputs = std::move(inputs.variables);
+    entry.outputs = std::move(outputs.variables);
+    const bool hasOneResult = !isPositional && entry.outputs.size() == 1;
+    if (entry.stage == Stage::Vertex && hasOneResult && entry.outputs.front().name == "result")
+      entry.outputs.front().builtIn = StageBuiltIn::Position;
+    checkParameterCount(candidate, function, passings.size());
+    if (candidate.obstacle.empty()) adaptEntry(function, passings);
+  }
+
+private:
+  static Passing passingOf(Passing::Kind kind, const DIType &pointee) {
+    return {kind, sizeOf(pointee), alignmentOf(pointee)};
+  }
+
+  void addVariables(Passing::Kind kind, VariableList &list, const DIType &type, const Marks &marks) {
+    list.add(type, marks);
+    passings.emplace_back(passingOf(kind, type)).lanes = std::exchange(list.lanes, {});
+  }
+
+  Candidate &candidate;
+  EntryPoint &entry;
+  const ConstantReader &records;
+  VariableList inputs, outputs;
+  bool isPositional;
+  std::vector<Passing> passings;
+};
+
+Candidate describeMarked(Function &function, const ConstantReader &record, const FieldMarks &marks) {
   const std::string name = record.text(kernel::name).value_or("");
   const std::string path = concat(record.text(kernel::module).value_or(""), "::", name);
   function.setName("entry " + path);
@@ -131,12 +163,14 @@ Candidate describeMarked(Function &function, const ConstantReader &record) {
   const auto extent = [&](uint64_t axis) -> uint32_t { return record.number(kernel::size + 4 * axis, 4).value_or(0); };
   if (record.number(kernel::hasSize, 4).value_or(0)) candidate.workgroupSize = {extent(0), extent(1), extent(2)};
 
-  describeArguments(candidate, function);
   EntryPoint &entry = candidate.kernel.interface;
   entry.subgroupSize = record.number(kernel::subgroupSize, 4).value_or(0);
-  const ConstantReader parameters(record.pointer(kernel::parameters), function.getDataLayout());
-  for (const auto [index, argument] : enumerate(entry.arguments))
-    applyRecord(entry, argument, parameters, index * parameter::stride);
+  entry.stage = static_cast<Stage>(record.number(kernel::stage, 4).value_or(0));
+  entry.testsDepthEarly = record.number(kernel::testsDepthEarly, 1).value_or(0);
+  const ConstantReader records(record.pointer(kernel::parameters), function.getDataLayout());
+  MarkedParameters parameters(candidate, records, marks, record.number(kernel::isPositional, 1).value_or(0));
+  for (const DIType *type : drop_begin(source.getType()->getTypeArray())) parameters.add(*type);
+  parameters.finish(function);
   return candidate;
 }
 
@@ -148,7 +182,7 @@ bool isUserFunction(const Function &function) {
 
 } // namespace
 
-std::vector<Candidate> candidatesOf(Module &crate, const Options &options) {
+std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, const Options &options) {
   std::vector<Candidate> candidates;
   std::set<std::string> markedPaths;
   for (GlobalVariable &variable : crate.globals()) {
@@ -156,7 +190,7 @@ std::vector<Candidate> candidatesOf(Module &crate, const Options &options) {
     const ConstantReader record(&variable, crate.getDataLayout());
     auto *function = dyn_cast_or_null<Function>(record.pointer(kernel::function));
     if (!function || !function->getSubprogram()) continue;
-    markedPaths.insert(candidates.emplace_back(describeMarked(*function, record)).qualifiedName);
+    markedPaths.insert(candidates.emplace_back(describeMarked(*function, record, marks)).qualifiedName);
   }
   for (const Function &function : crate) {
     if (!isUserFunction(function)) continue;

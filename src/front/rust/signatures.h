@@ -1,11 +1,12 @@
 #pragma once
 
+#include "front/rust/variables.h"
 #include "front/unit.h"
 
 namespace unpoint::front::rust {
 
 /// The functions of a crate that attributes mark, and its other external ones, described from their debug information.
-/// Gives each marked one an external name.
-std::vector<Candidate> candidatesOf(llvm::Module &crate, const Options &options);
+/// Gives each marked one an external name, and the parameters that `Kernel` describes.
+std::vector<Candidate> candidatesOf(llvm::Module &crate, const FieldMarks &marks, const Options &options);
 
 } // namespace unpoint::front::rust

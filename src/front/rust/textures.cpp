@@ -20,13 +20,14 @@ std::optional<TextureType> textureWith(StringRef list) {
                                                            {"i32", TexelKind::Signed},
                                                            {"u32", TexelKind::Unsigned},
                                                            {"unpoint::texture::Depth", TexelKind::Depth}};
+  constexpr unsigned multisampled = static_cast<unsigned>(Dimension::CubeArray) + 1;
   SmallVector<StringRef> parameters;
   list.split(parameters, ", ");
   unsigned shape = 0;
   unsigned use = 0;
   APInt letters;
   if (parameters.size() != 4 || parameters[1].getAsInteger(10, shape) || parameters[2].getAsInteger(10, use) ||
-      parameters[3].getAsInteger(10, letters) || shape > static_cast<unsigned>(Dimension::CubeArray) ||
+      parameters[3].getAsInteger(10, letters) || shape > multisampled ||
       use > static_cast<unsigned>(TextureType::Use::ReadWrite))
     return std::nullopt;
   std::string format;
@@ -34,8 +35,9 @@ std::optional<TextureType> textureWith(StringRef list) {
     format += static_cast<char>(letters.getLoBits(std::min(8U, letters.getBitWidth())).getZExtValue());
   const auto *kind = std::ranges::find(kinds, parameters[0], &std::pair<StringLiteral, TexelKind>::first);
   if (kind == std::end(kinds) || (!format.empty() && !formatNamed(format))) return std::nullopt;
-  return TextureType{static_cast<Dimension>(shape), static_cast<TextureType::Use>(use), kind->second,
-                     formatNamed(format)};
+  const TextureType type{shape == multisampled ? Dimension::D2 : static_cast<Dimension>(shape),
+                         static_cast<TextureType::Use>(use), kind->second, formatNamed(format), shape == multisampled};
+  return type.isMultisampled && isStorage(type) ? std::nullopt : std::optional(type);
 }
 
 } // namespace

@@ -74,6 +74,14 @@ bool buildGuestCrates(const std::string &folder, Diagnostics &diagnostics) {
          build(crate);
 }
 
+/// A resource need not keep its permissions when it is installed.
+bool copyWrapper(const std::string &copy, Diagnostics &diagnostics) {
+  std::error_code error = sys::fs::copy_file(resourcePath(concat("rust/", wrapperName)), copy);
+  if (!error) error = sys::fs::setPermissions(copy, sys::fs::owner_all);
+  if (error) diagnostics.error({}, concat("cannot create '", copy, "': ", error.message()));
+  return !error;
+}
+
 /// The folder appears whole or not at all, so several compilers may do this at once.
 bool fillCache(const std::string &cache, StringRef libraries, Diagnostics &diagnostics) {
   if (!hasReadableLlvm(diagnostics)) return false;
@@ -81,7 +89,7 @@ bool fillCache(const std::string &cache, StringRef libraries, Diagnostics &diagn
   const ScratchFolder draft(cache, diagnostics);
   if (!draft || !extractLibrary(findRlib(libraries, "core"), draft / "core.bc", diagnostics) ||
       !extractLibrary(findRlib(libraries, "alloc"), draft / "alloc.bc", diagnostics) ||
-      !buildGuestCrates(draft.path(), diagnostics))
+      !copyWrapper(draft / wrapperName, diagnostics) || !buildGuestCrates(draft.path(), diagnostics))
     return false;
   if (const std::error_code error = sys::fs::rename(draft.path(), cache); error && !sys::fs::is_directory(cache))
     diagnostics.error({}, concat("cannot create '", cache, "': ", error.message()));

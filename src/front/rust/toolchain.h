@@ -6,6 +6,9 @@
 
 namespace unpoint::front::rust {
 
+/// The script in the cache through which Cargo runs rustc for the user's own crates.
+constexpr const char *wrapperName = "wrap-rustc.sh";
+
 /// The user's rustc, and what has been prepared for it in the user's cache folder.
 struct Toolchain {
   std::string triple;

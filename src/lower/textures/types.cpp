@@ -42,6 +42,8 @@ void settle(Argument &argument, const Usage &usage, Context &context) {
   if (isStorage(type) && !type.format) type.format = widestFormat(*type.kind);
   // Devices can both read and write far fewer formats.
   if (type.use == Use::ReadWrite && !(usage.reads && usage.writes)) type.use = usage.reads ? Use::Read : Use::Write;
+  // Only Vulkan has subpasses. Elsewhere the same read serves, of an ordinary texture.
+  if (context.options.target != Target::Spirv && context.options.target != Target::Glsl) type.attachment.reset();
   argument.access = isWritable(type) ? Access::ReadWrite : Access::Read;
   argument.boundDimension = dimensionToBind(type, usage, context.options.target);
 

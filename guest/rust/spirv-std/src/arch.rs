@@ -1,11 +1,13 @@
-//! Barriers, atomics, subgroups and unchecked indexing.
+//! Barriers, atomics, subgroups, derivatives and unchecked indexing.
 
 mod atomics;
+mod fragment;
 mod subgroup;
 
 use crate::memory::{Scope, Semantics};
 pub use atomics::*;
 use core::sync::atomic::{fence, Ordering};
+pub use fragment::*;
 pub use subgroup::*;
 
 /// Waits for the workgroup or the subgroup, the only scopes of execution that are supported.

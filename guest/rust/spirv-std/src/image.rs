@@ -1,19 +1,21 @@
-//! Images, which [`Image!`](crate::Image) names. There is no implicit level in a compute shader, so no `sample`.
+//! Images, which [`Image!`](crate::Image) names.
 #![allow(missing_docs)]
 
-use glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
-use unpoint::entry::Handle;
-use unpoint::texture::{self, shape, Texel, Texture};
+mod lanes;
+pub mod sample_with;
+mod sampling;
+
+use unpoint::entry::{Attachment, Combined, Handle, Role};
+use unpoint::texture::{self, shape, Texture, Texture2d};
 
 pub use crate::Image;
+pub use lanes::{Lanes, Pixel, SampleType};
+pub use sampling::ImageWithMethods;
 #[doc(hidden)]
 pub use unpoint::texture::{format, Depth};
 
-/// The type of an image that a compute shader cannot have: multisampled, a buffer, a rectangle or a subpass input.
+/// The type of an image that Unpoint lacks: a buffer, a rectangle, or a multisampled one that is not 2D and sampled.
 pub enum Unsupported {}
-
-/// An image with its sampler in one binding. It is only a name, for the imports of a crate with graphics stages.
-pub struct SampledImage<I>(core::marker::PhantomData<I>);
 
 #[derive(Clone, Copy)]
 pub struct Sampler(&'static texture::Sampler);
@@ -29,82 +31,6 @@ impl Handle for Sampler {
 pub struct Image<T: 'static, const SHAPE: u32, const USE: u32, const FORMAT: u128, const COMPONENTS: u32>(
     &'static Texture<T, SHAPE, USE, FORMAT>,
 );
-
-/// One to four numbers: a coordinate, a size or a texel.
-pub trait Lanes<T>: Sized {
-    fn to_four(self) -> [T; 4];
-    fn from_four(lanes: [T; 4]) -> Self;
-}
-
-/// A coordinate of either sign.
-pub trait Pixel<I> {
-    fn to_pixel(self) -> [u32; 4];
-}
-
-macro_rules! lanes {
-    ($lane:ty: $($vector:ty [$($name:ident)*])*) => {
-        lanes!($lane, $lane, |value| [value], |[x, ..]| x);
-        $(lanes!($lane, $vector, |value| value.to_array(), |[$($name,)* ..]| <$vector>::new($($name),*));)*
-    };
-    ($lane:ty, $vector:ty, |$value:ident| $array:expr, |$pattern:pat_param| $made:expr) => {
-        impl Lanes<$lane> for $vector {
-            #[inline(always)]
-            fn to_four(self) -> [$lane; 4] {
-                let $value = self;
-                let lane = |index: usize| $array.get(index).copied().unwrap_or_default();
-                [lane(0), lane(1), lane(2), lane(3)]
-            }
-            #[inline(always)]
-            fn from_four($pattern: [$lane; 4]) -> Self {
-                $made
-            }
-        }
-    };
-}
-
-lanes!(f32: Vec2[x y] Vec3[x y z] Vec3A[x y z] Vec4[x y z w]);
-lanes!(i32: IVec2[x y] IVec3[x y z] IVec4[x y z w]);
-lanes!(u32: UVec2[x y] UVec3[x y z] UVec4[x y z w]);
-
-impl<V: Lanes<u32>> Pixel<u32> for V {
-    #[inline(always)]
-    fn to_pixel(self) -> [u32; 4] {
-        self.to_four()
-    }
-}
-
-impl<V: Lanes<i32>> Pixel<i32> for V {
-    #[inline(always)]
-    fn to_pixel(self) -> [u32; 4] {
-        let [x, y, z, w] = self.to_four();
-        [x as u32, y as u32, z as u32, w as u32]
-    }
-}
-
-/// What a read of an image with this many components gives.
-pub trait SampleType<const COMPONENTS: u32>: Texel {
-    type SampleResult: Lanes<Self::Channel>;
-    type Vec4: Lanes<Self::Channel>;
-}
-
-macro_rules! sample_types {
-    ($($texel:ty: $one:ty, $two:ty, $three:ty, $four:ty;)*) => {
-        $(sample_types!($texel, $four, 1 $one, 2 $two, 3 $three, 4 $four);)*
-    };
-    ($texel:ty, $four:ty, $($count:literal $result:ty),*) => {$(
-        impl SampleType<$count> for $texel {
-            type SampleResult = $result;
-            type Vec4 = $four;
-        }
-    )*};
-}
-
-sample_types! {
-    f32: f32, Vec2, Vec3, Vec4;
-    Depth: f32, Vec2, Vec3, Vec4;
-    i32: i32, IVec2, IVec3, IVec4;
-    u32: u32, UVec2, UVec3, UVec4;
-}
 
 impl<T, const S: u32, const U: u32, const F: u128, const C: u32> Copy for Image<T, S, U, F, C> {}
 
@@ -146,24 +72,9 @@ impl<T: SampleType<C>, const S: u32, const U: u32, const F: u128, const C: u32> 
     }
 
     #[inline(always)]
-    pub fn sample_by_lod(&self, sampler: Sampler, coordinate: impl Lanes<f32>, lod: f32) -> T::SampleResult {
-        Lanes::from_four(self.0.sample(sampler.0, coordinate.to_four(), lod))
-    }
-
-    #[inline(always)]
-    pub fn sample_by_gradient(
-        &self,
-        sampler: Sampler,
-        coordinate: impl Lanes<f32>,
-        dx: impl Lanes<f32>,
-        dy: impl Lanes<f32>,
-    ) -> T::SampleResult {
-        Lanes::from_four(self.0.sample_gradient(sampler.0, coordinate.to_four(), dx.to_four(), dy.to_four()))
-    }
-
-    #[inline(always)]
-    pub fn gather(&self, sampler: Sampler, coordinate: impl Lanes<f32>, component: u32) -> T::Vec4 {
-        Lanes::from_four(self.0.gather(sampler.0, coordinate.to_four(), component))
+    pub fn query_samples(&self) -> u32 {
+        const { assert!(S == shape::D2_MULTISAMPLED, "only a multisampled image has samples") };
+        self.0.levels()
     }
 
     #[inline(always)]
@@ -188,6 +99,67 @@ impl<T: SampleType<C>, const S: u32, const U: u32, const F: u128, const C: u32> 
     }
 }
 
+/// An image with its sampler in one binding.
+#[derive(Clone, Copy)]
+pub struct SampledImage<I> {
+    image: I,
+    sampler: Sampler,
+}
+
+impl<I: Handle> Handle for SampledImage<I> {
+    type Target = Combined<I::Target>;
+    const ROLE: Role = Role::Combined;
+    #[inline(always)]
+    fn of(target: &'static Self::Target) -> Self {
+        Self { image: I::of(target.texture), sampler: Sampler(target.sampler) }
+    }
+}
+
+impl<T: SampleType<C>, const S: u32, const U: u32, const F: u128, const C: u32> SampledImage<Image<T, S, U, F, C>> {
+    #[inline(always)]
+    pub fn sample(&self, coordinate: impl Lanes<f32>) -> T::SampleResult {
+        self.image.sample(self.sampler, coordinate)
+    }
+
+    #[inline(always)]
+    pub fn sample_by_lod(&self, coordinate: impl Lanes<f32>, lod: f32) -> T::SampleResult {
+        self.image.sample_by_lod(self.sampler, coordinate, lod)
+    }
+
+    #[inline(always)]
+    pub fn query_size<Size: Lanes<u32>>(&self) -> Size {
+        self.image.query_size()
+    }
+
+    #[inline(always)]
+    pub fn query_size_lod<Size: Lanes<u32>>(&self, lod: u32) -> Size {
+        self.image.query_size_lod(lod)
+    }
+}
+
+/// An input attachment. A target without subpasses reads an ordinary texture at the fragment's pixel.
+pub struct SubpassImage<T: 'static, const COMPONENTS: u32> {
+    texture: &'static Texture2d<T>,
+    pixel: [u32; 2],
+}
+
+impl<T, const C: u32> Attachment for SubpassImage<T, C> {
+    type Target = Texture2d<T>;
+    #[inline(always)]
+    fn at(texture: &'static Self::Target, [x, y, ..]: [f32; 4]) -> Self {
+        // SAFETY: a fragment lies in its frame.
+        Self { texture, pixel: unsafe { [x.to_int_unchecked(), y.to_int_unchecked()] } }
+    }
+}
+
+impl<T: SampleType<C>, const C: u32> SubpassImage<T, C> {
+    /// Vulkan allows no offset but zero.
+    #[inline(always)]
+    pub fn read_subpass<I>(&self, _offset: impl Pixel<I>) -> T::SampleResult {
+        Lanes::from_four(self.texture.read(self.pixel, 0))
+    }
+}
+
 macro_rules! aliases {
     ($($name:ident = $texel:ty, $shape:ident, $use:ident;)*) => {
         $(pub type $name = Image<$texel, { shape::$shape }, { texture::$use }, 0, 4>;)*
@@ -198,14 +170,26 @@ aliases! {
     Image1d = f32, D1, SAMPLED;
     Image2d = f32, D2, SAMPLED;
     Image3d = f32, D3, SAMPLED;
+    Image1dI = i32, D1, SAMPLED;
     Image2dI = i32, D2, SAMPLED;
+    Image3dI = i32, D3, SAMPLED;
+    Image1dU = u32, D1, SAMPLED;
     Image2dU = u32, D2, SAMPLED;
+    Image3dU = u32, D3, SAMPLED;
     Image1dArray = f32, D1_ARRAY, SAMPLED;
     Image2dArray = f32, D2_ARRAY, SAMPLED;
+    Image1dIArray = i32, D1_ARRAY, SAMPLED;
+    Image2dIArray = i32, D2_ARRAY, SAMPLED;
+    Image1dUArray = u32, D1_ARRAY, SAMPLED;
+    Image2dUArray = u32, D2_ARRAY, SAMPLED;
     Cubemap = f32, CUBE, SAMPLED;
     StorageImage1d = f32, D1, READ_WRITE;
     StorageImage2d = f32, D2, READ_WRITE;
     StorageImage3d = f32, D3, READ_WRITE;
+    StorageImage1dI = i32, D1, READ_WRITE;
     StorageImage2dI = i32, D2, READ_WRITE;
+    StorageImage3dI = i32, D3, READ_WRITE;
+    StorageImage1dU = u32, D1, READ_WRITE;
     StorageImage2dU = u32, D2, READ_WRITE;
+    StorageImage3dU = u32, D3, READ_WRITE;
 }

@@ -1,6 +1,7 @@
 //! Writes what the compiler calls: an `extern "C"` function around the user's, and a record that describes it.
 
-use crate::syntax::{tokens, Error, Function, Parameter, Result, Setting};
+use crate::marks::Marks;
+use crate::syntax::{tokens, Error, Function, Parameter, Reference, Result, Setting};
 use proc_macro::TokenStream;
 
 /// Expressions for a descriptor set and a binding.
@@ -12,20 +13,75 @@ pub enum Source {
     Storage(Binding),
     Uniform(Binding),
     Handle(Binding),
+    /// A subpass's input, with an expression for its index.
+    Attachment(Binding, String),
     PushConstant,
     Workgroup,
+    Input(Marks),
+    Output(Marks),
     /// An expression, in which `entry` is the support module.
     Computed(String),
+}
+
+/// Something that the compiler passes to the function around the user's.
+#[derive(Default)]
+struct Declaration<'a> {
+    name: &'a str,
+    spelling: &'a str,
+    /// An expression, in which `Role` is that of the support module. `Role::Plain` if there is none.
+    role: Option<&'a str>,
+    binding: Binding,
+    attachment: Option<String>,
+    marks: Marks,
+}
+
+impl<'a> Declaration<'a> {
+    fn of(parameter: &'a Parameter) -> Self {
+        Self { name: &parameter.name, spelling: &parameter.ty, ..Self::default() }
+    }
+
+    fn with_role(self, role: &'a str) -> Self {
+        Self { role: Some(role), ..self }
+    }
+
+    fn record(self, support: &str) -> String {
+        let (set, binding) = self.binding.unwrap_or_else(|| ("0".into(), format!("{support}::UNSPECIFIED")));
+        format!(
+            "{support}::Parameter {{ marks: {}, spelling: {support}::span({:?}.as_bytes()), \
+             role: {{ use {support}::Role; {} }}, set: {set}, binding: {binding}, attachment: {} }}",
+            self.marks.record(self.name, support),
+            tidy(self.spelling),
+            self.role.unwrap_or("Role::Plain"),
+            self.attachment.unwrap_or_else(|| format!("{support}::UNSPECIFIED"))
+        )
+    }
+}
+
+/// Removes the spaces that printing a type's tokens put in.
+fn tidy(ty: &str) -> String {
+    let loose = [("& ", "&"), (" < ", "<"), (" >", ">"), (" :: ", "::"), (" ! ", "!"), ("! (", "!(")];
+    loose.iter().fold(ty.into(), |text, (spaced, tight)| text.replace(spaced, tight))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Compute,
+    Vertex,
+    Fragment,
 }
 
 pub struct Entry<'a> {
     function: &'a Function,
     support: &'static str,
+    stage: Stage,
     /// A string literal.
     pub name: String,
     size: Option<Vec<String>>,
     /// An expression.
     pub subgroup_size: String,
+    pub tests_depth_early: bool,
+    /// Inputs and outputs take their locations in order, by rust-gpu's rules.
+    pub is_positional: bool,
     declarations: Vec<String>,
     arguments: Vec<String>,
     records: Vec<String>,
@@ -33,14 +89,17 @@ pub struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     /// `support` is the path by which the user's crate reaches `unpoint::entry`.
-    pub fn new(function: &'a Function, support: &'static str) -> Self {
+    pub fn new(function: &'a Function, support: &'static str, stage: Stage) -> Self {
         let name = format!("{:?}", function.name.replace("r#", ""));
         Self {
             function,
             support,
+            stage,
             name,
             size: None,
             subgroup_size: "0".into(),
+            tests_depth_early: false,
+            is_positional: false,
             declarations: vec![],
             arguments: vec![],
             records: vec![],
@@ -58,34 +117,43 @@ impl<'a> Entry<'a> {
     }
 
     pub fn add(&mut self, parameter: &Parameter, source: Source) -> Result<()> {
-        let support = self.support;
+        let (support, plain) = (self.support, Declaration::of(parameter));
         let argument = match (source, &parameter.reference) {
-            (Source::Value, _) => self.declare(parameter, &parameter.ty, "Plain", None),
+            (Source::Value, _) => self.declare(&parameter.ty, plain),
             (Source::Computed(value), reference) => {
                 let borrow = reference.as_ref().map_or("", |reference| reference.borrow);
                 format!("{borrow} {{ use {support}; {value} }}")
             }
+            (Source::Input(marks), None) => {
+                format!("{}.read()", self.declare_variable(&parameter.ty, "Role::Input", &parameter.name, marks))
+            }
+            (Source::Input(_), Some(reference)) if reference.borrow != "&" => {
+                return Err(Error::new(parameter.span, "an input cannot be written"))
+            }
+            (Source::Input(marks), Some(reference)) => {
+                format!("&*{}", self.declare_variable(&reference.target, "Role::Input", &parameter.name, marks))
+            }
+            (Source::Output(marks), Some(reference)) => {
+                format!("&mut *{}", self.declare_variable(&reference.target, "Role::Output", &parameter.name, marks))
+            }
             (Source::PushConstant, Some(reference)) => {
-                format!("&{}", self.declare(parameter, &reference.target, "PushConstant", None))
+                format!("&{}", self.declare(&reference.target, plain.with_role("Role::PushConstant")))
             }
-            (Source::Workgroup, Some(reference)) => {
-                let (ty, name) =
-                    (&reference.target, if parameter.name.is_empty() { "shared" } else { &parameter.name });
-                format!(
-                    "{} *{{ #[link_section = \".workgroup\"] \
-                     static r#{name}: {support}::Workgroup<{ty}> = {support}::Workgroup::uninit(); r#{name}.address() }}",
-                    reference.borrow
-                )
+            (Source::Workgroup, Some(reference)) => self.workgroup_memory(&parameter.name, reference),
+            (Source::Storage(binding), Some(reference)) => {
+                self.declare_buffer(reference, Declaration { binding, ..plain })
             }
-            (Source::Storage(binding), Some(_)) => self.declare_buffer(parameter, "Plain", binding),
             (Source::Uniform(_), Some(reference)) if reference.borrow != "&" => {
                 return Err(Error::new(parameter.span, "a uniform buffer cannot be written"))
             }
-            (Source::Uniform(binding), Some(_)) => self.declare_buffer(parameter, "Uniform", binding),
+            (Source::Uniform(binding), Some(reference)) => {
+                self.declare_buffer(reference, Declaration { binding, ..plain.with_role("Role::Uniform") })
+            }
             (Source::Handle(binding), Some(reference)) => {
-                let handle = format!("<{} as {support}::Handle>", reference.target);
-                let target = self.declare(parameter, &format!("*const {handle}::Target"), "Plain", binding);
-                format!("&{handle}::of(&*{target})")
+                self.declare_handle(reference, Declaration { binding, ..plain })
+            }
+            (Source::Attachment(binding, index), Some(reference)) => {
+                self.declare_attachment(reference, Declaration { binding, attachment: Some(index), ..plain })
             }
             (_, None) => return Err(Error::new(parameter.span, "this parameter must be a reference")),
         };
@@ -93,53 +161,88 @@ impl<'a> Entry<'a> {
         Ok(())
     }
 
-    fn declare_buffer(&mut self, parameter: &Parameter, role: &str, binding: Binding) -> String {
-        let reference = parameter.reference.as_ref().expect("a buffer is a reference");
+    fn workgroup_memory(&self, name: &str, Reference { borrow, target }: &Reference) -> String {
+        let (support, name) = (self.support, if name.is_empty() { "shared" } else { name });
+        format!(
+            "{borrow} *{{ #[link_section = \".workgroup\"] \
+             static r#{name}: {support}::Workgroup<{target}> = {support}::Workgroup::uninit(); r#{name}.address() }}"
+        )
+    }
+
+    fn declare_buffer(&mut self, reference: &Reference, declaration: Declaration) -> String {
         let buffer = format!("<{} as {}::Buffer>", reference.target, self.support);
-        let start = self.declare(parameter, &format!("*mut {buffer}::Element"), role, binding);
+        let start = self.declare(&format!("*mut {buffer}::Element"), declaration);
         format!("{} *{buffer}::whole({start})", reference.borrow)
     }
 
-    /// Adds something that the host supplies, and returns its name.
-    fn declare(&mut self, parameter: &Parameter, ty: &str, role: &str, binding: Binding) -> String {
-        let support = self.support;
-        let (set, binding) = binding.unwrap_or_else(|| ("0".into(), format!("{support}::ANY_BINDING")));
-        self.records.push(format!(
-            "{support}::Parameter {{ name: {support}::span({:?}.as_bytes()), spelling: {support}::span({:?}.as_bytes()), \
-             role: {support}::Role::{role}, set: {set}, binding: {binding} }}",
-            parameter.name, parameter.ty.replace("& mut ", "&mut ").replace("& ", "&")
-        ));
+    fn declare_handle(&mut self, reference: &Reference, declaration: Declaration) -> String {
+        let handle = format!("<{} as {}::Handle>", reference.target, self.support);
+        let role = format!("{handle}::ROLE");
+        let target = self.declare(&format!("*const {handle}::Target"), declaration.with_role(&role));
+        format!("&{handle}::of(&*{target})")
+    }
+
+    fn declare_attachment(&mut self, reference: &Reference, declaration: Declaration) -> String {
+        let attachment = format!("<{} as {}::Attachment>", reference.target, self.support);
+        let pixel_name = format!("{}_pixel", declaration.name);
+        let target = self.declare(&format!("*const {attachment}::Target"), declaration);
+        let pixel = self.declare_variable("[f32; 4]", "Role::Input", &pixel_name, Marks::word("position"));
+        format!("&{attachment}::at(&*{target}, *{pixel})")
+    }
+
+    fn declare_variable(&mut self, ty: &str, role: &str, name: &str, marks: Marks) -> String {
+        self.declare(&format!("*mut {ty}"), Declaration { name, role: Some(role), marks, ..Declaration::default() })
+    }
+
+    /// Returns the name that the function around the user's has for it.
+    fn declare(&mut self, ty: &str, declaration: Declaration) -> String {
+        self.records.push(declaration.record(self.support));
         let name = format!("__argument{}", self.declarations.len());
         self.declarations.push(format!("{name}: {ty}"));
         name
     }
 
-    pub fn into_tokens(self) -> TokenStream {
-        let Self { function, support, name, subgroup_size, .. } = &self;
-        let (declarations, arguments) = (self.declarations.join(","), self.arguments.join(","));
-        let (has_size, records) = (u32::from(self.size.is_some()), self.records.join(","));
+    pub fn into_tokens(mut self) -> TokenStream {
+        let function = self.function;
+        let mut call = format!("{}({})", function.name, self.arguments.join(","));
+        if let Some((ty, _)) = &function.result {
+            call = format!("{}.write({call})", self.declare_variable(ty, "Role::Output", "result", Marks::default()));
+        }
+        let Self { support, stage, name, subgroup_size, tests_depth_early, is_positional, .. } = &self;
+        let (declarations, records) = (self.declarations.join(","), self.records.join(","));
+        let has_size = u32::from(self.size.is_some());
         let size = self.size.as_ref().map_or("0; 3".into(), |size| format!("({}) as u32", size.join(") as u32, (")));
-        let user = &function.name;
         let mut code = function.item.clone();
-        code.extend(tokens(&format!(
-            "{support}::on_device! {{
-                #[allow(improper_ctypes_definitions, non_upper_case_globals, unused_imports, unused_parens, unsafe_code)]
-                const _: () = {{
-                    unsafe extern \"C\" fn __entry({declarations}) {{ unsafe {{ {user}({arguments}) }} }}
-                    #[used]
-                    #[link_section = \".unpoint.kernels\"]
-                    static __KERNEL: {support}::Kernel = {support}::Kernel {{
-                        function: __entry as *const (),
-                        name: {support}::span({name}.as_bytes()),
-                        module: {support}::span(module_path!().as_bytes()),
-                        parameters: {support}::span(&const {{ [{records}] }}),
-                        has_size: {has_size},
-                        size: [{size}],
-                        subgroup_size: {subgroup_size},
-                    }};
-                }};
-            }}"
-        )));
+        code.extend(on_device(
+            support,
+            &format!(
+                "unsafe extern \"C\" fn __entry({declarations}) {{ unsafe {{ {call} }} }}
+                #[used]
+                #[link_section = \".unpoint.kernels\"]
+                static __KERNEL: {support}::Kernel = {support}::Kernel {{
+                    function: __entry as *const (),
+                    name: {support}::span({name}.as_bytes()),
+                    module: {support}::span(module_path!().as_bytes()),
+                    parameters: {support}::span(&const {{ [{records}] }}),
+                    has_size: {has_size},
+                    size: [{size}],
+                    subgroup_size: {subgroup_size},
+                    stage: {support}::Stage::{stage:?},
+                    tests_depth_early: {tests_depth_early},
+                    is_positional: {is_positional},
+                }};"
+            ),
+        ));
         code
     }
+}
+
+/// Puts items where only the compiler sees them.
+pub fn on_device(support: &str, items: &str) -> TokenStream {
+    tokens(&format!(
+        "{support}::on_device! {{
+            #[allow(improper_ctypes_definitions, non_upper_case_globals, unused_imports, unused_parens, unsafe_code)]
+            const _: () = {{ {items} }};
+        }}"
+    ))
 }

@@ -33,25 +33,38 @@ fn format_named(name: &str) -> Option<Format> {
     })
 }
 
-/// None for what a compute shader cannot have.
+const MULTISAMPLED: u32 = 7;
+
+/// None for what is not supported.
 fn image_type(description: &[Setting]) -> Option<String> {
     let value = |name: &str| {
         description.iter().find(|setting| setting.name.to_lowercase() == name).map(|s| s.value.to_string())
     };
     let flag = |name: &str| value(name).map(|text| text != "false");
-    let (_, alone, array) = SHAPES.iter().find(|(name, ..)| value(name).is_some())?;
-    let shape = if flag("arrayed") == Some(true) { (*array)? } else { *alone };
     let Format { name, channel, components } = match value("format").filter(|name| name != "unknown") {
         Some(name) => format_named(&name)?,
         None => {
             Format { name: "".into(), channel: value("type")?, components: value("components").unwrap_or("4".into()) }
         }
     };
-    let usage = if flag("sampled").unwrap_or(name.is_empty()) { 0 } else { 3 };
     let module = "::spirv_std::image";
     let texel = if flag("depth") == Some(true) { format!("{module}::Depth") } else { channel };
-    (flag("multisampled") != Some(true))
-        .then(|| format!("{module}::Image<{texel}, {shape}, {usage}, {{ {module}::format({name:?}) }}, {components}>"))
+    let (is_array, is_multisampled) = (flag("arrayed") == Some(true), flag("multisampled") == Some(true));
+    if value("subpass").is_some() {
+        return (!is_array && !is_multisampled).then(|| format!("{module}::SubpassImage<{texel}, {components}>"));
+    }
+
+    let is_sampled = flag("sampled").unwrap_or(name.is_empty());
+    let &(shape_name, alone, array) = SHAPES.iter().find(|(name, ..)| value(name).is_some())?;
+    let shape = match (is_multisampled, is_array) {
+        (false, false) => alone,
+        (false, true) => array?,
+        (true, false) if shape_name == "2d" && is_sampled => MULTISAMPLED,
+        (true, _) => return None,
+    };
+    // Vulkan does not hold a sampled image to the format in its type, so that is no promise about what gets bound.
+    let (usage, name) = if is_sampled { (0, "") } else { (3, name.as_str()) };
+    Some(format!("{module}::Image<{texel}, {shape}, {usage}, {{ {module}::format({name:?}) }}, {components}>"))
 }
 
 pub fn expand(description: TokenStream) -> Result<TokenStream> {

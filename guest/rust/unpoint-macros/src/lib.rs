@@ -4,12 +4,16 @@
 
 mod entry;
 mod image;
+mod marks;
 mod rust_gpu;
+mod stage;
 mod syntax;
 
-use entry::{Entry, Source};
+use entry::{Entry, Source, Stage};
 use proc_macro::TokenStream;
 use syntax::{settings, Error, Function, Parameter, Result};
+
+const SUPPORT: &str = "::unpoint::entry";
 
 /// Marks a function as an entry point: `#[kernel]` or `#[kernel(workgroup_size(X, Y, Z))]`. With `subgroup_size(N)`,
 /// its subgroups have `N` lanes on any device.
@@ -26,7 +30,44 @@ pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
     expand_kernel(arguments, item).unwrap_or_else(Error::into_tokens)
 }
 
-/// Marks an entry point as rust-gpu does. Those of other stages than `compute` are left out.
+/// Marks a function as a vertex stage. Its result is its outputs; four floats alone are the position.
+///
+/// A parameter with `#[input]`, or with a mark that [`Interface`] lists, is an input. The others are as for [`macro@kernel`].
+#[proc_macro_attribute]
+pub fn vertex(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    stage::expand(Stage::Vertex, arguments, item).unwrap_or_else(Error::into_tokens)
+}
+
+/// Marks a function as a fragment stage: `#[fragment]` or `#[fragment(early_depth_tests)]`. Its parameters are as for
+/// [`macro@vertex`], and its result is what it draws.
+#[proc_macro_attribute]
+pub fn fragment(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    stage::expand(Stage::Fragment, arguments, item).unwrap_or_else(Error::into_tokens)
+}
+
+/// The marks are listed once, for the derive that declares them and for the attributes that look for them.
+macro_rules! derive_with_marks {
+    ($(#[$doc:meta])* $($mark:ident)*) => {
+        const MARKS: &[&str] = &[$(stringify!($mark)),*];
+
+        $(#[$doc])*
+        $(#[doc = concat!("`#[", stringify!($mark), "]`")])*
+        #[proc_macro_derive(Interface, attributes($($mark),*))]
+        pub fn derive_interface(item: TokenStream) -> TokenStream {
+            stage::derive(item).unwrap_or_else(Error::into_tokens)
+        }
+    };
+}
+
+derive_with_marks! {
+    /// Makes each field of a struct an input or output of its own, and lets it have marks. The first two of these take
+    /// a number, as in `#[location(2)]`:
+    location blend_source flat no_perspective centroid per_sample invariant
+    position vertex_index instance_index base_vertex base_instance draw_index view_index point_size clip_distance
+    cull_distance layer viewport_index front_facing point_coord primitive_index sample_index sample_mask depth
+}
+
+/// Marks an entry point as rust-gpu does. Those of other stages than `compute`, `vertex` and `fragment` are left out.
 #[proc_macro_attribute]
 pub fn spirv(arguments: TokenStream, item: TokenStream) -> TokenStream {
     rust_gpu::expand(arguments, item).unwrap_or_else(Error::into_tokens)
@@ -40,8 +81,9 @@ pub fn Image(description: TokenStream) -> TokenStream {
 }
 
 fn expand_kernel(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    let function = Function::parse(item, "workgroup")?;
-    let mut entry = Entry::new(&function, "::unpoint::entry");
+    let function = Function::parse(item, |name| name == "workgroup")?;
+    function.refuse_result()?;
+    let mut entry = Entry::new(&function, SUPPORT, Stage::Compute);
     for setting in settings(arguments)? {
         match setting.name.as_str() {
             "workgroup_size" => entry.set_size(&setting)?,
@@ -56,7 +98,7 @@ fn expand_kernel(arguments: TokenStream, item: TokenStream) -> Result<TokenStrea
 }
 
 fn source_of(parameter: &Parameter) -> Source {
-    match (&parameter.attribute, &parameter.reference) {
+    match (parameter.attributes.first(), &parameter.reference) {
         (Some(_), _) => Source::Workgroup,
         (None, Some(_)) => Source::Storage(None),
         (None, None) => Source::Value,

@@ -1,6 +1,7 @@
 //! The `#[spirv(..)]` attribute of rust-gpu.
 
-use crate::entry::{Entry, Source};
+use crate::entry::{Entry, Source, Stage};
+use crate::marks::Marks;
 use crate::syntax::{settings, Error, Function, Parameter, Result, Setting};
 use proc_macro::{Span, TokenStream};
 
@@ -22,9 +23,39 @@ const BUILT_INS: [(&str, &str); 15] = [
     ("subgroup_lt_mask", "entry::lanes(0, entry::subgroup::lane())"),
 ];
 
-const OTHER_STAGES: [&str; 15] = [
-    "vertex",
-    "fragment",
+/// Marks of inputs and outputs that `#[derive(Interface)]` spells alike.
+const SAME_MARKS: [&str; 17] = [
+    "flat",
+    "invariant",
+    "position",
+    "vertex_index",
+    "instance_index",
+    "base_vertex",
+    "base_instance",
+    "draw_index",
+    "view_index",
+    "point_size",
+    "clip_distance",
+    "cull_distance",
+    "layer",
+    "viewport_index",
+    "front_facing",
+    "point_coord",
+    "sample_mask",
+];
+
+const RENAMED_MARKS: [(&str, &str); 4] = [
+    ("frag_coord", "position"),
+    ("frag_depth", "depth"),
+    ("primitive_id", "primitive_index"),
+    ("sample_id", "sample_index"),
+];
+
+/// What holds anyway, and promises about the depth that change no result.
+const NEUTRAL_MODES: [&str; 5] =
+    ["origin_upper_left", "depth_replacing", "depth_greater", "depth_less", "depth_unchanged"];
+
+const OTHER_STAGES: [&str; 13] = [
     "geometry",
     "tessellation_control",
     "tessellation_evaluation",
@@ -45,19 +76,43 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
     if arguments.iter().any(|stage| OTHER_STAGES.contains(&stage.name.as_str())) {
         return Ok(TokenStream::new());
     }
-    let expected = || Error::new(Span::call_site(), "expected `#[spirv(compute(threads(..)))]`");
-    let stage = settings(find(&arguments, "compute").ok_or_else(expected)?.value.clone())?;
+    let stages = [("compute", Stage::Compute), ("vertex", Stage::Vertex), ("fragment", Stage::Fragment)];
+    let (setting, stage) = stages
+        .into_iter()
+        .find_map(|(name, stage)| Some((find(&arguments, name)?, stage)))
+        .ok_or_else(|| Error::new(Span::call_site(), "expected `compute(threads(..))`, `vertex` or `fragment`"))?;
+    let modes = settings(setting.value.clone())?;
+    if stage == Stage::Compute && find(&modes, "threads").is_none() {
+        return Err(Error::new(setting.span, "expected `#[spirv(compute(threads(..)))]`"));
+    }
 
-    let function = Function::parse(item, "spirv")?;
-    let mut entry = Entry::new(&function, "::spirv_std::entry");
-    entry.set_size(find(&stage, "threads").ok_or_else(expected)?)?;
-    if let Some(name) = value_of(&stage, "entry_point_name") {
-        entry.name = name;
+    let function = Function::parse(item, |name| name == "spirv")?;
+    function.refuse_result()?;
+    let mut entry = Entry::new(&function, "::spirv_std::entry", stage);
+    entry.is_positional = true;
+    for mode in &modes {
+        apply_mode(&mut entry, stage, mode)?;
     }
     for parameter in &function.parameters {
-        entry.add(parameter, source_of(parameter)?)?;
+        entry.add(parameter, source_of(parameter, stage)?)?;
     }
     Ok(entry.into_tokens())
+}
+
+fn apply_mode(entry: &mut Entry, stage: Stage, mode: &Setting) -> Result<()> {
+    match (stage, mode.name.as_str()) {
+        (_, "entry_point_name") => entry.name = mode.value.to_string(),
+        (Stage::Compute, "threads") => entry.set_size(mode)?,
+        (Stage::Fragment, "early_fragment_tests") => entry.tests_depth_early = true,
+        (Stage::Fragment, name) if NEUTRAL_MODES.contains(&name) => {}
+        _ => return Err(unsupported(mode, stage)),
+    }
+    Ok(())
+}
+
+fn unsupported(setting: &Setting, stage: Stage) -> Error {
+    let stage = format!("{stage:?}").to_lowercase();
+    Error::new(setting.span, format!("`{}` is not supported in a {stage} shader", setting.name))
 }
 
 fn find<'a>(settings: &'a [Setting], name: &str) -> Option<&'a Setting> {
@@ -68,27 +123,54 @@ fn value_of(settings: &[Setting], name: &str) -> Option<String> {
     find(settings, name).map(|setting| setting.value.to_string())
 }
 
-fn source_of(parameter: &Parameter) -> Result<Source> {
-    let attribute = settings(parameter.attribute.clone().unwrap_or_default())?;
+fn source_of(parameter: &Parameter, stage: Stage) -> Result<Source> {
+    let mut attribute = Vec::new();
+    for part in &parameter.attributes {
+        attribute.extend(settings(part.value.clone())?);
+    }
     let set = value_of(&attribute, "descriptor_set").unwrap_or_else(|| "0".into());
     let binding = value_of(&attribute, "binding").map(|binding| (set, binding));
-    let Some(kind) = attribute.iter().find(|setting| !["descriptor_set", "binding"].contains(&setting.name.as_str()))
-    else {
+    attribute.retain(|setting| !["descriptor_set", "binding"].contains(&setting.name.as_str()));
+    let Some(kind) = attribute.first() else {
         let message = "expected a built-in, a buffer, a binding, push constants or workgroup memory";
-        return binding.map(|binding| Source::Handle(Some(binding))).ok_or_else(|| Error::new(parameter.span, message));
+        return match (binding, stage) {
+            (None, Stage::Compute) => Err(Error::new(parameter.span, message)),
+            (None, _) => stage_variable(parameter, &attribute, stage),
+            (binding, _) => Ok(Source::Handle(binding)),
+        };
     };
     match kind.name.as_str() {
         "storage_buffer" => Ok(Source::Storage(binding)),
         "uniform" => Ok(Source::Uniform(binding)),
         "uniform_constant" => Ok(Source::Handle(binding)),
+        "input_attachment_index" if stage == Stage::Fragment => Ok(Source::Attachment(binding, kind.value.to_string())),
         "push_constant" => Ok(Source::PushConstant),
         "workgroup" => Ok(Source::Workgroup),
         "spec_constant" => specialization_constant(kind),
+        _ if stage != Stage::Compute => stage_variable(parameter, &attribute, stage),
         name => match BUILT_INS.iter().find(|(built_in, _)| *built_in == name) {
             Some((_, value)) => Ok(Source::Computed(value.to_string())),
-            None => Err(Error::new(kind.span, format!("`{name}` is not supported in a compute shader"))),
+            None => Err(unsupported(kind, stage)),
         },
     }
+}
+
+/// An output if it can be written, and otherwise an input.
+fn stage_variable(parameter: &Parameter, attribute: &[Setting], stage: Stage) -> Result<Source> {
+    let mut marks = Marks::default();
+    for setting in attribute {
+        match setting.name.as_str() {
+            "input" | "output" => {}
+            "location" => marks.location = Some(setting.value.to_string()),
+            name if SAME_MARKS.contains(&name) => marks.words.push(name.into()),
+            name => match RENAMED_MARKS.iter().find(|(theirs, _)| *theirs == name) {
+                Some((_, ours)) => marks.words.push(ours.to_string()),
+                None => return Err(unsupported(setting, stage)),
+            },
+        }
+    }
+    let is_output = parameter.reference.as_ref().is_some_and(|reference| reference.borrow == "&mut");
+    Ok(if is_output { Source::Output(marks) } else { Source::Input(marks) })
 }
 
 fn specialization_constant(setting: &Setting) -> Result<Source> {

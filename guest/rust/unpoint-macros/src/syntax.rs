@@ -1,4 +1,4 @@
-//! Just enough parsing to take a function's signature and an attribute's arguments apart.
+//! Just enough parsing to take a function's signature, a struct's fields and an attribute's arguments apart.
 
 use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
 
@@ -105,27 +105,31 @@ impl Reference {
     }
 }
 
+/// Whether an attribute's name is one that the macro consumes.
+pub type IsOurs = fn(&str) -> bool;
+
+/// Of a function; or a field of a struct, which is written in the same way.
 pub struct Parameter {
     /// Empty if the pattern is more than a name.
     pub name: String,
     pub ty: String,
     pub reference: Option<Reference>,
-    /// The arguments of the attribute that is ours, if it has that.
-    pub attribute: Option<TokenStream>,
+    /// Those that are ours.
+    pub attributes: Vec<Setting>,
     pub span: Span,
 }
 
 impl Parameter {
-    /// Appends the parameter to `kept`, without our attribute.
-    fn parse(mut rest: &[TokenTree], ours: &str, kept: &mut TokenStream) -> Result<Self> {
+    /// Appends the parameter to `kept`, without our attributes.
+    fn parse(mut rest: &[TokenTree], is_ours: IsOurs, kept: &mut TokenStream) -> Result<Self> {
         let span = rest[0].span();
-        let mut attribute = None;
+        let mut attributes = Vec::new();
         while let [hash, TokenTree::Group(group), after @ ..] = rest {
             if !is_punct(hash, '#') {
                 break;
             }
             match settings(group.stream()).ok().and_then(|mut parsed| parsed.pop()) {
-                Some(setting) if setting.name == ours => attribute = Some(setting.value),
+                Some(setting) if is_ours(&setting.name) => attributes.push(setting),
                 _ => kept.extend(rest[..2].iter().cloned()),
             }
             rest = after;
@@ -141,38 +145,63 @@ impl Parameter {
             _ => String::new(),
         };
         let ty = &rest[colon + 1..];
-        Ok(Self { name, ty: text(ty), reference: Reference::parse(ty), attribute, span })
+        Ok(Self { name, ty: text(ty), reference: Reference::parse(ty), attributes, span })
+    }
+
+    fn parse_all(list: &Group, is_ours: IsOurs, kept: &mut TokenStream) -> Result<Vec<Self>> {
+        split_at_commas(list.stream(), true).iter().map(|tokens| Self::parse(tokens, is_ours, kept)).collect()
     }
 }
 
 pub struct Function {
     pub name: String,
     pub parameters: Vec<Parameter>,
+    /// The type that it returns, and where that stands.
+    pub result: Option<(String, Span)>,
     /// The whole item, without our attributes.
     pub item: TokenStream,
 }
 
 impl Function {
-    /// `ours` names the attribute that parameters may have.
-    pub fn parse(item: TokenStream, ours: &str) -> Result<Self> {
+    pub fn parse(item: TokenStream, is_ours: IsOurs) -> Result<Self> {
         let mut item = Vec::from_iter(item);
         let start = item.iter().position(|token| is_word(token, "fn"));
         let start = start.ok_or_else(|| Error::new(Span::call_site(), "only a function can be an entry point"))?;
-        let [name, TokenTree::Group(list), after, ..] = &item[start + 1..] else {
+        let [name, TokenTree::Group(list), after @ .., _body] = &item[start + 1..] else {
             return Err(Error::new(item[start + 1].span(), "an entry point cannot be generic"));
         };
-        if is_punct(after, '-') {
-            return Err(Error::new(after.span(), "an entry point cannot return a value"));
-        }
+        let result = match after {
+            [minus, _, ty @ ..] if is_punct(minus, '-') => Some((text(ty), minus.span())),
+            _ => None,
+        };
 
         let mut kept = TokenStream::new();
-        let declarations = split_at_commas(list.stream(), true);
-        let parameters = declarations.iter().map(|tokens| Parameter::parse(tokens, ours, &mut kept));
-        let parameters = parameters.collect::<Result<_>>()?;
+        let parameters = Parameter::parse_all(list, is_ours, &mut kept)?;
         let name = name.to_string();
         let mut plain_list = Group::new(Delimiter::Parenthesis, kept);
         plain_list.set_span(list.span());
         item[start + 2] = plain_list.into();
-        Ok(Self { name, parameters, item: item.into_iter().collect() })
+        Ok(Self { name, parameters, result, item: item.into_iter().collect() })
+    }
+
+    pub fn refuse_result(&self) -> Result<()> {
+        self.result.as_ref().map_or(Ok(()), |(_, span)| Err(Error::new(*span, "an entry point cannot return a value")))
+    }
+}
+
+pub struct Struct {
+    pub name: String,
+    pub fields: Vec<Parameter>,
+}
+
+impl Struct {
+    pub fn parse(item: TokenStream, is_ours: IsOurs) -> Result<Self> {
+        match &Vec::from_iter(item)[..] {
+            [.., keyword, name, TokenTree::Group(list)] if is_word(keyword, "struct") => Ok(Self {
+                name: name.to_string(),
+                fields: Parameter::parse_all(list, is_ours, &mut TokenStream::new())?,
+            }),
+            _ => Err(Error::new(Span::call_site(), "expected a struct that has named fields and is not generic")),
+        }
     }
 }

@@ -1,9 +1,11 @@
-//! Runs kernels on the CPU, as in `cargo test`.
+//! Runs kernels and stages on the CPU, as in `cargo test`.
 
+pub(crate) mod fragment;
 pub(crate) mod lanes;
 mod workgroup;
 
 use crate::Dim3;
+pub use fragment::shade;
 use std::cell::RefCell;
 use std::sync::Arc;
 use workgroup::Workgroup;
@@ -88,6 +90,7 @@ impl Invocation {
 }
 
 pub(crate) mod current {
+    pub(crate) use super::fragment;
     use super::{Arc, Invocation, Workgroup, CURRENT};
 
     fn with<T>(read: impl FnOnce(&Invocation) -> T) -> T {

@@ -17,6 +17,16 @@ unsafe extern "C" {
     pub safe fn barrier();
 }
 
+/// Those of <unpoint/stage.h>.
+pub mod fragment {
+    unsafe extern "C" {
+        #[link_name = "unpoint_discard"]
+        pub safe fn discard();
+        #[link_name = "unpoint_terminate"]
+        pub safe fn terminate() -> !;
+    }
+}
+
 /// Those of <unpoint/subgroup.h>.
 pub mod lanes {
     unsafe extern "C" {

@@ -1,7 +1,7 @@
-//! What the attributes expand to. The compiler reads these records by their layout, in src/front/rust/signatures.cpp.
+//! What the attributes expand to. The compiler reads these records by their layout, in src/front/rust.
 #![allow(clippy::missing_safety_doc)]
 
-use core::{cell::UnsafeCell, mem::MaybeUninit};
+use core::{cell::UnsafeCell, marker::PhantomData, mem::MaybeUninit};
 
 /// Keeps its items only when Unpoint compiles them, so that no user's crate has to declare the `cfg`.
 #[cfg(unpoint)]
@@ -33,18 +33,55 @@ pub enum Role {
     Plain,
     Uniform,
     PushConstant,
+    /// It points to what holds some of a stage's inputs.
+    Input,
+    Output,
+    /// It points to a [`Combined`].
+    Combined,
+    /// It stands for an array of bindings, which the compiler refuses.
+    Bindings,
 }
 
-/// In place of a binding's number: the compiler chooses.
-pub const ANY_BINDING: u32 = u32::MAX;
+#[repr(u32)]
+pub enum Stage {
+    Compute,
+    Vertex,
+    Fragment,
+}
+
+/// In place of a number that the source does not give.
+pub const UNSPECIFIED: u32 = u32::MAX;
+
+#[repr(C)]
+pub struct Marks {
+    pub name: Span<u8>,
+    /// Those that take no number, as `#[derive(Interface)]` spells them, with spaces between.
+    pub words: Span<u8>,
+    pub location: u32,
+    pub blend_source: u32,
+}
+
+/// The marks of the fields of `T`. The compiler finds `T` in the debug information, wherever it is nested.
+#[repr(C)]
+pub struct Fields<T>(Span<Marks>, PhantomData<T>);
+
+// SAFETY: it points only to constants.
+unsafe impl<T> Sync for Fields<T> {}
+
+impl<T> Fields<T> {
+    pub const fn new(marks: &'static [Marks]) -> Self {
+        Self(span(marks), PhantomData)
+    }
+}
 
 #[repr(C)]
 pub struct Parameter {
-    pub name: Span<u8>,
+    pub marks: Marks,
     pub spelling: Span<u8>,
     pub role: Role,
     pub set: u32,
     pub binding: u32,
+    pub attachment: u32,
 }
 
 #[repr(C)]
@@ -57,6 +94,10 @@ pub struct Kernel {
     pub size: [u32; 3],
     /// 0 if any will do.
     pub subgroup_size: u32,
+    pub stage: Stage,
+    pub tests_depth_early: bool,
+    /// Inputs and outputs take their locations in order, by rust-gpu's rules.
+    pub is_positional: bool,
 }
 
 // SAFETY: it points only to constants.
@@ -87,10 +128,33 @@ impl<T> Buffer for [T] {
 }
 
 /// A value that stands for a texture or sampler, as rust-gpu's images do.
-#[diagnostic::on_unimplemented(message = "`{Self}` is no image or sampler that a compute shader can take")]
+#[diagnostic::on_unimplemented(message = "`{Self}` is no image or sampler that Unpoint can bind")]
 pub trait Handle {
     type Target: 'static;
+    const ROLE: Role = Role::Plain;
     fn of(target: &'static Self::Target) -> Self;
+}
+
+impl<T: Handle, const N: usize> Handle for [T; N] {
+    type Target = u32;
+    const ROLE: Role = Role::Bindings;
+    fn of(_: &'static u32) -> Self {
+        unreachable!("no entry point with an array of bindings is compiled")
+    }
+}
+
+/// A texture and a sampler that the host binds as one.
+#[repr(C)]
+pub struct Combined<T: 'static> {
+    pub texture: &'static T,
+    pub sampler: &'static crate::texture::Sampler,
+}
+
+/// A value that stands for the input of a subpass, at the position of one fragment.
+#[diagnostic::on_unimplemented(message = "`{Self}` is no input attachment that Unpoint can bind")]
+pub trait Attachment {
+    type Target: 'static;
+    fn at(target: &'static Self::Target, position: [f32; 4]) -> Self;
 }
 
 #[repr(transparent)]

@@ -1,4 +1,4 @@
-//! What a Rust kernel sees of the GPU.
+//! What a Rust kernel, or a vertex or fragment [`stage`], sees of the GPU.
 //!
 //! ```
 //! use unpoint::prelude::*;
@@ -28,6 +28,7 @@ mod device;
 pub mod entry;
 mod float;
 mod shared;
+pub mod stage;
 pub mod subgroup;
 pub mod texture;
 
@@ -39,12 +40,12 @@ use device as backend;
 pub use derivative::Differentiable;
 pub use float::Float;
 pub use shared::Shared;
-pub use unpoint_macros::kernel;
+pub use unpoint_macros::{fragment, kernel, vertex, Interface};
 
-/// All that a typical kernel needs.
+/// All that a typical shader needs.
 pub mod prelude {
     pub use crate::{barrier, global_id, global_size, group_count, group_id, group_size, local_id, local_index};
-    pub use crate::{kernel, subgroup, Differentiable, Dim3, Float, Shared};
+    pub use crate::{fragment, kernel, stage, subgroup, vertex, Differentiable, Dim3, Float, Interface, Shared};
 }
 
 /// An id or a size in three dimensions.

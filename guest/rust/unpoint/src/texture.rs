@@ -21,7 +21,7 @@ mod symbols;
 
 pub use symbols::Texel;
 
-/// The shapes, in the order of the compiler's `Dimension`.
+/// The shapes, in the order of the compiler's `Dimension` but for the last.
 #[allow(missing_docs)]
 pub mod shape {
     pub const D1: u32 = 0;
@@ -31,6 +31,8 @@ pub mod shape {
     pub const D3: u32 = 4;
     pub const CUBE: u32 = 5;
     pub const CUBE_ARRAY: u32 = 6;
+    /// It is only read, and a read names a sample in place of a level.
+    pub const D2_MULTISAMPLED: u32 = 7;
 }
 
 /// The use of a texture that is sampled and read.
@@ -78,6 +80,7 @@ shapes! {
     Texture3d = D3;
     TextureCube = CUBE;
     TextureCubeArray = CUBE_ARRAY;
+    Texture2dMultisampled = D2_MULTISAMPLED;
 }
 
 /// A parameter of the kernel, or a constant. It has the layout of `unpoint_sampler` in `<unpoint/texture.h>`.
@@ -131,7 +134,7 @@ fn padded<T: Copy + Default, const N: usize>(lanes: [T; N]) -> [T; 4] {
 // Always inlined, so that each access names its own texture even under `-O0`.
 impl<T: Texel, const SHAPE: u32, const USE: u32, const FORMAT: u128> Texture<T, SHAPE, USE, FORMAT> {
     /// Which coordinate is the layer, if there are layers.
-    const LAYER: usize = [1, 1, 2, 2, 3, 3, 3][SHAPE as usize];
+    const LAYER: usize = [1, 1, 2, 2, 3, 3, 3, 2][SHAPE as usize];
 
     #[inline(always)]
     fn handle(&self) -> symbols::Handle {
@@ -156,7 +159,7 @@ impl<T: Texel, const SHAPE: u32, const USE: u32, const FORMAT: u128> Texture<T, 
         symbols::unpoint_texture_layers(self.handle())
     }
 
-    /// How many levels it has.
+    /// How many levels it has, or how many samples if it is multisampled.
     #[inline(always)]
     pub fn levels(&self) -> u32 {
         symbols::unpoint_texture_levels(self.handle())
@@ -180,6 +183,18 @@ impl<T: Texel, const SHAPE: u32, const USE: u32, const FORMAT: u128> Texture<T, 
     #[inline(always)]
     pub fn sample<const N: usize>(&self, sampler: &Sampler, at: [f32; N], level: f32) -> [T::Channel; 4] {
         self.sample_offset(sampler, at, level, [0])
+    }
+
+    /// Samples at the level that suits how the place changes between pixels; outside a fragment stage, at level 0.
+    #[inline(always)]
+    pub fn sample_implicit<const N: usize>(&self, sampler: &Sampler, at: [f32; N]) -> [T::Channel; 4] {
+        self.sample_bias(sampler, at, 0.0)
+    }
+
+    /// Adds to the level of [`sample_implicit`](Self::sample_implicit).
+    #[inline(always)]
+    pub fn sample_bias<const N: usize>(&self, sampler: &Sampler, at: [f32; N], bias: f32) -> [T::Channel; 4] {
+        T::sample_bias(&self.place(sampler, padded(at), [0; 4]), bias)
     }
 
     /// Samples some texels away.
@@ -212,10 +227,16 @@ impl<T: Texel, const SHAPE: u32, const USE: u32, const FORMAT: u128> Texture<T, 
         T::gather(&self.place(sampler, padded(at), [0; 4]), channel)
     }
 
-    /// How much of the filtered depths passes the sampler's comparison.
+    /// How much of the filtered depths of level 0 passes the sampler's comparison.
     #[inline(always)]
     pub fn sample_compare<const N: usize>(&self, sampler: &Sampler, at: [f32; N], reference: f32) -> f32 {
         symbols::sample_compare(&self.place(sampler, padded(at), [0; 4]), reference)
+    }
+
+    /// The same at the level of [`sample_implicit`](Self::sample_implicit).
+    #[inline(always)]
+    pub fn sample_compare_implicit<const N: usize>(&self, sampler: &Sampler, at: [f32; N], reference: f32) -> f32 {
+        symbols::sample_compare_implicit(&self.place(sampler, padded(at), [0; 4]), reference)
     }
 
     /// Whether each of the depths that [`gather`](Self::gather) gives passes it.

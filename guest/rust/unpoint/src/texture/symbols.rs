@@ -53,6 +53,11 @@ pub fn sample_compare(place: &Place, reference: f32) -> f32 {
 }
 
 #[inline(always)]
+pub fn sample_compare_implicit(place: &Place, reference: f32) -> f32 {
+    at_place!(unpoint_by_address_sample_compare_implicit(place, reference: f32) -> f32)
+}
+
+#[inline(always)]
 pub fn gather_compare(place: &Place, reference: f32) -> [f32; 4] {
     at_place!(unpoint_by_address_gather_compare(place, reference: f32) -> [f32; 4])
 }
@@ -69,13 +74,16 @@ pub trait Texel {
     #[doc(hidden)]
     fn sample(place: &Place, level: f32) -> [Self::Channel; 4];
     #[doc(hidden)]
+    fn sample_bias(place: &Place, bias: f32) -> [Self::Channel; 4];
+    #[doc(hidden)]
     fn sample_gradient(place: &Place, along_x: &[f32; 4], along_y: &[f32; 4]) -> [Self::Channel; 4];
     #[doc(hidden)]
     fn gather(place: &Place, channel: u32) -> [Self::Channel; 4];
 }
 
 macro_rules! texels {
-    ($($texel:ty),* => $channel:ty, [$read:ident, $write:ident, $sample:ident, $gradient:ident, $gather:ident]) => {$(
+    ($($texel:ty),* => $channel:ty,
+     [$read:ident, $write:ident, $sample:ident, $bias:ident, $gradient:ident, $gather:ident]) => {$(
         impl Texel for $texel {
             type Channel = $channel;
 
@@ -99,6 +107,11 @@ macro_rules! texels {
             }
 
             #[inline(always)]
+            fn sample_bias(place: &Place, bias: f32) -> [$channel; 4] {
+                at_place!($bias(place, bias: f32) -> [$channel; 4])
+            }
+
+            #[inline(always)]
             fn sample_gradient(place: &Place, along_x: &[f32; 4], along_y: &[f32; 4]) -> [$channel; 4] {
                 at_place!($gradient(place, along_x: &[f32; 4], along_y: &[f32; 4]) -> [$channel; 4])
             }
@@ -113,13 +126,13 @@ macro_rules! texels {
 
 texels!(f32, Depth => f32, [
     unpoint_by_address_read_float, unpoint_by_address_write_float, unpoint_by_address_sample_float,
-    unpoint_by_address_sample_gradient_float, unpoint_by_address_gather_float
+    unpoint_by_address_sample_bias_float, unpoint_by_address_sample_gradient_float, unpoint_by_address_gather_float
 ]);
 texels!(i32 => i32, [
     unpoint_by_address_read_sint, unpoint_by_address_write_sint, unpoint_by_address_sample_sint,
-    unpoint_by_address_sample_gradient_sint, unpoint_by_address_gather_sint
+    unpoint_by_address_sample_bias_sint, unpoint_by_address_sample_gradient_sint, unpoint_by_address_gather_sint
 ]);
 texels!(u32 => u32, [
     unpoint_by_address_read_uint, unpoint_by_address_write_uint, unpoint_by_address_sample_uint,
-    unpoint_by_address_sample_gradient_uint, unpoint_by_address_gather_uint
+    unpoint_by_address_sample_bias_uint, unpoint_by_address_sample_gradient_uint, unpoint_by_address_gather_uint
 ]);
