@@ -21,7 +21,9 @@ Size3 groupsFor(const Launch &launch, const Size3 &workgroupSize) {
 } // namespace
 
 size_t ownerOfBuffer(const EntryPoint &entry, size_t argument) {
-  const std::optional<Binding> &binding = entry.arguments.at(argument).binding;
+  // A sampler may share the binding of a texture, but not its data.
+  if (entry.arguments.at(argument).kind != Argument::Kind::Buffer) return argument;
+  const std::optional<Binding> &binding = entry.arguments[argument].binding;
   for (size_t earlier = 0; binding && earlier < argument; ++earlier)
     if (entry.arguments[earlier].binding == binding) return earlier;
   return argument;
