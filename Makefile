@@ -2,12 +2,14 @@
 PRESET ?= release
 PREFIX ?= /usr/local
 SEEDS ?= 1 1000
+SCENE ?= cpp
 # More arguments for tests/compare.py or bench/bench.py, as in `make csmith SEEDS='1 50' WITH=--flags=-O0`.
 WITH ?=
 
 .PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases text-cases crates wgpu-example clean
 .PHONY: maths built-ins darktable hashcat subgroups mlx-answers pictures textures
 .PHONY: fit derivatives gradients
+.PHONY: scene drawing
 .PHONY: install packages test-packages stress
 .NOTPARALLEL:
 
@@ -29,6 +31,14 @@ fit: all
 	  --arg width=160 --arg height=90 --arg samples=128 --save image=build/target.png
 	build/unpoint-fit examples/fit/paint.cpp build/target.png build/fit.png
 	@echo "The fitted picture is in build/fit.png"
+
+scene: all
+	@scripts/setup.sh run
+	examples/scene/model.py build/scene
+	build/unpoint run examples/scene/scene.$(SCENE) -o build/scene.png --size 800,450 --cull back \
+	  --vertex-buffer build/scene/vertices.bin --indices build/scene/indices.bin --arg camera=2,3.6,6.5,1.778 \
+	  --arg tiles=build/scene/tiles.png --arg casters=build/scene/casters.bin --clear 0.775,0.837,0.906
+	@echo "The picture is in build/scene.png"
 
 install: all
 	cmake --install build --strip --prefix "$(PREFIX)"
@@ -79,8 +89,8 @@ pictures: test-programs
 	@scripts/setup.sh pictures
 	tests/compare.py pictures --target spirv --target wgsl --flags= --flags=--features=filter32 $(WITH)
 
-textures: test-programs
-	tests/compare.py textures $(addprefix --target ,spirv wgsl glsl hlsl msl) --flags= --flags=-O0 $(WITH)
+textures drawing: test-programs
+	tests/compare.py $@ $(addprefix --target ,spirv wgsl glsl hlsl msl) --flags= --flags=-O0 $(WITH)
 
 slow-cases: test-programs
 	tests/compare.py cases tests/cases/slow $(WITH)
