@@ -35,7 +35,7 @@ fit: all
 scene: all
 	@scripts/setup.sh run
 	examples/scene/model.py build/scene
-	build/unpoint run examples/scene/scene.$(SCENE) -o build/scene.png --size 800,450 --cull back \
+	build/unpoint run examples/scene/scene.$(SCENE) -o build/scene.png --size 640,360 --cull back \
 	  --vertex-buffer build/scene/vertices.bin --indices build/scene/indices.bin --arg camera=2,3.6,6.5,1.778 \
 	  --arg tiles=build/scene/tiles.png --arg casters=build/scene/casters.bin --clear 0.775,0.837,0.906
 	@echo "The picture is in build/scene.png"
