@@ -109,7 +109,7 @@ constexpr Step steps[] = {
     {.name = "lower-dynamic-allocas", .run = lowerDynamicAllocas, .gives = fixedAllocas},
     {.name = "expand-memory-intrinsics", .run = expandMemoryIntrinsics, .gives = noMemoryIntrinsics},
     {.name = "expand-atomics", .run = expandAtomics, .gives = wordAtomics},
-    {.name = "refuse-recursive-subgroups", .run = refuseRecursiveSubgroups, .needs = directCalls},
+    {.name = "refuse-recursive-meetings", .run = refuseRecursiveMeetings, .needs = directCalls},
     // While every function still has its own body, for the chain of calls in a message.
     {"report-unsupported", reportUnsupported},
     {.name = "remove-recursion", .run = removeRecursion, .needs = plainCalls, .gives = noRecursion},

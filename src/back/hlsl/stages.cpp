@@ -26,6 +26,11 @@ constexpr BuiltInSpelling builtInSpellings[] = {
     {Depth, "", "SV_Depth"},
 };
 
+/// Each element of an array takes a register, and Direct3D has two for distances. Slang knows only arrays.
+std::string declareDistances(uint32_t count, const std::string &name) {
+  return count <= 2 ? concat("float ", name, '[', count, ']') : concat("float", count, ' ', name);
+}
+
 class HlslStage final : public StageText {
 public:
   using StageText::StageText;
@@ -62,9 +67,7 @@ private:
 
   std::string declareBuiltIn(const StageVariable &variable, Port port, const std::string &name) const {
     const std::string typed =
-        isDistance(variable.builtIn)
-            ? variable.count == 1 ? concat("float ", name, "[1]") : concat("float", variable.count, ' ', name)
-            : concat(typeName(variable), ' ', name);
+        isDistance(variable.builtIn) ? declareDistances(variable.count, name) : concat(typeName(variable), ' ', name);
     return concat(variable.builtIn == PointSize ? "[[vk::builtin(\"PointSize\")]] " : "",
                   variable.isInvariant && !isInput(port) ? "precise " : "", typed, " : ", builtInName(variable, port));
   }

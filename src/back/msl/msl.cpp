@@ -38,6 +38,10 @@ uint unpoint_compare_exchange(Pointer atomic, uint expected, uint desired) {
   return found;
 })";
 
+std::string_view slotKind(const Variable &variable) {
+  return variable.space == Space::Texture ? "texture" : variable.space == Space::Sampler ? "sampler" : "buffer";
+}
+
 /// MSL has no mutable globals: the kernel declares or receives each one, and passes it to the functions that need it.
 class Msl final : public Language {
 public:
@@ -143,10 +147,6 @@ private:
                   coversStorage ? " | metal::mem_flags::mem_device" : "", ')');
   }
 
-  static std::string_view slotKind(const Variable &variable) {
-    return variable.space == Space::Texture ? "texture" : variable.space == Space::Sampler ? "sampler" : "buffer";
-  }
-
   static std::string_view addressSpace(const Variable &variable) {
     switch (variable.space) {
     case Space::Private: return "thread";
@@ -180,12 +180,29 @@ void checkBufferSlots(Job &job, const Symbols &symbols) {
   }
 }
 
+/// Metal has no sets.
+void checkDistinctSlots(Job &job, const Symbols &symbols) {
+  for (size_t index = 0; index < job.entries.size(); ++index) {
+    std::map<std::pair<std::string_view, uint32_t>, std::string_view> owners;
+    for (const VariableId id : symbols.reachOf(job.module.entries[index].function).globals) {
+      const Variable &variable = job.module.variables[id];
+      if (!isBound(variable)) continue;
+      const auto [owner, isFree] = owners.try_emplace({slotKind(variable), variable.binding.binding}, variable.name);
+      if (!isFree)
+        job.diagnostics.error(job.entries[index].position,
+                              concat('\'', owner->second, "' and '", variable.name, "' both have the binding ",
+                                     variable.binding.binding, ", and Metal has no sets to tell them apart"));
+    }
+  }
+}
+
 } // namespace
 
 std::string generate(Job &job) {
   lower(job, {{"uniform-loads", expandUniformLoads}});
   Msl language(job);
   checkBufferSlots(job, language.symbols);
+  checkDistinctSlots(job, language.symbols);
   checkTextures(job, language.symbols);
   checkStages(job);
   return job.diagnostics.failed() ? "" : write(language);

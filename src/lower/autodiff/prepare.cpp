@@ -130,7 +130,7 @@ void mergeReturns(Module &module) {
 bool isRemainderOfCopy(const Instruction &access) { return access.getMetadata(remainderMark) != nullptr; }
 
 void prepare(Module &module, Context &context, bool forReverse) {
-  for (PassFunction *pass : {dropAssumptions, lowerDynamicAllocas, refuseRecursiveSubgroups, removeRecursion})
+  for (PassFunction *pass : {dropAssumptions, lowerDynamicAllocas, refuseRecursiveMeetings, removeRecursion})
     pass(module, context);
   inlineAllCalls(module, context);
   if (context.diagnostics.failed()) return;

@@ -4,6 +4,7 @@
 #include "lower/analyses.h"
 #include "lower/calls/state_machine.h"
 #include "lower/growth/inlined_size.h"
+#include "lower/stages/derivatives.h"
 #include "lower/subgroups/convergence.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -21,8 +22,10 @@ constexpr uint64_t leastShared = 100;
 } // namespace
 
 bool shareCalls(Module &module, Context & /*context*/) {
-  // In one loop, lanes would meet at a subgroup operation whichever call they came from.
-  if (!isTooLargeInlined(module) || !convergingFunctions(module).empty()) return false;
+  // In one loop, lanes would meet at a subgroup operation whichever call they came from, and a quad would fall out of
+  // step.
+  if (!isTooLargeInlined(module) || !convergingFunctions(module).empty() || !derivingFunctions(module).empty())
+    return false;
   const std::vector<Function *> functions = ir::calleesFirst(module);
   const InlinedSizes sizes = inlinedSizes(functions);
   // A caller is larger than its callees, so these include the entry point and all between it and them.

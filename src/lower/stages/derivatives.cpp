@@ -14,7 +14,7 @@ SetVector<Function *> derivingFunctions(Module &module) {
   for (Function &function : module) {
     const std::optional<Primitive> primitive = primitiveOf(function);
     const std::optional<Op> op = primitive ? primitive->op : ir::operationOf(function);
-    if (op && derives(*op)) roots.push_back(&function);
+    if (op && derives(*op) && !function.use_empty()) roots.push_back(&function);
   }
   return ir::withCallers(roots);
 }

@@ -6,6 +6,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "ir/rejoin.h"
+#include "lower/stages/derivatives.h"
 #include "lower/subgroups/plan.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -23,6 +24,23 @@ bool deviceBarrierServes(const Context &context) {
   return traitsOf(context.options.target).hasSubgroupBarrier && !plan.usesMemory() && !mayBeLavapipe;
 }
 
+bool refuseRecursion(Module &module, const SetVector<Function *> &meeting, const ir::Unsupported &error) {
+  if (meeting.empty()) return false;
+  bool changed = false;
+  for (const ir::RecursiveCycle &cycle : ir::recursiveCycles(module)) {
+    Function *function = cycle.front();
+    if (!meeting.contains(function)) continue;
+    const auto isRecursive = [&](const Instruction &instruction) {
+      const auto *call = dyn_cast<CallInst>(&instruction);
+      return call && is_contained(cycle, call->getCalledFunction());
+    };
+    IRBuilder<> builder(&*find_if(instructions(*function), isRecursive));
+    ir::markUnsupported(builder, error);
+    changed = true;
+  }
+  return changed;
+}
+
 } // namespace
 
 SetVector<Function *> convergingFunctions(Module &module) {
@@ -33,23 +51,14 @@ SetVector<Function *> convergingFunctions(Module &module) {
   return ir::withCallers(operations);
 }
 
-bool refuseRecursiveSubgroups(Module &module, Context & /*context*/) {
-  const SetVector<Function *> converging = convergingFunctions(module);
-  if (converging.empty()) return false;
-  bool changed = false;
-  for (const ir::RecursiveCycle &cycle : ir::recursiveCycles(module)) {
-    Function *function = cycle.front();
-    if (!converging.contains(function)) continue;
-    const auto isRecursive = [&](const Instruction &instruction) {
-      const auto *call = dyn_cast<CallInst>(&instruction);
-      return call && is_contained(cycle, call->getCalledFunction());
-    };
-    IRBuilder<> builder(&*find_if(instructions(*function), isRecursive));
-    ir::markUnsupported(builder, {"a recursive function cannot use subgroup operations",
-                                  "use them before or after the recursion, or write it as a loop"});
-    changed = true;
-  }
-  return changed;
+bool refuseRecursiveMeetings(Module &module, Context & /*context*/) {
+  const bool exchanges = refuseRecursion(module, convergingFunctions(module),
+                                         {"a recursive function cannot use subgroup operations",
+                                          "use them before or after the recursion, or write it as a loop"});
+  return refuseRecursion(module, derivingFunctions(module),
+                         {"a recursive function cannot take derivatives, or sample at an implicit level",
+                          "take them before the recursion, or give the level"}) ||
+         exchanges;
 }
 
 bool settleSubgroups(Module &module, Context &context) {

@@ -10,9 +10,9 @@ namespace unpoint::lower {
 /// The operations at which lanes meet, and the functions that may reach one.
 llvm::SetVector<llvm::Function *> convergingFunctions(llvm::Module &module);
 
-/// Marks the subgroup operations under a recursive function as unsupported. Its calls become turns of one loop, in
-/// which lanes at different depths would meet.
-PassFunction refuseRecursiveSubgroups;
+/// Marks subgroup operations and derivatives under a recursive function as unsupported. Its calls become turns of one
+/// loop, in which lanes at different depths would meet.
+PassFunction refuseRecursiveMeetings;
 
 /// Needs final control flow. Drops the markers of turns.h, turns a subgroup's barrier into the workgroup's where the
 /// device has none that is wide enough, and tells the interface whether the code relies on the width of the device's

@@ -70,7 +70,7 @@ UNPOINT_FRAGMENT UNPOINT_EARLY_DEPTH_TESTS Targets samples(Varyings in, UNPOINT_
 // SPIRV-NOT: BaseInstance
 // SPIRV:     OpDecorate %factor Index 1
 
-// COMMON: float2 planes : SV_ClipDistance;
+// COMMON: float planes[2] : SV_ClipDistance;
 // COMMON: float4 factor : SV_Target1;
 // COMMON: [earlydepthstencil]
 // COMMON: float planes {{\[\[}}clip_distance]] [2];

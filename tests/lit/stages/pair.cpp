@@ -24,9 +24,9 @@ struct Vertex {
 };
 struct Varyings {
   UNPOINT_POSITION UNPOINT_INVARIANT float4 clip;
-  Vec2 uv;
+  UNPOINT_CENTROID Vec2 uv;
   int bone;
-  UNPOINT_NO_PERSPECTIVE UNPOINT_CENTROID float fog;
+  UNPOINT_NO_PERSPECTIVE float fog;
 };
 struct Targets {
   float4 color;
@@ -57,7 +57,7 @@ UNPOINT_FRAGMENT Targets shade(const Varyings in, UNPOINT_FRONT_FACING bool isFr
 // SPIRV-DAG: OpDecorate %bones Location 2
 // SPIRV-DAG: OpDecorate %clip Invariant
 // SPIRV-DAG: OpDecorate %fog NoPerspective
-// SPIRV-DAG: OpDecorate %fog Centroid
+// SPIRV-DAG: OpDecorate %uv_0 Centroid
 // SPIRV-DAG: BuiltIn FragCoord
 // SPIRV:     %bones = OpVariable %_ptr_Input_v2int Input
 // SPIRV:     OpImageSampleImplicitLod
@@ -68,8 +68,9 @@ UNPOINT_FRAGMENT Targets shade(const Varyings in, UNPOINT_FRONT_FACING bool isFr
 // WGSL:     @group(1) @binding(1) var albedo
 // WGSL:     @location(2) bones: vec2i,
 // WGSL:     @builtin(position) @invariant clip: vec4f,
+// WGSL:     @location(0) @interpolate(perspective, centroid) uv: vec2f,
 // WGSL:     @location(1) @interpolate(flat) bone: i32,
-// WGSL:     @location(2) @interpolate(linear, centroid) fog: f32,
+// WGSL:     @location(2) @interpolate(linear) fog: f32,
 // WGSL:     @builtin(frag_depth) depth: f32,
 // WGSL:     @vertex
 // WGSL-NOT: vertex_index
@@ -81,7 +82,7 @@ UNPOINT_FRAGMENT Targets shade(const Varyings in, UNPOINT_FRONT_FACING bool isFr
 // GLSL: invariant gl_Position;
 // GLSL: layout(location = 1) flat out int out_bone;
 // GLSL: uint(gl_InstanceIndex)
-// GLSL: layout(location = 2) noperspective centroid in float in_fog;
+// GLSL: layout(location = 2) noperspective in float in_fog;
 // GLSL: layout(location = 2) out uint out_id;
 // GLSL: texture(sampler2D(albedo, how), vec2(in_uv.x, in_uv.y))
 // GLSL: gl_FragDepth =
@@ -95,7 +96,7 @@ UNPOINT_FRAGMENT Targets shade(const Varyings in, UNPOINT_FRONT_FACING bool isFr
 
 // MSL: int2 bones {{\[\[}}attribute(2)]];
 // MSL: float fog {{\[\[}}user(locn2)]];
-// MSL: float fog {{\[\[}}user(locn2), centroid_no_perspective]];
+// MSL: float fog {{\[\[}}user(locn2), center_no_perspective]];
 // MSL: float depth {{\[\[}}depth(any)]];
 // MSL: vertex place_outputs place(place_inputs input {{\[\[}}stage_in]],
 // MSL: fragment shade_outputs shade(

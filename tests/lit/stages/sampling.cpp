@@ -69,6 +69,16 @@ UNPOINT_FRAGMENT float both(UNPOINT_IN float4 at, const texture2d<depth> &near, 
   return lit * numbers.sample(smooth, {at[0], at[1]})[0];
 }
 
+// The pixels of a quad leave the loop at different turns, and meet again after it.
+// CHECK-LABEL: fn after_loop(
+// CHECK:       while
+// CHECK:       {{^  }}}
+// CHECK-NEXT:  dpdx(
+UNPOINT_FRAGMENT float after_loop(UNPOINT_IN float value) {
+  while (value < 100) value *= value;
+  return unpoint_dfdx(value);
+}
+
 #ifdef KERNEL
 // Without neighbours, the bias is the level.
 // KERNEL: textureSampleLevel(picture, {{.*}}, 2.0)

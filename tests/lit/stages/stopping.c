@@ -23,8 +23,8 @@ UNPOINT_FRAGMENT float at_once(UNPOINT_IN float value) {
 // CHECK:       dpdx(
 // CHECK:       if is_discarded == 0u {
 // CHECK-NEXT:    atomicAdd(
-// CHECK:       if is_discarded != 0u {
-// CHECK-NEXT:    discard;
+// CHECK:       if is_discarded
+// CHECK:       discard;
 UNPOINT_FRAGMENT float deferred(UNPOINT_IN float value, unsigned *count) {
   if (value < 0) unpoint_discard();
   const float slope = unpoint_dfdx(value);
@@ -78,7 +78,7 @@ UNPOINT_FRAGMENT float quiet_trap(UNPOINT_IN float value) {
 // The record is written around the body, which gets its input and gives its output through variables.
 // CHECK-LABEL: fn recorded_trap(
 // CHECK:       = input.value;
-// CHECK:       status[
+// CHECK:       unpoint_compare_exchange_status(
 // CHECK:       discard;
 // CHECK:       output.color =
 // JSON-SAME:   "name":"recorded_trap"

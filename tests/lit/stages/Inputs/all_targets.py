@@ -18,8 +18,12 @@ def compile_and_validate(name, shader, *more):
     command = ["compile", source, "-o", shader, "--reflect", reflection, "--verify-each", *flags, *more]
     call("compile", tools.BUILD / "unpoint", *command)
     entries = json.loads(reflection.read_text())["entries"]
-    for entry in entries:
-        targets.TARGETS[name].prepare(shader, entry)
+    # A module declares the capabilities of all of its stages.
+    whole = {
+        key: [item for entry in entries for item in entry[key]] for key in ("features", "args", "inputs", "outputs")
+    }
+    for entry in entries[-1:] if name in ("spirv", "wgsl") else entries:
+        targets.TARGETS[name].prepare(shader, entry | whole)
     if name == "wgsl":
         targets.run_on_dawn(shader, "swiftshader")
     return entries
@@ -31,7 +35,9 @@ for name in targets.TARGETS if names == "all" else names.split(","):
         if name != "glsl":
             entries = compile_and_validate(name, shader)
             continue
-        parts = {entry["name"]: Path(f"{stem}.{entry['name']}.glsl") for entry in entries}  # as an earlier target lists them
+        parts = {
+            entry["name"]: Path(f"{stem}.{entry['name']}.glsl") for entry in entries
+        }  # as an earlier target lists them
         for entry, part in parts.items():
             compile_and_validate(name, part, "--entry", entry)
         shader.write_text("".join(part.read_text() for part in parts.values()))
