@@ -7,6 +7,7 @@
 #include "driver/shadows.h"
 #include "front/air/constants.h"
 #include "front/air/library.h"
+#include "front/locations.h"
 #include "shader/features.h"
 #include "shader/passes.h"
 #include "shader/verifier.h"
@@ -87,7 +88,9 @@ front::Program loadFiles(std::span<const std::string> paths, llvm::LLVMContext &
 void compileLoaded(front::Program &program, Request &request) {
   shader::Module shaders;
   if (!request.diagnostics.failed()) driver::addEntries(program, shaders, request);
-  if (!request.diagnostics.failed()) generate(shaders, request);
+  if (request.diagnostics.failed()) return;
+  front::warnOfUnwrittenVaryings(request.result.entries, request.diagnostics);
+  generate(shaders, request);
 }
 
 bool isMetalLibrary(const std::string &path, const Options &options) {

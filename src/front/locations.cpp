@@ -106,31 +106,24 @@ bool meet(const StageVariable &output, const StageVariable &input) {
   return output.location && input.location ? output.location == input.location : linkOf(output) == linkOf(input);
 }
 
-/// Metal and Rust say how to interpolate only in the fragment stage, but WebGPU wants both stages to agree.
-void adoptInterpolation(StageVariable &output, std::span<const EntryPoint *const> stages) {
-  std::set<std::pair<StageVariable::Interpolation, StageVariable::Sampling>> wishes;
-  for (const EntryPoint *entry : stages)
-    for (const StageVariable &input : varyingsOf(*entry))
-      if (entry->stage == Stage::Fragment && meet(output, input) && !holdsIntegers(input))
-        wishes.emplace(input.interpolation, input.sampling);
-  if (wishes.size() == 1) std::tie(output.interpolation, output.sampling) = *wishes.begin();
+/// Those of the chosen fragment stages, or of all if none is chosen.
+std::vector<StageVariable> fragmentVaryings(std::span<const Kernel> kernels,
+                                            std::span<const EntryPoint *const> stages) {
+  std::vector<StageVariable> varyings;
+  const auto add = [&](const EntryPoint &entry) {
+    if (entry.stage == Stage::Fragment) append_range(varyings, varyingsOf(entry));
+  };
+  for (const Kernel &kernel : kernels) add(kernel.interface);
+  if (varyings.empty()) for_each(make_pointee_range(stages), add);
+  return varyings;
 }
 
-void warnOfUnwritten(const EntryPoint &fragment, std::span<const Kernel> kernels, Diagnostics &diagnostics) {
-  for (const StageVariable &input : varyingsOf(fragment)) {
-    const auto serves = [&](const StageVariable &output) {
-      return output.location <= input.location && *input.location - *output.location < output.count &&
-             output.number == input.number && output.lanes >= input.lanes &&
-             (output.link.empty() || input.link.empty() || output.link == input.link);
-    };
-    const auto writesIt = [&](const Kernel &kernel) {
-      return kernel.interface.stage == Stage::Vertex && any_of(varyingsOf(kernel.interface), serves);
-    };
-    if (none_of(kernels, writesIt))
-      diagnostics.warning(input.position.line ? input.position : fragment.position,
-                          concat('\'', fragment.name, "' reads the varying '", input.name,
-                                 "', which no vertex stage here writes with that type"));
-  }
+/// Metal and Rust say how to interpolate only in the fragment stage, but WebGPU wants both stages to agree.
+void adoptInterpolation(StageVariable &output, std::span<const StageVariable> inputs) {
+  std::set<std::pair<StageVariable::Interpolation, StageVariable::Sampling>> wishes;
+  for (const StageVariable &input : inputs)
+    if (meet(output, input) && !holdsIntegers(input)) wishes.emplace(input.interpolation, input.sampling);
+  if (wishes.size() == 1) std::tie(output.interpolation, output.sampling) = *wishes.begin();
 }
 
 void checkVaryingOptions(std::span<const EntryPoint *const> stages, const Options &options, Diagnostics &diagnostics) {
@@ -149,23 +142,37 @@ void assignLocations(std::span<Kernel> kernels, std::span<const EntryPoint *cons
                      Diagnostics &diagnostics) {
   checkVaryingOptions(stages, options, diagnostics);
   const Linker linker(stages, options);
-  bool hasVertexStage = false;
+  const std::vector<StageVariable> partners = fragmentVaryings(kernels, stages);
   for (Kernel &kernel : kernels) {
     EntryPoint &entry = kernel.interface;
     if (!draws(entry.stage)) continue;
-    hasVertexStage |= entry.stage == Stage::Vertex;
     numberInOrder(entry.stage == Stage::Vertex ? entry.inputs : entry.outputs);
     for (StageVariable &varying : varyingsOf(entry)) {
-      if (entry.stage == Stage::Vertex) adoptInterpolation(varying, stages);
+      if (entry.stage == Stage::Vertex) adoptInterpolation(varying, partners);
       if (holdsIntegers(varying)) varying.interpolation = StageVariable::Interpolation::Flat;
       if (varying.interpolation == StageVariable::Interpolation::Flat) varying.sampling = {};
       varying.link = varying.location ? "" : linkOf(varying).str();
       if (!varying.location) varying.location = linker.locationOf(varying);
     }
   }
-  for (const Kernel &kernel : kernels)
-    if (hasVertexStage && kernel.interface.stage == Stage::Fragment)
-      warnOfUnwritten(kernel.interface, kernels, diagnostics);
+}
+
+void warnOfUnwrittenVaryings(std::span<const EntryPoint> entries, Diagnostics &diagnostics) {
+  const auto vertexStages = make_filter_range(entries, [](const EntryPoint &it) { return it.stage == Stage::Vertex; });
+  if (vertexStages.empty()) return;
+  for (const EntryPoint &fragment : entries) {
+    if (fragment.stage != Stage::Fragment) continue;
+    for (const StageVariable &input : varyingsOf(fragment)) {
+      const auto serves = [&](const StageVariable &output) {
+        return output.location == input.location && output.number == input.number && output.lanes >= input.lanes &&
+               (output.link.empty() || input.link.empty() || output.link == input.link);
+      };
+      if (none_of(vertexStages, [&](const EntryPoint &vertex) { return any_of(varyingsOf(vertex), serves); }))
+        diagnostics.warning(input.position.line ? input.position : fragment.position,
+                            concat('\'', fragment.name, "' reads the varying '", input.name,
+                                   "', which no vertex stage here writes with that type"));
+    }
+  }
 }
 
 } // namespace unpoint::front

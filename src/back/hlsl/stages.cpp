@@ -14,7 +14,6 @@ constexpr BuiltInSpelling builtInSpellings[] = {
     {Position, "SV_Position", "SV_Position"},
     {VertexIndex, "SV_VertexID"},
     {InstanceIndex, "SV_InstanceID"},
-    {PointSize, "", "PSIZE"},
     {ClipDistance, "", "SV_ClipDistance"},
     {CullDistance, "", "SV_CullDistance"},
     {Layer, "SV_RenderTargetArrayIndex", "SV_RenderTargetArrayIndex"},
@@ -59,7 +58,7 @@ private:
     constexpr std::array samplings = {"", "centroid ", "sample "};
     const std::string qualifiers = concat(interpolations.at(static_cast<size_t>(variable.interpolation)),
                                           samplings.at(static_cast<size_t>(variable.sampling)));
-    return concat("[[vk::location(", *variable.location, variable.blendSource ? "), vk::index(1)]] " : ")]] ",
+    return concat("[[vk::location(", *variable.location, variable.blendSource ? ")]] [[vk::index(1)]] " : ")]] ",
                   isVarying(variable, port) ? qualifiers : "", typeName(variable), ' ', name,
                   port == Port::FragmentOutput ? " : SV_Target" : " : TEXCOORD",
                   *variable.location + variable.blendSource);
@@ -68,8 +67,7 @@ private:
   std::string declareBuiltIn(const StageVariable &variable, Port port, const std::string &name) const {
     const std::string typed =
         isDistance(variable.builtIn) ? declareDistances(variable.count, name) : concat(typeName(variable), ' ', name);
-    return concat(variable.builtIn == PointSize ? "[[vk::builtin(\"PointSize\")]] " : "",
-                  variable.isInvariant && !isInput(port) ? "precise " : "", typed, " : ", builtInName(variable, port));
+    return concat(variable.isInvariant && !isInput(port) ? "precise " : "", typed, " : ", builtInName(variable, port));
   }
 
   std::string declareOutputs(const std::string &type, const std::string &name) const override {

@@ -60,6 +60,10 @@ private:
                   isDistance(variable.builtIn) ? concat(" [", variable.count, ']') : "");
   }
 
+  std::string changeSign(const std::string &type, const std::string &value) const override {
+    return concat("as_type<", type, ">(", value, ')');
+  }
+
   std::string declareInputs(const std::string &type, const std::string &name) const override {
     return concat(type, ' ', name, " [[stage_in]]");
   }

@@ -87,8 +87,9 @@ Lines StageText::prologue() const {
 
 std::string StageText::read(size_t input) const {
   const StageVariable &variable = entry.inputs[input];
-  if (!isSigned(variable) && variable.builtIn != StageBuiltIn::FrontFacing) return inputs[input];
-  return concat(language.typeName(language.job.module.intern(typeOf(variable))), '(', inputs[input], ')');
+  const std::string type = language.typeName(language.job.module.intern(typeOf(variable)));
+  if (variable.builtIn == StageBuiltIn::FrontFacing) return concat(type, '(', inputs[input], ')');
+  return isSigned(variable) ? changeSign(type, inputs[input]) : inputs[input];
 }
 
 Lines StageText::write(size_t output, const std::vector<std::string> &scalars) const {
@@ -101,7 +102,7 @@ Lines StageText::write(size_t output, const std::vector<std::string> &scalars) c
   }
   std::string value = scalars[0];
   if (scalars.size() > 1) value = language.construct(language.job.module.intern(typeOf(variable)), scalars);
-  return {concat(outputs[output], " = ", isSigned(variable) ? concat(typeName(variable), '(', value, ')') : value)};
+  return {concat(outputs[output], " = ", isSigned(variable) ? changeSign(typeName(variable), value) : value)};
 }
 
 std::string StageText::defineStruct(const std::string &name, const std::vector<std::string> &members) const {
@@ -114,6 +115,10 @@ std::string StageText::declareInputs(const std::string &type, const std::string 
 
 std::string StageText::declareOutputs(const std::string &type, const std::string &name) const {
   return concat(type, ' ', name, " = {}");
+}
+
+std::string StageText::changeSign(const std::string &type, const std::string &value) const {
+  return concat(type, '(', value, ')');
 }
 
 bool StageText::isSigned(const StageVariable &variable) const {

@@ -49,6 +49,8 @@ protected:
   virtual std::string declareInputs(const std::string &type, const std::string &name) const;
   /// Filled with zeros.
   virtual std::string declareOutputs(const std::string &type, const std::string &name) const;
+  /// An integer, or a vector of them, with the other sign.
+  virtual std::string changeSign(const std::string &type, const std::string &value) const;
   /// Whether the language gives this integer a sign.
   virtual bool isSigned(const StageVariable &variable) const;
 

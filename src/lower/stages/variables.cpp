@@ -76,10 +76,10 @@ public:
   }
 
 private:
-  /// WebGPU's points are one pixel wide, and shaders that draw triangles often set a size all the same.
+  /// WebGPU's and Direct3D's points are one pixel wide, and shaders that draw triangles often set a size all the same.
   bool isIgnored(const StageVariable &variable) const {
-    return variable.builtIn == StageBuiltIn::PointSize && context.options.target == Target::Wgsl &&
-           entry.stage == Stage::Vertex;
+    return variable.builtIn == StageBuiltIn::PointSize &&
+           is_contained({Target::Wgsl, Target::Hlsl}, context.options.target) && entry.stage == Stage::Vertex;
   }
 
   std::vector<Slice> split(std::vector<StageVariable> &variables, bool areInputs) {
@@ -171,12 +171,15 @@ std::vector<CallInst *> callsOf(Module &module, Op op) {
   return calls;
 }
 
-void dropUnreadBuiltIns(ArrayRef<CallInst *> reads, std::vector<StageVariable> &inputs) {
+/// Attributes stay, since the host describes its vertices by them. Direct3D finds varyings by their order.
+void dropUnreadInputs(ArrayRef<CallInst *> reads, Context &context) {
+  std::vector<StageVariable> &inputs = context.entry.inputs;
+  const bool keepsLocations = context.entry.stage == Stage::Vertex || context.options.target == Target::Hlsl;
   std::set<uint32_t> read;
   for (const CallInst *call : reads) read.insert(indexOf(*call));
   std::vector<uint32_t> newIndices;
   for (const StageVariable &input : std::exchange(inputs, {})) {
-    const bool isKept = !isBuiltIn(input) || read.contains(newIndices.size());
+    const bool isKept = (keepsLocations && !isBuiltIn(input)) || read.contains(newIndices.size());
     newIndices.push_back(inputs.size());
     if (isKept) inputs.push_back(input);
   }
@@ -262,7 +265,7 @@ bool settleStageVariables(Module &module, Context &context) {
   if (!draws(context.entry.stage)) return false;
   const std::vector<CallInst *> reads = callsOf(module, Op::Input);
   const std::vector<CallInst *> writes = callsOf(module, Op::Output);
-  dropUnreadBuiltIns(reads, context.entry.inputs);
+  dropUnreadInputs(reads, context);
   const auto isElsewhere = [&entry = ir::entryOf(module)](const CallInst *call) {
     return call->getFunction() != &entry;
   };

@@ -11,8 +11,8 @@ namespace unpoint::lower {
 /// the entry point takes only its arguments, reads each input at its start and sets each output before it returns.
 PassFunction bindStageVariables;
 
-/// Drops the built-in inputs that nothing reads. Guarantees that only the entry point's own function has `input` and
-/// `output` operations, wherever other passes have moved them.
+/// Drops the built-ins and varyings that nothing reads. Guarantees that only the entry point's own function has `input`
+/// and `output` operations, wherever other passes have moved them.
 PassFunction settleStageVariables;
 
 /// Sets every output to zeros.
