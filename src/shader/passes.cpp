@@ -5,6 +5,7 @@
 #include "shader/forwarding.h"
 #include "shader/loop_exits.h"
 #include "shader/printer.h"
+#include "shader/stages.h"
 #include "shader/verifier.h"
 
 #include <algorithm>
@@ -22,6 +23,7 @@ struct Pass {
 };
 
 constexpr Pass pipeline[] = {
+    {"widen-targets", widenRenderTargets},
     {"loop-exits", onEachFunction<leaveLoopsAtTheirStart>},
     {"barriers", makeBarriersUniform},
     // After the barriers, whose flag is often known.

@@ -1,8 +1,11 @@
 #include "shader/stages.h"
 
 #include "core/subgroups.h"
+#include "shader/builder.h"
 #include "shader/rules.h"
 #include "shader/walk.h"
+
+#include <bit>
 
 namespace unpoint::shader {
 namespace {
@@ -45,6 +48,26 @@ bool anyInstruction(const Module &module, const Entry &entry, bool (*test)(const
 bool writesResource(const Module &module, const Instruction &instruction) {
   return instruction.op == Op::TextureWrite ||
          (writesVariable(instruction.op) && module.variables[instruction.variable].space == Space::Storage);
+}
+
+void widenRenderTargets(Module &module) {
+  constexpr uint32_t channels = 4;
+  for (Entry &entry : module.entries) {
+    if (entry.stage != Stage::Fragment) continue;
+    for (StageVariable &output : entry.outputs)
+      if (!isBuiltIn(output)) output.lanes = channels;
+    Function &function = module.functions[entry.function];
+    Builder builder(module, function, function.body);
+    forEachInstruction(function, [&](ValueId id) {
+      if (function.values[id].op != Op::Output) return;
+      const StageVariable &output = entry.outputs[function.values[id].immediate];
+      const uint32_t one = holdsIntegers(output) ? 1 : std::bit_cast<uint32_t>(1.0F);
+      for (size_t lane = function.values[id].operands.size(); lane < output.lanes; ++lane) {
+        const ValueId filler = builder.constant(typeOf(output).scalar, lane + 1 == channels ? one : 0);
+        function.values[id].operands.push_back(filler);
+      }
+    });
+  }
 }
 
 void checkInStage(const Module &module, const Entry &entry, FunctionId function, const Instruction &instruction) {

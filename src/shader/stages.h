@@ -18,6 +18,10 @@ bool anyInstruction(const Module &module, const Entry &entry, bool (*test)(const
 /// Whether it needs a writable buffer or texture.
 bool writesResource(const Module &module, const Instruction &instruction);
 
+/// Gives every render target four lanes, with 0 for the colours that it lacks and 1 for its alpha. WebGPU refuses a
+/// format with more channels than the shader writes, and Vulkan leaves them undefined.
+void widenRenderTargets(Module &module);
+
 /// Needs a sound instruction of a function that the entry point reaches. Throws `BrokenRule`.
 void checkInStage(const Module &module, const Entry &entry, FunctionId function, const Instruction &instruction);
 

@@ -77,19 +77,20 @@ UNPOINT_FRAGMENT Targets shade(const Varyings in, UNPOINT_FRONT_FACING bool isFr
 // WGSL:     @fragment
 // WGSL:     textureSample(albedo, how, vec2f(input.uv.x, input.uv.y))
 // WGSL:     discard;
+// WGSL:     output.id = vec4u(u32(input.bone), 0u, 0u, 1u);
 
 // GLSL: layout(location = 2) in ivec2 in_bones;
 // GLSL: invariant gl_Position;
 // GLSL: layout(location = 1) flat out int out_bone;
 // GLSL: uint(gl_InstanceIndex)
 // GLSL: layout(location = 2) noperspective in float in_fog;
-// GLSL: layout(location = 2) out uint out_id;
+// GLSL: layout(location = 2) out uvec4 out_id;
 // GLSL: texture(sampler2D(albedo, how), vec2(in_uv.x, in_uv.y))
 // GLSL: gl_FragDepth =
 
 // HLSL: precise float4 clip{{_?}} : SV_Position;
 // HLSL: vk::location(1)]] nointerpolation int bone : TEXCOORD1;
-// HLSL: uint id : SV_Target2;
+// HLSL: uint4 id : SV_Target2;
 // HLSL: uint instance : SV_InstanceID
 // HLSL: albedo.Sample(how, float2(input.uv.x, input.uv.y))
 // HLSL: 1.0f / clip{{_?}}.w

@@ -12,7 +12,7 @@ samples = {
 }
 counts = {"Unary": 1, "Binary": 2, "Compare": 2, "Ternary": 3}
 
-rows = re.findall(r'^OPERATION\(\w+, "(\w+)", (\w+),', Path(sys.argv[1]).read_text(), re.MULTILINE)
+rows = re.findall(r'^OPERATION\(\w+, "(\w+)", (\w+), (?!Derives)', Path(sys.argv[1]).read_text(), re.MULTILINE)
 names = [name for name, _ in rows]
 approximations = names[names.index("inverse_sqrt") : names.index("pow") + 1]
 
