@@ -17,8 +17,7 @@ void inheritName(const Value &original, ArrayRef<Value *> parts) {
 
 } // namespace
 
-ValueSplitter::ValueSplitter(Module &module)
-    : module(module), builder(module.getContext(), InstSimplifyFolder(module.getDataLayout())) {}
+ValueSplitter::ValueSplitter(Module &module) : module(module), builder(module) {}
 
 bool ValueSplitter::splitsOrHolds(Type *type) const {
   if (splits(type)) return true;

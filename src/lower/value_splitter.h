@@ -1,10 +1,9 @@
 #pragma once
 
 #include "ir/markers.h"
+#include "lower/folding_builder.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/Analysis/InstSimplifyFolder.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 namespace unpoint::lower {
@@ -56,7 +55,7 @@ protected:
   Parts refuse(llvm::Instruction &instruction, const ir::Unsupported &error);
 
   llvm::Module &module;
-  llvm::IRBuilder<llvm::InstSimplifyFolder> builder;
+  FoldingBuilder builder;
 
 private:
   bool splitsOrHolds(llvm::Type *type) const;

@@ -5,6 +5,7 @@
 #include "lower/calls/dynamic_stack.h"
 #include "lower/calls/recursion.h"
 #include "lower/entry/drop_assumptions.h"
+#include "lower/folding_builder.h"
 #include "lower/optimize.h"
 #include "lower/pointers/memory_intrinsics.h"
 #include "lower/pointers/strides.h"
@@ -13,7 +14,6 @@
 #include "lower/subgroups/convergence.h"
 #include "lower/sync/reducible.h"
 
-#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -86,7 +86,7 @@ void expandCopies(Module &module) {
 
 /// Needs flat values. Neighbouring lanes are joined again when pointers have been lowered.
 void splitVectorAccesses(Module &module) {
-  IRBuilder<InstSimplifyFolder> builder(module.getContext(), InstSimplifyFolder(module.getDataLayout()));
+  FoldingBuilder builder(module);
   SmallVector<WeakTrackingVH> vectors;
   for (Instruction *access : ir::instructionsOf<Instruction>(module)) {
     auto *type = isa<LoadInst, StoreInst>(access) ? dyn_cast<FixedVectorType>(getLoadStoreType(access)) : nullptr;

@@ -3,9 +3,8 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/entry/resources.h"
+#include "lower/folding_builder.h"
 #include "lower/pointers/points_to.h"
-
-#include <llvm/Analysis/InstSimplifyFolder.h>
 
 using namespace llvm;
 
@@ -41,8 +40,7 @@ struct Query {
 
 void expand(const Query &query, Context &context) {
   CallInst &call = *query.call;
-  IRBuilder<InstSimplifyFolder> builder(call.getContext(), InstSimplifyFolder(call.getDataLayout()));
-  builder.SetInsertPoint(&call);
+  FoldingBuilder builder(&call);
   Value *elementSize = call.getArgOperand(1);
   const auto *fixedSize = dyn_cast<ConstantInt>(elementSize);
   const uint32_t unit = fixedSize ? MinAlign(fixedSize->getZExtValue() | 16, query.alignment.value()) : 1;

@@ -1,7 +1,6 @@
 #include "lower/pointers/lower_pointers.h"
 
 #include "ir/operations.h"
-#include "ir/reachable.h"
 #include "lower/pointers/access_splitter.h"
 #include "lower/pointers/atomics.h"
 

@@ -1,11 +1,10 @@
 #include "lower/pointers/memory_intrinsics.h"
 
 #include "ir/reachable.h"
+#include "lower/folding_builder.h"
 #include "lower/pointers/offsets.h"
 
-#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -21,8 +20,7 @@ constexpr uint64_t maxStraightBytes = 256;
 class Expander {
 public:
   Expander(MemIntrinsic &call, const Offsets &offsets, unsigned elementSize)
-      : call(call), copy(dyn_cast<MemTransferInst>(&call)), elementSize(elementSize),
-        builder(call.getContext(), InstSimplifyFolder(call.getDataLayout())),
+      : call(call), copy(dyn_cast<MemTransferInst>(&call)), elementSize(elementSize), builder(*call.getModule()),
         toAlignment(std::max(call.getDestAlign().valueOrOne(), offsets.of(*call.getRawDest()).alignment())) {
     if (copy)
       fromAlignment = std::max(copy->getSourceAlign().valueOrOne(), offsets.of(*copy->getRawSource()).alignment());
@@ -139,7 +137,7 @@ private:
   MemIntrinsic &call;
   MemTransferInst *copy; ///< null for `memset`
   unsigned elementSize;  ///< 0 if not known
-  IRBuilder<InstSimplifyFolder> builder;
+  FoldingBuilder builder;
   Align toAlignment;
   Align fromAlignment;
 };

@@ -1,8 +1,7 @@
 #include "lower/pointers/narrow_stores.h"
 
 #include "ir/operations.h"
-
-#include <llvm/Analysis/InstSimplifyFolder.h>
+#include "lower/folding_builder.h"
 
 using namespace llvm;
 
@@ -21,8 +20,7 @@ bool haveOnePath(const CallInst &one, const CallInst &other) {
 bool combine(const Run &run) {
   if (run.size() <= 2) return false;
   CallInst &last = *run.back();
-  IRBuilder<InstSimplifyFolder> builder(last.getContext(), InstSimplifyFolder(last.getDataLayout()));
-  builder.SetInsertPoint(&last);
+  FoldingBuilder builder(&last);
   Value *kept = builder.getInt32(~0U);
   Value *set = builder.getInt32(0);
   for (const CallInst *update : run) {

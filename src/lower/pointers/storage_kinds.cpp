@@ -1,9 +1,7 @@
 #include "lower/pointers/storage_kinds.h"
 
+#include "lower/folding_builder.h"
 #include "lower/pointers/points_to.h"
-
-#include <llvm/Analysis/InstSimplifyFolder.h>
-#include <llvm/IR/IRBuilder.h>
 
 using namespace llvm;
 
@@ -18,8 +16,7 @@ StorageKind kindOf(const Region &region) {
 }
 
 void expand(CallInst &call, ArrayRef<const Region *> regions) {
-  IRBuilder<InstSimplifyFolder> builder(call.getContext(), InstSimplifyFolder(call.getDataLayout()));
-  builder.SetInsertPoint(&call);
+  FoldingBuilder builder(&call);
   const auto number = [&](StorageKind kind) { return builder.getInt32(static_cast<uint32_t>(kind)); };
   // A local of another function cannot be named here, so it is what remains when no other region matches.
   const auto isLocal = [](const Region *region) { return kindOf(*region) == StorageKind::Automatic; };

@@ -6,9 +6,9 @@ namespace unpoint::lower {
 
 /// With `Options::demoteDoubles`, does all arithmetic on doubles in single precision. Memory, parameters and results
 /// keep their types. Needs scalars only.
-bool demoteDoubles(llvm::Module &module, Context &context);
+PassFunction demoteDoubles;
 
 /// Warns once, at the first place in the user's code, if arithmetic on doubles will be emulated. Changes nothing.
-bool warnOfSoftDoubles(llvm::Module &module, Context &context);
+PassFunction warnOfSoftDoubles;
 
 } // namespace unpoint::lower

@@ -1,6 +1,7 @@
 #include "lower/scalars/flatten_values.h"
 
 #include "ir/source.h"
+#include "lower/pointers/regions.h"
 #include "lower/value_splitter.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -158,18 +159,12 @@ private:
   // Memory.
 
   void collectPieces(Type *type, uint64_t offset, SmallVectorImpl<Piece> &pieces) const {
-    const DataLayout &layout = module.getDataLayout();
     if (!type->isAggregateType() && !(type->isVectorTy() && type->isPtrOrPtrVectorTy())) {
       pieces.push_back({type, offset});
       return;
     }
-    for (uint64_t index = 0; index < memberCount(type); ++index) {
-      Type *member = memberType(type, index);
-      auto *record = dyn_cast<StructType>(type);
-      const uint64_t within =
-          record ? layout.getStructLayout(record)->getElementOffset(index) : index * layout.getTypeAllocSize(member);
-      collectPieces(member, offset + within, pieces);
-    }
+    for (uint64_t index = 0; index < memberCount(type); ++index)
+      collectPieces(memberType(type, index), offset + offsetOfPart(type, index, module.getDataLayout()), pieces);
   }
 
   SmallVector<Piece> piecesOf(Type *type) const {

@@ -12,6 +12,6 @@ namespace unpoint::lower {
 ///  3. A load or store of a vector of two or more 8-, 16-, 32- or 64-bit numbers stays whole, so that its memory can
 ///     get a vector type. Only `extractelement` with a constant index uses the load. What is stored is a constant, or
 ///     a chain of `insertelement` with constant indices that starts from one.
-bool flattenValues(llvm::Module &module, Context &context);
+PassFunction flattenValues;
 
 } // namespace unpoint::lower

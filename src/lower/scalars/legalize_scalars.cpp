@@ -2,11 +2,11 @@
 
 #include "ir/library.h"
 #include "ir/markers.h"
+#include "lower/folding_builder.h"
 #include "lower/scalars/expansion.h"
 #include "lower/scalars/narrow_integers.h"
 #include "lower/scalars/split_integers.h"
 
-#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -101,7 +101,7 @@ bool legalizeScalars(Module &module, Context &context) {
     if (context.options.optimize) changed |= narrowIntegers(function);
   }
 
-  IRBuilder<InstSimplifyFolder> builder(module.getContext(), InstSimplifyFolder(module.getDataLayout()));
+  FoldingBuilder builder(module);
   Expansion expansion = {builder, context};
   changed |= expandAll(module, expansion);
   if (linkRoutines(module)) expandAll(module, expansion);

@@ -15,6 +15,6 @@ namespace unpoint::lower {
 ///  5. Intrinsics are `umin`, `umax`, `smin`, `smax`, `abs`, `fabs`, `floor`, `ceil`, `trunc`, `roundeven`, `sqrt`,
 ///     and on `i32` also `ctpop` and `bitreverse`.
 ///  6. Without 64-bit integers, the operation `bitcast` goes between a `double` and a struct of its two words.
-bool legalizeScalars(llvm::Module &module, Context &context);
+PassFunction legalizeScalars;
 
 } // namespace unpoint::lower

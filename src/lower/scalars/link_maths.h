@@ -9,10 +9,10 @@ namespace unpoint::lower {
 /// The rest call the library's scalar functions, of which only those needed are loaded.
 ///
 /// Needs direct calls. Adds tables and uses pointers, so it comes before pointers are lowered.
-bool linkMaths(llvm::Module &module, Context &context);
+PassFunction linkMaths;
 
 /// Goes only half of that way: guarantees that each call of a maths function is on scalars, and that only `remquo`
 /// gives a result through a pointer.
-bool splitMaths(llvm::Module &module, Context &context);
+PassFunction splitMaths;
 
 } // namespace unpoint::lower

@@ -1,12 +1,12 @@
 #include "lower/scalars/narrow_integers.h"
 #include "lower/growth/limit_scans.h"
 
+#include "lower/folding_builder.h"
 #include "lower/scalars/legal_types.h"
 #include "lower/scalars/ranges.h"
 #include "lower/scalars/term.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -127,7 +127,7 @@ bool narrowIntegers(Function &function) {
   if (none_of(instructions(function), isWide)) return false;
   const ShortRuns runs(function);
   const auto steps = plan(function);
-  IRBuilder<InstSimplifyFolder> builder(function.getContext(), InstSimplifyFolder(function.getDataLayout()));
+  FoldingBuilder builder(*function.getParent());
   SmallVector<NarrowedPhi> phis;
   for (const auto &[instruction, fit] : steps) {
     builder.SetInsertPoint(instruction);

@@ -1,6 +1,5 @@
 #include "lower/scalars/ranges.h"
 
-#include "lower/pointers/offsets.h"
 #include "lower/pointers/points_to.h"
 #include "lower/scalars/legal_types.h"
 

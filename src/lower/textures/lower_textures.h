@@ -8,6 +8,6 @@ namespace unpoint::lower {
 /// textures and samplers. Sampling that the target cannot do becomes reads and arithmetic.
 ///
 /// Needs direct calls only, and must come before the maths library is linked. Afterwards a handle is only an address.
-bool lowerTextures(llvm::Module &module, Context &context);
+PassFunction lowerTextures;
 
 } // namespace unpoint::lower

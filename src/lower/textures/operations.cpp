@@ -2,8 +2,7 @@
 
 #include "ir/textures.h"
 #include "lower/entry/resources.h"
-
-#include <llvm/Analysis/InstSimplifyFolder.h>
+#include "lower/folding_builder.h"
 
 using namespace llvm;
 
@@ -19,10 +18,7 @@ class Replacer {
 public:
   Replacer(const TextureAccess &access, EntryPoint &entry)
       : access(access), call(*access.call), entry(entry), type(entry.arguments[access.texture].texture),
-        bound(entry.arguments[access.texture].boundDimension),
-        builder(call.getContext(), InstSimplifyFolder(call.getDataLayout())) {
-    builder.SetInsertPoint(&call);
-  }
+        bound(entry.arguments[access.texture].boundDimension), builder(&call) {}
 
   void replaceWith(Value *result) {
     if (!call.getType()->isVoidTy()) call.replaceAllUsesWith(builder.CreateBitCast(result, call.getType()));
@@ -172,7 +168,7 @@ private:
   EntryPoint &entry;
   const TextureType &type;
   Dimension bound;
-  IRBuilder<InstSimplifyFolder> builder;
+  FoldingBuilder builder;
 };
 
 } // namespace
