@@ -6,6 +6,8 @@
 #include "front/rust/panics.h"
 #include "front/rust/signatures.h"
 #include "ir/library.h"
+#include "ir/maths.h"
+#include "ir/reachable.h"
 #include "ir/source.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -85,6 +87,14 @@ void specializeConstants(Module &module, const Options &options, Diagnostics &di
   }
 }
 
+/// Lets the maths functions be the device's instructions, which need no tables.
+void allowApproximation(Module &module) {
+  for (CallInst *call : ir::instructionsOf<CallInst>(module))
+    if (const Function *callee = call->getCalledFunction();
+        callee && isa<FPMathOperator>(call) && ir::mathsFunctionOf(*callee))
+      call->setHasApproxFunc(true);
+}
+
 /// rustc gives paths relative to its own working folder, which under Cargo is not the user's.
 void resolveFileNames(Module &module) {
   SmallString<128> workingFolder;
@@ -127,6 +137,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
 
   resolveFileNames(module);
   unit.candidates = candidatesOf(module, marks, request.options);
+  const bool approximates = isWrittenForRustGpu(module) || is_contained(request.options.sourceFlags, "-ffast-math");
   normalize(module);
   for (auto &[path, crate] : crates) {
     resolveFileNames(*crate);
@@ -142,6 +153,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
   specializeConstants(module, request.options, request.diagnostics);
   replacePanics(module);
   removeDeadCode(module);
+  if (approximates) allowApproximation(module);
   keepUserNames(module);
   return unit;
 }

@@ -12,6 +12,8 @@ using namespace llvm;
 namespace unpoint::front::rust {
 namespace {
 
+constexpr StringLiteral recordSection = ".unpoint.kernels";
+
 // The layout of the records in guest/rust/unpoint/src/entry.rs.
 namespace kernel {
 constexpr uint64_t function = 0, name = 8, module = 24, parameters = 40, hasSize = 56, size = 60, subgroupSize = 72,
@@ -186,7 +188,7 @@ std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, cons
   std::vector<Candidate> candidates;
   std::set<std::string> markedPaths;
   for (GlobalVariable &variable : crate.globals()) {
-    if (variable.getSection() != ".unpoint.kernels") continue;
+    if (variable.getSection() != recordSection) continue;
     const ConstantReader record(&variable, crate.getDataLayout());
     auto *function = dyn_cast_or_null<Function>(record.pointer(kernel::function));
     if (!function || !function->getSubprogram()) continue;
@@ -203,6 +205,13 @@ std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, cons
            std::tie(b.kernel.interface.position, b.kernel.function);
   });
   return candidates;
+}
+
+bool isWrittenForRustGpu(Module &crate) {
+  return any_of(crate.globals(), [&](GlobalVariable &variable) {
+    return variable.getSection() == recordSection &&
+           ConstantReader(&variable, crate.getDataLayout()).number(kernel::isPositional, 1) == 1;
+  });
 }
 
 } // namespace unpoint::front::rust

@@ -9,4 +9,7 @@ namespace unpoint::front::rust {
 /// Gives each marked one an external name, and the parameters that `Kernel` describes.
 std::vector<Candidate> candidatesOf(llvm::Module &crate, const FieldMarks &marks, const Options &options);
 
+/// Whether `#[spirv]` marks any of its functions.
+bool isWrittenForRustGpu(llvm::Module &crate);
+
 } // namespace unpoint::front::rust
