@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Shrinks a failing program of `compare.py fuzz` by leaving out statements, and prints what remains.
+"""Shrinks a failing program of `compare.py fuzz` or `compare.py gradients` by leaving out statements, and prints what remains.
 
 Without a failure to keep, it prints the whole program.
 """
@@ -9,21 +9,51 @@ import re
 import shlex
 import sys
 import tempfile
-from collections.abc import Set
+from collections.abc import Callable, Set
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from harness import fuzz, tools
+from harness.derivatives import case, generator
 from harness.fuzz.program import Program
 from harness.process import Failure
-from harness.suite import Setting, Test, run_test
+from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
 
 
-def failure_of(seed: int, omitted: Set[int], setting: Setting) -> str:
+@dataclass(frozen=True)
+class Subject:
+    """One seed's program. Both functions take the statements to leave out."""
+
+    statement_count: int
+    text: Callable[[Set[int]], str]
+    test: Callable[[Set[int]], Test | Check]
+
+
+def fuzz_program(seed: int) -> Subject:
+    return Subject(
+        Program(seed).style.statement_count,
+        lambda omitted: Program(seed, omitted).text,
+        lambda omitted: Test("", partial(fuzz.prepare, seed, omitted=omitted)),
+    )
+
+
+def smooth_program(seed: int) -> Subject:
+    return Subject(
+        generator.Program(seed).statement_count,
+        lambda omitted: generator.Program(seed, omitted).text,
+        lambda omitted: Check("", partial(generator.run, seed, case.FIRST_ORDER, omitted=omitted)),
+    )
+
+
+SUITES = {"fuzz": fuzz_program, "gradients": smooth_program}
+
+
+def failure_of(test: Test | Check, setting: Setting) -> str:
     with tempfile.TemporaryDirectory(prefix="unpoint-reduce-") as folder:
         try:
-            run_test(Test("", partial(fuzz.prepare, seed, omitted=omitted)), [setting], Path(folder))
+            run_test(test, [setting], Path(folder))
         except Failure as failure:
             return str(failure)
     return ""
@@ -34,15 +64,15 @@ def kind_of(failure: str) -> list[str]:
     return re.findall(r"^\[.*?\] \w+(?:: exit status -?\d+)?", failure)
 
 
-def reduce(seed: int, setting: Setting) -> set[int]:
+def reduce(subject: Subject, setting: Setting) -> set[int]:
     omitted: set[int] = set()
-    failure = failure_of(seed, omitted, setting)
+    failure = failure_of(subject.test(omitted), setting)
     # A compound statement is numbered after its parts, so going backwards tries the large ones first.
-    for statement in range(Program(seed).style.statement_count, 0, -1) if failure else []:
+    for statement in range(subject.statement_count, 0, -1) if failure else []:
         fewer = omitted | {statement}
-        if Program(seed, fewer).text == Program(seed, omitted).text:
+        if subject.text(fewer) == subject.text(omitted):
             continue
-        if kind_of(result := failure_of(seed, fewer, setting)) == kind_of(failure):
+        if kind_of(result := failure_of(subject.test(fewer), setting)) == kind_of(failure):
             omitted, failure = fewer, result
     print(failure or "The program passes.", file=sys.stderr)
     return omitted
@@ -51,12 +81,14 @@ def reduce(seed: int, setting: Setting) -> set[int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seed", type=int)
+    parser.add_argument("--suite", choices=SUITES, default="fuzz")
     parser.add_argument("--target", choices=TARGETS, default="spirv")
     parser.add_argument("--driver", default=min(tools.drivers(), default="swiftshader"))
     parser.add_argument("--flags", default="", help="for the compiler, as in --flags=-O0")
     options = parser.parse_args()
     setting = Setting(options.target, tuple(shlex.split(options.flags)), (options.driver,))
-    print(Program(options.seed, reduce(options.seed, setting)).text, end="")
+    subject = SUITES[options.suite](options.seed)
+    print(subject.text(reduce(subject, setting)), end="")
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ static real remembered[4];
 #endif
 UNPOINT_WORKGROUP real shared[4][4];
 
+static real squashed(real v) { return 2 * v / (1 + v * v); }
 static real staircase(real v) { return floor(3 * v + R(0.4)) / 3; }
 static real bump(real v) { return 1 - v * v / 2; }
 

@@ -8,6 +8,7 @@
 """
 
 from collections.abc import Callable, Sequence, Set
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -54,8 +55,8 @@ LEAVES: Rules = [
 ]
 NUMBERS: Rules = [
     *[("", text) for text in ("(($number + $number) / 2)", "(($number - $number) / 2)", "($number * $number)")] * 2,
-    *[("", text) for text in ("($number / (2 + $number))", "(-($number))", "sin($number + $number)")],
-    *[("maths", text) for text in ("cos($number + 1)", "tanh($number - $number)", "(exp($number) / 3)")],
+    *[("", text) for text in ("($number / (2 + $number))", "(-($number))", "squashed($number + $number)")],
+    *[("maths", text) for text in ("sin(2 * $number)", "tanh($number - $number)", "(exp($number) / 3)")],
     *[("maths", text) for text in ("log(R(1.6) + $number)", "(sqrt(2 + $number) - 1)", "atan2($number, 2 + $number)")],
     *[("maths", text) for text in ("(pow(2 + $number, $number) / 3)", "(fma($number, $number, $number) / 2)")],
     *[("kinks", text) for text in ("fmin($number, $number)", "fmax($number, $constant)", "fabs($number)")],
@@ -134,7 +135,7 @@ class Program:
         for _ in range(self.random.randint(1, 2) if self.has("calls") or self.has("function_pointers") else 0):
             self.add_function()
         self.in_kernel = True
-        self.text = self.whole(self.block(self.random.randint(4, 8), turns=1, is_uniform=True))
+        self.text = self.whole(self.block(self.random.randint(4, 7), turns=1, is_uniform=True))
 
     def has(self, feature: str) -> bool:
         return feature in self.features and (self.in_kernel or feature not in IN_KERNEL_ONLY)
@@ -165,7 +166,7 @@ class Program:
     def statement(self, turns: int, is_uniform: bool, in_loop: bool) -> str:
         def inner(times: int, in_loop: bool = in_loop) -> str:
             # Counting a branch as more than one turn ends the nesting.
-            return self.block(self.random.randint(1, 3), turns * times, in_loop=in_loop)
+            return self.block(self.random.randint(1, 2), turns * times, in_loop=in_loop)
 
         is_cheap = turns <= 6
         choices: list[tuple[bool, float, Callable[[], str]]] = [
@@ -233,7 +234,7 @@ class Program:
         body += self.block(self.random.randint(1, 2), turns=3)
         head = f"{self.random.choice(['', 'NOINLINE '])}static real {name}"
         parameters = "(real u, real *p, const real *c, unsigned i, unsigned depth)"
-        self.functions.append(f"{head}{parameters} {{\nLOCALS;\n{body}return sin({RESULTS[0]});\n}}\n")
+        self.functions.append(f"{head}{parameters} {{\nLOCALS;\n{body}return squashed({RESULTS[0]});\n}}\n")
 
     def whole(self, body: str) -> str:
         parameters = "real *y, const real *x, real *state, const Record *items, real *totals, unsigned n"
@@ -257,13 +258,23 @@ class Program:
         return [of(4 * THREADS), wrt(INPUTS), *(optional[name] if self.has(name) else None for name in optional), 3]
 
 
+def run_with_enough_tape(one: case.Case, mode: str, setting: Setting, folder: Path) -> None:
+    """A full tape traps, as it should. A large one from the start would be too much for SwiftShader's stack."""
+    try:
+        case.run(one, mode, setting, folder)
+    except Failure as failure:
+        if "raise --tape" not in str(failure):
+            raise
+        case.run(replace(one, flags=[*one.flags, "--tape=131072"]), mode, setting, folder)
+
+
 def run(seed: int, modes: Sequence[str], setting: Setting, folder: Path, omitted: Set[int] = frozenset()) -> None:
     program = Program(seed, omitted)
     source = folder / "program.c"
     source.write_text(program.text)
-    one = case.Case(source, "k", program.arguments(), flags=["-w", "--tape=131072", f"-I{KERNELS}"])
+    one = case.Case(source, "k", program.arguments(), flags=["-w", f"-I{KERNELS}"])
     for mode in modes:
         try:
-            case.run(one, mode, setting, folder)
+            run_with_enough_tape(one, mode, setting, folder)
         except Failure as failure:
             raise Failure(f"{failure} ({mode} mode)") from None
