@@ -18,14 +18,15 @@ enum class Verdict : uint8_t { Undecided, Agrees, Differs };
 
 class Probe {
 public:
-  explicit Probe(double derivative) : claimed(derivative) {}
+  /// An error below `negligible` counts as none, so that a derivative of zero can agree.
+  Probe(double derivative, double negligible) : claimed(derivative), negligible(negligible) {}
 
   /// Takes the differences of ever smaller steps, until one agrees. `tolerance` is relative.
   void weigh(const Differences &differences, double tolerance) {
     const auto [below, above, noise] = differences;
     const double central = (below + above) / 2;
     if (outcome == Verdict::Agrees || !std::isfinite(central)) return;
-    const double allowed = tolerance * std::abs(central) + noise;
+    const double allowed = tolerance * std::abs(central) + noise + negligible;
     const double error = std::abs(measured - claimed);
     const bool isBetween = claimed >= std::fmin(below, above) - allowed && claimed <= std::fmax(below, above) + allowed;
     // Two steps that agree far better with each other than with the derivative convict it, unless it may be the slope
@@ -46,6 +47,7 @@ private:
   static constexpr double clearly = 4;
 
   double claimed;
+  double negligible;
   double measured = NAN;
   bool wasOutside = false;
   Verdict outcome = Verdict::Undecided;

@@ -23,6 +23,15 @@ using Buffers = std::vector<Bytes>;
 
 std::string spell(double number) { return llvm::to_string(llvm::format("%.5g", number)); }
 
+/// The mean magnitude of a buffer's numbers, less those that are not finite.
+double typicalSize(const Floats &floats, const Bytes &bytes) {
+  double mean = 0;
+  for (size_t index = 0; index < floats.size(); ++index)
+    if (const double value = floats.read(index, bytes); std::isfinite(value))
+      mean += std::abs(value) / static_cast<double>(floats.size());
+  return mean;
+}
+
 /// A buffer that the derivative is taken of or by. Both positions are those of owners.
 struct Shadowed {
   size_t buffer;
@@ -152,29 +161,20 @@ private:
   double firstStep(std::span<const Move> direction) const {
     double step = INFINITY;
     for (const Shadowed &input : inputs) {
-      double sum = 0;
+      const Bytes &bytes = start.arguments[input.buffer];
       double fastest = 0;
-      size_t count = 0;
-      for (const Move &move : direction) {
-        const double size =
-            move.input == &input ? std::abs(input.floats.read(move.index, start.arguments[input.buffer])) : NAN;
-        if (!std::isfinite(size)) continue;
-        sum += size;
-        fastest = std::max(fastest, std::abs(move.rate));
-        ++count;
-      }
-      if (fastest > 0) step = std::min(step, std::max(sum / double(count), typicalSize(input)) / fastest);
+      for (const Move &move : direction)
+        if (move.input == &input) fastest = std::fmax(fastest, std::abs(move.rate));
+      if (fastest == 0) continue;
+      double size = typicalSize(input.floats, bytes);
+      if (direction.size() == 1) size = std::fmax(size, std::abs(input.floats.read(direction[0].index, bytes)));
+      step = std::min(step, (size > 0 ? size : 1) / fastest);
     }
     return std::isfinite(step) ? std::exp2(std::round(std::log2(step))) * tolerance() : 1;
   }
 
-  /// The mean magnitude of its finite numbers, or 1 if that is zero.
-  double typicalSize(const Shadowed &input) const {
-    double sum = 0;
-    for (size_t index = 0; index < input.floats.size(); ++index)
-      if (const double value = input.floats.read(index, start.arguments[input.buffer]); std::isfinite(value))
-        sum += std::abs(value);
-    return sum > 0 ? sum / double(input.floats.size()) : 1;
+  double negligibleIn(const Shadowed &result) const {
+    return tolerance() * tolerance() * typicalSize(result.floats, derivatives[result.shadow]);
   }
 
   /// Tries ever smaller steps until `weigh` returns true.
@@ -222,8 +222,9 @@ private:
         direction.push_back({&input, index, input.floats.read(index, start.arguments[input.shadow])});
     std::vector<Probe> probes;
     probes.reserve(output.floats.size());
+    const double negligible = negligibleIn(output);
     for (size_t index = 0; index < output.floats.size(); ++index)
-      probes.emplace_back(output.floats.read(index, derivatives[output.shadow]));
+      probes.emplace_back(output.floats.read(index, derivatives[output.shadow]), negligible);
     walk(direction, [&](const Neighbours &around) {
       for (const auto &[index, probe] : llvm::enumerate(probes))
         probe.weigh(differencesOf(output, index, around), tolerance());
@@ -239,7 +240,7 @@ private:
     double slope = 0;
     for (const auto &[input, index, rate] : direction)
       slope += rate * input->floats.read(index, derivatives[input->shadow]);
-    Probe probe(slope);
+    Probe probe(slope, negligibleIn(*direction.front().input));
     walk(direction, [&](const Neighbours &around) {
       probe.weigh(differencesOfSum(around), tolerance());
       return probe.verdict() == Verdict::Agrees;

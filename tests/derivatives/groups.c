@@ -145,6 +145,10 @@ UNPOINT_SUBGROUP_SIZE(4) void subgroup_extremes(real *y, const real *x) {
   y[2] = unpoint_subgroup_reduce(max, ID & 4 ? x[0] : v); // in a tie, the lanes must not each count
 }
 
+UNPOINT_SUBGROUP_SIZE(4) void subgroup_product(real *y, const real *x) {
+  y[ID] = unpoint_subgroup_reduce(mul, ID == 2 ? x[ID] - UNPOINT_STOP_GRADIENT(x[ID]) : x[ID]); // one factor is zero
+}
+
 void atomic_sums(real *bins, const real *x, const unsigned *bin) {
   __atomic_fetch_add(&bins[bin[ID]], x[ID] * x[ID], __ATOMIC_RELAXED);
   __atomic_fetch_sub(&bins[0], sin(x[7 - ID]), __ATOMIC_RELAXED);

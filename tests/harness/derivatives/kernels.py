@@ -86,6 +86,7 @@ CASES = [
     groups("through_buffer", of(2 * THREADS), wrt(THREADS)),
     *(groups(name, of(4 * THREADS), wrt(THREADS), **SUBGROUPS) for name in ("subgroup_sums", "subgroup_moves")),
     groups("subgroup_extremes", of(3 * THREADS), wrt(THREADS), **SUBGROUPS),
+    groups("subgroup_product", of(THREADS), wrt(THREADS), **SUBGROUPS),
     groups("atomic_sums", updated(3), wrt(THREADS), integers(THREADS, 3)),
     groups("workgroup_atomics", of(THREADS), wrt(THREADS)),
     maths("rules.c", "trigonometry", 13, variants=SECOND_ORDER),
