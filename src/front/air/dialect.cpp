@@ -1,6 +1,7 @@
 #include "front/air/dialect.h"
 
 #include "front/air/intrinsics.h"
+#include "front/air/stages.h"
 #include "front/normalize.h"
 #include "ir/library.h"
 #include "ir/reachable.h"
@@ -62,11 +63,27 @@ void dropFalsePromises(Instruction &instruction) {
     call->setAttributes(withoutPromises(call->getContext(), call->getAttributes(), call->arg_size()));
 }
 
-Value *valueOf(const llvm::Argument &parameter, const Origin &origin, Function &kernel, IRBuilderBase &builder) {
+Value *valueOf(const llvm::Argument &parameter, const Origin &origin, const EntryPoint &entry, Function &kernel, IRBuilderBase &builder) {
   if (const auto *index = std::get_if<size_t>(&origin)) return kernel.getArg(*index);
+  if (const auto *input = std::get_if<StageInput>(&origin); input && !parameter.use_empty())
+    return loadInput(builder, kernel.getArg(entry.arguments.size() + input->index), parameter.getType());
   if (const auto *builtIn = std::get_if<const BuiltIn *>(&origin); builtIn && !parameter.use_empty())
     return readBuiltIn(builder, **builtIn, parameter.getType());
   return Constant::getNullValue(parameter.getType());
+}
+
+/// The outputs are the last parameters.
+void storeResult(ReturnInst &exit, const Signature &signature) {
+  const std::vector<StageVariable> &outputs = signature.candidate.kernel.interface.outputs;
+  Value *result = exit.getReturnValue();
+  IRBuilder<> builder(&exit);
+  for (auto [output, member, variable] :
+       zip_equal(outputs, signature.members, drop_begin(exit.getFunction()->args(), exit.getFunction()->arg_size() - outputs.size()))) {
+    Value *value = result->getType()->isStructTy() ? builder.CreateExtractValue(result, member) : result;
+    storeOutput(builder, &variable, value, output.number == StageVariable::Number::Signed);
+  }
+  builder.CreateRetVoid();
+  exit.eraseFromParent();
 }
 
 void initializeThreadgroupVariables(Function &kernel, IRBuilderBase &builder) {
@@ -112,7 +129,8 @@ void rewriteKernel(Function &kernel, const Signature &signature) {
     kernel.replaceNonMetadataUsesWith(CloneFunction(&kernel, copies));
   }
   LLVMContext &context = kernel.getContext();
-  SmallVector<Type *> types(signature.candidate.kernel.interface.arguments.size(), PointerType::getUnqual(context));
+  const EntryPoint &entry = signature.candidate.kernel.interface;
+  SmallVector<Type *> types(entry.arguments.size() + entry.inputs.size() + entry.outputs.size(), PointerType::getUnqual(context));
   for (const auto [parameter, origin] : zip_equal(kernel.args(), signature.origins))
     if (const auto *index = std::get_if<size_t>(&origin)) types[*index] = parameter.getType();
   Function *rewritten = Function::Create(FunctionType::get(Type::getVoidTy(context), types, false),
@@ -126,8 +144,11 @@ void rewriteKernel(Function &kernel, const Signature &signature) {
   if (DISubprogram *source = rewritten->getSubprogram())
     builder.SetCurrentDebugLocation(DILocation::get(context, source->getLine(), 0, source));
   for (const auto [parameter, origin] : zip_equal(kernel.args(), signature.origins))
-    parameter.replaceAllUsesWith(valueOf(parameter, origin, *rewritten, builder));
-  initializeThreadgroupVariables(*rewritten, builder);
+    parameter.replaceAllUsesWith(valueOf(parameter, origin, entry, *rewritten, builder));
+  if (entry.stage == Stage::Compute) initializeThreadgroupVariables(*rewritten, builder);
+  for (BasicBlock &block : *rewritten)
+    if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()); exit && exit->getReturnValue())
+      storeResult(*exit, signature);
   kernel.eraseFromParent();
 }
 

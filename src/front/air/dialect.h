@@ -12,8 +12,8 @@ namespace unpoint::front::air {
 /// - that fast arithmetic meets no infinity, and makes no NaN.
 void dropFalsePromises(llvm::Module &module);
 
-/// Replaces the kernel by one that has a parameter for each argument of the signature, reads its built-ins from the
-/// device, and starts by initializing the threadgroup variables that have an initializer.
+/// Replaces the function by one that has a parameter for each argument, input and output of the signature. A kernel
+/// reads its built-ins from the device, and starts by initializing the threadgroup variables that have an initializer.
 void rewriteKernel(llvm::Function &kernel, const Signature &signature);
 
 /// Removes what is left of AIR's metadata, sections and target. Comes last.

@@ -50,6 +50,7 @@ Family conversionIntrinsics();
 Family memoryIntrinsics();
 Family simdIntrinsics();
 Family matrixIntrinsics();
+Family fragmentIntrinsics();
 
 /// Replaces every call of an `air.*` function by its expansion, or by a marker that says why there is none.
 void expandIntrinsics(llvm::Module &module);

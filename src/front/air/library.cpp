@@ -1,10 +1,12 @@
 #include "front/air/library.h"
 
+#include "core/stages.h"
 #include "front/air/constants.h"
 #include "front/air/signatures.h"
 #include "front/air/translate.h"
 #include "front/entries.h"
 #include "front/link.h"
+#include "front/locations.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -53,13 +55,12 @@ Candidate listed(const StoredFunction &function, MemoryBufferRef file) {
           .obstacle = obstacleFor(function.stage)};
 }
 
-std::vector<EntryPoint> describeGroup(const Group &group, const ModuleReader &modules, MemoryBufferRef file,
-                                      const Options &options, Diagnostics &diagnostics) {
+std::vector<EntryPoint> describeGroup(const Group &group, const ModuleReader &modules, MemoryBufferRef file, Depth depth, const Options &options,
+                                      Diagnostics &diagnostics) {
   std::vector<EntryPoint> found;
   LLVMContext context;
   const Request request{options, context, diagnostics};
-  if (const auto module =
-          modules.read(*group.front(), options.entries.empty() ? Depth::Constants : Depth::Whole, request))
+  if (const auto module = modules.read(*group.front(), depth, request))
     found = describe(*module, choiceOf(group, *module), request);
   for (const StoredFunction *function : group)
     if (none_of(found, [&](const EntryPoint &entry) { return entry.name == function->name; }))
@@ -112,7 +113,8 @@ Unit readModule(MemoryBufferRef file, const Request &request) {
   std::vector<Candidate> others;
   const auto choice = [&](const Entry &entry) -> std::optional<std::string> {
     std::string name = entry.function->getName().str();
-    if (request.options.entries.empty() || is_contained(request.options.entries, name)) return name;
+    // The varyings of every stage have a say in the locations.
+    if (request.options.entries.empty() || is_contained(request.options.entries, name) || draws(entry.stage)) return name;
     others.push_back(listed({name, entry.stage}, file));
     return std::nullopt;
   };
@@ -167,7 +169,7 @@ Unit Library::read(std::span<const size_t> indices, const Request &request) cons
       const auto isIt = [&](const Candidate &candidate) { return candidate.kernel.interface.name == function->name; };
       if (any_of(found, isIt)) continue;
       Candidate &missing = found.emplace_back(listed(*function, file));
-      if (missing.obstacle.empty()) missing.obstacle = "its module does not declare it as a kernel";
+      if (missing.obstacle.empty()) missing.obstacle = "its module does not declare it as an entry point";
     }
     hideAllBut(*module, found);
     append_range(unit.candidates, found);
@@ -178,14 +180,52 @@ Unit Library::read(std::span<const size_t> indices, const Request &request) cons
     if (request.diagnostics.failed()) return {};
   }
   if (!unit.module) unit.module = std::make_unique<Module>(unit.path, request.context);
+  if (any_of(indices, [&](size_t index) { return draws(stored[index].stage); }) && indices.size() < stored.size())
+    addOtherStages(unit.candidates, request.options);
   return unit;
+}
+
+const std::vector<EntryPoint> &Library::allStages(const Options &options) const {
+  std::call_once(hasStages, [&] {
+    std::vector<size_t> indices;
+    for (const auto [index, function] : enumerate(stored))
+      if (draws(function.stage)) indices.push_back(index);
+    Diagnostics ignored; // a function's faults matter only if it is chosen
+    for (const Group &group : groupsOf(stored, indices))
+      append_range(stages, describeGroup(group, modules, file, Depth::Constants, options, ignored));
+  });
+  return stages;
+}
+
+void Library::addOtherStages(std::vector<Candidate> &candidates, const Options &options) const {
+  StringSet<> names;
+  for (const Candidate &candidate : candidates) names.insert(candidate.kernel.interface.name);
+  for (const EntryPoint &entry : allStages(options))
+    if (names.insert(entry.name).second) candidates.push_back({.kernel = {entry.name, entry}, .marked = true});
+
+  StringMap<size_t> places;
+  for (const auto [index, function] : enumerate(stored)) places.try_emplace(function.name, index);
+  std::ranges::sort(candidates, {},
+                           [&](const Candidate &candidate) { return places.lookup(candidate.kernel.interface.name); });
+}
+
+void Library::locateVaryings(std::span<EntryPoint> entries, const Options &options, Diagnostics &diagnostics) const {
+  std::vector<const EntryPoint *> peers;
+  append_range(peers, make_pointer_range(allStages(options)));
+  append_range(peers, make_pointer_range(entries));
+  std::vector<Kernel> kernels;
+  for (const EntryPoint &entry : entries) kernels.push_back({.interface = entry});
+  assignLocations(kernels, peers, options, diagnostics);
+  for (auto [entry, kernel] : zip_equal(entries, kernels)) entry = std::move(kernel.interface);
 }
 
 Program Library::load(size_t index, const Request &request) const {
   Unit unit = read({&index, 1}, request);
+  Options choosing = request.options;
+  choosing.entries = {stored[index].name};
   Program program;
   if (!request.diagnostics.failed())
-    program.kernels = chooseKernels(unit.candidates, request.options, request.diagnostics);
+    program.kernels = chooseKernels(unit.candidates, choosing, request.diagnostics);
   if (!request.diagnostics.failed())
     program.module = link({&unit, 1}, program.kernels, request.options, request.diagnostics);
   return program;
@@ -196,21 +236,24 @@ std::vector<EntryPoint> Library::describe(std::span<const size_t> indices, const
   const std::vector<Group> groups = groupsOf(stored, indices);
   std::vector<std::vector<EntryPoint>> found(groups.size());
   std::vector<Diagnostics> messages(groups.size());
-  parallelFor(0, groups.size(), [&](size_t index) {
-    found[index] = describeGroup(groups[index], modules, file, options, messages[index]);
-  });
+  const Depth depth = options.entries.empty() ? Depth::Constants : Depth::Whole;
+  parallelFor(0, groups.size(),
+              [&](size_t index) { found[index] = describeGroup(groups[index], modules, file, depth, options, messages[index]); });
   std::vector<EntryPoint> entries;
   for (size_t index = 0; index < groups.size() && !diagnostics.failed(); ++index) {
     diagnostics.append(messages[index]);
     std::ranges::move(found[index], std::back_inserter(entries));
   }
+  if (any_of(entries, [](const EntryPoint &entry) { return draws(entry.stage); }))
+    locateVaryings(entries, options, diagnostics);
   return entries;
 }
 
 Unit readMetalFile(MemoryBufferRef file, const Request &request) {
   Unit unit = isLibrary(file) ? readLibrary(file, request) : readModule(file, request);
   std::vector<FunctionConstant> constants;
-  for (const Candidate &candidate : unit.candidates) append_range(constants, candidate.kernel.interface.constants);
+  for (const Candidate &candidate : unit.candidates)
+    if (isChosen(candidate, request.options)) append_range(constants, candidate.kernel.interface.constants);
   if (!request.diagnostics.failed()) checkConstantOptions(constants, request.options, request.diagnostics);
   return unit;
 }

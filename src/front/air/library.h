@@ -8,7 +8,8 @@ namespace unpoint::front::air {
 /// Whether the file is one of these, by its content, or should be, by its extension.
 bool isMetalFile(llvm::MemoryBufferRef file);
 
-/// Reads a function only when it is asked for. Several threads may use one library, each with its own request.
+/// Reads a function only when it is asked for. Several threads may use one library, each with its own request, if the
+/// function constants in their options agree.
 class Library {
 public:
   /// The file must outlive it. After an error it has no functions.
@@ -19,7 +20,8 @@ public:
   /// The indices of those that `--entry` names, or of all, in the file's order.
   std::vector<size_t> choose(const Options &options, Diagnostics &diagnostics) const;
 
-  /// One module with these functions, and a candidate for each.
+  /// One module with these functions, and a candidate for each. If any is a vertex or fragment function, all the
+  /// others are candidates too, without code: the stages then agree on a varying, whichever are chosen.
   Unit read(std::span<const size_t> indices, const Request &request) const;
 
   /// The same, as `load` gives it. The options must name no entry point.
@@ -30,9 +32,15 @@ public:
                                    Diagnostics &diagnostics) const;
 
 private:
+  const std::vector<EntryPoint> &allStages(const Options &options) const;
+  void addOtherStages(std::vector<Candidate> &candidates, const Options &options) const;
+  void locateVaryings(std::span<EntryPoint> entries, const Options &options, Diagnostics &diagnostics) const;
+
   llvm::MemoryBufferRef file;
   ModuleReader modules;
   std::vector<StoredFunction> stored;
+  mutable std::once_flag hasStages;
+  mutable std::vector<EntryPoint> stages;
 };
 
 /// The functions that the options choose, as one input among others.

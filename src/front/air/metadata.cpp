@@ -17,6 +17,15 @@ constexpr std::pair<StringLiteral, Stage> entryLists[] = {
 /// Empty unless `text` is a key.
 StringRef keyIn(StringRef text) { return text.consume_front(keyPrefix) ? text : ""; }
 
+/// An attribute of the function itself is a string, or a node that starts with one.
+void readExtra(Node extra, Entry &entry) {
+  if (extra.child()) extra = extra.child();
+  const StringRef key = extra.text();
+  if (key == "air.max_work_group_size") entry.maxInvocations = extra.number(1).value_or(0);
+  entry.testsDepthEarly |= key.ends_with("early_fragment_tests");
+  entry.takesPatches |= key == "air.patch";
+}
+
 } // namespace
 
 Node Node::from(size_t index) const {
@@ -49,7 +58,8 @@ std::optional<uint32_t> Node::number(size_t index) const {
 Parameter::Parameter(Node node)
     : node(node), name(node.after("arg_name").text()), type(node.after("arg_type_name").text()),
       condition(node.after("function_constant").child()) {
-  kind = keyIn(node.text(keyIn(node.text(1)) == "function_constant" ? 3 : 1));
+  const Node keys = node.from(node.text().empty() ? 1 : 0); // all but outputs start with an index
+  kind = keyIn(keys.text(keyIn(keys.text()) == "function_constant" ? 2 : 0));
 }
 
 std::vector<Member> membersOf(Node layout) {
@@ -78,9 +88,8 @@ std::vector<Entry> entriesOf(const Module &module) {
     const NamedMDNode *list = module.getNamedMetadata(name);
     for (unsigned row = 0; list && row < list->getNumOperands(); ++row) {
       const Node node = list->getOperand(row);
-      Entry entry{node.constant<Function>(), stage, node.child(2)};
-      for (size_t extra = 3; extra < node.size(); ++extra)
-        if (const auto limit = node.child(extra).after("max_work_group_size").number()) entry.maxInvocations = *limit;
+      Entry entry{node.constant<Function>(), stage, node.child(1), node.child(2)};
+      for (size_t extra = 3; extra < node.size(); ++extra) readExtra(node.from(extra), entry);
       if (entry.function && !entry.function->isDeclaration() && seen.insert(entry.function).second)
         entries.push_back(entry);
     }

@@ -41,7 +41,7 @@ private:
   llvm::ArrayRef<llvm::MDOperand> operands;
 };
 
-/// A parameter of an entry point, or a resource in an argument buffer.
+/// A parameter of an entry point, a member of its result, or a resource in an argument buffer.
 struct Parameter {
   explicit Parameter(Node node);
 
@@ -71,8 +71,11 @@ std::vector<Member> membersOf(Node layout);
 struct Entry {
   llvm::Function *function = nullptr;
   Stage stage = Stage::Compute;
+  Node outputs; ///< one for each member of the result, or for the whole if it is no struct
   Node parameters;
   uint32_t maxInvocations = 0;
+  bool testsDepthEarly = false;
+  bool takesPatches = false; ///< it is a vertex function that comes after tessellation
 };
 
 std::vector<Entry> entriesOf(const llvm::Module &module);

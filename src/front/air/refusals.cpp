@@ -15,6 +15,7 @@ constexpr std::pair<StringLiteral, Refusal> refusals[] = {
     {"imageblock", tiles},
     {"render_target", tiles},
     {"mesh", {"mesh functions are"}},
+    {"patch", {"tessellation is"}},
     {"function_table", {"function tables are"}},
     {"command", {"indirect command buffers are"}},
     {"tensor", {"tensors are"}},

@@ -4,6 +4,7 @@
 #include "front/air/constants.h"
 #include "front/air/refusals.h"
 #include "front/air/simd.h"
+#include "front/air/stages.h"
 #include "front/air/textures.h"
 #include "ir/source.h"
 
@@ -31,11 +32,13 @@ public:
     signature.candidate.kernel.function = function.getName();
     interface = {.name = function.getName().str(), .stage = entry.stage, .position = ir::positionOf(function)};
     if (interface.position.file.empty()) interface.position.file = function.getParent()->getModuleIdentifier();
-    interface.subgroupSize = simdWidth;
     signature.candidate.marked = true;
     refuse(obstacleFor(entry.stage));
-    if (!function.getReturnType()->isVoidTy() || function.isVarArg()) refuse("it is not declared as a kernel is");
-    limitWorkgroup();
+    if (function.isVarArg()) refuse("it is variadic");
+    if (draws(entry.stage))
+      describeStage();
+    else
+      describeKernel();
 
     std::vector<Node> nodes(function.arg_size());
     for (size_t row = 0; row < entry.parameters.size(); ++row)
@@ -59,7 +62,43 @@ private:
     if (signature.candidate.obstacle.empty()) signature.candidate.obstacle = reason;
   }
 
-  void limitWorkgroup() {
+  void describeStage() {
+    interface.testsDepthEarly = entry.testsDepthEarly;
+    if (entry.takesPatches) refuse("tessellation is not supported");
+    Type *result = function.getReturnType();
+    const ArrayRef<Type *> members = result->isStructTy() ? result->subtypes() : ArrayRef(&result, !result->isVoidTy());
+    if (members.size() != entry.outputs.size()) refuse("its metadata does not describe every output");
+    for (const auto [index, type] : enumerate(members)) {
+      const Parameter description(entry.outputs.child(index));
+      if (exists(description) && addVariable(description, *type, Direction::Out)) signature.members.push_back(index);
+    }
+  }
+
+  bool addVariable(const Parameter &description, Type &type, Direction direction) {
+    const bool isKnown = isStageVariable(description.kind, entry.stage, direction);
+    std::optional<StageVariable> variable = isKnown ? stageVariableFor(description, type) : std::nullopt;
+    if (!variable) {
+      refuse(concat(isKnown ? "this form of " : "", "[[", description.kind, "]] ",
+                    direction == Direction::In ? "parameter" : "output", " is not supported"));
+      return false;
+    }
+    std::vector<StageVariable> &list = direction == Direction::In ? interface.inputs : interface.outputs;
+    // A result that is no struct has no name.
+    if (variable->name.empty())
+      variable->name = description.kind == "render_target" ? concat("color", list.size()) : description.kind.str();
+    list.push_back(std::move(*variable));
+    return true;
+  }
+
+  bool exists(const Parameter &description) {
+    const std::optional<uint32_t> flag = description.condition ? settledNumber(description.condition) : 1;
+    if (!flag) refuse("its function constants do not settle which arguments exist; give them with --constant");
+    return flag != 0U;
+  }
+
+  void describeKernel() {
+    if (!function.getReturnType()->isVoidTy()) refuse("it is not declared as a kernel is");
+    interface.subgroupSize = simdWidth;
     const uint32_t limit = interface.maxInvocations = entry.maxInvocations;
     if (!limit) return;
     interface.workgroupSize[0] = std::min(interface.workgroupSize[0], limit);
@@ -69,9 +108,11 @@ private:
   }
 
   Origin describe(const llvm::Argument &parameter, const Parameter &description) {
-    const std::optional<uint32_t> exists = description.condition ? settledNumber(description.condition) : 1;
-    if (!exists) refuse("its function constants do not settle which arguments exist; give them with --constant");
-    const bool isAbsent = exists == 0U;
+    const bool isAbsent = !exists(description);
+    if (isStageVariable(description.kind, entry.stage, Direction::In)) {
+      if (isAbsent || !addVariable(description, *parameter.getType(), Direction::In)) return {};
+      return StageInput{interface.inputs.size() - 1};
+    }
     if (const BuiltIn *builtIn = findBuiltIn(description.kind, *parameter.getType()))
       return isAbsent ? Origin() : builtIn;
     const bool isKnown = description.isBuffer() || description.kind == "sampler" ||
@@ -80,7 +121,6 @@ private:
                             description.node.after("location_index").number(1).value_or(1) == 1;
     if (!isResource && !isAbsent) refuseParameter(description);
     if (!isResource && !description.node.after("location_index")) return {};
-    if (description.kind == "vertex_input") return {};
 
     Argument argument = argumentFor(description, parameter.getType());
     argument.isConditional = static_cast<bool>(description.condition);
@@ -93,7 +133,9 @@ private:
   }
 
   void refuseParameter(const Parameter &description) {
-    if (const std::optional<Refusal> refusal = refusalFor(description.kind)) {
+    if (entry.stage == Stage::Fragment && description.kind == "render_target") {
+      refuse("reading the framebuffer through a [[color(n)]] parameter is not supported");
+    } else if (const std::optional<Refusal> refusal = refusalFor(description.kind)) {
       if (entry.stage == Stage::Compute) signature.candidate.obstacle.clear();
       if (entry.stage == Stage::Compute && refusal->stage != Stage::Compute) interface.stage = refusal->stage;
       refuse(concat(refusal->subject, " not supported"));
@@ -155,7 +197,7 @@ private:
 Signature signatureOf(const Entry &entry, const Options &options) { return Describer(entry, options).run(); }
 
 std::string obstacleFor(Stage stage) {
-  if (stage == Stage::Compute) return {};
+  if (stage == Stage::Compute || draws(stage)) return {};
   if (stage == Stage::Intersection) return "ray tracing is not supported";
   return concat(stage == Stage::Object ? "mesh and object" : nameOf(stage), " functions are not supported");
 }

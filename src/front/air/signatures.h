@@ -9,13 +9,18 @@
 
 namespace unpoint::front::air {
 
+struct StageInput {
+  size_t index;
+};
+
 /// Where a parameter's value comes from: nowhere if it is absent, the argument with this index, or the device.
-using Origin = std::variant<std::monostate, size_t, const BuiltIn *>;
+using Origin = std::variant<std::monostate, size_t, const BuiltIn *, StageInput>;
 
 struct Signature {
   /// Its arguments are the parameters that the host supplies, then the buffers that argument buffers point to.
   Candidate candidate;
   std::vector<Origin> origins; ///< for each parameter of the function
+  std::vector<unsigned> members; ///< for each output of a stage, which member of the result it is
   std::vector<Argument> absent;
   std::vector<size_t> guessedSizes; ///< the threadgroup arguments that have the default size
 };
@@ -23,7 +28,7 @@ struct Signature {
 /// Needs the constructors to have run. The function's body need not have been read.
 Signature signatureOf(const Entry &entry, const Options &options);
 
-/// Why no function of this stage can be compiled. Empty for a kernel.
+/// Why no function of this stage can be compiled. Empty if they can.
 std::string obstacleFor(Stage stage);
 
 } // namespace unpoint::front::air

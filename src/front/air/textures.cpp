@@ -50,6 +50,11 @@ std::optional<Stem> splitStem(StringRef stem) {
 
 bool isZero(const Value *value) { return isa<Constant>(value) && cast<Constant>(value)->isZeroValue(); }
 
+bool hasFragmentFunction(const Module &module) {
+  const NamedMDNode *list = module.getNamedMetadata("air.fragment");
+  return list && list->getNumOperands();
+}
+
 bool isFromBuffer(const Value &handle) {
   SmallVector<const Value *> origins;
   getUnderlyingObjects(&handle, origins);
@@ -69,8 +74,9 @@ public:
   Value *sample() {
     takeSamplerAndPlace();
     arguments.push_back(takeOffset());
-    arguments.push_back(takeLevel());
-    return callForTexel("sample");
+    const Level level = takeLevel();
+    arguments.push_back(level.value);
+    return callForTexel(level.isBias ? "sample_bias" : "sample");
   }
 
   Value *sampleGradient() {
@@ -94,8 +100,9 @@ public:
     Value *reference = take(real);
     arguments.append({takeOffset(), reference});
     if (stem.action == "gather_compare") return result(call("gather_compare", fourOf(real)));
-    isKnown &= isZero(takeLevel());
-    return result(call("sample_compare", real));
+    const Level level = takeLevel();
+    isKnown &= isZero(level.value);
+    return result(call(level.isBias ? "sample_compare_implicit" : "sample_compare", real));
   }
 
   Value *read() {
@@ -185,12 +192,21 @@ private:
     return builder.CreateSelect(isGiven, takeVector(word, axesOf(stem.dimension), true), none);
   }
 
-  /// In a kernel the implicit level is 0, so a bias is a level too.
-  Value *takeLevel() {
-    take(builder.getInt1Ty());
+  struct Level {
+    Value *value;
+    bool isBias; ///< it is added to the level that derivatives give
+  };
+
+  /// Outside a fragment function the implicit level is 0, so a bias is a level too.
+  Level takeLevel() {
+    Value *isExplicit = take(builder.getInt1Ty());
     Value *level = take(real);
     Value *least = nextIs(real) ? take(real) : nullptr;
-    return !least || isZero(least) ? level : builder.CreateMaxNum(level, least);
+    const bool isBias = isZero(isExplicit) && hasFragmentFunction(*builder.GetInsertBlock()->getModule());
+    isKnown &= isa<ConstantInt>(isExplicit);
+    if (!least || isZero(least)) return {level, isBias};
+    if (isBias) ir::markUnsupported(builder, {"min_lod_clamp with an implicit level is not supported"});
+    return {builder.CreateMaxNum(level, least), false};
   }
 
   Value *call(StringRef name, Type *type) {

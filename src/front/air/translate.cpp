@@ -5,6 +5,7 @@
 #include "front/air/intrinsics.h"
 #include "front/air/matrix_barriers.h"
 #include "front/air/textures.h"
+#include "front/entries.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -47,7 +48,7 @@ std::vector<Candidate> translate(Module &module, Choice choice, const Request &r
     Signature signature = signatureOf(entry, request.options);
     signature.candidate.kernel.interface.constants = constants;
     if (signature.candidate.obstacle.empty()) {
-      warnOfGuesses(signature, module, request);
+      if (isChosen(signature.candidate, request.options)) warnOfGuesses(signature, module, request);
       rewriteKernel(*entry.function, signature);
     }
     candidates.push_back(std::move(signature.candidate));

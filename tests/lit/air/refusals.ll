@@ -6,7 +6,7 @@
 ; CHECK-DAG:  1 x '*' cannot be an entry point: the type texture2d_ms<float, read> is not supported
 ; CHECK-DAG:  1 x '*' cannot be an entry point: tile functions are not supported
 ; CHECK-DAG:  1 x '*' cannot be an entry point: mesh functions are not supported
-; CHECK-DAG:  1 x '*' cannot be an entry point: vertex functions are not supported
+; CHECK-DAG:  1 x '*' cannot be an entry point: its metadata does not describe every output
 ; CHECK-DAG:  1 x '*' cannot be an entry point: its metadata does not describe every parameter
 ; CHECK-DAG:  1 x the intrinsic 'air.unheard_of.i32' is not supported
 ; CHECK-DAG:  1 x the intrinsic 'air.sin.f32' is not supported

@@ -1,7 +1,6 @@
 """damage.py UNPOINT FILE STEP: cuts the file short and changes its bytes, at every STEPth place.
 
-Each time the compiler must give a message and exit with 1, or else write what it did for the whole file. A module
-of its own has no hash, so any shader will do for that.
+Each time the compiler must give a message and exit with 1, or else write what it did for the whole file.
 """
 
 import subprocess
@@ -24,6 +23,6 @@ for place in range(0, len(whole), step):
     changed = whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :]
     for how, content in [("cut", whole[:place]), ("changed", changed)]:
         done = compile_(content)
-        is_harmless = done.returncode == 0 and (done.stdout == expected or path.suffix == ".air")
+        is_harmless = done.returncode == 0 and done.stdout == expected
         if not is_harmless and (done.returncode != 1 or b"error: " not in done.stderr):
             sys.exit(f"{how} at {place}: exit status {done.returncode}: {done.stderr.decode(errors='replace')}")
