@@ -11,6 +11,7 @@ WITH ?=
 .PHONY: fit derivatives gradients
 .PHONY: scene drawing
 .PHONY: install packages test-packages stress
+.PHONY: damaged fuzzers
 .NOTPARALLEL:
 
 all:
@@ -72,6 +73,13 @@ bench: test-programs
 
 csmith fuzz gradients subgroups: test-programs
 	tests/compare.py $@ $(SEEDS) $(WITH)
+
+damaged: test-programs
+	tests/compare.py damaged 1 10000 --driver swiftshader $(WITH)
+
+fuzzers: test-programs
+	cmake --build build --target fuzzers
+	tests/fuzz_parsers.py $(WITH)
 
 mlx mlx-answers: test-programs
 	tests/compare.py $@ --target spirv --target wgsl $(WITH)

@@ -27,6 +27,8 @@ target_link_libraries(unpoint-leak-checked PRIVATE unpoint_driver unpoint_runtim
 # Clang would export every symbol for the sanitizer, and so keep the parts of Clang that are not linked.
 target_link_options(unpoint-leak-checked PRIVATE -fsanitize=leak LINKER:--no-export-dynamic)
 
+add_subdirectory(fuzzers)
+
 # unpoint_comparison(NAME ARGUMENT...) runs compare.py with these arguments.
 function(unpoint_comparison name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py ${ARGN}
@@ -41,6 +43,7 @@ unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0)
 unpoint_comparison(csmith csmith 1 20)
 unpoint_comparison(air air --target spirv --target wgsl --driver swiftshader)
 unpoint_comparison(mlx mlx --every 211 --target spirv --target wgsl)
+unpoint_comparison(damaged damaged 1 240 --driver swiftshader)
 unpoint_comparison(maths maths "[^/]*")
 unpoint_comparison(maths-variants maths ".*/.*" --every 13)
 unpoint_comparison(built-ins built-ins --every 30)

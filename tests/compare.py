@@ -6,6 +6,7 @@
   compare.py cases [FILE|FOLDER...]   tests/cases against the CPU
   compare.py crates [NAME...]         unchanged crates from crates.io against the CPU
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
+  compare.py damaged FIRST [LAST]     damaged files, which must be refused or give valid output
   compare.py darktable [REGEX...]     darktable's kernels, compiled and validated
   compare.py derivatives [REGEX...]   differentiated kernels against finite differences in double precision
   compare.py drawing [REGEX...]       vertex and fragment stages against computed pictures, and a scene against GLSL
@@ -46,6 +47,7 @@ from harness import (
     cpu,
     crates,
     csmith,
+    damaged,
     darktable,
     derivatives,
     drawing,
@@ -71,6 +73,7 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "cases": cases.tests,
     "crates": crates.tests,
     "csmith": csmith.tests,
+    "damaged": damaged.tests,
     "darktable": darktable.tests,
     "derivatives": derivatives.tests,
     "drawing": drawing.tests,

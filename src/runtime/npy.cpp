@@ -7,6 +7,8 @@
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/MathExtras.h>
 
+#include <set>
+
 namespace unpoint::runtime {
 namespace {
 
@@ -86,9 +88,10 @@ private:
   }
 
   std::vector<uint64_t> shape() {
+    constexpr size_t mostAxes = 64; // as in NumPy
     std::vector<uint64_t> extents;
     sequence("(", ")", [&] {
-      if (text.consumeInteger(10, extents.emplace_back())) damagedHeader();
+      if (extents.size() == mostAxes || text.consumeInteger(10, extents.emplace_back())) damagedHeader();
       accept("L"); // Python 2 wrote this
     });
     return extents;

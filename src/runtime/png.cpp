@@ -44,6 +44,10 @@ private:
   void readHeader() {
     png_set_read_fn(png, this, take);
     png_read_info(png, info);
+    // Before memory is taken on the header's word alone.
+    constexpr size_t bestCompression = 1032;
+    if (png_get_image_height(png, info) * png_get_rowbytes(png, info) / bestCompression > rest.size())
+      png_error(png, "the file is too short for the size that its header gives");
     png_set_expand(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);

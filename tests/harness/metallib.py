@@ -3,7 +3,7 @@
 import hashlib
 import mmap
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,15 +53,32 @@ def fat(slices: Sequence[bytes], wide: bool = False) -> bytes:
     return header + b"".join(slices)
 
 
+def records(data: mmap.mmap) -> Iterator[dict[bytes, bytes]]:
+    """The tags of each function of a library that is not fat."""
+    (position,) = struct.unpack_from("<Q", data, 24)
+    (count,) = struct.unpack_from("<I", data, position)
+    position += 4
+    for _ in range(count):
+        tags, at = {}, position + 4
+        while (name := data[at : at + 4]) != b"ENDT":
+            (length,) = struct.unpack_from("<H", data, at + 4)
+            tags[name] = data[at + 6 : at + 6 + length]
+            at += 6 + length
+        yield tags
+        position += struct.unpack_from("<I", data, position)[0]
+
+
 def function_names(path: Path) -> list[str]:
-    """Of a library that is not fat, and whose records start with their names."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        (position,) = struct.unpack_from("<Q", data, 24)
-        (count,) = struct.unpack_from("<I", data, position)
-        position += 4
-        names = []
-        for _ in range(count):
-            size, length = struct.unpack_from("<I4xH", data, position)
-            names.append(data[position + 10 : position + 9 + length].decode())
-            position += size
-        return names
+        return [tags[b"NAME"][:-1].decode() for tags in records(data)]
+
+
+def kernels(path: Path, names: Sequence[str]) -> list[Function]:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        (section,) = struct.unpack_from("<Q", data, 72)
+        tags_of = {tags[b"NAME"][:-1].decode(): tags for tags in records(data)}
+        found = []
+        for name in names:
+            offset, size = struct.unpack("<16x2Q", tags_of[name][b"OFFT"] + tags_of[name][b"MDSZ"])
+            found.append(Function(name, "kernel", data[section + offset : section + offset + size]))
+        return found

@@ -6,6 +6,8 @@
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/SHA256.h>
 
+#include <set>
+
 using namespace llvm;
 
 namespace unpoint::front::air {

@@ -63,7 +63,8 @@ void dropFalsePromises(Instruction &instruction) {
     call->setAttributes(withoutPromises(call->getContext(), call->getAttributes(), call->arg_size()));
 }
 
-Value *valueOf(const llvm::Argument &parameter, const Origin &origin, const EntryPoint &entry, Function &kernel, IRBuilderBase &builder) {
+Value *valueOf(const llvm::Argument &parameter, const Origin &origin, const EntryPoint &entry, Function &kernel,
+               IRBuilderBase &builder) {
   if (const auto *index = std::get_if<size_t>(&origin)) return kernel.getArg(*index);
   if (const auto *input = std::get_if<StageInput>(&origin); input && !parameter.use_empty())
     return loadInput(builder, kernel.getArg(entry.arguments.size() + input->index), parameter.getType());
@@ -78,7 +79,8 @@ void storeResult(ReturnInst &exit, const Signature &signature) {
   Value *result = exit.getReturnValue();
   IRBuilder<> builder(&exit);
   for (auto [output, member, variable] :
-       zip_equal(outputs, signature.members, drop_begin(exit.getFunction()->args(), exit.getFunction()->arg_size() - outputs.size()))) {
+       zip_equal(outputs, signature.members,
+                 drop_begin(exit.getFunction()->args(), exit.getFunction()->arg_size() - outputs.size()))) {
     Value *value = result->getType()->isStructTy() ? builder.CreateExtractValue(result, member) : result;
     storeOutput(builder, &variable, value, output.number == StageVariable::Number::Signed);
   }
@@ -130,7 +132,8 @@ void rewriteKernel(Function &kernel, const Signature &signature) {
   }
   LLVMContext &context = kernel.getContext();
   const EntryPoint &entry = signature.candidate.kernel.interface;
-  SmallVector<Type *> types(entry.arguments.size() + entry.inputs.size() + entry.outputs.size(), PointerType::getUnqual(context));
+  SmallVector<Type *> types(entry.arguments.size() + entry.inputs.size() + entry.outputs.size(),
+                            PointerType::getUnqual(context));
   for (const auto [parameter, origin] : zip_equal(kernel.args(), signature.origins))
     if (const auto *index = std::get_if<size_t>(&origin)) types[*index] = parameter.getType();
   Function *rewritten = Function::Create(FunctionType::get(Type::getVoidTy(context), types, false),

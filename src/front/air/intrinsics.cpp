@@ -14,7 +14,8 @@ namespace unpoint::front::air {
 namespace {
 
 constexpr Family (*families[])() = {
-    floatIntrinsics, integerIntrinsics, conversionIntrinsics, memoryIntrinsics, simdIntrinsics, matrixIntrinsics, fragmentIntrinsics,
+    floatIntrinsics, integerIntrinsics, conversionIntrinsics, memoryIntrinsics,
+    simdIntrinsics,  matrixIntrinsics,  fragmentIntrinsics,
 };
 
 /// A sign, or a type such as `i32`, `v4bf16` or `p3i8`.

@@ -55,8 +55,8 @@ Candidate listed(const StoredFunction &function, MemoryBufferRef file) {
           .obstacle = obstacleFor(function.stage)};
 }
 
-std::vector<EntryPoint> describeGroup(const Group &group, const ModuleReader &modules, MemoryBufferRef file, Depth depth, const Options &options,
-                                      Diagnostics &diagnostics) {
+std::vector<EntryPoint> describeGroup(const Group &group, const ModuleReader &modules, MemoryBufferRef file,
+                                      Depth depth, const Options &options, Diagnostics &diagnostics) {
   std::vector<EntryPoint> found;
   LLVMContext context;
   const Request request{options, context, diagnostics};
@@ -114,7 +114,8 @@ Unit readModule(MemoryBufferRef file, const Request &request) {
   const auto choice = [&](const Entry &entry) -> std::optional<std::string> {
     std::string name = entry.function->getName().str();
     // The varyings of every stage have a say in the locations.
-    if (request.options.entries.empty() || is_contained(request.options.entries, name) || draws(entry.stage)) return name;
+    if (request.options.entries.empty() || is_contained(request.options.entries, name) || draws(entry.stage))
+      return name;
     others.push_back(listed({name, entry.stage}, file));
     return std::nullopt;
   };
@@ -206,7 +207,7 @@ void Library::addOtherStages(std::vector<Candidate> &candidates, const Options &
   StringMap<size_t> places;
   for (const auto [index, function] : enumerate(stored)) places.try_emplace(function.name, index);
   std::ranges::sort(candidates, {},
-                           [&](const Candidate &candidate) { return places.lookup(candidate.kernel.interface.name); });
+                    [&](const Candidate &candidate) { return places.lookup(candidate.kernel.interface.name); });
 }
 
 void Library::locateVaryings(std::span<EntryPoint> entries, const Options &options, Diagnostics &diagnostics) const {
@@ -224,8 +225,7 @@ Program Library::load(size_t index, const Request &request) const {
   Options choosing = request.options;
   choosing.entries = {stored[index].name};
   Program program;
-  if (!request.diagnostics.failed())
-    program.kernels = chooseKernels(unit.candidates, choosing, request.diagnostics);
+  if (!request.diagnostics.failed()) program.kernels = chooseKernels(unit.candidates, choosing, request.diagnostics);
   if (!request.diagnostics.failed())
     program.module = link({&unit, 1}, program.kernels, request.options, request.diagnostics);
   return program;
@@ -237,8 +237,9 @@ std::vector<EntryPoint> Library::describe(std::span<const size_t> indices, const
   std::vector<std::vector<EntryPoint>> found(groups.size());
   std::vector<Diagnostics> messages(groups.size());
   const Depth depth = options.entries.empty() ? Depth::Constants : Depth::Whole;
-  parallelFor(0, groups.size(),
-              [&](size_t index) { found[index] = describeGroup(groups[index], modules, file, depth, options, messages[index]); });
+  parallelFor(0, groups.size(), [&](size_t index) {
+    found[index] = describeGroup(groups[index], modules, file, depth, options, messages[index]);
+  });
   std::vector<EntryPoint> entries;
   for (size_t index = 0; index < groups.size() && !diagnostics.failed(); ++index) {
     diagnostics.append(messages[index]);

@@ -19,7 +19,7 @@ using Origin = std::variant<std::monostate, size_t, const BuiltIn *, StageInput>
 struct Signature {
   /// Its arguments are the parameters that the host supplies, then the buffers that argument buffers point to.
   Candidate candidate;
-  std::vector<Origin> origins; ///< for each parameter of the function
+  std::vector<Origin> origins;   ///< for each parameter of the function
   std::vector<unsigned> members; ///< for each output of a stage, which member of the result it is
   std::vector<Argument> absent;
   std::vector<size_t> guessedSizes; ///< the threadgroup arguments that have the default size

@@ -30,8 +30,14 @@ void verify(Module &module) {
   std::string faults;
   raw_string_ostream out(faults);
   bool brokenDebugInfo = false;
-  if (verifyModule(module, &out, &brokenDebugInfo)) throw Fault{"invalid LLVM IR: " + StringRef(faults).rtrim().str()};
-  if (brokenDebugInfo) StripDebugInfo(module);
+  bool isBroken = verifyModule(module, &out, &brokenDebugInfo);
+  if (!isBroken && brokenDebugInfo) {
+    // Other metadata may still lead to it.
+    StripDebugInfo(module);
+    faults.clear();
+    isBroken = verifyModule(module, &out);
+  }
+  if (isBroken) throw Fault{"invalid LLVM IR: " + StringRef(faults).rtrim().str()};
 }
 
 bool usesNarrowPointers(const Module &module) {
