@@ -86,6 +86,12 @@ Value *Adjoints::exchangeBack(const Step &step, Value *adjoint) {
 
 void Adjoints::transpose(const Step &step) {
   const Place place = recall.get(step.place);
+  const Touch *touch = kernel.accesses.at(*step.at);
+  if (step.isContended && !step.exchange && !place.exists)
+    return sharedAdds.add(*touch, step.result.bit / 8, place, take(step.result));
+  const auto isPrivate = [](const Region *region) { return region->memory == ir::Memory::Private; };
+  if (step.kind == Step::Kind::Wait || (touch && !all_of(touch->regions, isPrivate))) sharedAdds.flush();
+
   switch (step.kind) {
   case Step::Kind::Sum: {
     Value *adjoint = take(step.result);

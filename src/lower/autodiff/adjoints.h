@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lower/autodiff/recall.h"
+#include "lower/autodiff/shared_adds.h"
 
 namespace unpoint::lower::autodiff {
 
@@ -9,11 +10,13 @@ namespace unpoint::lower::autodiff {
 class Adjoints {
 public:
   Adjoints(const Kernel &kernel, Emitter &emitter, Recall &recall, llvm::BasicBlock &turningPoint)
-      : kernel(kernel), emitter(emitter), builder(emitter.builder), recall(recall), turningPoint(turningPoint) {}
+      : kernel(kernel), emitter(emitter), builder(emitter.builder), recall(recall), turningPoint(turningPoint),
+        sharedAdds(kernel, emitter) {}
 
   /// Tells the plan what `transpose` will ask for.
   static void plan(const Step &step, RecallPlan &plan);
   void transpose(const Step &step);
+  void endBlock() { sharedAdds.flush(); }
 
   llvm::Value *take(const Node &node);
   void give(const Node &node, llvm::Value *adjoint);
@@ -28,6 +31,7 @@ private:
   llvm::IRBuilder<> &builder;
   Recall &recall;
   llvm::BasicBlock &turningPoint;
+  SharedAdds sharedAdds;
   llvm::DenseMap<std::pair<const llvm::Value *, unsigned>, llvm::AllocaInst *> variables;
 };
 

@@ -1,5 +1,6 @@
 #include "lower/autodiff/prepare.h"
 
+#include "ir/memory.h"
 #include "ir/reachable.h"
 #include "lower/analyses.h"
 #include "lower/calls/dynamic_stack.h"
@@ -15,14 +16,17 @@
 #include "lower/sync/reducible.h"
 
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include <numeric>
 
@@ -114,6 +118,32 @@ void splitVectorAccesses(Module &module) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(vectors);
 }
 
+/// A row of shared floats that is read in a straight line gets its gradient with fewer collisions; see shared_adds.h.
+void unrollShortLoops(Module &module) {
+  constexpr unsigned maxTurns = 32;
+  constexpr unsigned maxUnrolledSize = 512;
+  const auto readsSharedFloat = [](const Instruction &instruction) {
+    const auto *load = dyn_cast<LoadInst>(&instruction);
+    const Value *object = load ? getUnderlyingObject(load->getPointerOperand()) : nullptr;
+    return isa_and_present<GlobalVariable>(object) && ir::isShared(ir::memoryOf(*object)) &&
+           load->getType()->isFPOrFPVectorTy();
+  };
+  Function &entry = ir::entryOf(module);
+  Analyses analyses;
+  FunctionPassManager rotate;
+  rotate.addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
+  rotate.run(entry, analyses.functions);
+  ScalarEvolution &evolution = analyses.functions.getResult<ScalarEvolutionAnalysis>(entry);
+  for (Loop *loop : analyses.functions.getResult<LoopAnalysis>(entry).getLoopsInPreorder()) {
+    const BasicBlock &body = *loop->getHeader();
+    const unsigned turns = evolution.getSmallConstantTripCount(loop);
+    if (loop->getNumBlocks() == 1 && turns && turns <= maxTurns && turns * body.size() <= maxUnrolledSize &&
+        any_of(body, readsSharedFloat))
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
+  }
+  LoopUnrollPass(LoopUnrollOptions(2, /*OnlyWhenForced=*/true)).run(entry, analyses.functions);
+}
+
 void mergeReturns(Module &module) {
   const std::vector<ReturnInst *> returns = ir::instructionsOf<ReturnInst>(module);
   if (returns.empty()) return;
@@ -134,6 +164,7 @@ void prepare(Module &module, Context &context, bool forReverse) {
     pass(module, context);
   inlineAllCalls(module, context);
   if (context.diagnostics.failed()) return;
+  if (forReverse && context.options.optimize) unrollShortLoops(module);
   splitMaths(module, context);
   flattenValues(module, context);
   splitVectorAccesses(module);

@@ -201,6 +201,7 @@ private:
       if (LoadInst *old = plan.overwrittenBy(*instruction))
         builder.CreateAlignedStore(recall.get(old), recall.get(old->getPointerOperand()), old->getAlign());
     }
+    adjoints.endBlock();
   }
 
   void mirrorWays(BasicBlock &block, const Stop &stop, Recall &recall, Adjoints &adjoints) {

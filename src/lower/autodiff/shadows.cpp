@@ -3,6 +3,7 @@
 #include "ir/operations.h"
 #include "lower/entry/resources.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
@@ -42,7 +43,10 @@ Value *Shadows::shadowOf(const Region &region) {
   if (kernel.accesses.isBound(region)) return kernel.accesses.roleOf(region).shadow;
   Value *&shadow = shadows[&region];
   if (shadow) return shadow;
-  const std::string name = "d_" + region.object->getName().str();
+  // Clang names a static after its function and itself.
+  const auto [scope, own] = region.object->getName().split('.');
+  const bool isStatic = isa<GlobalVariable>(region.object) && !own.empty() && !isDigit(own.front());
+  const std::string name = ("d_" + (isStatic ? own : scope)).str();
   const uint64_t size = alignTo(region.size, 4);
   if (region.memory == ir::Memory::Workgroup) return shadow = declareMemory(kernel.module(), region.memory, size, name);
 
