@@ -76,11 +76,17 @@ public:
       if (!result.obstacle.empty()) return;
       StageVariable inner = like;
       const bool needsDot = member.declaration && !member.name.empty() && !like.name.empty();
-      inner.name += concat(needsDot ? "." : "", member.name);
+      if (like.name.empty() || !wrapsArray(type)) inner.name += concat(needsDot ? "." : "", member.name);
       if (like.location) *inner.location += result.parts.size() - first;
       if (member.declaration) applyMarks(inner, *member.declaration);
       add(member.type, offset + member.offset, std::move(inner));
     }
+  }
+
+  /// As a matrix class does. Its elements then need no name but their subscripts.
+  bool wrapsArray(QualType type) const {
+    const std::optional<std::vector<Member>> members = type->isRecordType() ? membersOf(type) : std::nullopt;
+    return members && members->size() == 1 && members->front().type->isArrayType();
   }
 
   /// Whether it is a struct whose members have names of their own, rather than the letters of a vector's lanes.
@@ -206,7 +212,8 @@ StageParts stagePartsOf(const DeclaratorDecl &declaration, Stage stage) {
       !function && stage == Stage::Fragment && !isBuiltIn(like) && splitter.namesItsMembers(type);
   const bool isOne = isDistance(like.builtIn) || (splitter.vectorAt(type, 0) && !holdsVaryings);
   if (isOne && function && stage == Stage::Vertex && !isBuiltIn(like)) like.builtIn = StageBuiltIn::Position;
-  if (isOne || !type->isRecordType())
+  const bool isMatrixAttribute = !function && stage == Stage::Vertex && splitter.wrapsArray(type);
+  if (isOne || isMatrixAttribute || !type->isRecordType())
     like.name = !function         ? declaration.getNameAsString()
                 : isBuiltIn(like) ? std::string(nameOf(like.builtIn))
                                   : "color";
