@@ -3,6 +3,8 @@
 
 #include "unpoint/interface.h"
 
+#include <algorithm>
+
 namespace unpoint {
 
 struct RoleTraits {
@@ -24,6 +26,16 @@ inline const RoleTraits &traitsOf(ImplicitParameter::Role role) {
       {"texel_count", "_texels", 4, true},
   }};
   return roles.at(static_cast<size_t>(role));
+}
+
+/// Where the padding of the parameter block starts.
+inline uint32_t usedParameterBytes(const EntryPoint &entry) {
+  uint32_t end = 0;
+  for (const Argument &argument : entry.arguments)
+    if (argument.kind == Argument::Kind::Value) end = std::max(end, argument.offset + argument.size);
+  if (entry.parameters)
+    for (const ImplicitParameter &other : entry.parameters->implicit) end = std::max(end, other.offset + other.size);
+  return end;
 }
 
 } // namespace unpoint

@@ -1,4 +1,5 @@
 // Checks that the parts of a drawing fit each other, and makes one job of its two stages.
+#include "core/roles.h"
 #include "runtime/bound_entry.h"
 #include "runtime/error.h"
 
@@ -99,22 +100,26 @@ void checkFrame(const Frame &frame, const EntryPoint &fragment) {
   }
 }
 
-bool agree(const Bytes &one, const Bytes &other) {
+bool agree(std::span<const uint8_t> one, std::span<const uint8_t> other) {
   const size_t shared = std::min(one.size(), other.size());
-  return std::ranges::equal(std::span(one).first(shared), std::span(other).first(shared));
+  return std::ranges::equal(one.first(shared), other.first(shared));
 }
 
 [[noreturn]] void clash(Binding binding) {
   fail("both stages use binding ", binding.binding, " of set ", binding.set, ", and must be given the same for it");
 }
 
+void mergePushConstants(Bytes &ours, const EntryPoint &vertex, const Bytes &theirs, const EntryPoint &fragment) {
+  const size_t ourBytes = ours.empty() ? 0 : usedParameterBytes(vertex);
+  const size_t theirBytes = theirs.empty() ? 0 : usedParameterBytes(fragment);
+  if (!agree(std::span(ours).first(ourBytes), std::span(theirs).first(theirBytes)))
+    fail("both stages see the same push constants, and must be given the same values for them");
+  if (theirBytes > ourBytes) ours = theirs;
+}
+
 /// Adds the fragment stage's part to the vertex stage's. Only the fragment stage can write.
 void merge(Job &job, const Job &fragment) {
   llvm::append_range(job.shaders, fragment.shaders);
-  if (!agree(job.pushConstants, fragment.pushConstants))
-    fail("both stages see the same push constants, and must be given the same values for them");
-  if (fragment.pushConstants.size() > job.pushConstants.size()) job.pushConstants = fragment.pushConstants;
-
   for (const auto &[binding, buffer] : fragment.buffers) {
     BoundBuffer &kept = job.buffers.try_emplace(binding, buffer).first->second;
     if (kept.uniform != buffer.uniform || !agree(*kept.content, *buffer.content)) clash(binding);
@@ -154,6 +159,7 @@ Outcome Device::draw(Drawing &drawing) const {
   const BoundEntry boundVertex(vertex.spirv, *vertex.entry, *vertex.launch, info(), job);
   const BoundEntry boundFragment(fragment.spirv, *fragment.entry, *fragment.launch, info(), fragmentPart);
   merge(job, fragmentPart);
+  mergePushConstants(job.pushConstants, *vertex.entry, fragmentPart.pushConstants, *fragment.entry);
   for (const StageVariable &output : withLocations(fragment.entry->outputs))
     job.outputLanes[*output.location] = output.lanes;
 

@@ -21,15 +21,6 @@ GlobalVariable *findParameters(Module &module, const EntryPoint &entry) {
   return nullptr;
 }
 
-uint32_t usedParameterBytes(const EntryPoint &entry) {
-  uint32_t end = 0;
-  for (const Argument &argument : entry.arguments)
-    if (argument.kind == Argument::Kind::Value) end = std::max(end, argument.offset + argument.size);
-  if (entry.parameters)
-    for (const ImplicitParameter &other : entry.parameters->implicit) end = std::max(end, other.offset + other.size);
-  return end;
-}
-
 } // namespace
 
 Binding nextBinding(const EntryPoint &entry) {
