@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Shrinks a failing program of `compare.py fuzz` or `compare.py gradients` by leaving out statements, and prints what remains.
+"""Shrinks a failing program of the suite `fuzz` or `gradients` by leaving out statements, and prints what remains.
 
 Without a failure to keep, it prints the whole program.
 """

@@ -59,7 +59,7 @@ NUMBERS: Rules = [
     *[("maths", text) for text in ("sin(2 * $number)", "tanh($number - $number)", "(exp($number) / 3)")],
     *[("maths", text) for text in ("log(R(1.6) + $number)", "(sqrt(2 + $number) - 1)", "atan2($number, 2 + $number)")],
     *[("maths", text) for text in ("(pow(2 + $number, $number) / 3)", "(fma($number, $number, $number) / 2)")],
-    *[("kinks", text) for text in ("fmin($number, $number)", "fmax($number, $constant)", "fabs($number)")],
+    *[("kinks", text) for text in ("fmin($number, $shifted)", "fmax($number, $constant)", "fabs($shifted)")],
     ("branches", "($condition ? $number : $number)"),
     ("slopes", "UNPOINT_STOP_GRADIENT($number)"),
     ("slopes", "UNPOINT_WITH_DERIVATIVE(staircase, bump, $number)"),
@@ -118,7 +118,8 @@ TOGETHER: Rules = [
     ("subgroups", "{ const real got = unpoint_subgroup_shuffle($number, $integer); $place = got; }"),
 ]
 GRAMMAR = {"integer": INTEGERS, "place": PLACES, "leaf": LEAVES, "number": NUMBERS, "condition": CONDITIONS}
-GRAMMAR |= {"writable": WRITABLE, "readable": READABLE}
+# Copies of one number would meet exactly at a kink, where there is no derivative.
+GRAMMAR |= {"writable": WRITABLE, "readable": READABLE, "shifted": [("", "(($number + $constant) / 2)")]}
 # These name parameters of the kernel.
 IN_KERNEL_ONLY = {"inputs", "state", "items", "output", "atomics", "barriers", "subgroups"}
 RESULTS = ["u + v * w + trace", "a[j & 7] + p[0] + c[1]", "r[j & 1].parts[i & 3] + lanes.y", "remembered[j & 3] + v"]
