@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 Vector = Sequence[float]
+Surface = Callable[[float, float], Vector]
 FLOOR, KNOT = 0, 1  # materials; the balls have those after
 BALLS = [(2.1, 0.75, 0.5, 0.75), (0.95, 0.4, 1.9, 0.4), (-3.2, 0.55, 1.1, 0.55)]  # centre and radius
 TUBE = 0.27
@@ -41,7 +42,7 @@ def knot(u: float, v: float) -> Vector:
     return [*along(trefoil(u), normal, TUBE), *normal, 12 * u, 1.5 * v]
 
 
-def ball(shape: Vector) -> Callable[[float, float], Vector]:
+def ball(shape: Vector) -> Surface:
     def surface(u: float, v: float) -> Vector:
         ring = math.sin(math.pi * v)
         normal = [ring * math.sin(math.tau * u), -math.cos(math.pi * v), ring * math.cos(math.tau * u)]
@@ -56,7 +57,7 @@ def floor(u: float, v: float) -> Vector:
 
 def mesh() -> tuple[bytes, bytes]:
     """The vertices, laid out as `Vertex`, and the indices of the triangles."""
-    parts = [(knot, KNOT, 192, 20), (floor, FLOOR, 30, 30)]
+    parts: list[tuple[Surface, int, int, int]] = [(knot, KNOT, 192, 20), (floor, FLOOR, 30, 30)]
     parts += [(ball(shape), KNOT + 1 + number, 48, 24) for number, shape in enumerate(BALLS)]
     vertices: list[bytes] = []
     indices: list[int] = []

@@ -1,4 +1,5 @@
 #include "cli/failure.h"
+#include "cli/kernel_arguments.h"
 #include "cli/option_table.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -62,6 +63,8 @@ void setBlend(Use use) {
 }
 
 void setPicture(Use use) {
+  if (!hasExtension(use.value, ".png") && !hasExtension(use.value, ".npy"))
+    badValue(use, "a .png or .npy file; --save color=PATH writes raw bytes");
   drawing(use);
   use.request.output = use.value;
 }
@@ -70,7 +73,7 @@ void setPicture(Use use) {
 
 std::vector<Option> drawOptions() {
   return {
-      {"-o", "PICTURE", "Write the first render target, as .png, .npy or raw bytes", setPicture},
+      {"-o", "PICTURE", "Write the first render target, as .png or .npy", setPicture},
       {"--size", "WIDTH,HEIGHT", "Of the frame, in pixels (default: 512,512)", setSize},
       {"--vertex", "NAME", "The vertex stage (default: the only one; if none, a triangle covers the frame)",
        [](Use use) { drawing(use).vertex = use.value; }},

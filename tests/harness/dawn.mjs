@@ -65,6 +65,7 @@ const gpu = create([]);
 const adapter = await gpu.requestAdapter();
 const requiredFeatures = (job.features ?? [...adapter.features]).filter((feature) => feature === 'subgroups');
 if (job.features?.includes('filter32')) requiredFeatures.push('float32-filterable');
+if (job.drawing && adapter.features.has('clip-distances')) requiredFeatures.push('clip-distances');
 const device = await adapter.requestDevice({ requiredFeatures, requiredLimits: job.required_limits ?? {} });
 device.pushErrorScope('validation');
 const slots = job.buffers.map((slot) => ({ ...slot, buffer: upload(device, slot) }));

@@ -22,7 +22,7 @@ from ..texture_arguments import Slot
 @dataclass(frozen=True)
 class VertexBuffer:
     data: bytes
-    attributes: Sequence[str]  # which lie back to back in each element
+    attributes: Sequence[str | int]  # by name or location. They lie back to back in each element
     per_instance: bool = False
 
 
@@ -71,7 +71,7 @@ def check_link(vertex: Entry, fragment: Entry) -> None:
 
 
 def vertex_buffer_slot(buffer: VertexBuffer, vertex: Entry, path: Path) -> Slot:
-    inputs = {attribute["name"]: attribute for attribute in located(vertex["inputs"])}
+    inputs = {attribute[key]: attribute for key in ("name", "location") for attribute in located(vertex["inputs"])}
     attributes, stride = [], 0
     for name in buffer.attributes:
         if name not in inputs:

@@ -1,5 +1,6 @@
 """A small drawing whose every pixel is computed here."""
 
+import array
 import struct
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from .rasterizer import Fragment, Triangle, Vector, fragments_at
 
 SIZE = WIDTH, HEIGHT = 16, 8
 PIXELS = [(x, y) for y in range(HEIGHT) for x in range(WIDTH)]
-COVER = [[(-1.5, -1.5, 0.25, 1), (4, -1.5, 0.25, 1), (-1.5, 4, 0.25, 1)]]
+COVER: list[Triangle] = [[(-1.5, -1.5, 0.25, 1), (4, -1.5, 0.25, 1), (-1.5, 4, 0.25, 1)]]
 
 # What a fragment stage gives: for each location its lanes, and perhaps a "depth". None is a discarded fragment.
 Outputs = Mapping[int | str, Vector] | None
@@ -62,14 +63,14 @@ def expected_at(probe: Probe, x: int, y: int) -> Mapping[int | str, Vector]:
 
 
 def judge(probe: Probe, frame: Frame, outputs: Sequence[Mapping[str, str | int]]) -> None:
-    surfaces: dict[int | str, Sequence[float]] = {"depth": memoryview(frame.depths).cast("f").tolist()}
+    surfaces: dict[int | str, Sequence[float]] = {"depth": array.array("f", frame.depths)}
     for output in outputs:
         location = int(output["location"])
         if location in probe.formats:
             surfaces[location] = [byte / 255 for byte in frame.targets[location]]
         else:
             code = {"float": "f", "sint": "i", "uint": "I"}[str(output["number"])]
-            surfaces[location] = memoryview(frame.targets[location]).cast(code).tolist()
+            surfaces[location] = array.array(code, frame.targets[location])
     pictures = [expected_at(probe, x, y) for x, y in PIXELS]
     if (drawn := {key for picture in pictures for key in picture}) != set(surfaces):
         raise Failure(f"reflect: the surfaces are {list(surfaces)}, not {drawn}")

@@ -77,6 +77,21 @@ UNPOINT_FRAGMENT float4 comparing(Pixel in, const texture2d<depth> &depths) {
                 depths.sample_compare(less, in.place(4), in.at[0] / 16)};
 }
 
+/// Each shape is chosen at run time, and the place moves along another axis in each.
+UNPOINT_FRAGMENT float4 shapes(Pixel in, const texture1d<float> &line, const texture2d_array<float> &layers,
+                               const texture3d<float> &volume, const texture_cube<float> &cube) {
+  const sampler &how = in.is_odd() ? nearest : smooth;
+  const float x = in.at[0], y = in.at[1];
+  return float4{line.sample(how, {y / 8})[0], layers.sample(how, point{0, x / 4}.in_layer(1))[0],
+                volume.sample(how, {0, 0, x / 2})[0], cube.sample_bias(how, {1, y / 1024, x / 1024}, 0)[0]};
+}
+
+UNPOINT_FRAGMENT float4 storing(Pixel in, texture2d<float, use::write> &stored) {
+  if (in.is_odd()) unpoint_discard();
+  stored.write({in.at[0], in.at[1]}, float4{1, 0, 0, 1});
+  return float4{unpoint_dfdx(in.at[0])};
+}
+
 struct Tinted {
   UNPOINT_POSITION float4 clip;
   UNPOINT_FLAT float4 tint;

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from ..texture_arguments import Sampler, State, Texture
-from .probe import COVER, Probe, floats, is_odd
+from .probe import COVER, PIXELS, SIZE, Probe, floats, is_odd
 from .rasterizer import Fragment, Vector
 
 EXTENTS, LEVELS = (128, 64), 5
@@ -23,6 +24,12 @@ def texture_of(format: str, encode: Callable[[Vector], bytes], texture: int = ON
         for x in range(EXTENTS[0] >> level)
     )
     return Texture.of(texels, format, (*EXTENTS, 1), levels=LEVELS)
+
+
+def levels_alone(axes: int, layers: int = 1) -> Texture:
+    """Sixteen texels along each axis, which tell only their level."""
+    texels = b"".join(as_bytes(texel(ONE, level, 0, 0)) * (16 >> level) ** axes * layers for level in range(LEVELS))
+    return Texture.of(texels, "rgba8unorm", (16, 16 if axes > 1 else 1, 16 if axes > 2 else 1), layers, LEVELS)
 
 
 def as_bytes(channels: Vector) -> bytes:
@@ -74,6 +81,11 @@ def probes() -> dict[str, Probe]:
         "wide": texture_of("rgba32float", lambda channels: floats(*(channel / 255 for channel in channels))),
         "depths": texture_of("depth32float", lambda channels: floats((channels[0] / 48 + 1) / 8)),
         "given": Sampler.of(State(magnify="linear", minify="linear", mipmap="linear")),
+        "line": levels_alone(1),
+        "layers": levels_alone(2, 2),
+        "volume": levels_alone(3),
+        "cube": levels_alone(2, 6),
+        "stored": Texture.of(bytes(4 * len(PIXELS)), "rgba8unorm", (*SIZE, 1)),
         "bias": floats(-1.5),
     }
 
@@ -99,5 +111,10 @@ def probes() -> dict[str, Probe]:
         "border": probe("bordered", lambda p: sample(p, 16, 4) if p.x < 8 and p.y < 4 else [1, 1, 1, 1]),
         "computed-modes": probe("computed_modes", lambda p: sample(p, 8, 3, linear=is_odd(p))),
         "compare": probe("comparing", comparing),
+        "shapes": probe("shapes", lambda _: [48 * level / 255 for level in (1, 2, 3, 0)]),
+        "store": replace(
+            probe("storing", lambda p: None if is_odd(p) else [1], "--format=stored=rgba8unorm"),
+            written={"stored": b"".join(bytes(4) if (x + y) % 2 else b"\xff\0\0\xff" for x, y in PIXELS)},
+        ),
         "in-a-vertex-stage": probe("tinted", tinted, vertex="sampling_vertex"),
     }

@@ -10,7 +10,7 @@ from .. import tools
 from ..kernel import Kernel
 from ..process import Failure, Skip
 from ..suite import Setting
-from ..targets import through_glslang
+from ..targets import Entry, through_glslang
 from ..texture_arguments import State, Texture
 from .host import Drawing, Geometry, VertexBuffer, compile_stage, draw
 from .probe import floats
@@ -43,7 +43,7 @@ def drawing() -> Drawing:
 def twin(stage: str, folder: Path, **interface: Any) -> Kernel:
     (folder / stage).mkdir(exist_ok=True)
     source = Path(shutil.copy(Path(__file__).parent / f"scene.{stage[:4]}", folder / stage))
-    entry = {"stage": stage, "symbol": "main", "features": [], "params": None, "internal": []}
+    entry: Entry = {"stage": stage, "symbol": "main", "features": [], "params": None, "internal": []}
     entry |= {"inputs": [], "outputs": []} | interface
     return Kernel("spirv", through_glslang(source, entry), entry)
 

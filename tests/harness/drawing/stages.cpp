@@ -2,6 +2,7 @@
 #include <unpoint/gpu.h>
 
 #include <cstring>
+#include <initializer_list>
 
 struct Vec2 {
   float x, y;
@@ -104,6 +105,68 @@ UNPOINT_FRAGMENT float counting(Corner in, uint32_t *counts) {
   reinterpret_cast<uint8_t *>(counts + 2)[static_cast<int>(in.clip.y) * 16 + static_cast<int>(in.clip.x)] = 1;
   return 1;
 }
+
+/// The invocations that only help with derivatives must not spin in a loop of compare-and-exchange.
+UNPOINT_FRAGMENT float summing(Corner in, float *sum, uint8_t *count) {
+  __atomic_fetch_add(sum, 0.5f, __ATOMIC_RELAXED);
+  __atomic_fetch_add(count + 1, 1, __ATOMIC_RELAXED);
+  return unpoint_dfdx(in.clip.x);
+}
+
+UNPOINT_FRAGMENT float discarding_in_a_loop(Corner in, uint32_t *turns, int count) {
+  float slopes = 0;
+  for (int turn = 1; turn <= count; ++turn) {
+    slopes += unpoint_dfdy_fine(in.clip.y * turn);
+    if (turn == 2 && is_odd(in.clip)) unpoint_discard();
+    __atomic_fetch_add(turns, 1, __ATOMIC_RELAXED);
+  }
+  return slopes;
+}
+
+UNPOINT_FRAGMENT UNPOINT_EARLY_DEPTH_TESTS float early(Corner in, uint32_t *passed) {
+  __atomic_fetch_add(passed, 1, __ATOMIC_RELAXED);
+  return in.value;
+}
+
+struct Masked {
+  float color;
+  UNPOINT_SAMPLE_MASK uint32_t mask;
+};
+UNPOINT_FRAGMENT Masked masking(Corner in, UNPOINT_SAMPLE_INDEX uint32_t sample) {
+  return {in.value + sample, !(is_odd(in.clip) && in.clip.z < 0.5f)};
+}
+
+struct Clipped {
+  UNPOINT_POSITION Vec4 clip;
+  UNPOINT_CLIP_DISTANCE float distances[2];
+  float value;
+};
+UNPOINT_VERTEX Clipped clipping(UNPOINT_IN Vec4 clip, UNPOINT_IN float value) { return {clip, {1, value}, value}; }
+
+struct Dot {
+  UNPOINT_POSITION Vec4 clip;
+  UNPOINT_POINT_SIZE float size;
+  float value;
+};
+UNPOINT_VERTEX Dot dots(UNPOINT_IN Vec4 clip, UNPOINT_IN float value) { return {clip, 1, value}; }
+
+struct Matrix {
+  Vec4 columns[4];
+};
+struct Turned {
+  UNPOINT_POSITION Vec4 clip;
+  Vec2 basis[2];
+};
+UNPOINT_VERTEX Turned matrix_out(UNPOINT_IN Vec4 clip, UNPOINT_IN float value, UNPOINT_IN Matrix model, float scale) {
+  float lanes[4], turned[4] = {};
+  std::memcpy(lanes, &clip, sizeof lanes);
+  for (int column = 0; column < 4; ++column) {
+    const auto [x, y, z, w] = model.columns[column];
+    for (int row = 0; const float factor : {x, y, z, w}) turned[row++] += factor * lanes[column];
+  }
+  return {{turned[0], turned[1], turned[2], turned[3]}, {{value, scale}, {3, value * scale}}};
+}
+UNPOINT_FRAGMENT Vec2 matrix_in(Turned in, int32_t flip) { return in.basis[is_odd(in.clip) ^ flip]; }
 
 struct Slopes {
   Vec4 plain;

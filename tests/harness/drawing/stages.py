@@ -6,19 +6,19 @@ from dataclasses import replace
 from functools import partial
 
 from .host import Geometry, VertexBuffer
-from .probe import COVER, HEIGHT, PIXELS, Outputs, Probe, corners, floats, is_odd, value_of
-from .rasterizer import Fragment, Triangle, Vector
+from .probe import COVER, HEIGHT, PIXELS, SIZE, WIDTH, Outputs, Probe, corners, floats, is_odd, value_of
+from .rasterizer import Fragment, Triangle, Vector, fragments_at
 
 # Each is as unlike its mirror images as can be. The first turns counter-clockwise, and the second, which pierces it,
 # clockwise. Their corners lie on the grid to which a device rounds.
-PAIR = [
+PAIR: list[Triangle] = [
     [(-1.75, -1.53125, 0.25, 2), (0.90625, -0.34375, 0.875, 1), (-1.25, 3.875, 1.25, 4)],
     [(-0.84375, 0.421875, 0.75, 1), (1.9375, 1.8125, 0.375, 2), (0.21875, -0.46875, 0.0625, 0.5)],
 ]
 # Its depth runs from -0.5 to 1.5, and is cut off at both ends.
-STEEP = [[(-1.5, -1.25, -0.5, 1), (1.5, -0.84375, 1.5, 1), (-0.71875, 2, 0.21875, 1)]]
-SMALL = [(-0.96875, -0.71875, 0.5, 1), (-0.53125, -0.90625, 0.5, 1), (-0.78125, 0.84375, 0.5, 1)]
-STRIP = [
+STEEP: list[Triangle] = [[(-1.5, -1.25, -0.5, 1), (1.5, -0.84375, 1.5, 1), (-0.71875, 2, 0.21875, 1)]]
+SMALL: Triangle = [(-0.96875, -0.71875, 0.5, 1), (-0.53125, -0.90625, 0.5, 1), (-0.78125, 0.84375, 0.5, 1)]
+STRIP: Sequence[Vector] = [
     (-0.90625, -0.78125, 0.5, 1),
     (0.65625, -0.9375, 0.5, 1),
     (-0.59375, 0.71875, 0.5, 1),
@@ -69,7 +69,7 @@ def linked(fragment: Fragment) -> Outputs:
 
 def tangle(choice: int, given: float) -> float:
     sources = [WEIGHTS[choice % 4], [0.5, 0.25][choice % 2], given]
-    total = sum(2**index * sources[(choice + index) % 3] for index in range(choice % 3 + 1))
+    total = sum((1 << index) * sources[(choice + index) % 3] for index in range(choice % 3 + 1))
     return total + given if choice % 2 else 2 * total
 
 
@@ -88,8 +88,32 @@ def with_ids(order: Sequence[int], indices: Sequence[int]) -> Probe:
     return probe("ids_out", "ids_in", triangles, lambda f: {0: [4 + order.index(0), 2 + f.triangle, 0, 1]}, geometry)
 
 
+def with_matrices() -> Probe:
+    """The matrix swaps x and y back, and halves the depth."""
+    given = [[(y, x, 2 * z, w) for x, y, z, w in triangle] for triangle in PAIR]
+    model = floats(0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 1)
+    columns = VertexBuffer(model, [2, 3, 4, 5], per_instance=True)
+
+    def shade(fragment: Fragment) -> Outputs:
+        return {0: [value(fragment, given), 5] if is_odd(fragment) else [3, 5 * value(fragment, given)]}
+
+    arguments = {"scale": floats(5), "flip": struct.pack("<i", 1)}
+    return probe("matrix_out", "matrix_in", PAIR, shade, Geometry(6, [corners(given), columns]), arguments)
+
+
+def with_points(pixels: Sequence[tuple[int, int]]) -> Probe:
+    """Each is computed as a triangle that covers the same pixel."""
+    centres = [((2 * x + 1) / WIDTH - 1, 1 - (2 * y + 1) / HEIGHT, 0.5, 1) for x, y in pixels]
+    around = [[(x - 0.02, y - 0.02, *zw), (x + 0.04, y, *zw), (x, y + 0.04, *zw)] for x, y, *zw in centres]
+    geometry = Geometry(len(pixels), [corners([centres])], topology="point-list")
+    return probe("dots", "value", around, lambda f: {0: [value_of(centres[f.triangle])]}, geometry)
+
+
+LAYERS = [fragments_at(x, y, SIZE, PAIR) for x, y in PIXELS]
+FRAGMENTS = sum(map(len, LAYERS))
+HIDDEN = sum(len(layers) == 2 and layers[1].depth > layers[0].depth for layers in LAYERS)
 NUMBERS = VertexBuffer(
-    b"".join(floats(*corner) + struct.pack("<i", 7 + index) for index, corner in enumerate(PAIR[0] + PAIR[1])),
+    b"".join(floats(*corner) + struct.pack("<i", 7 + index) for index, corner in enumerate([*PAIR[0], *PAIR[1]])),
     ["clip", "number"],
 )
 EVENS = bytes((x + y + 1) % 2 for x, y in PIXELS)
@@ -124,6 +148,36 @@ PROBES = {
         arguments={"counts": bytes(8 + len(PIXELS))},
         written={"counts": struct.pack("<2I", len(PIXELS), sum(EVENS)) + EVENS},
     ),
+    "helpers": probe(
+        "through",
+        "summing",
+        PAIR,
+        lambda _: {0: [1]},
+        arguments={"sum": bytes(4), "count": bytes(4)},
+        written={"sum": floats(FRAGMENTS / 2), "count": bytes([0, FRAGMENTS, 0, 0])},
+    ),
+    "discard-in-a-loop": probe(
+        "through",
+        "discarding_in_a_loop",
+        COVER,
+        lambda f: None if is_odd(f) else {0: [1 + 2 + 3]},
+        arguments={"turns": bytes(4), "count": struct.pack("<i", 3)},
+        written={"turns": struct.pack("<I", len(PIXELS) + 2 * sum(EVENS))},
+    ),
+    "early-depth": probe(
+        "through",
+        "early",
+        PAIR,
+        lambda f: {0: [value(f)]},
+        arguments={"passed": bytes(4)},
+        written={"passed": struct.pack("<I", FRAGMENTS - HIDDEN)},
+        excluded=["wgsl"],
+    ),
+    "sample-mask": probe("through", "masking", PAIR, unless_dropped(lambda f: [value(f)])),
+    "clip-distance": probe("clipping", "value", PAIR, lambda f: {0: [value(f)]} if value(f) > 0 else None),
+    "points": with_points([(0, 0), (13, 2), (4, 7)]),
+    "matrices": with_matrices(),
+    "push-constants": replace(with_matrices(), vertex_flags=["--push-constants"], fragment_flags=["--push-constants"]),
     "derivatives": probe("through", "derivatives", COVER, slopes),
     "link-by-name": probe("named_out", "named_in", PAIR, linked),
     "link-by-location": probe("numbered_out", "numbered_in", PAIR, linked),
