@@ -61,7 +61,7 @@ struct Surface {
 struct Frame {
   uint32_t width = 1;
   uint32_t height = 1;
-  std::map<uint32_t, Surface> targets; ///< by location. Channels that the fragment stage lacks stay as they are
+  std::map<uint32_t, Surface> targets; ///< by location. An output that has none here is dropped
   std::optional<Surface> depth;        ///< without it there is no depth test
 };
 

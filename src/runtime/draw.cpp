@@ -91,12 +91,14 @@ void checkSurface(const Surface &surface, const Frame &frame, bool holdsDepths) 
 
 void checkFrame(const Frame &frame, const EntryPoint &fragment) {
   if (!frame.width || !frame.height) fail("a frame cannot be empty");
-  for (const auto &[location, target] : frame.targets) checkSurface(target, frame, /*holdsDepths=*/false);
   if (frame.depth) checkSurface(*frame.depth, frame, /*holdsDepths=*/true);
-  for (const StageVariable &output : withLocations(fragment.outputs)) {
-    const auto target = frame.targets.find(*output.location);
-    if (target != frame.targets.end() && texelKindOf(target->second.format) != texelKindOf(output.number))
-      fail("'", output.name, "' is ", typeOf(output), ", and cannot be drawn into ", nameOf(target->second.format));
+  const auto outputs = withLocations(fragment.outputs);
+  for (const auto &[location, target] : frame.targets) {
+    checkSurface(target, frame, /*holdsDepths=*/false);
+    const auto output = llvm::find_if(outputs, [&](const StageVariable &each) { return each.location == location; });
+    if (output == outputs.end()) fail("'", fragment.name, "' has no output for render target ", location);
+    if (texelKindOf(target.format) != texelKindOf(output->number))
+      fail("'", output->name, "' is ", typeOf(*output), ", and cannot be drawn into ", nameOf(target.format));
   }
 }
 
@@ -160,8 +162,6 @@ Outcome Device::draw(Drawing &drawing) const {
   const BoundEntry boundFragment(fragment.spirv, *fragment.entry, *fragment.launch, info(), fragmentPart);
   merge(job, fragmentPart);
   mergePushConstants(job.pushConstants, *vertex.entry, fragmentPart.pushConstants, *fragment.entry);
-  for (const StageVariable &output : withLocations(fragment.entry->outputs))
-    job.outputLanes[*output.location] = output.lanes;
 
   checkLimits(job, device->adapter);
   Outcome outcome{.seconds = execute(job, *device)};

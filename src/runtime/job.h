@@ -41,9 +41,8 @@ struct Job {
   std::map<Binding, BoundTexture> textures;
   /// None of them in pixels. One at a texture's binding is combined with it.
   std::map<Binding, SamplerState> samplers;
-  Drawing *drawing = nullptr;               ///< of which the stages are not looked at; none for a dispatch
-  std::map<uint32_t, uint32_t> outputLanes; ///< of the fragment stage, by location
-  bool flipsY = false;                      ///< the vertex stage turns y down, so the viewport need not
+  Drawing *drawing = nullptr; ///< of which the stages are not looked at; none for a dispatch
+  bool flipsY = false;        ///< the vertex stage turns y down, so the viewport need not
 };
 
 /// Throws a `RunError` that names the limit which the job exceeds. Beyond one, a driver's behaviour is undefined.

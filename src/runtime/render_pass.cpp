@@ -69,14 +69,15 @@ VkPipelineDepthStencilStateCreateInfo depthTestOf(const Rasterization &wanted) {
           .depthCompareOp = compareOpOf(wanted.depthTest)};
 }
 
-VkPipelineColorBlendAttachmentState blendStateOf(Blend blend, uint32_t lanes) {
+VkPipelineColorBlendAttachmentState blendStateOf(Blend blend) {
   const VkBlendFactor kept = blend == Blend::Add ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
   return {.blendEnable = blend != Blend::None,
           .srcColorBlendFactor = blend == Blend::Alpha ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
           .dstColorBlendFactor = kept,
           .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
           .dstAlphaBlendFactor = kept,
-          .colorWriteMask = (1U << lanes) - 1};
+          .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
+                            VK_COLOR_COMPONENT_A_BIT};
 }
 
 } // namespace
@@ -137,8 +138,7 @@ std::vector<VkPipelineColorBlendAttachmentState> RenderPass::blendStates() const
     vk.vkGetPhysicalDeviceFormatProperties(objects.adapter.handle, formatOf(target.format), &properties);
     if (blend != Blend::None && !(properties.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
       fail("the device cannot blend into ", nameOf(target.format));
-    if (const auto lanes = job.outputLanes.find(location); lanes != job.outputLanes.end())
-      states[location] = blendStateOf(blend, lanes->second);
+    states[location] = blendStateOf(blend);
   }
   return states;
 }

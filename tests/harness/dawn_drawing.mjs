@@ -30,7 +30,7 @@ function createPipeline(device, drawing, targets, layout) {
     vertex: { ...stage(drawing.vertex), buffers: drawing.vertex_buffers.map(layoutOf) },
     fragment: {
       ...stage(drawing.fragment),
-      targets: targets.map((target) => target && { format: target.format, writeMask: (1 << target.lanes) - 1 }),
+      targets: targets.map((target) => target && { format: target.format }),
     },
     primitive: {
       topology, cullMode: cull, stripIndexFormat: indices.length && topology.endsWith('strip') ? 'uint32' : undefined,

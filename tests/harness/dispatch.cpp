@@ -126,7 +126,6 @@ void addDrawing(const json::Object &description, Job &job, Files &files) {
     const json::Value *location = slot.get("location");
     Surface &surface = location ? drawing.frame.targets[number(*location)] : drawing.frame.depth.emplace();
     surface = {formatNamed(text(slot, "format")).value(), readFile(text(slot, "path"))};
-    if (location) job.outputLanes[number(*location)] = number(*slot.get("lanes"));
     files.written[text(slot, "path")] = &surface.texels;
   }
 }

@@ -3,7 +3,7 @@
 The job has the resources of both stages, as kernel.py describes them, each with the `stages` that see it. In place of
 a shader it has a `drawing`: the `shader` and `symbol` of the `vertex` and the `fragment` stage, the fields of
 `Geometry`, and `surfaces`. Those are described as textures, and the runner rewrites their files. One with a `location`
-is a render target, of which `lanes` channels are written. The other holds the depths, and the nearer fragment wins.
+is a render target. The other holds the depths, and the nearer fragment wins.
 """
 
 import json
@@ -93,7 +93,7 @@ def surface_slots(drawing: Drawing, fragment: Entry, folder: Path) -> list[Slot]
         location, channels = output["location"], {1: "r", 2: "rg"}.get(output["lanes"], "rgba")
         format = drawing.formats.get(location, f"{channels}32{output['number']}")
         texel = bytes(len(channels) * (1 if "8" in format else 4))
-        slots.append(surface(f"target{location}", format, texel) | {"location": location, "lanes": output["lanes"]})
+        slots.append(surface(f"target{location}", format, texel) | {"location": location})
     return slots
 
 

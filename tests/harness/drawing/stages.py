@@ -136,7 +136,7 @@ PROBES = {
     "ids": with_ids([0, 1, 2], []),
     "indexed-ids": with_ids([1, 2, 0], [2, 0, 1]),
     "targets": probe("through", "targets", PAIR, targets, formats={0: "rgba8unorm"}, tolerance=3e-3),
-    "three-lanes": probe("through", "three_lanes", PAIR, lambda f: {0: [value(f), 2, 3]}),
+    "three-lanes": probe("through", "three_lanes", PAIR, lambda f: {0: [value(f), 2, 3, 1]}),
     "discard": probe("through", "discarding", PAIR, unless_dropped(lambda f: [value(f), f.x // 2 * 4 + 2])),
     "terminate": probe("through", "terminating", PAIR, unless_dropped(lambda f: [value(f)])),
     "trap": probe("through", "trapping", PAIR, unless_dropped(lambda f: [value(f)])),
