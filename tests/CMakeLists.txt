@@ -65,7 +65,8 @@ unpoint_comparison(mlx-answers mlx-answers "(norm|argmax|vector|embedding)/float
 unpoint_comparison(cases-wgsl cases --target wgsl --driver swiftshader --flags=)
 unpoint_comparison(cases-text cases --target glsl --target hlsl --target msl --driver swiftshader --flags= --every 3)
 unpoint_comparison(textures-text textures --every 6 ${text_targets})
-unpoint_comparison(drawing drawing --target spirv --target wgsl)
+unpoint_comparison(drawing drawing)
+unpoint_comparison(drawing-wgsl drawing --target wgsl --every 2)
 unpoint_comparison(drawing-text drawing scene/cpp interpolation chosen --target glsl --target hlsl --target msl)
 unpoint_comparison(fuzz-text fuzz 1 6 ${text_targets} --flags= --flags=-O0)
 
