@@ -213,6 +213,7 @@ public:
 
   void relayOutputs(ArrayRef<CallInst *> writes) {
     std::vector<Values> copies;
+    copies.reserve(entry.outputs.size());
     for (const StageVariable &output : entry.outputs) copies.push_back(newCopy(output));
     for (CallInst *call : writes) {
       builder.SetInsertPoint(call);
