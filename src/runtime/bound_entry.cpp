@@ -68,7 +68,7 @@ void bindArguments(const EntryPoint &entry, Launch &launch, Job &job) {
 
 Shader::Shader(std::string_view spirv, std::string symbol, Stage stage)
     : code(spirv.size() / sizeof(uint32_t)), symbol(std::move(symbol)), stage(stage) {
-  std::copy_n(spirv.data(), code.size() * sizeof(uint32_t), reinterpret_cast<char *>(code.data()));
+  std::copy_n(spirv.begin(), code.size() * sizeof(uint32_t), reinterpret_cast<char *>(code.data()));
 }
 
 BoundEntry::BoundEntry(std::string_view spirv, const EntryPoint &entry, Launch &launch, const DeviceInfo &device,
