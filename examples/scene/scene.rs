@@ -83,7 +83,7 @@ pub struct Sphere {
 #[derive(Interface)]
 pub struct Varyings {
     #[position]
-    clip: [f32; 4],
+    pub clip: [f32; 4],
     position: Vec3,
     normal: Vec3,
     uv: [f32; 2],
