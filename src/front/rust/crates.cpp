@@ -137,7 +137,11 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
 
   resolveFileNames(module);
   unit.candidates = candidatesOf(module, marks, request.options);
-  const bool approximates = isWrittenForRustGpu(module) || is_contained(request.options.sourceFlags, "-ffast-math");
+  const bool draws = any_of(unit.candidates, [&](const Candidate &candidate) {
+    return isChosen(candidate, request.options) && candidate.kernel.interface.stage != Stage::Compute;
+  });
+  const bool approximates =
+      (draws && isWrittenForRustGpu(module)) || is_contained(request.options.sourceFlags, "-ffast-math");
   normalize(module);
   for (auto &[path, crate] : crates) {
     resolveFileNames(*crate);
