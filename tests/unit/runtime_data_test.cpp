@@ -88,6 +88,13 @@ TEST(Npy, EveryTruncationIsRefusedAndNoCorruptionCrashes) {
   }
 }
 
+TEST(Npy, RefusesMoreAxesThanNumPyHas) {
+  std::string shape = "(";
+  for (int axis = 0; axis < 64; ++axis) shape += "1,";
+  EXPECT_EQ(decodeNpy(npy(header("'|u1'", shape + ")"), "x")).type.shape.size(), 64U);
+  EXPECT_THROW(decodeNpy(npy(header("'|u1'", shape + "1)"), "x")), RunError);
+}
+
 TEST(Npy, WritesAnAlignedHeader) {
   const std::string file = encodeNpy({{Float, 4}, {1, 2}}, Bytes(8, 1));
   EXPECT_EQ(file.size(), 128U + 8);
