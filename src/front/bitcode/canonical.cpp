@@ -1,5 +1,6 @@
 #include "front/bitcode/canonical.h"
 
+#include "front/bitcode/oddities.h"
 #include "front/unit.h"
 
 #include <llvm/AsmParser/AsmParserContext.h>
@@ -135,6 +136,8 @@ CanonicalIr canonicalize(MemoryBufferRef file, IrForm form) {
   try {
     const auto module = form == IrForm::Text ? parseText(file, context) : parseBitcode(file, form, context);
     checkLayout(*module);
+    if (const std::string fault = findOddFault(*module); !fault.empty()) throw Fault{"invalid LLVM IR: " + fault};
+    removeOddities(*module);
     SmallVector<char, 0> bitcode;
     BitcodeWriter writer(bitcode);
     writer.writeModule(*module);
