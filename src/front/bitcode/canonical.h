@@ -24,7 +24,8 @@ struct CanonicalIr {
   std::string content; ///< the bitcode, or the message
 };
 
-/// A sound module is also little-endian, with 64-bit pointers, and has no oddities. Text must be followed by a zero byte.
+/// A sound module is also little-endian, with 64-bit pointers, and has no oddities. Text must be followed by a zero
+/// byte.
 CanonicalIr canonicalize(llvm::MemoryBufferRef file, IrForm form);
 
 } // namespace unpoint::front

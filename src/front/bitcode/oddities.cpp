@@ -71,9 +71,9 @@ public:
       instruction.setMetadata(LLVMContext::MD_loop, known->second);
     }
     if (const std::string reason = obstacleIn(instruction); !reason.empty()) {
-      IRBuilder<> builder(instruction.getParent(),
-                          isa<PHINode>(instruction) ? instruction.getParent()->getFirstInsertionPt()
-                                                    : instruction.getIterator());
+      IRBuilder<> builder(instruction.getParent(), isa<PHINode>(instruction)
+                                                       ? instruction.getParent()->getFirstInsertionPt()
+                                                       : instruction.getIterator());
       builder.SetCurrentDebugLocation(instruction.getDebugLoc());
       ir::markUnsupported(builder, {reason});
       if (instruction.isTerminator()) return;
