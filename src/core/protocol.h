@@ -95,7 +95,7 @@ struct Decoder {
   }
   template <class T> void get(T &value) {
     if constexpr (std::is_scalar_v<T>)
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      take(sizeof value).copy(reinterpret_cast<char *>(&value), sizeof value);
     else
       eachField(value, *this);
   }
