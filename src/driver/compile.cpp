@@ -5,9 +5,9 @@
 #include "driver/entries.h"
 #include "driver/option_names.h"
 #include "driver/shadows.h"
-#include "front/air/constants.h"
 #include "front/air/library.h"
 #include "front/locations.h"
+#include "ir/debugging.h"
 #include "shader/features.h"
 #include "shader/passes.h"
 #include "shader/verifier.h"
@@ -22,38 +22,12 @@ using driver::Request;
 
 front::Program load(llvm::function_ref<front::Program()> frontEnd, Request &request) {
   front::Program program;
-  request.log.run("front", [&] { program = frontEnd(); }, {.print = [&] {
-                    std::string text;
-                    if (program.module) llvm::raw_string_ostream(text) << *program.module;
-                    return text;
-                  }});
+  request.log.run("front", [&] { program = frontEnd(); },
+                  {.print = [&] { return program.module ? ir::print(*program.module) : ""; }});
   request.result.dependencies = program.dependencies;
   for (const front::Kernel &kernel : program.kernels) request.result.entries.push_back(kernel.interface);
   driver::addShadows(request);
   return program;
-}
-
-/// Each name of an argument that the options hold, after its option.
-std::vector<std::pair<std::string_view, std::string>> argumentNamesIn(const Options &options) {
-  std::vector<std::pair<std::string_view, std::string>> names;
-  for (const auto &[one, other] : options.aliasedArguments) {
-    names.emplace_back("--alias", one);
-    names.emplace_back("--alias", other);
-  }
-  for (const std::string &name : options.nullArguments) names.emplace_back("--null", name);
-  for (const auto &[name, bytes] : options.workgroupArgumentBytes) names.emplace_back("--local", name);
-  for (const std::string &name : options.bufferArguments) names.emplace_back("--buffer", name);
-  for (const auto &[name, format] : options.textureFormats) names.emplace_back("--format", name);
-  for (const auto &[name, state] : options.samplerStates) names.emplace_back("--sampler", name);
-  return names;
-}
-
-void checkArgumentNames(std::span<const EntryPoint> entries, Request &request) {
-  for (const auto &[option, name] : argumentNamesIn(request.options)) {
-    const auto hasIt = [&](const EntryPoint &entry) { return findArgument(entry, name).has_value(); };
-    if (std::ranges::none_of(entries, hasIt))
-      request.diagnostics.usageError(concat(option, ": no entry point has an argument '", name, "'"));
-  }
 }
 
 void generate(shader::Module &shaders, Request &request) {
@@ -105,25 +79,12 @@ void driver::compileProgram(llvm::function_ref<front::Program()> frontEnd, Reque
   compileLoaded(program, request);
 }
 
-Result driver::checkOptionNames(const MetalLibrary &library, const Options &options) {
-  return serve(options, [&](Request &request) {
-    if (options.constants.empty() && argumentNamesIn(options).empty()) return;
-    const Result described = library.inspect();
-    // Compiling reports the fault, under the function that has it.
-    if (described.status != Status::Done) return;
-    checkArgumentNames(described.entries, request);
-    std::vector<FunctionConstant> constants;
-    for (const EntryPoint &entry : described.entries) llvm::append_range(constants, entry.constants);
-    front::air::checkConstantOptions(constants, options, request.diagnostics);
-  });
-}
-
 Result compile(std::span<const std::string> paths, const Options &options) {
   return driver::serve(options, [&](Request &request) {
     if (paths.size() == 1 && driver::isShaderIr(paths.front())) return compileShaderIr(paths.front(), request);
     auto llvm = std::make_unique<llvm::LLVMContext>();
     front::Program program = loadFiles(paths, *llvm, request);
-    if (!request.diagnostics.failed()) checkArgumentNames(request.result.entries, request);
+    if (!request.diagnostics.failed()) driver::checkArgumentNames(request.result.entries, request);
     compileLoaded(program, request);
     if (options.freeMemory) return;
     llvm::BuryPointer(std::move(program.module));

@@ -1,5 +1,6 @@
 #include "driver/entries.h"
 
+#include "ir/debugging.h"
 #include "ir/extract.h"
 #include "ir/prune.h"
 #include "lower/entry/isolate.h"
@@ -11,7 +12,6 @@
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/IR/Verifier.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/ThreadPool.h>
 
@@ -43,8 +43,7 @@ std::unique_ptr<llvm::Module> copyFor(const front::Kernel &kernel, const llvm::M
 
 /// Always, since the optimizer would turn a front end's slip into wrong code.
 void verify(const llvm::Module &module) {
-  std::string fault;
-  if (llvm::raw_string_ostream out(fault); llvm::verifyModule(module, &out)) internalError(fault);
+  if (const std::string fault = ir::verify(module); !fault.empty()) internalError(fault);
 }
 
 void lowerOne(Work &work, const Options &options, llvm::function_ref<std::unique_ptr<llvm::Module>()> getModule) {

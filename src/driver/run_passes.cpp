@@ -1,4 +1,5 @@
 #include "driver/request.h"
+#include "ir/debugging.h"
 #include "lower/pipeline.h"
 #include "shader/passes.h"
 #include "shader/printer.h"
@@ -6,7 +7,6 @@
 #include "structure/structure.h"
 
 #include <llvm/AsmParser/Parser.h>
-#include <llvm/IR/Verifier.h>
 #include <llvm/Support/SourceMgr.h>
 
 namespace unpoint {
@@ -29,11 +29,9 @@ std::unique_ptr<llvm::Module> readLlvmIr(const std::string &path, llvm::LLVMCont
   if (!text) return nullptr;
   llvm::SMDiagnostic syntax;
   std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(*text, syntax, llvm);
-  std::string fault;
-  llvm::raw_string_ostream out(fault);
   if (!module)
     diagnostics.error({path, static_cast<uint32_t>(syntax.getLineNo())}, syntax.getMessage().str());
-  else if (llvm::verifyModule(*module, &out))
+  else if (const std::string fault = ir::verify(*module); !fault.empty())
     diagnostics.error({path}, fault);
   return diagnostics.failed() ? nullptr : std::move(module);
 }
@@ -51,7 +49,7 @@ void runLlvmPasses(std::span<const std::string> passes, llvm::Module &module, Re
       return request.diagnostics.usageError(concat("there is no pass '", name, "' on LLVM IR"));
     if (request.diagnostics.failed()) return;
   }
-  llvm::raw_string_ostream(request.result.code) << module;
+  request.result.code = ir::print(module);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "lower/pipeline.h"
 
+#include "ir/debugging.h"
 #include "lower/autodiff/differentiate.h"
 #include "lower/autodiff/marks.h"
 #include "lower/calls/clone_by_region.h"
@@ -49,8 +50,6 @@
 #include "lower/sync/reducible.h"
 #include "lower/sync/returns.h"
 #include "lower/textures/lower_textures.h"
-
-#include <llvm/IR/Verifier.h>
 
 namespace unpoint::lower {
 namespace {
@@ -159,15 +158,10 @@ constexpr Step steps[] = {
 
 /// `forms` are those that must hold afterwards.
 bool runStep(const Step &step, Forms forms, llvm::Module &module, Context &context, PassLog &log) {
-  const auto print = [&] {
-    std::string text;
-    llvm::raw_string_ostream(text) << module;
-    return text;
-  };
+  const auto print = [&] { return ir::print(module); };
   const auto verify = [&] {
-    std::string fault;
-    llvm::raw_string_ostream out(fault);
-    return llvm::verifyModule(module, &out) ? fault : checkForms(module, forms);
+    const std::string fault = ir::verify(module);
+    return fault.empty() ? checkForms(module, forms) : fault;
   };
   bool changed = false;
   log.run(step.name, [&] { changed = step.run(module, context); }, {print, verify});

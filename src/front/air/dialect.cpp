@@ -3,6 +3,7 @@
 #include "front/air/intrinsics.h"
 #include "front/air/stages.h"
 #include "front/normalize.h"
+#include "ir/calls.h"
 #include "ir/library.h"
 #include "ir/reachable.h"
 
@@ -36,21 +37,17 @@ void relaxAlignment(Instruction &instruction) {
     copy->setSourceAlignment(std::min(copy->getSourceAlign().valueOrOne(), wordAlignment));
 }
 
-AttributeList withoutPromises(LLVMContext &context, AttributeList attributes, unsigned parameterCount) {
-  AttributeMask promises;
-  for (const Attribute::AttrKind kind : {Attribute::NoAlias, Attribute::NonNull, Attribute::Dereferenceable,
-                                         Attribute::Alignment, Attribute::NoUndef, Attribute::NoFPClass})
-    promises.addAttribute(kind);
-  for (unsigned index = 0; index < parameterCount; ++index)
-    attributes = attributes.removeParamAttributes(context, index, promises);
+AttributeList withoutPromises(LLVMContext &context, AttributeList attributes) {
+  constexpr Attribute::AttrKind promises[] = {Attribute::NoAlias,   Attribute::NonNull, Attribute::Dereferenceable,
+                                              Attribute::Alignment, Attribute::NoUndef, Attribute::NoFPClass};
   // Such as "no-infs-fp-math".
   AttributeMask settings;
   for (const Attribute &attribute : attributes.getFnAttrs())
     if (attribute.isStringAttribute()) settings.addAttribute(attribute);
-  return attributes.removeRetAttributes(context, promises).removeFnAttributes(context, settings);
+  return ir::withoutAttributes(context, attributes, promises).removeFnAttributes(context, settings);
 }
 
-void dropFalsePromises(Instruction &instruction) {
+void dropPromisesOf(Instruction &instruction) {
   instruction.setAAMetadata(AAMDNodes());
   instruction.setMetadata(LLVMContext::MD_invariant_load, nullptr);
   relaxAlignment(instruction);
@@ -60,7 +57,7 @@ void dropFalsePromises(Instruction &instruction) {
     if (!isa<FCmpInst>(instruction)) instruction.setHasNoNaNs(false);
   }
   if (auto *call = dyn_cast<CallInst>(&instruction); call && !isa<IntrinsicInst>(call))
-    call->setAttributes(withoutPromises(call->getContext(), call->getAttributes(), call->arg_size()));
+    call->setAttributes(withoutPromises(call->getContext(), call->getAttributes()));
 }
 
 Value *valueOf(const llvm::Argument &parameter, const Origin &origin, const EntryPoint &entry, Function &kernel,
@@ -119,9 +116,8 @@ void initializeThreadgroupVariables(Function &kernel, IRBuilderBase &builder) {
 
 void dropFalsePromises(Module &module) {
   for (Function &function : module) {
-    if (!function.isIntrinsic())
-      function.setAttributes(withoutPromises(module.getContext(), function.getAttributes(), function.arg_size()));
-    for (Instruction &instruction : instructions(function)) dropFalsePromises(instruction);
+    if (!function.isIntrinsic()) function.setAttributes(withoutPromises(module.getContext(), function.getAttributes()));
+    for (Instruction &instruction : instructions(function)) dropPromisesOf(instruction);
   }
 }
 

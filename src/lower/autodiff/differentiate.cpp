@@ -1,5 +1,6 @@
 #include "lower/autodiff/differentiate.h"
 
+#include "ir/debugging.h"
 #include "ir/reachable.h"
 #include "lower/analyses.h"
 #include "lower/autodiff/forward.h"
@@ -15,7 +16,6 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/Verifier.h>
 
 using namespace llvm;
 
@@ -66,8 +66,7 @@ bool differentiate(Module &module, Context &context) {
     if (!context.diagnostics.failed()) takeDerivative(module, context, index, isReverse);
     if (context.diagnostics.failed()) return true;
     // Always, since the optimizer would turn a slip into a wrong gradient.
-    std::string fault;
-    if (raw_string_ostream out(fault); verifyModule(module, &out)) internalError(fault);
+    if (const std::string fault = ir::verify(module); !fault.empty()) internalError(fault);
     if (index + 1 == derivatives.size()) dropDerivativeMarks(module);
     promoteLocals(ir::entryOf(module));
     markBarriers(module, context);

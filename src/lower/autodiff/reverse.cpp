@@ -5,7 +5,7 @@
 #include "lower/autodiff/routes.h"
 #include "lower/autodiff/seed_log.h"
 #include "lower/autodiff/spread.h"
-#include "lower/entry/resources.h"
+#include "lower/resources.h"
 
 using namespace llvm;
 

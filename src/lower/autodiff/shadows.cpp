@@ -1,7 +1,7 @@
 #include "lower/autodiff/shadows.h"
 
 #include "ir/operations.h"
-#include "lower/entry/resources.h"
+#include "lower/resources.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>

@@ -5,8 +5,8 @@
 #include "ir/operations.h"
 #include "lower/calls/traps.h"
 #include "lower/entry/grid.h"
-#include "lower/entry/resources.h"
 #include "lower/pointers/lengths.h"
+#include "lower/resources.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>

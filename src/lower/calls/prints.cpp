@@ -5,8 +5,8 @@
 #include "ir/markers.h"
 #include "ir/reachable.h"
 #include "lower/entry/mark_prints.h"
-#include "lower/entry/resources.h"
 #include "lower/optimize.h"
+#include "lower/resources.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/TargetFolder.h>

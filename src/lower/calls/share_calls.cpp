@@ -4,8 +4,8 @@
 #include "lower/analyses.h"
 #include "lower/calls/state_machine.h"
 #include "lower/growth/inlined_size.h"
-#include "lower/stages/derivatives.h"
 #include "lower/subgroups/convergence.h"
+#include "lower/textures/gradients.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Instructions.h>

@@ -4,7 +4,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "ir/source.h"
-#include "lower/entry/resources.h"
+#include "lower/resources.h"
 #include "lower/stages/restrictions.h"
 #include "lower/stages/variables.h"
 

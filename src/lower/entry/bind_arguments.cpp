@@ -3,7 +3,7 @@
 #include "ir/locals.h"
 #include "ir/reachable.h"
 #include "lower/entry/push_constants.h"
-#include "lower/entry/resources.h"
+#include "lower/resources.h"
 #include "lower/textures/handles.h"
 
 #include <llvm/ADT/IntEqClasses.h>

@@ -3,7 +3,7 @@
 #include "ir/locals.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/entry/resources.h"
+#include "lower/resources.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 

@@ -2,9 +2,9 @@
 
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/entry/resources.h"
 #include "lower/folding_builder.h"
 #include "lower/pointers/points_to.h"
+#include "lower/resources.h"
 
 using namespace llvm;
 

@@ -2,7 +2,7 @@
 
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/entry/resources.h"
+#include "lower/resources.h"
 
 #include <llvm/IR/Instructions.h>
 

@@ -1,7 +1,7 @@
 #include "lower/stages/bindings.h"
 
 #include "core/stages.h"
-#include "lower/entry/resources.h"
+#include "lower/resources.h"
 
 namespace unpoint::lower {
 namespace {

@@ -3,8 +3,8 @@
 #include "ir/locals.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/stages/derivatives.h"
 #include "lower/stages/restrictions.h"
+#include "lower/textures/gradients.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>

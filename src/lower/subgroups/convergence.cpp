@@ -6,8 +6,8 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "ir/rejoin.h"
-#include "lower/stages/derivatives.h"
 #include "lower/subgroups/plan.h"
+#include "lower/textures/gradients.h"
 
 #include <llvm/IR/InstIterator.h>
 

@@ -5,7 +5,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "ir/rejoin.h"
-#include "lower/stages/derivatives.h"
+#include "lower/textures/gradients.h"
 
 #include <llvm/IR/InstIterator.h>
 

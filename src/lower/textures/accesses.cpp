@@ -4,7 +4,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/pointers/points_to.h"
-#include "lower/stages/derivatives.h"
+#include "lower/textures/gradients.h"
 #include "lower/textures/handles.h"
 
 #include <llvm/Analysis/ConstantFolding.h>

@@ -2,8 +2,8 @@
 
 #include "ir/reachable.h"
 #include "ir/textures.h"
-#include "lower/entry/resources.h"
 #include "lower/pointers/points_to.h"
+#include "lower/resources.h"
 #include "lower/textures/primitives.h"
 
 #include <llvm/IR/IntrinsicInst.h>

@@ -2,8 +2,8 @@
 
 #include "ir/library.h"
 #include "ir/textures.h"
-#include "lower/entry/resources.h"
-#include "lower/stages/derivatives.h"
+#include "lower/resources.h"
+#include "lower/textures/gradients.h"
 #include "lower/textures/handles.h"
 #include "lower/textures/operations.h"
 #include "lower/textures/types.h"

@@ -1,8 +1,8 @@
 #include "lower/textures/operations.h"
 
 #include "ir/textures.h"
-#include "lower/entry/resources.h"
 #include "lower/folding_builder.h"
+#include "lower/resources.h"
 
 using namespace llvm;
 

@@ -1,6 +1,6 @@
 #include "lower/textures/samplers.h"
 
-#include "lower/entry/resources.h"
+#include "lower/resources.h"
 
 #include <llvm/IR/Constants.h>
 

@@ -1,4 +1,4 @@
-#include "lower/stages/derivatives.h"
+#include "lower/textures/gradients.h"
 
 #include "core/stages.h"
 #include "ir/operations.h"

@@ -1,4 +1,4 @@
-#include "lower/entry/resources.h"
+#include "lower/resources.h"
 
 #include "core/roles.h"
 #include "core/text.h"
