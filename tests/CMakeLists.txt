@@ -12,6 +12,8 @@ foreach(component driver runtime structure lower front ir back shader core)
     target_link_libraries(unpoint-unit-tests PRIVATE unpoint_${component})
   endif()
 endforeach()
+set_source_files_properties(unit/limits_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS UNPOINT_LIMITS_MANUAL="${PROJECT_SOURCE_DIR}/docs/limits.md")
 add_test(NAME unit COMMAND unpoint-unit-tests --gtest_output=xml:${reports}/unit.xml)
 
 add_test(NAME lit COMMAND ${UNPOINT_LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}

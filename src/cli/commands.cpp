@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/embed.h"
+#include "cli/failure.h"
 #include "cli/output_files.h"
 #include "core/text.h"
 
@@ -12,6 +13,8 @@ namespace unpoint::cli {
 namespace {
 
 std::string quoteForMake(std::string_view path) {
+  if (path.find_first_of("\r\n") != std::string_view::npos)
+    refuse("a dependency file cannot name '", path, "', because of the line break in it");
   std::string quoted;
   size_t backslashes = 0;
   for (const char c : path) {

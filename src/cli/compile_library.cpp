@@ -3,15 +3,16 @@
 #include "cli/output_files.h"
 #include "core/target.h"
 #include "driver/option_names.h"
+#include "driver/request.h"
+#include "driver/threads.h"
 #include "unpoint/metal_library.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Threading.h>
 #include <llvm/Support/raw_ostream.h>
-#include <llvm/Support/thread.h>
 
 #include <atomic>
 #include <map>
@@ -25,7 +26,6 @@ using llvm::StringRef;
 
 constexpr size_t longestFileName = 200;
 constexpr size_t examplesOfACause = 3;
-constexpr unsigned stackBytes = 8 << 20; // as for the main thread
 constexpr StringRef summaryFile = "summary.txt";
 
 /// Safe on any file system, including those that do not tell capitals apart.
@@ -91,32 +91,31 @@ public:
   Status run() {
     if (const std::error_code error = llvm::sys::fs::create_directories(request.output))
       refuse("cannot make the folder '", request.output, "': ", error.message());
-    std::vector<llvm::thread> threads;
-    const size_t jobs = request.jobs ? request.jobs : llvm::hardware_concurrency().compute_thread_count();
-    while (threads.size() < std::min(jobs, results.size()))
-      threads.emplace_back(std::optional(stackBytes), [this] { work(); });
-    for (llvm::thread &thread : threads) thread.join();
-    if (failure) std::rethrow_exception(failure);
+    compileAll();
     return finish();
   }
 
 private:
   std::string pathOf(StringRef name) const { return concat(StringRef(request.output).rtrim('/'), '/', name); }
 
-  void work() {
-    try {
+  void compileAll() {
+    std::atomic<size_t> next = 0;
+    const auto work = [&] {
+      // If an output cannot be written, the other threads stop too.
+      const llvm::scope_exit stop([&] { next = results.size(); });
       for (size_t index = 0; (index = next++) < results.size(); progress.advance()) compileOne(index);
-    } catch (...) {
-      next = results.size();
-      std::call_once(failed, [&] { failure = std::current_exception(); });
-    }
+    };
+    driver::Threads threads(request.jobs);
+    std::vector<std::future<void>> workers(std::min<size_t>(threads.count(), results.size()));
+    for (std::future<void> &worker : workers) worker = threads.start(work);
+    for (std::future<void> &worker : workers) worker.get();
   }
 
   void compileOne(size_t index) {
     Result &result = results[index];
     // A bug that one function shows need not cost the user all the others.
     if (!llvm::CrashRecoveryContext().RunSafely([&] { result = library.compile(index); }))
-      result = {.status = Status::InternalError, .diagnostics = {{.message = "internal compiler error: a crash"}}};
+      driver::recordInternalError(result, "the program crashed");
     if (result.status != Status::Done) return;
     const Target target = request.options.target;
     const std::string stem = pathOf(fileNames[index]);
@@ -170,9 +169,6 @@ private:
   std::vector<std::string> fileNames;
   std::vector<Result> results; ///< without their code, once that is written
   Progress progress;
-  std::atomic<size_t> next = 0;
-  std::once_flag failed;
-  std::exception_ptr failure;
 };
 
 } // namespace

@@ -3,12 +3,12 @@
 #include "cli/failure.h"
 #include "cli/shadow_arguments.h"
 #include "cli/texture_arguments.h"
+#include "front/input.h"
 #include "runtime/numbers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Endian.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace unpoint::cli {
@@ -39,8 +39,8 @@ Bytes zeros(const Argument &argument, StringRef count) {
 }
 
 std::unique_ptr<llvm::MemoryBuffer> readFile(const Argument &argument, StringRef path) {
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file) refuse("cannot read '", path, "' for '", argument.name, "': ", file.getError().message());
+  auto file = front::readFile(path.str(), limit::dataFile);
+  if (!file) refuse("cannot read '", path, "' for '", argument.name, "': ", toString(file.takeError()));
   return std::move(*file);
 }
 

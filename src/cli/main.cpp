@@ -1,49 +1,31 @@
 #include "cli/commands.h"
+#include "cli/crashes.h"
 #include "cli/failure.h"
 #include "cli/heap.h"
 #include "cli/help.h"
 #include "cli/output_files.h"
-#include "unpoint/metal_library.h"
 #include "unpoint/runtime.h"
 
 #include <llvm/Config/llvm-config.h>
-#include <llvm/Support/CrashRecoveryContext.h>
-#include <llvm/Support/ErrorHandling.h>
-#include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include <algorithm>
 #include <csignal>
-#include <cstdlib>
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace unpoint::cli {
 namespace {
 
-/// Skips all destructors: freeing what the compiler built would only cost time.
-[[noreturn]] void leave(Status status) { std::_Exit(static_cast<int>(status)); }
-
-[[noreturn]] void reportBug(const char *what) {
-  llvm::errs() << "unpoint: internal error: " << what
-               << "\nThis is a bug in Unpoint. Please report it with the input.\n";
-  llvm::sys::PrintStackTrace(llvm::errs());
-  llvm::sys::RunInterruptHandlers();
-  leave(Status::InternalError);
-}
-
-void catchCrashes() {
-  llvm::sys::AddSignalHandler([](void *) { reportBug("the program crashed"); }, nullptr);
-  llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
-    if (auto *recovery = llvm::CrashRecoveryContext::GetCurrent()) recovery->HandleExit(EXIT_FAILURE);
-    reportBug(reason);
-  });
-  // A closed pipe or a limit on file size is then a failed write like any other.
+/// Makes a write to a closed stream, or past a limit on file size, fail like any other.
+void prepareStreams() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // Otherwise the next file to be opened would take the stream's number, and get its text.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0) open("/", O_PATH);
 }
 
 Status execute(const Request &request) {
-  // A crash then becomes a message about one function. Not always, since a stack overflow would go unreported.
-  if (std::ranges::any_of(request.inputs, MetalLibrary::isOne)) llvm::CrashRecoveryContext::Enable();
   switch (request.command) {
   case Command::Compile: return compileCommand(request);
   case Command::Inspect: return inspectCommand(request);
@@ -69,8 +51,7 @@ Status executeCommandLine(std::span<const char *const> words) {
     llvm::errs() << render({.message = error.what()});
     return Status::Refused;
   } catch (const std::bad_alloc &) {
-    llvm::errs() << "unpoint: error: out of memory\n";
-    return Status::Refused;
+    reportBug("out of memory");
   } catch (const std::exception &error) {
     reportBug(error.what());
   }
@@ -83,5 +64,6 @@ int main(int argc, const char **argv) {
   using namespace unpoint::cli;
   useLargePages();
   catchCrashes();
+  prepareStreams();
   leave(executeCommandLine({argv + 1, argv + argc}));
 }

@@ -171,6 +171,8 @@ std::vector<Option> kernelOptions() {
        [](Use use) { use.request.options.flipY = true; }},
       {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
        [](Use use) { use.request.options.maxRecursion = positive(use, use.value, "a number"); }},
+      {"--dynamic-stack", "BYTES", "Room for variable-length arrays and alloca (default: 4096)",
+       [](Use use) { use.request.options.dynamicStackBytes = positive(use, use.value, "a number of bytes"); }},
       {"--f64", "exact|demote", "Whether doubles are computed in single precision (default: exact)", setDoubles},
       {"--check-bounds", "", "Trap on an access outside its object, or through null",
        [](Use use) { use.request.options.checkBounds = true; }},

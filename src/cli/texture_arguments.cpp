@@ -2,10 +2,10 @@
 
 #include "cli/failure.h"
 #include "cli/kernel_arguments.h"
+#include "front/input.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 namespace unpoint::cli {
 namespace {
@@ -26,8 +26,8 @@ runtime::Texture read(const Argument &argument, StringRef text) try {
   const bool isPng = hasExtension(text, ".png");
   if (!isPng && !hasExtension(text, ".npy"))
     wrongUsage("'", argument.name, "' is a texture, and takes a .png file, a .npy file or zeros:WIDTH,HEIGHT");
-  const auto file = llvm::MemoryBuffer::getFile(text, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file) throw RunError(file.getError().message());
+  auto file = front::readFile(text.str(), limit::dataFile);
+  if (!file) throw RunError(toString(file.takeError()));
   const StringRef contents = (*file)->getBuffer();
   return runtime::toTexture(isPng ? runtime::decodePng(contents) : runtime::decodeNpy(contents), argument.texture);
 } catch (const RunError &error) {

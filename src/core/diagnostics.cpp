@@ -1,8 +1,6 @@
 #include "core/diagnostics.h"
 
-#include <filesystem>
-#include <fstream>
-#include <sstream>
+#include "core/source_text.h"
 
 namespace unpoint {
 namespace {
@@ -11,14 +9,14 @@ std::string_view nameOf(Severity severity) {
   return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
 }
 
-std::string quoteSource(const SourcePosition &position, std::istream &file) {
+std::string quoteSource(const SourcePosition &position, std::string_view source) {
+  constexpr size_t longestLine = 1000;
   if (!position.line || !position.column) return {};
-  std::string line;
-  for (uint32_t n = 0; n < position.line; ++n)
-    if (!std::getline(file, line)) return {};
-  if (line.ends_with('\r')) line.pop_back();
+  const std::vector<std::string_view> lines = linesOf(source);
+  if (position.line > lines.size() || lines[position.line - 1].size() > longestLine) return {};
+  const std::string_view line = lines[position.line - 1];
   std::string indent;
-  for (const char c : std::string_view(line).substr(0, position.column - 1)) {
+  for (const char c : line.substr(0, position.column - 1)) {
     const bool continuesCharacter = (c & 0xC0) == 0x80;
     if (!continuesCharacter) indent += c == '\t' ? '\t' : ' ';
   }
@@ -27,7 +25,9 @@ std::string quoteSource(const SourcePosition &position, std::istream &file) {
   return concat(number, " | ", line, '\n', std::string(number.size(), ' '), " | ", indent, "^\n");
 }
 
-std::string layOut(const Diagnostic &diagnostic, std::istream &source) {
+} // namespace
+
+std::string render(const Diagnostic &diagnostic, const std::string &source) {
   if (!diagnostic.rendered.empty()) return diagnostic.rendered;
   const SourcePosition &at = diagnostic.position;
   std::string place = at.file.empty() ? "unpoint" : at.file;
@@ -36,18 +36,9 @@ std::string layOut(const Diagnostic &diagnostic, std::istream &source) {
   return concat(place, ": ", nameOf(diagnostic.severity), ": ", diagnostic.message, '\n', quoteSource(at, source));
 }
 
-} // namespace
-
 std::string render(const Diagnostic &diagnostic) {
-  std::ifstream file;
-  if (std::error_code ignored; std::filesystem::is_regular_file(diagnostic.position.file, ignored))
-    file.open(diagnostic.position.file);
-  return layOut(diagnostic, file);
-}
-
-std::string render(const Diagnostic &diagnostic, const std::string &source) {
-  std::istringstream text(source);
-  return layOut(diagnostic, text);
+  const bool quotes = diagnostic.rendered.empty() && diagnostic.position.column;
+  return render(diagnostic, quotes ? readSourceText(diagnostic.position.file) : "");
 }
 
 } // namespace unpoint

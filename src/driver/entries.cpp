@@ -1,8 +1,10 @@
 #include "driver/entries.h"
 
+#include "driver/threads.h"
 #include "ir/debugging.h"
 #include "ir/extract.h"
 #include "ir/prune.h"
+#include "lower/entry/check_limits.h"
 #include "lower/entry/isolate.h"
 #include "lower/pipeline.h"
 #include "lower/stages/bindings.h"
@@ -13,7 +15,6 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Support/BuryPointer.h>
-#include <llvm/Support/ThreadPool.h>
 
 #include <deque>
 
@@ -50,8 +51,10 @@ void lowerOne(Work &work, const Options &options, llvm::function_ref<std::unique
   work.log.run("isolate", [&] {
     work.module = getModule();
     lower::isolateEntry(*work.module, work.kernel.function);
-    verify(*work.module);
+    // First, since the verifier takes some huge things for faults.
+    if (lower::checkLimits(*work.module, work.entry, work.diagnostics)) verify(*work.module);
   });
+  if (work.diagnostics.failed()) return;
   lower::Context context{options, usableFeatures(options), work.entry, work.diagnostics};
   lower::lowerEntry(*work.module, context, work.log);
   lower::separateBindings(*work.module, context, work.kernel.interface);
@@ -96,17 +99,17 @@ std::unique_ptr<llvm::Module> unpack(const std::string &bitcode, llvm::LLVMConte
 }
 
 void addAtOnce(front::Program &program, shader::Module &shaders, Request &request) {
-  std::deque<std::pair<Work, std::shared_future<void>>> pending;
-  llvm::DefaultThreadPool threads(llvm::hardware_concurrency(request.options.jobs));
+  std::deque<std::pair<Work, std::future<void>>> pending;
+  Threads threads(request.options.jobs);
   const auto start = [&](size_t index) {
-    auto &[work, done] = pending.emplace_back(workFor(index, program, request), std::shared_future<void>());
-    done = threads.async([&, bitcode = pack(*copyFor(work.kernel, *program.module))] {
+    auto &[work, done] = pending.emplace_back(workFor(index, program, request), std::future<void>());
+    done = threads.start([&, bitcode = pack(*copyFor(work.kernel, *program.module))] {
       work.llvm = std::make_unique<llvm::LLVMContext>();
       lowerOne(work, request.options, [&] { return unpack(bitcode, *work.llvm); });
     });
   };
   // Far enough ahead that a slow one holds up no other thread, but not so far that all are in memory at once.
-  const size_t ahead = size_t{4} * threads.getMaxConcurrency();
+  const size_t ahead = size_t{4} * threads.count();
   for (size_t next = 0; next < program.kernels.size() || !pending.empty(); pending.pop_front()) {
     while (next < program.kernels.size() && pending.size() < ahead) start(next++);
     finish(pending.front().first, [&] { pending.front().second.get(); }, shaders, request);

@@ -1,9 +1,9 @@
 #include "unpoint/metal_library.h"
 
-#include "core/memory_files.h"
 #include "driver/compile.h"
 #include "driver/shadows.h"
 #include "front/air/library.h"
+#include "front/input.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -31,10 +31,8 @@ MetalLibrary::MetalLibrary(const std::string &path, const Options &options)
     : state(std::make_unique<State>(options, options)) {
   state->forEachFunction.entries.clear();
   state->opening = driver::serve(options, [&](driver::Request &request) {
-    const std::string *inMemory = findMemoryFile(state->options, path);
-    auto file = inMemory ? llvm::MemoryBuffer::getMemBuffer(*inMemory, path) : llvm::MemoryBuffer::getFile(path);
-    if (!file) return request.diagnostics.error({}, concat("cannot read '", path, "': ", file.getError().message()));
-    state->file = std::move(*file);
+    state->file = front::readInput(path, state->options, request.diagnostics);
+    if (!state->file) return;
     const front::air::Library &library = state->library.emplace(*state->file, request.diagnostics);
     state->chosen = library.choose(options, request.diagnostics);
     for (const size_t index : state->chosen) state->names.push_back(library.functions()[index].name);

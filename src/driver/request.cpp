@@ -1,9 +1,9 @@
 #include "driver/request.h"
 
+#include "driver/threads.h"
+#include "front/input.h"
 #include "shader/parser.h"
 #include "shader/verifier.h"
-
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <bit>
 
@@ -20,29 +20,36 @@ void checkOptions(const Options &options, Diagnostics &diagnostics) {
 
 Result serve(const Options &options, const std::function<void(Request &)> &work) {
   Request request{options};
-  Result &result = request.result;
+  std::optional<std::string> bug;
   try {
     checkOptions(options, request.diagnostics);
-    if (!request.diagnostics.failed()) work(request);
-    result.status = request.diagnostics.status();
-  } catch (const std::logic_error &error) {
-    request.diagnostics.error({}, concat("internal compiler error: ", error.what()));
-    request.diagnostics.note({}, "this is a bug in Unpoint; please report it with the input and the command");
-    result.status = Status::InternalError;
+    if (!request.diagnostics.failed()) onLargeStack([&] { work(request); });
+  } catch (const PastLimit &past) {
+    request.diagnostics.error(past.position, past.what());
+  } catch (const std::bad_alloc &) {
+    bug = "out of memory";
+  } catch (const std::exception &error) {
+    bug = error.what();
   }
-  if (result.status != Status::Done) result.code.clear();
+  Result &result = request.result;
+  result.status = request.diagnostics.status();
   result.diagnostics = request.diagnostics.all();
   result.log = request.log.text();
+  if (bug) recordInternalError(result, *bug);
+  if (result.status != Status::Done) result.code.clear();
   return std::move(result);
 }
 
+void recordInternalError(Result &result, std::string_view what) {
+  result.status = Status::InternalError;
+  result.diagnostics.push_back({.message = concat(internalErrorPrefix, what)});
+  result.diagnostics.push_back({.severity = Severity::Note, .message = std::string(howToReport)});
+}
+
 std::optional<std::string> readText(const std::string &path, Diagnostics &diagnostics) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) {
-    diagnostics.error({}, concat("cannot read '", path, "': ", file.getError().message()));
-    return std::nullopt;
-  }
-  llvm::StringRef text = (*file)->getBuffer();
+  const std::unique_ptr<llvm::MemoryBuffer> file = front::readInput(path, {}, diagnostics);
+  if (!file || !front::checkText(*file, diagnostics)) return std::nullopt;
+  llvm::StringRef text = file->getBuffer();
   text.consume_front("\xEF\xBB\xBF");
   return text.str();
 }

@@ -15,8 +15,16 @@ struct Request {
   Result result;
 };
 
-/// Runs `work`, and turns its diagnostics, or an internal error, into a result.
+/// Runs `work` on a large stack, and turns its diagnostics, or whatever it throws, into a result.
 Result serve(const Options &options, const std::function<void(Request &)> &work);
+
+inline constexpr std::string_view internalErrorPrefix = "internal compiler error: ";
+inline constexpr std::string_view howToReport =
+    "this is a bug in Unpoint; please report it where you got Unpoint, with the input, the command and the output of "
+    "`unpoint --version`";
+
+/// Gives the result the status of a bug, and messages that say `what` happened and how to report it.
+void recordInternalError(Result &result, std::string_view what);
 
 /// A text file without its byte order mark.
 std::optional<std::string> readText(const std::string &path, Diagnostics &diagnostics);

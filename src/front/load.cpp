@@ -1,8 +1,8 @@
-#include "core/memory_files.h"
 #include "front/air/library.h"
 #include "front/bitcode/reader.h"
 #include "front/clang/compiler.h"
 #include "front/entries.h"
+#include "front/input.h"
 #include "front/link.h"
 #include "front/rust/compiler.h"
 
@@ -43,19 +43,17 @@ Reader readerFor(MemoryBufferRef file) {
 }
 
 Unit readUnit(const std::string &path, const Request &request) {
-  const std::string *inMemory = findMemoryFile(request.options, path);
-  const auto file = inMemory ? MemoryBuffer::getMemBuffer(*inMemory, path) : MemoryBuffer::getFile(path);
-  if (!file) {
-    request.diagnostics.error({}, concat("cannot read '", path, "': ", file.getError().message()));
-    return {};
-  }
-  const Reader reader = readerFor(**file);
+  const std::unique_ptr<MemoryBuffer> file = readInput(path, request.options, request.diagnostics);
+  if (!file) return {};
+  const Reader reader = readerFor(*file);
   if (!reader) {
     request.diagnostics.error(
         {}, concat("cannot tell the language of '", path, "': expected one of ", join(make_first_range(readers), " ")));
     return {};
   }
-  Unit unit = reader(**file, request);
+  const bool isText = reader != readBitcode && reader != air::readMetalFile;
+  if (isText && !checkText(*file, request.diagnostics)) return {};
+  Unit unit = reader(*file, request);
   unit.path = path;
   unit.dependencies.insert(unit.dependencies.begin(), path);
   return unit;

@@ -31,6 +31,13 @@ SourcePosition userPositionOf(const Instruction &instruction) {
   return innermost ? positionOf(innermost) : positionOf(*instruction.getFunction());
 }
 
+std::optional<SourcePosition> firstUseOf(const Value &variable) {
+  for (const User *user : variable.users())
+    if (const auto *instruction = dyn_cast<Instruction>(user); instruction && instruction->getDebugLoc())
+      return userPositionOf(*instruction);
+  return std::nullopt;
+}
+
 std::string displayName(const DISubprogram &function) {
   return function.getLinkageName().empty() ? function.getName().str() : demangle(function.getLinkageName());
 }

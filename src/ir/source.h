@@ -17,6 +17,9 @@ bool isLibraryFile(llvm::StringRef path);
 /// The innermost position in the user's own code, looking outwards through inlined calls.
 SourcePosition userPositionOf(const llvm::Instruction &instruction);
 
+/// Where an instruction uses a variable, which has no position of its own.
+std::optional<SourcePosition> firstUseOf(const llvm::Value &variable);
+
 /// Demangled, as the user would write it.
 std::string displayName(const llvm::DISubprogram &function);
 std::string displayName(const llvm::GlobalValue &value);

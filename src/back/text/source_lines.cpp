@@ -1,21 +1,12 @@
 #include "back/text/source_lines.h"
 
+#include "core/source_text.h"
 #include "core/text.h"
 
 #include <filesystem>
-#include <fstream>
 
 namespace unpoint::back::text {
 namespace {
-
-std::vector<std::string> readLines(const std::string &path) {
-  std::vector<std::string> lines;
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return lines;
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) lines.push_back(line);
-  return lines;
-}
 
 /// Keeps visible ASCII, with single spaces. WGSL ends a comment at several other characters, and the C-like
 /// languages carry one on to the next line after a backslash, or the trigraph for it.
@@ -38,7 +29,10 @@ std::string asComment(std::string_view text) {
 std::string SourceLines::comment(shader::Location location) {
   const std::string &path = module.files.at(location.file);
   const auto [file, isNew] = linesOfFile.try_emplace(location.file);
-  if (isNew) file->second = readLines(path);
+  if (isNew) {
+    const std::string text = readSourceText(path);
+    for (const std::string_view line : linesOf(text)) file->second.emplace_back(line);
+  }
   const std::string place = concat(std::filesystem::path(path).filename().string(), ':', location.line);
   return asComment(location.line <= file->second.size() ? concat(place, ": ", file->second[location.line - 1]) : place);
 }

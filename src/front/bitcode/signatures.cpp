@@ -1,5 +1,6 @@
 #include "front/bitcode/signatures.h"
 
+#include "core/limits.h"
 #include "front/normalize.h"
 #include "ir/source.h"
 
@@ -11,6 +12,7 @@ namespace unpoint::front {
 namespace {
 
 void appendFields(std::vector<Field> &fields, Type *type, uint32_t offset, const DataLayout &layout) {
+  if (layout.getTypeAllocSize(type) == 0) return;
   const auto repeat = [&](Type *element, uint64_t count) {
     for (uint64_t index = 0; index < count; ++index)
       appendFields(fields, element, offset + index * layout.getTypeAllocSize(element), layout);
@@ -50,8 +52,9 @@ Argument describe(const llvm::Argument &parameter) {
     return argument;
   }
   argument.kind = Argument::Kind::Value;
-  argument.size = layout.getTypeAllocSize(type);
+  argument.size = std::min<uint64_t>(layout.getTypeAllocSize(type), UINT32_MAX);
   argument.alignment = parameter.getParamAlign().value_or(layout.getABITypeAlign(type)).value();
+  if (argument.size > limit::parameterBytes.most) return argument;
   appendFields(argument.fields, type, 0, layout);
   if (parameter.hasZExtAttr() && !type->isIntegerTy(1)) argument.fields.front().kind = Field::Kind::Unsigned;
   return argument;

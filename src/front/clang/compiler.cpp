@@ -7,6 +7,7 @@
 #include "front/clang/textures.h"
 #include "front/clang/tidy.h"
 #include "front/clang/variadic_records.h"
+#include "front/clang/watchdog.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
@@ -19,6 +20,8 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/TargetParser/Host.h>
 
 using namespace clang;
@@ -112,6 +115,12 @@ private:
     return true;
   }
 
+  void ExecuteAction() override {
+    CompilerInstance &compiler = getCompilerInstance();
+    compiler.createSema(getTranslationUnitKind(), nullptr);
+    parseWithinLimits(compiler, [&] { ASTFrontendAction::ExecuteAction(); });
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef path) override {
     std::unique_ptr<CodeGenerator> generator = CreateLLVMCodeGen(compiler, path, request.context);
     auto taker = std::make_unique<ModuleTaker>(*generator, request.options, unit);
@@ -161,6 +170,19 @@ IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemOf(const Options &options) {
   return all;
 }
 
+/// Clang is built without exceptions. One that passes through it runs none of its destructors, and leaves it in no
+/// state to be freed.
+void execute(FrontendAction &action, std::unique_ptr<CompilerInstance> compiler) {
+  const void *const traceEntries = llvm::SavePrettyStackState();
+  try {
+    compiler->ExecuteAction(action);
+  } catch (...) {
+    llvm::RestorePrettyStackState(traceEntries);
+    llvm::BuryPointer(std::move(compiler));
+    throw;
+  }
+}
+
 Unit compile(Language language, llvm::MemoryBufferRef file, const Request &request) {
   auto invocation = std::make_shared<CompilerInvocation>();
   if (!configure(*invocation, language, file, request)) return {};
@@ -168,16 +190,16 @@ Unit compile(Language language, llvm::MemoryBufferRef file, const Request &reque
   std::string text;
   llvm::raw_string_ostream out(text);
   MessageCollector messages(out, invocation->getDiagnosticOpts(), request.diagnostics);
-  CompilerInstance compiler(invocation);
-  compiler.createVirtualFileSystem(fileSystemOf(request.options));
-  compiler.createDiagnostics(&messages, /*ShouldOwnClient=*/false);
-  compiler.setVerboseOutputStream(llvm::nulls());
+  auto compiler = std::make_unique<CompilerInstance>(invocation);
+  compiler->createVirtualFileSystem(fileSystemOf(request.options));
+  compiler->createDiagnostics(&messages, /*ShouldOwnClient=*/false);
+  compiler->setVerboseOutputStream(llvm::nulls());
   const auto headers = std::make_shared<AllHeaders>();
-  compiler.addDependencyCollector(headers);
+  compiler->addDependencyCollector(headers);
 
   Unit unit;
   EmitModule action(request, unit);
-  compiler.ExecuteAction(action);
+  execute(action, std::move(compiler));
   if (!unit.module && !request.diagnostics.failed()) internalError("Clang gave neither a module nor an error");
   unit.dependencies = headers->getDependencies().vec();
   return unit;

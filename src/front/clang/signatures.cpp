@@ -1,5 +1,6 @@
 #include "front/clang/signatures.h"
 
+#include "core/limits.h"
 #include "core/stages.h"
 #include "front/clang/stages.h"
 #include "front/clang/textures.h"
@@ -47,7 +48,9 @@ private:
   }
 
   bool repeat(QualType element, uint64_t count, uint32_t offset) {
-    for (uint64_t index = 0; index < count; ++index)
+    const size_t before = fields.size();
+    // If the first element has no numbers, none has.
+    for (uint64_t index = 0; index < count && (index == 0 || fields.size() > before); ++index)
       if (!add(element, offset + index * sizeOf(element))) return false;
     return true;
   }
@@ -89,9 +92,9 @@ Argument describe(const ParmVarDecl &parameter) {
 
   argument.alignment = ast.getTypeAlignInChars(type).getQuantity();
   if (argument.kind == Argument::Kind::Workgroup) return argument;
-  argument.size = ast.getTypeSizeInChars(type).getQuantity();
+  argument.size = std::min<uint64_t>(ast.getTypeSizeInChars(type).getQuantity(), UINT32_MAX);
   argument.fields =
-      FieldLister(ast, argument.kind == Argument::Kind::Value ? argument.size : maxElementFields).list(type);
+      FieldLister(ast, argument.kind == Argument::Kind::Value ? limit::parameterBytes.most : maxElementFields).list(type);
   return argument;
 }
 

@@ -113,6 +113,12 @@ Artifacts readArtifacts(StringRef messages, const std::string &triple) {
 
 Unit compileRust(MemoryBufferRef file, const Request &request) {
   Diagnostics &diagnostics = request.diagnostics;
+  // rustc would take all that follows the first comment for a part of it.
+  if (const StringRef text = file.getBuffer(); !text.contains('\n') && text.rtrim().contains('\r')) {
+    diagnostics.error({file.getBufferIdentifier().str()},
+                      "its lines end in a lone carriage return, which Rust does not accept; save it with LF or CRLF");
+    return {};
+  }
   const std::optional<rust::Toolchain> toolchain = rust::findToolchain(diagnostics);
   if (!toolchain) return {};
   const ScratchFolder scratch("unpoint", diagnostics);

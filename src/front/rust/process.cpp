@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
@@ -65,6 +66,11 @@ std::optional<std::string> run(Tool tool, ArrayRef<std::string> arguments, Diagn
                                ArrayRef<std::string> variables) {
   const bool isCargo = tool == Tool::Cargo;
   const std::string name = sys::Process::GetEnv(isCargo ? "CARGO" : "RUSTC").value_or(isCargo ? "cargo" : "rustc");
+  for (const std::string &argument : arguments) {
+    if (json::isUTF8(argument)) continue;
+    diagnostics.error({}, concat('\'', argument, "' is not UTF-8, and Rust's tools accept no other paths or flags"));
+    return std::nullopt;
+  }
   const ErrorOr<std::string> program = name.empty() ? std::errc::invalid_argument : sys::findProgramByName(name);
   if (!program) {
     diagnostics.error({},

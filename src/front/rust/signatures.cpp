@@ -1,5 +1,6 @@
 #include "front/rust/signatures.h"
 
+#include "core/limits.h"
 #include "front/entries.h"
 #include "front/rust/adapter.h"
 #include "front/rust/textures.h"
@@ -33,7 +34,7 @@ Argument describe(const DIType &declared) {
   const DIType &type = isPointer(declared) ? pointeeOf(declared) : declared;
   argument.size = sizeOf(type);
   argument.alignment = alignmentOf(type);
-  if (!appendFields(argument.fields, type, 0, isPointer(declared) ? maxElementFields : argument.size))
+  if (!appendFields(argument.fields, type, 0, isPointer(declared) ? maxElementFields : limit::parameterBytes.most))
     argument.fields.clear();
   return argument;
 }

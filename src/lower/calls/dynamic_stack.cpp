@@ -13,14 +13,11 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-constexpr uint64_t stackBytes = 4096;
-
 class DynamicStack {
 public:
-  explicit DynamicStack(Module &module) : builder(module.getContext()) {
+  DynamicStack(Module &module, uint64_t stackBytes) : builder(module.getContext()), stackBytes(stackBytes) {
     Type *bytes = ArrayType::get(builder.getInt8Ty(), stackBytes);
     memory = new GlobalVariable(module, bytes, false, GlobalValue::InternalLinkage, UndefValue::get(bytes), "stack");
-    memory->setAlignment(Align(stackBytes));
     top = new GlobalVariable(module, builder.getInt32Ty(), false, GlobalValue::InternalLinkage, builder.getInt32(0),
                              "stack_top");
   }
@@ -47,6 +44,7 @@ private:
   Value *loadTop() { return builder.CreateLoad(builder.getInt32Ty(), top); }
 
   Value *allocate(AllocaInst &local) {
+    memory->setAlignment(std::max({memory->getAlign().valueOrOne(), local.getAlign(), Align(4)}));
     const uint64_t slack = std::max(local.getAlign(), Align(4)).value() - 1;
     const uint64_t elementBytes = local.getDataLayout().getTypeAllocSize(local.getAllocatedType());
     Value *start =
@@ -59,13 +57,14 @@ private:
         builder.CreateICmpUGT(count, builder.getInt64(stackBytes / std::max<uint64_t>(elementBytes, 1))),
         builder.CreateICmpUGT(end, builder.getInt32(stackBytes)));
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(isFull, local.getIterator(), true));
-    ir::markTrap(builder, concat("variable-length arrays need more than ", stackBytes, " bytes"));
+    ir::markTrap(builder, concat("variable-length arrays need more than ", stackBytes, " bytes; raise --dynamic-stack"));
     builder.SetInsertPoint(&local);
     builder.CreateStore(end, top);
     return builder.CreateInBoundsPtrAdd(memory, start);
   }
 
   IRBuilder<> builder;
+  uint64_t stackBytes;
   GlobalVariable *memory;
   GlobalVariable *top;
 };
@@ -78,13 +77,13 @@ bool usesDynamicStack(const Instruction *instruction) {
 
 } // namespace
 
-bool lowerDynamicAllocas(Module &module, Context & /*context*/) {
+bool lowerDynamicAllocas(Module &module, Context &context) {
   for (Function &function : module)
     if (!function.isDeclaration()) ir::gatherFixedAllocas(function);
   const auto users = filter_to_vector(ir::instructionsOf<Instruction>(module), usesDynamicStack);
   if (users.empty()) return false;
 
-  DynamicStack stack(module);
+  DynamicStack stack(module, context.options.dynamicStackBytes);
   SmallPtrSet<Function *, 4> functions;
   for (Instruction *user : users) {
     if (functions.insert(user->getFunction()).second) stack.freeOnReturn(*user->getFunction());

@@ -1,5 +1,6 @@
 #include "lower/entry/bind_arguments.h"
 
+#include "core/limits.h"
 #include "ir/locals.h"
 #include "ir/reachable.h"
 #include "lower/entry/push_constants.h"
@@ -17,9 +18,6 @@ namespace unpoint::lower {
 namespace {
 
 using Kind = Argument::Kind;
-
-/// The least that Vulkan promises of a uniform buffer.
-constexpr uint64_t maxParameterBytes = 16384;
 
 class Binder {
 public:
@@ -117,10 +115,8 @@ private:
       argument.offset = alignTo(end, std::max(argument.alignment, 4U));
       end = uint64_t{argument.offset} + argument.size;
     }
-    if (end > maxParameterBytes) {
-      context.diagnostics.error(entry.position,
-                                concat("the values passed to '", entry.name, "' take ", end,
-                                       " bytes, and the limit is ", maxParameterBytes, "; pass large data by pointer"));
+    if (end > limit::parameterBytes.most) {
+      context.diagnostics.error(entry.position, limit::parameterBytes.exceededBy(concat("'", entry.name, "'")));
     } else if (end) {
       parameters = reserveParameters(module, entry, end);
     }

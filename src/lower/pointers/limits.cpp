@@ -1,5 +1,6 @@
 #include "lower/pointers/limits.h"
 
+#include "core/limits.h"
 #include "ir/reachable.h"
 #include "ir/source.h"
 #include "lower/pointers/points_to.h"
@@ -9,45 +10,32 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-struct Limit {
-  ir::Memory memory;
-  std::string_view name;
-  uint64_t mebibytes;
-};
+constexpr std::pair<ir::Memory, const Limit &> memoryLimits[] = {{ir::Memory::Private, limit::privateMemory},
+                                                                 {ir::Memory::Workgroup, limit::workgroupMemory},
+                                                                 {ir::Memory::Constant, limit::constantMemory}};
 
-constexpr Limit limits[] = {{ir::Memory::Private, "private", 4},
-                            {ir::Memory::Workgroup, "workgroup", 1},
-                            {ir::Memory::Constant, "constant", 128}};
-
-SourcePosition firstUseOf(const Value &object, const Context &context) {
-  for (const User *user : object.users())
-    if (const auto *instruction = dyn_cast<Instruction>(user); instruction && instruction->getDebugLoc())
-      return ir::userPositionOf(*instruction);
-  return context.entry.position;
-}
-
-void check(const Limit &limit, const Regions &regions, Context &context) {
+void check(ir::Memory memory, const Limit &limit, const Regions &regions, Context &context) {
   uint64_t total = 0;
   const Region *largest = nullptr;
   for (const Region &region : regions.all()) {
-    if (region.memory != limit.memory) continue;
+    if (region.memory != memory) continue;
     total = SaturatingAdd(total, region.size);
     if (!largest || region.size > largest->size) largest = &region;
   }
-  if (total <= limit.mebibytes << 20) return;
+  if (total <= limit.most) return;
   const auto *global = dyn_cast<GlobalValue>(largest->object);
-  context.diagnostics.error(firstUseOf(*largest->object, context),
-                            concat("'", context.entry.name, "' needs ", total, " bytes of ", limit.name,
-                                   " memory, and the limit is ", limit.mebibytes, " MiB; the largest variable is '",
-                                   global ? ir::displayName(*global) : largest->object->getName().str(),
-                                   "'; keep large data in a buffer"));
+  context.diagnostics.error(ir::firstUseOf(*largest->object).value_or(context.entry.position),
+                            limit.exceededBy(concat("'", context.entry.name, "', which needs ", total, " bytes,")));
+  context.diagnostics.note({}, concat("the largest variable is '", global ? ir::displayName(*global) : largest->object->getName().str(), "'"));
 }
 
 } // namespace
 
 bool checkMemoryLimits(Module &module, Context &context) {
   const Regions regions(module);
-  for (const Limit &limit : limits) check(limit, regions, context);
+  if (regions.all().size() > limit::regions.most)
+    context.diagnostics.error(context.entry.position, limit::regions.exceededBy(concat("'", context.entry.name, "'")));
+  for (const auto &[memory, limit] : memoryLimits) check(memory, limit, regions, context);
   for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     const std::optional<MemoryAccess> access = accessAt(*instruction);
     if (access && access->type->isPointerTy() && module.getDataLayout().getTypeSizeInBits(access->type) != 64)

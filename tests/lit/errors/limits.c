@@ -5,11 +5,12 @@
 // RUN: %unpoint compile %s --entry ordered -o %t.spv
 
 static int scratch[1 << 28];
-// HUGE: limits.c:[[@LINE+1]]:{{.*}} error: 'huge' needs 1073741824 bytes of private memory, {{.*}} 'scratch'
+// HUGE: limits.c:[[@LINE+2]]:{{.*}} error: 'huge', which needs 1073741824 bytes, exceeds the limit on private memory (4 MiB)
+// HUGE: note: the largest variable is 'scratch'
 void huge(int *out) { out[0] = scratch[out[1]]++; }
 
 struct Large { int words[5000]; };
-// VALUE: limits.c:[[@LINE+1]]:{{.*}} error: the values passed to 'by_value' take 20000 bytes
+// VALUE: limits.c:[[@LINE+1]]:{{.*}} error: 'by_value' exceeds the limit on a kernel's values (16 KiB)
 void by_value(int *out, struct Large large) { *out = large.words[*out]; }
 
 // WIDE: limits.c:[[@LINE+1]]:{{.*}} error: a GPU has no 64-bit atomics

@@ -1,4 +1,7 @@
-"""npy.py write PATH TYPE SHAPE NUMBER... | npy.py show PATH: .npy files without NumPy."""
+"""npy.py write PATH TYPE SHAPE NUMBER... | npy.py show PATH: .npy files without NumPy.
+
+`write-2F` writes version 2 of the format, and calls the numbers' order Fortran's.
+"""
 
 import ast
 import struct
@@ -8,11 +11,12 @@ from pathlib import Path
 CODES = {"u1": "B", "i2": "h", "u4": "I", "i4": "i", "f4": "f", "f8": "d"}
 
 command, path, *rest = sys.argv[1:]
-if command == "write":
+if command.startswith("write"):
+    version, order = command.removeprefix("write-") if "-" in command else "1C"
     descr, shape, *numbers = rest
-    header = f"{{'descr': '{descr}', 'fortran_order': False, 'shape': ({shape},)}}\n".encode()
+    header = f"{{'descr': '{descr}', 'fortran_order': {order == 'F'}, 'shape': ({shape},)}}\n".encode()
     data = struct.pack(f"{descr[0]}{len(numbers)}{CODES[descr[1:]]}", *map(ast.literal_eval, numbers))
-    Path(path).write_bytes(b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header + data)
+    Path(path).write_bytes(b"\x93NUMPY" + struct.pack("<BxH" if version == "1" else "<BxI", int(version), len(header)) + header + data)
 else:
     file = Path(path).read_bytes()
     start = 10 + struct.unpack_from("<H", file, 8)[0]
