@@ -9,6 +9,7 @@ WITH ?=
 .PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases text-cases crates wgpu-example clean
 .PHONY: maths built-ins darktable hashcat subgroups mlx-answers pictures textures
 .PHONY: fit derivatives gradients
+.PHONY: sanitize
 .PHONY: scene drawing
 .PHONY: install packages test-packages stress
 .PHONY: damaged fuzzers
@@ -63,6 +64,12 @@ test-programs:
 
 test: test-programs
 	ctest --test-dir build --output-on-failure
+
+sanitize:
+	@scripts/setup.sh test
+	cmake --preset sanitize --log-level=WARNING >/dev/null
+	cmake --build --preset sanitize
+	ctest --preset sanitize
 
 lint: test-programs
 	@scripts/setup.sh lint

@@ -39,8 +39,8 @@ void catchCrashes() {
 
 void reportBug(std::string_view what) {
   llvm::sys::RunInterruptHandlers();
-  llvm::errs() << "unpoint: error: " << driver::internalErrorPrefix << what << "\nunpoint: note: " << driver::howToReport
-               << '\n';
+  llvm::errs() << "unpoint: error: " << driver::internalErrorPrefix << what
+               << "\nunpoint: note: " << driver::howToReport << '\n';
   llvm::sys::PrintStackTrace(llvm::errs());
   leave(Status::InternalError);
 }

@@ -2,10 +2,6 @@
 
 namespace unpoint::cli {
 
-/// Asks for large pages under the first part of the heap. Passes chase pointers through all of it, and with small pages
-/// each step gets slower as the program grows.
-void useLargePages();
-
 /// For LLVM to call when it gets no memory. Throws `PastLimit` if it asked for more than the limit on one object, as
 /// Clang does for `{[1 << 30] = 1}`, and otherwise `std::bad_alloc`.
 [[noreturn]] void throwAllocationFailure();

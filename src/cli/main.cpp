@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 #include "cli/crashes.h"
 #include "cli/failure.h"
-#include "cli/heap.h"
 #include "cli/help.h"
 #include "cli/output_files.h"
 #include "unpoint/runtime.h"
@@ -62,7 +61,6 @@ Status executeCommandLine(std::span<const char *const> words) {
 
 int main(int argc, const char **argv) {
   using namespace unpoint::cli;
-  useLargePages();
   catchCrashes();
   prepareStreams();
   leave(executeCommandLine({argv + 1, argv + argc}));

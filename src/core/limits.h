@@ -27,7 +27,8 @@ namespace limit {
 inline constexpr uint64_t KiB = 1024;
 inline constexpr uint64_t MiB = 1024 * KiB;
 
-#define LIMIT(identifier, most, unit, name, advice) inline constexpr Limit identifier{most, Limit::Unit::unit, name, advice};
+#define LIMIT(identifier, most, unit, name, advice)                                                                    \
+  inline constexpr Limit identifier{most, Limit::Unit::unit, name, advice};
 #include "core/limits.def"
 
 } // namespace limit

@@ -39,7 +39,7 @@ private:
 #endif
 };
 
-/// Not another thread, which would cost the heap of the first its large pages. Memory is taken only as it is touched.
+/// Cheaper than a thread for each request. Memory is taken only as it is touched.
 class LargeStack {
 public:
   LargeStack() {

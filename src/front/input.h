@@ -14,7 +14,8 @@ namespace unpoint::front {
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const std::string &path, const Limit &limit);
 
 /// An input of the compiler, from `Options::memoryFiles` or else the file system, or null after an error.
-std::unique_ptr<llvm::MemoryBuffer> readInput(const std::string &path, const Options &options, Diagnostics &diagnostics);
+std::unique_ptr<llvm::MemoryBuffer> readInput(const std::string &path, const Options &options,
+                                              Diagnostics &diagnostics);
 
 /// Returns false after an error, if the file cannot be source text.
 bool checkText(llvm::MemoryBufferRef file, Diagnostics &diagnostics);

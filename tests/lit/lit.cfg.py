@@ -59,5 +59,7 @@ old_lavapipe = Path(f"/usr/share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json"
 if old_lavapipe.exists() and 'VERSION_ID="12"' in Path("/etc/os-release").read_text():
     config.available_features.add("old-lavapipe")
     config.substitutions.append(("%old-lavapipe", f"env VK_DRIVER_FILES={old_lavapipe}"))
+if "ASAN_OPTIONS" in os.environ:
+    config.available_features.add("sanitizers")
 if shutil.which("rustc"):
     config.available_features.add("rustc")

@@ -5,7 +5,6 @@
 
 #include <gtest/gtest.h>
 
-
 namespace unpoint {
 namespace {
 

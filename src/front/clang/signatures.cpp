@@ -94,7 +94,8 @@ Argument describe(const ParmVarDecl &parameter) {
   if (argument.kind == Argument::Kind::Workgroup) return argument;
   argument.size = std::min<uint64_t>(ast.getTypeSizeInChars(type).getQuantity(), UINT32_MAX);
   argument.fields =
-      FieldLister(ast, argument.kind == Argument::Kind::Value ? limit::parameterBytes.most : maxElementFields).list(type);
+      FieldLister(ast, argument.kind == Argument::Kind::Value ? limit::parameterBytes.most : maxElementFields)
+          .list(type);
   return argument;
 }
 

@@ -9,7 +9,7 @@
 
 namespace unpoint::front::rust {
 
-inline uint32_t sizeOf(const llvm::DIType &type) { return type.getSizeInBits() / 8; }
+inline uint32_t sizeOf(const llvm::DIType &type) { return std::min<uint64_t>(type.getSizeInBits() / 8, UINT32_MAX); }
 uint32_t alignmentOf(const llvm::DIType &type);
 /// The `T` of `Name<T>`.
 const llvm::DIType &firstParameterOf(const llvm::DIType &generic);

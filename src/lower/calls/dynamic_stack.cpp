@@ -57,7 +57,8 @@ private:
         builder.CreateICmpUGT(count, builder.getInt64(stackBytes / std::max<uint64_t>(elementBytes, 1))),
         builder.CreateICmpUGT(end, builder.getInt32(stackBytes)));
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(isFull, local.getIterator(), true));
-    ir::markTrap(builder, concat("variable-length arrays need more than ", stackBytes, " bytes; raise --dynamic-stack"));
+    ir::markTrap(builder,
+                 concat("variable-length arrays need more than ", stackBytes, " bytes; raise --dynamic-stack"));
     builder.SetInsertPoint(&local);
     builder.CreateStore(end, top);
     return builder.CreateInBoundsPtrAdd(memory, start);

@@ -37,7 +37,8 @@ public:
       whole = {std::max(whole.depth, part.depth + 1), SaturatingAdd(whole.words, part.words),
                std::max(whole.widestInteger, part.widestInteger)};
     }
-    if (const auto *array = dyn_cast<ArrayType>(type)) whole.words = SaturatingMultiply(whole.words, array->getNumElements());
+    if (const auto *array = dyn_cast<ArrayType>(type))
+      whole.words = SaturatingMultiply(whole.words, array->getNumElements());
     if (const auto *vector = dyn_cast<FixedVectorType>(type))
       whole.words = SaturatingMultiply<uint64_t>(whole.words, vector->getNumElements());
     return types[type] = whole;

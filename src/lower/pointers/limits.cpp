@@ -26,7 +26,8 @@ void check(ir::Memory memory, const Limit &limit, const Regions &regions, Contex
   const auto *global = dyn_cast<GlobalValue>(largest->object);
   context.diagnostics.error(ir::firstUseOf(*largest->object).value_or(context.entry.position),
                             limit.exceededBy(concat("'", context.entry.name, "', which needs ", total, " bytes,")));
-  context.diagnostics.note({}, concat("the largest variable is '", global ? ir::displayName(*global) : largest->object->getName().str(), "'"));
+  context.diagnostics.note({}, concat("the largest variable is '",
+                                      global ? ir::displayName(*global) : largest->object->getName().str(), "'"));
 }
 
 } // namespace
