@@ -6,7 +6,7 @@ export PATH=${UNPOINT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unpoint}/python/bin
 
 if (($#)); then exec scripts/tidy.py "$@"; fi
 
-mapfile -t sources < <(find src include guest/tools tests/unit tests/harness/dispatch.cpp -name '*.cpp' -o -name '*.h' | sort)
+mapfile -t sources < <(find src include guest/tools tests/fuzzers tests/unit tests/harness/dispatch.cpp -name '*.cpp' -o -name '*.h' | sort)
 clang-format-22 --dry-run --Werror "${sources[@]}"
 if git grep -nE '^(<{7}|>{7}) '; then exit 1; fi
 scripts/check_layers.py

@@ -1,3 +1,5 @@
+# Tools would otherwise see two commands for each of these sources.
+set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
 add_custom_target(fuzzers)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 

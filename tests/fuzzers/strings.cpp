@@ -21,7 +21,8 @@ void texelFormat(std::string_view text) {
 
 void number(std::string_view text) {
   using enum Field::Kind;
-  for (const Field field : {Field{Bool, 1}, {Signed, 1}, {Unsigned, 4}, {Signed, 8}, {Float, 2}, {Float, 4}, {Float, 8}}) {
+  for (const Field field :
+       {Field{Bool, 1}, {Signed, 1}, {Unsigned, 4}, {Signed, 8}, {Float, 2}, {Float, 4}, {Float, 8}}) {
     Bytes bytes(field.size), again(field.size);
     if (!runtime::parseNumber(text, field, bytes)) continue;
     const std::string printed = runtime::formatNumber(field, bytes);
