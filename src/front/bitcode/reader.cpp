@@ -21,7 +21,7 @@ template <class Plain> StringRef bytesOf(const Plain &plain) {
 
 template <class Plain> Plain consume(StringRef &bytes) {
   Plain plain{};
-  std::memcpy(&plain, bytes.data(), std::min(sizeof plain, bytes.size()));
+  std::memcpy(&plain, bytes.begin(), std::min(sizeof plain, bytes.size()));
   bytes = bytes.substr(sizeof plain);
   return plain;
 }

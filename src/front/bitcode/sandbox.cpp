@@ -40,7 +40,7 @@ template <class Byte, class Move> bool transfer(Move move, int socket, Byte *byt
 bool sendMessage(int socket, StringRef message) {
   const uint64_t size = message.size();
   return transfer(::send, socket, reinterpret_cast<const char *>(&size), sizeof size) &&
-         transfer(::send, socket, message.data(), size);
+         transfer(::send, socket, message.begin(), size);
 }
 
 std::optional<std::string> receiveMessage(int socket, uint64_t longest) {
