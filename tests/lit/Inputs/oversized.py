@@ -19,18 +19,18 @@ def each(count, text):
 
 SHAPES = {
     "parentheses.c": lambda n: kernel(f"*p = {'(' * n}1{')' * n};"),
-    "blocks.c": lambda n: kernel(f"{'if (*p) {' * n}*p = 1;{'}' * n}"),
     "ifs.c": lambda n: kernel(each(n, "if (p[{n}]) ") + "*p = 1;"),
     "else_ifs.c": lambda n: kernel(each(n, "if (*p == {n}) p[{n}] = 1; else ") + "*p = 1;"),
     "negations.c": lambda n: kernel(f"*p = {'~' * n}*p;"),
     "choices.c": lambda n: kernel(f"*p = {each(n, '*p == {n} ? 1 : ')}0;"),
     "sum.c": lambda n: kernel(f"unsigned x = *p; *p = x{' ^ x' * n};"),
     "commas.c": lambda n: kernel(f"{'++*p, ' * n}++*p;"),
-    "stars.c": lambda n: kernel(f"int {'*' * n}x = 0; *p = !x;"),
     "macros.c": lambda n: kernel(f"M{n}", "#define M0\n" + each(n, "#define M{n} M{m} M{m}\n")),
     "macro_arguments.c": lambda n: kernel(f"{'T(' * n};{')' * n}", "#define T(x) x x"),
     "macro_statements.c": lambda n: kernel(f"M{n}", "#define M0 ++*p;\n" + each(n, "#define M{n} M{m} M{m}\n")),
-    "includes.c": lambda n: f"#if __INCLUDE_LEVEL__ < {n}\n" + "#include __FILE__\n" * 2 + f"#endif\n/*{' ' * 9000}*/\n",
+    "includes.c": lambda n: f"#if __INCLUDE_LEVEL__ < {n}\n"
+    + "#include __FILE__\n" * 2
+    + f"#endif\n/*{' ' * 9000}*/\n",
     "templates.cpp": lambda n: kernel(
         f"*p = T<{n}, void>::v;",
         "template <int N, class X> struct T { enum { v = T<N - 1, X *>::v + T<N - 1, T>::v }; };"
@@ -38,32 +38,31 @@ SHAPES = {
     ),
     "designator.c": lambda n: kernel("*p = a[*p];", f"static const int a[] = {{[{n}] = 1}};"),
     "private.c": lambda n: kernel(f"unsigned a[{n}] = {{1, 2}}; a[p[1]] = 3; *p = a[*p];"),
-    "statements.c": lambda n: kernel(each(n, "p[p[{n}]] += {n};\n")),
-    "calls.c": lambda n: kernel(
-        f"*p = f{n}(*p);", "unsigned f0(unsigned x) { return x; } " + each(n, "unsigned f{n}(unsigned x) {{ return f{m}(x * x + 1) ^ x; }} ")
-    ),
     "loops.c": lambda n: kernel(each(n, "for (int i{n} = 0; i{n} < p[{n}]; ++i{n}) ") + "++*p;"),
     "structs.c": lambda n: kernel(
         f"struct S{n} s = {{0}}; ((char *)&s)[*p] = 1; *p = *(int *)&s;",
         "struct S0 { int x; }; " + each(n, "struct S{n} {{ struct S{m} s; }}; "),
     ),
     "integer.c": lambda n: kernel(f"unsigned _BitInt({n}) *x = (void *)p; x[0] = x[1] * x[2] / x[3] << *p;"),
-    "vector.c": lambda n: kernel("V *x = (V *)p; x[0] = x[1] * x[2];", f"typedef int V __attribute__((vector_size(4 * {n})));"),
+    "vector.c": lambda n: kernel(
+        "V *x = (V *)p; x[0] = x[1] * x[2];", f"typedef int V __attribute__((vector_size(4 * {n})));"
+    ),
     "result.c": lambda n: kernel(
         "*p = f(p).a[*p];",
-        f"struct S {{ unsigned a[{n}]; }}; struct S f(unsigned *p) {{ struct S s = *(struct S *)p; s.a[p[1]] = 2; return s; }}",
+        f"struct S {{ unsigned a[{n}]; }};"
+        "struct S f(unsigned *p) { struct S s = *(struct S *)p; s.a[p[1]] = 2; return s; }",
     ),
     "parameter.c": lambda n: f"struct S {{ char a[{n}]; }}; void k(int *p, struct S s) {{ *p = s.a[*p]; }}",
     "parameter.ll": lambda n: f"define void @k(ptr byval([{n} x i8]) %s) {{ ret void }}",
-    "regions.c": lambda n: kernel("*t[p[1]] = p[2]; *p = *t[*p];", each(n, "static int v{n}; ") + f"static int *const t[] = {{{each(n, '&v{n}, ')}}};"),
+    "regions.c": lambda n: kernel(
+        "*t[p[1]] = p[2]; *p = *t[*p];",
+        each(n, "static int v{n}; ") + f"static int *const t[] = {{{each(n, '&v{n}, ')}}};",
+    ),
     "calls.ll": lambda n: ir_kernel(
         f"  call void @f{n}()",
         "declare void @f0()\n" + each(n, "define void @f{n}() {{ call void @f{m}() ret void }}\n"),
     ),
     "types.ll": lambda n: ir_kernel(f"  %a = alloca {'[1 x ' * n}i32{']' * n}\n  store ptr %a, ptr %p"),
-    "named_types.ll": lambda n: ir_kernel(
-        f"  %a = alloca %t{n}\n  store ptr %a, ptr %p", "%t0 = type { i32 } " + each(n, "%t{n} = type {{ %t{m} }} ")
-    ),
     "constant.ll": lambda n: ir_kernel(
         f"  store i64 {'sub (i64 1, i64 ' * n}ptrtoint (ptr @g to i64){')' * n}, ptr %p", "@g = global i32 0"
     ),

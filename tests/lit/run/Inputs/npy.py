@@ -16,7 +16,8 @@ if command.startswith("write"):
     descr, shape, *numbers = rest
     header = f"{{'descr': '{descr}', 'fortran_order': {order == 'F'}, 'shape': ({shape},)}}\n".encode()
     data = struct.pack(f"{descr[0]}{len(numbers)}{CODES[descr[1:]]}", *map(ast.literal_eval, numbers))
-    Path(path).write_bytes(b"\x93NUMPY" + struct.pack("<BxH" if version == "1" else "<BxI", int(version), len(header)) + header + data)
+    prefix = struct.pack("<BxH" if version == "1" else "<BxI", int(version), len(header))
+    Path(path).write_bytes(b"\x93NUMPY" + prefix + header + data)
 else:
     file = Path(path).read_bytes()
     start = 10 + struct.unpack_from("<H", file, 8)[0]
