@@ -21,8 +21,8 @@ void require(uint64_t amount, const Limit &limit) {
 class OperatorChains {
 public:
   void see(const Token &token) {
-    // What starts with a word after a block is another statement or declaration.
-    if (std::exchange(followsBlock, false) && token.getIdentifierInfo()) levels.back() = {};
+    // What starts with a word or a pragma after a block is another statement or declaration.
+    if (std::exchange(followsBlock, false) && (token.isAnnotation() || token.getIdentifierInfo())) levels.back() = {};
     if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) return levels.push_back({});
     if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace) && levels.size() > 1) return close(token);
 
@@ -77,7 +77,7 @@ public:
   void check(SourceLocation at) {
     if (at.isValid()) last = at;
     require(++steps, limit::tokens);
-    require(stackTop - stackAddress(), limit::parserStack);
+    require(stackTop - std::min(stackTop, stackAddress()), limit::parserStack);
     require(compiler.getSourceManager().getNextLocalOffset(), limit::sourceText);
     require(compiler.getASTContext().getAllocator().getBytesAllocated(), limit::syntaxTree);
   }
