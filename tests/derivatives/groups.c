@@ -162,3 +162,13 @@ void workgroup_atomics(real *y, const real *x) {
   unpoint_barrier();
   y[ID] = exp(x[ID]) / total;
 }
+
+// Every invocation of a group stores the same number in the same place.
+void same_store(real *y, const real *x) {
+  UNPOINT_WORKGROUP real scale, parts[4];
+  scale = x[0] * x[1];
+  unpoint_barrier();
+  parts[LOCAL_ID] = scale * x[ID];
+  unpoint_barrier();
+  y[unpoint_group_id(0)] = parts[0] * parts[1] + parts[2] * parts[3];
+}

@@ -291,3 +291,19 @@ void two_outputs(real *y, const real *x, int *signs, real *z, real *plain) {
   y[ID] = v * v, z[ID] = v + x[7 - ID], plain[ID] = 2 * v;
   signs[ID] += v > 0;
 }
+
+// A pointer that is private for some invocations, or for all, and a shared input for the others.
+void private_or_shared(real *y, const real *x, int n) {
+  real own[8];
+  for (int i = 0; i < n; i++) own[i] = x[ID + i] * x[ID + i];
+  const real *some = ID & 1 ? own : x, *all = n > 3 ? own : x;
+  y[ID] = some[(ID + n) & 3] + all[n - 3];
+}
+
+// The second pass starts between the steps of the first, and so comes back to its elements.
+void shifted_passes(real *y, const real *x, int n) {
+  y += 10 * ID;
+  for (int i = 0; i < 10; i++) y[i] = 1;
+  for (int k = 0; k < n && k < 2; k++)
+    for (int j = 1 - k; j < n + 3; j += 2) y[j + k] = y[j + k] * x[k] + x[j + ID];
+}

@@ -124,3 +124,14 @@ typedef struct {
 void mixed_precision(double *y, const Widths *x) {
   y[ID] = (real)(x[ID].wide * x[ID].narrow) + (real16)x[ID].middle * x[ID].wide;
 }
+
+// Infinities that reach no result: in a last turn, behind a later store, and inside `exp`.
+void unused_infinities(real *y, const real *x, int n) {
+  OWN(3);
+  real term = 1, sum = 0, masked = 0;
+  for (int i = 0; i < n; i++) sum += term, term *= x[0] * (R(1.0) / (n - 1 - i));
+  for (int i = 0; i < 8; i++) masked += exp((i < n ? x[1] : -(real)__builtin_inf()) * (2 + x[2]));
+  y[0] = sum, y[1] = masked;
+  y[2] = x[0] * log(x[3]);
+  if (x[n - 2] < 0) y[2] = 0;
+}

@@ -37,7 +37,7 @@ private:
       return !type->isExtVectorBoolType() && repeat(vector->getElementType(), vector->getNumElements(), offset);
     if (const auto *complex = type->getAs<ComplexType>()) return repeat(complex->getElementType(), 2, offset);
     if (const RecordDecl *record = type->getAsRecordDecl()) return addRecord(*record, offset);
-    if (type->isIncompleteArrayType()) return true;
+    if (type->isIncompleteArrayType()) return false; // then the buffer is no array of this struct
 
     const Field::Kind kind = type->isBooleanType()                      ? Field::Kind::Bool
                              : type->isRealFloatingType()               ? Field::Kind::Float

@@ -20,6 +20,12 @@ struct Touch {
 
   bool reads() const { return !llvm::isa<llvm::StoreInst, llvm::CallInst>(at); }
   bool writes() const { return !llvm::isa<llvm::LoadInst>(at); }
+  bool reaches(ir::Memory memory) const {
+    return llvm::any_of(regions, [&](const Region *region) { return region->memory == memory; });
+  }
+  bool reachesOnly(ir::Memory memory) const {
+    return llvm::all_of(regions, [&](const Region *region) { return region->memory == memory; });
+  }
   bool overlaps(const Touch &other) const { return offset.overlaps(size, other.offset, other.size); }
 };
 

@@ -87,10 +87,10 @@ Value *Adjoints::exchangeBack(const Step &step, Value *adjoint) {
 void Adjoints::transpose(const Step &step) {
   const Place place = recall.get(step.place);
   const Touch *touch = kernel.accesses.at(*step.at);
-  if (step.isContended && !step.exchange && !place.exists)
+  if (step.kind == Step::Kind::Load && step.isContended && !step.exchange && !place.exists &&
+      !touch->reaches(ir::Memory::Private))
     return sharedAdds.add(*touch, step.result.bit / 8, place, take(step.result));
-  const auto isPrivate = [](const Region *region) { return region->memory == ir::Memory::Private; };
-  if (step.kind == Step::Kind::Wait || (touch && !all_of(touch->regions, isPrivate))) sharedAdds.flush();
+  if (step.kind == Step::Kind::Wait || (touch && !touch->reachesOnly(ir::Memory::Private))) sharedAdds.flush();
 
   switch (step.kind) {
   case Step::Kind::Sum: {
@@ -106,6 +106,11 @@ void Adjoints::transpose(const Step &step) {
   }
   case Step::Kind::Store:
   case Step::Kind::Accumulate:
+    if (step.isContended) {
+      return give(step.terms,
+                  builder.CreateAtomicRMW(AtomicRMWInst::Xchg, place.pointer, ConstantFP::getZero(place.type),
+                                          place.alignment, AtomicOrdering::Monotonic));
+    }
     give(step.terms, emitter.load(place));
     if (step.overwrites) emitter.store(place, Constant::getNullValue(place.type));
     return;

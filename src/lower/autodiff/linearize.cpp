@@ -41,6 +41,14 @@ Value *signChange(Instruction &result, const BitMove &move, const Lane &source, 
   return builder.CreateSelect(differs, ConstantFP::get(source.type, -1), ConstantFP::get(source.type, 1));
 }
 
+bool isFinalResult(const Touch &touch, const Accesses &accesses) {
+  const auto overwrites = [&](const Touch *other) {
+    return isa<StoreInst>(other->at) && accesses.comesBackTo(*other, touch);
+  };
+  return touch.writes() && touch.reachesOnly(ir::Memory::Buffer) &&
+         none_of(touch.regions, [&](const Region *region) { return any_of(accesses.writersOf(*region), overwrites); });
+}
+
 } // namespace
 
 Linearizer::Linearizer(const Kernel &kernel, Shadows &shadows, Emitter &emitter)
@@ -187,14 +195,20 @@ void Linearizer::guardUnusedResults() {
     if (kernel.postDominators.dominates(place, cast<Instruction>(node.value)->getParent()))
       alwaysUses[user].push_back(node.value);
   };
+  // What a block hands to a phi is always used only if it hands that on whichever way it goes.
+  DenseMap<std::pair<const BasicBlock *, const Value *>, SmallPtrSet<const BasicBlock *, 2>> handedTo;
   for (const Merge &merge : program.merges)
-    for (const auto &[block, node] : merge.incoming) note(merge.result.value, node, block);
+    for (const auto &[block, node] : merge.incoming)
+      handedTo[{block, node.value}].insert(cast<PHINode>(merge.result.value)->getParent());
+  for (const Merge &merge : program.merges)
+    for (const auto &[block, node] : merge.incoming)
+      if (handedTo[{block, node.value}].size() == succ_size(block)) note(merge.result.value, node, block);
   for (const Step &step : program.steps) {
+    // A singular function can hide an infinite operand, as `exp` does.
     for (const Term &term : step.terms)
-      if (!term.condition) note(step.at, term.node, step.at->getParent());
-    const Touch *touch = kernel.accesses.at(*step.at);
-    const auto isBuffer = [](const Region *region) { return region->memory == ir::Memory::Buffer; };
-    if (touch && touch->writes() && all_of(touch->regions, isBuffer)) used.insert(step.at);
+      if (!term.condition && !term.absorbsInfinity) note(step.at, term.node, step.at->getParent());
+    if (const Touch *touch = kernel.accesses.at(*step.at); touch && isFinalResult(*touch, kernel.accesses))
+      used.insert(step.at);
   }
   for (size_t next = 0; next < used.size(); ++next) used.insert_range(alwaysUses.lookup(used[next]));
   for (Step &step : program.steps)

@@ -62,7 +62,8 @@ void Linearizer::visitRead(const Touch &touch) {
     step.place = shadows.placeOf(touch, regions, lane.bit / 8, lane.type, builder);
     step.isContended = contended;
     // Lanes that all read one element can add to it once.
-    if (contended && kernel.context.features.has(Feature::Subgroups) && spreads.of(*touch.pointer) <= Spread::Turn)
+    if (contended && kernel.context.features.has(Feature::Subgroups) && !touch.reaches(ir::Memory::Private) &&
+        spreads.of(*touch.pointer) <= Spread::Turn)
       step.exchange = Op::SubgroupFAdd;
     step.seed = seedOf(touch, regions, lane);
   }
@@ -87,13 +88,17 @@ void Linearizer::visitWrite(const Touch &touch) {
   if (isCut) return visitCut(touch, regions);
   if (refuseIfAmbiguous()) return;
 
+  // If a whole group stores one value in one place, only one of them may take its adjoint.
+  const bool isRepeated = kernel.isReverse && isa<StoreInst>(touch.at) && !touch.reaches(ir::Memory::Private) &&
+                          spreads.of(*touch.pointer) <= Spread::Turn && !isRunByOne(kernel, *touch.at);
   for (const Lane &lane : lanes.of(*touch.at)) {
     Step &step = add(isSum(*touch.at) ? Kind::Accumulate : Kind::Store);
     step.place = shadows.placeOf(touch, regions, lane.bit / 8, lane.type, builder);
     const bool subtracts = isSum(*touch.at) && cast<AtomicRMWInst>(touch.at)->getOperation() == AtomicRMWInst::FSub;
     addTerm(step, touch.stored, lane, {.factor = subtracts ? ConstantFP::get(lane.type, -1) : nullptr});
     step.overwrites = overwrites && step.kind == Kind::Store;
-    if (step.overwrites) step.seed = seedOf(touch, regions, lane);
+    step.isContended = isRepeated && !step.terms.empty() && !step.place.exists && !lane.type->isDoubleTy();
+    if (step.overwrites || step.isContended) step.seed = seedOf(touch, regions, lane);
   }
 }
 
@@ -125,9 +130,15 @@ bool Linearizer::writesShadow(const Touch &touch, const Region &region) {
   // Only the host can give a buffer a shadow, and that of an input is not ours to overwrite.
   const bool isFloat = touch.type->isFloatingPointTy() || lanes.reachesOnlyFloats(touch);
   const bool isVaried = activity.isVaried(*touch.at, Activity::StoredFloats);
+  if (!isVaried && !isFloat && role.isInput) {
+    // These may be an integer's bytes. If not, a derivative lies there.
+    add(Kind::ExpectZero).place = shadows.placeOf(touch, &region, 0, builder.getIntNTy(8 * touch.size), builder);
+  }
   if (!isVaried && !(role.isInput && isFloat)) return false;
-  const ir::Unsupported error = {concat("the kernel writes '", role.argument->name, "' and reads it again"),
-                                 concat("add '", role.argument->name, "' to --of")};
+  const ir::Unsupported error = {
+      concat("the kernel writes '", role.argument->name, "' and reads it again"),
+      concat("add '", role.argument->name, "' to ",
+             kernel.isLast && kernel.context.options.derivatives.size() > 1 ? "the last " : "", "--of")};
   if (touch.regions.size() == 1)
     refuse(error);
   else

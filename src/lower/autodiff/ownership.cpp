@@ -6,6 +6,7 @@
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
@@ -109,7 +110,7 @@ public:
       if (std::abs(weight) >= endless) return false;
       const auto [least, most] = rangeOf(value, *touch.at);
       if (const std::optional<Key> key = keyOf(value)) {
-        addDigit(value, std::abs(weight), key->leastStep, most - least);
+        addDigit(value, std::abs(weight), key->leastStep, least, most);
         keys.insert(key->name);
       } else if (!isFixed(value)) {
         low += std::min(weight * least, weight * most);
@@ -132,20 +133,21 @@ public:
     int64_t below = highest - lowest;
     for (const Digit &digit : sorted) {
       if (digit.gap < below) return {};
-      below = std::min(below + digit.reach, 4 * endless * endless);
+      below = std::min(below + digit.most - digit.least, 4 * endless * endless);
     }
     return keys;
   }
 
 private:
   struct Digit {
-    int64_t gap = 0;   ///< in bytes, between two of its values
-    int64_t reach = 0; ///< between the furthest two
+    int64_t gap = 0; ///< in bytes, between two of its values
+    int64_t least = INT64_MAX;
+    int64_t most = INT64_MIN;
   };
 
-  void addDigit(Value *value, int64_t weight, int64_t leastStep, int64_t range) {
+  void addDigit(Value *value, int64_t weight, int64_t leastStep, int64_t least, int64_t most) {
     Digit &digit = digits[value];
-    digit = {weight * leastStep, std::max(digit.reach, weight * range)};
+    digit = {weight * leastStep, std::min(digit.least, weight * least), std::max(digit.most, weight * most)};
   }
 
   std::pair<int64_t, int64_t> rangeOf(Value *value, Instruction &at) const {
@@ -205,7 +207,7 @@ private:
       }
       keys.insert(rowKey->name);
       shape[product] = weight;
-      addDigit(product, weight, 1, 2 * endless);
+      addDigit(product, weight, 1, -endless, endless);
       columnWeight = 0;
       return true;
     }
@@ -270,6 +272,17 @@ bool isOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &re
   });
 }
 
+bool isRunByOne(const Kernel &kernel, Instruction &instruction) {
+  Size3 others = kernel.context.entry.workgroupSize;
+  for (Instruction *id : kernel.order.instructions().take_front(kernel.order.of(instruction))) {
+    const std::optional<uint64_t> axis = axisOf(*id, {Op::GlobalId, Op::LocalId});
+    if (axis && kernel.dominators.dominates(id, &instruction) &&
+        kernel.ranges.getConstantRange(id, &instruction, false).isSingleElement())
+      others[*axis] = 1;
+  }
+  return others == Size3{1, 1, 1};
+}
+
 bool movesOnEachTurn(const Kernel &kernel, const Touch &touch) {
   const Loop *innermost = kernel.loopOf(*touch.at);
   if (!innermost) return true;
@@ -280,6 +293,8 @@ bool movesOnEachTurn(const Kernel &kernel, const Touch &touch) {
     if (gridStrideAxis(*value, kernel)) return key;
     const auto *step = dyn_cast<ConstantInt>(induction->step);
     if (!step || step->isZero() || step->getBitWidth() < 32 || !step->getValue().isSignedIntN(24)) return std::nullopt;
+    // A start that moves could fall between the values of an earlier run.
+    if (!innermost->getOutermostLoop()->isLoopInvariant(induction->start)) return key;
     const auto *walk = dyn_cast<GEPOperator>(induction->advance);
     key.leastStep = std::abs(walk ? displacementOf(*walk, touch.at->getDataLayout()).constant : step->getSExtValue());
     return key;

@@ -11,6 +11,9 @@ namespace unpoint::lower::autodiff {
 bool isOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &region,
                   llvm::ArrayRef<const Touch *> touches);
 
+/// Whether the branches before it let at most one invocation of a group reach the instruction.
+bool isRunByOne(const Kernel &kernel, llvm::Instruction &instruction);
+
 /// Whether one invocation reaches other bytes in each turn of the loops around this access.
 bool movesOnEachTurn(const Kernel &kernel, const Touch &touch);
 

@@ -15,10 +15,6 @@ bool isArithmetic(const Instruction &value) {
   return !isa<PHINode>(value) && !value.mayReadOrWriteMemory();
 }
 
-bool reaches(const Touch &touch, ir::Memory memory) {
-  return any_of(touch.regions, [&](const Region *region) { return region->memory == memory; });
-}
-
 } // namespace
 
 void RecallPlan::need(Value *value, const Instruction &user) {
@@ -64,11 +60,11 @@ bool RecallPlan::canReload(const Touch &load, const Request &request, bool mayUn
   unsigned asked = request.position;
   for (const Loop *loop = request.loop; loop && !loop->contains(load.at); loop = loop->getParentLoop())
     asked = kernel.order.endOf(*loop);
-  if (reaches(load, ir::Memory::Workgroup) && kernel.order.hasBarrierBetween(loaded, asked)) return false;
+  if (load.reaches(ir::Memory::Workgroup) && kernel.order.hasBarrierBetween(loaded, asked)) return false;
   const auto canUndo = [&](const Touch *writer) {
     const auto *store = dyn_cast<StoreInst>(writer->at);
     const unsigned position = kernel.order.of(*writer->at);
-    if (!store || !store->isSimple() || reaches(*writer, ir::Memory::Buffer)) return false;
+    if (!store || !store->isSimple() || writer->reaches(ir::Memory::Buffer)) return false;
     if (position > loaded && position <= asked) return false;
     const bool runsMoreOften = kernel.loops.getLoopDepth(store->getParent()) > kernel.loopOf(*load.at)->getLoopDepth();
     return overwritten.contains(store) || (mayUndo && !runsMoreOften);

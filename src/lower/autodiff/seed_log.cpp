@@ -11,6 +11,7 @@ namespace unpoint::lower::autodiff {
 void SeedLog::note(const Step &step) {
   const Place &seed = step.seed;
   if (!seed.pointer) return;
+  isShared |= step.kind == Step::Kind::Store && step.isContended;
   Log &log = logs[seed.type];
   if (!log.table) {
     Tape::Table &table = tape.addTable();
@@ -27,10 +28,10 @@ void SeedLog::note(const Step &step) {
 void SeedLog::restore(Instruction &sweepStart, Instruction &sweepEnd) {
   if (logs.empty()) return;
   IRBuilder<> &builder = emitter.builder;
-  // Invocations that meet may share an element.
+  // Invocations that meet may share an element too.
   for (Instruction *place : {&sweepStart, &sweepEnd}) {
     emitter.moveTo(*place, nullptr);
-    if (kernel.order.hasBarrier()) ir::callOperation(builder, Op::Barrier, builder.getVoidTy());
+    if (isShared || kernel.order.hasBarrier()) ir::callOperation(builder, Op::Barrier, builder.getVoidTy());
   }
   for (const auto &[type, log] : logs) {
     builder.SetInsertPoint(&sweepEnd);

@@ -26,6 +26,7 @@ private:
   Tape &tape;
   Emitter &emitter;
   llvm::MapVector<llvm::Type *, Log> logs;
+  bool isShared = false; ///< several invocations may store to one element
 };
 
 } // namespace unpoint::lower::autodiff

@@ -52,7 +52,7 @@ struct Step {
   llvm::Value *sourceLane = nullptr;
 
   // For the transpose.
-  bool isContended = false; ///< other invocations may load the same element
+  bool isContended = false; ///< other invocations may load the same element, or store the same value there
   bool overwrites = false;  ///< an earlier derivative may have lain there
   Place seed;               ///< a seed that the transpose would change, and must put back
 };
