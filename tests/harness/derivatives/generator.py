@@ -19,6 +19,7 @@ from .arguments import Argument, in_place, of, updated, wrt
 from .on_cpu import KERNELS
 
 THREADS, INPUTS, ITEMS = 8, 12, 3
+TAPES = (16384, 131072, 524288)
 FEATURES = [
     *["arrays", "records", "vectors", "statics", "pointers", "tables", "order", "copies", "bits", "maths", "kinks"],
     *["branches", "switch", "loops", "exits", "goto", "calls", "recursion", "function_pointers"],
@@ -261,12 +262,12 @@ class Program:
 
 def run_with_enough_tape(one: case.Case, mode: str, setting: Setting, folder: Path) -> None:
     """A full tape traps, as it should. A large one from the start would be too much for SwiftShader's stack."""
-    try:
-        case.run(one, mode, setting, folder)
-    except Failure as failure:
-        if "raise --tape" not in str(failure):
-            raise
-        case.run(replace(one, flags=[*one.flags, "--tape=131072"]), mode, setting, folder)
+    for tape in TAPES:
+        try:
+            return case.run(replace(one, flags=[*one.flags, f"--tape={tape}"]), mode, setting, folder)
+        except Failure as failure:
+            if "raise --tape" not in str(failure) or tape == TAPES[-1]:
+                raise
 
 
 def run(seed: int, modes: Sequence[str], setting: Setting, folder: Path, omitted: Set[int] = frozenset()) -> None:
