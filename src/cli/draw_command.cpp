@@ -117,6 +117,14 @@ private:
                names, "depth)");
   }
 
+  SurfaceName firstTarget() const {
+    const auto targets = llvm::make_filter_range(fragment.entry->outputs, hasLocationOfItsOwn);
+    if (targets.empty()) wrongUsage("-o: '", fragment.entry->name, "' has no render target");
+    uint32_t first = UINT32_MAX;
+    for (const StageVariable &target : targets) first = std::min(first, *target.location);
+    return SurfaceName{first};
+  }
+
   void shareOptions() {
     vertex.request.threads = fragment.request.threads = frame.size;
     for (const Assignment &given : request.arguments) {
@@ -128,7 +136,7 @@ private:
                    ")");
       attributes.emplace_back(name, given.second);
     }
-    if (!request.output.empty()) frame.saves.emplace_back(surface("color", "-o"), request.output);
+    if (!request.output.empty()) frame.saves.emplace_back(firstTarget(), request.output);
     for (const Assignment &save : request.saves) {
       const auto &[name, path] = save;
       // Only the fragment stage can have changed one that both have.

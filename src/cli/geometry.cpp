@@ -2,6 +2,7 @@
 
 #include "cli/failure.h"
 #include "cli/kernel_arguments.h"
+#include "runtime/npy_record.h"
 #include "runtime/numbers.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -56,6 +57,34 @@ void checkNumbers(const Field &given, std::span<const Field::Kind> kinds, const 
              runtime::typeName({kind, laneBytes}), "; convert it, or pass a raw file to reinterpret its bytes");
 }
 
+/// A record must hold the attributes' numbers and no more. A member that is named as an attribute must be that one.
+void checkRecord(const std::string &record, const Attributes &attributes, std::span<const Field::Kind> kinds,
+                 StringRef path) {
+  const std::vector<runtime::RecordLane> lanes = runtime::lanesOfRecord(record, kinds.size() + 1);
+  if (lanes.size() != kinds.size() || !llvm::all_of(lanes, [](const auto &lane) { return lane.number.has_value(); }))
+    refuse("the records of '", path, "' must have just ", kinds.size(), " numbers to hold (", namesOf(attributes), ")");
+  size_t at = 0;
+  for (const StageVariable *input : attributes)
+    for (const size_t end = at + input->lanes; at < end; ++at) {
+      const auto isMember = [&](const StageVariable *other) {
+        return llvm::any_of(llvm::split(other->name, '.'),
+                            [&](StringRef step) { return step.split('[').first == lanes[at].member; });
+      };
+      if (!isMember(input) && llvm::any_of(attributes, isMember))
+        refuse("'", path, "' has '", lanes[at].member, "' where '", input->name, "' belongs; the order is (",
+               namesOf(attributes), ")");
+      checkNumbers(*lanes[at].number, kinds.subspan(at, 1), input->name, path);
+    }
+}
+
+/// The numbers for one vertex: `wanted` if the last axes hold that many, as a matrix's do, or else the last axis.
+uint64_t rowLength(std::span<const uint64_t> shape, size_t wanted) {
+  uint64_t length = 1;
+  for (const uint64_t extent : llvm::reverse(shape.subspan(1)))
+    if ((length *= extent) == wanted) return wanted;
+  return shape.size() == 1 ? wanted : shape.back();
+}
+
 /// The attributes lie back to back in each element, as in a struct.
 VertexBuffer readBuffer(const std::string &name, const Attributes &attributes, const std::string &text) {
   constexpr std::array kindOf = {Field::Kind::Float, Field::Kind::Signed, Field::Kind::Unsigned};
@@ -68,11 +97,13 @@ VertexBuffer readBuffer(const std::string &name, const Attributes &attributes, c
   }
   runtime::Array array = readElements(name, kinds, text);
   if (holdsNumbers(array.type)) checkNumbers(array.type.number, kinds, name, text);
-  if (const auto &shape = array.type.shape; holdsNumbers(array.type) && shape.size() == 2 && shape[1] != kinds.size()) {
-    if (attributes.size() > 1 || shape[1] < 1 || shape[1] > 4)
-      refuse("'", text, "' has rows of ", shape[1], " numbers, but '", name, "' takes ", kinds.size());
-    buffer.attributes.front().lanes = shape[1];
-    buffer.stride = shape[1] * laneBytes;
+  if (!array.type.record.empty()) checkRecord(array.type.record, attributes, kinds, text);
+  const uint64_t row = holdsNumbers(array.type) ? rowLength(array.type.shape, kinds.size()) : kinds.size();
+  if (row != kinds.size()) {
+    if (attributes.size() > 1 || row < 1 || row > 4)
+      refuse("'", text, "' has rows of ", row, " numbers, but '", name, "' takes ", kinds.size());
+    buffer.attributes.front().lanes = row;
+    buffer.stride = row * laneBytes;
   }
   if (array.bytes.empty() || array.bytes.size() % buffer.stride)
     refuse("'", text, "' has ", array.bytes.size(), " bytes, but must have some multiple of ", buffer.stride,

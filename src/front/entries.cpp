@@ -68,6 +68,14 @@ void nameArguments(std::vector<Argument> &arguments) {
   }
 }
 
+/// Where one stage fixes a binding, the compiler's numbers must keep clear of it in all. See `separateBindings`.
+void noteFixedBindings(std::span<Kernel> kernels, std::span<const EntryPoint *const> stages) {
+  const auto isFixed = [](const Argument &argument) { return argument.binding.has_value(); };
+  if (none_of(stages, [&](const EntryPoint *stage) { return any_of(stage->arguments, isFixed); })) return;
+  for (Kernel &kernel : kernels)
+    if (draws(kernel.interface.stage) && !kernel.interface.parameters) kernel.interface.parameters = ParameterBlock{};
+}
+
 Kernel makeKernel(const Candidate &candidate, const Options &options, Diagnostics &diagnostics) {
   Kernel kernel = candidate.kernel;
   EntryPoint &entry = kernel.interface;
@@ -135,6 +143,7 @@ std::vector<Kernel> chooseKernels(std::span<const Candidate> candidates, const O
   std::vector<const EntryPoint *> stages;
   for (const Candidate &candidate : candidates)
     if (draws(candidate.kernel.interface.stage)) stages.push_back(&candidate.kernel.interface);
+  noteFixedBindings(kernels, stages);
   assignLocations(kernels, stages, options, diagnostics);
   return kernels;
 }

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 
 using namespace llvm;
 
@@ -31,6 +32,49 @@ auto varyingsOf(auto &entry) {
                            [](const StageVariable &variable) { return !isBuiltIn(variable); });
 }
 
+/// Stands between the parameter and the name in a link that `offerOtherName` has set.
+constexpr char otherNameMark = '|';
+
+StringRef otherNameOf(const StageVariable &input) { return StringRef(input.link).split(otherNameMark).second; }
+
+/// Chooses between the two names of inputs, for a whole parameter at once. `written` are the vertex stages' varyings.
+void settleNames(EntryPoint &entry, const StringSet<> &written) {
+  MapVector<StringRef, SmallVector<StageVariable *>> parameters;
+  StringMap<unsigned> uses;
+  for (StageVariable &input : entry.inputs) {
+    if (!isBuiltIn(input)) ++uses[input.name];
+    if (!otherNameOf(input).empty()) parameters[StringRef(input.link).split(otherNameMark).first].push_back(&input);
+  }
+  const auto collides = [&](const StageVariable *input) { return uses.lookup(input->name) > 1; };
+  const auto isWritten = [&](const StageVariable *input) { return written.contains(input->name); };
+  const auto isOtherWritten = [&](const StageVariable *input) { return written.contains(otherNameOf(*input)); };
+  const auto isOtherFuller = [](const StageVariable *input) {
+    return otherNameOf(*input).ends_with("." + input->name);
+  };
+  for (const auto &[parameter, inputs] : parameters.takeVector()) {
+    const bool takesOther =
+        entry.stage == Stage::Vertex
+            ? any_of(inputs, collides)
+            : all_of(inputs, isOtherWritten) && (all_of(inputs, isOtherFuller) || !all_of(inputs, isWritten));
+    for (StageVariable *input : inputs) {
+      if (takesOther) input->name = otherNameOf(*input).str();
+      input->link.clear();
+    }
+  }
+}
+
+/// Settles the names in `kernels`, and returns copies of `stages` with theirs settled.
+std::vector<EntryPoint> settleAllNames(std::span<Kernel> kernels, std::span<const EntryPoint *const> stages) {
+  StringSet<> written;
+  for (const EntryPoint *stage : stages)
+    if (stage->stage == Stage::Vertex)
+      for (const StageVariable &varying : varyingsOf(*stage)) written.insert(linkOf(varying));
+  for (Kernel &kernel : kernels) settleNames(kernel.interface, written);
+  std::vector<EntryPoint> settled;
+  for (const EntryPoint *stage : stages) settleNames(settled.emplace_back(*stage), written);
+  return settled;
+}
+
 /// For attributes and render targets.
 void numberInOrder(std::vector<StageVariable> &variables) {
   Locations taken = 0;
@@ -45,18 +89,38 @@ void numberInOrder(std::vector<StageVariable> &variables) {
   }
 }
 
-/// Gives each link the first location that is free in every stage that has it.
+/// For each name, where the source puts varyings that have it.
+using StatedLocations = StringMap<std::set<uint32_t>>;
+
+/// What the chosen stages say of a name overrides the others.
+StatedLocations statedLocations(std::span<const Kernel> kernels, std::span<const EntryPoint> stages) {
+  const auto add = [](StatedLocations &stated, const EntryPoint &entry) {
+    for (const StageVariable &varying : varyingsOf(entry))
+      if (varying.location) stated[linkOf(varying)].insert(*varying.location);
+  };
+  StatedLocations chosen, all;
+  for (const Kernel &kernel : kernels) add(chosen, kernel.interface);
+  for (const EntryPoint &stage : stages) add(all, stage);
+  for (const auto &name : chosen) all[name.first()] = name.second;
+  return all;
+}
+
+/// Gives each link the location that another stage states for it, or the first that is free in every stage that has it.
 class Linker {
 public:
-  Linker(std::span<const EntryPoint *const> stages, const Options &options) : taken(stages.size()) {
+  Linker(std::span<const EntryPoint> stages, const StatedLocations &stated, const Options &options)
+      : taken(stages.size()) {
     for (const Stage stage : {Stage::Vertex, Stage::Fragment})
       for (const auto [index, entry] : enumerate(stages))
-        if (entry->stage == stage) survey(*entry, index);
+        if (entry.stage == stage) survey(entry, index);
     for (const auto &[name, location] : options.varyingLocations)
       for (auto &[key, link] : links)
         if (key == name || link.name == name) place(link, location);
     for (auto &[key, link] : links)
-      if (!link.location) place(link, choose(key, link));
+      for (const uint32_t wish : stated.lookup(key))
+        if (!link.location && !(locationsFrom(wish, link.count) & takenFor(link))) place(link, wish);
+    for (auto &[key, link] : links)
+      if (!link.location) place(link, firstFree(takenFor(link), link.count));
   }
 
   uint32_t locationOf(const StageVariable &varying) const { return *links.find(linkOf(varying))->second.location; }
@@ -73,7 +137,6 @@ private:
     for (const StageVariable &varying : varyingsOf(entry)) {
       if (varying.location) {
         taken[stage] |= locationsFrom(*varying.location, varying.count);
-        stated.try_emplace(linkOf(varying), *varying.location);
         continue;
       }
       Link &link = links[linkOf(varying)];
@@ -83,12 +146,10 @@ private:
     }
   }
 
-  uint32_t choose(StringRef key, const Link &link) const {
+  Locations takenFor(const Link &link) const {
     Locations anywhere = 0;
     for (const size_t stage : link.stages) anywhere |= taken[stage];
-    const auto wish = stated.find(key);
-    if (wish != stated.end() && !(locationsFrom(wish->second, link.count) & anywhere)) return wish->second;
-    return firstFree(anywhere, link.count);
+    return anywhere;
   }
 
   void place(Link &link, uint32_t location) {
@@ -98,7 +159,6 @@ private:
 
   std::vector<Locations> taken; ///< in each stage
   MapVector<StringRef, Link> links;
-  StringMap<uint32_t> stated; ///< where the source puts a varying of that name in another stage
 };
 
 /// Whether the source means these to be one varying.
@@ -107,14 +167,13 @@ bool meet(const StageVariable &output, const StageVariable &input) {
 }
 
 /// Those of the chosen fragment stages, or of all if none is chosen.
-std::vector<StageVariable> fragmentVaryings(std::span<const Kernel> kernels,
-                                            std::span<const EntryPoint *const> stages) {
+std::vector<StageVariable> fragmentVaryings(std::span<const Kernel> kernels, std::span<const EntryPoint> stages) {
   std::vector<StageVariable> varyings;
   const auto add = [&](const EntryPoint &entry) {
     if (entry.stage == Stage::Fragment) append_range(varyings, varyingsOf(entry));
   };
   for (const Kernel &kernel : kernels) add(kernel.interface);
-  if (varyings.empty()) for_each(make_pointee_range(stages), add);
+  if (varyings.empty()) for_each(stages, add);
   return varyings;
 }
 
@@ -126,22 +185,33 @@ void adoptInterpolation(StageVariable &output, std::span<const StageVariable> in
   if (wishes.size() == 1) std::tie(output.interpolation, output.sampling) = *wishes.begin();
 }
 
-void checkVaryingOptions(std::span<const EntryPoint *const> stages, const Options &options, Diagnostics &diagnostics) {
+bool isPlacedByOption(const StageVariable &varying, const Options &options) {
+  return any_of(options.varyingLocations,
+                [&](const auto &option) { return option.first == varying.name || option.first == varying.link; });
+}
+
+void checkVaryingOptions(std::span<const EntryPoint> stages, const Options &options, Diagnostics &diagnostics) {
   for (const auto &[name, location] : options.varyingLocations) {
     const auto isIt = [&](const StageVariable &varying) {
       return !varying.location && (varying.name == name || varying.link == name);
     };
-    if (none_of(stages, [&](const EntryPoint *entry) { return any_of(varyingsOf(*entry), isIt); }))
+    if (none_of(stages, [&](const EntryPoint &entry) { return any_of(varyingsOf(entry), isIt); }))
       diagnostics.warning({}, concat("--varying: no stage has a varying '", name, "' without a location"));
   }
 }
 
 } // namespace
 
-void assignLocations(std::span<Kernel> kernels, std::span<const EntryPoint *const> stages, const Options &options,
+void offerOtherName(StageVariable &input, std::string_view parameter, std::string_view name) {
+  if (!isBuiltIn(input)) input.link = concat(parameter, otherNameMark, name);
+}
+
+void assignLocations(std::span<Kernel> kernels, std::span<const EntryPoint *const> offered, const Options &options,
                      Diagnostics &diagnostics) {
+  const std::vector<EntryPoint> stages = settleAllNames(kernels, offered);
   checkVaryingOptions(stages, options, diagnostics);
-  const Linker linker(stages, options);
+  const StatedLocations stated = statedLocations(kernels, stages);
+  const Linker linker(stages, stated, options);
   const std::vector<StageVariable> partners = fragmentVaryings(kernels, stages);
   for (Kernel &kernel : kernels) {
     EntryPoint &entry = kernel.interface;
@@ -151,8 +221,13 @@ void assignLocations(std::span<Kernel> kernels, std::span<const EntryPoint *cons
       if (entry.stage == Stage::Vertex) adoptInterpolation(varying, partners);
       if (holdsIntegers(varying)) varying.interpolation = StageVariable::Interpolation::Flat;
       if (varying.interpolation == StageVariable::Interpolation::Flat) varying.sampling = {};
-      varying.link = varying.location ? "" : linkOf(varying).str();
+      const bool isFixed = varying.location || isPlacedByOption(varying, options);
       if (!varying.location) varying.location = linker.locationOf(varying);
+      varying.link = isFixed ? "" : linkOf(varying).str();
+      if (!isFixed && stated.lookup(varying.link).size() > 1)
+        diagnostics.warning(varying.position.line ? varying.position : entry.position,
+                            concat("other stages give the varying '", varying.name, "' different locations; in '",
+                                   entry.name, "' it gets ", *varying.location));
     }
   }
 }
@@ -167,10 +242,21 @@ void warnOfUnwrittenVaryings(std::span<const EntryPoint> entries, Diagnostics &d
         return output.location == input.location && output.number == input.number && output.lanes >= input.lanes &&
                (output.link.empty() || input.link.empty() || output.link == input.link);
       };
-      if (none_of(vertexStages, [&](const EntryPoint &vertex) { return any_of(varyingsOf(vertex), serves); }))
-        diagnostics.warning(input.position.line ? input.position : fragment.position,
-                            concat('\'', fragment.name, "' reads the varying '", input.name,
-                                   "', which no vertex stage here writes with that type"));
+      // Only two stated locations can join varyings of different names on purpose.
+      const auto isMeant = [&](const StageVariable *output) {
+        return output->link == input.link || output->name == input.name || linkOf(*output) == linkOf(input);
+      };
+      SmallVector<const StageVariable *> partners;
+      for (const EntryPoint &vertex : vertexStages)
+        for (const StageVariable &output : varyingsOf(vertex))
+          if (serves(output)) partners.push_back(&output);
+      if (any_of(partners, isMeant)) continue;
+      diagnostics.warning(input.position.line ? input.position : fragment.position,
+                          concat('\'', fragment.name, "' reads the varying '", input.name,
+                                 partners.empty()
+                                     ? "', which no vertex stage here writes with that type"
+                                     : concat("' at location ", *input.location, ", which holds '",
+                                              partners.front()->name, "'; give both one name, or both a location")));
     }
   }
 }

@@ -1,6 +1,7 @@
 // NumPy's format, as numpy.lib.format specifies it: magic, version, header length, a Python dictionary, the data.
 #include "runtime/array.h"
 #include "runtime/error.h"
+#include "runtime/npy_record.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -52,6 +53,12 @@ public:
     });
     if (keys.size() != 3 || !text.trim().empty()) damagedHeader();
     return header;
+  }
+
+  std::vector<RecordLane> parseRecord(size_t limit) {
+    laneLimit = limit;
+    item(0);
+    return std::move(lanes);
   }
 
 private:
@@ -117,14 +124,25 @@ private:
     uint64_t size = 0;
     sequence("[", "]", [&] {
       expect("(");
-      string();
+      if (const StringRef name = string(); depth == 0) memberName = name;
       expect(",");
+      const size_t firstLane = lanes.size();
       uint64_t member = item(depth + 1);
-      if (accept(",") && startsWith("(")) member = product(shape(), member);
+      if (accept(",") && startsWith("(")) {
+        const uint64_t count = product(shape(), 1);
+        member = llvm::SaturatingMultiply(member, count);
+        repeatLanes(firstLane, count);
+      }
       expect(")");
       size = llvm::SaturatingAdd(size, member);
     });
     return size;
+  }
+
+  void repeatLanes(size_t first, uint64_t count) {
+    const size_t period = lanes.size() - first;
+    lanes.resize(first + std::min<uint64_t>(llvm::SaturatingMultiply<uint64_t>(period, count), laneLimit - first));
+    for (size_t lane = first + period; lane < lanes.size(); ++lane) lanes[lane] = lanes[lane - period];
   }
 
   uint32_t scalar(StringRef name) {
@@ -139,12 +157,16 @@ private:
       fail("its type '", name, "' is not made of numbers that a kernel can read");
     header.bigEndian |= name.starts_with(">") && size > 1;
     if (isNumber) number = Field{static_cast<Field::Kind>(kind), size};
+    if (lanes.size() < laneLimit) lanes.push_back({memberName.str(), isNumber ? number : std::nullopt});
     return size;
   }
 
   StringRef text;
   Header header;
   std::optional<Field> number;
+  StringRef memberName;
+  std::vector<RecordLane> lanes;
+  size_t laneLimit = 0;
 };
 
 Bytes toCOrder(const Bytes &data, const std::vector<uint64_t> &shape, uint64_t itemSize) {
@@ -190,6 +212,10 @@ Array decodeNpy(std::string_view file) {
       std::reverse(item, item + header.itemSize);
   if (header.fortranOrder) bytes = toCOrder(bytes, header.type.shape, header.itemSize);
   return {header.type, std::move(bytes)};
+}
+
+std::vector<RecordLane> lanesOfRecord(std::string_view record, size_t limit) {
+  return HeaderParser(record).parseRecord(limit);
 }
 
 std::string encodeNpy(const ArrayType &type, std::span<const uint8_t> bytes) {

@@ -38,8 +38,9 @@ std::optional<Diagnostic> decodeTrap(const EntryPoint &entry, const StatusRecord
   const TrapSite site =
       record.site <= entry.traps.size() ? entry.traps[record.site - 1] : TrapSite{"the status buffer was overwritten"};
   const uint32_t *id = record.globalId;
-  return Diagnostic{Severity::Error, site.position,
-                    concat("invocation ", id[0], ',', id[1], ',', id[2], " trapped: ", fillIn(site.message, record))};
+  const std::string who =
+      entry.stage == Stage::Fragment ? "a fragment" : concat("invocation ", id[0], ',', id[1], ',', id[2]);
+  return Diagnostic{Severity::Error, site.position, concat(who, " trapped: ", fillIn(site.message, record))};
 }
 
 } // namespace unpoint

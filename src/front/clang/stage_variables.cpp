@@ -2,6 +2,7 @@
 
 #include "core/stages.h"
 #include "core/text.h"
+#include "front/locations.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -79,7 +80,10 @@ public:
       if (like.name.empty() || !wrapsArray(type)) inner.name += concat(needsDot ? "." : "", member.name);
       if (like.location) *inner.location += result.parts.size() - first;
       if (member.declaration) applyMarks(inner, *member.declaration);
-      add(member.type, offset + member.offset, std::move(inner));
+      if (member.name.empty() && !isBuiltIn(inner) && namesItsMembers(member.type))
+        addMembers(member.type, offset + member.offset, inner);
+      else
+        add(member.type, offset + member.offset, std::move(inner));
     }
   }
 
@@ -89,14 +93,22 @@ public:
     return members && members->size() == 1 && members->front().type->isArrayType();
   }
 
+  /// The name of the array that it wraps, unless that has a mark.
+  std::optional<std::string> plainArrayIn(QualType type) const {
+    if (!wrapsArray(type)) return std::nullopt;
+    const Member array = membersOf(type)->front();
+    return hasStageMark(*array.declaration) ? std::nullopt : std::optional(array.name);
+  }
+
   /// Whether it is a struct whose members have names of their own, rather than the letters of a vector's lanes.
   bool namesItsMembers(QualType type) const {
-    const std::optional<std::vector<Member>> members = type->isRecordType() ? membersOf(type) : std::nullopt;
-    if (!members) return false;
+    if (!type->isRecordType() || !membersOf(type)) return false;
+    const std::vector<Member> members = withInherited(type);
     std::string letters;
-    for (const Member &member : *members) letters += member.name.starts_with('_') ? "" : member.name;
+    for (const Member &member : members) letters += member.name.starts_with('_') ? "" : member.name;
+    const bool hasAnonymous = llvm::any_of(members, [](const Member &member) { return member.name.empty(); });
     return llvm::none_of(std::array<StringRef, 4>{"xyzw", "rgba", "uvw", "stpq"}, [&](StringRef lanes) {
-      return letters.size() <= members->size() && lanes.starts_with(letters);
+      return letters.size() <= members.size() && (hasAnonymous ? lanes.contains(letters) : lanes.starts_with(letters));
     });
   }
 
@@ -109,14 +121,34 @@ public:
     for (const Member &member : *members) {
       if (member.declaration && hasStageMark(*member.declaration)) return std::nullopt;
       const std::optional<Numbers> inner = vectorAt(member.type, offset + member.offset);
-      if (!inner || (inner->size() > 1 && members->size() > 1)) return std::nullopt;
+      if (!inner || (inner->size() > 1 && members->size() > 1 && !lendsLanes(member))) return std::nullopt;
       llvm::append_range(numbers, *inner);
     }
+    if (numbers.size() > maxLanes) return std::nullopt;
     const auto isLikeFirst = [&](const Field &it) { return it.kind == numbers[0].kind && it.size == numbers[0].size; };
     return llvm::all_of(numbers, isLikeFirst) ? std::optional(numbers) : std::nullopt;
   }
 
 private:
+  /// Its members, with those of its bases in their place. The offsets are of no use.
+  std::vector<Member> withInherited(QualType type) const {
+    std::vector<Member> all;
+    for (const Member &member : membersOf(type).value_or(std::vector<Member>()))
+      llvm::append_range(all, member.declaration ? std::vector{member} : withInherited(member.type));
+    return all;
+  }
+
+  /// Whether it is a base or an anonymous member whose numbers the source names as those of the enclosing struct.
+  bool lendsLanes(const Member &member) const {
+    if (!member.name.empty()) return false;
+    if (const RecordDecl *record = member.type->getAsRecordDecl(); record && record->isUnion())
+      return llvm::any_of(record->fields(), [](const FieldDecl *field) { return field->isAnonymousStructOrUnion(); });
+    return llvm::all_of(withInherited(member.type), [&](const Member &inner) {
+      return inner.name.empty() ? lendsLanes(inner) || vectorAt(inner.type, 0).value_or(Numbers()).size() == 1
+                                : numberAt(inner.type, 0).has_value();
+    });
+  }
+
   uint32_t sizeOf(QualType type) const { return ast.getTypeSizeInChars(type).getQuantity(); }
 
   std::optional<Field> numberAt(QualType type, uint32_t offset) const {
@@ -204,16 +236,21 @@ StageParts stagePartsOf(const DeclaratorDecl &declaration, Stage stage) {
   const auto *function = dyn_cast<FunctionDecl>(&declaration);
   const QualType type = function ? function->getReturnType() : declaration.getType().getNonReferenceType();
   if (type->isVoidType()) return {};
+  if (!function && declaration.getType()->isLValueReferenceType() && !type.isConstant(declaration.getASTContext()))
+    return {.obstacle = concat("the input '", declaration.getNameAsString(),
+                               "' is a reference that is not const; a stage returns its outputs")};
   Splitter splitter(declaration.getASTContext());
   StageVariable like;
   applyMarks(like, declaration);
   // `struct { float fog, height; }` is two varyings, since the vertex stage's result has them side by side.
-  const bool holdsVaryings =
-      !function && stage == Stage::Fragment && !isBuiltIn(like) && splitter.namesItsMembers(type);
+  const bool isVarying = !function && stage == Stage::Fragment && !isBuiltIn(like);
+  const std::optional<std::string> array =
+      isVarying && declaration.getIdentifier() ? splitter.plainArrayIn(type) : std::nullopt;
+  const bool holdsVaryings = isVarying && !array && splitter.namesItsMembers(type);
   const bool isOne = isDistance(like.builtIn) || (splitter.vectorAt(type, 0) && !holdsVaryings);
   if (isOne && function && stage == Stage::Vertex && !isBuiltIn(like)) like.builtIn = StageBuiltIn::Position;
   const bool isMatrixAttribute = !function && stage == Stage::Vertex && splitter.wrapsArray(type);
-  if (isOne || isMatrixAttribute || !type->isRecordType())
+  if (isOne || isMatrixAttribute || array || !type->isRecordType())
     like.name = !function         ? declaration.getNameAsString()
                 : isBuiltIn(like) ? std::string(nameOf(like.builtIn))
                                   : "color";
@@ -221,6 +258,12 @@ StageParts stagePartsOf(const DeclaratorDecl &declaration, Stage stage) {
     splitter.add(type, 0, like);
   else
     splitter.addMembers(type, 0, like);
+  if (const std::string parameter = declaration.getNameAsString(); !function && !parameter.empty())
+    for (StagePart &part : splitter.result.parts) {
+      const std::string &name = part.variable.name;
+      if (array) offerOtherName(part.variable, parameter, *array + name.substr(parameter.size()));
+      if (like.name.empty()) offerOtherName(part.variable, parameter, concat(parameter, '.', name));
+    }
   return std::move(splitter.result);
 }
 

@@ -5,6 +5,8 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -18,6 +20,26 @@ constexpr uint32_t laneBytes = 4;
 bool hasMark(const clang::Decl &declaration, StringRef name) {
   return any_of(declaration.specific_attrs<clang::AnnotateAttr>(),
                 [&](const clang::AnnotateAttr *mark) { return mark->getAnnotation() == name; });
+}
+
+/// At any depth, in its bases too.
+bool hasMarkedMember(clang::QualType type) {
+  SetVector<const clang::RecordDecl *> records;
+  const auto add = [&](clang::QualType held) {
+    const clang::RecordDecl *record = held->getBaseElementTypeUnsafe()->getAsRecordDecl();
+    if (record && record->getDefinition()) records.insert(record->getDefinition());
+  };
+  add(type);
+  for (size_t next = 0; next < records.size(); ++next) {
+    const clang::RecordDecl *record = records[next];
+    if (const auto *derived = dyn_cast<clang::CXXRecordDecl>(record))
+      for (const clang::CXXBaseSpecifier &base : derived->bases()) add(base.getType());
+    for (const clang::FieldDecl *member : record->fields()) {
+      if (hasStageMark(*member)) return true;
+      add(member->getType());
+    }
+  }
+  return false;
 }
 
 /// Makes a copy of the user's function that takes its inputs, and gives its outputs, through pointers.
@@ -130,10 +152,7 @@ Stage stageOf(const clang::FunctionDecl &function) {
 }
 
 bool isStageInput(const clang::ParmVarDecl &parameter) {
-  if (hasStageMark(parameter)) return true;
-  // A struct with a marked member can be nothing else, if it is passed by value.
-  const clang::RecordDecl *record = parameter.getType()->getAsRecordDecl();
-  return record && any_of(record->fields(), [](const clang::FieldDecl *member) { return hasStageMark(*member); });
+  return hasStageMark(parameter) || hasMarkedMember(parameter.getType().getNonReferenceType());
 }
 
 void describeStage(Candidate &candidate, const clang::FunctionDecl &function, Function &code, bool isChosen) {

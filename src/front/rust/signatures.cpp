@@ -103,6 +103,8 @@ public:
 
     Argument &argument = addArgument(candidate, type);
     if (role == Role::Combined) describeIfHandle(candidate, firstParameterOf(pointeeOf(type)), argument);
+    if (role == Role::Plain && draws(entry.stage) && inputs.hasMarks(type))
+      candidate.obstacle = concat('\'', marks.name, "' has a type that derives `Interface`; mark it #[input]");
     argument.name = marks.name;
     argument.type = records.text(start + parameter::spelling).value_or("");
     if (const auto binding = records.specified(start + parameter::binding))
@@ -127,6 +129,8 @@ public:
       if (!list->obstacle.empty()) candidate.obstacle = list->obstacle;
     entry.inputs = std::move(inputs.variables);
     entry.outputs = std::move(outputs.variables);
+    // The other stage may fix any binding, even in another crate.
+    if (isPositional && draws(entry.stage) && !entry.parameters) entry.parameters = ParameterBlock{};
     const bool hasOneResult = !isPositional && entry.outputs.size() == 1;
     if (entry.stage == Stage::Vertex && hasOneResult && entry.outputs.front().name == "result")
       entry.outputs.front().builtIn = StageBuiltIn::Position;

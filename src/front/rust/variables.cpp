@@ -1,7 +1,9 @@
 #include "front/rust/variables.h"
 
 #include "core/text.h"
+#include "front/locations.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Module.h>
@@ -42,6 +44,14 @@ bool namesLanes(const DICompositeType &type) {
     if (const auto *member = dyn_cast<DIDerivedType>(node)) names += member->getName();
   const auto hasThem = [&](StringRef lanes) { return lanes.starts_with(names); };
   return any_of(std::array{"xyzw", "rgba", "uvw", "stpq", "__0__1__2__3"}, hasThem);
+}
+
+/// As a vector or matrix type may.
+bool wrapsArray(const DIType &type) {
+  const auto *composite = dyn_cast<DICompositeType>(&type);
+  if (!composite || composite->getElements().size() != 1) return false;
+  const auto *member = dyn_cast<DIDerivedType>(composite->getElements()[0]);
+  return member && isArray(*member->getBaseType());
 }
 
 std::string spellingOf(const DIType &type) {
@@ -120,7 +130,7 @@ void collectFieldMarks(Module &crate, FieldMarks &marks) {
 struct VariableList::Part {
   const DIType *type;
   uint32_t offset = 0;
-  StageVariable variable; ///< its name, and the marks on it and around it
+  StageVariable variable; ///< its name, the marks on it and around it, and as `link` its path from the parameter
   /// The name is still the parameter's, which those of fields replace: they are what two stages have in common.
   bool isOutermost = true;
   bool isField = false;
@@ -136,7 +146,29 @@ void VariableList::add(const DIType &type, const Marks &marks) {
   // An underscore only says that the function does not use the parameter.
   whole.variable.name = isPositional ? marks.name : StringRef(marks.name).ltrim('_').str();
   if (whole.variable.name.empty()) whole.variable.name = concat("input", variables.size());
+  const std::string parameter = whole.variable.link = whole.variable.name;
+  const size_t first = variables.size();
   addMarked(std::move(whole), marks);
+  const bool keepsPath = port == Port::FragmentInput && wrapsArray(type) && !hasMarks(type);
+  for (StageVariable &variable : drop_begin(variables, first)) {
+    std::string other = std::exchange(variable.link, {});
+    if (other == variable.name || (port != Port::VertexInput && port != Port::FragmentInput)) continue;
+    if (keepsPath) std::swap(variable.name, other);
+    offerOtherName(variable, parameter, other);
+  }
+}
+
+bool VariableList::hasMarks(const DIType &type) const {
+  SetVector<const DIType *> held;
+  held.insert(&type);
+  for (size_t next = 0; next < held.size(); ++next) {
+    const auto *composite = dyn_cast_or_null<DICompositeType>(held[next]);
+    if (!composite) continue;
+    if (fieldMarks.contains(composite->getIdentifier())) return true;
+    for (const DINode *node : composite->getElements())
+      if (const auto *member = dyn_cast<DIDerivedType>(node)) held.insert(member->getBaseType());
+  }
+  return false;
 }
 
 void VariableList::addMarked(Part part, const Marks &marks) {
@@ -164,6 +196,7 @@ void VariableList::addUnmarked(const Part &part) {
   for (uint32_t index = 0; index < sizeOf(*composite) / stride && obstacle.empty(); ++index) {
     Part element{composite->getBaseType(), part.offset + index * stride, part.variable, false};
     element.variable.name += concat('[', index, ']');
+    element.variable.link += concat('[', index, ']');
     addUnmarked(element);
   }
 }
@@ -180,8 +213,11 @@ void VariableList::addMembers(const Part &part, const DICompositeType &type) {
                part.isOutermost && !isFromGlam(type), true};
     StringRef name = member->getName();
     if (name.size() > 2 && isDigit(name[2]) && name.consume_front("__")) { // of a tuple
-      if (type.getElements().size() > 1) field.variable.name += concat('.', name);
+      const std::string step = type.getElements().size() > 1 ? concat('.', name) : "";
+      field.variable.name += step;
+      field.variable.link += step;
     } else {
+      field.variable.link += concat('.', name);
       field.variable.name = field.isOutermost ? name.str() : concat(part.variable.name, '.', name);
       field.isOutermost = false;
     }

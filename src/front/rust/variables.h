@@ -37,6 +37,8 @@ public:
   VariableList(const FieldMarks &fieldMarks, Port port, bool isPositional);
 
   void add(const llvm::DIType &type, const Marks &marks);
+  /// Whether it derives `Interface`, or holds a struct that does.
+  bool hasMarks(const llvm::DIType &type) const;
 
   std::vector<StageVariable> variables;
   std::vector<std::vector<Field>> lanes; ///< where those of each variable lie in its value

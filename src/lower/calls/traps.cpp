@@ -154,7 +154,9 @@ private:
     builder.SetCurrentDebugLocation({});
     builder.CreateCall(&kernel);
     Value *number = load(site);
-    builder.CreateCondBr(builder.CreateIsNull(number), done, claim);
+    // A silent stop, whose number is -1, has discarded the fragment. An exchange might never succeed after that.
+    builder.CreateCondBr(isKernel ? builder.CreateIsNull(number) : builder.CreateICmpSLT(number, builder.getInt32(1)),
+                         done, claim);
     builder.SetInsertPoint(claim);
     Value *earlier = ir::callOperation(
         builder, Op::AtomicCompareExchange, builder.getInt32Ty(),

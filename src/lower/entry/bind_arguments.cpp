@@ -31,7 +31,9 @@ public:
     declareWorkgroupArguments();
     layOutValues();
     bindHandles(module, context, memory);
-    if (wanted && entry.parameters && hasPushConstants(context.options.target)) entry.parameters->kind = wanted->kind;
+    if (wanted && wanted->kind == ParameterBlock::Kind::PushConstant && entry.parameters &&
+        hasPushConstants(context.options.target))
+      entry.parameters->kind = wanted->kind;
     if (!context.diagnostics.failed()) replaceEntry(ir::entryOf(module));
   }
 

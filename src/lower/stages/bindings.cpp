@@ -6,13 +6,12 @@
 namespace unpoint::lower {
 namespace {
 
-Binding firstBindingFor(const EntryPoint &declared, Target target) {
+/// `next` is the first binding after those that the source fixes.
+Binding firstBindingFor(const EntryPoint &declared, Binding next, Target target) {
   const bool isVertex = declared.stage == Stage::Vertex;
-  if (llvm::none_of(declared.arguments, [](const Argument &argument) { return argument.binding.has_value(); }))
-    return {.set = isVertex ? 0U : 1U};
+  if (!declared.parameters) return {.set = isVertex ? 0U : 1U};
   // The source numbers the other stage's bindings too, and those cannot be seen from here. Each of Metal's stages has
   // slots of its own, and few of them.
-  const Binding next = nextBinding(declared);
   return target == Target::Msl ? next : Binding{.binding = std::max(next.binding, isVertex ? 100U : 200U)};
 }
 
@@ -20,8 +19,8 @@ Binding firstBindingFor(const EntryPoint &declared, Target target) {
 
 void separateBindings(llvm::Module &module, Context &context, const EntryPoint &declared) {
   if (!draws(declared.stage)) return;
-  const Binding from = nextBinding(declared);
-  const Binding to = firstBindingFor(declared, context.options.target);
+  const Binding from = nextBinding({.arguments = declared.arguments});
+  const Binding to = firstBindingFor(declared, from, context.options.target);
   const auto moved = [&](Binding binding) {
     const bool isChosen = binding.set == from.set && binding.binding >= from.binding;
     return isChosen ? Binding{to.set, to.binding + (binding.binding - from.binding)} : binding;

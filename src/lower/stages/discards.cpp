@@ -1,8 +1,10 @@
 #include "lower/stages/discards.h"
 
 #include "ir/locals.h"
+#include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
+#include "lower/calls/traps.h"
 #include "lower/stages/restrictions.h"
 #include "lower/textures/gradients.h"
 
@@ -66,6 +68,12 @@ public:
     result->addIncoming(isExchange ? write.getArgOperand(write.arg_size() - 2) : builder.getInt32(0), before);
   }
 
+  void silence(CallInst &trap) {
+    ir::gatherFixedAllocas(*trap.getFunction());
+    builder.SetInsertPoint(branchOnFlag(trap, CmpInst::ICMP_NE));
+    ir::markTrap(builder, silentStop);
+  }
+
   void discardBefore(ReturnInst &exit) {
     builder.SetInsertPoint(branchOnFlag(exit, CmpInst::ICMP_NE));
     ir::callOperation(builder, Op::Discard, builder.getVoidTy());
@@ -84,24 +92,49 @@ private:
   GlobalVariable *flag;
 };
 
-} // namespace
-
-bool deferDiscards(Module &module, Context &context) {
-  if (context.entry.stage != Stage::Fragment) return false;
+void defer(ArrayRef<CallInst *> discards, Module &module, const Options &options) {
   const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
-  const DenseSet<const Instruction *> early = beforeDerivatives(module);
-  const auto discards = filter_to_vector(
-      calls, [&](const CallInst *call) { return ir::operationCalledBy(*call) == Op::Discard && early.contains(call); });
-  if (discards.empty()) return false;
-
+  const auto writes = filter_to_vector(calls, [](const CallInst *call) { return writesResource(*call); });
   Deferral deferral(module);
-  for (CallInst *call : calls)
-    if (writesResource(*call)) deferral.guard(*call);
+  for (CallInst *write : writes) deferral.guard(*write);
+  if (options.recordTraps && !writes.empty())
+    for (CallInst *call : calls)
+      if (const auto message = ir::trapMessageAt(*call); message && *message != silentStop) deferral.silence(*call);
   for (CallInst *discard : discards) deferral.raiseFlagInPlaceOf(*discard);
   Function &entry = ir::entryOf(module);
   ir::gatherFixedAllocas(entry);
   for (ReturnInst *exit : ir::instructionsOf<ReturnInst>(module))
     if (exit->getFunction() == &entry) deferral.discardBefore(*exit);
+}
+
+/// WGSL and HLSL go on after a discard, perhaps into a loop that waits for one of its own writes.
+void endAt(CallInst &discard, Function &entry) {
+  IRBuilder<> builder(&discard);
+  if (discard.getFunction() != &entry) {
+    ir::markTrap(builder, silentStop);
+    discard.eraseFromParent();
+    return;
+  }
+  ir::gatherFixedAllocas(entry);
+  BasicBlock *block = discard.getParent();
+  block->splitBasicBlock(discard.getNextNode());
+  ReplaceInstWithInst(block->getTerminator(), ReturnInst::Create(entry.getContext()));
+}
+
+} // namespace
+
+bool deferDiscards(Module &module, Context &context) {
+  if (context.entry.stage != Stage::Fragment) return false;
+  const DenseSet<const Instruction *> beforeDerivative = beforeDerivatives(module);
+  SmallVector<CallInst *> early, late;
+  for (CallInst *call : ir::instructionsOf<CallInst>(module))
+    if (ir::operationCalledBy(*call) == Op::Discard) (beforeDerivative.contains(call) ? early : late).push_back(call);
+  if (early.empty() && late.empty()) return false;
+
+  if (!early.empty()) defer(early, module, context.options);
+  Function &entry = ir::entryOf(module);
+  for (CallInst *discard : late) endAt(*discard, entry);
+  EliminateUnreachableBlocks(entry);
   return true;
 }
 

@@ -11,6 +11,7 @@
 // CHECK:       dpdx(
 // CHECK:       if
 // CHECK-NEXT:    discard;
+// CHECK-NEXT:    return output;
 UNPOINT_FRAGMENT float at_once(UNPOINT_IN float value) {
   const float slope = unpoint_dfdx(value);
   if (value < 0) unpoint_discard();

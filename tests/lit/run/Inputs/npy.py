@@ -1,6 +1,7 @@
 """npy.py write PATH TYPE SHAPE NUMBER... | npy.py show PATH: .npy files without NumPy.
 
 `write-2F` writes version 2 of the format, and calls the numbers' order Fortran's.
+`npy.py records PATH NAME:TYPE:COUNT,... NUMBER...` writes an array of records.
 """
 
 import ast
@@ -11,7 +12,14 @@ from pathlib import Path
 CODES = {"u1": "B", "i2": "h", "u4": "I", "i4": "i", "f4": "f", "f8": "d"}
 
 command, path, *rest = sys.argv[1:]
-if command.startswith("write"):
+if command == "records":
+    members = [(name, descr, (int(count),)) for name, descr, count in (it.split(":") for it in rest[0].split(","))]
+    layout = "".join(CODES[descr[1:]] * count for _, descr, (count,) in members)
+    count = len(rest[1:]) // len(layout)
+    header = f"{{'descr': {members}, 'fortran_order': False, 'shape': ({count},)}}\n".encode()
+    data = struct.pack("<" + layout * count, *map(ast.literal_eval, rest[1:]))
+    Path(path).write_bytes(b"\x93NUMPY" + struct.pack("<BxH", 1, len(header)) + header + data)
+elif command.startswith("write"):
     version, order = command.removeprefix("write-") if "-" in command else "1C"
     descr, shape, *numbers = rest
     header = f"{{'descr': '{descr}', 'fortran_order': {order == 'F'}, 'shape': ({shape},)}}\n".encode()
