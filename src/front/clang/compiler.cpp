@@ -2,6 +2,7 @@
 
 #include "core/memory_files.h"
 #include "front/clang/arguments.h"
+#include "front/clang/large_results.h"
 #include "front/clang/signatures.h"
 #include "front/clang/stages.h"
 #include "front/clang/textures.h"
@@ -86,6 +87,7 @@ public:
     for (const CXXRecordDecl *record : unmovableClasses)
       classes.insert(CodeGen::convertTypeForMemory(generator.CGM(), ast.getCanonicalTagType(record)));
     if (!classes.empty()) passByAddress(*module, classes);
+    returnLargeResultsByAddress(*module);
     mergeKernelStubs(*module);
     defineOpenClSamplers(*module);
     dropMarks(*module);
