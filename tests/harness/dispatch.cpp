@@ -202,3 +202,6 @@ int main(int argc, char **argv) try {
   std::cerr << "error: " << error.what() << '\n';
   return 1;
 }
+
+/// lavapipe leaks, and is unloaded before LeakSanitizer could tell its leaks from others.
+extern "C" [[gnu::visibility("default")]] int __lsan_is_turned_off() { return 1; } // NOLINT: the sanitizer's name
