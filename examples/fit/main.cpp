@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -44,6 +45,7 @@ Picture readPicture(const char *path) {
 
 void writePicture(const char *path, const Picture &picture) {
   std::vector<uint8_t> bytes;
+  bytes.reserve(picture.channels.size());
   for (const float channel : picture.channels) bytes.push_back(std::lround(255 * std::clamp(channel, 0.f, 1.f)));
   png_image image{.version = PNG_IMAGE_VERSION, .width = picture.width, .height = picture.height};
   image.format = PNG_FORMAT_RGB;
@@ -53,7 +55,7 @@ void writePicture(const char *path, const Picture &picture) {
 
 /// Large ones first, each with the colour of the pixel under it.
 std::vector<float> scatterBlobs(const Picture &target) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): every run gives the same picture
   std::vector<float> numbers(blobCount * numbersInBlob);
   for (size_t n = 0; n < blobCount; ++n) {
     const size_t column = random() % target.width, row = random() % target.height;
@@ -162,8 +164,10 @@ void fit(const char *source, const char *targetPath, const char *resultPath, int
 } // namespace
 
 int main(int argc, char **argv) try {
-  const int steps = argc == 5 ? std::atoi(argv[4]) : 200;
-  if (argc < 4 || argc > 5 || steps < 1) {
+  const std::string_view count = argc == 5 ? argv[4] : "200";
+  int steps = 0;
+  const bool isNumber = std::from_chars(count.begin(), count.end(), steps).ptr == count.end();
+  if (argc < 4 || argc > 5 || !isNumber || steps < 1) {
     std::fputs("usage: unpoint-fit KERNEL.cpp TARGET.png RESULT.png [STEPS]\n", stderr);
     return 2;
   }

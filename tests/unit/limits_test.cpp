@@ -31,7 +31,7 @@ TEST(SourceText, EveryEndingCountsOnce) {
 Result resultOfThrowing(auto exception) {
   return driver::serve({}, [&](driver::Request &request) {
     request.result.code = "half of a shader";
-    throw exception;
+    std::rethrow_exception(std::make_exception_ptr(exception));
   });
 }
 
