@@ -19,6 +19,10 @@ llvm::Value *markUnsupported(llvm::IRBuilderBase &builder, const Unsupported &er
 void replaceWithUnsupported(llvm::Instruction &instruction, const Unsupported &error);
 std::optional<Unsupported> unsupportedAt(const llvm::Instruction &instruction);
 
+/// The message of a trap that is no fault, and is never recorded: it only discards the fragment and ends its
+/// invocation.
+constexpr llvm::StringLiteral silentStop = "{terminate}";
+
 /// Stops the invocation. The call does not return. `message` is as for `TrapSite`, with one i64 for each placeholder.
 llvm::CallInst *markTrap(llvm::IRBuilderBase &builder, llvm::StringRef message,
                          llvm::ArrayRef<llvm::Value *> values = {});

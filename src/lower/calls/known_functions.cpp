@@ -3,7 +3,6 @@
 #include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
-#include "lower/calls/traps.h"
 #include "lower/entry/grid.h"
 #include "lower/pointers/lengths.h"
 #include "lower/resources.h"
@@ -78,7 +77,7 @@ template <Op op> Value *derivative(Site &site) {
 template <bool endsInvocation> Value *discard(Site &site) {
   if (refuseOutsideFragment(site, "discard")) return nullptr;
   if (endsInvocation)
-    ir::markTrap(site.builder, silentStop);
+    ir::markTrap(site.builder, ir::silentStop);
   else
     ir::callOperation(site.builder, Op::Discard, site.builder.getVoidTy());
   return nullptr;

@@ -24,7 +24,7 @@ constexpr size_t maxValueWords = wordOf(sizeof(StatusRecord::values));
 
 bool isTrap(const Instruction *instruction) { return ir::trapMessageAt(*instruction).has_value(); }
 
-bool isSilent(const Instruction *trap) { return ir::trapMessageAt(*trap) == silentStop; }
+bool isSilent(const Instruction *trap) { return ir::trapMessageAt(*trap) == ir::silentStop; }
 
 /// A status buffer would cost a fragment stage its early depth test, unless it has lost that to other writes.
 bool recordsTraps(Module &module, const Context &context) {

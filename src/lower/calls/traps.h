@@ -8,8 +8,4 @@ namespace unpoint::lower {
 /// where in the status buffer. Needs lowered pointers. Guarantees that no trap marker is left, and lists the sites.
 PassFunction lowerTraps;
 
-/// The message of a trap that is no fault, and is never recorded: it only discards the fragment and ends its
-/// invocation.
-constexpr llvm::StringLiteral silentStop = "{terminate}";
-
 } // namespace unpoint::lower

@@ -4,7 +4,6 @@
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/calls/traps.h"
 #include "lower/stages/restrictions.h"
 #include "lower/textures/gradients.h"
 
@@ -71,7 +70,7 @@ public:
   void silence(CallInst &trap) {
     ir::gatherFixedAllocas(*trap.getFunction());
     builder.SetInsertPoint(branchOnFlag(trap, CmpInst::ICMP_NE));
-    ir::markTrap(builder, silentStop);
+    ir::markTrap(builder, ir::silentStop);
   }
 
   void discardBefore(ReturnInst &exit) {
@@ -99,7 +98,7 @@ void defer(ArrayRef<CallInst *> discards, Module &module, const Options &options
   for (CallInst *write : writes) deferral.guard(*write);
   if (options.recordTraps && !writes.empty())
     for (CallInst *call : calls)
-      if (const auto message = ir::trapMessageAt(*call); message && *message != silentStop) deferral.silence(*call);
+      if (const auto message = ir::trapMessageAt(*call); message && *message != ir::silentStop) deferral.silence(*call);
   for (CallInst *discard : discards) deferral.raiseFlagInPlaceOf(*discard);
   Function &entry = ir::entryOf(module);
   ir::gatherFixedAllocas(entry);
@@ -111,7 +110,7 @@ void defer(ArrayRef<CallInst *> discards, Module &module, const Options &options
 void endAt(CallInst &discard, Function &entry) {
   IRBuilder<> builder(&discard);
   if (discard.getFunction() != &entry) {
-    ir::markTrap(builder, silentStop);
+    ir::markTrap(builder, ir::silentStop);
     discard.eraseFromParent();
     return;
   }

@@ -20,6 +20,8 @@ LANGUAGES = {
     ".cl": ["-xc++", "-std=c++20", "-include", str(KERNELS / "opencl.hpp")],
 }
 BUILDING = threading.Lock()
+# Tests of one kernel share its workgroup variables and statics.
+RUNNING = threading.Lock()
 
 
 @functools.cache
@@ -56,7 +58,8 @@ def model_of(source: Path, name: str, arguments: Sequence[Argument], groups: int
             has_pointers = "P" in buffers[n].element
             numbers = with_addresses(values[n], arguments, words[:], in_doubles=True) if has_pointers else values[n]
             layout.pack_into(memory[n], 0, *numbers)
-        host.dispatch(kernel, words, sizes, groups, workgroup_size, is_centre)
+        with RUNNING:
+            host.dispatch(kernel, words, sizes, groups, workgroup_size, is_centre)
         return [list(layouts[n].unpack(memory[n])) if n in buffers else [] for n in range(len(arguments))]
 
     return model
