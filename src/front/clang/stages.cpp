@@ -30,8 +30,9 @@ bool hasMarkedMember(clang::QualType type) {
     if (record && record->getDefinition()) records.insert(record->getDefinition());
   };
   add(type);
-  for (size_t next = 0; next < records.size(); ++next) {
-    const clang::RecordDecl *record = records[next];
+  size_t next = 0;
+  while (next < records.size()) {
+    const clang::RecordDecl *record = records[next++];
     if (const auto *derived = dyn_cast<clang::CXXRecordDecl>(record))
       for (const clang::CXXBaseSpecifier &base : derived->bases()) add(base.getType());
     for (const clang::FieldDecl *member : record->fields()) {
