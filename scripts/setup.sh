@@ -18,7 +18,7 @@ test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmi
                libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
                groff-base pkg-config)
 packaging_packages=(dpkg-dev file)
-lint_packages=(clang-format-22 clang-tidy-22 python3-venv)
+lint_packages=(clang-format-22 clang-tidy-22 python3-venv shellcheck)
 conda_packages=(mesa-lavapipe spirv-tools glslang)
 node_packages=(webgpu@0.6.2 playwright-core@1.64.1 pngjs@7.0.0)
 python_packages=(ruff==0.14.0 mypy==1.18.2)
@@ -46,15 +46,25 @@ install_debian() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# once NAME FUNCTION ARGUMENT...: fills $cache/NAME, unless the same call has finished before.
+# code_of FUNCTION: its definition, and those of the functions that it calls.
+code_of() {
+  local word
+  declare -f "$1"
+  for word in $(declare -f "$1" | grep -oE '\w+' | sort -u); do
+    if [[ $word != "$1" ]] && declare -F "$word" >/dev/null; then code_of "$word"; fi
+  done
+}
+
+# once NAME FUNCTION ARGUMENT...: fills $cache/NAME, unless the same code has finished with the same arguments before.
 once() {
-  local folder=$cache/$1
+  local folder=$cache/$1 recipe
   shift
-  [[ $(cat "$folder/.installed" 2>/dev/null) != "$*" ]] || return 0
+  recipe=$(echo "$*" && code_of "$1")
+  [[ $(cat "$folder/.installed" 2>/dev/null) != "$recipe" ]] || return 0
   say "installing ${*:2} in $folder"
   rm -rf "$folder"
   "$1" "$folder" "${@:2}"
-  echo "$*" >"$folder/.installed"
+  echo "$recipe" >"$folder/.installed"
 }
 
 from_conda_forge() { micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}"; }
@@ -88,6 +98,15 @@ files_of() {
   (cd "$1" && apt-get download -qq "$2")
   dpkg-deb --fsys-tarfile "$1"/*.deb | tar -x -C "$1" --strip-components="$3" --wildcards "$4"
   rm "$1"/*.deb
+}
+
+# The wheel is for macOS, so it is unpacked and not installed. Only its compiled kernels and their sources are needed.
+metal_library_of() {
+  /usr/bin/python3 -m venv "$1/pip"
+  "$1/pip/bin/pip" download --quiet --no-deps --platform macosx_14_0_arm64 --only-binary :all: --dest "$1" "$2"
+  /usr/bin/python3 -m zipfile --extract "$1"/*.whl "$1/wheel"
+  mv "$1/wheel/mlx/lib/mlx.metallib" "$1/wheel/mlx/include/mlx/backend/metal/kernels" "$1"
+  rm -r "$1/pip" "$1/wheel" "$1"/*.whl
 }
 
 opencl_tests_of() { files_of "$1" "$2" 5 '*/piglit/*tests/cl/*'; }
