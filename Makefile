@@ -11,7 +11,7 @@ WITH ?=
 .PHONY: fit derivatives gradients
 .PHONY: sanitize
 .PHONY: scene drawing
-.PHONY: install packages test-packages stress
+.PHONY: install packages test-packages test-fresh stress
 .PHONY: damaged fuzzers
 .NOTPARALLEL:
 
@@ -52,6 +52,10 @@ packages: all
 test-packages: packages
 	@scripts/setup.sh run
 	tests/product/packages.sh deb tarball fetch
+
+test-fresh:
+	@scripts/setup.sh fresh
+	tests/product/fresh.sh
 
 stress: test-programs
 	cmake --build build --target unpoint-leak-checked

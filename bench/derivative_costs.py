@@ -10,7 +10,7 @@ from random import Random
 from statistics import geometric_mean, median
 
 from harness import targets, tools
-from harness.kernel import Kernel, compile_kernel, launch, write_job
+from harness.kernel import Kernel, Size, compile_kernel, launch, write_job
 from harness.process import Failure, call
 from shaders import RADV, ROUNDS_IN_A_PROCESS, ask_device, count_differences, encode
 from tables import print_table
@@ -36,6 +36,10 @@ class Problem:
     wrt: tuple[int, ...]
     label: str
     has_adjoint: bool = False  # a kernel `by_hand` in its source
+
+    def arguments(self, workload: Workload) -> list[bytes]:
+        arguments = [encode(argument) for argument in workload.data()]
+        return arguments + [floats(Random(n), len(arguments[n]) // 4) for n in (0, *self.wrt)]
 
 
 def shade(random: Random, threads: int) -> list[Argument]:
@@ -73,6 +77,7 @@ class Built:
     problem: Problem
     kernels: dict[str, Kernel]
     arguments: list[bytes]  # with the shadows
+    groups: Size
 
     @property
     def title(self) -> str:
@@ -82,8 +87,11 @@ class Built:
         return self.arguments[: len(kernel.entry["args"])]
 
     def jobs(self) -> list[Path]:
-        groups = self.problem.workload.groups
-        return [write_job(kernel, self.arguments_of(kernel), groups).path for kernel in self.kernels.values()]
+        return [write_job(kernel, self.arguments_of(kernel), self.groups).path for kernel in self.kernels.values()]
+
+    def for_gpu(self) -> "Built":
+        workload = self.problem.workload.for_gpu()
+        return replace(self, arguments=self.problem.arguments(workload), groups=workload.groups)
 
 
 def compile_slang(source: Path, name: str, ours: Kernel, folder: Path) -> Kernel:
@@ -115,9 +123,7 @@ def build(problem: Problem, flags: Sequence[str], folder: Path) -> Built:
     twin = workload.source.with_suffix(".slang")
     for side in ("original", *MODES) if twin.exists() and tools.SLANG_PYTHON.exists() else ():
         kernels[f"Slang {side}"] = compile_slang(twin, side, kernels[side], place(f"slang {side}"))
-    arguments = [encode(argument) for argument in workload.data()]
-    shadows = [floats(Random(n), len(arguments[n]) // 4) for n in (0, *problem.wrt)]
-    return Built(problem, kernels, arguments + shadows)
+    return Built(problem, kernels, problem.arguments(workload), workload.groups)
 
 
 def dot(one: bytes, other: bytes) -> float:
@@ -126,7 +132,7 @@ def dot(one: bytes, other: bytes) -> float:
 
 def check(built: Built, driver: str) -> None:
     """The rivals give our results, and the two modes give one slope of the weighted output along the tangents."""
-    groups, before = built.problem.workload.groups, built.arguments
+    groups, before = built.groups, built.arguments
     after = {side: launch(kernel, built.arguments_of(kernel), groups, driver) for side, kernel in built.kernels.items()}
     for side, results in after.items():
         ours = after[side.removeprefix("Slang ").removesuffix(" by hand")]
@@ -184,6 +190,13 @@ def measure(flags: Sequence[str], rounds: int, folder: Path) -> None:
         one_thread = tools.driver_environment("lavapipe") | {"LP_NUM_THREADS": "0"}
         title = "Derivatives against their kernels: CPU time on lavapipe"
         compare(title, "ms", everything, lambda built: take_times(built, "processor", one_thread, rounds))
-    if "GPU" in call("list devices", tools.BUILD / "unpoint", "devices").decode():
+    if tools.gpu():
+        for built in everything:
+            check(built, "gpu")
         title = "Derivatives against their kernels: time on the GPU"
-        compare(title, "ms", everything, lambda built: take_times(built, "device", {}, rounds))
+        compare(
+            title,
+            "ms",
+            [built.for_gpu() for built in everything],
+            lambda built: take_times(built, "device", {}, rounds),
+        )

@@ -35,6 +35,10 @@ class Pair:
     def jobs(self) -> list[Path]:
         return [write_job(side, self.arguments, self.workload.groups).path for side in self.sides]
 
+    def for_gpu(self) -> "Pair":
+        workload = self.workload.for_gpu()
+        return Pair(workload, self.sides, [encode(argument) for argument in workload.data()])
+
 
 def encode(argument: Argument) -> bytes:
     if isinstance(argument, bytes):
@@ -142,8 +146,9 @@ def time_on_lavapipe(pairs: Sequence[Pair], rounds: int) -> None:
 
 def time_on_gpu(pairs: Sequence[Pair], rounds: int) -> None:
     """The default device is a GPU if there is one."""
-    devices = call("list devices", tools.BUILD / "unpoint", "devices").decode()
-    if "GPU" in devices:
+    if tools.gpu():
+        pairs = [pair.for_gpu() for pair in pairs]
+        check(pairs, "gpu")
         compare_times(pairs, "Time of a dispatch on the GPU", "device", {}, rounds)
     else:
         print("This machine has no GPU to time.\n")

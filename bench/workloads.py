@@ -3,7 +3,7 @@
 import math
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
 from pathlib import Path
 from random import Random
@@ -16,6 +16,7 @@ FAST_C = ("-ffast-math",)
 FAST_OPENCL = ("-cl-fast-relaxed-math",)
 # Rust keeps its bounds checks. GLSL has nowhere to report a failed one.
 RUST = ("--traps=ignore",)
+GPU_INVOCATIONS = 1 << 18
 
 # A buffer's bytes, or a 32-bit value.
 Argument = bytes | int | float
@@ -48,6 +49,13 @@ class Workload:
 
     def data(self) -> list[Argument]:
         return self.arguments(Random(1), math.prod(self.workgroup_size) * math.prod(self.groups))
+
+    def for_gpu(self) -> "Workload":
+        """The same with enough invocations to fill a large GPU. A square grid stays square."""
+        groups = GPU_INVOCATIONS // math.prod(self.workgroup_size)
+        return replace(
+            self, groups=(groups, 1, 1) if self.groups[1] == 1 else (math.isqrt(groups), math.isqrt(groups), 1)
+        )
 
 
 def floats(random: Random, count: int, low: float = -1) -> bytes:

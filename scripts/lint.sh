@@ -10,6 +10,7 @@ mapfile -t sources < <(find src include guest/tools tests/fuzzers tests/unit tes
 clang-format-22 --dry-run --Werror "${sources[@]}"
 if git grep -nE '^(<{7}|>{7}) '; then exit 1; fi
 scripts/check_layers.py
+git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
 ruff check --quiet
 ruff format --quiet --diff
 mypy

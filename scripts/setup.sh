@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs whatever is missing on Debian 12. Running it again changes nothing.
 #
-#   scripts/setup.sh build|run|packages|test|pictures|lint...
+#   scripts/setup.sh build|run|packages|test|pictures|lint|fresh...
 #
 # Debian's packages go into the system, through sudo if need be. The rest goes into $UNPOINT_CACHE, by default
 # ~/.cache/unpoint, which all checkouts share.
@@ -43,7 +43,8 @@ install_debian() {
   ((${#missing[@]})) || return 0
   say "installing ${missing[*]}"
   update_apt
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  # Later packages would bring libc6-dev up to date, under the precompiled headers of a finished build.
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" libc6-dev
 }
 
 # code_of FUNCTION: its definition, and those of the functions that it calls.
@@ -130,7 +131,7 @@ set_up_tests() {
 }
 
 usage() {
-  echo "usage: $0 build|run|packages|test|pictures|lint..." >&2
+  echo "usage: $0 build|run|packages|test|pictures|lint|fresh..." >&2
   exit 2
 }
 
@@ -144,6 +145,7 @@ for part; do
     run) install_debian "${run_packages[@]}" ;;
     packages) install_debian "${packaging_packages[@]}" ;;
     test) set_up_tests ;;
+    fresh) install_debian debootstrap git ;;
     pictures)
       install_debian pocl-opencl-icd ocl-icd-libopencl1
       once pictures files_of python3-skimage 7 '*/skimage/data/coffee.png'

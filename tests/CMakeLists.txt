@@ -35,7 +35,7 @@ add_subdirectory(fuzzers)
 function(unpoint_comparison name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py ${ARGN}
                                 --junit ${reports}/${name}.xml)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT UNPOINT_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT UNPOINT_BUILD=${PROJECT_BINARY_DIR} SKIP_RETURN_CODE 77)
 endfunction()
 
 unpoint_comparison(cases cases)
@@ -72,9 +72,5 @@ unpoint_comparison(drawing-wgsl drawing --target wgsl --every 2)
 unpoint_comparison(drawing-text drawing scene/cpp interpolation chosen --target glsl --target hlsl --target msl)
 unpoint_comparison(fuzz-text fuzz 1 6 ${text_targets} --flags= --flags=-O0)
 
-find_program(UNPOINT_CARGO cargo)
-if(UNPOINT_CARGO)
-  unpoint_comparison(crates crates heapless)
-  add_test(NAME guest-crates COMMAND ${UNPOINT_CARGO} test --quiet --locked --target-dir ${PROJECT_BINARY_DIR}/cargo
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/guest/rust)
-endif()
+unpoint_comparison(crates crates heapless)
+unpoint_comparison(guest-crates guest-crates)

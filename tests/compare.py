@@ -12,6 +12,7 @@
   compare.py drawing [REGEX...]       vertex and fragment stages against computed pictures, and a scene against GLSL
   compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
   compare.py gradients FIRST [LAST]   generated smooth programs, differentiated both ways, likewise
+  compare.py guest-crates             the tests of the Rust crates that kernels use, on the CPU
   compare.py hashcat [NAME...]        five of hashcat's kernels against known digests
   compare.py maths [REGEX...]         the maths functions against double precision, within OpenCL's bounds
   compare.py mlx [REGEX...]           the kernels of MLX's Metal library, which must compile and validate
@@ -24,7 +25,9 @@
 
 Without --flags, cases run by default, with -O0 and with --features=all. Without --driver, cases run on every
 installed driver, and the other suites on lavapipe if it is installed, else on SwiftShader. Those with
-subgroups run on every driver, through memory and with the driver's own subgroups.
+subgroups run on every driver, through memory and with the driver's own subgroups. `--driver gpu` is the system's GPU.
+
+What does not run is counted as skipped, with the reason. The exit status is 77 if nothing ran.
 """
 
 import argparse
@@ -33,12 +36,11 @@ import shlex
 import shutil
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from xml.etree import ElementTree
 
 from harness import (
     air,
@@ -62,7 +64,8 @@ from harness import (
     textures,
     tools,
 )
-from harness.process import Failure, Skip
+from harness.process import Failure, Skip, omissions
+from harness.results import Result, summary, write_junit
 from harness.subgroups import air as simd
 from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
@@ -79,6 +82,7 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "drawing": drawing.tests,
     "fuzz": fuzz.tests,
     "gradients": derivatives.generated,
+    "guest-crates": crates.guest_tests,
     "hashcat": hashcat.tests,
     "maths": maths.tests,
     "mlx": mlx.tests,
@@ -89,6 +93,7 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "subgroups": subgroups.tests,
     "textures": textures.tests,
 }
+ALL_SKIPPED = 77  # the exit status, which CTest knows
 WITH_SUBGROUPS = {"mlx-answers", "simd", "subgroups"}
 
 
@@ -97,7 +102,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("suite", choices=SUITES)
     parser.add_argument("items", nargs="*")
     parser.add_argument("--target", choices=TARGETS, action="append", help="may repeat (default: spirv)")
-    parser.add_argument("--driver", choices=["lavapipe", "swiftshader"], action="append", help="may repeat")
+    parser.add_argument("--driver", choices=["lavapipe", "swiftshader", "gpu"], action="append", help="may repeat")
     parser.add_argument("--flags", action="append", help="for the compiler, as in --flags=-O0; may repeat")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth test")
     parser.add_argument("--sanitize", metavar="LIST", help="build the CPU's side with -fsanitize=LIST")
@@ -125,30 +130,22 @@ def settings_for(options: argparse.Namespace) -> list[Setting]:
     return settings
 
 
-def judge(test: Test | Check, settings: list[Setting], keep: bool) -> tuple[str, str]:
-    """Returns passed, failed or skipped, and the reason for a failure."""
+def judge(test: Test | Check, settings: list[Setting], keep: bool) -> list[Result]:
+    """The test's own result, and a skipped one for each reason why a part of it was left out."""
     folder = Path(tempfile.mkdtemp(prefix="unpoint-test-"))
-    verdict, reason = "passed", ""
+    result = Result(test.name, "passed")
+    omissions.set([])
     try:
         run_test(test, settings, folder)
-    except Skip:
-        verdict = "skipped"
+    except Skip as skip:
+        result = Result(test.name, "skipped", str(skip))
     except Failure as failure:
-        verdict, reason = "failed", str(failure)
-        print(f"{test.name}: {reason}" + (f"\n    files: {folder}" if keep else ""), flush=True)
-    if not (keep and reason):
+        result = Result(test.name, "failed", str(failure))
+        print(f"{test.name}: {failure}" + (f"\n    files: {folder}" if keep else ""), flush=True)
+    if not (keep and result.verdict == "failed"):
         shutil.rmtree(folder)
-    return verdict, reason
-
-
-def write_junit(path: Path, suite: str, tests: Sequence[Test | Check], results: list[tuple[str, str]]) -> None:
-    root = ElementTree.Element("testsuite", name=suite)
-    for test, (verdict, reason) in zip(tests, results, strict=True):
-        case = ElementTree.SubElement(root, "testcase", classname=suite, name=test.name)
-        if verdict != "passed":
-            ElementTree.SubElement(case, "failure" if verdict == "failed" else "skipped", message=ascii(reason))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    ElementTree.ElementTree(root).write(path)
+    parts = dict.fromkeys(omissions.get())
+    return [result, *(Result(f"{test.name}, part {n}", "skipped", reason) for n, reason in enumerate(parts, 1))]
 
 
 def main() -> int:
@@ -162,12 +159,16 @@ def main() -> int:
     settings = settings_for(options)
     cpu.host_folder()  # before the threads race to make it
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda test: judge(test, settings, options.keep), tests))
+        results = list(chain.from_iterable(pool.map(lambda test: judge(test, settings, options.keep), tests)))
+    if not options.driver and "lavapipe" not in tools.drivers():
+        results.append(Result("on lavapipe", "skipped", "a current lavapipe is not installed"))
     if options.junit:
-        write_junit(options.junit, options.suite, tests, results)
-    count = Counter(verdict for verdict, _ in results)
-    print(f"{options.suite}: {count['passed']} passed, {count['failed']} failed, {count['skipped']} skipped")
-    return 1 if count["failed"] or not count["passed"] else 0
+        write_junit(options.junit, options.suite, results)
+    print(summary(options.suite, results))
+    verdicts = {result.verdict for result in results}
+    if "failed" in verdicts or not tests:
+        return 1
+    return 0 if "passed" in verdicts else ALL_SKIPPED
 
 
 if __name__ == "__main__":

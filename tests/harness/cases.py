@@ -6,14 +6,13 @@ Those in `slow/` take a driver long to compile, and run only when they are named
 
 import random
 import re
-import shutil
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from . import tools
 from .cpu import against_cpu
-from .process import Skip
+from .process import require
 from .suite import Experiment, Test
 
 FOLDER = tools.ROOT / "tests/cases"
@@ -26,8 +25,8 @@ def directive(name: str, text: str) -> list[str]:
 
 
 def prepare(source: Path, folder: Path) -> Experiment:
-    if source.suffix == ".rs" and not shutil.which("rustc"):
-        raise Skip
+    if source.suffix == ".rs":
+        require("rustc")
     text = source.read_text()
     data = random.Random(source.name).randbytes(GROUPS * WORKGROUP_SIZE * BYTES_PER_THREAD)
     trial = against_cpu(source, [bytes(len(data)), data], GROUPS, WORKGROUP_SIZE, folder, directive("FLAGS", text))

@@ -2,15 +2,14 @@
 
 import dataclasses
 import random
-import shutil
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from . import tools
 from .cpu import against_cpu
-from .process import Skip, call
-from .suite import Experiment, Test
+from .process import call, require
+from .suite import Check, Experiment, Setting, Test
 
 MANIFEST = tools.ROOT / "tests/crates/Cargo.toml"
 CRATES = ["fixed", "glam", "heapless", "libm", "miniz_oxide", "rand_chacha", "sha2"]
@@ -18,8 +17,7 @@ GROUPS, WORKGROUP_SIZE, BYTES_PER_THREAD = 2, 32, 64
 
 
 def prepare(crate: str, folder: Path) -> Experiment:
-    if not shutil.which("cargo"):
-        raise Skip
+    require("cargo")
     # Tests run at the same time, and every feature's library has the same name.
     target = tools.BUILD / "crates" / crate
     options = ["--locked", f"--features={crate}", f"--target-dir={target}"]
@@ -32,3 +30,13 @@ def prepare(crate: str, folder: Path) -> Experiment:
 
 def tests(items: Sequence[str]) -> list[Test]:
     return [Test(crate, partial(prepare, crate)) for crate in items or CRATES]
+
+
+def check_guest_crates(_setting: Setting, _folder: Path) -> None:
+    require("cargo")
+    options = ["--quiet", "--locked", f"--target-dir={tools.BUILD / 'cargo'}"]
+    call("run", "cargo", "test", *options, cwd=tools.ROOT / "guest/rust", timeout=900)
+
+
+def guest_tests(_items: Sequence[str]) -> list[Check]:
+    return [Check("cargo test", check_guest_crates)]

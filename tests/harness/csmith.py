@@ -21,7 +21,7 @@ def prepare(seed: int, folder: Path) -> Experiment:
     try:
         return against_cpu(source, [bytes(OUTPUT_BYTES)], 1, 1, folder, ["-w", f"-I{RUNTIME}"], timeout=1)
     except Timeout:
-        raise Skip from None  # Csmith does not promise that a program ends
+        raise Skip("the program does not end on the CPU") from None
 
 
 def tests(items: Sequence[str]) -> list[Test]:

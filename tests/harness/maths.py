@@ -7,7 +7,6 @@ import itertools
 import math
 import random
 import re
-import shutil
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from .maths_functions import COMPLEX_FUNCTIONS, FUNCTIONS, NEXT_FLOAT, ROUNDED, Function
-from .process import Failure, Skip
+from .process import Failure, require
 from .suite import Experiment, Test
 
 WORKGROUP_SIZE = 64
@@ -190,8 +189,8 @@ def judge(name: str, function: Function, variant: Variant, rows: list[Row], buff
 
 
 def prepare(name: str, function: Function, variant: Variant, folder: Path) -> Experiment:
-    if variant.suffix == ".rs" and not shutil.which("rustc"):
-        raise Skip
+    if variant.suffix == ".rs":
+        require("rustc")
     stored = variant.stored or variant.format
     source = folder / f"maths{variant.suffix}"
     source.write_text(SOURCES[variant.suffix].format(type=stored.name, call=variant.call(function)))

@@ -49,8 +49,8 @@ def with_places(text: str) -> str:
 
 
 def can_run(entry: dict[str, Any]) -> bool:
-    """The stand-in only declares textures."""
-    return all(argument["kind"] != "texture" for argument in entry["args"])
+    """The stand-in only declares textures, and cannot draw."""
+    return entry["stage"] == "compute" and all(argument["kind"] != "texture" for argument in entry["args"])
 
 
 def check_stage(shader: Path, entry: dict[str, Any]) -> Path:

@@ -1,8 +1,10 @@
 """Runs outside programs, and turns their failures into a test's."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Mapping
+from contextvars import ContextVar
 from pathlib import Path
 
 
@@ -16,6 +18,22 @@ class Timeout(Failure):
 
 class Skip(Exception):
     """A test has nothing to compare with, or cannot run here."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+
+
+# Why parts of the current test were left out. Each reason is counted as a skipped test.
+omissions: ContextVar[list[str]] = ContextVar("omissions")
+
+
+def omit(reason: str) -> None:
+    omissions.get([]).append(reason)
+
+
+def require(program: str) -> None:
+    if not shutil.which(program):
+        raise Skip(f"{program} is not installed")
 
 
 def call(

@@ -1,11 +1,12 @@
 """What all suites share: a test, the settings it runs under, and the loop over those."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from .kernel import Size, compile_kernel, launch
-from .process import Failure, Skip
+from .kernel import Kernel, Size, compile_kernel, launch
+from .process import Failure, Skip, omit
 from .targets import TARGETS
 
 
@@ -19,6 +20,14 @@ class Setting:
 
     def __str__(self) -> str:
         return " ".join([self.target, *self.flags])
+
+    def drivers_for(self, kernel: Kernel, excluded: Set[str] = frozenset()) -> list[str]:
+        """Never empty: a kernel that is only validated has not been compared with anything."""
+        if not TARGETS[kernel.target].can_run(kernel.entry):
+            raise Skip(f"only validated, since the runner of {kernel.target} has no textures or stages")
+        if not (drivers := sorted(set(self.drivers) - excluded)):
+            raise Skip(f"only validated, since none of the drivers can run {self}")
+        return drivers
 
 
 @dataclass
@@ -54,38 +63,36 @@ class Check:
 def compile_only(source: Path, name: str, size: Size, flags: Sequence[str], setting: Setting, folder: Path) -> None:
     """Compiles and validates a kernel."""
     kernel = compile_kernel(source, name, size, setting.target, [*flags, *setting.flags], folder)
-    for driver in setting.drivers[:1]:
-        TARGETS[kernel.target].load(kernel.shader, driver)
+    TARGETS[kernel.target].load(kernel.shader, next(iter(setting.drivers), "swiftshader"))
 
 
-def run_check(check: Check, settings: Sequence[Setting], folder: Path) -> None:
-    for setting in settings:
+def run_experiment(trial: Experiment, setting: Setting, folder: Path) -> None:
+    if excluded := trial.excluded & {setting.target, *setting.flags}:
+        raise Skip(f"the test excludes {min(excluded)}")
+    flags = [*trial.flags, *setting.flags]
+    kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)
+    for driver in setting.drivers_for(kernel, trial.excluded):
         try:
-            check.run(setting, folder)
+            trial.judge(launch(kernel, trial.arguments, trial.groups, driver, trial.offset, trial.threads))
         except Failure as failure:
-            raise Failure(f"[{setting}] {failure}") from None
+            raise Failure(f"[{driver}] {failure}") from None
 
 
 def run_test(test: Test | Check, settings: Sequence[Setting], folder: Path) -> None:
-    """Stops at the first failure, so that its files stay in the folder."""
-    if isinstance(test, Check):
-        run_check(test, settings, folder)
-        return
-    trial = test.prepare(folder)
-    chosen = [setting for setting in settings if not trial.excluded & {setting.target, *setting.flags}]
-    if not chosen:
-        raise Skip
-    for setting in chosen:
-        where = str(setting)
+    """Raises `Skip` if it ran under no setting. Stops at the first failure, so that its files stay in the folder."""
+    run = test.run if isinstance(test, Check) else partial(run_experiment, test.prepare(folder))
+    reasons = []
+    for setting in settings:
         try:
-            flags = [*trial.flags, *setting.flags]
-            kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)
-            for driver in sorted(set(setting.drivers) - trial.excluded):
-                where = f"{setting} on {driver}"
-                if TARGETS[kernel.target].can_run(kernel.entry):
-                    trial.judge(launch(kernel, trial.arguments, trial.groups, driver, trial.offset, trial.threads))
+            run(setting, folder)
+        except Skip as skip:
+            reasons.append(str(skip))
         except Failure as failure:
-            raise Failure(f"[{where}] {failure}") from None
+            raise Failure(f"[{setting}] {failure}") from None
+    if len(reasons) == len(settings):
+        raise Skip("; ".join(dict.fromkeys(reasons)))
+    for reason in reasons:
+        omit(reason)
 
 
 def seed_range(items: Sequence[str]) -> range:

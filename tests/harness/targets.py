@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import struct
 import subprocess
 import threading
 from collections.abc import Callable
@@ -12,23 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from . import metal, tools
-from .process import Failure, call
+from .capabilities import check_capabilities
+from .process import Failure, call, omit
 
 HERE = Path(__file__).parent
 Entry = dict[str, Any]
-STAGE_CAPABILITIES = {
-    "clip_distance": [32],
-    "cull_distance": [33],
-    "sample": [35],  # SampleRateShading
-    "sample_index": [35],
-    "primitive_index": [2],  # Geometry
-    "layer": [2, 5254],  # ShaderViewportIndexLayerEXT
-    "viewport_index": [57, 5254],  # MultiViewport
-    "base_vertex": [4427],  # DrawParameters
-    "base_instance": [4427],
-    "draw_index": [4427],
-    "view_index": [4439],  # MultiView
-}
 
 
 @dataclass(frozen=True)
@@ -43,33 +30,9 @@ class Target:
     can_run: Callable[[Entry], bool] = lambda _entry: True
 
 
-def declared_capabilities(spirv: bytes) -> set[int]:
-    op_capability, header_bytes = 2 << 16 | 17, 20
-    found: set[int] = set()
-    while (pair := struct.unpack_from("<2I", spirv, header_bytes + 8 * len(found)))[0] == op_capability:
-        if pair[1] in found:
-            raise Failure(f"validate: capability {pair[1]} is declared twice")
-        found.add(pair[1])
-    return found
-
-
-def capabilities_of_stage(entry: Entry) -> set[int]:
-    """Those that a host can tell from the reflection, and DerivativeControl, which every device has."""
-    variables = entry["inputs"] + entry["outputs"]
-    named = {variable.get(key) for variable in variables for key in ("builtin", "sampling")}
-    allowed = {capability for name in named for capability in STAGE_CAPABILITIES.get(name, ())}
-    return allowed | ({51} if entry["stage"] == "fragment" else set())
-
-
 def validate_spirv(shader: Path, entry: Entry) -> Path:
     call("validate", tools.find("spirv-val"), "--target-env", "vulkan1.1", shader)
-    optional = declared_capabilities(shader.read_bytes()) - {0, 1}  # Matrix and Shader
-    if any(argument["kind"] == "texture" for argument in entry["args"]):
-        optional -= {43, 44, 49, 50}  # Sampled1D, Image1D, StorageImageExtendedFormats and ImageQuery
-    if entry.get("stage", "compute") != "compute":
-        optional -= capabilities_of_stage(entry)
-    if optional and not entry["features"]:
-        raise Failure(f"validate: the reflection lists no feature, but capabilities {sorted(optional)} are declared")
+    check_capabilities(shader.read_bytes(), entry)
     return shader
 
 
@@ -93,7 +56,7 @@ def validate_hlsl(shader: Path, entry: Entry) -> Path:
         # glslang has its own spelling of DXC's attribute.
         shader.write_text(re.sub(r'vk::image_format\("(\w+)"\)', r"spv::format_\1", shader.read_text()))
         if any(argument.get("dimension") == "cube-array" for argument in entry["args"]):
-            entry = entry | {"features": ["cube_arrays"]}  # optional in Vulkan, but not in Direct3D
+            entry = entry | {"features": [*entry["features"], "cube_arrays"]}  # optional in Vulkan, but not in Direct3D
         return through_glslang(shader, entry, "-D", "--hlsl-dx-position-w", "-e", entry["symbol"])
     # glslang takes WavePrefixSum to include the lane's own value, and declares a lane's index more than once.
     spirv = Path(f"{shader}.slang.spv")
@@ -103,8 +66,12 @@ def validate_hlsl(shader: Path, entry: Entry) -> Path:
 
 
 def validate_wgsl(shader: Path, entry: Entry) -> Path:
-    """Dawn validates it too, when it runs. naga does not know `enable subgroups`."""
-    if tools.NAGA.exists() and "subgroups" not in entry["features"]:
+    """Dawn validates it too, when it runs."""
+    if not tools.NAGA.exists():
+        omit("not validated by naga, which is not installed")
+    elif "subgroups" in entry["features"]:
+        omit("not validated by naga, which does not know `enable subgroups`")
+    else:
         call("validate", tools.NAGA, shader)
     return shader
 

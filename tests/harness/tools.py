@@ -1,8 +1,12 @@
 """Where the outside tools and drivers are. scripts/setup.sh installs them."""
 
+import functools
 import os
+import re
 import shutil
 from pathlib import Path
+
+from .process import call
 
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(
@@ -40,8 +44,25 @@ def drivers() -> dict[str, Path]:
     return {name: path for name, path in manifests.items() if path.exists()}
 
 
+@functools.cache
+def gpu() -> str:
+    """What `unpoint devices` says of the system's GPU. Empty if there is none."""
+    devices = re.split(r"\n(?=\d)", call("list devices", BUILD / "unpoint", "devices").decode())
+    return next((device for device in devices if "GPU" in device), "")
+
+
+def subgroup_size(driver: str) -> int:
+    if driver == "gpu":
+        return int(re.findall(r"subgroup size: (\d+)", gpu())[0])
+    return {"lavapipe": 8, "swiftshader": 4}[driver]
+
+
 def driver_environment(name: str) -> dict[str, str]:
-    """Variables that show the Vulkan loader this driver alone."""
+    """Variables that show the Vulkan loader this driver alone. For `gpu` none are needed, since a GPU is preferred."""
+    if name == "gpu":
+        if not gpu():
+            raise SystemExit("this machine has no GPU")
+        return {}
     if name not in drivers():
         raise SystemExit(f"{name} is not installed; run `scripts/setup.sh test`")
     return {"VK_DRIVER_FILES": str(drivers()[name]), "XDG_RUNTIME_DIR": str(CACHE)}

@@ -1,7 +1,6 @@
 """Runs a differentiated kernel, and compares every buffer with what finite differences say."""
 
 import math
-import shutil
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,9 +8,8 @@ from pathlib import Path
 from random import Random
 
 from ..kernel import compile_kernel, launch
-from ..process import Failure, Skip
+from ..process import Failure, require
 from ..suite import Setting
-from ..targets import TARGETS
 from . import on_cpu
 from .arguments import FLOATS, Alias, Argument, Buffer, Values, owner_of, with_addresses
 from .differences import Derivative, Model, Shadows
@@ -95,8 +93,8 @@ def encode(values: Values, arguments: Sequence[Argument], bases: Sequence[int]) 
 
 
 def run(case: Case, variant: str, setting: Setting, folder: Path) -> None:
-    if case.source.suffix == ".rs" and not shutil.which("rustc"):
-        raise Skip
+    if case.source.suffix == ".rs":
+        require("rustc")
     model = case.model or on_cpu.model_of(case.source, case.name, case.arguments, case.groups, case.workgroup_size)
     flags = [f"--alias={n}={alias.argument}" for n, alias in enumerate(case.arguments) if isinstance(alias, Alias)]
     flags += [f"--null={n}" for n, argument in enumerate(case.arguments) if argument is None]
@@ -109,7 +107,7 @@ def run(case: Case, variant: str, setting: Setting, folder: Path) -> None:
     size, groups = (case.workgroup_size, 1, 1), (case.groups, 1, 1)
     kernel = compile_kernel(case.source, case.name, size, setting.target, [*flags, *case.flags, *setting.flags], folder)
     bases = [argument.get("region", 0) << 32 for argument in kernel.entry["args"]]
-    for driver in setting.drivers if TARGETS[kernel.target].can_run(kernel.entry) else ():
+    for driver in setting.drivers_for(kernel):
         results = launch(kernel, list(encode(values, arguments, bases)), groups, driver)
         found = [
             list(argument.layout().unpack(data)) if isinstance(argument, Buffer) else []

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..process import Failure
+from ..process import Failure, Skip
 from ..suite import Setting
 from .host import Drawing, Frame, Geometry, VertexBuffer, compile_stage, draw, located
 from .rasterizer import Fragment, Triangle, Vector, fragments_at
@@ -87,11 +87,11 @@ def judge(probe: Probe, frame: Frame, outputs: Sequence[Mapping[str, str | int]]
 
 def check(probe: Probe, setting: Setting, folder: Path) -> None:
     if setting.target in probe.excluded:
-        return
+        raise Skip(f"the test excludes {setting.target}")
     source = Path(__file__).parent / probe.source
     vertex = compile_stage(source, probe.vertex, setting.target, [*probe.vertex_flags, *setting.flags], folder)
     fragment = compile_stage(source, probe.fragment, setting.target, [*probe.fragment_flags, *setting.flags], folder)
     geometry = probe.geometry or Geometry(3 * len(probe.triangles), [corners(probe.triangles)])
-    for driver in setting.drivers if setting.target != "msl" else ():
+    for driver in setting.drivers_for(fragment):
         frame = draw(vertex, fragment, Drawing(SIZE, geometry, probe.arguments, probe.formats), driver)
         judge(probe, frame, located(fragment.entry["outputs"]))

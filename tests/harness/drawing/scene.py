@@ -8,7 +8,7 @@ from typing import Any
 
 from .. import tools
 from ..kernel import Kernel
-from ..process import Failure, Skip
+from ..process import Failure, require
 from ..suite import Setting
 from ..targets import Entry, through_glslang
 from ..texture_arguments import State, Texture
@@ -84,10 +84,10 @@ def judge(picture: bytes, expected: bytes) -> None:
 
 
 def check(source: Path, setting: Setting, folder: Path) -> None:
-    if source.suffix == ".rs" and not shutil.which("rustc"):
-        raise Skip
+    if source.suffix == ".rs":
+        require("rustc")
     vertex, fragment = (
         compile_stage(source, name, setting.target, setting.flags, folder) for name in ("project", "shade")
     )
-    for driver in setting.drivers if setting.target != "msl" else ():
+    for driver in setting.drivers_for(fragment):
         judge(draw(vertex, fragment, drawing(), driver).targets[0], reference(driver, folder))

@@ -10,12 +10,12 @@ from pathlib import Path
 from ..cpu import compare_words
 from ..process import Failure
 from ..suite import Experiment, Setting, Test, seed_range
+from ..tools import subgroup_size
 from .statements import Lanes, Subgroup, Writer
 
 GROUPS = 2
 WORKGROUP_SIZES = [(64, 1, 1), (128, 1, 1), (75, 1, 1), (6, 5, 2)]
 DEMANDED_SIZES = [0, 0, 32, 32, 32, 16, 4]
-DEVICE_SIZES = {"lavapipe": 8, "swiftshader": 4}
 
 KERNEL = """{demand} void k(uint32_t *out, const uint32_t *in) {{
   const uint32_t i = unpoint_group_id(0) * {invocations} + unpoint_local_index();
@@ -34,7 +34,7 @@ def settings(targets: Sequence[str], drivers: Sequence[str], any_width: bool, fl
     """Through memory, with subgroups of any width, and with those of a stated one. MSL's stand-in has any width."""
     found = []
     for target in targets:
-        sizes = {drivers[0]: [32, 64]} if target == "msl" else {driver: [DEVICE_SIZES[driver]] for driver in drivers}
+        sizes = {drivers[0]: [32, 64]} if target == "msl" else {driver: [subgroup_size(driver)] for driver in drivers}
         found.append(Setting(target, tuple(flags), tuple(sizes)))
         if any_width:
             found.append(Setting(target, (*flags, "--features=subgroups"), tuple(sizes)))
