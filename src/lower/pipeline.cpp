@@ -41,6 +41,7 @@
 #include "lower/scalars/link_maths.h"
 #include "lower/scalars/narrow_integers.h"
 #include "lower/stages/discards.h"
+#include "lower/stages/helpers.h"
 #include "lower/stages/restrictions.h"
 #include "lower/stages/variables.h"
 #include "lower/subgroups/convergence.h"
@@ -136,6 +137,7 @@ constexpr Step steps[] = {
     {.name = "move-large-data", .run = moveLargeData, .needs = noPointers},
     // After the last clean-up that can prove a write, a derivative or a trap dead.
     {.name = "refuse-kernel-accesses", .run = refuseKernelAccesses, .needs = noPointers},
+    {.name = "release-helper-invocations", .run = releaseHelperInvocations, .needs = noPointers},
     {.name = "defer-discards", .run = deferDiscards, .needs = noPointers},
     {.name = "lower-traps", .run = lowerTraps, .needs = noPointers, .gives = noTraps},
 

@@ -5,7 +5,7 @@
 #include "ir/reachable.h"
 #include "ir/source.h"
 #include "lower/resources.h"
-#include "lower/stages/restrictions.h"
+#include "lower/stages/trap_records.h"
 #include "lower/stages/variables.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -25,16 +25,6 @@ constexpr size_t maxValueWords = wordOf(sizeof(StatusRecord::values));
 bool isTrap(const Instruction *instruction) { return ir::trapMessageAt(*instruction).has_value(); }
 
 bool isSilent(const Instruction *trap) { return ir::trapMessageAt(*trap) == ir::silentStop; }
-
-/// A status buffer would cost a fragment stage its early depth test, unless it has lost that to other writes.
-bool recordsTraps(Module &module, const Context &context) {
-  const Stage stage = context.entry.stage;
-  const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
-  if (!context.options.recordTraps || stage == Stage::Vertex) return false;
-  if (stage == Stage::Fragment && none_of(calls, [](const CallInst *call) { return writesResource(*call); }))
-    return false;
-  return any_of(calls, [](const CallInst *call) { return isTrap(call) && !isSilent(call); });
-}
 
 /// A trap inside a library is reported at the user's call, which it only knows once it has been inlined there.
 void inlineLibraryTraps(Module &module) {
@@ -193,6 +183,7 @@ bool lowerTraps(Module &module, Context &context) {
   if (none_of(ir::instructionsOf<CallInst>(module), isTrap)) return false;
   const bool records = recordsTraps(module, context);
   if (records) inlineLibraryTraps(module);
+  warnOfUnrecordedLimits(module, context);
   TrapLowering(module, context, records).run(filter_to_vector(ir::instructionsOf<CallInst>(module), isTrap));
   return true;
 }

@@ -5,6 +5,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/stages/restrictions.h"
+#include "lower/stages/trap_records.h"
 #include "lower/textures/gradients.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -91,12 +92,12 @@ private:
   GlobalVariable *flag;
 };
 
-void defer(ArrayRef<CallInst *> discards, Module &module, const Options &options) {
+void defer(ArrayRef<CallInst *> discards, Module &module, const Context &context) {
   const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
   const auto writes = filter_to_vector(calls, [](const CallInst *call) { return writesResource(*call); });
   Deferral deferral(module);
   for (CallInst *write : writes) deferral.guard(*write);
-  if (options.recordTraps && !writes.empty())
+  if (recordsTraps(module, context))
     for (CallInst *call : calls)
       if (const auto message = ir::trapMessageAt(*call); message && *message != ir::silentStop) deferral.silence(*call);
   for (CallInst *discard : discards) deferral.raiseFlagInPlaceOf(*discard);
@@ -130,7 +131,7 @@ bool deferDiscards(Module &module, Context &context) {
     if (ir::operationCalledBy(*call) == Op::Discard) (beforeDerivative.contains(call) ? early : late).push_back(call);
   if (early.empty() && late.empty()) return false;
 
-  if (!early.empty()) defer(early, module, context.options);
+  if (!early.empty()) defer(early, module, context);
   Function &entry = ir::entryOf(module);
   for (CallInst *discard : late) endAt(*discard, entry);
   EliminateUnreachableBlocks(entry);

@@ -5,6 +5,7 @@
 #include "ir/reachable.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -76,12 +77,6 @@ public:
   }
 
 private:
-  /// WebGPU's and Direct3D's points are one pixel wide, and shaders that draw triangles often set a size all the same.
-  bool isIgnored(const StageVariable &variable) const {
-    return variable.builtIn == StageBuiltIn::PointSize &&
-           is_contained({Target::Wgsl, Target::Hlsl}, context.options.target) && entry.stage == Stage::Vertex;
-  }
-
   std::vector<Slice> split(std::vector<StageVariable> &variables, bool areInputs) {
     std::vector<Slice> slices;
     for (const StageVariable &whole : std::exchange(variables, {})) {
@@ -90,7 +85,6 @@ private:
       // One beyond the limit is enough to be refused.
       const uint32_t count = std::min(whole.count, maxLocations + 1);
       sizes.push_back(alignTo(uint64_t{stride} * count, memoryAlignment));
-      if (isIgnored(whole)) continue;
       if (isBuiltIn(whole)) {
         const auto earlier = find_if(variables, [&](const StageVariable &other) {
           return areInputs && other.builtIn == whole.builtIn && other.lanes == whole.lanes &&
@@ -187,6 +181,32 @@ void dropUnreadInputs(ArrayRef<CallInst *> reads, Context &context) {
     call->setArgOperand(0, ConstantInt::get(call->getArgOperand(0)->getType(), newIndices[indexOf(*call)]));
 }
 
+/// WebGPU's and Direct3D's points are one pixel wide. Shaders that draw triangles often set a size all the same, so
+/// another size is no error.
+void dropPointSize(Module &module, Context &context) {
+  std::vector<StageVariable> &outputs = context.entry.outputs;
+  const auto size = std::ranges::find(outputs, StageBuiltIn::PointSize, &StageVariable::builtIn);
+  if (size == outputs.end() || !is_contained({Target::Wgsl, Target::Hlsl}, context.options.target)) return;
+  const uint32_t index = size - outputs.begin();
+  bool mayBeWider = false;
+  for (CallInst *write : callsOf(module, Op::Output)) {
+    if (indexOf(*write) > index) {
+      write->setArgOperand(0, ConstantInt::get(write->getArgOperand(0)->getType(), indexOf(*write) - 1));
+    } else if (indexOf(*write) == index) {
+      Value *width = write->getArgOperand(1);
+      const auto *constant = dyn_cast<ConstantFP>(width);
+      mayBeWider |= constant ? constant->getValueAPF().convertToFloat() > 1 : !isa<UndefValue>(width);
+      write->eraseFromParent();
+      RecursivelyDeleteTriviallyDeadInstructions(width);
+    }
+  }
+  if (mayBeWider)
+    context.diagnostics.warning(size->position.line ? size->position : context.entry.position,
+                                concat("the ", nameOf(context.options.target),
+                                       " target draws points one pixel wide, whatever '", size->name, "' is"));
+  outputs.erase(size);
+}
+
 /// Carries inputs and outputs between the entry point and the functions that it calls, in private variables.
 class Relay {
 public:
@@ -264,6 +284,7 @@ bool bindStageVariables(Module &module, Context &context) {
 
 bool settleStageVariables(Module &module, Context &context) {
   if (!draws(context.entry.stage)) return false;
+  dropPointSize(module, context);
   const std::vector<CallInst *> reads = callsOf(module, Op::Input);
   const std::vector<CallInst *> writes = callsOf(module, Op::Output);
   dropUnreadInputs(reads, context);
@@ -274,6 +295,17 @@ bool settleStageVariables(Module &module, Context &context) {
   if (any_of(reads, isElsewhere)) relay.relayInputs(reads);
   if (any_of(writes, isElsewhere)) relay.relayOutputs(writes);
   return true;
+}
+
+Value *readSampleMask(IRBuilderBase &builder, EntryPoint &entry) {
+  const size_t index =
+      std::ranges::find(entry.inputs, StageBuiltIn::SampleMask, &StageVariable::builtIn) - entry.inputs.begin();
+  if (index == entry.inputs.size())
+    entry.inputs.push_back({.name = "coverage",
+                            .type = "unsigned int",
+                            .builtIn = StageBuiltIn::SampleMask,
+                            .number = StageVariable::Number::Unsigned});
+  return readInput(builder, entry, index).front();
 }
 
 void clearOutputs(IRBuilderBase &builder, const EntryPoint &entry) {

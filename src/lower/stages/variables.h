@@ -11,9 +11,12 @@ namespace unpoint::lower {
 /// the entry point takes only its arguments, reads each input at its start and sets each output before it returns.
 PassFunction bindStageVariables;
 
-/// Drops the built-ins and varyings that nothing reads. Guarantees that only the entry point's own function has `input`
-/// and `output` operations, wherever other passes have moved them.
+/// Drops the built-ins and varyings that nothing reads, and a point size that the target lacks. Guarantees that only
+/// the entry point's own function has `input` and `output` operations, wherever other passes have moved them.
 PassFunction settleStageVariables;
+
+/// Adds the input to a fragment stage that lacks it.
+llvm::Value *readSampleMask(llvm::IRBuilderBase &builder, EntryPoint &entry);
 
 /// Sets every output to zeros.
 void clearOutputs(llvm::IRBuilderBase &builder, const EntryPoint &entry);

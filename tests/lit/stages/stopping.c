@@ -88,3 +88,20 @@ UNPOINT_FRAGMENT float recorded_trap(UNPOINT_IN float value, float *last) {
   assert(value > 0);
   return *last = value;
 }
+
+static float folded(float value) { return value < 1 ? value : folded(value / 2) * folded(value / 3); }
+
+// A correct program may run into a limit, so that is recorded even in a stage that writes nothing.
+// JSON-SAME:   "name":"deep_fragment"
+// JSON-SAME:   "internal":[{"role":"status","set":1,"binding":0
+// JSON-SAME:   raise--max-recursion
+UNPOINT_FRAGMENT float deep_fragment(UNPOINT_IN float value) { return folded(value); }
+
+// An invocation that only helps with derivatives gets anything from an atomic, and must not retry for ever.
+// CHECK-LABEL: fn retries(
+// CHECK:       coverage == 0u
+// JSON-SAME:   "name":"retries"
+// JSON-SAME:   "sample_mask"
+UNPOINT_FRAGMENT float retries(UNPOINT_IN float value, float *sum) {
+  return __atomic_fetch_add(sum, value, __ATOMIC_RELAXED);
+}

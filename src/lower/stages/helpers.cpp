@@ -1,0 +1,27 @@
+#include "lower/stages/helpers.h"
+
+#include "ir/operations.h"
+#include "ir/reachable.h"
+#include "lower/stages/restrictions.h"
+#include "lower/stages/variables.h"
+
+using namespace llvm;
+
+namespace unpoint::lower {
+
+bool releaseHelperInvocations(Module &module, Context &context) {
+  if (context.entry.stage != Stage::Fragment) return false;
+  bool changed = false;
+  for (CallInst *exchange : ir::instructionsOf<CallInst>(module)) {
+    if (ir::operationCalledBy(*exchange) != Op::AtomicCompareExchange || !writesResource(*exchange)) continue;
+    IRBuilder<> builder(exchange->getNextNode());
+    // WGSL and HLSL cannot ask whether an invocation is a helper, but only a helper covers no sample.
+    Value *isHelper = builder.CreateIsNull(readSampleMask(builder, context.entry));
+    Value *found = builder.CreateSelect(isHelper, exchange->getArgOperand(exchange->arg_size() - 2), exchange);
+    exchange->replaceUsesWithIf(found, [&](const Use &use) { return use.getUser() != found; });
+    changed = true;
+  }
+  return changed;
+}
+
+} // namespace unpoint::lower
