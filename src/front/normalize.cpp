@@ -1,6 +1,7 @@
 #include "front/normalize.h"
 
 #include "core/text.h"
+#include "front/indirect_results.h"
 #include "ir/library.h"
 #include "ir/markers.h"
 #include "ir/memory.h"
@@ -45,6 +46,8 @@ void normalizeFunction(Function &function, const Triple &triple) {
 void normalize(Module &module) {
   const Triple &triple = module.getTargetTriple();
   dropModuleBaggage(module);
+  // IR that another Clang wrote has the same faults, and must follow the same convention as source code.
+  if (triple.isNVPTX()) returnByAddress(module);
   for (Function &function : module) normalizeFunction(function, triple);
   for (GlobalVariable &variable : module.globals())
     if (isWorkgroupSpace(triple, variable.getAddressSpace())) variable.setSection(".workgroup");

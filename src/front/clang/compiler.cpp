@@ -2,13 +2,13 @@
 
 #include "core/memory_files.h"
 #include "front/clang/arguments.h"
-#include "front/clang/large_results.h"
 #include "front/clang/signatures.h"
 #include "front/clang/stages.h"
 #include "front/clang/textures.h"
 #include "front/clang/tidy.h"
 #include "front/clang/variadic_records.h"
 #include "front/clang/watchdog.h"
+#include "front/indirect_results.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
@@ -87,7 +87,7 @@ public:
     for (const CXXRecordDecl *record : unmovableClasses)
       classes.insert(CodeGen::convertTypeForMemory(generator.CGM(), ast.getCanonicalTagType(record)));
     if (!classes.empty()) passByAddress(*module, classes);
-    returnLargeResultsByAddress(*module);
+    returnByAddress(*module);
     mergeKernelStubs(*module);
     defineOpenClSamplers(*module);
     dropMarks(*module);
