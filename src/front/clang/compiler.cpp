@@ -6,7 +6,7 @@
 #include "front/clang/stages.h"
 #include "front/clang/textures.h"
 #include "front/clang/tidy.h"
-#include "front/clang/variadic_records.h"
+#include "front/clang/variadic_arguments.h"
 #include "front/clang/watchdog.h"
 #include "front/indirect_results.h"
 
@@ -127,7 +127,7 @@ private:
     std::unique_ptr<CodeGenerator> generator = CreateLLVMCodeGen(compiler, path, request.context);
     auto taker = std::make_unique<ModuleTaker>(*generator, request.options, unit);
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    consumers.push_back(keepVariadicRecordsWhole());
+    consumers.push_back(layOutVariadicArguments());
     consumers.push_back(std::move(generator));
     consumers.push_back(std::move(taker));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));

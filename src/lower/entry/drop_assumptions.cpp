@@ -34,7 +34,6 @@ void clearAttributes(Function &function) {
 
 /// What an intrinsic that does nothing at run time gives, if it is one.
 std::optional<Value *> resultOfHint(IntrinsicInst &call) {
-  IRBuilder<> builder(&call);
   switch (call.getIntrinsicID()) {
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
@@ -43,11 +42,6 @@ std::optional<Value *> resultOfHint(IntrinsicInst &call) {
   case Intrinsic::launder_invariant_group:
   case Intrinsic::strip_invariant_group:
   case Intrinsic::arithmetic_fence: return call.getArgOperand(0);
-  case Intrinsic::ptrmask: {
-    Value *mask = call.getArgOperand(1);
-    Value *address = builder.CreateAnd(builder.CreatePtrToInt(call.getArgOperand(0), mask->getType()), mask);
-    return builder.CreateIntToPtr(address, call.getType());
-  }
   case Intrinsic::objectsize:
     return cast<Constant>(call.getArgOperand(1))->isZeroValue() ? Constant::getAllOnesValue(call.getType())
                                                                 : Constant::getNullValue(call.getType());

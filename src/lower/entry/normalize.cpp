@@ -44,11 +44,21 @@ std::optional<Value *> resultOfEmptyAssembly(CallInst &call) {
   return result;
 }
 
+/// LLVM 22's alias analysis takes `llvm.ptrmask`, with which `va_arg` aligns its pointer, to keep the offset.
+Value *maskByStepping(CallInst &call) {
+  IRBuilder<> builder(&call);
+  Value *pointer = call.getArgOperand(0);
+  Value *mask = call.getArgOperand(1);
+  Value *cleared = builder.CreateAnd(builder.CreatePtrToInt(pointer, mask->getType()), builder.CreateNot(mask));
+  return builder.CreatePtrAdd(pointer, builder.CreateNeg(cleared));
+}
+
 void normalizeCall(CallInst &call) {
   call.setCallingConv(CallingConv::C);
   call.setTailCallKind(CallInst::TCK_None);
   std::optional<Value *> result;
   if (call.getIntrinsicID() == Intrinsic::threadlocal_address) result = call.getArgOperand(0);
+  if (call.getIntrinsicID() == Intrinsic::ptrmask) result = maskByStepping(call);
   if (call.isInlineAsm()) {
     result = resultOfEmptyAssembly(call);
     if (!result) return ir::replaceWithUnsupported(call, inlineAssembly);

@@ -266,7 +266,7 @@ private:
     if (id == Intrinsic::arithmetic_fence) return partsOf(call.getArgOperand(0));
     if (id != Intrinsic::not_intrinsic && Intrinsic::getBaseName(id).starts_with("llvm.vector.reduce."))
       return reduce(call);
-    if (isTriviallyScalarizable(id, nullptr) || id == Intrinsic::ptrmask) return callForEachLane(call);
+    if (isTriviallyScalarizable(id, nullptr)) return callForEachLane(call);
 
     const Function *callee = call.getCalledFunction();
     if (!callee) return refuse(call, {"inline assembly cannot run on a GPU", "write it in the source language"});

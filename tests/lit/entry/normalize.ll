@@ -26,3 +26,13 @@ cleanup:
 done:
   ret i32 %hidden
 }
+
+; CHECK-LABEL: define ptr @aligned(
+; CHECK: [[ADDRESS:%.*]] = ptrtoint ptr %p to i64
+; CHECK-NEXT: [[LOW:%.*]] = and i64 [[ADDRESS]], 7
+; CHECK-NEXT: [[BACK:%.*]] = sub i64 0, [[LOW]]
+; CHECK-NEXT: getelementptr i8, ptr %p, i64 [[BACK]]
+define ptr @aligned(ptr %p) {
+  %down = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -8)
+  ret ptr %down
+}
