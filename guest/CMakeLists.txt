@@ -11,6 +11,11 @@ file(GLOB_RECURSE headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
 foreach(header ${headers})
   configure_file(${header} ${UNPOINT_RESOURCE_DIR}/${header} COPYONLY)
 endforeach()
+foreach(header bits/fcntl.h bits/fenv.h bits/ipctypes.h bits/pthreadtypes-arch.h bits/sigcontext.h bits/siginfo-arch.h
+               bits/struct_mutex.h bits/struct_rwlock.h bits/struct_stat.h bits/typesizes.h bits/wordsize.h
+               sys/ucontext.h)
+  configure_file(as_on_host.h.in ${UNPOINT_RESOURCE_DIR}/overlay/${header} @ONLY)
+endforeach()
 
 # These are built on the user's machine, because a crate serves only the rustc that compiled it.
 file(GLOB_RECURSE crate_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS

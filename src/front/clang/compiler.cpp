@@ -64,6 +64,8 @@ struct HostLikeTarget : TargetInfo {
     options.Triple = llvm::sys::getProcessTriple();
     const IntrusiveRefCntPtr<TargetInfo> host = CreateTargetInfo(engine, options);
     static_cast<TransferrableTargetInfo &>(target) = *host;
+    // An `_Atomic` type up to this width is padded to a power of two.
+    target.*&HostLikeTarget::MaxAtomicPromoteWidth = host->getMaxAtomicPromoteWidth();
     target.*&HostLikeTarget::TLSSupported = true;
     target.*&HostLikeTarget::VLASupported = true;
   }
