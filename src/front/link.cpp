@@ -1,5 +1,6 @@
 #include "front/link.h"
 
+#include "front/conventions.h"
 #include "front/normalize.h"
 #include "ir/library.h"
 #include "ir/maths.h"
@@ -118,8 +119,9 @@ std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kern
     diagnostics.error({}, "cannot link the inputs: their data layouts place the members of a type differently");
     return nullptr;
   }
+  for (const Unit &unit : units) normalize(*unit.module);
+  const std::vector<Crossing> crossings = findCrossings(units);
   for (const Unit &unit : units) {
-    normalize(*unit.module);
     unit.module->setTargetTriple(Triple(guestTriple));
     unit.module->setDataLayout(*layout);
   }
@@ -128,6 +130,7 @@ std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kern
     linkModule(*linked, std::move(unit.module), unit.path, diagnostics);
     if (diagnostics.failed()) return nullptr;
   }
+  buildBridges(*linked, crossings);
   linkGuestLibraries(*linked, kernels, options);
   adoptGlobals(*linked);
   return linked;
