@@ -175,6 +175,8 @@ std::vector<std::string> frontendArguments(Language language, std::span<const st
   if (language == Language::OpenCL) append_range(arguments, openClImageArguments);
   if (language == Language::CXX) append_range(arguments, cxxArguments);
   if (language == Language::C) arguments.emplace_back("-std=gnu17");
+  // Wherever a union of two structs is declared, C lets a pointer to either read the members that both start with.
+  if (language != Language::CXX) arguments.emplace_back("-no-struct-path-tbaa");
 
   unsigned incomplete = 0;
   const opt::InputArgList list = parse(flags, incomplete);
