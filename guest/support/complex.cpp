@@ -1,5 +1,5 @@
 // <complex.h>, which is also what std::complex calls, and the routines behind `*` and `/` on complex numbers.
-// Branch cuts are C's. Only the two operators and the plainest cases follow Annex G for infinities and NaNs.
+// Branch cuts, infinities, NaNs and the signs of zeros are as Annex G of the C standard has them.
 namespace {
 
 #define WRAP(NAME)                                                                                                     \
@@ -11,10 +11,48 @@ namespace {
 // clang-format off
 WRAP(fabs) WRAP(sqrt) WRAP(exp) WRAP(log) WRAP(log1p) WRAP(sin) WRAP(cos) WRAP(tan) WRAP(sinh) WRAP(cosh) WRAP(asinh)
 WRAP_BINARY(hypot) WRAP_BINARY(atan2) WRAP_BINARY(copysign)
-    // clang-format on
+float ldexp(float x, int exponent) { return __builtin_ldexpf(x, exponent); }
+// clang-format on
+double ldexp(double x, int exponent) { return __builtin_ldexp(x, exponent); }
+float frexp(float x, int *exponent) { return __builtin_frexpf(x, exponent); }
+double frexp(double x, int *exponent) { return __builtin_frexp(x, exponent); }
 
-    template <class T>
-    constexpr T infinity = __builtin_inff();
+template <class T> constexpr T infinity = __builtin_inff();
+template <class T> constexpr T notANumber = __builtin_nanf("");
+template <class T> constexpr T halfPi = 1.57079632679489661923;
+template <class T> constexpr T logOfTwo = 0.69314718055994530942;
+template <class T> constexpr int maxExponent = sizeof(T) == sizeof(float) ? __FLT_MAX_EXP__ : __DBL_MAX_EXP__;
+/// Beside such a number, 1 makes no difference.
+template <class T> constexpr T huge = sizeof(T) == sizeof(float) ? 0x1p26 : 0x1p55;
+
+/// A finite number with the precision of `T`, whose exponent neither overflows nor underflows.
+template <class T> class Unbounded {
+public:
+  explicit Unbounded(T value, int scale = 0) {
+    fraction = frexp(value, &exponent);
+    exponent = fraction == 0 ? -(1 << 20) : exponent + scale;
+  }
+
+  T rounded() const { return ldexp(fraction, exponent); }
+  Unbounded operator*(Unbounded other) const { return Unbounded(fraction * other.fraction, exponent + other.exponent); }
+  Unbounded operator/(Unbounded other) const { return Unbounded(fraction / other.fraction, exponent - other.exponent); }
+  Unbounded operator-(Unbounded other) const { return other.fraction = -other.fraction, *this + other; }
+  Unbounded operator+(Unbounded other) const {
+    const int scale = exponent > other.exponent ? exponent : other.exponent;
+    return Unbounded(ldexp(fraction, exponent - scale) + ldexp(other.fraction, other.exponent - scale), scale);
+  }
+
+private:
+  T fraction;
+  int exponent;
+};
+
+/// Whether it is zero, or so near to 1 that no step of a division leaves the normal numbers.
+template <class T> bool isModerate(T x) {
+  int exponent;
+  frexp(x, &exponent);
+  return __builtin_abs(exponent) < maxExponent<T> / 5;
+}
 
 template <class T> struct Complex {
   T re, im;
@@ -22,8 +60,10 @@ template <class T> struct Complex {
   bool isInfinite() const { return __builtin_isinf(re) || __builtin_isinf(im); }
   bool isFinite() const { return __builtin_isfinite(re) && __builtin_isfinite(im); }
   bool isZero() const { return re == 0 && im == 0; }
+  bool isHuge() const { return fabs(re) > huge<T> || fabs(im) > huge<T>; }
   bool isLost() const { return __builtin_isnan(re) && __builtin_isnan(im); }
   Complex scaled(T factor) const { return {re * factor, im * factor}; }
+  Complex shifted(int exponent) const { return {ldexp(re, exponent), ldexp(im, exponent)}; }
   Complex conjugate() const { return {re, -im}; }
   Complex timesI() const { return {-im, re}; }
   Complex overI() const { return {im, -re}; }
@@ -40,19 +80,32 @@ template <class T> struct Complex {
 
 template <class T> Complex<T> multiply(Complex<T> z, Complex<T> w) {
   const Complex<T> product = z.times(w);
-  if (!product.isLost() || !(z.isInfinite() || w.isInfinite())) return product;
+  if (!product.isLost()) return product;
+  const bool overflows = z.scaled(w.re).isInfinite() || z.scaled(w.im).isInfinite();
+  if (!overflows && !z.isInfinite() && !w.isInfinite()) return product;
   return z.direction().times(w.direction()).scaled(infinity<T>);
 }
 
-/// Smith's method, which squares nothing.
-template <class T> Complex<T> divide(Complex<T> z, Complex<T> w) {
-  if (w.isZero()) return z.scaled(copysign(infinity<T>, w.re));
-  if (z.isInfinite() && w.isFinite()) return z.direction().times(w.conjugate()).scaled(infinity<T>);
-  if (z.isFinite() && w.isInfinite()) return z.times(w.direction().conjugate()).scaled(0);
-  if (fabs(w.re) < fabs(w.im)) z = z.overI(), w = w.overI();
+/// Smith's method, which squares nothing. The real part of `w` is its larger.
+template <class T> Complex<T> quotient(Complex<T> z, Complex<T> w) {
   const T ratio = w.im / w.re;
   const T denominator = w.re + w.im * ratio;
   return {(z.re + z.im * ratio) / denominator, (z.im - z.re * ratio) / denominator};
+}
+
+template <class T> Complex<T> divide(Complex<T> z, Complex<T> w) {
+  if (w.isZero()) return z.scaled(copysign(infinity<T>, w.re));
+  if (z.isInfinite() && w.isFinite()) return z.direction().times(w.conjugate()).scaled(infinity<T>);
+  if (z.isFinite() && w.isInfinite()) {
+    const Complex<T> signs = z.times(w.direction().conjugate());
+    return {copysign(T(0), signs.re), copysign(T(0), signs.im)};
+  }
+  if (fabs(w.re) < fabs(w.im)) z = z.overI(), w = w.overI();
+  const bool areModerate = isModerate(z.re) && isModerate(z.im) && isModerate(w.re) && isModerate(w.im);
+  if (areModerate || !z.isFinite() || !w.isFinite()) return quotient(z, w);
+  using Wide = Unbounded<T>;
+  const Complex<Wide> result = quotient<Wide>({Wide(z.re), Wide(z.im)}, {Wide(w.re), Wide(w.im)});
+  return {result.re.rounded(), result.im.rounded()};
 }
 
 template <class T> T abs(Complex<T> z) { return hypot(z.re, z.im); }
@@ -62,17 +115,40 @@ template <class T> Complex<T> proj(Complex<T> z) {
   return z.isInfinite() ? Complex<T>{infinity<T>, copysign(T(0), z.im)} : z;
 }
 
+/// An even exponent of two that takes a very small or large number to where its halves and its magnitude are normal.
+template <class T> int safeShift(Complex<T> z) {
+  if (z.isHuge()) return -2;
+  return fabs(z.re) + fabs(z.im) < 1 / huge<T> ? 56 : 0;
+}
+
 template <class T> Complex<T> sqrt(Complex<T> z) {
-  if (z.isZero()) return {0, z.im};
   if (__builtin_isinf(z.im)) return {infinity<T>, z.im};
-  const T larger = sqrt(fabs(z.re) / 2 + abs(z.scaled(0.5)));
+  const int shift = safeShift(z);
+  const Complex<T> safe = z.shifted(shift);
+  if (safe.isZero()) return {0, z.im};
+  const T larger = ldexp(sqrt((fabs(safe.re) + abs(safe)) / 2), -shift / 2);
   const T smaller = fabs(z.im) / (2 * larger);
-  return z.re < 0 ? Complex<T>{smaller, copysign(larger, z.im)} : Complex<T>{larger, copysign(smaller, z.im)};
+  return safe.re < 0 ? Complex<T>{smaller, copysign(larger, z.im)} : Complex<T>{larger, copysign(smaller, z.im)};
+}
+
+/// `z * factor * exp(x)`, of which the last alone may overflow.
+template <class T> Complex<T> grown(Complex<T> z, T factor, T x) {
+  const bool overflows = x > (maxExponent<T> - 1) * logOfTwo<T>;
+  const T power = exp(overflows ? x / 4 : x);
+  if (overflows) z = z.scaled(power).scaled(power).scaled(power);
+  return z.scaled(factor * power);
 }
 
 template <class T> Complex<T> exp(Complex<T> z) {
-  const T magnitude = exp(z.re);
-  return {magnitude * cos(z.im), z.im == 0 ? z.im : magnitude * sin(z.im)};
+  if (__builtin_isinf(z.re) && !__builtin_isfinite(z.im))
+    return z.re < 0 ? Complex<T>{0, copysign(T(0), z.im)} : Complex<T>{z.re, notANumber<T>};
+  const Complex<T> result = grown<T>({cos(z.im), sin(z.im)}, 1, z.re);
+  return {result.re, z.im == 0 ? z.im : result.im};
+}
+
+template <class T> T logOfAbs(Complex<T> z) {
+  const int shift = safeShift(z);
+  return log(abs(z.shifted(shift))) - T(shift) * logOfTwo<T>;
 }
 
 template <class T> Complex<T> log(Complex<T> z) {
@@ -80,33 +156,56 @@ template <class T> Complex<T> log(Complex<T> z) {
   const T larger = fabs(isSteep ? z.im : z.re);
   const T smaller = isSteep ? z.re : z.im;
   const bool isNearCircle = larger > T(0.7) && larger < 2;
-  return {isNearCircle ? log1p((larger - 1) * (larger + 1) + smaller * smaller) / 2 : log(abs(z)), arg(z)};
+  return {isNearCircle ? log1p((larger - 1) * (larger + 1) + smaller * smaller) / 2 : logOfAbs(z), arg(z)};
 }
 
 template <class T> Complex<T> pow(Complex<T> z, Complex<T> w) {
   if (w.isZero()) return {1, 0};
-  return z.isZero() && w.re > 0 ? Complex<T>{0, 0} : exp(w.times(log(z)));
+  return z.isZero() && w.re > 0 ? Complex<T>{0, 0} : exp(multiply(w, log(z)));
 }
 
-template <class T> Complex<T> sinh(Complex<T> z) { return {sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im)}; }
-template <class T> Complex<T> cosh(Complex<T> z) { return {cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im)}; }
+/// `sinh(x) * odd` and `cosh(x) * even`.
+template <class T> Complex<T> hyperbolic(T x, T odd, T even) {
+  if (!(fabs(x) > 20)) return {sinh(x) * odd, cosh(x) * even};
+  return grown<T>({copysign(T(1), x) * odd, even}, 0.5, fabs(x));
+}
+
+template <class T> Complex<T> sinh(Complex<T> z) {
+  if (!__builtin_isfinite(z.im) && (z.re == 0 || __builtin_isinf(z.re))) return {z.re, notANumber<T>};
+  const Complex<T> result = hyperbolic(z.re, cos(z.im), sin(z.im));
+  return {result.re, z.im == 0 ? z.im : result.im};
+}
+
+template <class T> Complex<T> cosh(Complex<T> z) {
+  if (!__builtin_isfinite(z.im) && z.re == 0) return {notANumber<T>, 0};
+  if (!__builtin_isfinite(z.im) && __builtin_isinf(z.re)) return {infinity<T>, notANumber<T>};
+  const Complex<T> result = hyperbolic(z.re, sin(z.im), cos(z.im));
+  return {result.im, z.im == 0 ? copysign(T(1), z.re) * z.im : result.re};
+}
 
 // This and the inverse functions are from Kahan's "Branch Cuts for Complex Elementary Functions".
 template <class T> Complex<T> tanh(Complex<T> z) {
+  if (!__builtin_isfinite(z.im) && z.re == 0) return {z.re, notANumber<T>};
+  if (!__builtin_isfinite(z.im))
+    return __builtin_isinf(z.re) ? Complex<T>{copysign(T(1), z.re), copysign(T(0), z.im)} : z.scaled(notANumber<T>);
   if (fabs(z.re) > 20) return {copysign(T(1), z.re), 4 * sin(z.im) * cos(z.im) * exp(-2 * fabs(z.re))};
   const T tangent = tan(z.im);
   const T sine = sinh(z.re);
   const T weight = 1 + tangent * tangent;
   const T denominator = 1 + weight * sine * sine;
-  return {weight * sqrt(1 + sine * sine) * sine / denominator, tangent / denominator};
+  return {weight * sqrt(1 + sine * sine) * sine / denominator, z.im == 0 ? z.im : tangent / denominator};
 }
 
 template <class T> Complex<T> asin(Complex<T> z) {
+  if (z.isHuge()) return {atan2(z.re, fabs(z.im)), copysign(logOfAbs(z) + logOfTwo<T>, z.im)};
+  if (z.re == 0 && __builtin_isnan(z.im)) return z;
   const Complex<T> below = sqrt(Complex<T>{1 - z.re, -z.im}), above = sqrt(Complex<T>{1 + z.re, z.im});
   return {atan2(z.re, below.times(above).re), asinh(below.conjugate().times(above).im)};
 }
 
 template <class T> Complex<T> acos(Complex<T> z) {
+  if (z.isHuge()) return {atan2(fabs(z.im), z.re), -copysign(logOfAbs(z) + logOfTwo<T>, z.im)};
+  if (z.re == 0 && __builtin_isnan(z.im)) return {halfPi<T>, z.im};
   const Complex<T> below = sqrt(Complex<T>{1 - z.re, -z.im}), above = sqrt(Complex<T>{1 + z.re, z.im});
   return {2 * atan2(below.re, above.re), asinh(above.conjugate().times(below).im)};
 }
@@ -117,9 +216,16 @@ template <class T> Complex<T> acosh(Complex<T> z) {
 }
 
 template <class T> Complex<T> atanh(Complex<T> z) {
+  if (z.isInfinite()) return {copysign(T(0), z.re), __builtin_isnan(z.im) ? z.im : copysign(halfPi<T>, z.im)};
+  if (z.isHuge() && z.isFinite()) {
+    const T eighth = abs(z.scaled(0.125));
+    return {z.re / 64 / eighth / eighth, copysign(halfPi<T>, z.im)};
+  }
+  if (z.re == 0 && __builtin_isnan(z.im)) return z;
   const T x = fabs(z.re);
   const T distance = hypot(1 - x, z.im);
-  return {copysign(log1p(4 * (x / distance) / distance) / 4, z.re),
+  const bool isNearPole = distance < 1 / huge<T>;
+  return {copysign(isNearPole ? (logOfTwo<T> - log(distance)) / 2 : log1p(4 * (x / distance) / distance) / 4, z.re),
           atan2(2 * z.im, (1 - x) * (1 + x) - z.im * z.im) / 2};
 }
 
