@@ -78,7 +78,7 @@ unpoint_guest_library(opencl BUILT_INS OPTIONS -cl-std=CL3.0 ${opencl_options} S
   opencl/work_items.cl)
 unpoint_guest_library(halves BUILT_INS OPTIONS ${opencl_options} SOURCES opencl/halves.cl)
 unpoint_guest_library(maths BUILT_INS SOURCES maths/gamma.c maths/logarithms.c maths/trigonometry.c)
-unpoint_guest_library(corrections BUILT_INS SOURCES maths/corrections.cl)
+unpoint_guest_library(corrections BUILT_INS SOURCES maths/corrections.cl maths/signed_zeros.cl)
 
 add_executable(unpoint_shard_library tools/shard_library.cpp ${PROJECT_SOURCE_DIR}/src/ir/extract.cpp)
 set_target_properties(unpoint_shard_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -43,7 +43,7 @@ class Format:
     def edges(self) -> list[float]:
         step = 2.0**-self.digits
         near_one = [0.5, 1 - step, 1, 1 + 2 * step, math.pi / 2, 2, 3, math.pi]
-        extremes = [0, self.smallest_normal, self.smallest_normal**0.5, 1 / step, self.largest, math.inf]
+        extremes = [0.0, self.smallest_normal, self.smallest_normal**0.5, 1 / step, self.largest, math.inf]
         overflowing_exp = math.log(self.largest) - 0.02
         return [sign * size for size in [*near_one, *extremes, overflowing_exp] for sign in (1, -1)] + [math.nan]
 
@@ -173,6 +173,12 @@ def error_in_ulp(got: float, want: float, format: Format, floor: float) -> float
     return abs(got - want)
 
 
+def check_signs_of_zeros(function: Function, rows: list[Row], results: Sequence[float]) -> None:
+    for row, got in zip(rows, results, strict=True):
+        if got == 0 and (want := function.reference(*row)) == 0 and math.copysign(1, got) != math.copysign(1, want):
+            raise Failure(f"WRONG: {function.name}{row} is {got}, not {want}")
+
+
 def judge(name: str, function: Function, variant: Variant, rows: list[Row], buffers: list[bytes]) -> None:
     results = struct.unpack(f"<{len(rows)}{(variant.stored or variant.format).code}", buffers[0])
     floor = max(function.floor, variant.approximate)
@@ -181,6 +187,8 @@ def judge(name: str, function: Function, variant: Variant, rows: list[Row], buff
         for row, got in zip(rows, results, strict=True)
         if math.isfinite(want := function.reference(*row)) or not variant.approximate
     ]
+    if function.signs_zeros and not variant.approximate:
+        check_signs_of_zeros(function, rows, results)
     error, row, got = max(errors, key=lambda entry: entry[0])
     allowed = variant.allowed(function.allowed)
     print(f"{name}: {error:.2f} ulp of {allowed:g} allowed")

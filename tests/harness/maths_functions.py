@@ -19,6 +19,7 @@ class Function:
     operands: str = "x"  # x, y and z are floats, and n is an integer
     expression: str = ""  # if it is not a plain call. It may store into the float `second` and the integer `count`
     floor: float = 0  # a smaller result is judged by the ulp of this one
+    signs_zeros: bool = True  # whether the sign of a zero result is specified
 
     def call(self, name: str = "") -> str:
         return self.expression or f"{name or self.name}({', '.join(self.operands)})"
@@ -47,6 +48,8 @@ def divide(x: float, y: float) -> float:
 
 def sinpi(x: float) -> float:
     turn = remainder(x, 2)
+    if abs(turn) in (0, 1):
+        return math.copysign(0, x)
     return math.sin(math.pi * math.copysign(min(abs(turn), 1 - abs(turn)), turn))
 
 
@@ -75,7 +78,7 @@ def by_magnitude(name: str, sign: int) -> Function:
     def reference(x: float, y: float) -> float:
         return x if sign * abs(x) > sign * abs(y) else y if sign * abs(y) > sign * abs(x) else tie(x, y)
 
-    return Function(f"{name}mag", EXACT, reference, "xy")
+    return Function(f"{name}mag", EXACT, reference, "xy", signs_zeros=False)
 
 
 def quotient_bits(x: float, y: float) -> float:
@@ -87,7 +90,8 @@ def quotient_bits(x: float, y: float) -> float:
 
 FUNCTIONS = [
     *standard(EXACT, "ceil floor trunc round rint fabs logb"),
-    *standard(EXACT, "copysign fmin fmax fmod remainder", "xy"),
+    *standard(EXACT, "copysign fmod remainder", "xy"),
+    *(Function(name, EXACT, libm(name, 2), "xy", signs_zeros=False) for name in ["fmin", "fmax"]),
     by_magnitude("max", 1),
     by_magnitude("min", -1),
     Function("modf", EXACT, lambda x: math.modf(x)[0], expression="modf(x, &second)"),
@@ -102,7 +106,7 @@ FUNCTIONS = [
     *standard(ROUNDED, "fma", "xyz"),
     Function("ldexp", ROUNDED, lambda x, n: x * 2**n, "xn"),
     # It stays below 1, where rounding would reach it.
-    Function("fract", 1, lambda x: 0 if math.isinf(x) else x - floor(x), expression="fract(x, &second)"),
+    Function("fract", 1, lambda x: math.copysign(0, x) if math.isinf(x) or x == 0 else x - floor(x), expression="fract(x, &second)"),
     Function("divide", 2.5, divide, "xy", "x / y"),
     *standard(2, "cbrt log1p"),
     Function("rsqrt", 2, lambda x: divide(1, sqrt(x))),
