@@ -8,7 +8,7 @@ WITH ?=
 
 .PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases text-cases crates wgpu-example clean
 .PHONY: maths built-ins darktable hashcat subgroups mlx-answers pictures textures
-.PHONY: fit derivatives gradients
+.PHONY: fit derivatives gradients gcc
 .PHONY: sanitize
 .PHONY: scene drawing
 .PHONY: install packages test-packages test-fresh stress
@@ -97,6 +97,9 @@ mlx mlx-answers: test-programs
 
 piglit: test-programs
 	tests/compare.py piglit $(WITH)
+
+gcc: test-programs
+	tests/compare.py gcc --flags= --flags=-O0 $(WITH)
 
 maths: test-programs
 	tests/compare.py maths --driver lavapipe --driver swiftshader $(WITH)

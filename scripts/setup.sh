@@ -16,7 +16,7 @@ build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev li
 run_packages=(libvulkan1 chromium-common)
 test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev
                libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
-               groff-base pkg-config)
+               groff-base pkg-config xz-utils)
 packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-22 clang-tidy-22 python3-venv shellcheck)
 conda_packages=(mesa-lavapipe spirv-tools glslang)
@@ -112,10 +112,18 @@ metal_library_of() {
 
 opencl_tests_of() { files_of "$1" "$2" 5 '*/piglit/*tests/cl/*'; }
 
+# The package holds GCC's source as one more archive.
+torture_tests_of() {
+  files_of "$1" "$2" 4 '*/gcc-*-dfsg.tar.xz'
+  tar -xf "$1"/*.tar.xz -C "$1" --strip-components=5 --wildcards '*/gcc.c-torture/execute/*'
+  rm "$1"/*.tar.xz
+}
+
 set_up_tests() {
   install_debian "${build_packages[@]}" "${run_packages[@]}" "${test_packages[@]}"
   if command -v apt-get >/dev/null; then
     once piglit opencl_tests_of piglit
+    once gcc torture_tests_of gcc-12-source
     once darktable files_of darktable 5 '*/darktable/kernels/*'
     once hashcat files_of hashcat-data 5 '*/hashcat/OpenCL/*'
   fi

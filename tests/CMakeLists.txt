@@ -43,6 +43,7 @@ unpoint_comparison(cases-slow cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/slow --fla
 unpoint_comparison(fuzz fuzz 1 40)
 unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0)
 unpoint_comparison(csmith csmith 1 20)
+unpoint_comparison(gcc gcc --every 11 --flags= --flags=-O0)
 unpoint_comparison(air air --target spirv --target wgsl --driver swiftshader)
 unpoint_comparison(mlx mlx --every 211 --target spirv --target wgsl)
 unpoint_comparison(damaged damaged 1 240 --driver swiftshader)

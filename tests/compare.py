@@ -11,6 +11,7 @@
   compare.py derivatives [REGEX...]   differentiated kernels against finite differences in double precision
   compare.py drawing [REGEX...]       vertex and fragment stages against computed pictures, and a scene against GLSL
   compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
+  compare.py gcc [REGEX...]           GCC's C programs that check their own results
   compare.py gradients FIRST [LAST]   generated smooth programs, differentiated both ways, likewise
   compare.py guest-crates             the tests of the Rust crates that kernels use, on the CPU
   compare.py hashcat [NAME...]        five of hashcat's kernels against known digests
@@ -54,6 +55,7 @@ from harness import (
     derivatives,
     drawing,
     fuzz,
+    gcc,
     hashcat,
     maths,
     mlx,
@@ -81,6 +83,7 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "derivatives": derivatives.tests,
     "drawing": drawing.tests,
     "fuzz": fuzz.tests,
+    "gcc": gcc.tests,
     "gradients": derivatives.generated,
     "guest-crates": crates.guest_tests,
     "hashcat": hashcat.tests,
@@ -152,7 +155,7 @@ def main() -> int:
     options = parse_options()
     if options.sanitize:
         os.environ[cpu.SANITIZERS] = options.sanitize
-    if options.suite in ("derivatives", "fuzz", "gradients", "hashcat"):
+    if options.suite in ("derivatives", "fuzz", "gcc", "gradients", "hashcat"):
         # These programs run for far less time than lavapipe takes to compile them.
         os.environ.update(GALLIVM_PERF="nopt", LP_NATIVE_VECTOR_WIDTH="128")
     tests = SUITES[options.suite](options.items)[:: options.every]

@@ -296,9 +296,22 @@ private:
     const Term integer(builder, operand(0));
     const std::optional<unsigned> width = convertibleWidth(integer.width());
     if (!width) return FloatBits::pack(unpackInteger(integer, isSigned), type).value();
+    if (Value *whole = roundTrip(isSigned)) return whole;
     if (!isSigned && mayRoundTwice()) return fromHalves();
     if (*width == integer.width()) return nullptr;
     return builder.CreateCast(cast<CastInst>(instruction).getOpcode(), integer.resize(*width, isSigned), type);
+  }
+
+  /// Mesa takes a conversion there and back for `trunc`, which gives -0 where the integer is 0. Only SPIR-V can forbid
+  /// it.
+  Value *roundTrip(bool isSigned) {
+    const auto *there = dyn_cast<CastInst>(operand(0));
+    if (!there || there->getOpcode() != (isSigned ? Instruction::FPToSI : Instruction::FPToUI)) return nullptr;
+    if (there->getSrcTy() != type || there->getType()->getIntegerBitWidth() != type->getScalarSizeInBits())
+      return nullptr;
+    if (context.options.target == Target::Spirv) return nullptr;
+    Value *whole = unary(Intrinsic::trunc, there->getOperand(0));
+    return withSignOf(whole, isSigned ? builder.CreateBitCast(operand(0), type) : number(0));
   }
 
   /// SwiftShader converts the low 31 bits of an unsigned word and then adds the highest, which rounds twice.
