@@ -110,7 +110,9 @@ public:
 
 private:
   Value *newObjectFor(const Region &region, const Usage &usage, Type *type) {
-    if (!isa<AllocaInst>(region.object) || usage.hasSeveralUsers) return newGlobalFor(region, type);
+    // A local lives as long as the function that declares it, which may call the one that uses it many times.
+    const auto *local = dyn_cast<AllocaInst>(region.object);
+    if (!local || usage.hasSeveralUsers || usage.user != local->getFunction()) return newGlobalFor(region, type);
     return IRBuilder<>(&usage.user->getEntryBlock().front()).CreateAlloca(type);
   }
 
