@@ -32,6 +32,7 @@
 #include "lower/pointers/narrow_stores.h"
 #include "lower/pointers/packed_fields.h"
 #include "lower/pointers/promote_variables.h"
+#include "lower/pointers/relative_tables.h"
 #include "lower/pointers/storage_kinds.h"
 #include "lower/pointers/strides.h"
 #include "lower/pointers/vectorize_variables.h"
@@ -72,6 +73,7 @@ constexpr Forms plainMemory = noRecursion | noMemoryIntrinsics | wordAtomics | f
 // clang-format off
 constexpr Step steps[] = {
     {.name = "normalize", .run = normalize, .gives = plainControl},
+    {"expand-relative-tables", expandRelativeTables},
     {"bind-stage-variables", bindStageVariables},
     {"refuse-kernel-functions", refuseKernelFunctions},
     {"bind-arguments", bindArguments},
@@ -106,6 +108,7 @@ constexpr Step steps[] = {
 
     // From here on memory moves about, so nothing that was inferred about it may remain.
     {.name = "drop-assumptions", .run = dropAssumptions, .gives = noAssumptions},
+    {.name = "measure-stacked-locals", .run = measureStackedLocals, .needs = directCalls},
     {.name = "lower-dynamic-allocas", .run = lowerDynamicAllocas, .gives = fixedAllocas},
     {.name = "expand-memory-intrinsics", .run = expandMemoryIntrinsics, .gives = noMemoryIntrinsics},
     {.name = "expand-atomics", .run = expandAtomics, .gives = wordAtomics},
@@ -129,7 +132,7 @@ constexpr Step steps[] = {
     {.name = "lower-pointers", .run = lowerPointers, .needs = plainCalls | plainMemory, .gives = noPointers},
     {"simplify", simplify},
     // These need the indices that have just become constant or equal.
-    {.name = "merge-narrow-stores", .run = mergeNarrowStores, .needs = noPointers},
+    {.name = "lower-narrow-stores", .run = lowerNarrowStores, .needs = noPointers},
     {.name = "promote-variables", .run = promoteVariables, .needs = noPointers},
     {"simplify", simplify, When::IfPreviousChanged},
     {.name = "vectorize-variables", .run = vectorizeVariables, .needs = noPointers},

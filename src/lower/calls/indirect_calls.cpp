@@ -17,9 +17,11 @@ namespace {
 
 using Callees = SmallSetVector<Function *, 4>;
 
-/// The call may ignore the result. Where only one function can arrive, it may also pass too much, as careless C does.
-bool canReceive(const Function &callee, const CallInst &call, bool isTheOnlyOne) {
-  if (isTheOnlyOne ? call.arg_size() < callee.arg_size() : call.arg_size() != callee.arg_size()) return false;
+/// The call may ignore the result. Careless C also passes too much, which is allowed where the analysis has kept track
+/// of the pointer, and so offers no functions that cannot arrive. A sole candidate may even differ in its types.
+bool canReceive(const Function &callee, const CallInst &call, bool isTracked, bool isTheOnlyOne) {
+  if (call.arg_size() < callee.arg_size()) return false;
+  if (call.arg_size() > callee.arg_size() && !isTracked && !isTheOnlyOne) return false;
   const auto fits = [&](Type *from, Type *to) {
     return from == to || (isTheOnlyOne && CastInst::isBitOrNoopPointerCastable(from, to, call.getDataLayout()));
   };
@@ -51,15 +53,23 @@ std::optional<Callees> virtualCallees(const CallInst &call, const PointsTo &poin
   return callees;
 }
 
-Callees calleesOf(const CallInst &call, const PointsTo &pointsTo) {
-  const std::optional<Callees> slots = virtualCallees(call, pointsTo);
+struct Choice {
   Callees callees;
-  for (const Region *region : pointsTo.regionsOf(*call.getCalledOperand()))
+  bool isComplete; ///< the pointer is always one of them
+};
+
+Choice choiceAt(const CallInst &call, const PointsTo &pointsTo) {
+  const Value &pointer = *call.getCalledOperand();
+  const std::optional<Callees> slots = virtualCallees(call, pointsTo);
+  const auto regions = pointsTo.regionsOf(pointer);
+  Callees callees;
+  for (const Region *region : regions)
     if (auto *callee = dyn_cast<Function>(region->object); callee && (!slots || slots->contains(callee)))
       callees.insert(callee);
   const bool isTheOnlyOne = callees.size() == 1;
-  callees.remove_if([&](const Function *callee) { return !canReceive(*callee, call, isTheOnlyOne); });
-  return callees;
+  const bool isTracked = !pointsTo.mayBeForged(pointer);
+  callees.remove_if([&](const Function *callee) { return !canReceive(*callee, call, isTracked, isTheOnlyOne); });
+  return {callees, !callees.empty() && callees.size() == regions.size() && pointsTo.isAlwaysAddress(pointer)};
 }
 
 Value *callDirectly(Function &callee, const CallInst &call, IRBuilder<> &builder) {
@@ -99,7 +109,7 @@ void resolve(CallInst &call, const Callees &callees, bool checksPointer) {
     builder.CreateBr(done);
     if (otherwise) builder.SetInsertPoint(otherwise);
   }
-  if (checksPointer || callees.empty()) {
+  if (checksPointer) {
     ir::markTrap(builder, "call through a pointer that is not to a function of this type");
     builder.CreateUnreachable();
   }
@@ -108,11 +118,11 @@ void resolve(CallInst &call, const Callees &callees, bool checksPointer) {
 }
 
 /// Inlining a function at each of many places where it only might be called multiplies code that mostly never runs.
-void keepFrequentCandidatesApart(ArrayRef<Callees> calleesOfEachCall) {
+void keepFrequentCandidatesApart(ArrayRef<Choice> choices) {
   constexpr unsigned manyCalls = 6;
   constexpr unsigned fewInstructions = 10;
   DenseMap<const Function *, unsigned> calls;
-  for (const Callees &callees : calleesOfEachCall)
+  for (const auto &[callees, isComplete] : choices)
     for (Function *callee : callees)
       if (callees.size() > 1 && ++calls[callee] == manyCalls && callee->getInstructionCount() > fewInstructions &&
           !callee->hasFnAttribute(Attribute::AlwaysInline))
@@ -134,9 +144,10 @@ bool resolveIndirectCalls(Module &module, Context &context) {
   std::erase_if(calls, [](const CallInst *call) { return call->getCalledFunction(); });
   if (!calls.empty()) {
     const PointsTo pointsTo(module);
-    const auto callees = map_to_vector(calls, [&](const CallInst *call) { return calleesOf(*call, pointsTo); });
-    keepFrequentCandidatesApart(callees);
-    for (const auto [call, its] : zip_equal(calls, callees)) resolve(*call, its, context.options.checkBounds);
+    const auto choices = map_to_vector(calls, [&](const CallInst *call) { return choiceAt(*call, pointsTo); });
+    keepFrequentCandidatesApart(choices);
+    for (const auto [call, choice] : zip_equal(calls, choices))
+      resolve(*call, choice.callees, !choice.isComplete || context.options.checkBounds);
     for (Function *function : ir::calleesFirst(module)) removeUnreachableBlocks(*function);
   }
   bool changed = !calls.empty();

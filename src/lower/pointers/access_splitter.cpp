@@ -144,19 +144,11 @@ Parts AccessSplitter::load(Type *laneType, unsigned laneCount) {
 }
 
 void AccessSplitter::storeUnit(unsigned nth, Value *bits, Value *mask) {
-  const Parts path = pathTo(nth);
-  const auto update = [&](Op op, Type *result, Value *operand) {
-    Parts arguments = path;
-    arguments.push_back(operand);
-    return ir::callOperation(builder, op, result, arguments);
-  };
-  if (!isAllOnes(mask) && variable.isShared) {
-    markAsNarrowStore(*update(Op::AtomicAnd, unitBits, builder.CreateNot(mask)));
-    if (!isZero(bits)) markAsNarrowStore(*update(Op::AtomicOr, unitBits, bits));
-    return;
-  }
+  Parts path = pathTo(nth);
+  if (!isAllOnes(mask) && variable.isShared) return addNarrowStore(builder, path, builder.CreateNot(mask), bits);
   if (!isAllOnes(mask)) bits = builder.CreateOr(builder.CreateAnd(loadUnit(nth), builder.CreateNot(mask)), bits);
-  update(isAtomic ? Op::AtomicStore : Op::Store, builder.getVoidTy(), builder.CreateBitCast(bits, variable.unit));
+  path.push_back(builder.CreateBitCast(bits, variable.unit));
+  ir::callOperation(builder, isAtomic ? Op::AtomicStore : Op::Store, builder.getVoidTy(), path);
 }
 
 /// Stores as many whole vectors as the units fill, and returns how many units that was.

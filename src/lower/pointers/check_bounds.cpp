@@ -35,7 +35,7 @@ void guard(Instruction &access, Value *pointer, Value *size, StringRef action) {
   IRBuilder<> builder(&access);
   pointer = builder.CreateAddrSpaceCast(pointer, builder.getPtrTy());
   size = builder.CreateZExt(size, builder.getInt64Ty());
-  Value *room = builder.CreateCall(declareLength(*access.getModule()), {pointer, builder.getInt32(1)});
+  Value *room = builder.CreateCall(declareRegionLength(*access.getModule()), {pointer, builder.getInt32(1)});
   Value *isOutside = builder.CreateICmpULT(builder.CreateZExt(room, size->getType()), size);
   Instruction *outside = SplitBlockAndInsertIfThen(isOutside, access.getIterator(), true);
 

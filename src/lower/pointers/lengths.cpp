@@ -1,10 +1,15 @@
 #include "lower/pointers/lengths.h"
 
+#include "ir/calls.h"
+#include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/folding_builder.h"
+#include "lower/pointers/merge_regions.h"
 #include "lower/pointers/points_to.h"
 #include "lower/resources.h"
+
+#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -12,9 +17,57 @@ namespace unpoint::lower {
 namespace {
 
 constexpr StringLiteral lengthSymbol = "unpoint_length";
+constexpr StringLiteral regionLengthSymbol = "unpoint.region_length";
 
 FunctionType *lengthType(LLVMContext &llvm) {
   return FunctionType::get(Type::getInt32Ty(llvm), {PointerType::getUnqual(llvm), Type::getInt32Ty(llvm)}, false);
+}
+
+FunctionCallee declare(Module &module, StringRef symbol) {
+  FunctionCallee callee = module.getOrInsertFunction(symbol, lengthType(module.getContext()));
+  if (auto *function = dyn_cast<Function>(callee.getCallee())) {
+    function->setDoesNotAccessMemory();
+    function->setDoesNotThrow();
+    function->setWillReturn();
+  }
+  return callee;
+}
+
+SmallVector<CallInst *> callsOfLength(Module &module, StringRef symbol) {
+  Function *function = module.getFunction(symbol);
+  return function && isLength(*function) ? ir::callsOf(*function) : SmallVector<CallInst *>();
+}
+
+/// The bytes from the call's pointer to the end of an object, or `otherwise` if it does not point into that.
+Value *roomIn(Value *object, Value *bytes, CallInst &call, Value *otherwise, IRBuilderBase &builder) {
+  Value *address = builder.CreatePtrToInt(call.getArgOperand(0), builder.getInt64Ty());
+  Value *offset = builder.CreateSub(address, builder.CreatePtrToInt(object, builder.getInt64Ty()));
+  Value *isInside = builder.CreateICmpULE(offset, builder.CreateZExt(bytes, builder.getInt64Ty()));
+  Value *room = builder.CreateSub(bytes, builder.CreateTrunc(offset, builder.getInt32Ty()));
+  return builder.CreateSelect(isInside, room, otherwise);
+}
+
+void answer(CallInst &call, Value *room, IRBuilderBase &builder) {
+  call.replaceAllUsesWith(builder.CreateUDiv(room, call.getArgOperand(1)));
+  call.eraseFromParent();
+}
+
+/// If a local is the pointer's only source, it dominates the call, which means its latest instance.
+void measureAtSource(CallInst &call) {
+  SmallVector<const Value *> sources;
+  getUnderlyingObjects(call.getArgOperand(0), sources, nullptr, 0);
+  auto *local = sources.size() == 1 ? dyn_cast<AllocaInst>(const_cast<Value *>(sources.front())) : nullptr;
+  if (!local) {
+    return ir::replaceWithUnsupported(
+        call, {"this pointer may be to a variable-length array or to a local of a recursive function, whose length is "
+               "known only where it is declared",
+               "take the length there, and pass it along"});
+  }
+  FoldingBuilder builder(&call);
+  const uint64_t elementBytes = call.getDataLayout().getTypeAllocSize(local->getAllocatedType());
+  Value *count = builder.CreateZExtOrTrunc(local->getArraySize(), builder.getInt32Ty());
+  Value *bytes = builder.CreateMul(count, builder.getInt32(elementBytes));
+  answer(call, roomIn(local, bytes, call, builder.getInt32(0), builder), builder);
 }
 
 /// The size of a region, which may be rounded down to a multiple of `unit`.
@@ -41,21 +94,15 @@ struct Query {
 void expand(const Query &query, Context &context) {
   CallInst &call = *query.call;
   FoldingBuilder builder(&call);
-  Value *elementSize = call.getArgOperand(1);
-  const auto *fixedSize = dyn_cast<ConstantInt>(elementSize);
+  const auto *fixedSize = dyn_cast<ConstantInt>(call.getArgOperand(1));
   const uint32_t unit = fixedSize ? MinAlign(fixedSize->getZExtValue() | 16, query.alignment.value()) : 1;
 
-  Value *address = builder.CreatePtrToInt(call.getArgOperand(0), builder.getInt64Ty());
   Value *room = builder.getInt32(0);
   for (const Region *region : query.regions) {
-    Value *bytes = bytesIn(*region, unit, builder, context);
-    Value *offset = builder.CreateSub(address, builder.CreatePtrToInt(region->object, builder.getInt64Ty()));
-    Value *isInside = builder.CreateICmpULE(offset, builder.CreateZExt(bytes, builder.getInt64Ty()));
-    room = builder.CreateSelect(isInside, builder.CreateSub(bytes, builder.CreateTrunc(offset, builder.getInt32Ty())),
-                                room);
+    room = roomIn(region->object, bytesIn(*region, unit, builder, context), call, room, builder);
+    if (query.regions.size() > 1) keepEndDistinct(*region->object);
   }
-  call.replaceAllUsesWith(builder.CreateUDiv(room, elementSize));
-  call.eraseFromParent();
+  answer(call, room, builder);
 }
 
 /// A query names the regions that it may reach, and only a global can be named from another function.
@@ -79,27 +126,40 @@ bool exposeLocals(ArrayRef<Query> queries, Module &module) {
 
 } // namespace
 
-FunctionCallee declareLength(Module &module) {
-  FunctionCallee callee = module.getOrInsertFunction(lengthSymbol, lengthType(module.getContext()));
-  if (auto *function = dyn_cast<Function>(callee.getCallee())) {
-    function->setDoesNotAccessMemory();
-    function->setDoesNotThrow();
-    function->setWillReturn();
-  }
-  return callee;
-}
+FunctionCallee declareLength(Module &module) { return declare(module, lengthSymbol); }
+FunctionCallee declareRegionLength(Module &module) { return declare(module, regionLengthSymbol); }
 
 bool isLength(const Function &function) {
-  return function.getName() == lengthSymbol && function.getFunctionType() == lengthType(function.getContext());
+  return (function.getName() == lengthSymbol || function.getName() == regionLengthSymbol) &&
+         function.getFunctionType() == lengthType(function.getContext());
+}
+
+bool measureStackedLocals(Module &module, Context & /*context*/) {
+  SmallVector<CallInst *> calls = callsOfLength(module, lengthSymbol);
+  if (calls.empty()) return false;
+  SmallPtrSet<const Function *, 8> recursive;
+  for (const ir::RecursiveCycle &cycle : ir::recursiveCycles(module)) recursive.insert_range(cycle);
+  const auto isStacked = [&](const AllocaInst *local) {
+    return local && (!local->isStaticAlloca() || recursive.contains(local->getFunction()));
+  };
+  if (none_of(ir::instructionsOf<AllocaInst>(module), isStacked)) return false;
+
+  const PointsTo pointsTo(module);
+  erase_if(calls, [&](const CallInst *call) {
+    return none_of(pointsTo.regionsOf(*call->getArgOperand(0)),
+                   [&](const Region *region) { return isStacked(dyn_cast<AllocaInst>(region->object)); });
+  });
+  for (CallInst *call : calls) measureAtSource(*call);
+  return !calls.empty();
 }
 
 bool expandLengths(Module &module, Context &context) {
-  const Function *length = module.getFunction(lengthSymbol);
-  if (!length || length->use_empty() || !isLength(*length)) return false;
+  SmallVector<CallInst *> calls = callsOfLength(module, lengthSymbol);
+  calls.append(callsOfLength(module, regionLengthSymbol));
+  if (calls.empty()) return false;
   const PointsTo pointsTo(module);
   std::vector<Query> queries;
-  for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
-    if (call->getCalledFunction() != length) continue;
+  for (CallInst *call : reverse(calls)) {
     const Value &pointer = *call->getArgOperand(0);
     queries.push_back({call, pointsTo.targetsOf(pointer, false), pointsTo.offsets.of(pointer).alignment()});
   }

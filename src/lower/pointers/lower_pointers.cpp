@@ -3,6 +3,7 @@
 #include "ir/operations.h"
 #include "lower/pointers/access_splitter.h"
 #include "lower/pointers/atomics.h"
+#include "lower/pointers/region_checks.h"
 
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -20,8 +21,10 @@ struct Pointer {
 
 class PointerSplitter final : public ValueSplitter {
 public:
-  PointerSplitter(Module &module, const PointsTo &pointsTo, std::vector<Variable> variables)
-      : ValueSplitter(module), pointsTo(pointsTo), offsets(pointsTo.offsets), variables(std::move(variables)) {}
+  PointerSplitter(Module &module, const PointsTo &pointsTo, const Context &context)
+      : ValueSplitter(module), pointsTo(pointsTo), offsets(pointsTo.offsets), owners(module, pointsTo, context),
+        checked(findCheckedAccesses(module, pointsTo, owners)), variables(declareVariables(module, pointsTo, context)) {
+  }
 
 private:
   bool splits(Type *type) const override { return type->isPointerTy(); }
@@ -35,6 +38,7 @@ private:
   Parts splitConstant(Constant &constant) override {
     Parts parts = unpack(builder.getInt(pointsTo.regions.bitsOf(constant)));
     if (!offsets.of(constant).stride) parts.back() = word(0);
+    if (const Region *region = pointsTo.regions.of(constant)) parts.front() = owners.highWordOf(*region, builder);
     return parts;
   }
 
@@ -51,7 +55,7 @@ private:
     if (ir::operationCalledBy(instruction) == Op::ArrayLength) return {bufferLength(cast<CallInst>(instruction))};
     Value *operand = instruction.getOperand(0);
     switch (instruction.getOpcode()) {
-    case Instruction::Alloca: return {word(pointsTo.regions.of(instruction)->number), word(0)};
+    case Instruction::Alloca: return {owners.highWordOf(*pointsTo.regions.of(instruction), builder), word(0)};
     case Instruction::GetElementPtr: return advance(cast<GEPOperator>(instruction));
     case Instruction::BitCast:
     case Instruction::AddrSpaceCast: return partsOf(operand);
@@ -160,7 +164,7 @@ private:
     const unsigned laneCount = vector ? vector->getNumElements() : 1;
     const Parts stored = isa<StoreInst>(instruction) ? lanesOf(instruction.getOperand(0)) : Parts();
 
-    Parts lanes = inEachRegion(pointer.region, access, [&](const Variable &variable) {
+    Parts lanes = inEachRegion(pointer.region, access, checked.contains(&instruction), [&](const Variable &variable) {
       AccessSplitter splitter(builder, variable, pointer.position, access);
       if (isa<LoadInst>(instruction)) return splitter.load(laneType, laneCount);
       if (!isa<StoreInst>(instruction)) return Parts{update(instruction, splitter, variable)};
@@ -168,7 +172,7 @@ private:
       return Parts();
     });
     if (isa<StoreInst>(instruction)) return {};
-    lanes.resize(laneCount, Constant::getNullValue(laneType)); // a pointer that reaches nothing reads zeros
+    lanes.resize(laneCount, Constant::getNullValue(laneType)); // after a trap
     if (!isa<AtomicCmpXchgInst>(instruction)) return fromLanes(lanes, access.type);
     Value *swapped = builder.CreateICmpEQ(lanes.front(), wholeOf(instruction.getOperand(1)));
     Value *result = builder.CreateInsertValue(PoisonValue::get(instruction.getType()), lanes.front(), 0);
@@ -188,12 +192,24 @@ private:
     return old;
   }
 
-  /// Builds the access once for each region that it may reach, and picks among them by the region number.
-  Parts inEachRegion(Value *number, const MemoryAccess &access, function_ref<Parts(const Variable &)> build) {
-    const auto targets = pointsTo.targetsOf(*access.pointer, access.writes);
-    if (targets.empty()) return {};
-    if (targets.size() == 1) return build(variables[targets.front()->number]);
+  void trapOnMiss(const MemoryAccess &access) {
+    ir::markTrap(builder, concat(access.writes ? "write" : "read", " through a pointer that is ",
+                                 owners.mayBeAnothers(*access.pointer) ? "to another invocation's local, or " : "",
+                                 access.writes ? "not to writable memory" : "not to memory"));
+  }
 
+  /// Builds the access once for each region that it may reach, and picks among them by the region number.
+  Parts inEachRegion(Value *number, const MemoryAccess &access, bool isChecked,
+                     function_ref<Parts(const Variable &)> build) {
+    const auto targets = pointsTo.targetsOf(*access.pointer, access.writes);
+    if (targets.empty()) {
+      trapOnMiss(access);
+      return {};
+    }
+    if (targets.size() == 1 && !isChecked) return build(variables[targets.front()->number]);
+
+    if (any_of(targets, [&](const Region *target) { return owners.isOwned(*target); }))
+      number = owners.selectorOf(number, builder);
     const DebugLoc location = builder.getCurrentDebugLocation();
     const BasicBlock::iterator resume = builder.GetInsertPoint();
     BasicBlock *join = builder.GetInsertBlock();
@@ -201,15 +217,23 @@ private:
     head->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(head);
     SwitchInst *choice = builder.CreateSwitch(number, join);
+    const auto startArm = [&] {
+      builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", join->getParent(), join));
+      builder.SetCurrentDebugLocation(location);
+      return builder.GetInsertBlock();
+    };
+    if (isChecked) {
+      choice->setDefaultDest(startArm());
+      trapOnMiss(access);
+      builder.CreateUnreachable();
+    }
     Parts results;
     for (const Region *target : targets) {
-      BasicBlock *arm = BasicBlock::Create(module.getContext(), "", join->getParent(), join);
-      if (target == targets.back())
+      BasicBlock *arm = startArm();
+      if (target == targets.back() && !isChecked)
         choice->setDefaultDest(arm);
       else
-        choice->addCase(word(target->number), arm);
-      builder.SetInsertPoint(arm);
-      builder.SetCurrentDebugLocation(location);
+        choice->addCase(word(owners.caseOf(*target)), arm);
       const Parts values = build(variables[target->number]);
       builder.CreateBr(join);
       for (const auto [index, value] : enumerate(values)) {
@@ -223,6 +247,8 @@ private:
 
   const PointsTo &pointsTo;
   const Offsets &offsets;
+  const LocalOwners owners;
+  const DenseSet<const Instruction *> checked;
   std::vector<Variable> variables;
 };
 
@@ -249,9 +275,9 @@ bool lowerPointers(Module &module, Context &context) {
   // An address in a constant of integer type would go unnoticed.
   convertUsersOfConstantsToInstructions(globals);
 
-  const PointsTo pointsTo(module, context.options.checkBounds);
+  const PointsTo pointsTo(module);
   publishRegionNumbers(pointsTo.regions, context.entry);
-  PointerSplitter(module, pointsTo, declareVariables(module, pointsTo, context)).run();
+  PointerSplitter(module, pointsTo, context).run();
   eraseGlobals(globals);
   return true;
 }

@@ -1,10 +1,9 @@
 #include "lower/pointers/merge_regions.h"
 
 #include "ir/reachable.h"
-#include "lower/pointers/points_to.h"
+#include "lower/pointers/local_owners.h"
 
 #include <llvm/ADT/IntEqClasses.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 
 using namespace llvm;
@@ -13,6 +12,13 @@ namespace unpoint::lower {
 namespace {
 
 using Group = SmallVector<const Region *, 4>;
+
+constexpr StringLiteral distinctEndKey = "unpoint.distinct_end";
+
+bool hasDistinctEnd(const Value &object) {
+  const auto *local = dyn_cast<AllocaInst>(&object);
+  return local ? local->hasMetadata(distinctEndKey) : cast<GlobalObject>(object).hasMetadata(distinctEndKey);
+}
 
 /// A choice between two small private variables is cheaper as a branch, which leaves both in registers.
 bool isWorthMerging(const Group &regions) {
@@ -28,13 +34,18 @@ std::map<unsigned, Group> groupsOf(const IntEqClasses &classes, const Regions &r
   return groups;
 }
 
-void joinThoseReachedTogether(Module &module, const PointsTo &pointsTo, IntEqClasses &classes) {
+void joinThoseReachedTogether(Module &module, const PointsTo &pointsTo, const LocalOwners &owners,
+                              IntEqClasses &classes) {
   for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     const std::optional<MemoryAccess> access = accessAt(*instruction);
     if (!access) continue;
     const Group targets = pointsTo.targetsOf(*access->pointer, access->writes);
-    for (const ir::Memory memory : {ir::Memory::Private, ir::Memory::Constant, ir::Memory::Workgroup}) {
-      const Group alike = filter_to_vector<4>(targets, [&](const Region *region) { return region->memory == memory; });
+    // Locals that another invocation may point to stay apart from statics, so that their addresses can name an owner.
+    std::map<std::pair<ir::Memory, bool>, Group> kinds;
+    for (const Region *region : targets)
+      if (is_contained({ir::Memory::Private, ir::Memory::Constant, ir::Memory::Workgroup}, region->memory))
+        kinds[{region->memory, owners.isOwned(*region)}].push_back(region);
+    for (const auto &[kind, alike] : kinds) {
       if (!isWorthMerging(alike)) continue;
       for (const Region *region : alike) classes.join(alike.front()->number, region->number);
     }
@@ -49,13 +60,15 @@ void merge(const Group &group, Module &module) {
   SmallVector<Constant *> contents;
   SmallVector<uint64_t> offsets;
   uint64_t end = 0;
+  uint64_t gap = 0;
   Align alignment;
   for (const Region *region : group) {
-    offsets.push_back(alignTo(end, region->alignment));
+    offsets.push_back(alignTo(end + gap, region->alignment));
     contents.push_back(undefinedBytes(offsets.back() - end));
     auto *global = dyn_cast<GlobalVariable>(region->object);
     contents.push_back(global && global->hasInitializer() ? global->getInitializer() : undefinedBytes(region->size));
     end = offsets.back() + region->size;
+    gap = hasDistinctEnd(*region->object) ? 1 : 0;
     alignment = std::max(alignment, region->alignment);
   }
   Constant *initializer = ConstantStruct::getAnon(contents, true);
@@ -77,12 +90,20 @@ void merge(const Group &group, Module &module) {
 
 } // namespace
 
+void keepEndDistinct(Value &object) {
+  MDNode *mark = MDNode::get(object.getContext(), {});
+  if (auto *local = dyn_cast<AllocaInst>(&object))
+    local->setMetadata(distinctEndKey, mark);
+  else
+    cast<GlobalObject>(object).setMetadata(distinctEndKey, mark);
+}
+
 bool mergeRegions(Module &module, Context &context) {
   // A stray pointer would land in a neighbour, and pass for one of its own.
   if (context.options.checkBounds) return false;
   const PointsTo pointsTo(module);
   IntEqClasses classes(pointsTo.regions.all().size() + 1);
-  joinThoseReachedTogether(module, pointsTo, classes);
+  joinThoseReachedTogether(module, pointsTo, LocalOwners(module, pointsTo, context), classes);
   bool changed = false;
   for (const auto &[leader, group] : groupsOf(classes, pointsTo.regions)) {
     if (group.size() < 2) continue;

@@ -2,15 +2,17 @@
 
 #include "lower/context.h"
 
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace unpoint::lower {
 
-/// Marks an atomic `and` or `or` as one half of a store to part of a word, not an atomic that the user asked for.
-void markAsNarrowStore(llvm::CallInst &update);
+/// Leaves a stand-in for a store to part of a word of shared memory: the word at `path` becomes `(word & kept) | set`.
+void addNarrowStore(llvm::IRBuilderBase &builder, llvm::ArrayRef<llvm::Value *> path, llvm::Value *kept,
+                    llvm::Value *set);
 
-/// Combines narrow stores to one word of shared memory, into a plain store if together they cover it.
-/// Needs lowered pointers with simplified indices. Only speed depends on it.
-PassFunction mergeNarrowStores;
+/// Combines the narrow stores to one word, into a plain store if together they cover it. Each that remains changes its
+/// word in one atomic step, so that no invocation ever sees a value that none wrote.
+/// Needs lowered pointers, and combines more if their indices are simplified. Guarantees that no stand-in is left.
+PassFunction lowerNarrowStores;
 
 } // namespace unpoint::lower

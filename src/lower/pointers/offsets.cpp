@@ -2,7 +2,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include <numeric>
 
@@ -15,33 +15,72 @@ namespace {
 /// overflow.
 int64_t cut(uint64_t bytes) { return SignExtend64<60>(bytes); }
 
-Offset join(const Offset &one, const Offset &other) {
-  const int64_t stride = std::gcd(std::gcd(one.stride, other.stride), one.bias - other.bias);
-  Offset either = one.movedTo(stride, one.bias);
-  either.inRegion &= other.inRegion;
-  either.isInRegionOrNull = one.isInRegionOrNull && other.isInRegionOrNull;
-  return either;
-}
-
-bool mayMoveFar(const GEPOperator &step, const DataLayout &layout) {
+/// Whether a step from a constant offset ends at one that fits 32 bits, whatever its indices are.
+bool staysInRange(const GEPOperator &step, const Offset &base, const DataLayout &layout) {
   constexpr unsigned bitsOfAnOffset = 32;
-  const Displacement displacement = displacementOf(step, layout);
-  return !isInt<bitsOfAnOffset>(displacement.constant) || any_of(displacement.terms, [&](const auto &term) {
-    return ComputeMaxSignificantBits(term.first, layout) + Log2_64_Ceil(std::abs(term.second)) > bitsOfAnOffset;
-  });
+  APInt constant(64, 0);
+  SmallMapVector<Value *, APInt, 4> scales;
+  if (base.stride || layout.getIndexTypeSizeInBits(step.getType()) != 64) return false;
+  step.collectOffset(layout, 64, scales, constant);
+  uint64_t farthest = (constant + base.bias).abs().getZExtValue();
+  for (const auto &[index, scale] : scales) {
+    const uint64_t largestIndex = uint64_t{1} << (std::min(ComputeMaxSignificantBits(index, layout), 64U) - 1);
+    farthest = SaturatingMultiplyAdd(largestIndex, scale.abs().getZExtValue(), farthest);
+  }
+  return isUInt<bitsOfAnOffset - 1>(farthest);
 }
 
-/// Then it must lie in its region, so the low bits of its offset are all of it.
-bool isOnlyAccessed(const Value &pointer, unsigned depth = 0) {
-  return depth < MaxAnalysisRecursionDepth &&
-         all_of(
-             pointer.uses(),
-             [&](const Use &use) {
-               const User *user = use.getUser();
-               return isa<LoadInst>(user) ||
-                      (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex()) ||
-                      (isa<GEPOperator>(user) && isOnlyAccessed(*user, depth + 1));
-             });
+bool derivesPointer(const Value &value) {
+  return isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst, BitCastInst, AddrSpaceCastInst>(value) &&
+         value.getType()->isPointerTy();
+}
+
+/// Whether all of a function's calls are known, so that pointers can be followed into it and out of it.
+bool isOnlyCalled(const Function *function) {
+  return function && !function->isDeclaration() && function->hasLocalLinkage() && !function->hasAddressTaken();
+}
+
+/// Whether this use of a pointer may depend on more than its region and the low word of its offset.
+bool observes(const Use &use, const SmallPtrSetImpl<const Function *> &followed) {
+  const User *user = use.getUser();
+  if (isa<StoreInst>(user)) return use.getOperandNo() != StoreInst::getPointerOperandIndex();
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(user)) return use.getOperandNo() != 0;
+  if (isa<PtrToIntInst>(user)) return user->getType()->getScalarSizeInBits() > 32;
+  if (isa<MemIntrinsic>(user)) return false;
+  if (const auto *call = dyn_cast<CallBase>(user)) return !followed.contains(call->getCalledFunction());
+  if (const auto *exit = dyn_cast<ReturnInst>(user)) return !followed.contains(exit->getFunction());
+  return !derivesPointer(*user);
+}
+
+DenseSet<const Value *> findObserved(const Module &module) {
+  SmallPtrSet<const Function *, 16> followed;
+  for (const Function &function : module)
+    if (isOnlyCalled(&function)) followed.insert(&function);
+  DenseSet<const Value *> observed; // a function stands for its result
+  SmallVector<const Value *> work;
+  const auto add = [&](const Value *value) {
+    if (value && value->getType()->isPointerTy() && observed.insert(value).second) work.push_back(value);
+  };
+  for (const Function &function : module)
+    for (const Instruction &instruction : instructions(function))
+      for (const Use &use : instruction.operands())
+        if (use->getType()->isPointerTy() && !isa<Function>(use) && observes(use, followed)) add(use);
+  while (!work.empty()) {
+    const Value *pointer = work.pop_back_val();
+    if (derivesPointer(*pointer)) {
+      for_each(cast<User>(pointer)->operand_values(), add);
+    } else if (const auto *call = dyn_cast<CallBase>(pointer)) {
+      add(call->getCalledFunction());
+    } else if (const auto *function = dyn_cast<Function>(pointer)) {
+      for (const BasicBlock &block : *function)
+        if (const auto *exit = dyn_cast<ReturnInst>(block.getTerminator())) add(exit->getReturnValue());
+    } else if (const auto *parameter = dyn_cast<llvm::Argument>(pointer);
+               parameter && followed.contains(parameter->getParent())) {
+      for (const User *user : parameter->getParent()->users())
+        if (const auto *caller = dyn_cast<CallBase>(user)) add(caller->getArgOperand(parameter->getArgNo()));
+    }
+  }
+  return observed;
 }
 
 template <class Key> bool widen(DenseMap<Key, Offset> &known, Key key, const Offset &offset) {
@@ -51,6 +90,21 @@ template <class Key> bool widen(DenseMap<Key, Offset> &known, Key key, const Off
 }
 
 } // namespace
+
+Offset join(const Offset &one, const Offset &other) {
+  const int64_t stride = std::gcd(std::gcd(one.stride, other.stride), one.bias - other.bias);
+  Offset either = one.movedTo(stride, one.bias);
+  either.inRegion &= other.inRegion;
+  either.isInRegionOrNull = one.isInRegionOrNull && other.isInRegionOrNull;
+  return either;
+}
+
+Offset offsetAfter(const GEPOperator &step, const Offset &base, const DataLayout &layout) {
+  const Displacement displacement = displacementOf(step, layout);
+  int64_t stride = base.stride;
+  for (const auto &[variable, scale] : displacement.terms) stride = std::gcd(stride, scale);
+  return base.movedTo(stride, cut(base.bias + displacement.constant));
+}
 
 Offset Offset::movedTo(int64_t newStride, int64_t newBias) const {
   return {newStride, newStride ? mod(newBias, newStride) : newBias, inRegion, inRegion};
@@ -76,10 +130,9 @@ Displacement displacementOf(const GEPOperator &step, const DataLayout &layout) {
   return displacement;
 }
 
-Offsets::Offsets(const Module &module, bool detectsOverflow)
-    : layout(module.getDataLayout()), detectsOverflow(detectsOverflow) {
+Offsets::Offsets(const Module &module) : layout(module.getDataLayout()), observed(findObserved(module)) {
   for (const Function &function : module) {
-    if (!function.hasLocalLinkage() || function.hasAddressTaken())
+    if (!isOnlyCalled(&function))
       for (const llvm::Argument &parameter : function.args()) admit(parameter, Offset());
     for (const Instruction &instruction : instructions(function)) visit(instruction);
   }
@@ -91,8 +144,8 @@ Offsets::Offsets(const Module &module, bool detectsOverflow)
 }
 
 bool Offsets::isWide(const GEPOperator &step, const Offset &base) const {
-  if (step.hasNoUnsignedSignedWrap()) return false;
-  return detectsOverflow || !base.inRegion || (mayMoveFar(step, layout) && !isOnlyAccessed(step));
+  if (step.isInBounds()) return false;
+  return !base.inRegion || ((isa<Constant>(step) || observed.contains(&step)) && !staysInRange(step, base, layout));
 }
 
 std::optional<Offset> Offsets::find(const Value &pointer) const {
@@ -107,11 +160,7 @@ std::optional<Offset> Offsets::find(const Value &pointer) const {
 }
 
 Offset Offsets::after(const GEPOperator &step, const Offset &base) const {
-  if (isWide(step, base)) return {};
-  const Displacement displacement = displacementOf(step, layout);
-  int64_t stride = base.stride;
-  for (const auto &[variable, scale] : displacement.terms) stride = std::gcd(stride, scale);
-  return base.movedTo(stride, cut(base.bias + displacement.constant));
+  return isWide(step, base) ? Offset() : offsetAfter(step, base, layout);
 }
 
 void Offsets::admit(const Value &pointer, std::optional<Offset> offset) {
@@ -140,7 +189,7 @@ void Offsets::visit(const Instruction &instruction) {
   if (!instruction.getType()->isPointerTy()) return;
   if (const auto *step = dyn_cast<GEPOperator>(&instruction)) {
     if (const auto base = find(*step->getPointerOperand())) admit(instruction, after(*step, *base));
-  } else if (isa<PHINode, SelectInst, FreezeInst, BitCastInst, AddrSpaceCastInst>(instruction)) {
+  } else if (derivesPointer(instruction)) {
     for (const Value *operand : instruction.operand_values())
       if (operand->getType()->isPointerTy()) admit(instruction, find(*operand));
   } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 
@@ -25,15 +26,19 @@ struct Offset {
   auto operator<=>(const Offset &) const = default;
 };
 
+/// What is known of a pointer that is one of the two.
+Offset join(const Offset &one, const Offset &other);
+/// Of the result of a step that stays in its region.
+Offset offsetAfter(const llvm::GEPOperator &step, const Offset &base, const llvm::DataLayout &layout);
+
 /// Finds the `Offset` of every pointer, through phis, selects and direct calls.
 class Offsets {
 public:
-  /// With `detectsOverflow`, arithmetic that is not `inbounds` is exact even on a pointer into a region.
-  explicit Offsets(const llvm::Module &module, bool detectsOverflow = false);
+  explicit Offsets(const llvm::Module &module);
 
   Offset of(const llvm::Value &pointer) const { return find(pointer).value_or(Offset()); }
   Offset ofResult(const llvm::Function &function) const { return results.lookup(&function); }
-  /// Whether this step may carry into the region number, and so needs 64-bit arithmetic.
+  /// Whether this step may carry into the region number where that matters, and so needs 64-bit arithmetic.
   bool isWide(const llvm::GEPOperator &step, const Offset &base) const;
 
 private:
@@ -44,7 +49,9 @@ private:
   void admit(const llvm::Value &pointer, std::optional<Offset> offset);
 
   const llvm::DataLayout &layout;
-  bool detectsOverflow;
+  /// The pointers that may be compared, stored or made an integer, themselves or after more steps. The others are only
+  /// accessed, and then lie in their region, so the low 32 bits of their offset are all of it.
+  llvm::DenseSet<const llvm::Value *> observed;
   llvm::DenseMap<const llvm::Value *, Offset> offsets;
   llvm::DenseMap<const llvm::Function *, Offset> results;
   std::vector<const llvm::Instruction *> work;

@@ -1,52 +1,103 @@
 #include "lower/pointers/points_to.h"
 
 #include "ir/reachable.h"
+#include "lower/pointers/address_flow.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
 namespace unpoint::lower {
 namespace {
 
-/// In a set, the number that no region has stands for a pointer that the host wrote.
-constexpr uint32_t fromHost = 0;
-/// Past this many ways to access one region, the rest count as touching all of it. That keeps the work linear.
-constexpr size_t maxCells = 48;
+using NodeId = AddressFlow::NodeId;
+using Mark = AddressFlow::Mark;
 
-/// Whether an integer is plainly a pointer's address, moved or masked too little to reach another region.
-bool isNearPointer(const Value &integer, const DataLayout &layout, unsigned depth = 0) {
+constexpr uint64_t slotBytes = 8;
+constexpr uint64_t maxSlots = 32;
+constexpr uint64_t unknownSize = INT32_MAX;
+
+/// The nodes of a value: one for each eight bytes, and the last for all that remain.
+struct Slots {
+  NodeId first;
+  unsigned count = 1;
+
+  NodeId at(uint64_t byte) const { return first + std::min<uint64_t>(byte / slotBytes, count - 1); }
+  auto all() const { return seq(first, first + count); }
+};
+
+Slots slotsOfMark(Mark mark) { return {AddressFlow::nodeOf(mark)}; }
+
+/// Whether an integer is plainly an address, moved or masked too little to reach another region. Collects the pointers.
+bool isNearPointer(const Value &integer, SmallVectorImpl<const Value *> &pointers, const DataLayout &layout,
+                   unsigned depth = 0) {
   const auto *source = dyn_cast<Operator>(&integer);
   if (!source || depth > MaxAnalysisRecursionDepth) return false;
-  const auto isNear = [&](unsigned operand) { return isNearPointer(*source->getOperand(operand), layout, depth + 1); };
+  const auto isNear = [&](unsigned operand) {
+    return isNearPointer(*source->getOperand(operand), pointers, layout, depth + 1);
+  };
   const auto isSmall = [&](unsigned operand) {
     return ComputeMaxSignificantBits(source->getOperand(operand), layout) <= 32;
   };
   switch (source->getOpcode()) {
-  case Instruction::PtrToInt: return true;
+  case Instruction::PtrToInt: pointers.push_back(source->getOperand(0)); return true;
   case Instruction::Select: return isNear(1) && isNear(2);
-  case Instruction::Sub: return isNear(0) && isSmall(1);
+  case Instruction::Sub: return isSmall(1) && isNear(0);
   case Instruction::Add:
   case Instruction::And:
   case Instruction::Or:
-  case Instruction::Xor: return (isNear(0) && isSmall(1)) || (isNear(1) && isSmall(0));
+  case Instruction::Xor: return (isSmall(1) && isNear(0)) || (isSmall(0) && isNear(1));
   default: return false;
   }
 }
 
-/// A pointer that is somehow rebuilt from such a result counts as one of unclear origin.
-bool losesAddresses(const Instruction &instruction) {
-  const bool isFloatArithmetic = isa<BinaryOperator>(instruction) && instruction.getType()->isFPOrFPVectorTy();
-  return isFloatArithmetic || isa<CmpInst, SIToFPInst, UIToFPInst, FPToSIInst, FPToUIInst>(instruction);
+bool readsOnlyLowWord(const Instruction &instruction) {
+  using namespace PatternMatch;
+  const APInt *mask = nullptr;
+  if (match(&instruction, m_And(m_PtrToInt(m_Value()), m_APInt(mask)))) return mask->isIntN(32);
+  return match(&instruction, m_Trunc(m_PtrToInt(m_Value()))) && instruction.getType()->getScalarSizeInBits() <= 32;
 }
 
-bool makesAnInteger(const Constant &constant) {
-  if (isa<GlobalValue, ConstantData>(constant)) return false;
-  return isa<PtrToIntOperator>(constant) ||
-         any_of(constant.operand_values(), [](const Value *part) { return makesAnInteger(*cast<Constant>(part)); });
+/// Whether its result is a number, and not bits that it moved.
+bool computes(const Value &value, const DataLayout &layout) {
+  if (value.getType()->isPtrOrPtrVectorTy()) return false;
+  if (const auto *call = dyn_cast<CallBase>(&value))
+    return call->getCalledFunction() && call->getCalledFunction()->isDeclaration();
+  if (isa<PtrToIntInst, PtrToAddrInst>(value))
+    return layout.getTypeSizeInBits(value.getType()) <
+           layout.getTypeSizeInBits(cast<User>(value).getOperand(0)->getType());
+  return !isa<llvm::Argument, LoadInst, AtomicRMWInst, AtomicCmpXchgInst, PHINode, SelectInst, FreezeInst, BitCastInst,
+              ExtractValueInst, InsertValueInst, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(value);
+}
+
+/// Whether it may be a step in putting a pointer together from pieces.
+bool isIntegerArithmetic(const Instruction &instruction) {
+  return instruction.getType()->isIntOrIntVectorTy() && !isa<CmpInst, FPToSIInst, FPToUIInst>(instruction);
+}
+
+/// Goes back from two pointers over the steps that move both equally far.
+void stripCommonSteps(const Value *&one, const Value *&other) {
+  while (isa<GEPOperator>(one) && isa<GEPOperator>(other)) {
+    const auto &step = *cast<GEPOperator>(one);
+    const auto &otherStep = *cast<GEPOperator>(other);
+    if (step.getSourceElementType() != otherStep.getSourceElementType() || !equal(step.indices(), otherStep.indices()))
+      return;
+    one = step.getPointerOperand();
+    other = otherStep.getPointerOperand();
+  }
+}
+
+/// Of the part that `extractvalue` or `insertvalue` names.
+uint64_t offsetAlong(Type *type, ArrayRef<unsigned> path, const DataLayout &layout) {
+  uint64_t offset = 0;
+  for (const unsigned index : path) {
+    offset += offsetOfPart(type, index, layout);
+    type = GetElementPtrInst::getTypeAtIndex(type, index);
+  }
+  return offset;
 }
 
 } // namespace
@@ -64,55 +115,287 @@ std::optional<MemoryAccess> accessAt(const Instruction &instruction) {
   return std::nullopt;
 }
 
-PointsTo::PointsTo(Module &module, bool detectsOverflow)
-    : regions(module), offsets(module, detectsOverflow), layout(module.getDataLayout()),
-      contents(regions.all().size() + 1) {
-  exposed = newNode();
-  loadedIntegers = newNode();
-  integers = newNode();
-  Set mark;
-  mark.set(integerMark());
-  include(integers, mark);
-  Set host;
-  host.set(fromHost);
-  for (const Region &region : regions.all()) {
-    const auto *variable = dyn_cast<GlobalVariable>(region.object);
-    if (region.memory == ir::Memory::Buffer || region.memory == ir::Memory::Parameters)
-      include(cellOf(region.number, {}, true), host);
-    else if (variable && variable->hasInitializer())
-      addInitializer(region.number, *variable->getInitializer(), 0);
+/// Says what each instruction and initializer moves and inspects.
+class PointsTo::Graph {
+public:
+  Graph(const Module &module, const Regions &regions, const Offsets &offsets)
+      : regions(regions), offsets(offsets), layout(module.getDataLayout()), flow(regions, layout) {
+    for (const Region &region : regions.all()) {
+      const auto *variable = dyn_cast<GlobalVariable>(region.object);
+      if (region.memory == ir::Memory::Buffer || region.memory == ir::Memory::Parameters)
+        flow.connect(AddressFlow::nodeOf(Mark::Host), flow.cellOf(region.number, {}, 1, true));
+      else if (region.memory == ir::Memory::Workgroup)
+        flow.connect(AddressFlow::nodeOf(Mark::Shared), flow.cellOf(region.number, {}, 1, true));
+      if (variable && variable->hasInitializer()) addInitializer(region.number, *variable->getInitializer(), 0);
+    }
+    for (const Function &function : module)
+      for (const Instruction &instruction : instructions(function)) addInstruction(instruction);
+    flow.solve([&](const CallBase &call, const Function &callee) {
+      if (call.arg_size() >= callee.arg_size()) bindCall(call, callee);
+    });
   }
-  for (const Function &function : module)
-    for (const Instruction &instruction : instructions(function)) addInstruction(instruction);
-  solve();
-}
 
-void PointsTo::solve() {
-  const auto isFromNowhere = [&](NodeId pointer) {
-    Set set = nodes[pointer].set;
-    set.reset(fromHost);
-    return set == nodes[integers].set;
-  };
-  while (!work.empty()) {
-    for (; !work.empty(); work.pop_front()) passOn(work.front());
-    // A pointer that was only ever written as integers may have been rebuilt from any address that became one.
-    for (const NodeId pointer : filter_to_vector(loadedPointers, isFromNowhere)) {
-      connect(exposed, pointer);
-      connect(loadedIntegers, pointer);
+  SmallVector<const Region *, 4> regionsOf(const Value &pointer) { return flow.regionsOf(slotsOf(pointer).first); }
+  bool holds(const Value &pointer, Mark mark) { return flow.holds(slotsOf(pointer).first, mark); }
+
+private:
+  uint64_t sizeOf(Type *type) const { return type->isSized() ? layout.getTypeStoreSize(type).getKnownMinValue() : 0; }
+
+  Slots newSlots(uint64_t size) {
+    const auto count = static_cast<unsigned>(std::clamp<uint64_t>(divideCeil(size, slotBytes), 1, maxSlots));
+    return {flow.newNodes(count), count};
+  }
+
+  Slots slotsOf(const Value &value) {
+    if (const auto known = values.find(&value); known != values.end()) return known->second;
+    const auto *constant = dyn_cast<Constant>(&value);
+    const bool isNumber = !constant && computes(value, layout);
+    const Slots slots = constant ? slotsOfConstant(*constant) : newSlots(isNumber ? 0 : sizeOf(value.getType()));
+    if (isNumber) flow.connect(AddressFlow::nodeOf(Mark::Number), slots.first);
+    values.try_emplace(&value, slots);
+    return slots;
+  }
+
+  Slots resultOf(const Function &function) {
+    if (!results.contains(&function)) results.try_emplace(&function, newSlots(sizeOf(function.getReturnType())));
+    return results.at(&function);
+  }
+
+  Slots slotsOfConstant(const Constant &constant) {
+    Type *type = constant.getType();
+    if (isa<UndefValue>(constant)) return newSlots(0);
+    // A zero byte may be a piece of an address. A zero word cannot be the piece that names a region.
+    if (constant.isNullValue() && sizeOf(type) >= 4) return slotsOfMark(Mark::Nowhere);
+    if (isa<ConstantData>(constant)) return slotsOfMark(Mark::Number);
+    const Slots slots = newSlots(sizeOf(type));
+    if (isa<ConstantAggregate>(constant)) {
+      for (const auto [index, part] : enumerate(constant.operand_values()))
+        move(slotsOf(*part), 0, slots, offsetOfPart(type, index, layout), sizeOf(part->getType()));
+    } else if (const Region *region = regions.of(*getUnderlyingObject(&constant, 0))) {
+      flow.addAddress(slots.first, *region, offsets.of(constant));
+    } else if (isa<PtrToIntOperator>(constant)) {
+      move(*constant.getOperand(0), slots);
+    } else if (const auto *integer = dyn_cast_or_null<ConstantInt>(
+                   Operator::getOpcode(&constant) == Instruction::IntToPtr ? constant.getOperand(0) : nullptr);
+               integer && integer->getValue().isSignedIntN(32)) {
+      return slotsOfMark(Mark::Nowhere);
+    } else {
+      ir::forEachGlobalIn(constant, [&](const GlobalValue &global) {
+        if (const Region *mentioned = regions.of(global)) flow.addAddress(AddressFlow::exposed, *mentioned, {});
+      });
+      move(slotsOfMark(Mark::Number), 0, slots, 0, sizeOf(type));
+    }
+    return slots;
+  }
+
+  void move(Slots from, uint64_t fromByte, Slots to, uint64_t toByte, uint64_t size) {
+    for (uint64_t done = 0; done < size;) {
+      flow.connect(from.at(fromByte + done), to.at(toByte + done));
+      done += slotBytes - std::max((fromByte + done) % slotBytes, (toByte + done) % slotBytes);
     }
   }
-}
 
-SmallVector<const Region *, 4> PointsTo::regionsOf(const Value &pointer) const {
-  Set set;
-  if (const auto *constant = dyn_cast<Constant>(&pointer))
-    set = mentionedBy(*constant);
-  else if (const auto node = valueNodes.find(&pointer); node != valueNodes.end())
-    set = nodes[node->second].set;
-  SmallVector<const Region *, 4> found;
-  for (const uint32_t number : withHostBuffers(std::move(set))) found.push_back(&regions[number]);
-  return found;
-}
+  void move(const Value &from, Slots to) { move(slotsOf(from), 0, to, 0, sizeOf(from.getType())); }
+
+  /// Any byte may end up anywhere.
+  void scatter(const Value &from, Slots to) {
+    for (const NodeId source : slotsOf(from).all())
+      for (const NodeId destination : to.all()) flow.connect(source, destination);
+  }
+
+  void inspect(const Value &value) {
+    if (value.getType()->isPtrOrPtrVectorTy() || !value.getType()->isSized() || isa<ConstantData>(value)) return;
+    if (isa<Instruction>(value) && computes(value, layout)) return;
+    const bool isWhole =
+        value.getType()->getScalarType()->isIntegerTy() && value.getType()->getScalarSizeInBits() >= 64;
+    for (const NodeId slot : slotsOf(value).all())
+      flow.connect(slot, isWhole ? AddressFlow::exposed : AddressFlow::exposedButHost);
+  }
+
+  void addComputation(const Instruction &instruction) {
+    if (readsOnlyLowWord(instruction)) return;
+    for (const Value *operand : instruction.operand_values()) {
+      inspect(*operand);
+      if (isIntegerArithmetic(instruction) && isa<Instruction, llvm::Argument>(operand) &&
+          operand->getType()->isIntOrIntVectorTy())
+        for (const NodeId slot : slotsOf(*operand).all()) flow.connectHost(slot, slotsOf(instruction).first);
+    }
+  }
+
+  std::optional<Offset> knownOffsetOf(const Value &pointer) const {
+    const Offset offset = offsets.of(pointer);
+    return offset.stride == 1 ? std::nullopt : std::optional(offset);
+  }
+
+  /// Whatever its length, a copy between arrays of records takes each field to the same field.
+  void addLongCopy(const Value &from, const Value &to) {
+    for (int64_t skipped = 0; skipped < AddressFlow::commonPeriod; skipped += slotBytes) {
+      const NodeId bytes = flow.newNodes(1);
+      flow.addTransfer(slotsOf(from).first, {bytes, false, skipped, slotBytes, knownOffsetOf(from), true});
+      flow.addTransfer(slotsOf(to).first, {bytes, true, skipped, slotBytes, knownOffsetOf(to), true});
+    }
+  }
+
+  /// Returns whether it is `to[i] = from[i]` on pieces smaller than a pointer, as in a loop that copies memory.
+  bool addCopyOfPiece(const StoreInst &store) {
+    const auto *load = dyn_cast<LoadInst>(store.getValueOperand());
+    const auto *step = dyn_cast<GEPOperator>(store.getPointerOperand());
+    if (!load || !step || !load->getType()->isIntegerTy() || step->hasAllConstantIndices() ||
+        sizeOf(step->getSourceElementType()) >= slotBytes)
+      return false;
+    const Value *from = load->getPointerOperand();
+    const Value *to = step;
+    stripCommonSteps(from, to);
+    if (to != step) addLongCopy(*from, *to);
+    return to != step;
+  }
+
+  void addTransfer(const Value &pointer, uint64_t size, Slots value, bool writes) {
+    const std::optional<Offset> known = knownOffsetOf(pointer);
+    size = std::min(size, unknownSize);
+    for (uint64_t slot = 0; slot < value.count && slot * slotBytes < size; ++slot) {
+      const uint64_t skipped = slot * slotBytes;
+      const uint64_t bytes = slot + 1 < value.count ? std::min(slotBytes, size - skipped) : size - skipped;
+      flow.addTransfer(slotsOf(pointer).first,
+                       {value.at(skipped), writes, static_cast<int64_t>(skipped), static_cast<int64_t>(bytes), known});
+    }
+  }
+
+  void addInitializer(uint32_t region, const Constant &constant, uint64_t offset) {
+    if (isa<ConstantAggregate>(constant)) {
+      for (const auto [index, part] : enumerate(constant.operand_values()))
+        addInitializer(region, *cast<Constant>(part), offset + offsetOfPart(constant.getType(), index, layout));
+    } else if (!isa<UndefValue>(constant)) {
+      const auto size = static_cast<int64_t>(std::clamp<uint64_t>(sizeOf(constant.getType()), 1, unknownSize));
+      flow.connect(slotsOf(constant).first, flow.cellOf(region, {0, static_cast<int64_t>(offset)}, size, true));
+    }
+  }
+
+  void addAccess(const Instruction &instruction, const MemoryAccess &access) {
+    if (const auto *store = dyn_cast<StoreInst>(&instruction); store && addCopyOfPiece(*store)) return;
+    const uint64_t size = sizeOf(access.type);
+    if (!isa<StoreInst>(instruction)) addTransfer(*access.pointer, size, slotsOf(instruction), false);
+    if (!access.writes) return;
+    const Value &operand = *instruction.getOperand(isa<StoreInst>(instruction) ? 0 : instruction.getNumOperands() - 1);
+    const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+    const bool isArithmetic = update && update->getOperation() != AtomicRMWInst::Xchg;
+    if (isArithmetic || (isa<AtomicCmpXchgInst>(instruction) && !access.type->isPointerTy())) {
+      inspect(instruction);
+      inspect(*instruction.getOperand(1));
+    }
+    addTransfer(*access.pointer, size, slotsOf(operand), true);
+    if (isArithmetic) addTransfer(*access.pointer, size, slotsOfMark(Mark::Number), true);
+  }
+
+  void addMemoryIntrinsic(const MemIntrinsic &call) {
+    const auto *length = dyn_cast<ConstantInt>(call.getLength());
+    const uint64_t size = length ? length->getLimitedValue() : unknownSize;
+    inspect(*call.getLength());
+    if (const auto *copy = dyn_cast<MemTransferInst>(&call)) {
+      if (size > maxSlots * slotBytes) return addLongCopy(*copy->getRawSource(), *copy->getRawDest());
+      const Slots bytes = newSlots(size);
+      addTransfer(*copy->getRawSource(), size, bytes, false);
+      return addTransfer(*copy->getRawDest(), size, bytes, true);
+    }
+    const Value &byte = *cast<MemSetInst>(call).getValue();
+    const bool clears = size >= 4 && PatternMatch::match(&byte, PatternMatch::m_Zero());
+    addTransfer(*call.getRawDest(), size, clears ? slotsOfMark(Mark::Nowhere) : slotsOf(byte), true);
+  }
+
+  void addCall(const CallBase &call) {
+    if (const auto *intrinsic = dyn_cast<MemIntrinsic>(&call)) return addMemoryIntrinsic(*intrinsic);
+    if (const auto *callee = dyn_cast<Function>(call.getCalledOperand())) bindCall(call, *callee);
+    if (!call.getCalledFunction()) flow.addCall(slotsOf(*call.getCalledOperand()).first, call);
+  }
+
+  void bindCall(const CallBase &call, const Function &callee) {
+    if (!callee.isDeclaration()) {
+      for (const auto [argument, parameter] : zip(call.args(), callee.args())) move(*argument, slotsOf(parameter));
+      return move(resultOf(callee), 0, slotsOf(call), 0, sizeOf(call.getType()));
+    }
+    for (const Value *argument : call.args()) inspect(*argument);
+    if (computes(call, layout)) return addComputation(call);
+    for (const NodeId slot : slotsOf(call).all()) {
+      flow.forgetOffset(slot);
+      if (!call.getType()->isPointerTy()) flow.connect(AddressFlow::nodeOf(Mark::Number), slot);
+    }
+    for (const Value *argument : call.args())
+      if (argument->getType()->isPointerTy()) scatter(*argument, slotsOf(call));
+  }
+
+  void addStep(const GEPOperator &step, Slots result) {
+    for (const Value *index : step.indices()) inspect(*index);
+    const Value &base = *step.getPointerOperand();
+    const Slots from = slotsOf(base);
+    // An offset from null, or from any other constant number, is the address itself.
+    const bool isNumber = !step.isInBounds() && isa<Constant>(base) && from.first == AddressFlow::nodeOf(Mark::Nowhere);
+    for (const auto [lane, slot] : enumerate(result.all())) {
+      if (isNumber) flow.connect(AddressFlow::nodeOf(Mark::Number), slot);
+      flow.addStep(from.at(lane * slotBytes), step, slot);
+    }
+    if (isNumber)
+      for (const Value *index : step.indices()) scatter(*index, result);
+  }
+
+  void addPointerFromInteger(const Value &integer, Slots result) {
+    SmallVector<const Value *> pointers;
+    if (!computes(integer, layout) || !isNearPointer(integer, pointers, layout)) return scatter(integer, result);
+    for (const Value *pointer : pointers) scatter(*pointer, result);
+    for (const NodeId slot : result.all()) flow.forgetOffset(slot);
+  }
+
+  void addMove(const Instruction &instruction, Slots result) {
+    const auto operand = [&](unsigned index) -> const Value & { return *instruction.getOperand(index); };
+    if (const auto *part = dyn_cast<ExtractValueInst>(&instruction))
+      return move(slotsOf(operand(0)), offsetAlong(operand(0).getType(), part->getIndices(), layout), result, 0,
+                  sizeOf(part->getType()));
+    if (const auto *whole = dyn_cast<InsertValueInst>(&instruction)) {
+      move(operand(0), result);
+      return move(slotsOf(operand(1)), 0, result, offsetAlong(whole->getType(), whole->getIndices(), layout),
+                  sizeOf(operand(1).getType()));
+    }
+    const bool keepsPlaces = isa<PHINode, SelectInst, FreezeInst, BitCastInst>(instruction);
+    for (const Use &use : instruction.operands()) {
+      const bool isIndex = isa<ExtractElementInst, InsertElementInst>(instruction) && &use + 1 == instruction.op_end();
+      if (isIndex || (isa<SelectInst>(instruction) && use.getOperandNo() == 0))
+        inspect(*use);
+      else if (keepsPlaces || (isa<InsertElementInst>(instruction) && use.getOperandNo() == 0))
+        move(*use, result);
+      else
+        scatter(*use, result);
+    }
+  }
+
+  void addInstruction(const Instruction &instruction) {
+    if (const std::optional<MemoryAccess> access = accessAt(instruction)) return addAccess(instruction, *access);
+    if (const auto *call = dyn_cast<CallBase>(&instruction)) return addCall(*call);
+    if (const auto *exit = dyn_cast<ReturnInst>(&instruction); exit && exit->getReturnValue())
+      return move(*exit->getReturnValue(), resultOf(*exit->getFunction()));
+    if (computes(instruction, layout)) return addComputation(instruction);
+    const Slots result = slotsOf(instruction);
+    if (const Region *region = regions.of(instruction)) {
+      inspect(*instruction.getOperand(0));
+      return flow.addAddress(result.first, *region, offsets.of(instruction));
+    }
+    if (const auto *step = dyn_cast<GEPOperator>(&instruction)) return addStep(*step, result);
+    if (isa<IntToPtrInst>(instruction)) return addPointerFromInteger(*instruction.getOperand(0), result);
+    addMove(instruction, result);
+  }
+
+  const Regions &regions;
+  const Offsets &offsets;
+  const DataLayout &layout;
+  AddressFlow flow;
+  DenseMap<const Value *, Slots> values;
+  DenseMap<const Function *, Slots> results;
+};
+
+PointsTo::PointsTo(Module &module)
+    : regions(module), offsets(module), graph(std::make_unique<Graph>(module, regions, offsets)) {}
+
+PointsTo::~PointsTo() = default;
+
+SmallVector<const Region *, 4> PointsTo::regionsOf(const Value &pointer) const { return graph->regionsOf(pointer); }
 
 SmallVector<const Region *, 4> PointsTo::targetsOf(const Value &pointer, bool writes) const {
   SmallVector<const Region *, 4> targets = regionsOf(pointer);
@@ -122,171 +405,16 @@ SmallVector<const Region *, 4> PointsTo::targetsOf(const Value &pointer, bool wr
   return targets;
 }
 
-PointsTo::Set PointsTo::mentionedBy(const Constant &constant) const {
-  Set set;
-  ir::forEachGlobalIn(constant, [&](const GlobalValue &global) {
-    if (const Region *region = regions.of(global)) set.set(region->number);
-  });
-  return set;
+bool PointsTo::mayBeForged(const Value &pointer) const {
+  return graph->holds(pointer, Mark::Number) || graph->holds(pointer, Mark::Host);
 }
 
-PointsTo::Set PointsTo::withHostBuffers(Set set) const {
-  if (set.test(fromHost))
-    for (const Region &buffer : regions.buffers()) set.set(buffer.number);
-  set.reset(fromHost);
-  set.reset(integerMark());
-  return set;
+bool PointsTo::mayComeFromOthers(const Value &pointer) const {
+  return mayBeForged(pointer) || graph->holds(pointer, Mark::Shared);
 }
 
-PointsTo::NodeId PointsTo::newNode() {
-  nodes.emplace_back();
-  return static_cast<NodeId>(nodes.size() - 1);
-}
-
-PointsTo::NodeId PointsTo::nodeOf(const Value &value) {
-  const auto [entry, isNew] = valueNodes.try_emplace(&value);
-  if (!isNew) return entry->second;
-  const NodeId node = entry->second = newNode();
-  if (const auto *constant = dyn_cast<Constant>(&value)) {
-    include(node, mentionedBy(*constant));
-    if (makesAnInteger(*constant)) connect(node, exposed);
-  }
-  return node;
-}
-
-PointsTo::NodeId PointsTo::resultOf(const Function &function) {
-  const auto [entry, isNew] = resultNodes.try_emplace(&function);
-  if (isNew) entry->second = newNode();
-  return entry->second;
-}
-
-PointsTo::NodeId PointsTo::cellOf(uint32_t region, Span span, bool writes) {
-  auto &cells = writes ? contents[region].written : contents[region].read;
-  if (cells.size() >= maxCells && !cells.contains(span)) span = {};
-  const auto [entry, isNew] = cells.try_emplace(span);
-  if (!isNew) return entry->second;
-  const NodeId cell = entry->second = newNode();
-  for (const auto &[other, otherCell] : writes ? contents[region].read : contents[region].written)
-    if (span.offset.overlaps(span.size, other.offset, other.size))
-      connect(writes ? cell : otherCell, writes ? otherCell : cell);
-  return cell;
-}
-
-void PointsTo::include(NodeId node, const Set &set) {
-  Node &target = nodes[node];
-  Set added;
-  added.intersectWithComplement(set, target.set);
-  if (added.empty()) return;
-  if (target.unsent.empty()) work.push_back(node);
-  target.set |= added;
-  target.unsent |= added;
-}
-
-void PointsTo::connect(NodeId from, NodeId to) {
-  if (from == to || !edges.insert({from, to}).second) return;
-  nodes[from].successors.push_back(to);
-  include(to, nodes[from].set);
-}
-
-void PointsTo::flow(const Value &from, NodeId to) {
-  if (isa<Instruction, llvm::Argument, Constant>(from) && !isa<ConstantData>(from)) connect(nodeOf(from), to);
-}
-
-void PointsTo::addTransfer(const Value &pointer, std::optional<uint64_t> size, NodeId value, bool writes) {
-  Span span;
-  if (const Offset offset = offsets.of(pointer); size && offset.stride != 1)
-    span = {{offset.stride, offset.bias}, static_cast<int64_t>(std::min<uint64_t>(*size, INT32_MAX))};
-  nodes[nodeOf(pointer)].transfers.push_back({value, span, writes});
-}
-
-void PointsTo::addInitializer(uint32_t region, const Constant &constant, uint64_t offset) {
-  if (isa<ConstantData>(constant)) return;
-  if (constant.getType()->isAggregateType()) {
-    for (const auto [index, part] : enumerate(constant.operand_values()))
-      addInitializer(region, *cast<Constant>(part), offset + offsetOfPart(constant.getType(), index, layout));
-    return;
-  }
-  const auto size = static_cast<int64_t>(layout.getTypeStoreSize(constant.getType()));
-  flow(constant, cellOf(region, {{0, static_cast<int64_t>(offset)}, size}, true));
-}
-
-void PointsTo::addAccess(const Instruction &access) {
-  const MemoryAccess what = *accessAt(access);
-  const uint64_t size = layout.getTypeStoreSize(what.type);
-  if (!isa<StoreInst>(access)) addTransfer(*what.pointer, size, nodeOf(access), false);
-  if (isa<LoadInst>(access) && what.type->isPointerTy()) loadedPointers.push_back(nodeOf(access));
-  if (isa<LoadInst>(access) && what.type->isIntOrIntVectorTy()) connect(nodeOf(access), loadedIntegers);
-  if (!what.writes) return;
-  const Value *stored = access.getOperand(isa<StoreInst>(access) ? 0 : access.getNumOperands() - 1);
-  if (isa<ConstantData>(stored)) return;
-  addTransfer(*what.pointer, size, nodeOf(*stored), true);
-  if (what.type->isIntOrIntVectorTy()) addTransfer(*what.pointer, size, integers, true);
-}
-
-void PointsTo::addCall(const CallBase &call) {
-  if (const auto *copy = dyn_cast<MemTransferInst>(&call)) {
-    std::optional<uint64_t> size;
-    if (const auto *length = dyn_cast<ConstantInt>(copy->getLength())) size = length->getZExtValue();
-    const NodeId bytes = newNode();
-    addTransfer(*copy->getRawSource(), size, bytes, false);
-    addTransfer(*copy->getRawDest(), size, bytes, true);
-  } else if (const auto *fill = dyn_cast<MemSetInst>(&call)) {
-    if (!isa<ConstantData>(fill->getValue())) addTransfer(*fill->getRawDest(), {}, nodeOf(*fill->getValue()), true);
-  } else if (const auto *callee = dyn_cast<Function>(call.getCalledOperand())) {
-    bindCall(call, *callee);
-  } else {
-    nodes[nodeOf(*call.getCalledOperand())].calls.push_back(&call);
-  }
-}
-
-void PointsTo::bindCall(const CallBase &call, const Function &callee) {
-  if (callee.isDeclaration()) {
-    for (const Value *argument : call.args()) flow(*argument, nodeOf(call));
-    return;
-  }
-  for (const auto [argument, parameter] : zip(call.args(), callee.args())) flow(*argument, nodeOf(parameter));
-  connect(resultOf(callee), nodeOf(call));
-}
-
-void PointsTo::addInstruction(const Instruction &instruction) {
-  if (accessAt(instruction)) return addAccess(instruction);
-  if (const auto *call = dyn_cast<CallBase>(&instruction)) return addCall(*call);
-  if (const auto *exit = dyn_cast<ReturnInst>(&instruction); exit && exit->getReturnValue())
-    return flow(*exit->getReturnValue(), resultOf(*exit->getFunction()));
-  if (instruction.getType()->isVoidTy() || losesAddresses(instruction)) return;
-
-  const NodeId node = nodeOf(instruction);
-  if (const Region *region = regions.of(instruction)) {
-    Set own;
-    own.set(region->number);
-    return include(node, own);
-  }
-  if (const auto *step = dyn_cast<GetElementPtrInst>(&instruction)) {
-    flow(*step->getPointerOperand(), node);
-    // An offset from null, or from any other number, is the address itself.
-    if (step->isInBounds() || !isa<Constant>(step->getPointerOperand()) || !nodes[node].set.empty()) return;
-  }
-  for (const Value *operand : instruction.operand_values()) flow(*operand, node);
-  if (isa<PtrToIntInst, PtrToAddrInst>(instruction)) connect(node, exposed);
-  if (isa<IntToPtrInst>(instruction) && !isNearPointer(*instruction.getOperand(0), layout)) connect(exposed, node);
-}
-
-void PointsTo::passOn(NodeId id) {
-  Node &node = nodes[id];
-  const Set added = std::exchange(node.unsent, Set());
-  for (const NodeId successor : node.successors) include(successor, added);
-  if (node.transfers.empty() && node.calls.empty()) return;
-  for (const uint32_t number : withHostBuffers(added)) {
-    for (const Transfer &transfer : node.transfers) {
-      if (!transfer.writes)
-        connect(cellOf(number, transfer.span, false), transfer.value);
-      else if (regions[number].isWritable())
-        connect(transfer.value, cellOf(number, transfer.span, true));
-    }
-    if (const auto *callee = dyn_cast<Function>(regions[number].object))
-      for (const CallBase *call : node.calls)
-        if (call->arg_size() >= callee->arg_size()) bindCall(*call, *callee);
-  }
+bool PointsTo::isAlwaysAddress(const Value &pointer) const {
+  return !mayBeForged(pointer) && !graph->holds(pointer, Mark::Nowhere);
 }
 
 } // namespace unpoint::lower

@@ -1,6 +1,7 @@
 #include "lower/pointers/storage_kinds.h"
 
 #include "lower/folding_builder.h"
+#include "lower/pointers/merge_regions.h"
 #include "lower/pointers/points_to.h"
 
 using namespace llvm;
@@ -24,12 +25,14 @@ void expand(CallInst &call, ArrayRef<const Region *> regions) {
       regions.empty() || any_of(regions, isLocal) ? StorageKind::Automatic : kindOf(*regions.front());
 
   Value *kind = number(otherwise);
+  const bool isMixed = any_of(regions, [&](const Region *region) { return kindOf(*region) != otherwise; });
   for (const Region *region : regions) {
+    if (isMixed) keepEndDistinct(*region->object);
     if (kindOf(*region) == otherwise) continue;
     Value *address = builder.CreatePtrToInt(call.getArgOperand(0), builder.getInt64Ty());
     Value *offset = builder.CreateSub(address, builder.CreatePtrToInt(region->object, builder.getInt64Ty()));
-    kind =
-        builder.CreateSelect(builder.CreateICmpULE(offset, builder.getInt64(INT32_MAX)), number(kindOf(*region)), kind);
+    Value *size = builder.getInt64(region->memory == ir::Memory::Buffer ? INT32_MAX : region->size);
+    kind = builder.CreateSelect(builder.CreateICmpULE(offset, size), number(kindOf(*region)), kind);
   }
   call.replaceAllUsesWith(kind);
   call.eraseFromParent();

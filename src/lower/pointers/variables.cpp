@@ -26,6 +26,7 @@ struct Usage {
   bool hasFloats = false;
   bool hasOthers = false;
   bool hasAtomics = false;
+  bool hasHalfWords = false;       ///< aligned ones, which must move in one piece
   int64_t period = 0;              ///< divides the stride of every access; 0 if all offsets are constant
   uint64_t granule = 16;           ///< divides the offset and size of every access
   uint64_t widest = 0;             ///< the size of the largest
@@ -52,6 +53,7 @@ void record(Usage &usage, const Region &region, Instruction &instruction, const 
   usage.hasFloats |= isFloat;
   usage.hasOthers |= !isFloat && !suitsAnyType;
   usage.hasAtomics |= access.isAtomic && ir::isShared(region.memory);
+  usage.hasHalfWords |= size == 2 && alignment >= 2 && !access.type->isVectorTy();
   usage.period = std::gcd(usage.period, offset.stride);
   usage.granule = MinAlign(usage.granule, MinAlign(alignment.value(), isPadded ? 16 : size));
   usage.widest = std::max(usage.widest, size);
@@ -121,6 +123,7 @@ private:
     if (usage.hasFloats && !usage.hasOthers) return types.getFloatTy();
     if (!ir::isShared(region.memory) || usage.widest >= 4 || usage.granule >= 4) return types.getInt32Ty();
     const bool isByte = usage.granule == 1;
+    if (isByte && usage.hasHalfWords) return types.getInt32Ty();
     const bool isAllowed =
         context.features.has(isByte ? Feature::Int8 : Feature::Int16) &&
         (region.memory == Memory::Workgroup || context.features.has(isByte ? Feature::Storage8 : Feature::Storage16));

@@ -1,4 +1,4 @@
-; RUN: %unpoint pass lower-pointers,simplify %s | FileCheck %s
+; RUN: %unpoint pass lower-pointers,simplify,lower-narrow-stores %s | FileCheck %s
 
 @a = external global [0 x i8], section ".buffer"
 @b = external global [0 x i8], section ".buffer"
@@ -23,10 +23,11 @@ define void @k(i1 %which, i32 %i) {
   %either = select i1 %which, ptr @a, ptr @b
   store i32 %value, ptr %either
 
-  ; A byte of shared memory is stored without reading its neighbours.
-  ; CHECK: @unpoint.atomic_and{{.*}}(ptr {{.*}}@b, i32 1, i32 -65281)
-  ; CHECK: @unpoint.atomic_or{{.*}}(ptr {{.*}}@b, i32 1, i32 1792)
+  ; A byte of shared memory is stored in one atomic step, and a zero needs no loop for that.
+  ; CHECK: call void @store_part_of_b(i32 1, i32 -65281, i32 1792)
+  ; CHECK: @unpoint.atomic_and{{.*}}(ptr {{.*}}@b, i32 2, i32 -256)
   store i8 7, ptr getelementptr (i8, ptr @b, i64 5)
+  store i8 0, ptr getelementptr (i8, ptr @b, i64 8)
 
   ; CHECK: @unpoint.load{{.*}}@table
   %slot = getelementptr inbounds ptr, ptr @table, i32 %i

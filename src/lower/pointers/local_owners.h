@@ -1,0 +1,36 @@
+#pragma once
+
+#include "lower/context.h"
+#include "lower/pointers/points_to.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace unpoint::lower {
+
+/// No invocation can reach another's locals, and one region number would silently mean its own. So the address of a
+/// local that another member of the workgroup may get hold of also names its *owner*, above the region's number. It
+/// then matches no region for anyone else, and the access traps.
+class LocalOwners {
+public:
+  LocalOwners(llvm::Module &module, const PointsTo &pointsTo, const Context &context);
+
+  bool isOwned(const Region &region) const { return owned.contains(&region); }
+  /// Whether the pointer may be to another invocation's local.
+  bool mayBeAnothers(const llvm::Value &pointer) const;
+
+  /// The high word of this invocation's pointers into the region.
+  llvm::Value *highWordOf(const Region &region, llvm::IRBuilderBase &builder) const;
+  /// What to switch on: it equals `caseOf(region)` just when `highWord` is that of the region.
+  llvm::Value *selectorOf(llvm::Value *highWord, llvm::IRBuilderBase &builder) const;
+  uint32_t caseOf(const Region &region) const { return isOwned(region) ? region.number | ownedFlag : region.number; }
+
+private:
+  llvm::Value *ownerBits(llvm::IRBuilderBase &builder) const;
+
+  const PointsTo &pointsTo;
+  const EntryPoint &entry;
+  uint32_t ownedFlag; ///< the bit above those of every region's number
+  llvm::SmallPtrSet<const Region *, 4> owned;
+};
+
+} // namespace unpoint::lower

@@ -1,0 +1,30 @@
+// An invocation may keep a pointer to its own local in shared memory, but traps if it uses another's.
+// DEFINE: %{run} = %unpoint run %s --threads 2 --workgroup-size 2 --arg out=zeros:24
+#include <unpoint/gpu.h>
+
+// RUN: %{run} --entry by_workgroup --arg other=0 | FileCheck %s --check-prefix=OWN
+// RUN: %exits 1 %{run} --entry by_workgroup --arg other=1 | FileCheck %s --check-prefix=WORKGROUP
+// RUN: %exits 1 %{run} --entry by_workgroup --arg other=1 -O0 | FileCheck %s --check-prefix=WORKGROUP
+// OWN: = 10, 11,
+void by_workgroup(int *out, int other) {
+  UNPOINT_WORKGROUP int *pointers[2];
+  int me = unpoint_local_id(0), local = 10 + me;
+  pointers[me] = &local;
+  unpoint_barrier();
+  // WORKGROUP: anothers_local.c:[[@LINE+1]]:{{.*}} trapped: read through a pointer that is to another invocation's local
+  out[me] = *pointers[me ^ other];
+  unpoint_barrier();
+}
+
+// RUN: %{run} --entry by_buffer --arg other=0 | FileCheck %s --check-prefix=OWN
+// RUN: %exits 1 %{run} --entry by_buffer --arg other=1 | FileCheck %s --check-prefix=BUFFER
+void by_buffer(int *out, int other) {
+  uintptr_t *addresses = (uintptr_t *)(out + 2);
+  int me = unpoint_local_id(0), local[1 + other];
+  addresses[me] = ~(uintptr_t)local;
+  unpoint_barrier();
+  // BUFFER: anothers_local.c:[[@LINE+1]]:{{.*}} trapped: write through a pointer that is to another invocation's local
+  *(int *)~addresses[me ^ other] = 10 + me;
+  unpoint_barrier();
+  out[me] = *local;
+}
