@@ -16,7 +16,6 @@ from pathlib import Path
 
 from harness import fuzz, tools
 from harness.derivatives import case, generator
-from harness.fuzz.program import Program
 from harness.process import Failure
 from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
@@ -33,8 +32,8 @@ class Subject:
 
 def fuzz_program(seed: int) -> Subject:
     return Subject(
-        Program(seed).style.statement_count,
-        lambda omitted: Program(seed, omitted).text,
+        fuzz.generate(seed).style.statement_count,
+        lambda omitted: fuzz.generate(seed, omitted).text,
         lambda omitted: Test("", partial(fuzz.prepare, seed, omitted=omitted)),
     )
 

@@ -29,20 +29,34 @@ def host_folder() -> tempfile.TemporaryDirectory[str]:
     return folder
 
 
-def rust_library(source: Path, folder: Path) -> Path:
-    """A `no_std` crate has no panic handler of its own, so a crate with `std` wraps it."""
-    rustc = [tools.find("rustc"), "--edition=2021", "-O", "-L", folder, "--out-dir", folder]
-    call("reference", *rustc, "--crate-type=rlib", "--crate-name=kernel", source)
-    call("reference", *rustc, "--crate-type=staticlib", "--crate-name=whole", "-", stdin=b"extern crate kernel;")
-    return folder / "libwhole.a"
+@functools.cache
+def rust_standard_library() -> Path:
+    """The shared one, which takes no time to link. It has the panic handler that a `no_std` crate lacks."""
+    folder = Path(call("reference", tools.find("rustc"), "--print=target-libdir").decode().strip())
+    return next(folder.glob("libstd-*.so"))
+
+
+def rust_libraries(source: Path, folder: Path) -> list[object]:
+    """Arithmetic wraps, as it does in a kernel."""
+    options = ["--edition=2021", "--crate-type=rlib", "--crate-name=kernel", "-Coverflow-checks=off", "-Cpanic=abort"]
+    # rustc has no sanitizer of undefined behaviour, but its assertions check pointers and the library's preconditions.
+    sanitizers = os.environ.get(SANITIZERS, "").split(",")
+    options.append(f"-Cdebug-assertions={'on' if 'undefined' in sanitizers else 'off'}")
+    unstable = [f"-Zsanitizer={name}" for name in sanitizers if name in ("address", "memory", "thread")]
+    if unstable:
+        options += [*unstable, "-Cunsafe-allow-abi-mismatch=sanitizer"]
+    env = {"RUSTC_BOOTSTRAP": "kernel"} if unstable else {}
+    call("reference", tools.find("rustc"), *options, "--out-dir", folder, source, env=env)
+    standard = rust_standard_library()
+    return [folder / "libkernel.rlib", standard, f"-Wl,-rpath,{standard.parent}"]
 
 
 def build_reference(source: Path, flags: Sequence[str], folder: Path) -> Path:
     """Without optimization, which would only cost time and give the two sides a part in common."""
-    unit = rust_library(source, folder) if source.suffix == ".rs" else source
+    units = rust_libraries(source, folder) if source.suffix == ".rs" else [source]
     language = ["-std=c++20", "-lstdc++"] if source.suffix == ".cpp" else []
     program = folder / "reference"
-    clang(unit, Path(host_folder().name) / "host.o", *flags, *language, "-lm", "-latomic", "-o", program)
+    clang(*units, Path(host_folder().name) / "host.o", *flags, *language, "-lm", "-latomic", "-o", program)
     return program
 
 

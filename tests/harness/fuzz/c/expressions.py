@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from .style import BUFFER_BYTES, SCALAR_SIZES, SPAN, Option, Style
+from ..style import BUFFER_BYTES, NUMBERS, POINTERS, SCALAR_SIZES, SPAN, Option, Style
 
-NUMBERS = ["v0", "v1", "v2", "v3"]
-POINTERS = ["p0", "p1"]
+DISGUISES = ["double", "floats", "text", "branches", "counting", "lookup"]
 RECORD_FIELDS = ["record.byte", "record.half", "record.low", "record.high", "record.wide", "record.inner.word"]
 
 
@@ -34,10 +33,7 @@ class Expressions:
         return self.style.one(NUMBERS)
 
     def below(self, limit: int) -> str:
-        """A number from 0 to limit - 1."""
-        if limit == 1 or self.style.chance(0.3):
-            return str(self.style.between(0, limit - 1))
-        return f"({self.variable()} >> {self.style.between(0, 20)}) % {limit}"
+        return self.style.below(limit)
 
     def condition(self, depth: int = 1) -> str:
         s, lower = self.style, depth - 1
@@ -165,8 +161,15 @@ class Expressions:
                 (2 * deep, "", lambda: f"({self.condition(0)} ? {inner()} : {inner()})"),
                 (deep, "integers", lambda: f"blend({inner()}, {inner()}, {self.variable()})"),
                 (0.5 * deep, "integers", lambda: f"{s.one(['by_halves', 'by_bytes'])}({inner()})"),
+                (0.5 * deep, "disguises", lambda: f"(P){self.disguised(f'(uptr){inner()}')}"),
             ]
         )
+
+    def disguised(self, address: str) -> str:
+        """The same integer, after a trip on which an analysis may lose sight of it."""
+        for _ in range(self.style.one([1, 1, 1, 2])):
+            address = f"through_{self.style.one(DISGUISES)}({address})"
+        return address
 
     def stored_pointer(self) -> str:
         """A place for a pointer in a buffer or in workgroup memory."""

@@ -3,42 +3,57 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
-from .expressions import POINTERS, Expressions, Scope
-from .style import SPAN, Option, Style
+from ..source import braced
+from ..style import POINTERS, SPAN, Option, Style
+from .expressions import Expressions, Scope
+from .types import Type
 
-STATEMENT_BUDGET = 14
-ANY_LABEL = "@label"
+# Both stand in the text until their region is complete.
+LABEL, ANY_LABEL = "@label", "@near"
 RESULT_TYPES = ["u32", "P", "struct View"]
 
 
 @dataclass(frozen=True)
 class Function:
     name: str
-    result: str
+    result: str | Type  # one of RESULT_TYPES, or a generated type
+    parcel: Type  # of its last parameter
 
 
-def indent(text: str) -> str:
-    return "\n".join(f"  {line}" for line in text.splitlines() if line)
+class Extension(Protocol):
+    """More variables for one function, and the statements that use them."""
+
+    def declarations(self) -> list[str]: ...
+
+    def options(self, depth: int) -> list[Option]: ...
+
+    def digests(self) -> list[str]:
+        """Numbers that show what has become of the variables. They may have side effects."""
 
 
 class Statements(Expressions):
-    def __init__(self, style: Style, scope: Scope, callees: Sequence[Function], result: str = "") -> None:
+    def __init__(self, style: Style, scope: Scope, callees: Sequence[Function], function: Function | None) -> None:
         super().__init__(style, scope)
-        self.callees, self.result = callees, result
+        self.callees = callees
+        self.function = function  # that `return` would leave
+        self.extensions: list[Extension] = []
+        self.values: dict[Type, str] = {}  # the variables of generated types
         self.counters: list[str] = []
         self.label_count = 0
         self.enclosing: list[str] = []  # "loop" and "switch"
 
-    def region(self, count: int) -> str:
+    def region(self, count: int, depth: int = 2) -> str:
         """Statements whose jumps stay among themselves. A jump may land anywhere, even inside a loop or a switch."""
-        text = f"{self.sequence(count, depth=2)}\n{self.label() if self.style.has('goto') else ''}"
-        labels = re.findall(r"(l\d+):;", text)
-        return re.sub(rf"{ANY_LABEL}(\d+)", lambda match: nearest(labels, int(match[1])), text)
+        text = f"{self.sequence(count, depth)}\n{self.label() if self.style.has('goto') else ''}"
+        labels = [int(number) for number in re.findall(rf"{LABEL}(\d+)", text)]
+        text = re.sub(rf"{ANY_LABEL}(\d+)", lambda match: f"l{nearest(labels, int(match[1]))}", text)
+        return text.replace(LABEL, "l")
 
     def label(self) -> str:
         self.label_count += 1
-        return f"l{self.label_count}:;"
+        return f"{LABEL}{self.label_count}:;"
 
     def sequence(self, count: int, depth: int) -> str:
         lines = []
@@ -52,15 +67,14 @@ class Statements(Expressions):
         self.enclosing.append(inside)
         body = self.sequence(self.style.between(1, 2), depth - 1)
         self.enclosing.pop()
-        return f"{{\n{indent(body)}\n}}"
+        return braced(body)
 
     def counter(self) -> str:
         self.counters.append(f"i{len(self.counters)}")
         return self.counters[-1]
 
     def statement(self, depth: int) -> str:
-        # A software driver's time grows faster than the shader, so many small programs find more than few large ones.
-        nested = 1.5 * depth * (self.style.statement_count < STATEMENT_BUDGET)
+        nested = 1.5 * depth * self.style.may_nest()
         return self.style.pick(
             [
                 (5, "", lambda: f"{self.variable()} {self.style.one(['+=', '^=', '-='])} {self.number()};"),
@@ -77,6 +91,7 @@ class Statements(Expressions):
                 (nested, "loops", lambda: self.loop(depth)),
                 (nested / 2, "switch", lambda: self.switch(depth)),
                 *self.jumps(),
+                *(option for extension in self.extensions for option in extension.options(depth)),
             ]
         )
 
@@ -92,14 +107,24 @@ class Statements(Expressions):
             (3.5, "goto", goto),
             (2 * any(self.enclosing), "", lambda: guarded("break")),
             (2 * ("loop" in self.enclosing), "", lambda: guarded("continue")),
-            (bool(self.result), "", lambda: guarded(f"return {self.returned()}")),
+            (bool(self.function), "", lambda: guarded(f"return {self.returned()}")),
         ]
 
     def returned(self) -> str:
-        if self.result == "u32":
+        assert self.function
+        result = self.function.result
+        if result == "u32":
             return f"v0 + v1 * 3 + (v2 ^ v3) + {self.number(1)}"
         pointer = self.pointer(durable=True)
-        return pointer if self.result == "P" else f"(struct View){{v0 + v1 + (v2 ^ v3), {pointer}}}"
+        if isinstance(result, Type):
+            made = result.make("v0 + v1 + (v2 ^ v3)", pointer)
+            return f"{self.condition(0)} ? parcel : {made}" if result == self.function.parcel else made
+        return pointer if result == "P" else f"(struct View){{v0 + v1 + (v2 ^ v3), {pointer}}}"
+
+    def value(self, kind: Type) -> str:
+        if kind in self.values and self.style.chance(0.7):
+            return self.values[kind]
+        return kind.make(self.variable(), self.pointer(0))
 
     def pointer_assignment(self) -> str:
         s = self.style
@@ -110,6 +135,7 @@ class Statements(Expressions):
                 (1, "", lambda: "{ P spare = p0; p0 = p1; p1 = spare; }"),
                 (2, "tables", lambda: f"table[{self.below(3)}] = {self.pointer()};"),
                 (0.5, "tables", lambda: f"__builtin_memmove(table, table + 1, sizeof(P) * ({self.below(3)}));"),
+                (3 * s.has("tables"), "disguises", self.disguised_copy),
                 (not self.scope.in_kernel, "tables", lambda: f"*slot = {self.pointer(durable=True)};"),
                 (1, "records", lambda: f"{s.one(['view.data', 'record.inner.data'])} = {self.pointer()};"),
                 (1, "records", lambda: s.one(["view = record.inner;", "record.inner = view;"])),
@@ -119,6 +145,13 @@ class Statements(Expressions):
                 (2 * self.scope.in_kernel, "stored_pointers", lambda: f"{self.stored_pointer()} = {self.pointer()};"),
             ]
         )
+
+    def disguised_copy(self) -> str:
+        """Reads a pointer from memory as an integer, or writes one there."""
+        s = self.style
+        cells = [f"((any_uptr *)table)[{self.below(3)}]" for _ in range(2)]
+        address = self.disguised(s.one([cells[0], f"(uptr){self.pointer(0)}"]))
+        return s.one([f"{cells[1]} = {address};", f"{s.one(POINTERS)} = (P){address};"])
 
     def walk(self) -> str:
         """Steps a pointer through a span, forwards or backwards."""
@@ -159,15 +192,17 @@ class Statements(Expressions):
         s = self.style
         callee = s.one(self.callees)
         alike = [function.name for function in self.callees if function.result == callee.result]
-        target = s.pick(
+        listed = f"__typeof__(&{callee.name}) targets[] = {{{', '.join(alike)}}};"
+
+        def overwritten() -> str:
+            return f"{listed} ((any_uptr *)targets)[0] = {self.disguised(f'(uptr){s.one(alike)}')};"
+
+        setup, target = s.pick(
             [
-                (2, "", lambda: callee.name),
-                (1, "function_pointers", lambda: f"({self.condition(0)} ? {callee.name} : {s.one(alike)})"),
-                (
-                    2,
-                    "function_pointers",
-                    lambda: f"((typeof(&{callee.name})[]){{{', '.join(alike)}}})[{self.below(len(alike))}]",
-                ),
+                (2, "", lambda: ("", callee.name)),
+                (1, "function_pointers", lambda: ("", f"({self.condition(0)} ? {callee.name} : {s.one(alike)})")),
+                (2, "function_pointers", lambda: (listed, f"targets[{self.below(len(alike))}]")),
+                (1, "disguises", lambda: (overwritten(), f"targets[{self.below(len(alike))}]")),
             ]
         )
         first = self.pointer()
@@ -175,9 +210,10 @@ class Statements(Expressions):
         slot = f"table + {self.below(3)}" if s.has("tables") else "0"
         depth = "2" if self.scope.in_kernel else "depth - 1"
         view = f"(struct View){{{self.variable()}, {self.pointer(0)}}}"
-        arguments = f"{first}, {second}, {self.readable(0)}, {view}, {slot}, {depth}"
-        result = {"u32": f"{self.variable()} +=", "P": f"{s.one(POINTERS)} =", "struct View": "view ="}[callee.result]
-        call = f"{result} {target}({arguments});"
+        arguments = f"{first}, {second}, {self.readable(0)}, {view}, {slot}, {depth}, {self.value(callee.parcel)}"
+        receivers: dict[str | Type, str] = {"u32": f"{self.variable()} +=", "P": f"{s.one(POINTERS)} ="}
+        receivers |= {"struct View": "view =", **{kind: f"{name} =" for kind, name in self.values.items()}}
+        call = f"{setup} {receivers[callee.result]} {target}({arguments});".lstrip()
         if callee.result == "struct View":
             call += f" {self.variable()} ^= view.word; {s.one(POINTERS)} = view.data;"
         return f"{{ {call} }}" if self.scope.in_kernel else f"if (depth && fuel) {{ fuel--; {call} }}"
@@ -227,7 +263,7 @@ class Statements(Expressions):
             return "\n".join(["unpoint_barrier();", *reads, s.one(["unpoint_barrier();", "synchronize();"])])
 
         def body() -> str:
-            return "{\n" + indent(f"{self.uniform(depth - 1)}\n{exchange()}") + "\n}"
+            return braced(self.uniform(depth - 1), exchange())
 
         def loop() -> str:
             i = self.counter()
@@ -244,5 +280,5 @@ class Statements(Expressions):
         return s.removable(text)
 
 
-def nearest(labels: Sequence[str], number: int) -> str:
-    return min(labels, key=lambda label: abs(int(label[1:]) - number))
+def nearest(labels: Sequence[int], number: int) -> int:
+    return min(labels, key=lambda label: abs(label - number))

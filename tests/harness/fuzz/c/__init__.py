@@ -1,0 +1,1 @@
+"""Programs in C. All of it is C++ too."""

@@ -1,0 +1,1 @@
+"""Programs in C++: those in C, with more types and statements."""
