@@ -46,6 +46,12 @@ struct __attribute__((packed, may_alias)) Overlay { u8 tag; u32 word; u32 few : 
 static void synchronize(void) { unpoint_barrier(); }
 static u32 fold(u64 x) { return (u32)x ^ (u32)(x >> 32) * 5; }
 
+static float _Complex complex_of(u32 x) {
+  float _Complex z;
+  __real__ z = x & 255, __imag__ z = x >> 20;
+  return z;
+}
+
 static P blend(P p, P q, u32 choice) {
   uptr mask = -(uptr)(choice & 1);
   return (P)(((uptr)p & mask) | ((uptr)q & ~mask));

@@ -90,7 +90,7 @@ BOOLEAN = Type("bool", "(bool)($x & 2)", "(u32)$v", promoted="int")
 POINTER = Type("P", "$p", "fold(*$v)", "{ *$v += $x; $v = $p; }")
 COMPLEX = Type(
     "float _Complex",
-    "__builtin_complex((float)($x & 255), (float)($x >> 20))",
+    "complex_of($x)",
     "((u32)__real__ $v + 3 * (u32)__imag__ $v)",
 )
 

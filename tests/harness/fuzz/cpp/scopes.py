@@ -33,8 +33,8 @@ class Scopes:
         body = code.region(s.between(1, 2), depth - 1)
         code.function, code.enclosing = outside
         copied = s.random.sample([*NUMBERS, *POINTERS, *code.values.values()], s.between(0, 2))
-        attribute = "NOINLINE " if s.stays_a_call() else ""
-        head = f"[{', '.join(['&', *copied])}]({s.one(['u32', 'auto'])} turn) {attribute}mutable"
+        attribute = "[[gnu::noinline]] " if s.stays_a_call() else ""
+        head = f"[{', '.join(['&', *copied])}] {attribute}({s.one(['u32', 'auto'])} turn) mutable"
         function = f"{head} {braced(f'{code.variable()} += turn;', body)}"
         return f"{self.repeater()}({code.below(2)} + 1, {function});"
 

@@ -140,7 +140,7 @@ class Statements(Expressions):
         s = self.style
         callee = s.one(self.callees)
         alike = [function.name for function in self.callees if function.result == callee.result]
-        listed = ", ".join(f"{name} as unsafe fn(_, _, _, _, _, &mut _) -> _" for name in [callee.name, s.one(alike)])
+        listed = ", ".join(f"{name} as unsafe fn(P, P, u32, u32, _, &mut [Unit]) -> _" for name in [callee.name, s.one(alike)])
         target = s.pick([(1, "", lambda: callee.name), (2, "function_pointers", lambda: f"[{listed}][{self.index(2)}]")])
         depth = "2" if self.scope.in_kernel else "depth - 1"
         lent = f"&mut {s.one(self.scope.arrays)}[..]"
