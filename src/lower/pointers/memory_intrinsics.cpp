@@ -21,10 +21,9 @@ class Expander {
 public:
   Expander(MemIntrinsic &call, const Offsets &offsets, unsigned elementSize)
       : call(call), copy(dyn_cast<MemTransferInst>(&call)), elementSize(elementSize), builder(*call.getModule()),
-        toAlignment(std::max(call.getDestAlign().valueOrOne(), offsets.of(*call.getRawDest()).alignment())) {
-    if (copy)
-      fromAlignment = std::max(copy->getSourceAlign().valueOrOne(), offsets.of(*copy->getRawSource()).alignment());
-  }
+        toAlignment(call.getDestAlign().valueOrOne()),
+        fromAlignment(copy ? copy->getSourceAlign().valueOrOne() : Align(1)),
+        seemsToStartAtWord(offsets.of(*call.getRawDest()).alignment() >= 4) {}
 
   void run() {
     builder.SetInsertPoint(&call);
@@ -105,17 +104,19 @@ private:
       return {{builder.getInt32(0), builder.CreateUDiv(length, builder.getInt32(elementSize)), elementSize,
                commonAlignment(toAlignment, elementSize), commonAlignment(fromAlignment, elementSize)}};
     Value *head = builder.getInt32(0);
+    Align to = std::min(toAlignment, Align(4));
     Align from = std::min(fromAlignment, Align(4));
-    if (toAlignment < 4) {
+    if (to < 4 && !seemsToStartAtWord) {
       Value *address = builder.CreatePtrToInt(call.getRawDest(), builder.getInt32Ty());
       head = builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateAnd(builder.CreateNeg(address), 3), length);
+      to = Align(4);
       from = Align(1);
     }
     Value *rest = builder.CreateSub(length, head);
     Value *words = builder.CreateLShr(rest, 2);
     Value *tail = builder.CreateAnd(rest, 3);
     return {{builder.getInt32(0), head, 1, Align(1), Align(1)},
-            {head, words, 4, Align(4), from},
+            {head, words, 4, to, from},
             {builder.CreateSub(length, tail), tail, 1, Align(1), Align(1)}};
   }
 
@@ -140,6 +141,9 @@ private:
   FoldingBuilder builder;
   Align toAlignment;
   Align fromAlignment;
+  /// Only a hint, which no access may claim: a region may yet become a part of another, at any offset that its own
+  /// alignment allows.
+  bool seemsToStartAtWord;
 };
 
 } // namespace
