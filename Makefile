@@ -82,8 +82,12 @@ lint: test-programs
 bench: test-programs
 	bench/bench.py $(WITH)
 
-csmith fuzz gradients subgroups: test-programs
+csmith gradients subgroups: test-programs
 	tests/compare.py $@ $(SEEDS) $(WITH)
+
+# In WGSL locals start as zero, so stale memory cannot hide a lost value.
+fuzz: test-programs
+	tests/compare.py fuzz $(SEEDS) --target spirv --target wgsl $(WITH)
 
 damaged: test-programs
 	tests/compare.py damaged 1 10000 --driver swiftshader $(WITH)

@@ -10,7 +10,7 @@
   compare.py darktable [REGEX...]     darktable's kernels, compiled and validated
   compare.py derivatives [REGEX...]   differentiated kernels against finite differences in double precision
   compare.py drawing [REGEX...]       vertex and fragment stages against computed pictures, and a scene against GLSL
-  compare.py fuzz FIRST [LAST]        generated pointer-heavy programs against the CPU
+  compare.py fuzz FIRST [LAST]        generated programs in C, C++ and Rust against the CPU
   compare.py gcc [REGEX...]           GCC's C programs that check their own results
   compare.py gradients FIRST [LAST]   generated smooth programs, differentiated both ways, likewise
   compare.py guest-crates             the tests of the Rust crates that kernels use, on the CPU

@@ -51,7 +51,8 @@ class CProgram:
     def signatures(self) -> list[Function]:
         s = self.style
         count = s.one([1, 1, 2]) if s.has("calls") or s.has("recursion") else 0
-        results = s.random.sample([*RESULT_TYPES, *self.value_types, *self.value_types], 2)
+        possible: list[str | Type] = [*RESULT_TYPES, *self.value_types, *self.value_types]
+        results = s.random.sample(possible, 2)
         parcel = s.one(self.value_types) if self.value_types else self.types.scalar()
         return [Function(f"f{n}", s.one(results), parcel) for n in range(count)]
 
@@ -83,7 +84,9 @@ class CProgram:
         if s.has("stored_pointers"):
             lines.append("WORKGROUP P shelf[WORKGROUP_SIZE];\nWORKGROUP C offered[WORKGROUP_SIZE];")
         if s.has("statics"):
-            lines.append(f"static thread_local ALIGNED UNIT own[{24 // s.grain}] = {{{self.constants(2, 8 * s.grain)}}};")
+            lines.append(
+                f"static thread_local ALIGNED UNIT own[{24 // s.grain}] = {{{self.constants(2, 8 * s.grain)}}};"
+            )
             self.global_arenas.append(Arena("own", 24, durable=True))
         if s.has("constants"):
             lines += [

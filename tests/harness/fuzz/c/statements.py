@@ -212,7 +212,8 @@ class Statements(Expressions):
         view = f"(struct View){{{self.variable()}, {self.pointer(0)}}}"
         arguments = f"{first}, {second}, {self.readable(0)}, {view}, {slot}, {depth}, {self.value(callee.parcel)}"
         receivers: dict[str | Type, str] = {"u32": f"{self.variable()} +=", "P": f"{s.one(POINTERS)} ="}
-        receivers |= {"struct View": "view =", **{kind: f"{name} =" for kind, name in self.values.items()}}
+        receivers["struct View"] = "view ="
+        receivers.update((kind, f"{name} =") for kind, name in self.values.items())
         call = f"{setup} {receivers[callee.result]} {target}({arguments});".lstrip()
         if callee.result == "struct View":
             call += f" {self.variable()} ^= view.word; {s.one(POINTERS)} = view.data;"

@@ -1,7 +1,7 @@
 """Random types, each with its `make`, `digest` and `change`. Aggregates enter and leave the first two by value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import Template
 
 from ..source import Definitions, braced
@@ -125,7 +125,7 @@ class Types:
         s = self.style
         bits = s.one([s.between(2, 32), s.between(33, 128), s.between(129, 260)])
         if bits > 32:
-            return wide(f"unsigned _BitInt({bits})", bits)
+            return replace(wide(f"unsigned _BitInt({bits})", bits), any_bits=False)
         name = f"{s.one(['signed', 'unsigned'])} _BitInt({bits})"
         return Type(name, f"({name})$x", "(u32)$v")
 
@@ -134,8 +134,12 @@ class Types:
         name = self.definitions.new_name("Vector")
         text = f"typedef {lane} {name} __attribute__((vector_size(sizeof({lane}) * {lanes})));"
         member = Member("lanes", INTEGERS[lane], lanes)
-        make, digest, change = (code.replace(".lanes", "") for code in [member.fill(), member.digest(), "(*t)[x & 1] += x;"])
-        return self.define(name, text, f"{name} t = {{0}}; {make} return t;", f"return {digest};", change, [member.kind])
+        make, digest, change = (
+            code.replace(".lanes", "") for code in [member.fill(), member.digest(), "(*t)[x & 1] += x;"]
+        )
+        return self.define(
+            name, text, f"{name} t = {{0}}; {make} return t;", f"return {digest};", change, [member.kind]
+        )
 
     def any(self, depth: int) -> Type:
         return self.aggregate(depth) if depth > 0 and self.style.chance(0.5) else self.scalar()
@@ -211,7 +215,9 @@ class Types:
         members = s.random.sample([f"{inner.name} inner;", f"{unit} cover[{count}];"], 2)
         text = f"typedef union {{ {' '.join(members)} }} {name};"
         make = f"{name} t; FILL(t.cover, {count}, x); return t;"
-        digest = f"u32 sum = {inner.digest('t.inner') if inner.any_bits else 0}; DIGEST(sum, t.cover, {count}); return sum;"
+        digest = (
+            f"u32 sum = {inner.digest('t.inner') if inner.any_bits else 0}; DIGEST(sum, t.cover, {count}); return sum;"
+        )
         return self.define(name, text, make, digest, f"t->cover[x % {count}] += x;", [INTEGERS[unit]])
 
     def tagged_union(self, depth: int) -> Type:

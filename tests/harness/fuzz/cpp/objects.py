@@ -17,16 +17,21 @@ def define_classes(types: Types) -> list[str]:
         ballast = [f"Ballast<{n}>"] if s.chance(0.4) else []
         bases = [*ballast, *(virtual + base for base in parents or ["Machine"])]
         built = [f"{base}(x + {at}, p)" for at, base in enumerate(ancestors[name] if virtual else parents, 1)]
+        built += [f"held({kind.make('x', 'p')})", "home(p)"]
         attribute = "NOINLINE " if s.stays_a_call() else ""
         inherited = [*(f"{base}::step(x, p)" for base in parents[:1]), *(f"{base}::weigh()" for base in ballast)]
         # While a base is built or destroyed, virtual calls find its own functions.
         mark = "*home += static_cast<Machine *>(this)->peek(3, home);"
         members = [
             f"{kind.name} held; P home;",
-            f"{name}(u32 x, P p) : {', '.join([*built, 'held(' + kind.make('x', 'p') + ')', 'home(p)'])} {{ {s.removable(mark)} }}",
+            f"{name}(u32 x, P p) : {', '.join(built)} {{ {s.removable(mark)} }}",
             f"~{name}() {{ {s.removable(mark)} }}",
             f"{attribute}u32 step(u32 x, P p) override "
-            + braced(kind.change("held", "x", "p"), *(f"x += {call};" for call in inherited), f"return x + {kind.digest('held')};"),
+            + braced(
+                kind.change("held", "x", "p"),
+                *(f"x += {call};" for call in inherited),
+                f"return x + {kind.digest('held')};",
+            ),
         ]
         if len(parents) > 1 or s.chance(0.5):
             members.append(f"u32 peek(u32 x, P) override {{ return x * {2 * n + 3}; }}")
@@ -68,7 +73,8 @@ class Objects:
             return call(f"(machine->*({code.condition(0)} ? &Machine::{first} : &Machine::{second}))")
 
         def replacement() -> str:
-            return f"{{ lodger->~Machine(); machine = lodger = new (room) {one(self.classes)}({code.variable()}, {code.pointer(0)}); }}"
+            newcomer = f"{one(self.classes)}({code.variable()}, {code.pointer(0)})"
+            return f"{{ lodger->~Machine(); machine = lodger = new (room) {newcomer}; }}"
 
         return [
             (3, "classes", lambda: call(f"machine->{one(['step', 'step', 'peek'])}")),

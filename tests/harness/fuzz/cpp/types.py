@@ -19,7 +19,9 @@ class CppTypes(Types):
     def anchored(self, depth: int) -> Type:
         held, name = self.any(depth - 1), self.definitions.new_name("Anchored")
         make, digest = f"return {name}({held.make('x', 'p')});", f"return {held.digest('(*t.self)')};"
-        kind = self.define(name, f"using {name} = Anchored<{held.name}>;", make, digest, held.change("t->held", "x", "p"), [])
+        kind = self.define(
+            name, f"using {name} = Anchored<{held.name}>;", make, digest, held.change("t->held", "x", "p"), []
+        )
         return replace(kind, trivial=False)
 
     def derived(self, depth: int) -> Type:
@@ -54,7 +56,9 @@ class CppTypes(Types):
         changes = [kind.change(f"(*std::get_if<{n}>(t))", "x", "p") for n, kind in enumerate(kinds)]
         make, digest = by_cases(f"(x >> 3) % {len(kinds)}", made), by_cases("t.index()", digests)
         if self.style.chance(0.3):
-            digest = f"if (t.index()) return std::visit([](auto &held) {{ return (u32)sizeof held; }}, t);\n{digests[0]}"
+            digest = (
+                f"if (t.index()) return std::visit([](auto &held) {{ return (u32)sizeof held; }}, t);\n{digests[0]}"
+            )
         return replace(self.define(name, text, make, digest, by_cases("t->index()", changes), []), trivial=False)
 
     def optional(self, depth: int) -> Type:
@@ -62,5 +66,6 @@ class CppTypes(Types):
         text = f"#include <optional>\nusing {name} = std::optional<{held.name}>;"
         make = f"if (x & 24) return {held.make('x', 'p')};\nreturn std::nullopt;"
         digest = f"return t ? {held.digest('(*t)')} : 9;"
-        change = f"if (!*t) t->emplace({held.make('x', 'p')}); else if (x & 24) {held.change('(**t)', 'x', 'p')} else t->reset();"
+        update = f"if (x & 24) {held.change('(**t)', 'x', 'p')} else t->reset();"
+        change = f"if (!*t) t->emplace({held.make('x', 'p')}); else {update}"
         return replace(self.define(name, text, make, digest, change, []), trivial=False)

@@ -107,7 +107,11 @@ class Expressions:
                 (2 * local, "tables", lambda: f"table[{self.index(3)}]"),
                 (local * deep, "null", lambda: f"maybe.map_or({inner()}, NonNull::as_ptr)"),
                 (2 * deep, "", lambda: self.either(inner(), inner())),
-                (deep, "disguises", lambda: f"(through_{s.one(['double', 'text', 'branches'])}({inner()} as usize) as P)"),
+                (
+                    deep,
+                    "disguises",
+                    lambda: f"(through_{s.one(['double', 'text', 'branches'])}({inner()} as usize) as P)",
+                ),
             ]
         )
 
@@ -155,5 +159,9 @@ class Expressions:
                     (0.5, "", lambda: ".scan(1, |total, item| { *total += item; Some(*total) })"),
                 ]
             )
-        ends = ["fold(1, |total, item| total * 31 + item)", "max().unwrap_or(3)", "find(|item| item & 1 == 0).unwrap_or(5)"]
+        ends = [
+            "fold(1, |total, item| total * 31 + item)",
+            "max().unwrap_or(3)",
+            "find(|item| item & 1 == 0).unwrap_or(5)",
+        ]
         return f"{chain}.{s.one(ends)}"

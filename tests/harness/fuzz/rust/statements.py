@@ -54,7 +54,11 @@ class Statements(Expressions):
                 (4, "", self.store),
                 (1, "", lambda: f"{s.one(self.scope.arrays)}[{self.index(ARRAY_LENGTH)}] = {self.number()} as Unit;"),
                 (4, "", self.pointer_assignment),
-                (1, "memory_functions", lambda: f"{self.pointer()}.copy_from({self.pointer()}, {self.index(SPAN // s.grain + 1)});"),
+                (
+                    1,
+                    "memory_functions",
+                    lambda: f"{self.pointer()}.copy_from({self.pointer()}, {self.index(SPAN // s.grain + 1)});",
+                ),
                 (3 * bool(self.callees), "", self.call),
                 (nested, "", lambda: f"if {self.condition()} {self.block(depth)} else {self.block(depth)}"),
                 (nested, "loops", lambda: self.loop(depth)),
@@ -96,7 +100,9 @@ class Statements(Expressions):
         )
 
     def slice_update(self) -> str:
-        return f"{{ let x = {self.number(1)}; let units = {self.slice(mutable=True)}; {self.style.one(SLICE_UPDATES)} }}"
+        return (
+            f"{{ let x = {self.number(1)}; let units = {self.slice(mutable=True)}; {self.style.one(SLICE_UPDATES)} }}"
+        )
 
     def value_update(self) -> str:
         kind, name = self.style.one(list(self.scope.values.items()))
@@ -140,11 +146,16 @@ class Statements(Expressions):
         s = self.style
         callee = s.one(self.callees)
         alike = [function.name for function in self.callees if function.result == callee.result]
-        listed = ", ".join(f"{name} as unsafe fn(P, P, u32, u32, _, &mut [Unit]) -> _" for name in [callee.name, s.one(alike)])
-        target = s.pick([(1, "", lambda: callee.name), (2, "function_pointers", lambda: f"[{listed}][{self.index(2)}]")])
+        listed = ", ".join(
+            f"{name} as unsafe fn(P, P, u32, u32, _, &mut [Unit]) -> _" for name in [callee.name, s.one(alike)]
+        )
+        target = s.pick(
+            [(1, "", lambda: callee.name), (2, "function_pointers", lambda: f"[{listed}][{self.index(2)}]")]
+        )
         depth = "2" if self.scope.in_kernel else "depth - 1"
         lent = f"&mut {s.one(self.scope.arrays)}[..]"
-        call = f"{target}({self.pointer()}, {self.pointer()}, {self.variable()}, {depth}, {self.value(callee.parcel)}, {lent})"
+        arguments = [self.pointer(), self.pointer(), self.variable(), depth, self.value(callee.parcel), lent]
+        call = f"{target}({', '.join(arguments)})"
         if receiver := s.one(POINTERS) if callee.result == "P" else self.scope.values.get(callee.result):
             call = f"{receiver} = {call};"
         else:
