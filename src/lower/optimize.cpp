@@ -8,6 +8,7 @@
 #include "lower/growth/limit_scans.h"
 #include "lower/growth/promote_nearby.h"
 #include "lower/growth/sizes.h"
+#include "lower/shields.h"
 #include "lower/threading.h"
 
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
@@ -69,7 +70,7 @@ template <class... Pass> Depending ifThreaded(Pass... passes) {
   return {threadJumps, sequence<FunctionPassManager>(InvalidateAllAnalysesPass(), std::move(passes)...)};
 }
 
-SROAPass splitLocals() { return {SROAOptions::ModifyCFG}; }
+auto splitLocals() { return sequence<FunctionPassManager>(SROAPass(SROAOptions::ModifyCFG), LiftShields()); }
 SimplifyBranches simplifyBranches(SimplifyCFGOptions options = {}) {
   return SimplifyBranches(options.convertSwitchRangeToICmp(true));
 }

@@ -41,6 +41,7 @@
 #include "lower/scalars/legalize_scalars.h"
 #include "lower/scalars/link_maths.h"
 #include "lower/scalars/narrow_integers.h"
+#include "lower/shields.h"
 #include "lower/stages/discards.h"
 #include "lower/stages/helpers.h"
 #include "lower/stages/restrictions.h"
@@ -87,6 +88,7 @@ constexpr Step steps[] = {
     {"keep-in-turns", keepInTurns},
     {"mark-barriers", markBarriers},
     {"check-bounds", checkBounds},
+    {"add-shields", addShields},
     {"optimize", optimize},
 
     // Inlining has already made most calls direct. The rest may reveal known functions, and more to inline.

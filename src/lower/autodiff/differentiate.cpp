@@ -10,6 +10,7 @@
 #include "lower/autodiff/prepare.h"
 #include "lower/autodiff/reverse.h"
 #include "lower/optimize.h"
+#include "lower/shields.h"
 #include "lower/sync/mark_barriers.h"
 
 #include <llvm/Analysis/LazyValueInfo.h>
@@ -67,8 +68,11 @@ bool differentiate(Module &module, Context &context) {
     if (context.diagnostics.failed()) return true;
     // Always, since the optimizer would turn a slip into a wrong gradient.
     if (const std::string fault = ir::verify(module); !fault.empty()) internalError(fault);
-    if (index + 1 == derivatives.size()) dropDerivativeMarks(module);
     promoteLocals(ir::entryOf(module));
+    if (index + 1 == derivatives.size())
+      dropDerivativeMarks(module);
+    else
+      addShields(module, context);
     markBarriers(module, context);
     optimizeAgain(module, context);
   }

@@ -12,6 +12,7 @@
 #include "lower/pointers/strides.h"
 #include "lower/scalars/flatten_values.h"
 #include "lower/scalars/link_maths.h"
+#include "lower/shields.h"
 #include "lower/subgroups/convergence.h"
 #include "lower/sync/reducible.h"
 
@@ -160,12 +161,13 @@ void mergeReturns(Module &module) {
 bool isRemainderOfCopy(const Instruction &access) { return access.getMetadata(remainderMark) != nullptr; }
 
 void prepare(Module &module, Context &context, bool forReverse) {
-  for (PassFunction *pass : {dropAssumptions, lowerDynamicAllocas, refuseRecursiveMeetings, removeRecursion})
+  for (PassFunction *pass : {addShields, dropAssumptions, lowerDynamicAllocas, refuseRecursiveMeetings, removeRecursion})
     pass(module, context);
   inlineAllCalls(module, context);
   if (context.diagnostics.failed()) return;
   if (forReverse && context.options.optimize) unrollShortLoops(module);
   splitMaths(module, context);
+  addShields(module, context);
   flattenValues(module, context);
   splitVectorAccesses(module);
   expandCopies(module);
@@ -179,6 +181,7 @@ void prepare(Module &module, Context &context, bool forReverse) {
   passes.addPass(LoopSimplifyPass());
   passes.addPass(LCSSAPass());
   runLlvmPasses(module, std::move(passes));
+  dropShields(module);
   exposeStrides(module, context);
 }
 
