@@ -132,10 +132,9 @@ private:
     const bool isKernel = context.entry.stage == Stage::Compute;
     BasicBlock *stopped = isKernel ? done : newBlock();
 
-    GlobalVariable *status = declareWordBuffer(module, "status");
-    ir::setBinding(*status, addInternalBuffer(context.entry, {.role = InternalBuffer::Role::Status,
-                                                              .size = sizeof(StatusRecord),
-                                                              .access = Access::ReadWrite}));
+    GlobalVariable *status = statusVariableOf(module, context.entry);
+    if (!status) status = declareWordBuffer(module, "status");
+    ir::setBinding(*status, statusBufferOf(context.entry).binding);
     const auto record = [&](unsigned word, Value *value) {
       ir::callOperation(builder, Op::Store, builder.getVoidTy(), {status, builder.getInt32(word), value});
     };
@@ -178,6 +177,21 @@ private:
 };
 
 } // namespace
+
+InternalBuffer &statusBufferOf(EntryPoint &entry) {
+  const auto found = std::ranges::find(entry.internal, InternalBuffer::Role::Status, &InternalBuffer::role);
+  if (found != entry.internal.end()) return *found;
+  addInternalBuffer(entry,
+                    {.role = InternalBuffer::Role::Status, .size = sizeof(StatusRecord), .access = Access::ReadWrite});
+  return entry.internal.back();
+}
+
+GlobalVariable *statusVariableOf(Module &module, EntryPoint &entry) {
+  const Binding binding = statusBufferOf(entry).binding;
+  for (GlobalVariable &variable : module.globals())
+    if (ir::bindingOf(variable) == binding) return &variable;
+  return nullptr;
+}
 
 bool lowerTraps(Module &module, Context &context) {
   if (none_of(ir::instructionsOf<CallInst>(module), isTrap)) return false;

@@ -8,4 +8,10 @@ namespace unpoint::lower {
 /// where in the status buffer. Needs lowered pointers. Guarantees that no trap marker is left, and lists the sites.
 PassFunction lowerTraps;
 
+/// The entry point's status buffer, which is added on first use. A pass may grow it, for words that start each dispatch
+/// as zeros.
+InternalBuffer &statusBufferOf(EntryPoint &entry);
+/// Its variable, if it has one.
+llvm::GlobalVariable *statusVariableOf(llvm::Module &module, EntryPoint &entry);
+
 } // namespace unpoint::lower
