@@ -58,8 +58,8 @@ private:
   static bool comesFromOutside(const Instruction &instruction) {
     if (const auto *load = dyn_cast<LoadInst>(&instruction)) {
       const auto *variable = dyn_cast<GlobalVariable>(getUnderlyingObject(load->getPointerOperand()));
-      return !variable || (ir::memoryOf(*variable) != ir::Memory::Constant &&
-                           ir::memoryOf(*variable) != ir::Memory::Parameters);
+      return !variable ||
+             (ir::memoryOf(*variable) != ir::Memory::Constant && ir::memoryOf(*variable) != ir::Memory::Parameters);
     }
     const auto *call = dyn_cast<CallBase>(&instruction);
     const Function *callee = call ? call->getCalledFunction() : nullptr;
@@ -80,13 +80,14 @@ Value *shielded(Value *value, StringRef shield, IRBuilderBase &builder) {
   if (const auto *vector = dyn_cast<FixedVectorType>(type)) {
     Value *result = PoisonValue::get(type);
     for (const unsigned lane : seq(vector->getNumElements()))
-      result =
-          builder.CreateInsertElement(result, shielded(builder.CreateExtractElement(value, lane), shield, builder), lane);
+      result = builder.CreateInsertElement(result, shielded(builder.CreateExtractElement(value, lane), shield, builder),
+                                           lane);
     return result;
   }
   std::string name;
   raw_string_ostream(name) << shield << *type;
-  auto *function = cast<Function>(builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type, type).getCallee());
+  auto *function =
+      cast<Function>(builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type, type).getCallee());
   if (!function->isSpeculatable()) {
     function->setDoesNotAccessMemory();
     function->setDoesNotThrow();

@@ -88,6 +88,15 @@ kernels! {
         y[id()] = (4.0 * a * b).with_derivative(|v| v.round(), |v| v.cos()) * c.stop_gradient() * d;
     }
 
+    fn equal_values(y: &mut [Real], x: &[Real], _n: u32) {
+        let [a, b, ..] = own(x);
+        y[2 * id()] = match a {
+            2.0 => a * a,
+            _ => a * a + (a - 2.0).powi(2),
+        };
+        y[2 * id() + 1] = if a.to_bits() == b.to_bits() { a - b } else { (a - b).sin() };
+    }
+
     fn particles(all: &mut [Particle], steps: u32) {
         let Some(particle) = all.get_mut(id()) else { return };
         for _ in 0..steps {

@@ -83,3 +83,9 @@ kernel void stopped(global real *y, global const real *x, int n) {
   OWN(1);
   *y = UNPOINT_WITH_DERIVATIVE(cube, cos, x[0] * x[1]) * UNPOINT_STOP_GRADIENT(x[2]) + x[3];
 }
+
+// The first two lanes are 2, and the third is 0.
+kernel void equal_lanes(global real4 *y, global const real4 *x, int n) {
+  const real4 v = x[ID], at = {2, 2, 0, 5};
+  y[ID] = v == at ? 3 * v : 3 * v + (v - at) * (v - at);
+}

@@ -26,6 +26,8 @@ struct Touch {
   bool reachesOnly(ir::Memory memory) const {
     return llvm::all_of(regions, [&](const Region *region) { return region->memory == memory; });
   }
+  /// Whether it starts at a multiple of its size.
+  bool isAligned() const { return std::max(alignment, offset.alignment()).value() % size == 0; }
   bool overlaps(const Touch &other) const { return offset.overlaps(size, other.offset, other.size); }
 };
 

@@ -97,7 +97,7 @@ void Activity::linkStored(const Touch &touch) {
   if (!lanes.of(*touch.at).empty()) link(*touch.stored, Floats, *touch.at, StoredFloats);
   if (touch.type->isFloatingPointTy()) return;
   link(*touch.stored, Bits, *touch.at, StoredBits);
-  if (!cutting.contains(&touch)) return;
+  if (!cutting.contains(&touch) && !lanes.isPiece(touch)) return;
   link(*touch.stored, Floats, *touch.at, StoredFloats);
   link(*touch.stored, Bits, *touch.at, StoredFloats);
 }

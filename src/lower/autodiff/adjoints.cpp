@@ -1,6 +1,7 @@
 #include "lower/autodiff/adjoints.h"
 
 #include "ir/operations.h"
+#include "lower/autodiff/claims.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -39,6 +40,7 @@ Function &declareScatter(Module &module) {
 
 void Adjoints::plan(const Step &step, RecallPlan &plan) {
   for (Value *value : {step.place.pointer, step.place.exists, step.sourceLane}) plan.need(value, *step.at);
+  if (!step.isContended) plan.need(step.claim, *step.at);
   for (const Term &term : step.terms)
     for (Value *value : {term.factor, term.condition}) plan.need(value, *step.at);
 }
@@ -106,10 +108,10 @@ void Adjoints::transpose(const Step &step) {
   }
   case Step::Kind::Store:
   case Step::Kind::Accumulate:
-    if (step.isContended) {
-      return give(step.terms,
-                  builder.CreateAtomicRMW(AtomicRMWInst::Xchg, place.pointer, ConstantFP::getZero(place.type),
-                                          place.alignment, AtomicOrdering::Monotonic));
+    if (step.isContended) return give(step.terms, emitter.take(place));
+    if (step.claim) {
+      Value *isGone = claim(kernel, emitter, recall.get(step.claim), place.exists);
+      return give(step.terms, builder.CreateSelect(isGone, Constant::getNullValue(place.type), emitter.load(place)));
     }
     give(step.terms, emitter.load(place));
     if (step.overwrites) emitter.store(place, Constant::getNullValue(place.type));

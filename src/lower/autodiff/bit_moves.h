@@ -14,6 +14,8 @@ struct Lane {
   unsigned width() const { return type->getPrimitiveSizeInBits(); }
 };
 
+inline int64_t bytesOf(const llvm::Type *type) { return type->getScalarSizeInBits() / 8; }
+
 /// What an instruction does with the bits of one operand.
 struct BitMove {
   llvm::Value *operand;

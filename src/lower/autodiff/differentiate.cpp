@@ -41,11 +41,13 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
                          analyses.functions.getResult<ScalarEvolutionAnalysis>(function),
                          analyses.functions.getResult<LazyValueAnalysis>(function),
                          order,
-                         accesses};
+                         accesses,
+                         Replicas(order, accesses)};
   accesses.findMoving(loops, [&](const Touch &touch) { return movesOnEachTurn(kernel, touch); });
   Emitter emitter(module.getContext(), kernel.isLast);
   Shadows shadows(kernel);
-  const LinearProgram program = linearize(kernel, shadows, emitter);
+  Shadows ofProbe(kernel);
+  const LinearProgram program = linearize(kernel, shadows, ofProbe, emitter);
   if (isReverse)
     addReverseSweep(kernel, program, emitter);
   else
@@ -53,6 +55,7 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
   // Forward mode reads only what it has written, except to check that it is zero.
   if (isReverse || any_of(program.steps, [](const Step &step) { return step.kind == Step::Kind::ExpectZero; }))
     shadows.clearWorkgroupShadows(emitter);
+  ofProbe.clearWorkgroupShadows(emitter);
   emitter.finish();
 }
 

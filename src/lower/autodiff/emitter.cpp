@@ -8,6 +8,21 @@
 using namespace llvm;
 
 namespace unpoint::lower::autodiff {
+namespace {
+
+/// A scope marks these swaps, because unlike metadata it survives every pass.
+SyncScope::ID scopeOfSwaps(LLVMContext &llvm) { return llvm.getOrInsertSyncScopeID("unpoint.adjoint"); }
+
+} // namespace
+
+bool isSwapOfAdjoint(const Instruction &instruction) {
+  return getAtomicSyncScopeID(&instruction) == scopeOfSwaps(instruction.getContext());
+}
+
+Value *both(Value *one, Value *other, IRBuilderBase &builder) {
+  if (one && other) return builder.CreateLogicalAnd(one, other);
+  return one ? one : other;
+}
 
 Emitter::Emitter(LLVMContext &llvm, bool isLastDerivative) : builder(llvm), isLastDerivative(isLastDerivative) {
   FastMathFlags flags;
@@ -43,13 +58,35 @@ void Emitter::store(const Place &place, Value *value) {
   runOnlyIf(place.exists, *builder.CreateAlignedStore(value, place.pointer, place.alignment));
 }
 
+Value *Emitter::swap(const Place &place, Value *value) {
+  Instruction *old = builder.CreateAtomicRMW(AtomicRMWInst::Xchg, place.pointer, value, place.alignment,
+                                             AtomicOrdering::Monotonic, scopeOfSwaps(builder.getContext()));
+  runOnlyIf(place.exists, *old);
+  return old;
+}
+
+Value *Emitter::take(const Place &place) {
+  if (!place.type->isDoubleTy()) return swap(place, Constant::getNullValue(place.type));
+  // Atomics have 32 bits. Whoever gets the high word, which is zero only if the number is all but zero, gets the low
+  // one.
+  Type *word = builder.getInt32Ty();
+  const Align alignment = commonAlignment(place.alignment, 4);
+  Value *upper = builder.CreateConstInBoundsGEP1_32(word, place.pointer, 1);
+  Value *high = swap({upper, place.exists, word, alignment}, builder.getInt32(0));
+  Value *low = swap({place.pointer, builder.CreateIsNotNull(high), word, alignment}, builder.getInt32(0));
+  Type *wide = builder.getInt64Ty();
+  return builder.CreateBitCast(
+      builder.CreateOr(builder.CreateShl(builder.CreateZExt(high, wide), 32), builder.CreateZExt(low, wide)),
+      place.type);
+}
+
 void Emitter::add(const Place &place, Value *value, bool isAtomic) {
   if (!isAtomic) return store(place, builder.CreateFAdd(load(place), value));
   // An atomic sum of floats is a loop, and many derivatives are zero.
   Value *isNeeded = isLastDerivative ? builder.CreateFCmpUNE(value, ConstantFP::getZero(place.type)) : nullptr;
-  if (place.exists) isNeeded = isNeeded ? builder.CreateLogicalAnd(place.exists, isNeeded) : place.exists;
-  runOnlyIf(isNeeded, *builder.CreateAtomicRMW(AtomicRMWInst::FAdd, place.pointer, value, place.alignment,
-                                               AtomicOrdering::Monotonic));
+  runOnlyIf(
+      both(place.exists, isNeeded, builder),
+      *builder.CreateAtomicRMW(AtomicRMWInst::FAdd, place.pointer, value, place.alignment, AtomicOrdering::Monotonic));
 }
 
 Value *Emitter::exchange(Op op, Value *value, Value *sourceLane) {
@@ -70,15 +107,42 @@ void Emitter::trapIf(Value *condition, StringRef message) {
   runOnlyIf(condition, *ir::markTrap(builder, ir::escapeTrapMessage(message)));
 }
 
+void Emitter::trapAtEndIf(Value *condition, const std::string &message) {
+  const auto [trap, isNew] = lateTraps.try_emplace(message, nullptr, builder.getCurrentDebugLocation());
+  AllocaInst *&isDue = trap->second.isDue;
+  if (isNew) {
+    BasicBlock &entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
+    isDue = IRBuilder<>(&entry, entry.begin()).CreateAlloca(builder.getInt1Ty());
+    IRBuilder<>(&entry, entry.getFirstNonPHIOrDbgOrAlloca()).CreateStore(builder.getFalse(), isDue);
+  }
+  builder.CreateStore(builder.CreateOr(builder.CreateLoad(builder.getInt1Ty(), isDue), condition), isDue);
+}
+
 void Emitter::runOnlyIf(Value *condition, Instruction &instruction) {
   if (condition) conditional.emplace_back(condition, &instruction);
 }
 
 void Emitter::finish() {
+  for (const auto &[message, trap] : lateTraps) {
+    for (BasicBlock &block : *trap.isDue->getFunction()) {
+      if (!isa<ReturnInst>(block.getTerminator())) continue;
+      builder.SetInsertPoint(block.getTerminator());
+      builder.SetCurrentDebugLocation(trap.position);
+      trapIf(builder.CreateLoad(builder.getInt1Ty(), trap.isDue), message);
+    }
+  }
   // From the last on, so that each split moves few instructions.
   for (const auto &[condition, instruction] : reverse(conditional)) {
     const bool stops = ir::trapMessageAt(*instruction).has_value();
-    instruction->moveBefore(SplitBlockAndInsertIfThen(condition, instruction, stops)->getIterator());
+    BasicBlock *before = instruction->getParent();
+    Instruction *end = SplitBlockAndInsertIfThen(condition, instruction, stops);
+    if (!instruction->use_empty()) {
+      PHINode *result = PHINode::Create(instruction->getType(), 2, "", instruction->getIterator());
+      instruction->replaceAllUsesWith(result);
+      result->addIncoming(instruction, end->getParent());
+      result->addIncoming(Constant::getNullValue(result->getType()), before);
+    }
+    instruction->moveBefore(end->getIterator());
   }
   conditional.clear();
 }

@@ -2,6 +2,8 @@
 
 #include "lower/autodiff/steps.h"
 
+#include <map>
+
 namespace unpoint::lower::autodiff {
 
 /// Builds the arithmetic and the accesses that both modes are made of. It adds no block before `finish`, so what is
@@ -16,13 +18,19 @@ public:
   llvm::Value *scale(llvm::Value *derivative, llvm::Value *factor, bool absorbsInfinity);
   llvm::Value *load(const Place &place);
   void store(const Place &place, llvm::Value *value);
+  /// Swaps in a number that has no derivative, atomically, and gives the old one. Takes no double.
+  llvm::Value *swap(const Place &place, llvm::Value *value);
+  /// Leaves zero behind. Of several invocations that do this, one gets the number.
+  llvm::Value *take(const Place &place);
   void add(const Place &place, llvm::Value *value, bool isAtomic);
   /// Calls a subgroup operation on a float of at most 32 bits.
   llvm::Value *exchange(Op op, llvm::Value *value, llvm::Value *sourceLane = nullptr);
 
   void expectZero(llvm::Value *derivative);
   void trapIf(llvm::Value *condition, llvm::StringRef message);
-  /// Its result must not be used. With no condition, it always runs.
+  /// Lets the invocation finish first, so that it still comes to every barrier.
+  void trapAtEndIf(llvm::Value *condition, const std::string &message);
+  /// Where it does not run, its result is zero. With no condition, it always runs.
   void runOnlyIf(llvm::Value *condition, llvm::Instruction &instruction);
 
   void finish();
@@ -31,7 +39,19 @@ public:
   const bool isLastDerivative;
 
 private:
+  struct LateTrap {
+    llvm::AllocaInst *isDue;
+    llvm::DebugLoc position;
+  };
+
+  std::map<std::string, LateTrap> lateTraps;
   std::vector<std::pair<llvm::WeakTrackingVH, llvm::Instruction *>> conditional;
 };
+
+/// Whether `Emitter::swap` made it. All who may get the old number treat it alike, so its derivative may go to another.
+bool isSwapOfAdjoint(const llvm::Instruction &instruction);
+
+/// The conjunction, where no condition means true.
+llvm::Value *both(llvm::Value *one, llvm::Value *other, llvm::IRBuilderBase &builder);
 
 } // namespace unpoint::lower::autodiff

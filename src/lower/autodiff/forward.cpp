@@ -52,18 +52,28 @@ private:
     return total;
   }
 
+  /// What lies at the step's place.
+  Value *find(const Step &step) {
+    Type *type = step.result.type ? step.result.type : builder.getInt32Ty();
+    Value *found = step.place.pointer ? emitter.load(step.place) : Constant::getNullValue(type);
+    if (!step.isOne) return found;
+    type = found->getType();
+    return builder.CreateSelect(step.isOne, type->isIntegerTy() ? ConstantInt::get(type, 1) : ConstantFP::get(type, 1),
+                                found);
+  }
+
   void emit(const Step &step) {
     switch (step.kind) {
     case Step::Kind::Sum: {
       Value *total = sum(step.terms, step.result.type);
       return define(step.result, step.exchange ? emitter.exchange(*step.exchange, total, step.sourceLane) : total);
     }
-    case Step::Kind::Load: return define(step.result, emitter.load(step.place));
+    case Step::Kind::Load: return define(step.result, step.takes ? emitter.take(step.place) : find(step));
     case Step::Kind::Store: return emitter.store(step.place, sum(step.terms, step.place.type));
     case Step::Kind::Accumulate: return emitter.add(step.place, sum(step.terms, step.place.type), true);
     case Step::Kind::ExpectZero:
-      for (const Term &term : step.terms) emitter.expectZero(tangentOf(term.node));
-      if (step.place.pointer) emitter.expectZero(emitter.load(step.place));
+      for (const Term &term : step.terms) emitter.expectZero(sum(term, term.node.type));
+      if (step.place.pointer || step.isOne) emitter.expectZero(find(step));
       return;
     case Step::Kind::Wait: return;
     }

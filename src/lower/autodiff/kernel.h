@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lower/autodiff/accesses.h"
+#include "lower/autodiff/replicas.h"
 
 namespace llvm {
 class DominatorTree;
@@ -24,6 +24,7 @@ struct Kernel {
   llvm::LazyValueInfo &ranges;
   const Order &order;
   const Accesses &accesses;
+  const Replicas replicas;
 
   llvm::Module &module() const { return *function.getParent(); }
   /// The innermost loop around it, if any.

@@ -7,8 +7,6 @@ using namespace llvm;
 namespace unpoint::lower::autodiff {
 namespace {
 
-int64_t bytesOf(const Type *type) { return type->getScalarSizeInBits() / 8; }
-
 bool overlap(const Lane &one, const Lane &other) {
   return one.bit < other.bit + other.width() && other.bit < one.bit + one.width();
 }
@@ -26,6 +24,18 @@ SmallVector<int64_t> placesIn(const Touch &touch, const Offset &floats, int64_t 
 }
 
 bool isPlainMove(const Touch &touch) { return isa<LoadInst, StoreInst>(touch.at); }
+
+/// The stores of an integer that is loaded, if they are all that uses it.
+SmallVector<const Touch *, 1> copiesOf(const Touch &load, const Accesses &accesses) {
+  if (!isa<LoadInst>(load.at) || load.at->isAtomic() || !load.type->isIntegerTy()) return {};
+  SmallVector<const Touch *, 1> stores;
+  for (const User *user : load.at->users()) {
+    const auto *store = dyn_cast<StoreInst>(user);
+    if (!store || store->isAtomic() || !accesses.at(*store)) return {};
+    stores.push_back(accesses.at(*store));
+  }
+  return stores;
+}
 
 Type *floatType(const Argument &argument, uint32_t size, LLVMContext &llvm) {
   if (size == 2) return StringRef(argument.type).contains("bf") ? Type::getBFloatTy(llvm) : Type::getHalfTy(llvm);
@@ -48,7 +58,14 @@ Lanes::Lanes(const Kernel &kernel) : kernel(kernel), contents(kernel.accesses.re
     for (const Region &region : kernel.accesses.regions()) findOnlyFloats(region);
     for (Instruction *instruction : kernel.order.instructions()) spreadThrough(*instruction);
     for (Instruction *instruction : reverse(kernel.order.instructions())) spreadThrough(*instruction);
+    for (const Touch &load : kernel.accesses.all()) {
+      for (const Touch *store : copiesOf(load, kernel.accesses)) {
+        teachByPiece(load, *store);
+        teachByPiece(*store, load);
+      }
+    }
   } while (hasChanged);
+  for (const Touch &load : kernel.accesses.all()) findPieces(load);
 }
 
 void Lanes::declare(const Region &region) {
@@ -93,11 +110,22 @@ bool Lanes::isAmbiguous(const Value &value) const {
 }
 
 bool Lanes::reachesOnlyFloats(const Touch &touch) const {
-  return all_of(touch.regions, [&](const Region *region) { return contents[region->number].hasOnlyFloats; });
+  return all_of(touch.regions, [&](const Region *region) { return holdsOnlyFloats(*region); });
+}
+
+Type *Lanes::floatAround(const Touch &touch) const {
+  Type *whole = nullptr;
+  for (const Region *region : touch.regions) {
+    for (const auto &[offset, type] : contents[region->number].floats) {
+      if ((whole && type != whole) || offset.stride % bytesOf(type) || offset.bias % bytesOf(type)) return nullptr;
+      whole = type;
+    }
+  }
+  return whole && touch.size < bytesOf(whole) && bytesOf(whole) % touch.size == 0 ? whole : nullptr;
 }
 
 bool Lanes::cutsFloat(const Touch &touch) const {
-  if (!touch.type || touch.type->isFloatingPointTy()) return false;
+  if (!touch.type || touch.type->isFloatingPointTy() || isPiece(touch)) return false;
   for (const Region *region : touch.regions) {
     for (const auto &[offset, type] : contents[region->number].floats) {
       for (const int64_t place : placesIn(touch, offset, bytesOf(type))) {
@@ -172,6 +200,33 @@ void Lanes::teachMemory(const Touch &touch) {
   for (const Lane &lane : of(*touch.at))
     for (const Region *region : touch.regions)
       add(*region, {touch.offset.movedTo(touch.offset.stride, touch.offset.bias + lane.bit / 8), lane.type});
+}
+
+/// Floats may pass through an array of bytes. Nothing is learnt of a buffer that cannot hold their derivatives.
+void Lanes::teachByPiece(const Touch &from, const Touch &to) {
+  Type *whole = floatAround(from);
+  if (!whole || !cutsFloat(from)) return;
+  for (const Region *region : to.regions) {
+    const bool mayHaveShadow = region->memory != ir::Memory::Buffer || kernel.accesses.roleOf(*region).shadow;
+    if (region->isWritable() && mayHaveShadow && !holdsFloats(*region))
+      add(*region, {to.offset.movedTo(bytesOf(whole), 0), whole});
+  }
+}
+
+void Lanes::findPieces(const Touch &load) {
+  SmallVector<const Touch *, 2> move = copiesOf(load, kernel.accesses);
+  Type *whole = move.empty() ? nullptr : floatAround(load);
+  const auto takesIt = [&](const Touch *store) {
+    return floatAround(*store) == whole && (load.isAligned() || store->isAligned()) &&
+           all_of(store->regions, [&](const Region *region) { return holdsFloats(*region); });
+  };
+  if (!whole || !all_of(move, takesIt)) return;
+  move.push_back(&load);
+  if (none_of(move, [&](const Touch *touch) { return cutsFloat(*touch); })) return;
+  for (const Touch *touch : move) {
+    pieces.insert(touch);
+    lanes[touch->at] = {{0, whole}};
+  }
 }
 
 } // namespace unpoint::lower::autodiff

@@ -21,6 +21,13 @@ public:
   bool cutsFloat(const Touch &touch) const;
   /// Whether nothing but floats can lie where it points.
   bool reachesOnlyFloats(const Touch &touch) const;
+  /// The type of the float that it would lie in, if its regions hold just one type, which is wider than the access and
+  /// lies at multiples of its size.
+  llvm::Type *floatAround(const Touch &touch) const;
+  /// Whether it loads such a piece of a float only for it to be stored, or is such a store. Its one lane is the whole
+  /// float.
+  bool isPiece(const Touch &touch) const { return pieces.contains(&touch); }
+  bool holdsOnlyFloats(const Region &region) const { return contents[region.number].hasOnlyFloats; }
   bool holdsFloats(const Region &region) const { return !contents[region.number].floats.empty(); }
 
 private:
@@ -42,10 +49,13 @@ private:
   void spreadThrough(llvm::Instruction &instruction);
   void learnFromMemory(const Touch &touch);
   void teachMemory(const Touch &touch);
+  void teachByPiece(const Touch &from, const Touch &to);
+  void findPieces(const Touch &load);
 
   const Kernel &kernel;
   llvm::DenseMap<const llvm::Value *, llvm::SmallVector<Lane, 1>> lanes;
   std::vector<Contents> contents;
+  llvm::DenseSet<const Touch *> pieces;
   bool hasChanged = false;
 };
 

@@ -3,6 +3,7 @@
 #include "ir/operations.h"
 #include "ir/rejoin.h"
 #include "lower/autodiff/linearizer.h"
+#include "lower/autodiff/probe.h"
 #include "lower/autodiff/rules.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -53,9 +54,9 @@ bool isFinalResult(const Touch &touch, const Accesses &accesses) {
 
 Linearizer::Linearizer(const Kernel &kernel, Shadows &shadows, Emitter &emitter)
     : kernel(kernel), shadows(shadows), emitter(emitter), builder(emitter.builder), lanes(kernel),
-      activity(kernel, lanes), spreads(kernel) {}
+      activity(kernel, lanes), spreads(kernel), claims(kernel, emitter), pieceCount(kernel, emitter) {}
 
-LinearProgram Linearizer::run() {
+LinearProgram Linearizer::run(Shadows &ofProbe) {
   checkNamedBuffers();
   for (Instruction *instruction : kernel.order.instructions()) {
     if (instruction->isTerminator() || isa<AllocaInst>(instruction)) continue;
@@ -64,6 +65,8 @@ LinearProgram Linearizer::run() {
     emitter.moveTo(isPhi ? *instruction->getParent()->getFirstNonPHIIt() : *instruction->getNextNode(), instruction);
     visit(*instruction);
   }
+  pieceCount.check();
+  addProbe(kernel, lanes, program, ofProbe, emitter);
   if (kernel.isReverse) guardUnusedResults();
   return std::move(program);
 }
@@ -171,14 +174,16 @@ void Linearizer::visitMoves(Instruction &instruction, ArrayRef<BitMove> moves) {
   }
 }
 
-/// Forward mode can check where a float's bits are taken apart, and reverse mode where they become a float again.
+/// Both modes check where a float's bits may be taken apart, and reverse mode also where they become a float again.
 void Linearizer::checkLostDerivatives(Instruction &instruction, ArrayRef<BitMove> moves) {
   if (!activity.isActive(instruction, Activity::Bits)) return;
   for (const BitMove &move : moves) {
     for (const Lane &lane : lanes.of(*move.operand)) {
       if (!move.mangles(lane) || !activity.isVaried(*move.operand)) continue;
       if (lane.isCertain) return refuseBits();
-      if (!kernel.isReverse) addTerm(add(Kind::ExpectZero), move.operand, lane);
+      Step &check = add(Kind::ExpectZero);
+      check.isForProbe = kernel.isReverse;
+      addTerm(check, move.operand, lane);
     }
   }
   if (!kernel.isReverse || instruction.getType()->isFloatingPointTy()) return;
@@ -215,8 +220,8 @@ void Linearizer::guardUnusedResults() {
     for (Term &term : step.terms) term.absorbsInfinity |= !used.contains(step.at);
 }
 
-LinearProgram linearize(const Kernel &kernel, Shadows &shadows, Emitter &emitter) {
-  return Linearizer(kernel, shadows, emitter).run();
+LinearProgram linearize(const Kernel &kernel, Shadows &shadows, Shadows &ofProbe, Emitter &emitter) {
+  return Linearizer(kernel, shadows, emitter).run(ofProbe);
 }
 
 } // namespace unpoint::lower::autodiff

@@ -1,5 +1,4 @@
 #include "lower/autodiff/linearizer.h"
-#include "lower/autodiff/ownership.h"
 #include "lower/autodiff/prepare.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -49,7 +48,8 @@ void Linearizer::visitRead(const Touch &touch) {
   if (regions.empty() || refuseIfAmbiguous()) return;
   if (lanes.of(*touch.at).empty()) return visitCut(touch, regions);
   const auto isWritten = [&](const Region *region) { return !kernel.accesses.writersOf(*region).empty(); };
-  if (touch.at->isAtomic() && hasCertainLane(lanes.of(*touch.at)) && any_of(regions, isWritten))
+  const bool takes = !kernel.isReverse && isSwapOfAdjoint(*touch.at);
+  if (touch.at->isAtomic() && !takes && hasCertainLane(lanes.of(*touch.at)) && any_of(regions, isWritten))
     return refuse(atomicHasNoDerivative());
 
   const bool contended = kernel.isReverse && isContended(touch, regions);
@@ -59,7 +59,8 @@ void Linearizer::visitRead(const Touch &touch) {
                      "make it a float, give each invocation its own, or use forward mode"});
     Step &step = add(Kind::Load);
     step.result = {touch.at, lane.bit, lane.type};
-    step.place = shadows.placeOf(touch, regions, lane.bit / 8, lane.type, builder);
+    step.place = placeOfLane(touch, regions, lane, lanes, shadows, builder);
+    step.takes = takes;
     step.isContended = contended;
     // Lanes that all read one element can add to it once.
     if (contended && kernel.context.features.has(Feature::Subgroups) && !touch.reaches(ir::Memory::Private) &&
@@ -70,6 +71,7 @@ void Linearizer::visitRead(const Touch &touch) {
 }
 
 void Linearizer::visitWrite(const Touch &touch) {
+  if (!kernel.isReverse && isSwapOfAdjoint(*touch.at)) return;
   checkUntypedCopy(touch);
   const bool isCut = lanes.of(*touch.at).empty();
   if (isCut && !lanes.cutsFloat(touch)) return;
@@ -88,25 +90,100 @@ void Linearizer::visitWrite(const Touch &touch) {
   if (isCut) return visitCut(touch, regions);
   if (refuseIfAmbiguous()) return;
 
-  // If a whole group stores one value in one place, only one of them may take its adjoint.
-  const bool isRepeated = kernel.isReverse && isa<StoreInst>(touch.at) && !touch.reaches(ir::Memory::Private) &&
-                          spreads.of(*touch.pointer) <= Spread::Turn && !isRunByOne(kernel, *touch.at);
+  if (isSum(*touch.at)) {
+    // Only in a buffer do the sums of replicas meet.
+    for (const ir::Memory memory : {ir::Memory::Buffer, ir::Memory::Workgroup, ir::Memory::Private})
+      addSum(touch, filter_to_vector<2>(regions, [&](const Region *region) { return region->memory == memory; }));
+    return;
+  }
+  std::map<Repeats::Remedy, RegionList> byRemedy;
+  for (const Region *region : regions) {
+    const Repeats &found = repeatsIn(*region);
+    // A store of a constant takes nothing, but must claim the seed that it hides from earlier stores.
+    byRemedy[isVaried || found.remedy == Repeats::Remedy::Claim ? found.remedy : Repeats::Remedy::None].push_back(
+        region);
+    for (const RowLimit &limit : found.limits) {
+      if (limit.touch != &touch) continue;
+      Value *isInside = touch.regions.size() > 1 ? pointsInto(touch.pointer, *region, builder) : nullptr;
+      emitter.trapAtEndIf(both(isInside, limit.isExceeded(kernel, builder), builder),
+                          concat("this stores beyond the end of a row of '",
+                                 kernel.accesses.roleOf(*region).argument->name,
+                                 "', into the next, so reverse mode would count an element twice"));
+    }
+  }
+  for (const auto &[remedy, alike] : byRemedy) addStore(touch, alike, remedy);
+  if (lanes.isPiece(touch) && isVaried) checkPiece(touch, regions);
+}
+
+const Repeats &Linearizer::repeatsIn(const Region &region) {
+  const auto [known, isNew] = repeats.try_emplace(&region);
+  if (isNew && kernel.isReverse) known->second = findRepeats(kernel, lanes, activity, spreads, region);
+  return known->second;
+}
+
+void Linearizer::addSum(const Touch &touch, const RegionList &regions) {
+  if (regions.empty()) return;
+  const bool countsReplicas = kernel.isReverse && regions.front()->memory == ir::Memory::Buffer;
+  Value *factor = countsReplicas ? kernel.replicas.count(touch.type, builder) : nullptr;
+  if (cast<AtomicRMWInst>(touch.at)->getOperation() == AtomicRMWInst::FSub)
+    factor = builder.CreateFNeg(factor ? factor : ConstantFP::get(touch.type, 1));
+  Step &step = add(Kind::Accumulate);
+  step.result = {touch.at, 0, touch.type};
+  step.place = shadows.placeOf(touch, regions, 0, touch.type, builder);
+  addTerm(step, touch.stored, {0, touch.type}, {.factor = factor});
+}
+
+void Linearizer::addStore(const Touch &touch, const RegionList &regions, Repeats::Remedy remedy) {
+  using enum Repeats::Remedy;
+  const bool overwrites = any_of(regions, [&](const Region *region) { return overwritesDerivative(touch, *region); });
   for (const Lane &lane : lanes.of(*touch.at)) {
-    Step &step = add(isSum(*touch.at) ? Kind::Accumulate : Kind::Store);
-    step.place = shadows.placeOf(touch, regions, lane.bit / 8, lane.type, builder);
-    const bool subtracts = isSum(*touch.at) && cast<AtomicRMWInst>(touch.at)->getOperation() == AtomicRMWInst::FSub;
-    addTerm(step, touch.stored, lane, {.factor = subtracts ? ConstantFP::get(lane.type, -1) : nullptr});
-    step.overwrites = overwrites && step.kind == Kind::Store;
-    step.isContended = isRepeated && !step.terms.empty() && !step.place.exists && !lane.type->isDoubleTy();
+    Step &step = add(Kind::Store);
+    step.result = {touch.at, lane.bit, lane.type};
+    step.place = placeOfLane(touch, regions, lane, lanes, shadows, builder);
+    addTerm(step, touch.stored, lane);
+    step.isContended = remedy == Take || remedy == TakeAndCheck;
+    step.overwrites = overwrites && remedy != Claim;
+    if (remedy == Claim || remedy == TakeAndCheck) step.claim = claimOf(touch, regions, lane, step.place);
     if (step.overwrites || step.isContended) step.seed = seedOf(touch, regions, lane);
   }
+}
+
+Value *Linearizer::claimOf(const Touch &touch, const RegionList &regions, const Lane &lane, const Place &place) {
+  const int64_t byte = lanes.isPiece(touch) ? touch.size - bytesOf(lane.type) : lane.bit / 8;
+  Value *bit = nullptr;
+  for (const Region *region : regions) {
+    Value *isInside = regions.size() > 1 ? pointsInto(touch.pointer, *region, builder) : nullptr;
+    Value *offset = builder.CreateAdd(offsetInto(touch.pointer, *region, builder), builder.getInt32(byte));
+    Value *own = claims.bitFor(*region, repeatsIn(*region).floatSize, offset, both(place.exists, isInside, builder));
+    bit = bit ? builder.CreateSelect(isInside, own, bit) : own;
+  }
+  return bit;
+}
+
+/// The last piece of a float must stay the last, and the others must be moved too.
+void Linearizer::checkPiece(const Touch &store, const RegionList &regions) {
+  const Touch &load = *kernel.accesses.at(*store.stored);
+  const Lane &lane = lanes.of(*store.at).front();
+  Step &check = add(Kind::ExpectZero);
+  if (kernel.isReverse) {
+    check.place = placeOfLane(store, regions, lane, lanes, shadows, builder);
+    check.place.exists = both(check.place.exists, builder.CreateNot(isLastPiece(load, lane.type, builder)), builder);
+  } else {
+    addTerm(check, load.at, lane, {.condition = builder.CreateNot(isLastPiece(store, lane.type, builder))});
+  }
+  // Invocations may share the work of a copy, and the bytes of a struct may be text.
+  const bool mayBeShared = !load.reaches(ir::Memory::Private) && !store.reaches(ir::Memory::Private) &&
+                           store.offset.stride % bytesOf(lane.type);
+  if (!mayBeShared && (lanes.reachesOnlyFloats(load) || lanes.reachesOnlyFloats(store)))
+    pieceCount.add(store, lane.type);
 }
 
 /// An access to part of a float is harmless only if no derivative is there.
 void Linearizer::visitCut(const Touch &touch, const RegionList &regions) {
   if (lanes.reachesOnlyFloats(touch) && !isRemainderOfCopy(*touch.at)) return refuseBits();
-  if (kernel.isReverse && !touch.writes()) return;
-  add(Kind::ExpectZero).place = shadows.placeOf(touch, regions, 0, builder.getIntNTy(8 * touch.size), builder);
+  Step &check = add(Kind::ExpectZero);
+  check.place = placeOfCut(touch, regions, lanes, shadows, builder);
+  check.isForProbe = kernel.isReverse && !touch.writes();
 }
 
 void Linearizer::checkUntypedCopy(const Touch &touch) {
@@ -135,10 +212,12 @@ bool Linearizer::writesShadow(const Touch &touch, const Region &region) {
     add(Kind::ExpectZero).place = shadows.placeOf(touch, &region, 0, builder.getIntNTy(8 * touch.size), builder);
   }
   if (!isVaried && !(role.isInput && isFloat)) return false;
-  const ir::Unsupported error = {
-      concat("the kernel writes '", role.argument->name, "' and reads it again"),
-      concat("add '", role.argument->name, "' to ",
-             kernel.isLast && kernel.context.options.derivatives.size() > 1 ? "the last " : "", "--of")};
+  ir::Unsupported error = {"cannot differentiate a float that passes through a static which invocations share",
+                           "keep it in a buffer, and add that to --of"};
+  if (role.argument)
+    error = {concat("the kernel writes '", role.argument->name, "' and reads it again"),
+             concat("add '", role.argument->name, "' to ",
+                    kernel.isLast && kernel.context.options.derivatives.size() > 1 ? "the last " : "", "--of")};
   if (touch.regions.size() == 1)
     refuse(error);
   else
@@ -185,8 +264,7 @@ Place Linearizer::seedOf(const Touch &touch, RegionList regions, const Lane &lan
     const Role &role = kernel.accesses.roleOf(*region);
     return !role.isOutput || role.isInput;
   });
-  return kernel.isReverse && !regions.empty() ? shadows.placeOf(touch, regions, lane.bit / 8, lane.type, builder)
-                                              : Place();
+  return kernel.isReverse && !regions.empty() ? placeOfLane(touch, regions, lane, lanes, shadows, builder) : Place();
 }
 
 } // namespace unpoint::lower::autodiff

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ir/markers.h"
-#include "lower/autodiff/activity.h"
-#include "lower/autodiff/shadows.h"
-#include "lower/autodiff/spread.h"
+#include "lower/autodiff/claims.h"
+#include "lower/autodiff/pieces.h"
+#include "lower/autodiff/repeats.h"
 
 namespace unpoint::lower::autodiff {
 
@@ -11,7 +11,7 @@ namespace unpoint::lower::autodiff {
 class Linearizer {
 public:
   Linearizer(const Kernel &kernel, Shadows &shadows, Emitter &emitter);
-  LinearProgram run();
+  LinearProgram run(Shadows &ofProbe);
 
 private:
   using RegionList = llvm::SmallVector<const Region *, 2>;
@@ -32,6 +32,11 @@ private:
   void checkNamedBuffers();
   void visitRead(const Touch &touch);
   void visitWrite(const Touch &touch);
+  void addSum(const Touch &touch, const RegionList &regions);
+  void addStore(const Touch &touch, const RegionList &regions, Repeats::Remedy remedy);
+  llvm::Value *claimOf(const Touch &touch, const RegionList &regions, const Lane &lane, const Place &place);
+  void checkPiece(const Touch &store, const RegionList &regions);
+  const Repeats &repeatsIn(const Region &region);
   void visitCut(const Touch &touch, const RegionList &regions);
   void checkUntypedCopy(const Touch &touch);
   bool writesShadow(const Touch &touch, const Region &region);
@@ -47,6 +52,9 @@ private:
   const Activity activity;
   const Spreads spreads;
   llvm::DenseMap<const Region *, bool> owned;
+  std::map<const Region *, Repeats> repeats;
+  Claims claims;
+  PieceCount pieceCount;
   LinearProgram program;
   llvm::Instruction *current = nullptr;
 };

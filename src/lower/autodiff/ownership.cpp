@@ -84,27 +84,34 @@ Sum addressOf(const Touch &touch) {
   return sum;
 }
 
+uintptr_t idName(Op op, uint64_t axis) { return 3 * static_cast<uintptr_t>(op) + axis; }
+
 /// A value that tells one invocation or turn from another.
 struct Key {
   uintptr_t name;
   int64_t leastStep = 1;
 };
 
+using Limits = SmallVector<RowLimit, 1>;
+
 class Numeral {
 public:
   using KeyFinder = function_ref<std::optional<Key>(Value *)>;
   using FixedTest = function_ref<bool(Value *)>;
 
-  Numeral(const Kernel &kernel, KeyFinder keyOf, FixedTest isFixed) : kernel(kernel), keyOf(keyOf), isFixed(isFixed) {}
+  /// With `limits`, whose keys must be ids, a column is taken to stay in its row, and that is noted there.
+  Numeral(const Kernel &kernel, KeyFinder keyOf, FixedTest isFixed, Limits *limits = nullptr)
+      : kernel(kernel), keyOf(keyOf), isFixed(isFixed), limits(limits) {}
 
   /// Fails unless the access has the same digits as the others, and the same fixed part.
   bool add(const Touch &touch) {
+    touches.push_back(&touch);
     Sum sum = addressOf(touch);
     std::map<Value *, int64_t> shape;
     int64_t low = sum.constant;
     int64_t high = sum.constant + touch.size;
     for (const auto &[value, weight] : sum.terms)
-      if (weight && takeRow(value, weight, sum.terms, *touch.at, shape)) sum.terms[value] = 0;
+      if (weight && takeRow(value, weight, sum.terms, touch, shape)) sum.terms[value] = 0;
     for (const auto &[value, weight] : sum.terms) {
       if (!weight) continue;
       if (std::abs(weight) >= endless) return false;
@@ -128,11 +135,19 @@ public:
 
   /// The keys that an address determines.
   std::set<uintptr_t> decodedKeys() {
-    auto sorted = to_vector(make_second_range(digits));
-    std::ranges::sort(sorted, {}, &Digit::gap);
+    auto sorted = to_vector(digits);
+    std::ranges::sort(sorted, {}, [](const auto &entry) { return entry.second.gap; });
     int64_t below = highest - lowest;
-    for (const Digit &digit : sorted) {
+    for (size_t index = 0; index < sorted.size(); ++index) {
+      auto &[value, digit] = sorted[index];
       if (digit.gap < below) return {};
+      if (limits && index + 1 < sorted.size() && digit.most >= endless) {
+        const auto &[row, next] = sorted[index + 1];
+        const int64_t width = ((next.gap - below) / digit.gap) + 1;
+        if (width < 2 || !keyOf(value) || !keyOf(row)) return {};
+        for (const Touch *touch : touches) limit(*touch, value, ConstantInt::get(value->getType(), width), row);
+        digit = {digit.gap, 0, (width - 1) * digit.gap};
+      }
       below = std::min(below + digit.most - digit.least, 4 * endless * endless);
     }
     return keys;
@@ -144,6 +159,12 @@ private:
     int64_t least = INT64_MAX;
     int64_t most = INT64_MIN;
   };
+
+  void limit(const Touch &touch, Value *column, Value *width, Value *row) {
+    const uintptr_t name = keyOf(row)->name;
+    const auto axis = static_cast<unsigned>(name % 3);
+    limits->push_back({&touch, column, width, axis, name == idName(Op::GroupId, axis)});
+  }
 
   void addDigit(Value *value, int64_t weight, int64_t leastStep, int64_t least, int64_t most) {
     Digit &digit = digits[value];
@@ -190,22 +211,26 @@ private:
   }
 
   /// `row * width + column`, with a width that is not constant, is one digit if the column is below the width.
-  bool takeRow(Value *product, int64_t weight, Terms &terms, const Instruction &at, std::map<Value *, int64_t> &shape) {
+  bool takeRow(Value *product, int64_t weight, Terms &terms, const Touch &touch, std::map<Value *, int64_t> &shape) {
     Value *row = nullptr;
     Value *width = nullptr;
     if (weight >= endless || weight < 0 || !match(product, m_Mul(m_Value(row), m_Value(width)))) return false;
     row = withoutCasts(row);
     width = withoutCasts(width);
-    if (keyOf(width)) std::swap(row, width);
+    if (!isFixed(width)) std::swap(row, width);
     const std::optional<Key> rowKey = keyOf(row);
-    if (!rowKey || !isFixed(width)) return false;
+    if (isFixed(row) || !isFixed(width)) return false;
     for (auto &[column, columnWeight] : terms) {
-      if (column == product || columnWeight != weight || !isBelow(column, width, at)) continue;
+      if (column == product || columnWeight != weight || (!rowKey && !keyOf(column))) continue;
+      if (!isBelow(column, width, *touch.at)) {
+        if (!limits || !rowKey || !keyOf(column)) continue;
+        limit(touch, column, width, row);
+      }
       if (const std::optional<Key> key = keyOf(column)) {
         keys.insert(key->name);
         shape[column] = weight;
       }
-      keys.insert(rowKey->name);
+      if (rowKey) keys.insert(rowKey->name);
       shape[product] = weight;
       addDigit(product, weight, 1, -endless, endless);
       columnWeight = 0;
@@ -217,20 +242,14 @@ private:
   const Kernel &kernel;
   KeyFinder keyOf;
   FixedTest isFixed;
+  Limits *limits;
+  SmallVector<const Touch *> touches;
   std::optional<std::map<Value *, int64_t>> commonShape;
   MapVector<Value *, Digit> digits;
   std::set<uintptr_t> keys;
   int64_t lowest = INT64_MAX; ///< of what is neither a digit nor fixed
   int64_t highest = INT64_MIN;
 };
-
-uintptr_t idName(Op op, uint64_t axis) { return 3 * static_cast<uintptr_t>(op) + axis; }
-
-std::optional<uint64_t> axisOf(const Value &value, std::initializer_list<Op> inputs) {
-  const std::optional<Op> op = ir::operationCalledBy(value);
-  if (!op || !is_contained(inputs, *op)) return std::nullopt;
-  return cast<ConstantInt>(cast<CallInst>(value).getArgOperand(0))->getZExtValue();
-}
 
 /// The axis of `for (i = global id; ...; i += global size)`, whose `i` no other invocation has.
 std::optional<uint64_t> gridStrideAxis(const Value &counter, const Kernel &kernel) {
@@ -245,10 +264,26 @@ std::optional<uint64_t> gridStrideAxis(const Value &counter, const Kernel &kerne
   return isSize ? axis : std::nullopt;
 }
 
-} // namespace
+/// The ids that the branches before these accesses hold to one value, as `if (id == 0)` does.
+std::set<uintptr_t> pinnedIds(const Kernel &kernel, ArrayRef<const Touch *> touches) {
+  std::set<uintptr_t> names;
+  for (Instruction *id : kernel.order.instructions()) {
+    const std::optional<uint64_t> axis = axisOf(*id, {Op::GlobalId, Op::LocalId, Op::GroupId});
+    ConstantRange values = ConstantRange::getEmpty(32);
+    const auto keepsItPinned = [&](const Touch *touch) {
+      if (!kernel.dominators.dominates(id, touch->at)) return false;
+      values = values.unionWith(kernel.ranges.getConstantRange(id, touch->at, false));
+      return values.isSingleElement();
+    };
+    if (axis && all_of(touches, keepsItPinned)) names.insert(idName(*ir::operationCalledBy(*id), *axis));
+  }
+  return names;
+}
 
-bool isOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &region, ArrayRef<const Touch *> touches) {
-  const bool isBuffer = kernel.accesses.isBound(region);
+/// Whether the address tells which group reaches it, and if `toTheMember`, which of its invocations.
+bool isOwned(const Kernel &kernel, const Spreads &spreads, const Region &region, ArrayRef<const Touch *> touches,
+             bool toTheMember, Limits *limits = nullptr) {
+  const bool isBuffer = region.memory == ir::Memory::Buffer;
   const auto keyOf = [&](Value *value) -> std::optional<Key> {
     if (const auto axis = gridStrideAxis(*value, kernel)) return Key{idName(Op::GlobalId, *axis)};
     const std::optional<uint64_t> axis = axisOf(*value, {Op::GlobalId, Op::LocalId, Op::GroupId});
@@ -257,30 +292,44 @@ bool isOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &re
   const auto isFixed = [&](Value *value) {
     return spreads.of(*value) <= (isBuffer ? Spread::Dispatch : Spread::Group);
   };
-  Numeral numeral(kernel, keyOf, isFixed);
-  if (!all_of(touches, [&](const Touch *touch) { return numeral.add(*touch); })) return false;
-  const std::set<uintptr_t> keys = numeral.decodedKeys();
+  Numeral numeral(kernel, keyOf, isFixed, limits);
+  std::set<uintptr_t> keys = pinnedIds(kernel, touches);
+  if (all_of(touches, [&](const Touch *touch) { return numeral.add(*touch); })) keys.merge(numeral.decodedKeys());
 
-  std::array<bool, 3> hasGroups = {isBuffer, false, false};
-  for (const Instruction *instruction : kernel.order.instructions())
-    if (const auto axis = axisOf(*instruction, {Op::GlobalId, Op::GroupId, Op::GroupCount}))
-      hasGroups[*axis] = isBuffer;
   return all_of(seq(3U), [&](unsigned axis) {
-    const bool knowsGroup = !hasGroups[axis] || keys.contains(idName(Op::GroupId, axis));
-    const bool knowsMember = kernel.context.entry.workgroupSize[axis] == 1 || keys.contains(idName(Op::LocalId, axis));
+    const bool knowsGroup = !isBuffer || kernel.replicas.lieAlong(axis) || keys.contains(idName(Op::GroupId, axis));
+    const bool knowsMember =
+        !toTheMember || kernel.context.entry.workgroupSize[axis] == 1 || keys.contains(idName(Op::LocalId, axis));
     return keys.contains(idName(Op::GlobalId, axis)) || (knowsGroup && knowsMember);
   });
 }
 
-bool isRunByOne(const Kernel &kernel, Instruction &instruction) {
-  Size3 others = kernel.context.entry.workgroupSize;
-  for (Instruction *id : kernel.order.instructions().take_front(kernel.order.of(instruction))) {
-    const std::optional<uint64_t> axis = axisOf(*id, {Op::GlobalId, Op::LocalId});
-    if (axis && kernel.dominators.dominates(id, &instruction) &&
-        kernel.ranges.getConstantRange(id, &instruction, false).isSingleElement())
-      others[*axis] = 1;
-  }
-  return others == Size3{1, 1, 1};
+} // namespace
+
+bool isOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &region, ArrayRef<const Touch *> touches) {
+  return isOwned(kernel, spreads, region, touches, true);
+}
+
+bool isOwnedByOneGroup(const Kernel &kernel, const Spreads &spreads, const Region &region,
+                       ArrayRef<const Touch *> touches) {
+  return isOwned(kernel, spreads, region, touches, false);
+}
+
+std::optional<Limits> limitsToBeOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &region,
+                                           ArrayRef<const Touch *> touches) {
+  Limits limits;
+  return isOwned(kernel, spreads, region, touches, true, &limits) ? std::optional(limits) : std::nullopt;
+}
+
+Value *RowLimit::isExceeded(const Kernel &kernel, IRBuilderBase &builder) const {
+  // Rows may run backwards.
+  const bool isWord = width->getType()->getScalarSizeInBits() >= 32;
+  Value *length = builder.CreateZExtOrTrunc(width, builder.getInt32Ty());
+  if (isWord) length = builder.CreateBinaryIntrinsic(Intrinsic::abs, length, builder.getFalse());
+  Value *isBeyond = builder.CreateICmpUGE(builder.CreateZExtOrTrunc(column, builder.getInt32Ty()), length);
+  if (!rowIsGroup && kernel.context.entry.workgroupSize[rowAxis] > 1) return isBeyond;
+  return builder.CreateAnd(isBeyond,
+                           builder.CreateICmpUGT(inputAlong(rowAxis, Op::GroupCount, builder), builder.getInt32(1)));
 }
 
 bool movesOnEachTurn(const Kernel &kernel, const Touch &touch) {

@@ -7,12 +7,30 @@
 namespace unpoint::lower::autodiff {
 
 /// Whether no two invocations reach the same byte of a buffer, or of their group's memory, through these accesses.
-/// A kernel that asks for no id along an axis is taken to be dispatched with one invocation along it.
+/// Only the first of each kind of replicas counts.
 bool isOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &region,
                   llvm::ArrayRef<const Touch *> touches);
 
-/// Whether the branches before it let at most one invocation of a group reach the instruction.
-bool isRunByOne(const Kernel &kernel, llvm::Instruction &instruction);
+/// The same for workgroups.
+bool isOwnedByOneGroup(const Kernel &kernel, const Spreads &spreads, const Region &region,
+                       llvm::ArrayRef<const Touch *> touches);
+
+/// In `y[row * width + column]`, where both are ids, that the column is below the width.
+struct RowLimit {
+  const Touch *touch;
+  llvm::Value *column;
+  llvm::Value *width;
+  unsigned rowAxis;
+  bool rowIsGroup;
+
+  /// It does not matter in a dispatch that has one row.
+  llvm::Value *isExceeded(const Kernel &kernel, llvm::IRBuilderBase &builder) const;
+};
+
+/// Limits under which `isOwnedByOne` would hold, if there are any.
+std::optional<llvm::SmallVector<RowLimit, 1>> limitsToBeOwnedByOne(const Kernel &kernel, const Spreads &spreads,
+                                                                   const Region &region,
+                                                                   llvm::ArrayRef<const Touch *> touches);
 
 /// Whether one invocation reaches other bytes in each turn of the loops around this access.
 bool movesOnEachTurn(const Kernel &kernel, const Touch &touch);

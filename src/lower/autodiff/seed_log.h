@@ -19,13 +19,19 @@ private:
     Tape::Table *table = nullptr;
     llvm::AllocaInst *addresses;
     llvm::AllocaInst *seeds;
+    llvm::AllocaInst *claims; ///< only if no other group may store to these elements
     llvm::Align alignment;
   };
+
+  /// Leaves the emitter in a loop over the rows, before `end`, and gives the row and the place of its seed.
+  std::pair<llvm::Value *, Place> forEachRow(const Log &log, llvm::Type *type, llvm::Instruction &end);
+  void checkOtherGroups(const Log &log, llvm::Type *type, llvm::Instruction &end, const llvm::Instruction &store);
 
   const Kernel &kernel;
   Tape &tape;
   Emitter &emitter;
-  llvm::MapVector<llvm::Type *, Log> logs;
+  llvm::MapVector<std::pair<llvm::Type *, const llvm::Instruction *>, Log>
+      logs;              ///< a store that is checked has its own
   bool isShared = false; ///< several invocations may store to one element
 };
 

@@ -1,6 +1,7 @@
 #include "lower/autodiff/shadows.h"
 
 #include "ir/operations.h"
+#include "lower/autodiff/bit_moves.h"
 #include "lower/resources.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -23,9 +24,7 @@ Value *movedTo(Value *shadow, Value *pointer, const Region &region, IRBuilderBas
   SmallVector<GEPOperator *> steps;
   for (; isa<GEPOperator, AddrSpaceCastOperator>(pointer); pointer = cast<User>(pointer)->getOperand(0))
     if (auto *step = dyn_cast<GEPOperator>(pointer)) steps.push_back(step);
-  if (pointer != region.object)
-    shadow = builder.CreateInBoundsPtrAdd(
-        shadow, builder.CreateTrunc(distance(pointer, region, builder), builder.getInt32Ty()));
+  if (pointer != region.object) shadow = builder.CreateInBoundsPtrAdd(shadow, offsetInto(pointer, region, builder));
   for (GEPOperator *step : reverse(steps))
     shadow = builder.CreateGEP(step->getSourceElementType(), shadow, SmallVector<Value *>(step->indices()), "",
                                step->getNoWrapFlags());
@@ -33,6 +32,10 @@ Value *movedTo(Value *shadow, Value *pointer, const Region &region, IRBuilderBas
 }
 
 } // namespace
+
+Value *offsetInto(Value *pointer, const Region &region, IRBuilderBase &builder) {
+  return builder.CreateTrunc(distance(pointer, region, builder), builder.getInt32Ty());
+}
 
 Value *pointsInto(Value *pointer, const Region &region, IRBuilderBase &builder) {
   return builder.CreateICmpULT(distance(pointer, region, builder),
@@ -53,7 +56,7 @@ Value *Shadows::shadowOf(const Region &region) {
   BasicBlock &entry = kernel.function.getEntryBlock();
   IRBuilder<> builder(&entry, entry.begin());
   AllocaInst *local = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), size), nullptr, name);
-  local->setAlignment(std::max(region.alignment, Align(4)));
+  local->setAlignment(std::max(region.alignment, Align(8)));
   builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
   builder.CreateMemSet(local, builder.getInt8(0), size, local->getAlign());
   return shadow = local;
@@ -61,10 +64,26 @@ Value *Shadows::shadowOf(const Region &region) {
 
 Place Shadows::placeOf(const Touch &touch, ArrayRef<const Region *> regions, unsigned byte, Type *type,
                        IRBuilderBase &builder) {
-  Place place = {.type = type, .alignment = commonAlignment(touch.alignment, byte)};
+  const auto distanceIn = [&](const Region & /*region*/) { return builder.getInt32(byte); };
+  return locate({.type = type, .alignment = commonAlignment(touch.alignment, byte)}, touch, regions, distanceIn,
+                builder);
+}
+
+Place Shadows::placeAround(const Touch &touch, ArrayRef<const Region *> regions, Type *type, IRBuilderBase &builder) {
+  const int64_t size = bytesOf(type);
+  const auto distanceIn = [&](const Region &region) {
+    return builder.CreateNeg(touch.offset.stride % size
+                                 ? builder.CreateAnd(offsetInto(touch.pointer, region, builder), size - 1)
+                                 : builder.getInt32(mod(touch.offset.bias, size)));
+  };
+  return locate({.type = type, .alignment = Align(size)}, touch, regions, distanceIn, builder);
+}
+
+Place Shadows::locate(Place place, const Touch &touch, ArrayRef<const Region *> regions,
+                      function_ref<Value *(const Region &)> distanceIn, IRBuilderBase &builder) {
   const auto within = [&](const Region &region) {
     Value *start = movedTo(shadowOf(region), touch.pointer, region, builder);
-    return builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), start, byte);
+    return builder.CreateInBoundsPtrAdd(start, distanceIn(region));
   };
   const bool always = regions.size() == touch.regions.size();
   place.pointer = always ? within(*regions.front()) : shadowOf(*regions.front());

@@ -15,16 +15,25 @@ public:
   Place placeOf(const Touch &touch, llvm::ArrayRef<const Region *> regions, unsigned byte, llvm::Type *type,
                 llvm::IRBuilderBase &builder);
 
+  /// The same for the float that an access lies in, where floats lie at multiples of their size.
+  Place placeAround(const Touch &touch, llvm::ArrayRef<const Region *> regions, llvm::Type *type,
+                    llvm::IRBuilderBase &builder);
+
   /// Has the invocations of a group clear its shadows together, before anything else. This adds blocks.
   void clearWorkgroupShadows(Emitter &emitter) const;
 
 private:
   llvm::Value *shadowOf(const Region &region);
+  /// Gives the place its pointer and its condition. `distanceIn` says how far it lies from the access.
+  Place locate(Place place, const Touch &touch, llvm::ArrayRef<const Region *> regions,
+               llvm::function_ref<llvm::Value *(const Region &)> distanceIn, llvm::IRBuilderBase &builder);
 
   const Kernel &kernel;
   llvm::MapVector<const Region *, llvm::Value *> shadows;
 };
 
+/// In bytes, as a word.
+llvm::Value *offsetInto(llvm::Value *pointer, const Region &region, llvm::IRBuilderBase &builder);
 llvm::Value *pointsInto(llvm::Value *pointer, const Region &region, llvm::IRBuilderBase &builder);
 
 } // namespace unpoint::lower::autodiff

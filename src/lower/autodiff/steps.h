@@ -45,16 +45,20 @@ struct Step {
   Kind kind;
   llvm::Instruction *at;
   llvm::Instruction *next;
-  Node result;
+  Node result; ///< or the lane that is stored
   llvm::SmallVector<Term, 2> terms;
   Place place;
   std::optional<Op> exchange; ///< a subgroup's sum, prefix sum or shuffle. A load's is for its transpose alone
   llvm::Value *sourceLane = nullptr;
+  bool takes = false;           ///< a load leaves zero behind, atomically
+  bool isForProbe = false;      ///< a check that the transpose cannot make; see probe.h
+  llvm::Value *isOne = nullptr; ///< in a probe: where this is true, 1 counts for what lies at the place
 
   // For the transpose.
-  bool isContended = false; ///< other invocations may load the same element, or store the same value there
-  bool overwrites = false;  ///< an earlier derivative may have lain there
-  Place seed;               ///< a seed that the transpose would change, and must put back
+  bool isContended = false;     ///< other invocations may load the same element, or store the same value there
+  bool overwrites = false;      ///< an earlier derivative may have lain there
+  llvm::Value *claim = nullptr; ///< a store's bit in claims.h. It decides who gets the seed, or if contended is a check
+  Place seed;                   ///< a seed that the transpose would change, and must put back
 };
 
 /// The derivative of a phi's lane.

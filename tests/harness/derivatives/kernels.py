@@ -47,12 +47,20 @@ def ring(random: Random) -> Numbers:
     return [number for node in range(7) for number in (Pointer(1, (3 * node + 1) % 7), random.uniform(-1, 1))]
 
 
+def equal(file: str, name: str, outputs: int) -> Case:
+    def inputs(random: Random) -> Numbers:
+        return [number for last in floats(random, THREADS) for number in (2.0, 2.0, 0.0, last)]
+
+    return case(file, name, of(outputs * THREADS), wrt(4 * THREADS, content=inputs), 5)
+
+
 def maths(file: str, name: str, outputs: int, **details: Any) -> Case:
     return case(file, name, of(outputs * THREADS), wrt(3 * THREADS, span=POSITIVE), **details)
 
 
 control, memory, groups, rules = (partial(case, f"{name}.c") for name in ("control", "memory", "groups", "rules"))
 classes, opencl, rust = (partial(case, file) for file in ("classes.cpp", "vectors.cl", "slices.rs"))
+repeats, pieces = (partial(case, f"{name}.c") for name in ("repeats", "pieces"))
 SUBGROUPS = {"workgroup_size": 8, "groups": 1}
 
 CASES = [
@@ -92,6 +100,28 @@ CASES = [
     groups("subgroup_product", of(THREADS), wrt(THREADS), **SUBGROUPS),
     groups("atomic_sums", updated(3), wrt(THREADS), integers(THREADS, 3)),
     groups("workgroup_atomics", of(THREADS), wrt(THREADS)),
+    repeats("in_pairs", of(4), wrt(4), variants=SECOND_ORDER),
+    repeats("in_every_group", of(4), wrt(4)),
+    repeats("by_all", of(1), wrt(2)),
+    repeats("by_index", updated(9), wrt(9), integers(3 * THREADS, 9)),
+    repeats("with_a_border", of(THREADS + 1), wrt(THREADS + 1)),
+    repeats("then_cleared", of(6), wrt(6), integers(1, 3)),
+    repeats("two_outputs", of(2), of(2), wrt(2)),
+    repeats("halves", of(3, "e"), wrt(4, "e"), tolerance=1e-2),
+    repeats("doubles", of(3, "d"), wrt(4)),
+    repeats("in_workgroup_memory", of(THREADS), wrt(THREADS), variants=SECOND_ORDER),
+    repeats("workgroup_doubles", of(THREADS), wrt(THREADS)),
+    repeats("read_back", of(4 + THREADS), wrt(THREADS)),
+    repeats("in_place", in_place(7)),
+    repeats("replicated_sum", updated(5), wrt(4), groups=3),
+    *each("pieces.c", "sorted sorted_structs through_bytes", outputs=2),
+    pieces("sorted_in_place", in_place(4 * THREADS)),
+    pieces("doubles_as_words", of(THREADS, "d"), wrt(4 * THREADS, "d"), 5),
+    equal("equal.c", "equal_values", 7),
+    equal("equal.c", "equal_bits", 4),
+    equal("equal.c", "equal_in_memory", 2),
+    equal("slices.rs", "equal_values", 2),
+    equal("vectors.cl", "equal_lanes", 4),
     maths("rules.c", "trigonometry", 13, variants=SECOND_ORDER),
     maths("rules.c", "powers", 17, variants=SECOND_ORDER),
     maths("rules.c", "special", 4),
