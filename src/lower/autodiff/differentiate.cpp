@@ -1,6 +1,7 @@
 #include "lower/autodiff/differentiate.h"
 
 #include "ir/debugging.h"
+#include "ir/locals.h"
 #include "ir/reachable.h"
 #include "lower/analyses.h"
 #include "lower/autodiff/forward.h"
@@ -57,6 +58,11 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
     shadows.clearWorkgroupShadows(emitter);
   ofProbe.clearWorkgroupShadows(emitter);
   emitter.finish();
+  // A branch between the sweeps would keep the optimizer from joining their paths.
+  if (isReverse && kernel.replicas.areRedundant()) {
+    ir::gatherFixedAllocas(function);
+    kernel.replicas.stopLaterOnes(*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  }
 }
 
 } // namespace

@@ -20,6 +20,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
@@ -119,6 +120,24 @@ void splitVectorAccesses(Module &module) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(vectors);
 }
 
+/// Clang writes `?:` on vectors as `(a & mask) | (b & ~mask)`, which is no arithmetic on bits.
+void recoverSelects(Module &module) {
+  using namespace PatternMatch;
+  SmallVector<WeakTrackingVH> blends;
+  for (BinaryOperator *blend : ir::instructionsOf<BinaryOperator>(module)) {
+    Value *condition = nullptr;
+    Value *ifSo = nullptr;
+    Value *ifNot = nullptr;
+    if (!match(blend, m_c_Or(m_c_And(m_SExt(m_Value(condition)), m_Value(ifSo)),
+                             m_c_And(m_Not(m_SExt(m_Deferred(condition))), m_Value(ifNot)))) ||
+        !condition->getType()->isIntegerTy(1))
+      continue;
+    blend->replaceAllUsesWith(IRBuilder<>(blend).CreateSelect(condition, ifSo, ifNot));
+    blends.emplace_back(blend);
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(blends);
+}
+
 /// A row of shared floats that is read in a straight line gets its gradient with fewer collisions; see shared_adds.h.
 void unrollShortLoops(Module &module) {
   constexpr unsigned maxTurns = 32;
@@ -161,7 +180,8 @@ void mergeReturns(Module &module) {
 bool isRemainderOfCopy(const Instruction &access) { return access.getMetadata(remainderMark) != nullptr; }
 
 void prepare(Module &module, Context &context, bool forReverse) {
-  for (PassFunction *pass : {addShields, dropAssumptions, lowerDynamicAllocas, refuseRecursiveMeetings, removeRecursion})
+  for (PassFunction *pass :
+       {addShields, dropAssumptions, lowerDynamicAllocas, refuseRecursiveMeetings, removeRecursion})
     pass(module, context);
   inlineAllCalls(module, context);
   if (context.diagnostics.failed()) return;
@@ -172,6 +192,7 @@ void prepare(Module &module, Context &context, bool forReverse) {
   splitVectorAccesses(module);
   expandCopies(module);
   tidy(module, context);
+  recoverSelects(module);
   makeReducible(module, context);
   mergeReturns(module);
 

@@ -1,10 +1,25 @@
 #include "lower/autodiff/replicas.h"
 
+#include "ir/markers.h"
 #include "ir/operations.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
 namespace unpoint::lower::autodiff {
+namespace {
+
+/// Whether it matters how many groups run it, as with a count or a `printf`.
+bool addsUp(const Instruction &instruction, const Accesses &accesses) {
+  if (const Touch *touch = accesses.at(instruction))
+    return touch->reads() && touch->writes() && touch->reaches(ir::Memory::Buffer);
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && call->mayWriteToMemory() && !call->onlyAccessesArgMemory() && !ir::operationCalledBy(*call) &&
+         !ir::isMarker(*call->getCalledFunction());
+}
+
+} // namespace
 
 std::optional<uint64_t> axisOf(const Value &value, std::initializer_list<Op> inputs) {
   const std::optional<Op> op = ir::operationCalledBy(value);
@@ -16,7 +31,8 @@ Value *inputAlong(unsigned axis, Op input, IRBuilderBase &builder) {
   return ir::callOperation(builder, input, builder.getInt32Ty(), {builder.getInt32(axis)});
 }
 
-Replicas::Replicas(const Order &order, const Accesses &accesses) {
+Replicas::Replicas(const Order &order, const Accesses &accesses)
+    : isIdempotent(none_of(order.instructions(), [&](const Instruction *next) { return addsUp(*next, accesses); })) {
   // A ticket tells invocations apart as well as an id does.
   const auto learnsFromOthers = [&](const Touch &touch) {
     const auto changes = [&](const Region *region) {
@@ -30,13 +46,13 @@ Replicas::Replicas(const Order &order, const Accesses &accesses) {
     if (const auto axis = axisOf(*instruction, {Op::GlobalId, Op::GroupId})) llvm::erase(axes, *axis);
 }
 
-Value *Replicas::isLater(IRBuilderBase &builder) const {
-  Value *bits = nullptr;
-  for (const unsigned axis : axes) {
-    Value *id = inputAlong(axis, Op::GroupId, builder);
-    bits = bits ? builder.CreateOr(bits, id) : id;
-  }
-  return bits ? builder.CreateIsNotNull(bits) : nullptr;
+void Replicas::stopLaterOnes(Instruction &before) const {
+  if (axes.empty()) return;
+  IRBuilder<> builder(&before);
+  Value *bits = inputAlong(axes.front(), Op::GroupId, builder);
+  for (const unsigned axis : drop_begin(axes)) bits = builder.CreateOr(bits, inputAlong(axis, Op::GroupId, builder));
+  ReplaceInstWithInst(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(bits), &before, true),
+                      ReturnInst::Create(builder.getContext()));
 }
 
 Value *Replicas::count(Type *type, IRBuilderBase &builder) const {

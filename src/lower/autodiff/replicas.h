@@ -16,15 +16,16 @@ public:
 
   bool lieAlong(unsigned axis) const { return llvm::is_contained(axes, axis); }
 
-  // Both give nothing if there can be no replicas.
-
-  /// Whether this group is not the first of its kind.
-  llvm::Value *isLater(llvm::IRBuilderBase &builder) const;
-  /// How many groups there are of each kind, as a float of this type.
+  /// Whether the later ones need not run at all, since what the kernel does, it may as well do once.
+  bool areRedundant() const { return isIdempotent; }
+  /// Has each group but the first of its kind return before this instruction. This adds blocks.
+  void stopLaterOnes(llvm::Instruction &before) const;
+  /// How many groups there are of each kind, as a float of this type; nothing if there can be no replicas.
   llvm::Value *count(llvm::Type *type, llvm::IRBuilderBase &builder) const;
 
 private:
   llvm::SmallVector<unsigned, 3> axes;
+  bool isIdempotent;
 };
 
 /// The axis of a call that gives one of these built-in inputs.

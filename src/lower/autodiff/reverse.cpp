@@ -7,8 +7,6 @@
 #include "lower/autodiff/spread.h"
 #include "lower/resources.h"
 
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-
 using namespace llvm;
 
 namespace unpoint::lower::autodiff {
@@ -78,20 +76,13 @@ public:
       mirrorWays(*block, stop, recall, adjoints);
     }
     seeds.restore(*turningPoint.getTerminator(), exit);
-    skipInLaterReplicas(turningPoint);
+    if (!kernel.replicas.areRedundant()) kernel.replicas.stopLaterOnes(turningPoint.front());
     tape.finish();
   }
 
 private:
   BasicBlock *addBlock() { return BasicBlock::Create(builder.getContext(), "", &kernel.function); }
   Value *load(AllocaInst *variable) { return builder.CreateLoad(variable->getAllocatedType(), variable); }
-
-  void skipInLaterReplicas(BasicBlock &turningPoint) {
-    Instruction &start = turningPoint.front();
-    emitter.moveTo(start, nullptr);
-    if (Value *isLater = kernel.replicas.isLater(builder))
-      ReplaceInstWithInst(SplitBlockAndInsertIfThen(isLater, &start, true), ReturnInst::Create(builder.getContext()));
-  }
 
   // The blocks and their branches, which come first so that `Recall` knows what dominates what.
 
