@@ -83,7 +83,7 @@ std::string escapeTrapMessage(StringRef text) {
 
 bool isMarker(const Function &function) {
   return function.getName().starts_with(unsupportedPrefix) || function.getName().starts_with(trapPrefix) ||
-         function.getName() == rejoinMarker;
+         function.getName() == rejoinMarker || function.getName() == yieldMarker;
 }
 
 } // namespace unpoint::ir

@@ -50,8 +50,11 @@
 #include "lower/subgroups/link_subgroups.h"
 #include "lower/subgroups/turns.h"
 #include "lower/sync/mark_barriers.h"
+#include "lower/sync/match_barriers.h"
+#include "lower/sync/meeting.h"
 #include "lower/sync/reducible.h"
 #include "lower/sync/returns.h"
+#include "lower/sync/waits.h"
 #include "lower/textures/lower_textures.h"
 
 namespace unpoint::lower {
@@ -108,6 +111,9 @@ constexpr Step steps[] = {
     {"warn-of-soft-doubles", warnOfSoftDoubles},
     {.name = "link-maths", .run = linkMaths, .needs = directCalls},
 
+    // While atomics are still the program's own.
+    {.name = "yield-in-waits", .run = yieldInWaits, .needs = directCalls},
+
     // From here on memory moves about, so nothing that was inferred about it may remain.
     {.name = "drop-assumptions", .run = dropAssumptions, .gives = noAssumptions},
     {.name = "measure-stacked-locals", .run = measureStackedLocals, .needs = directCalls},
@@ -144,6 +150,8 @@ constexpr Step steps[] = {
     {.name = "refuse-kernel-accesses", .run = refuseKernelAccesses, .needs = noPointers},
     {.name = "release-helper-invocations", .run = releaseHelperInvocations, .needs = noPointers},
     {.name = "defer-discards", .run = deferDiscards, .needs = noPointers},
+    // While a trap still differs from a return.
+    {.name = "match-barriers", .run = matchBarriers, .needs = directCalls | noRecursion},
     {.name = "lower-traps", .run = lowerTraps, .needs = noPointers, .gives = noTraps},
 
     // Simplifying removes most of an emulation's limbs, but can bring back any width or intrinsic.
@@ -159,6 +167,7 @@ constexpr Step steps[] = {
     {"choose-push-constants", choosePushConstants},
     // Last of those that change branches, because simplifying branches can tangle loops again.
     {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
+    {.name = "meet-in-one-place", .run = meetInOnePlace, .needs = directCalls | noRecursion | reducible},
     {"settle-subgroups", settleSubgroups},
 };
 // clang-format on

@@ -15,12 +15,31 @@ void k(void *, void *, void *, void *);
 static void *buffers[MAX_BUFFERS];
 static uint32_t workgroup_size, current_group;
 static _Thread_local uint32_t local_id;
-static pthread_barrier_t barrier;
+
+// A barrier waits for those invocations that have not finished.
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t opened = PTHREAD_COND_INITIALIZER;
+static uint32_t unfinished, waiting, openings;
+
+static void open_if_all_wait(void) {
+  if (waiting < unfinished) return;
+  waiting = 0;
+  openings++;
+  pthread_cond_broadcast(&opened);
+}
 
 uint32_t unpoint_local_id(uint32_t dim) { return dim == 0 ? local_id : 0; }
 uint32_t unpoint_group_id(uint32_t dim) { return dim == 0 ? current_group : 0; }
 uint32_t unpoint_global_id(uint32_t dim) { return unpoint_group_id(dim) * workgroup_size + unpoint_local_id(dim); }
-void unpoint_barrier(void) { pthread_barrier_wait(&barrier); }
+
+void unpoint_barrier(void) {
+  pthread_mutex_lock(&mutex);
+  const uint32_t before = openings;
+  waiting++;
+  open_if_all_wait();
+  while (openings == before) pthread_cond_wait(&opened, &mutex);
+  pthread_mutex_unlock(&mutex);
+}
 
 static void require(int condition, const char *what) {
   if (condition) return;
@@ -31,11 +50,16 @@ static void require(int condition, const char *what) {
 static void *invocation(void *id) {
   local_id = (uint32_t)(uintptr_t)id;
   k(buffers[0], buffers[1], buffers[2], buffers[3]);
+  pthread_mutex_lock(&mutex);
+  unfinished--;
+  open_if_all_wait();
+  pthread_mutex_unlock(&mutex);
   return NULL;
 }
 
 static void run_workgroup(void) {
   static pthread_t threads[MAX_WORKGROUP_SIZE];
+  unfinished = workgroup_size;
   for (uintptr_t id = 0; id < workgroup_size; id++)
     require(!pthread_create(&threads[id], NULL, invocation, (void *)id), "cannot start a thread");
   for (uintptr_t id = 0; id < workgroup_size; id++) pthread_join(threads[id], NULL);
@@ -50,7 +74,6 @@ int main(int argc, char **argv) {
     require(!posix_memalign(&buffers[n], BUFFER_ALIGNMENT, bytes), "out of memory");
     require(fread(buffers[n], 1, bytes, stdin) == bytes, "too little input");
   }
-  pthread_barrier_init(&barrier, NULL, workgroup_size);
   for (current_group = 0; current_group < groups; current_group++) run_workgroup();
   for (uint32_t n = 0; n < count; n++) fwrite(buffers[n], 1, bytes, stdout);
   return 0;

@@ -108,16 +108,18 @@ public:
   }
 
   void run() {
-    erase_if(accesses, [&](const Use *pointer) { return !isContended(*pointer); });
-    for (const Use *pointer : accesses) contended.insert(pointer->getUser());
+    for (const Use *pointer : accesses)
+      if (isContended(*pointer)) contended.insert(pointer->getUser());
     for (const Use *pointer : accesses) {
       auto &access = *cast<Instruction>(pointer->getUser());
       const unsigned where = pointer->get()->getType()->getPointerAddressSpace();
-      const bool isStore = isMatrixStore(access);
+      // Where nothing is read, a store must still keep its place among the other writes.
+      if (!contended.contains(&access) && !isMatrixStore(access)) continue;
+      const bool mayBeRead = isMatrixStore(access) && contended.contains(&access);
       IRBuilder<> builder(&access);
-      if (isStore || mayFollowWrite(access, where)) meetLanes(builder);
+      if (mayBeRead || mayFollowWrite(access, where)) meetLanes(builder);
       builder.SetInsertPoint(access.getParent(), std::next(access.getIterator()));
-      if (isStore || mayPrecedeWrite(access, where)) meetLanes(builder);
+      if (mayBeRead || mayPrecedeWrite(access, where)) meetLanes(builder);
     }
   }
 
@@ -145,19 +147,28 @@ private:
     return isBarrier(instruction) || (contended.contains(&instruction) && any_of(instruction.operands(), isThere));
   }
 
-  /// As far as its block shows.
-  bool mayFollowWrite(const Instruction &load, unsigned where) const {
-    for (const Instruction *earlier = load.getPrevNode(); earlier; earlier = earlier->getPrevNode()) {
-      if (separates(*earlier, where)) return false;
-      if (mayWrite(*earlier, where)) return true;
+  bool mayFollowWrite(const Instruction &access, unsigned where) const {
+    const bool hasCallers = !access.getFunction()->use_empty();
+    DenseSet<const BasicBlock *> seen;
+    for (SmallVector<const Instruction *> work = {&access}; !work.empty();) {
+      const Instruction &later = *work.pop_back_val();
+      if (const Instruction *earlier = later.getPrevNode()) {
+        if (separates(*earlier, where)) continue;
+        if (mayWrite(*earlier, where)) return true;
+        work.push_back(earlier);
+        continue;
+      }
+      if (hasCallers && later.getParent()->isEntryBlock()) return true;
+      for (const BasicBlock *from : predecessors(later.getParent()))
+        if (seen.insert(from).second) work.push_back(from->getTerminator());
     }
-    return true;
+    return false;
   }
 
-  bool mayPrecedeWrite(const Instruction &load, unsigned where) const {
-    const bool hasCallers = !load.getFunction()->use_empty();
+  bool mayPrecedeWrite(const Instruction &access, unsigned where) const {
+    const bool hasCallers = !access.getFunction()->use_empty();
     DenseSet<const BasicBlock *> seen;
-    for (SmallVector<const Instruction *> work = {load.getNextNode()}; !work.empty();) {
+    for (SmallVector<const Instruction *> work = {access.getNextNode()}; !work.empty();) {
       const Instruction &later = *work.pop_back_val();
       if (separates(later, where)) continue;
       if (mayWrite(later, where) || (hasCallers && isa<ReturnInst>(later))) return true;

@@ -52,7 +52,7 @@ std::vector<std::string> rustcArguments(StringRef path, const rust::Toolchain &t
     arguments.emplace_back("--error-format=json");
   append_range(arguments, mirror.rustcFlags());
   append_range(arguments, options.rustcFlags);
-  append_values(arguments, "--", mirror.root());
+  append_values(arguments, rust::unoptimized, "--", mirror.root());
   return arguments;
 }
 
@@ -75,12 +75,14 @@ std::vector<std::string> cargoArguments(const std::string &manifest, const rust:
   return arguments;
 }
 
-/// Makes the `.rlib` of every crate hold bitcode, not machine code, and its file names absolute.
+/// Makes the `.rlib` of every crate hold bitcode, not machine code, and its file names absolute. Cargo puts these flags
+/// after those of any profile.
 std::string cargoFlagsVariable(StringRef workspace, const Options &options) {
   std::vector<std::string> flags = rust::crateFlags();
   append_values(flags, "-Clinker-plugin-lto", "-Cembed-bitcode=yes", fullDebugInfo,
                 concat("--remap-path-prefix==", workspace));
   append_range(flags, options.rustcFlags);
+  flags.emplace_back(rust::unoptimized);
   return "CARGO_ENCODED_RUSTFLAGS=" + join(flags, "\x1F");
 }
 

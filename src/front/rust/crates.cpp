@@ -3,6 +3,7 @@
 #include "front/entries.h"
 #include "front/link.h"
 #include "front/normalize.h"
+#include "front/rust/loops.h"
 #include "front/rust/panics.h"
 #include "front/rust/signatures.h"
 #include "ir/library.h"
@@ -158,6 +159,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
   replacePanics(module);
   removeDeadCode(module);
   if (approximates) allowApproximation(module);
+  markOperationsInLoops(module, request.options);
   keepUserNames(module);
   return unit;
 }

@@ -143,8 +143,7 @@ std::optional<Toolchain> findToolchain(Diagnostics &diagnostics) {
 }
 
 std::vector<std::string> crateFlags() {
-  // From level 1 up, rustc threads jumps across calls, before LLVM sees them, and so would copy a barrier.
-  return {"-Copt-level=0",     "-Cdebug-assertions=off",       "-Coverflow-checks=off", "-Cpanic=abort",
+  return {unoptimized,     "-Cdebug-assertions=off",       "-Coverflow-checks=off", "-Cpanic=abort",
           "-Ccodegen-units=1", "-Csymbol-mangling-version=v0", "--cfg=unpoint"};
 }
 

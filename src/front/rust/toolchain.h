@@ -6,6 +6,10 @@
 
 namespace unpoint::front::rust {
 
+/// From level 1 up, rustc would copy barriers and subgroup operations into branches. The last level on its command line
+/// counts, so this follows the user's flags.
+constexpr const char *unoptimized = "-Copt-level=0";
+
 /// The script in the cache through which Cargo runs rustc for the user's own crates.
 constexpr const char *wrapperName = "wrap-rustc.sh";
 

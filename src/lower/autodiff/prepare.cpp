@@ -14,6 +14,8 @@
 #include "lower/scalars/link_maths.h"
 #include "lower/shields.h"
 #include "lower/subgroups/convergence.h"
+#include "lower/sync/match_barriers.h"
+#include "lower/sync/meeting.h"
 #include "lower/sync/reducible.h"
 
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -193,7 +195,7 @@ void prepare(Module &module, Context &context, bool forReverse) {
   expandCopies(module);
   tidy(module, context);
   recoverSelects(module);
-  makeReducible(module, context);
+  for (PassFunction *pass : {matchBarriers, makeReducible, meetInOnePlace}) pass(module, context);
   mergeReturns(module);
 
   FunctionPassManager passes;

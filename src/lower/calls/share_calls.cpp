@@ -5,6 +5,8 @@
 #include "lower/calls/state_machine.h"
 #include "lower/growth/inlined_size.h"
 #include "lower/subgroups/convergence.h"
+#include "lower/sync/meeting.h"
+#include "lower/sync/pauses.h"
 #include "lower/textures/gradients.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -21,11 +23,14 @@ constexpr uint64_t leastShared = 100;
 
 } // namespace
 
-bool shareCalls(Module &module, Context & /*context*/) {
+bool shareCalls(Module &module, Context &context) {
   // In one loop, lanes would meet at a subgroup operation whichever call they came from, and a quad would fall out of
   // step.
   if (!isTooLargeInlined(module) || !convergingFunctions(module).empty() || !derivingFunctions(module).empty())
     return false;
+  // Mirrored barriers match by their place, which one loop would lose.
+  const auto isReverse = [](const Derivative &derivative) { return derivative.mode == Derivative::Mode::Reverse; };
+  if (any_of(context.options.derivatives, isReverse) && !Pauses(module).empty()) return false;
   const std::vector<Function *> functions = ir::calleesFirst(module);
   const InlinedSizes sizes = inlinedSizes(functions);
   // A caller is larger than its callees, so these include the entry point and all between it and them.
@@ -34,6 +39,7 @@ bool shareCalls(Module &module, Context & /*context*/) {
   if (none_of(shared, [](const Function *function) { return function->hasNUsesOrMore(2); })) return false;
   // After a switch, a driver merges every variable from every arm. In a tree of branches it merges only what changed.
   runLlvmPass(joinInOneLoop(shared, std::nullopt), LowerSwitchPass());
+  demandOneMeetingPlace(module);
   return true;
 }
 

@@ -3,7 +3,6 @@
 #include "core/text.h"
 #include "ir/markers.h"
 #include "lower/optimize.h"
-#include "lower/sync/meeting.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -72,7 +71,6 @@ public:
     for (auto &[function, member] : members) forwardToLoop(*function, member);
     EliminateUnreachableBlocks(*loop);
     promoteLocals(*loop);
-    if (loop->isConvergent()) meetInOnePlace(*loop);
     return *loop;
   }
 

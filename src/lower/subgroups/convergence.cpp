@@ -66,7 +66,7 @@ bool settleSubgroups(Module &module, Context &context) {
   bool changed = false;
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
     const std::optional<Op> op = ir::operationCalledBy(*call);
-    if (call->getCalledOperand()->getName() == ir::rejoinMarker) {
+    if (ir::callsMarker(*call, ir::rejoinMarker)) {
       call->eraseFromParent();
       changed = true;
     } else if (op == Op::SubgroupBarrier && widens) {

@@ -12,6 +12,7 @@ namespace unpoint::lower {
 namespace {
 
 constexpr StringLiteral linkedMark = "unpoint.subgroups";
+constexpr StringLiteral votesMark = "unpoint.lane_votes";
 
 void defineConstant(Module &module, StringRef name, uint32_t value) {
   GlobalVariable *variable = module.getNamedGlobal(name);
@@ -20,15 +21,16 @@ void defineConstant(Module &module, StringRef name, uint32_t value) {
   variable->setLinkage(GlobalValue::InternalLinkage);
 }
 
-void defineWorkgroupArray(Module &module, const std::string &symbol, const std::string &name, uint64_t words) {
+GlobalVariable *defineWorkgroupArray(Module &module, const std::string &symbol, const std::string &name, uint64_t words) {
   GlobalVariable *declared = module.getNamedGlobal(symbol);
-  if (!declared) return;
+  if (!declared) return nullptr;
   Type *type = ArrayType::get(Type::getInt32Ty(module.getContext()), words);
   auto *array = new GlobalVariable(module, type, false, GlobalValue::ExternalLinkage, nullptr, name);
   array->setAlignment(Align(4));
   ir::setMemory(*array, ir::Memory::Workgroup);
   declared->replaceAllUsesWith(array);
   declared->eraseFromParent();
+  return array;
 }
 
 void definePlan(Module &module, const Context &context, const SubgroupPlan &plan) {
@@ -44,7 +46,8 @@ void definePlan(Module &module, const Context &context, const SubgroupPlan &plan
   const uint64_t slots = alignTo(uint64_t{x} * y * z, std::max(plan.lanes, 1U));
   for (uint32_t word = 0; word < wordsOfLane; ++word)
     defineWorkgroupArray(module, concat("unpoint.plan.words.", word), concat("lane_word", word), slots);
-  defineWorkgroupArray(module, "unpoint.plan.bits", "lane_bits", divideCeil(slots, 32));
+  if (GlobalVariable *bits = defineWorkgroupArray(module, "unpoint.plan.bits", "lane_bits", divideCeil(slots, 32)))
+    bits->addAttribute(votesMark);
 }
 
 /// The library declares operations as plain functions, without the attributes that tell LLVM what they may do.
@@ -82,6 +85,10 @@ bool linkSubgroups(Module &module, Context &context) {
   redeclareOperations(module);
   module.getOrInsertNamedMetadata(linkedMark);
   return true;
+}
+
+bool holdsLaneVotes(const Value &variable) {
+  return isa<GlobalVariable>(variable) && cast<GlobalVariable>(variable).hasAttribute(votesMark);
 }
 
 bool usesSubgroups(const Module &module) { return module.getNamedMetadata(linkedMark) != nullptr; }

@@ -13,4 +13,7 @@ PassFunction linkSubgroups;
 /// Whether that pass found any use of subgroups, be their width known or not.
 bool usesSubgroups(const llvm::Module &module);
 
+/// Whether it is the workgroup memory through which lanes vote.
+bool holdsLaneVotes(const llvm::Value &variable);
+
 } // namespace unpoint::lower

@@ -1,11 +1,12 @@
 #include "lower/subgroups/turns.h"
 
+#include "ir/loop_marks.h"
 #include "ir/rejoin.h"
 #include "lower/analyses.h"
 #include "lower/subgroups/convergence.h"
+#include "lower/subgroups/loop_text.h"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -16,68 +17,19 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-/// Where an instruction stands in its own function's text. Null if that is not known.
-const DILocation *placeOf(const Instruction &instruction) {
-  const DILocation *place = instruction.getDebugLoc();
-  while (place && place->getInlinedAt()) place = place->getInlinedAt();
-  return place && place->getLine() ? place : nullptr;
-}
-
-bool precedes(const DILocation &one, const DILocation &other) {
-  return one.getFile() == other.getFile() &&
-         std::pair(one.getLine(), one.getColumn()) < std::pair(other.getLine(), other.getColumn());
-}
-
-SmallVector<const DIScope *> blocksAround(const DILocation &place) {
-  SmallVector<const DIScope *> blocks;
-  for (const DIScope *scope = place.getScope(); isa<DILexicalBlockBase>(scope); scope = scope->getScope())
-    if (isa<DILexicalBlock>(scope)) blocks.push_back(scope);
-  return blocks;
-}
-
-/// What is known of a loop's text: it reaches from its first instruction to its last, or as far as Clang says, and it
-/// holds every scope that has some of its instructions but not all.
-class LoopText {
-public:
-  explicit LoopText(const Loop &loop) {
-    for (const BasicBlock *block : loop.blocks()) {
-      for (const Instruction &instruction : *block) {
-        const DILocation *place = placeOf(instruction);
-        if (!place) continue;
-        extendTo(*place);
-        ++instructions;
-        for (const DIScope *scope : blocksAround(*place)) ++instructionsIn[scope];
-      }
-    }
-    if (const DILocation *end = loop.getLocRange().getEnd(); end && !end->getInlinedAt()) extendTo(*end);
-  }
-
-  /// The end is the place of the last token, which may be a macro that holds the operation.
-  bool holds(const DILocation &place) const {
-    if (first && precedes(*first, place) && !precedes(*last, place)) return true;
-    return any_of(blocksAround(place), [&](const DIScope *scope) {
-      return instructionsIn.contains(scope) && instructionsIn.at(scope) < instructions;
-    });
-  }
-
-private:
-  void extendTo(const DILocation &place) {
-    if (!first || precedes(place, *first)) first = &place;
-    if (!last || precedes(*last, place)) last = &place;
-  }
-
-  const DILocation *first = nullptr;
-  const DILocation *last = nullptr;
-  unsigned instructions = 0;
-  DenseMap<const DIScope *, unsigned> instructionsIn;
-};
-
 class Keeper {
 public:
   Keeper(Function &function, const SetVector<Function *> &converging) : function(function) {
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallInst>(&instruction); call && converging.contains(call->getCalledFunction()))
         operations.push_back(call);
+    const DominatorTree dominators(function);
+    const LoopInfo loops(dominators);
+    for (const Loop *loop : loops.getLoopsInPreorder()) {
+      const DenseSet<const BasicBlock *> text = blocksWrittenIn(*loop, dominators);
+      for (Instruction *operation : operations)
+        if (text.contains(operation->getParent()) || ir::isMarkedWrittenIn(*operation, *loop->getHeader())) writtenIn[loop->getHeader()].push_back(operation);
+    }
   }
 
   void run() {
@@ -95,21 +47,13 @@ public:
         exiting.insert_range(blocks);
       }
     }
-    for (BasicBlock *block : exiting) IRBuilder<>(block->getTerminator()).CreateCall(marker());
+    for (BasicBlock *block : exiting) {
+      IRBuilder<> builder(block->getTerminator());
+      ir::markControl(builder, ir::rejoinMarker);
+    }
   }
 
 private:
-  Function *marker() const {
-    Module &module = *function.getParent();
-    auto *declared =
-        cast<Function>(module.getOrInsertFunction(ir::rejoinMarker, Type::getVoidTy(module.getContext())).getCallee());
-    declared->setConvergent();
-    declared->setDoesNotThrow();
-    declared->setWillReturn();
-    declared->setOnlyAccessesInaccessibleMemory();
-    return declared;
-  }
-
   /// Inner loops come first, since what they adopt joins the outer ones too.
   bool adoptExitsOfOneLoop() {
     const DominatorTree dominators(function);
@@ -127,12 +71,10 @@ private:
 
   /// The last operation of each block that is written in the loop, but lies on a way out of it.
   SmallVector<Instruction *> findStrays(const Loop &loop, const DominatorTree &dominators) const {
-    const LoopText text(loop);
     SmallVector<Instruction *> strays;
-    for (Instruction *operation : operations) {
+    for (Instruction *operation : writtenIn.lookup(loop.getHeader())) {
       const BasicBlock *block = operation->getParent();
       if (loop.contains(block) || !dominators.dominates(loop.getHeader(), block)) continue;
-      if (!placeOf(*operation) || !text.holds(*placeOf(*operation))) continue;
       if (!strays.empty() && strays.back()->getParent() == block) strays.pop_back();
       strays.push_back(operation);
     }
@@ -182,6 +124,7 @@ private:
 
   Function &function;
   SmallVector<Instruction *> operations;      ///< and the calls that may reach one
+  DenseMap<const BasicBlock *, SmallVector<Instruction *>> writtenIn; ///< those in each loop's text, by its header
   SmallPtrSet<const BasicBlock *, 8> settled; ///< loops, by their headers
 };
 

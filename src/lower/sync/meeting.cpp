@@ -1,69 +1,216 @@
 #include "lower/sync/meeting.h"
 
+#include "ir/locals.h"
+#include "ir/memory.h"
 #include "ir/operations.h"
+#include "ir/reachable.h"
+#include "ir/rejoin.h"
+#include "ir/source.h"
 #include "lower/analyses.h"
 #include "lower/optimize.h"
+#include "lower/subgroups/convergence.h"
+#include "lower/sync/pauses.h"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Scalar/Reg2Mem.h>
-#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
 namespace unpoint::lower {
 namespace {
 
-SmallVector<CallInst *> inlineDownToBarriers(Function &function) {
-  SmallVector<CallInst *> calls;
-  SmallVector<CallInst *> barriers;
-  for (Instruction &instruction : instructions(function))
-    if (ir::waitsForOthers(instruction)) calls.push_back(cast<CallInst>(&instruction));
-  for (size_t next = 0; next < calls.size(); ++next) {
-    InlineFunctionInfo inlined;
-    if (ir::operationCalledBy(*calls[next]) == Op::Barrier) barriers.push_back(calls[next]);
-    if (calls[next]->getCalledFunction()->isDeclaration()) continue;
-    if (!InlineFunction(*calls[next], inlined, false, nullptr, false).isSuccess())
-      internalError("cannot inline a barrier");
-    for (CallBase *call : inlined.InlinedCallSites)
-      if (ir::waitsForOthers(*call)) calls.push_back(cast<CallInst>(call));
+constexpr StringLiteral demandMark = "unpoint.one_meeting_place";
+
+/// An invocation's phase is one of these, or the number of its pause, from 1. Barriers come first.
+constexpr uint32_t running = 0, finished = UINT32_MAX;
+
+/// Whether a subgroup operation may follow with no barrier in between.
+bool lanesMeetAfter(const Instruction &yield, const SetVector<Function *> &converging) {
+  DenseSet<const BasicBlock *> seen;
+  for (SmallVector<const Instruction *> work = {&yield}; !work.empty();) {
+    const Instruction &instruction = *work.pop_back_val();
+    if (ir::operationCalledBy(instruction) == Op::Barrier) continue;
+    if (isa<CallInst>(instruction) && converging.contains(cast<CallInst>(instruction).getCalledFunction())) return true;
+    if (!instruction.isTerminator()) {
+      work.push_back(instruction.getNextNode());
+      continue;
+    }
+    for (const BasicBlock *next : successors(&instruction))
+      if (seen.insert(next).second) work.push_back(&next->front());
   }
-  return barriers;
+  return false;
 }
+
+bool goesRound(const Loop &loop) {
+  SetVector<const BasicBlock *> reached(from_range, successors(loop.getHeader()));
+  for (size_t next = 0; next < reached.size(); ++next)
+    if (loop.contains(reached[next])) reached.insert_range(successors(reached[next]));
+  return reached.contains(loop.getHeader());
+}
+
+class Scheduler {
+public:
+  explicit Scheduler(Function &function) : function(function), builder(function.getContext()) {}
+
+  void run(ArrayRef<Instruction *> barriers, ArrayRef<Instruction *> yields) {
+    ir::gatherFixedAllocas(function);
+    BasicBlock &entry = function.getEntryBlock();
+    SmallVector<BasicBlock *> resumptions;
+    for (Instruction *pause : llvm::concat<Instruction *const>(barriers, yields)) {
+      resumptions.push_back(pause->getParent()->splitBasicBlock(pause));
+      pause->eraseFromParent();
+    }
+    entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca());
+    runLlvmPass(function, RegToMemPass());
+    loops.analyze(DominatorTree(function));
+
+    BasicBlock *start = entry.getSingleSuccessor();
+    BasicBlock *turnStart = newBlock();
+    turnEnd = newBlock();
+    entry.getTerminator()->setSuccessor(0, turnStart);
+    builder.SetInsertPoint(&entry, entry.begin());
+    phase = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "phase");
+    setPhase(running);
+    for (BasicBlock &block : function)
+      if (isa_and_present<ReturnInst>(block.getTerminator())) endTurn(block, finished);
+    for (const auto [index, resumption] : enumerate(resumptions)) pauseBefore(*resumption, index + 1);
+    const SmallVector<Loop *, 4> outerFirst = loops.getLoopsInPreorder();
+    for (Loop *loop : reverse(outerFirst)) resumeThrough(*loop);
+
+    builder.SetInsertPoint(turnStart);
+    builder.SetCurrentDebugLocation({});
+    ir::callOperation(builder, Op::Barrier, builder.getVoidTy());
+    if (!barriers.empty() && !yields.empty()) holdWhileAnyYields(barriers.size());
+    dispatch(routes[nullptr], start);
+
+    builder.SetInsertPoint(turnEnd);
+    // What an invocation does last must stay in the loop, before the others' next barrier.
+    ir::markControl(builder, ir::rejoinMarker);
+    BasicBlock *exit = newBlock();
+    builder.CreateCondBr(builder.CreateICmpEQ(load(phase), builder.getInt32(finished)), exit, turnStart);
+    IRBuilder<>(exit).CreateRetVoid();
+    promoteLocals(function);
+  }
+
+private:
+  /// The next block on the way to where an invocation paused.
+  struct Route {
+    uint32_t phase;
+    BasicBlock *next;
+  };
+
+  BasicBlock *newBlock() { return BasicBlock::Create(function.getContext(), "", &function); }
+  Value *load(AllocaInst *local) { return builder.CreateLoad(builder.getInt32Ty(), local); }
+  void setPhase(uint32_t value) { builder.CreateStore(builder.getInt32(value), phase); }
+
+  void endTurn(BasicBlock &block, uint32_t reached) {
+    builder.SetInsertPoint(block.getTerminator());
+    setPhase(reached);
+    ReplaceInstWithInst(block.getTerminator(), BranchInst::Create(turnEnd));
+  }
+
+  void pauseBefore(BasicBlock &resumption, uint32_t number) {
+    endTurn(*resumption.getSinglePredecessor(), number);
+    builder.SetInsertPoint(&resumption.front());
+    setPhase(running);
+    routes[loops.getLoopFor(&resumption)].push_back({number, &resumption});
+  }
+
+  void dispatch(ArrayRef<Route> onwards, BasicBlock *otherwise) {
+    SwitchInst *choice = builder.CreateSwitch(load(phase), otherwise);
+    for (const Route &route : onwards) choice->addCase(builder.getInt32(route.phase), route.next);
+  }
+
+  /// A loop that can still go round without a pause is entered by its header. So it keeps its one way in, and its turns.
+  void resumeThrough(Loop &loop) {
+    SmallVector<Route> inside = std::move(routes[&loop]);
+    if (!inside.empty() && goesRound(loop)) {
+      BasicBlock *header = loop.getHeader();
+      BasicBlock *body = header->splitBasicBlock(header->begin());
+      loop.addBasicBlockToLoop(body, loops);
+      header->getTerminator()->eraseFromParent();
+      builder.SetInsertPoint(header);
+      dispatch(inside, body);
+      for (Route &route : inside) route.next = header;
+    }
+    routes[loop.getParentLoop()].append(inside);
+  }
+
+  /// One that has yielded writes the number of its turn, and in the next those at a barrier stay there. Odd and even
+  /// turns use different words, so that a barrier lies between the reads of a word and its next write.
+  void holdWhileAnyYields(uint32_t lastBarrier) {
+    Type *word = builder.getInt32Ty();
+    auto *yields = new GlobalVariable(*function.getParent(), ArrayType::get(word, 2), false,
+                                      GlobalValue::ExternalLinkage, nullptr, "last_yield");
+    ir::setMemory(*yields, ir::Memory::Workgroup);
+    const auto write = [&](Value *index, Value *number) {
+      ir::callOperation(builder, Op::AtomicStore, builder.getVoidTy(), {yields, index, number});
+    };
+    BasicBlock *turnStart = builder.GetInsertBlock();
+    builder.SetInsertPoint(phase->getNextNode());
+    AllocaInst *turn = builder.CreateAlloca(word, nullptr, "turn");
+    builder.SetInsertPoint(function.getEntryBlock().getTerminator());
+    builder.CreateStore(builder.getInt32(0), turn);
+    for (const uint32_t index : {0, 1}) write(builder.getInt32(index), builder.getInt32(0));
+
+    builder.SetInsertPoint(turnStart);
+    Value *previous = load(turn);
+    Value *current = builder.CreateAdd(previous, builder.getInt32(1));
+    builder.CreateStore(current, turn);
+    Value *latest = ir::callOperation(builder, Op::AtomicLoad, word, {yields, builder.CreateAnd(previous, 1)});
+    Value *isAtBarrier =
+        builder.CreateICmpULT(builder.CreateSub(load(phase), builder.getInt32(1)), builder.getInt32(lastBarrier));
+    BasicBlock *goOn = newBlock();
+    builder.CreateCondBr(builder.CreateAnd(isAtBarrier, builder.CreateICmpEQ(latest, previous)), turnEnd, goOn);
+
+    builder.SetInsertPoint(turnEnd);
+    BasicBlock *tell = newBlock();
+    turnEnd = newBlock();
+    builder.CreateCondBr(builder.CreateICmpSGT(load(phase), builder.getInt32(lastBarrier)), tell, turnEnd);
+    builder.SetInsertPoint(tell);
+    write(builder.CreateAnd(current, 1), current);
+    builder.CreateBr(turnEnd);
+    builder.SetInsertPoint(goOn);
+  }
+
+  Function &function;
+  IRBuilder<> builder;
+  LoopInfo loops;
+  std::map<const Loop *, SmallVector<Route>> routes; ///< from the header of a loop, or from the start of a turn
+  AllocaInst *phase = nullptr;
+  BasicBlock *turnEnd = nullptr;
+};
 
 } // namespace
 
-void meetInOnePlace(Function &function) {
-  const SmallVector<CallInst *> barriers = inlineDownToBarriers(function);
-  if (barriers.empty()) return;
-  SmallVector<BasicBlock *> resumptions;
-  BasicBlock &entry = function.getEntryBlock();
-  BasicBlock *start = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca());
-  for (CallInst *barrier : barriers) {
-    resumptions.push_back(barrier->getParent()->splitBasicBlock(barrier));
-    barrier->eraseFromParent();
-  }
-  runLlvmPass(function, RegToMemPass());
+void demandOneMeetingPlace(Module &module) { module.getOrInsertNamedMetadata(demandMark); }
+bool mustMeetInOnePlace(const Module &module) { return module.getNamedMetadata(demandMark) != nullptr; }
 
-  LLVMContext &llvm = function.getContext();
-  BasicBlock *dispatch = BasicBlock::Create(llvm, "", &function, start);
-  BasicBlock *meeting = BasicBlock::Create(llvm, "", &function);
-  entry.getTerminator()->setSuccessor(0, dispatch);
-  IRBuilder<> builder(meeting);
-  PHINode *reached = builder.CreatePHI(builder.getInt32Ty(), resumptions.size(), "phase");
-  ir::callOperation(builder, Op::Barrier, builder.getVoidTy());
-  builder.CreateBr(dispatch);
-  builder.SetInsertPoint(dispatch);
-  PHINode *phase = builder.CreatePHI(builder.getInt32Ty(), 2, "phase");
-  phase->addIncoming(builder.getInt32(0), &entry);
-  phase->addIncoming(reached, meeting);
-  SwitchInst *choice = builder.CreateSwitch(phase, start);
-  for (const auto [index, resumption] : enumerate(resumptions)) {
-    BasicBlock *before = resumption->getSinglePredecessor();
-    before->getTerminator()->setSuccessor(0, meeting);
-    reached->addIncoming(builder.getInt32(index + 1), before);
-    choice->addCase(builder.getInt32(index + 1), resumption);
+bool meetInOnePlace(Module &module, Context &context) {
+  if (!mustMeetInOnePlace(module)) return false;
+  module.getNamedMetadata(demandMark)->eraseFromParent();
+  inlinePauses(module);
+  Function &entry = ir::entryOf(module);
+  EliminateUnreachableBlocks(entry);
+  SmallVector<Instruction *> barriers;
+  SmallVector<Instruction *> yields;
+  for (Instruction &instruction : instructions(entry)) {
+    if (ir::operationCalledBy(instruction) == Op::Barrier) barriers.push_back(&instruction);
+    if (ir::callsMarker(instruction, ir::yieldMarker)) yields.push_back(&instruction);
   }
-  promoteLocals(function);
+  const SetVector<Function *> converging = convergingFunctions(module);
+  for (const Instruction *yield : yields) {
+    if (!lanesMeetAfter(*yield, converging)) continue;
+    context.diagnostics.error(ir::userPositionOf(*yield),
+                              "this loop waits for another invocation, so its lanes cannot rejoin for a subgroup "
+                              "operation that may follow; put a barrier between the two");
+    return true;
+  }
+  if (!barriers.empty() || !yields.empty()) Scheduler(entry).run(barriers, yields);
+  return true;
 }
 
 } // namespace unpoint::lower

@@ -1,13 +1,19 @@
+// The general lowering of barriers and waits: the entry point becomes one loop, whose turn starts with the only barrier
+// and runs each invocation up to its next pause. It is right for any control flow.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include "lower/context.h"
 
 namespace unpoint::lower {
 
-/// Rewrites a function as one loop that runs each invocation up to its next barrier, and then has all of them meet.
+/// Marks a module whose invocations may not reach their pauses in step.
+void demandOneMeetingPlace(llvm::Module &module);
+bool mustMeetInOnePlace(const llvm::Module &module);
+
+/// Rewrites a module that has the mark, and removes that. Needs reducible control flow, and keeps it so.
 ///
-/// This is for control flow whose loops are not the user's own. There, invocations could reach a barrier on different
-/// turns of a loop and miss each other. Guarantees one barrier, which every turn of the outer loop passes.
-void meetInOnePlace(llvm::Function &function);
+/// Guarantees: those at a barrier go on once all others are at one or have finished. Lanes that are not paused meet at
+/// subgroup operations as before. Refuses such an operation after a wait, which some lanes would reach too early.
+PassFunction meetInOnePlace;
 
 } // namespace unpoint::lower

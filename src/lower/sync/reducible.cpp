@@ -52,7 +52,7 @@ bool makeReducible(Module &module, Context &context) {
                                 "meet; give the loop one way in");
       return changed;
     }
-    if (irreducibility.holdsBarrier) meetInOnePlace(*function);
+    if (irreducibility.holdsBarrier) demandOneMeetingPlace(module);
     runLlvmPass(*function, LowerSwitchPass()); // the next pass takes only two-way branches
     runLlvmPass(*function, FixIrreduciblePass());
     changed = true;

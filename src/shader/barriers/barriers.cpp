@@ -153,6 +153,16 @@ private:
     builder.store(active, builder.add(Op::Either, boolean, {builder.load(active), builder.load(flag)}));
   }
 
+  /// The vote that starts a turn also serves as a barrier before which the turn touches only locals.
+  void dropLeadingBarrier(std::vector<ValueId> &instructions) const {
+    const auto first = std::ranges::find_if(instructions, [&](ValueId id) {
+      const Instruction &instruction = function.values[id];
+      return infoOf(instruction.op).effect != Effect::None &&
+             (!instruction.variable || module.variables[instruction.variable].space != Space::Function);
+    });
+    if (first != instructions.end() && function.values[*first].op == Op::Barrier) instructions.erase(first);
+  }
+
   void writeLoop(Builder &builder, ValueId id, const Group &outer) {
     const Departures &departures = facts[id].departures;
     const auto newFlag = [&](std::string name) {
@@ -163,7 +173,8 @@ private:
     const Waiting waiting = {departures.breaks ? newFlag("left_loop") : VariableId{},
                              departures.continues ? newFlag("left_turn") : VariableId{}};
     Builder body = builder.at(function.values[id].blocks[0]);
-    const std::vector<ValueId> instructions = take(body.block);
+    std::vector<ValueId> instructions = take(body.block);
+    if (departures.any()) dropLeadingBarrier(instructions);
     if (waiting.forNextTurn) {
       wake(body, waiting.forNextTurn);
       body.store(waiting.forNextTurn, body.boolean(false));

@@ -5,6 +5,7 @@
 ; RUN: %{run} --entry overwrite_tile --save out=%t.out && cmp %t.out %t.transposed
 ; RUN: %{run} --entry overwrite_buffer --save out=%t.out && cmp %t.out %t.transposed
 ; RUN: %{run} --entry in_place --save in=%t.out && cmp %t.out %t.transposed
+; RUN: %{run} --entry only_written --save out=%t.out && cmp %t.out %t.transposed
 ; RUN: %{run} --entry apart --save out=%t.out && cmp %t.out %t.transposed
 
 ; An input and an output that are apart need no barrier.
@@ -49,6 +50,17 @@ define void @in_place(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %lane) {
   ret void
 }
 
+define void @only_written(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %lane) {
+  %matrix = call <64 x float> @air.simdgroup_matrix_8x8_load.v64f32.p1f32(ptr addrspace(1) %in, i64 8, <2 x i64> zeroinitializer, i1 true)
+  %mirrored = xor i32 %lane, 31
+  %other = getelementptr <2 x float>, ptr addrspace(1) %out, i32 %mirrored
+  store <2 x float> zeroinitializer, ptr addrspace(1) %other
+  br label %store
+store:
+  call void @air.simdgroup_matrix_8x8_store.v64f32.p1f32(<64 x float> %matrix, ptr addrspace(1) %out, i64 8, <2 x i64> zeroinitializer, i1 false)
+  ret void
+}
+
 define void @apart(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %lane) {
   %matrix = call <64 x float> @air.simdgroup_matrix_8x8_load.v64f32.p1f32(ptr addrspace(1) %in, i64 8, <2 x i64> zeroinitializer, i1 true)
   call void @air.simdgroup_matrix_8x8_store.v64f32.p1f32(<64 x float> %matrix, ptr addrspace(1) %out, i64 8, <2 x i64> zeroinitializer, i1 false)
@@ -59,7 +71,7 @@ declare <64 x float> @air.simdgroup_matrix_8x8_load.v64f32.p1f32(ptr addrspace(1
 declare <64 x float> @air.simdgroup_matrix_8x8_load.v64f32.p3f32(ptr addrspace(3), i64, <2 x i64>, i1)
 declare void @air.simdgroup_matrix_8x8_store.v64f32.p1f32(<64 x float>, ptr addrspace(1), i64, <2 x i64>, i1)
 
-!air.kernel = !{!0, !1, !2, !3}
+!air.kernel = !{!0, !1, !2, !3, !8}
 !0 = !{ptr @overwrite_tile, !{}, !4}
 !1 = !{ptr @overwrite_buffer, !{}, !4}
 !2 = !{ptr @in_place, !{}, !4}
@@ -68,3 +80,4 @@ declare void @air.simdgroup_matrix_8x8_store.v64f32.p1f32(<64 x float>, ptr addr
 !5 = !{i32 0, !"air.buffer", !"air.location_index", i32 0, i32 1, !"air.arg_name", !"out"}
 !6 = !{i32 1, !"air.buffer", !"air.location_index", i32 1, i32 1, !"air.arg_name", !"in"}
 !7 = !{i32 2, !"air.thread_index_in_simdgroup"}
+!8 = !{ptr @only_written, !{}, !4}

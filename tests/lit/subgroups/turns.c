@@ -5,6 +5,11 @@
 // RUN: %{run} --entry at_once -O0 | FileCheck %s
 // RUN: %{run} --entry by_return | FileCheck %s
 // RUN: %{run} --entry by_flag | FileCheck %s
+// RUN: %{run} --entry in_macro | FileCheck %s
+// RUN: %{run} --entry after_continue | FileCheck %s
+// RUN: %{run} --entry by_goto | FileCheck %s
+// RUN: %{run} --entry after_macro | FileCheck %s --check-prefix=AFTER
+// RUN: %{run} --entry after_label | FileCheck %s --check-prefix=AFTER
 // RUN: %{run} --entry after | FileCheck %s --check-prefix=AFTER
 // CHECK: 3, 3, 3, 1, 2, 2, 2, 2{{$}}
 // AFTER: 4, 4, 4, 4, 4, 4, 4, 4{{$}}
@@ -42,3 +47,25 @@ KERNEL after(int *out) {
   while (KEY != unpoint_subgroup_first(KEY)) {}
   out[unpoint_local_index()] = COUNT;
 }
+
+#define IS_FIRST (KEY == unpoint_subgroup_first(KEY))
+#define RECORD out[unpoint_local_index()] = COUNT
+#define ALL(...) __VA_ARGS__
+
+KERNEL in_macro(int *out) { ALL(for (;;) if (IS_FIRST) { RECORD; break; }) }
+
+KERNEL after_continue(int *out) {
+  ALL(while (1) {
+    if (!IS_FIRST) continue;
+    do out[unpoint_local_index()] = 0;
+    while (0);
+    RECORD;
+    break;
+  })
+}
+
+KERNEL by_goto(int *out) { ALL(again : if (IS_FIRST) { RECORD; goto done; } goto again; done:;) }
+
+KERNEL after_macro(int *out) { ALL(while (1) { if (!IS_FIRST) continue; break; } RECORD;) }
+
+KERNEL after_label(int *out) { ALL(while (1) { if (!IS_FIRST) continue; goto done; } done : RECORD;) }

@@ -1,0 +1,24 @@
+// For a front end whose blocks are not in the order of the source: says which loops the source has a call in.
+#pragma once
+
+#include <llvm/IR/Instructions.h>
+
+namespace unpoint::ir {
+
+constexpr llvm::StringLiteral loopMark = "unpoint.loop";
+constexpr llvm::StringLiteral writtenInMark = "unpoint.written_in";
+
+inline void markWrittenIn(llvm::Instruction &call, llvm::BasicBlock &header) {
+  llvm::LLVMContext &llvm = call.getContext();
+  llvm::Instruction &end = *header.getTerminator();
+  if (!end.getMetadata(loopMark)) end.setMetadata(loopMark, llvm::MDNode::getDistinct(llvm, {}));
+  llvm::MDNode *own = llvm::MDNode::get(llvm, {end.getMetadata(loopMark)});
+  call.setMetadata(writtenInMark, llvm::MDNode::concatenate(call.getMetadata(writtenInMark), own));
+}
+
+inline bool isMarkedWrittenIn(const llvm::Instruction &call, const llvm::BasicBlock &header) {
+  const llvm::MDNode *loops = call.getMetadata(writtenInMark);
+  return loops && is_contained(loops->operands(), header.getTerminator()->getMetadata(loopMark));
+}
+
+} // namespace unpoint::ir
