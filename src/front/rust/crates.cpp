@@ -6,6 +6,7 @@
 #include "front/rust/loops.h"
 #include "front/rust/panics.h"
 #include "front/rust/signatures.h"
+#include "ir/calls.h"
 #include "ir/library.h"
 #include "ir/maths.h"
 #include "ir/reachable.h"
@@ -62,6 +63,13 @@ void defineAllocatorMarker(Module &module) {
       IRBuilder<>(BasicBlock::Create(module.getContext(), "", &function)).CreateRetVoid();
       function.setLinkage(GlobalValue::InternalLinkage);
     }
+}
+
+/// `core::hint::spin_loop` is one of these hints to the host's processor.
+void dropSpinHints(Module &module) {
+  for (const StringRef name : {"llvm.x86.sse2.pause", "llvm.aarch64.isb"})
+    if (Function *hint = module.getFunction(name))
+      for (CallInst *call : ir::callsOf(*hint)) call->eraseFromParent();
 }
 
 void specializeConstants(Module &module, const Options &options, Diagnostics &diagnostics) {
@@ -155,6 +163,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
   removeDeadCode(module);
   linkStandardLibrary(module, toolchain);
   defineAllocatorMarker(module);
+  dropSpinHints(module);
   specializeConstants(module, request.options, request.diagnostics);
   replacePanics(module);
   removeDeadCode(module);

@@ -1,5 +1,5 @@
 // Subgroups that reach barriers in different places and turns still keep their own lanes together.
-// DEFINE: %{run} = %unpoint run %s --threads 8 --workgroup-size 8 --arg out=zeros:32
+// DEFINE: %{run} = %unpoint run %s --entry k --threads 8 --workgroup-size 8 --arg out=zeros:32
 // RUN: %{run} | FileCheck %s
 // RUN: %{run} -O0 | FileCheck %s
 // RUN: %{run} --features none | FileCheck %s

@@ -3,7 +3,7 @@
 // RUN:   | FileCheck %s --check-prefix=TRAP
 // RUN: %exits 1 %unpoint compile %s --entry lanes -o %t.spv | FileCheck %s --check-prefix=LANES
 // RUN: %exits 1 %unpoint compile %s --entry summed --differentiate reverse --of total --wrt total -o %t.spv | FileCheck %s --check-prefix=REVERSE
-// RUN: %unpoint run %s --entry summed --workgroup-size 64 --threads 256 --arg lock=zeros:4 --arg total=0.0 --arg value=1.5 \
+// RUN: %unpoint run %s --entry summed --workgroup-size 64 --threads 256 --arg lock=zeros:4 --arg total=zeros:4 --arg value=1.5 \
 // RUN:   | FileCheck %s --check-prefix=SUM
 // SUM: total{{.*}}384
 #include <stdatomic.h>
