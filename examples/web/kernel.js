@@ -16,6 +16,7 @@ export class Kernel {
   #layout;
   #params;
   #ownBindings = [];
+  #refilled = [];
 
   /** `entry` is one of the reflection's `entries`. */
   constructor(device, code, entry) {
@@ -25,9 +26,12 @@ export class Kernel {
     // Aliased arguments share a binding.
     const types = new Map(slots.map((slot) => [slot.binding, storageType(slot)]));
 
-    for (const { binding, size, init } of entry.internal) {
+    for (const { binding, size, init, access } of entry.internal) {
       const buffer = this.#addBuffer(binding, size, GPUBufferUsage.STORAGE);
-      device.queue.writeBuffer(buffer, 0, Uint8Array.from(init.match(/../g) ?? [], (byte) => parseInt(byte, 16)));
+      const bytes = new Uint8Array(size);
+      bytes.set((init.match(/../g) ?? []).map((byte) => parseInt(byte, 16)));
+      if (access === 'read') device.queue.writeBuffer(buffer, 0, bytes);
+      else this.#refilled.push([buffer, bytes]);
     }
     if (entry.params) {
       const { kind, binding, size } = entry.params;
@@ -49,7 +53,8 @@ export class Kernel {
   run(args, threads) {
     const { args: declared, workgroup_size: size } = this.#entry;
     const groups = size.map((extent, dim) => Math.ceil((threads[dim] ?? 1) / extent));
-    if (this.#params) this.#writeParams(args, groups);
+    if (this.#params) this.#writeParams(args, groups, threads.length);
+    for (const [buffer, bytes] of this.#refilled) this.#device.queue.writeBuffer(buffer, 0, bytes);
     const bound = declared.filter(({ kind }) => kind === 'buffer').map(({ binding, name }) => [binding, args[name]]);
     const entries = [...new Map([...bound, ...this.#ownBindings])].map(([binding, buffer]) => ({
       binding, resource: { buffer },
@@ -70,7 +75,7 @@ export class Kernel {
     return buffer;
   }
 
-  #writeParams(args, groups) {
+  #writeParams(args, groups, dimensions) {
     const { args: declared, params, workgroup_size: size } = this.#entry;
     const block = new Uint8Array(params.size);
     const put = (offset, view) => block.set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength), offset);
@@ -79,6 +84,7 @@ export class Kernel {
     for (const { role, arg, offset } of params.implicit) {
       put(offset, Uint32Array.from(role === 'byte_length' ? [args[declared[arg].name].size] : vectors[role]));
     }
+    if ('dimensions_offset' in params) put(params.dimensions_offset, Uint32Array.of(dimensions));
     this.#device.queue.writeBuffer(this.#params, 0, block);
   }
 }

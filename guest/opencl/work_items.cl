@@ -9,6 +9,7 @@ uint unpoint_group_size(uint dim);
 uint unpoint_full_group_size(uint dim);
 uint unpoint_global_size(uint dim);
 uint unpoint_global_offset(uint dim);
+uint unpoint_global_dimensions(void);
 uint unpoint_local_index(void);
 void unpoint_barrier(void);
 
@@ -20,9 +21,7 @@ BUILT_IN size_t get_local_size(uint dim) { return unpoint_group_size(dim); }
 BUILT_IN size_t get_enqueued_local_size(uint dim) { return unpoint_full_group_size(dim); }
 BUILT_IN size_t get_global_size(uint dim) { return unpoint_global_size(dim); }
 BUILT_IN size_t get_global_offset(uint dim) { return unpoint_global_offset(dim); }
-
-// A dispatch always has three dimensions, so this counts up to the last one that has more than one work-item.
-BUILT_IN uint get_work_dim(void) { return get_global_size(2) > 1 ? 3 : get_global_size(1) > 1 ? 2 : 1; }
+BUILT_IN uint get_work_dim(void) { return unpoint_global_dimensions(); }
 
 static BUILT_IN size_t from_offset(uint dim) { return unpoint_global_id(dim) - unpoint_global_offset(dim); }
 

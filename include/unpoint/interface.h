@@ -98,7 +98,8 @@ struct ImplicitParameter {
     SamplerState,
     ChannelOrder,
     ChannelType,
-    TexelCount
+    TexelCount,
+    Dimensions
   };
   Role role = Role::ByteLength;
   uint32_t argument = 0; ///< whose byte length, state, channels or texels
@@ -116,7 +117,7 @@ struct ParameterBlock {
 
 /// A storage buffer that the compiler added. The host fills it with `init`, then zeros.
 struct InternalBuffer {
-  enum class Role : uint8_t { Status, Constants, Print };
+  enum class Role : uint8_t { Status, Constants, Print, Statics };
   Role role = Role::Status;
   Binding binding;
   uint32_t size = 0;

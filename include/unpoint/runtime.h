@@ -47,6 +47,7 @@ struct Launch {
   Size3 globalOffset = {}; ///< for a kernel that was compiled to take one
   /// By the argument's index. A texture's bytes are its texels, without padding, and a sampler's are `SamplerWords`.
   std::map<size_t, TextureLayout> textures;
+  uint32_t dimensions = 0; ///< what `get_work_dim` gives; with 0, up to the last that has more than one invocation
 };
 
 /// What a kernel printed.

@@ -93,6 +93,11 @@ void setPrintBuffer(Use use) {
   use.request.options.printBufferBytes = numberIn(use, use.value, "a number of bytes", 1, most);
 }
 
+void setThreads(Use use) {
+  use.request.threads = size3(use);
+  use.request.dimensions = use.value.count(',') + 1;
+}
+
 void setOffset(Use use) {
   use.request.options.globalOffset = true;
   use.request.globalOffset = size3(use, 0);
@@ -240,8 +245,7 @@ std::vector<Option> outputOptions() {
 
 std::vector<Option> runOptions() {
   return {
-      {"--threads", "X[,Y[,Z]]", "How many threads; rounded up to whole workgroups, unless --exact-grid",
-       [](Use use) { use.request.threads = size3(use); }},
+      {"--threads", "X[,Y[,Z]]", "How many threads; rounded up to whole workgroups, unless --exact-grid", setThreads},
       {"--offset", "X[,Y[,Z]]", "The first global id; implies --global-offset", setOffset},
       {"--arg", "NAME=VALUE", "A buffer (FILE.npy, a raw file, zeros:BYTES) or a value (3, 0.5, 1,2,3)",
        [](Use use) { use.request.arguments.push_back(assignment(use)); }},

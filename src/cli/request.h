@@ -45,6 +45,7 @@ struct Request {
   std::vector<std::string> passes;
 
   std::optional<Size3> threads;
+  uint32_t dimensions = 0; ///< how many numbers `--threads` has
   Size3 globalOffset = {};
   std::vector<Assignment> arguments;
   std::vector<Assignment> saves;

@@ -20,6 +20,7 @@ Run::Run(const Request &request, const EntryPoint &entry, Textures textures) : r
   KernelArguments arguments =
       readArguments(entry, request.arguments, request.checkGradients ? Seeds::Random : Seeds::Ones);
   launch = {*request.threads, std::move(arguments.bytes), request.time, request.globalOffset};
+  launch.dimensions = request.dimensions;
   givenTypes = std::move(arguments.types);
   for (auto &[index, texture] : textures) {
     launch.arguments[index] = std::move(texture.bytes);

@@ -110,11 +110,19 @@ void writeParameters(Json &json, const ParameterBlock &block) {
   json.attribute("kind", spell(block.kind, {"uniform", "storage", "push_constant"}));
   if (block.kind != ParameterBlock::Kind::PushConstant) writeBinding(json, block.binding);
   json.attribute("size", block.size);
-  writeObjects(json, "implicit", block.implicit, writeImplicit);
+  // A host must know every role in the list, but may leave this one zero.
+  std::vector<ImplicitParameter> required;
+  for (const ImplicitParameter &parameter : block.implicit) {
+    if (parameter.role == ImplicitParameter::Role::Dimensions)
+      json.attribute("dimensions_offset", parameter.offset);
+    else
+      required.push_back(parameter);
+  }
+  writeObjects(json, "implicit", required, writeImplicit);
 }
 
 void writeInternal(Json &json, const InternalBuffer &buffer) {
-  json.attribute("role", spell(buffer.role, {"status", "constants", "print"}));
+  json.attribute("role", spell(buffer.role, {"status", "constants", "print", "statics"}));
   writeBinding(json, buffer.binding);
   json.attribute("size", buffer.size);
   writeAccess(json, buffer.access);

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "front/indirect_results.h"
+#include "front/constructors.h"
 #include "ir/library.h"
 #include "ir/markers.h"
 #include "ir/memory.h"
@@ -41,16 +42,24 @@ void normalizeFunction(Function &function, const Triple &triple) {
   }
 }
 
+/// That of OpenCL's `global`.
+bool isGlobalSpace(const Triple &triple, unsigned addressSpace) {
+  return addressSpace == 1 && (triple.isNVPTX() || triple.isSPIROrSPIRV());
+}
+
 } // namespace
 
 void normalize(Module &module) {
   const Triple &triple = module.getTargetTriple();
+  listConstructorSections(module);
   dropModuleBaggage(module);
   // IR that another Clang wrote has the same faults, and must follow the same convention as source code.
   if (triple.isNVPTX()) returnByAddress(module);
   for (Function &function : module) normalizeFunction(function, triple);
-  for (GlobalVariable &variable : module.globals())
+  for (GlobalVariable &variable : module.globals()) {
     if (isWorkgroupSpace(triple, variable.getAddressSpace())) variable.setSection(".workgroup");
+    if (isGlobalSpace(triple, variable.getAddressSpace())) ir::setSharing(variable, ir::Sharing::Dispatch);
+  }
 }
 
 bool isWorkgroupSpace(const Triple &triple, unsigned addressSpace) {
@@ -62,8 +71,6 @@ void adoptGlobals(Module &module) {
   while (!module.alias_empty()) module.alias_begin()->eraseFromParent();
   for (GlobalObject &object : module.global_objects())
     if (object.hasAvailableExternallyLinkage()) object.setLinkage(GlobalValue::InternalLinkage);
-  for (GlobalVariable &variable : module.globals())
-    if (ir::memoryOf(variable) == ir::Memory::Workgroup) ir::setMemory(variable, ir::Memory::Workgroup);
 }
 
 } // namespace unpoint::front

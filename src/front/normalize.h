@@ -11,8 +11,7 @@ void normalize(llvm::Module &module);
 /// Whether IR for this triple keeps workgroup memory in this address space.
 bool isWorkgroupSpace(const llvm::Triple &triple, unsigned addressSpace);
 
-/// Finishes the linked program: aliases give way to what they stand for, borrowed definitions become its own, and
-/// workgroup variables get their marks.
+/// Finishes the linked program: aliases give way to what they stand for, and borrowed definitions become its own.
 void adoptGlobals(llvm::Module &module);
 
 } // namespace unpoint::front

@@ -8,8 +8,12 @@ using namespace llvm;
 namespace unpoint::ir {
 namespace {
 
-constexpr std::pair<Memory, StringLiteral> sections[] = {
-    {Memory::Workgroup, ".workgroup"}, {Memory::Buffer, ".buffer"}, {Memory::Parameters, ".parameters"}};
+constexpr std::pair<Memory, StringLiteral> sections[] = {{Memory::Workgroup, ".workgroup"},
+                                                         {Memory::Buffer, ".buffer"},
+                                                         {Memory::Parameters, ".parameters"},
+                                                         {Memory::Statics, ".statics"}};
+constexpr std::pair<Sharing, StringLiteral> marks[] = {{Sharing::Invocation, ".invocation"},
+                                                       {Sharing::Dispatch, ".dispatch"}};
 constexpr StringLiteral bindingKey = "unpoint.binding";
 constexpr StringLiteral membersKey = "unpoint.members";
 
@@ -29,12 +33,25 @@ void setMemory(GlobalVariable &variable, Memory memory) {
   for (const auto &[marked, section] : sections) {
     if (marked != memory) continue;
     variable.setSection(section);
-    variable.setInitializer(nullptr);
     variable.setComdat(nullptr);
+    variable.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
+    if (memory == Memory::Statics) return variable.setExternallyInitialized(true);
+    variable.setInitializer(nullptr);
     variable.setLinkage(GlobalValue::ExternalLinkage);
     variable.setDSOLocal(false);
-    variable.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
   }
+}
+
+Sharing sharingOf(const GlobalVariable &variable) {
+  for (const auto &[sharing, section] : marks)
+    if (variable.getSection() == section) return sharing;
+  return Sharing::Unmarked;
+}
+
+void setSharing(GlobalVariable &variable, Sharing sharing) {
+  if (memoryOf(variable) != Memory::Private || sharingOf(variable) != Sharing::Unmarked) return;
+  for (const auto &[marked, section] : marks)
+    if (marked == sharing) variable.setSection(section);
 }
 
 std::optional<Binding> bindingOf(const GlobalVariable &variable) {

@@ -13,16 +13,29 @@ enum class Memory : uint8_t {
   Workgroup,  ///< in the section `.workgroup`
   Buffer,     ///< in the section `.buffer`
   Parameters, ///< in the section `.parameters`
+  Statics,    ///< in the section `.statics`: a static that the dispatch shares, which keeps its initializer
 };
+
+/// Whose the source says that a static is. lower/statics decides what memory it becomes.
+enum class Sharing : uint8_t {
+  Unmarked,
+  Invocation, ///< in the section `.invocation`
+  Dispatch,   ///< in the section `.dispatch`
+};
+Sharing sharingOf(const llvm::GlobalVariable &variable);
+/// Leaves alone a variable that is not private, or that already has a mark.
+void setSharing(llvm::GlobalVariable &variable, Sharing sharing);
 
 /// `object` is a global variable or an `alloca`.
 Memory memoryOf(const llvm::Value &object);
 
-/// Also makes shared memory an external declaration, so that LLVM assumes nothing of who else reads or writes it.
+/// Also makes shared memory external, so that LLVM assumes nothing of who else reads or writes it.
 void setMemory(llvm::GlobalVariable &variable, Memory memory);
 
 /// Whether other invocations can see it change.
-inline bool isShared(Memory memory) { return memory == Memory::Workgroup || memory == Memory::Buffer; }
+inline bool isShared(Memory memory) {
+  return memory == Memory::Workgroup || memory == Memory::Buffer || memory == Memory::Statics;
+}
 
 std::optional<Binding> bindingOf(const llvm::GlobalVariable &variable);
 void setBinding(llvm::GlobalVariable &variable, Binding binding);

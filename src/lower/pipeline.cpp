@@ -19,6 +19,7 @@
 #include "lower/entry/group_count.h"
 #include "lower/entry/normalize.h"
 #include "lower/entry/push_constants.h"
+#include "lower/entry/workgroup_variables.h"
 #include "lower/forms.h"
 #include "lower/optimize.h"
 #include "lower/pointers/atomics.h"
@@ -46,6 +47,9 @@
 #include "lower/stages/helpers.h"
 #include "lower/stages/restrictions.h"
 #include "lower/stages/variables.h"
+#include "lower/statics/gather.h"
+#include "lower/statics/hold.h"
+#include "lower/statics/place.h"
 #include "lower/subgroups/convergence.h"
 #include "lower/subgroups/link_subgroups.h"
 #include "lower/subgroups/turns.h"
@@ -81,8 +85,11 @@ constexpr Step steps[] = {
     {"bind-stage-variables", bindStageVariables},
     {"refuse-kernel-functions", refuseKernelFunctions},
     {"bind-arguments", bindArguments},
-    {"link-subgroups", linkSubgroups},
     {"call-constructors", callConstructors},
+    {"hold-statics", holdStatics},
+    {"link-subgroups", linkSubgroups},
+    // Each of these two puts its code before all that the entry point has so far.
+    {"initialize-workgroup-variables", initializeWorkgroupVariables},
     {"skip-surplus-invocations", skipSurplusInvocations},
     {"replace-known-functions", replaceKnownFunctions},
     {"declare-derivative-marks", declareDerivativeMarks},
@@ -97,6 +104,12 @@ constexpr Step steps[] = {
     // Inlining has already made most calls direct. The rest may reveal known functions, and more to inline.
     {.name = "resolve-indirect-calls", .run = resolveIndirectCalls, .needs = plainControl, .gives = directCalls},
     {"replace-known-functions", replaceKnownFunctions, When::IfPreviousChanged},
+    {"mark-barriers", markBarriers, When::IfPreviousChanged},
+    {"optimize-again", optimizeAgain, When::IfPreviousChanged},
+
+    // Once inlining has shown which static each access means.
+    {.name = "place-statics", .run = placeStatics, .needs = directCalls},
+    {"release-statics", releaseStatics},
     {"mark-barriers", markBarriers, When::IfPreviousChanged},
     {"optimize-again", optimizeAgain, When::IfPreviousChanged},
 
@@ -138,6 +151,7 @@ constexpr Step steps[] = {
     {.name = "merge-regions", .run = mergeRegions, .needs = fixedAllocas | noRecursion},
     {"expose-strides", exposeStrides},
     {.name = "lower-pointers", .run = lowerPointers, .needs = plainCalls | plainMemory, .gives = noPointers},
+    {.name = "gather-statics", .run = gatherStatics, .needs = noPointers},
     {"simplify", simplify},
     // These need the indices that have just become constant or equal.
     {.name = "lower-narrow-stores", .run = lowerNarrowStores, .needs = noPointers},

@@ -41,6 +41,7 @@ Size3 implicitValue(const ImplicitParameter &parameter, const EntryPoint &entry,
   case ImplicitParameter::Role::NumGroups: return job.groups;
   case ImplicitParameter::Role::GridSize: return launch.threads;
   case ImplicitParameter::Role::GlobalOffset: return launch.globalOffset;
+  case ImplicitParameter::Role::Dimensions: return {launch.dimensions};
   }
   return {};
 }

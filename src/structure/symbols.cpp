@@ -21,6 +21,7 @@ Space spaceOf(ir::Memory memory) {
   case ir::Memory::Private: return Space::Private;
   case ir::Memory::Constant: return Space::Constant;
   case ir::Memory::Workgroup: return Space::Workgroup;
+  case ir::Memory::Statics:
   case ir::Memory::Buffer: return Space::Storage;
   case ir::Memory::Parameters: return Space::Uniform;
   }

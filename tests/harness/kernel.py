@@ -42,7 +42,7 @@ def compile_entry(source: Path, name: str, target: str, flags: Sequence[str], fo
 
 
 def parameter_block(
-    entry: Entry, arguments: Sequence[bytes], groups: Size, offset: Size, threads: Size | None
+    entry: Entry, arguments: Sequence[bytes], groups: Size, offset: Size, threads: Size | None, dimensions: int
 ) -> bytes:
     grid = threads or [count * size for count, size in zip(groups, entry.get("workgroup_size", ()), strict=False)]
     vectors = {"num_groups": groups, "grid_size": grid, "global_offset": offset}
@@ -57,6 +57,8 @@ def parameter_block(
             )
         else:
             struct.pack_into("<3I", block, item["offset"], *vectors[item["role"]])
+    if "dimensions_offset" in entry["params"]:
+        struct.pack_into("<I", block, entry["params"]["dimensions_offset"], dimensions)
     return bytes(block)
 
 
@@ -74,7 +76,12 @@ class Job:
 
 
 def write_job(
-    kernel: Kernel, arguments: Sequence[bytes], groups: Size, offset: Size = (0, 0, 0), threads: Size | None = None
+    kernel: Kernel,
+    arguments: Sequence[bytes],
+    groups: Size,
+    offset: Size = (0, 0, 0),
+    threads: Size | None = None,
+    dimensions: int = 0,
 ) -> Job:
     entry, folder = kernel.entry, kernel.shader.parent
     if len(arguments) != len(entry["args"]):
@@ -104,7 +111,7 @@ def write_job(
             textures.append(slot | {"path": str(files[index])})
     if params := entry["params"]:
         kind = "read" if params["kind"] == "storage" else params["kind"]
-        bind(params, kind, parameter_block(entry, arguments, groups, offset, threads))
+        bind(params, kind, parameter_block(entry, arguments, groups, offset, threads, dimensions))
     internal = [
         (slot["role"], bind(slot, slot["access"], bytes.fromhex(slot["init"]).ljust(slot["size"], b"\0")))
         for slot in entry["internal"]
@@ -125,9 +132,10 @@ def launch(
     driver: str,
     offset: Size = (0, 0, 0),
     threads: Size | None = None,
+    dimensions: int = 0,
 ) -> list[bytes]:
     """Returns the arguments as they are afterwards. A trap is a failure."""
-    job = write_job(kernel, arguments, groups, offset, threads)
+    job = write_job(kernel, arguments, groups, offset, threads, dimensions)
     TARGETS[kernel.target].run(job.path, driver)
 
     for role, path in job.internal:

@@ -162,7 +162,9 @@ def prepare(path: Path, section: Section, folder: Path) -> Experiment:
         flags.append("--global-offset")
     ordered = [arguments[index] for index in sorted(arguments)]
     verdict = partial(judge, outputs)
-    return Experiment(source, section["kernel_name"][0], local, (x, y, z), ordered, verdict, flags, offset=offset)
+    trial = Experiment(source, section["kernel_name"][0], local, (x, y, z), ordered, verdict, flags, offset=offset)
+    trial.dimensions = int(section.get("dimensions", ["1"])[0])
+    return trial
 
 
 def tests(patterns: Sequence[str]) -> list[Test]:

@@ -44,6 +44,7 @@ class Experiment:
     excluded: frozenset[str] = frozenset()  # targets, flags and drivers under which it does not run
     offset: Size = (0, 0, 0)  # of the global ids
     threads: Size | None = None  # of an exact grid
+    dimensions: int = 0  # that the launch names
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,9 @@ def run_experiment(trial: Experiment, setting: Setting, folder: Path) -> None:
     kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)
     for driver in setting.drivers_for(kernel, trial.excluded):
         try:
-            trial.judge(launch(kernel, trial.arguments, trial.groups, driver, trial.offset, trial.threads))
+            trial.judge(
+                launch(kernel, trial.arguments, trial.groups, driver, trial.offset, trial.threads, trial.dimensions)
+            )
         except Failure as failure:
             raise Failure(f"[{driver}] {failure}") from None
 

@@ -15,13 +15,16 @@
 #define UNPOINT_WORKGROUP_SIZE(...) __attribute__((annotate("unpoint.workgroup_size", __VA_ARGS__)))
 /// Gives an entry point subgroups of this many lanes on any device: a power of two up to 32.
 #define UNPOINT_SUBGROUP_SIZE(lanes) __attribute__((annotate("unpoint.subgroup_size", lanes)))
-/// Declares a variable that the invocations of a workgroup share. Its initial content is undefined.
+/// Declares a variable that the invocations of a workgroup share. Without an initializer, it starts undefined.
 #define UNPOINT_WORKGROUP static __attribute__((section(".workgroup")))
+/// Marks a static or global variable as one that all invocations of a dispatch share. `thread_local` is the opposite.
+#define UNPOINT_DISPATCH __attribute__((section(".dispatch")))
 #else
 #define UNPOINT_KERNEL
 #define UNPOINT_WORKGROUP_SIZE(...)
 #define UNPOINT_SUBGROUP_SIZE(lanes)
 #define UNPOINT_WORKGROUP static
+#define UNPOINT_DISPATCH
 #endif
 
 /// How many whole elements lie between `pointer` and the end of the buffer or variable that it points into.

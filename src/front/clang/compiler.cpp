@@ -9,6 +9,7 @@
 #include "front/clang/variadic_arguments.h"
 #include "front/clang/watchdog.h"
 #include "front/indirect_results.h"
+#include "front/clang/workgroup_variables.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
@@ -92,6 +93,7 @@ public:
     returnByAddress(*module);
     mergeKernelStubs(*module);
     defineOpenClSamplers(*module);
+    dropImplicitZeros(generator);
     dropMarks(*module);
     keepUserNames(*module);
     // It returns a status, and C's a count.

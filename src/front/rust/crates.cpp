@@ -7,6 +7,7 @@
 #include "front/rust/panics.h"
 #include "front/rust/signatures.h"
 #include "ir/calls.h"
+#include "front/rust/statics.h"
 #include "ir/library.h"
 #include "ir/maths.h"
 #include "ir/reachable.h"
@@ -159,6 +160,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
   }
   if (request.diagnostics.failed()) return {};
 
+  shareStaticsWithCells(module);
   internalize(module, unit, request.options);
   removeDeadCode(module);
   linkStandardLibrary(module, toolchain);

@@ -202,6 +202,12 @@ bool Linearizer::writesShadow(const Touch &touch, const Region &region) {
   const Role &role = kernel.accesses.roleOf(region);
   if (role.isOutput) return true;
   if (!activity.isReadBack(touch, region)) return false;
+  if (region.memory == ir::Memory::Statics) {
+    if (activity.isVaried(*touch.at, Activity::StoredFloats))
+      refuse({"a derivative cannot pass through a static that the dispatch shares",
+              "keep the value in a buffer, or make the static thread_local"});
+    return false;
+  }
   if (region.memory != ir::Memory::Buffer) return true;
 
   // Only the host can give a buffer a shadow, and that of an input is not ours to overwrite.

@@ -64,7 +64,8 @@ bool RecallPlan::canReload(const Touch &load, const Request &request, bool mayUn
   const auto canUndo = [&](const Touch *writer) {
     const auto *store = dyn_cast<StoreInst>(writer->at);
     const unsigned position = kernel.order.of(*writer->at);
-    if (!store || !store->isSimple() || writer->reaches(ir::Memory::Buffer)) return false;
+    if (!store || !store->isSimple() || writer->reaches(ir::Memory::Buffer) || writer->reaches(ir::Memory::Statics))
+      return false;
     if (position > loaded && position <= asked) return false;
     const bool runsMoreOften = kernel.loops.getLoopDepth(store->getParent()) > kernel.loopOf(*load.at)->getLoopDepth();
     return overwritten.contains(store) || (mayUndo && !runsMoreOften);

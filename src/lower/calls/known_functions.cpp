@@ -44,6 +44,8 @@ template <Value *(Grid::*component)(uint32_t), uint32_t beyond> Value *byDimensi
 
 Value *localIndex(Site &site) { return Grid(site.builder, site.context).localIndex(); }
 
+Value *dimensions(Site &site) { return Grid(site.builder, site.context).dimensions(); }
+
 /// Workgroup memory with a constant number of bytes for each invocation. Calls that ask for as many share it.
 Value *groupScratch(Site &site) {
   const auto *bytes = site.call.arg_size() == 1 ? dyn_cast<ConstantInt>(site.call.getArgOperand(0)) : nullptr;
@@ -128,6 +130,7 @@ constexpr std::pair<StringLiteral, Replacement> replacements[] = {
     {"unpoint_global_id", byDimension<&Grid::globalId, 0>},
     {"unpoint_global_offset", byDimension<&Grid::globalOffset, 0>},
     {"unpoint_global_size", byDimension<&Grid::globalSize, 1>},
+    {"unpoint_global_dimensions", dimensions},
     {"unpoint_local_id", byDimension<&Grid::localId, 0>},
     {"unpoint_local_index", localIndex},
     {"unpoint_group_id", byDimension<&Grid::groupId, 0>},

@@ -1,6 +1,9 @@
 #include "lower/entry/constructors.h"
 
+#include "ir/locals.h"
+#include "ir/markers.h"
 #include "ir/reachable.h"
+#include "lower/optimize.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
@@ -22,11 +25,11 @@ void addSteps(Function &constructor, SmallVectorImpl<Function *> &steps) {
 }
 
 SmallVector<Function *> stepsInOrder(const GlobalVariable &list) {
-  std::multimap<uint64_t, Function *> byPriority;
+  std::multimap<int64_t, Function *> byPriority;
   for (const Value *row : list.getInitializer()->operand_values()) {
     const auto *fields = cast<Constant>(row);
     if (auto *constructor = dyn_cast<Function>(fields->getAggregateElement(1)))
-      byPriority.emplace(cast<ConstantInt>(fields->getAggregateElement(0U))->getZExtValue(), constructor);
+      byPriority.emplace(cast<ConstantInt>(fields->getAggregateElement(0U))->getSExtValue(), constructor);
   }
   SmallVector<Function *> steps;
   for (const auto &[priority, constructor] : byPriority) addSteps(*constructor, steps);
@@ -47,6 +50,31 @@ void dropUnseen(SmallVectorImpl<Function *> &steps, const Function &entry) {
   erase_if(steps, [&](const Function *step) { return !seen.contains(step); });
 }
 
+/// The kernel may call the same function, and then it is no constructor.
+Function *wrap(Function &step, const Function &entry) {
+  LLVMContext &llvm = step.getContext();
+  Function *wrapper = Function::Create(FunctionType::get(Type::getVoidTy(llvm), false), GlobalValue::InternalLinkage,
+                                       "construct", step.getParent());
+  wrapper->addFnAttr(constructorMark);
+  IRBuilder<> builder(BasicBlock::Create(llvm, "", wrapper));
+  if (const DISubprogram *source = step.getSubprogram() ? step.getSubprogram() : entry.getSubprogram()) {
+    DISubprogram *own = MDNode::replaceWithDistinct(source->clone());
+    own->replaceRetainedNodes({});
+    wrapper->setSubprogram(own);
+    builder.SetCurrentDebugLocation(DILocation::get(llvm, own->getLine(), 0, own));
+  }
+  if (!step.isDeclaration() && !step.arg_empty()) promoteLocals(step);
+  SmallVector<Value *> arguments;
+  for (const llvm::Argument &parameter : step.args()) {
+    if (!parameter.use_empty())
+      ir::markUnsupported(builder, {"a kernel has no arguments or environment to give this constructor"});
+    arguments.push_back(Constant::getNullValue(parameter.getType()));
+  }
+  builder.CreateCall(&step, arguments);
+  builder.CreateRetVoid();
+  return wrapper;
+}
+
 } // namespace
 
 bool callConstructors(Module &module, Context & /*context*/) {
@@ -57,10 +85,11 @@ bool callConstructors(Module &module, Context & /*context*/) {
   list->eraseFromParent();
   dropUnseen(steps, entry);
 
+  ir::gatherFixedAllocas(entry);
   IRBuilder<> builder(&entry.getEntryBlock(), entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   if (DISubprogram *source = entry.getSubprogram())
     builder.SetCurrentDebugLocation(DILocation::get(module.getContext(), source->getLine(), 0, source));
-  for (Function *step : steps) builder.CreateCall(step);
+  for (Function *step : steps) builder.CreateCall(wrap(*step, entry));
   return true;
 }
 

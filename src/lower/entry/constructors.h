@@ -4,8 +4,11 @@
 
 namespace unpoint::lower {
 
-/// Has the entry point start by running the global constructors, since each invocation has statics of its own.
-/// One that sets no variable that the kernel can see is left out, and with it any error that it holds.
+/// Has the entry point start by running the global constructors, each through a function with the attribute
+/// `constructorMark`. One that sets no variable that the kernel can see is left out, and with it any error that it
+/// holds.
 PassFunction callConstructors;
+
+inline constexpr llvm::StringLiteral constructorMark = "unpoint-constructor";
 
 } // namespace unpoint::lower

@@ -42,6 +42,14 @@ Value *Grid::globalSize(uint32_t axis) {
   return builder.CreateMul(groupCount(axis), fullGroupSize(axis));
 }
 
+Value *Grid::dimensions() {
+  Value *count = builder.getInt32(1);
+  for (const uint32_t axis : {1, 2})
+    count = builder.CreateSelect(builder.CreateICmpUGT(globalSize(axis), builder.getInt32(1)),
+                                 builder.getInt32(axis + 1), count);
+  return builder.CreateBinaryIntrinsic(Intrinsic::umax, fromHost(Role::Dimensions, 0), count);
+}
+
 Value *Grid::groupId(uint32_t axis) { return fromDevice(builder, Op::GroupId, axis); }
 Value *Grid::groupCount(uint32_t axis) {
   return fromDevice(builder, Op::GroupCount, axis, maxThreadsAlongAnAxis / context.entry.workgroupSize[axis] + 1);

@@ -16,6 +16,8 @@ public:
   llvm::Value *globalId(uint32_t axis);
   llvm::Value *globalOffset(uint32_t axis);
   llvm::Value *globalSize(uint32_t axis);
+  /// How many the launch names. If the host does not say, up to the last that has more than one invocation.
+  llvm::Value *dimensions();
   llvm::Value *groupId(uint32_t axis);
   llvm::Value *groupCount(uint32_t axis);
   llvm::Value *localId(uint32_t axis);

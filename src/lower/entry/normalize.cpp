@@ -143,8 +143,8 @@ void normalizeSymbols(Module &module) {
     global.setLinkage(GlobalValue::ExternalLinkage);
   }
   for (GlobalVariable &variable : module.globals()) {
+    if (variable.isThreadLocal()) ir::setSharing(variable, ir::Sharing::Invocation);
     variable.setThreadLocal(false);
-    if (ir::memoryOf(variable) == ir::Memory::Workgroup) ir::setMemory(variable, ir::Memory::Workgroup);
     if (variable.isDeclaration()) defineTypeInformation(variable);
   }
 }

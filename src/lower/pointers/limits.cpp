@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::pair<ir::Memory, const Limit &> memoryLimits[] = {{ir::Memory::Private, limit::privateMemory},
                                                                  {ir::Memory::Workgroup, limit::workgroupMemory},
+                                                                 {ir::Memory::Statics, limit::sharedStatics},
                                                                  {ir::Memory::Constant, limit::constantMemory}};
 
 void check(ir::Memory memory, const Limit &limit, const Regions &regions, Context &context) {

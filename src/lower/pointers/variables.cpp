@@ -85,6 +85,7 @@ public:
 
   Variable declare(const Region &region, const Usage &usage) {
     if (region.memory == Memory::Parameters) return declareParameters(region, usage);
+    if (region.memory == Memory::Statics) return declareStatic(region);
     const bool isBuffer = region.memory == Memory::Buffer;
     Variable variable{.unit = unitFor(region, usage), .isShared = ir::isShared(region.memory)};
     if (variable.isShared && !usage.hasAtomics && usage.granule > 4 && variable.unitBytes() == 4)
@@ -128,6 +129,14 @@ private:
         context.features.has(isByte ? Feature::Int8 : Feature::Int16) &&
         (region.memory == Memory::Workgroup || context.features.has(isByte ? Feature::Storage8 : Feature::Storage16));
     return types.getIntNTy(isAllowed ? 8 * usage.granule : 32);
+  }
+
+  /// An array of words, like the buffer that it will be a part of.
+  Variable declareStatic(const Region &region) {
+    Type *word = types.getInt32Ty();
+    return {.object = newGlobalFor(region, ArrayType::get(word, divideCeil(region.size, 4))),
+            .unit = word,
+            .isShared = true};
   }
 
   Variable declareParameters(const Region &region, const Usage &usage) {

@@ -10,9 +10,13 @@
 
 ; CHECK-LABEL: define void @k
 ; CHECK-NEXT: alloca
-; CHECK-NEXT: call void @early()
-; CHECK-NEXT: call void @setSeen()
+; CHECK-NEXT: call void [[FIRST:@.*]]()
+; CHECK-NEXT: call void [[SECOND:@.*]]()
 ; CHECK-NEXT: load i32, ptr @seen
+; CHECK: define internal void [[FIRST]]()
+; CHECK-NEXT: call void @early()
+; CHECK: define internal void [[SECOND]]()
+; CHECK-NEXT: call void @setSeen()
 define void @k() {
   %local = alloca i32
   %value = load i32, ptr @seen

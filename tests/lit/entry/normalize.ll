@@ -1,7 +1,7 @@
 ; RUN: %unpoint pass normalize %s | FileCheck %s
 
-; CHECK: @cells = external global [4 x i32], section ".workgroup"
-@cells = internal global [4 x i32] zeroinitializer, section ".workgroup"
+; CHECK: @cells = internal global [4 x i32] zeroinitializer, section ".invocation"
+@cells = internal thread_local global [4 x i32] zeroinitializer
 
 declare extern_weak void @optional()
 declare i32 @personality(...)

@@ -6,7 +6,10 @@ mod workgroup;
 
 use crate::Dim3;
 pub use fragment::shade;
+use std::any::Any;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 use workgroup::Workgroup;
 
@@ -69,6 +72,8 @@ struct Invocation {
 
 thread_local! {
     static CURRENT: RefCell<Option<Invocation>> = const { RefCell::new(None) };
+    /// The current invocation's copies of private statics, by the address of each.
+    static PRIVATE: RefCell<BTreeMap<usize, Rc<dyn Any>>> = const { RefCell::new(BTreeMap::new()) };
 }
 
 impl Invocation {
@@ -83,6 +88,7 @@ impl Invocation {
                 CURRENT.take();
             }
         }
+        PRIVATE.take();
         CURRENT.set(Some(self));
         let _finish = Finish;
         kernel();
@@ -91,7 +97,7 @@ impl Invocation {
 
 pub(crate) mod current {
     pub(crate) use super::fragment;
-    use super::{Arc, Invocation, Workgroup, CURRENT};
+    use super::{Arc, Invocation, Rc, Workgroup, CURRENT, PRIVATE};
 
     fn with<T>(read: impl FnOnce(&Invocation) -> T) -> T {
         CURRENT.with_borrow(|current| read(current.as_ref().expect("call a kernel through `unpoint::cpu::dispatch`")))
@@ -119,6 +125,11 @@ pub(crate) mod current {
 
     pub fn global_size(dim: usize) -> u32 {
         group_count(dim) * group_size(dim)
+    }
+
+    pub fn private<T: 'static>(address: usize, make: fn() -> T) -> Rc<T> {
+        let copy = PRIVATE.with_borrow_mut(|copies| copies.entry(address).or_insert_with(|| Rc::new(make())).clone());
+        copy.downcast().expect("a static has one type")
     }
 
     /// None if the invocations run one after another.

@@ -27,6 +27,7 @@ mod device;
 #[doc(hidden)]
 pub mod entry;
 mod float;
+mod private;
 mod shared;
 pub mod stage;
 pub mod subgroup;
@@ -39,6 +40,7 @@ use device as backend;
 
 pub use derivative::Differentiable;
 pub use float::Float;
+pub use private::Private;
 pub use shared::Shared;
 pub use unpoint_macros::{fragment, kernel, vertex, Interface};
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace unpoint::front {
+
+/// Adds the functions in `.preinit_array`, `.init_array` and `.ctors` to `llvm.global_ctors`, in the order that an ELF
+/// linker and loader give them. Those of `.preinit_array` get the priority -1.
+void listConstructorSections(llvm::Module &module);
+
+} // namespace unpoint::front

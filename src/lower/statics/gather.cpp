@@ -1,0 +1,39 @@
+#include "lower/statics/gather.h"
+
+#include "lower/resources.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+
+bool gatherStatics(Module &module, Context &context) {
+  SmallVector<GlobalVariable *> arrays;
+  for (GlobalVariable &variable : module.globals())
+    if (ir::memoryOf(variable) == ir::Memory::Statics) arrays.push_back(&variable);
+  if (arrays.empty()) return false;
+  const auto contentsOf = [](const GlobalVariable *array) {
+    return dyn_cast<ConstantDataArray>(array->getInitializer());
+  };
+  // Those that start as zeros go last, where the reflection need not spell them out.
+  std::ranges::stable_partition(arrays, contentsOf);
+
+  GlobalVariable *buffer = declareWordBuffer(module, "statics");
+  InternalBuffer statics = {.role = InternalBuffer::Role::Statics, .access = Access::ReadWrite};
+  for (GlobalVariable *array : arrays) {
+    if (const ConstantDataArray *contents = contentsOf(array)) append_range(statics.init, contents->getRawDataValues());
+    for (User *user : to_vector(array->users())) {
+      auto *access = cast<CallInst>(user);
+      IRBuilder<> builder(access);
+      access->setArgOperand(0, buffer);
+      access->setArgOperand(1, builder.CreateAdd(access->getArgOperand(1), builder.getInt32(statics.size / 4)));
+    }
+    statics.size += 4 * array->getValueType()->getArrayNumElements();
+    array->eraseFromParent();
+  }
+  ir::setBinding(*buffer, addInternalBuffer(context.entry, std::move(statics)));
+  return true;
+}
+
+} // namespace unpoint::lower

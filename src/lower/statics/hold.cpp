@@ -1,0 +1,186 @@
+#include "lower/statics/hold.h"
+
+#include "ir/calls.h"
+#include "ir/locals.h"
+#include "ir/markers.h"
+#include "ir/memory.h"
+#include "ir/operations.h"
+#include "ir/reachable.h"
+#include "lower/optimize.h"
+#include "lower/statics/marks.h"
+#include "lower/statics/ordering.h"
+
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/CodeExtractor.h>
+#include <llvm/Transforms/Utils/GlobalStatus.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+constexpr StringLiteral heldList = "llvm.used";
+
+bool mayBeWritten(const GlobalVariable &variable) {
+  if (ir::memoryOf(variable) != ir::Memory::Private || !variable.hasLocalLinkage() || variable.use_empty() ||
+      ir::sharingOf(variable) == ir::Sharing::Invocation)
+    return false;
+  GlobalStatus status;
+  return GlobalStatus::analyzeGlobal(&variable, status) || status.StoredType != GlobalStatus::NotStored;
+}
+
+/// The block that runs if the guard that `test` loads is still zero.
+BasicBlock *blockGuardedBy(LoadInst &test) {
+  const auto *branch = dyn_cast<BranchInst>(test.getParent()->getTerminator());
+  const auto *isZero = branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+  const bool matches = isZero && isZero->getPredicate() == ICmpInst::ICMP_EQ && isZero->getOperand(0) == &test;
+  return matches && branch->getSuccessor(0)->getSinglePredecessor() ? branch->getSuccessor(0) : nullptr;
+}
+
+/// Moves what a guard protects into a function, all but the setting of the guard.
+bool outlineInitializer(LoadInst &test, GlobalVariable &guard) {
+  Function &function = *test.getFunction();
+  promoteLocals(function); // so that it takes values, not the addresses of its caller's variables
+  BasicBlock *start = blockGuardedBy(test);
+  if (!start) return false;
+  DominatorTree dominators(function);
+  SmallVector<BasicBlock *> blocks;
+  dominators.getDescendants(start, blocks);
+  for (BasicBlock *block : blocks) {
+    // A temporary without lifetime markers is as much the initializer's own as one with them.
+    for (Instruction &instruction : *block)
+      for (Value *operand : instruction.operand_values())
+        if (auto *local = dyn_cast<AllocaInst>(operand); local && local->isStaticAlloca())
+          if (all_of(local->users(),
+                     [&](User *user) { return is_contained(blocks, cast<Instruction>(user)->getParent()); }))
+            local->moveBefore(start->begin());
+  }
+  CodeExtractor extractor(blocks, &dominators, false, nullptr, nullptr, nullptr, false, true, nullptr, "initializer");
+  Function *initializer = extractor.extractCodeRegion(CodeExtractorAnalysisCache(function));
+  if (!initializer) return false;
+  for (Instruction &instruction : make_early_inc_range(instructions(*initializer)))
+    if (isa<AllocaInst>(instruction) && isa<Constant>(instruction.getOperand(0)))
+      instruction.moveBefore(initializer->getEntryBlock().begin());
+  initializer->removeFnAttr(Attribute::AlwaysInline);
+  initializer->addFnAttr(localInitializerMark, ("_Z" + guard.getName().drop_front(strlen("_ZGV"))).str());
+  for (User *user : make_early_inc_range(guard.users()))
+    if (auto *set = dyn_cast<StoreInst>(user); set && set->getFunction() == initializer) {
+      set->moveAfter(ir::callsOf(*initializer).front());
+      set->setDebugLoc(test.getDebugLoc());
+    }
+  return true;
+}
+
+/// In the Itanium ABI, the guard of the local static `_ZZ...` is `_ZGVZ...`.
+void outlineLocalInitializers(Module &module) {
+  for (GlobalVariable &guard : module.globals()) {
+    if (!guard.getName().starts_with("_ZGVZ") || ir::sharingOf(guard) == ir::Sharing::Invocation) continue;
+    ir::setSharing(guard, ir::Sharing::Invocation);
+    for (User *user : to_vector(guard.users())) {
+      auto *test = dyn_cast<LoadInst>(user);
+      // An atomic test goes with `__cxa_guard_acquire`, which is not defined.
+      if (!test || test->isAtomic() || outlineInitializer(*test, guard)) continue;
+      IRBuilder<> builder(test);
+      ir::markUnsupported(builder, {"cannot tell how this static is initialized", "give it a constant initializer"});
+    }
+  }
+}
+
+void markBefore(Instruction &instruction, StringRef name) {
+  IRBuilder<> builder(&instruction);
+  CallInst *marker = builder.CreateCall(instruction.getModule()->getOrInsertFunction(name, builder.getVoidTy()));
+  marker->setDoesNotThrow();
+  marker->setCannotMerge();
+}
+
+void markStart(Function &entry) {
+  ir::gatherFixedAllocas(entry);
+  Instruction *start = &*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  while (definedCallee(*start) && definedCallee(*start)->hasFnAttribute(constructorMark)) start = start->getNextNode();
+  markBefore(*start, startMarker);
+}
+
+bool markBarriersOf(Module &module, StringRef symbol, Op op, StringRef markerName) {
+  const Function *barrier = module.getFunction(symbol);
+  const bool mayBeIndirect = barrier && barrier->hasAddressTaken();
+  bool found = false;
+  for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
+    if (!calls(*call, symbol) && ir::operationCalledBy(*call) != op && !(mayBeIndirect && call->isIndirectCall()))
+      continue;
+    // A call that may be no barrier cannot be counted as one.
+    const StringRef name = call->isIndirectCall() ? subgroupBarrierMarker : markerName;
+    markBefore(*call, name);
+    found = true;
+  }
+  return found;
+}
+
+bool hasWorkgroupConstructor(Module &module) {
+  ir::GlobalSet reached;
+  for (const Function &function : module)
+    if (function.hasFnAttribute(constructorMark)) ir::addReachable(function, reached);
+  return any_of(reached, [](const GlobalValue *global) { return ir::memoryOf(*global) == ir::Memory::Workgroup; });
+}
+
+} // namespace
+
+bool holdStatics(Module &module, Context & /*context*/) {
+  outlineLocalInitializers(module);
+  SmallVector<GlobalValue *> statics;
+  bool mayShare = false;
+  for (GlobalVariable &variable : module.globals()) {
+    if (!mayBeWritten(variable)) continue;
+    statics.push_back(&variable);
+    mayShare |= ir::sharingOf(variable) == ir::Sharing::Dispatch;
+  }
+  bool mayOrder = false;
+  if (!statics.empty()) {
+    for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
+      mayShare |= instruction->isAtomic() || instruction->isVolatile();
+      mayOrder |= isStrongerThanMonotonic(orderingOf(*instruction));
+    }
+    mayOrder |= markBarriersOf(module, "unpoint_barrier", Op::Barrier, workgroupBarrierMarker);
+    mayOrder |= markBarriersOf(module, "unpoint_subgroup_barrier", Op::SubgroupBarrier, subgroupBarrierMarker);
+  }
+
+  const bool hasLocalInitializer =
+      any_of(module, [](const Function &function) { return function.hasFnAttribute(localInitializerMark); });
+  const bool keepsInitializers = mayShare || mayOrder || hasLocalInitializer || hasWorkgroupConstructor(module);
+  for (Function &function : module) {
+    if (!isInitializer(function)) continue;
+    if (keepsInitializers) {
+      function.removeFnAttr(Attribute::AlwaysInline);
+      function.addFnAttr(Attribute::NoInline);
+    } else {
+      function.removeFnAttr(constructorMark);
+    }
+  }
+  if (hasLocalInitializer) markStart(ir::entryOf(module));
+  if (mayOrder || hasLocalInitializer) appendToUsed(module, statics);
+  return keepsInitializers;
+}
+
+bool releaseStatics(Module &module, Context & /*context*/) {
+  bool wasHeld = false;
+  if (GlobalVariable *list = module.getNamedGlobal(heldList)) {
+    list->eraseFromParent();
+    wasHeld = true;
+  }
+  for (const StringRef name : {startMarker, workgroupBarrierMarker, subgroupBarrierMarker})
+    if (Function *marker = module.getFunction(name))
+      for (CallInst *call : ir::callsOf(*marker)) {
+        call->eraseFromParent();
+        wasHeld = true;
+      }
+  for (Function &function : module) {
+    if (!isInitializer(function)) continue;
+    function.removeFnAttr(Attribute::NoInline);
+    function.removeFnAttr(constructorMark);
+    function.removeFnAttr(localInitializerMark);
+    wasHeld = true;
+  }
+  return wasHeld;
+}
+
+} // namespace unpoint::lower

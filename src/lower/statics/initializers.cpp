@@ -1,0 +1,249 @@
+#include "lower/statics/initializers.h"
+
+#include "core/stages.h"
+#include "core/text.h"
+#include "ir/calls.h"
+#include "ir/locals.h"
+#include "ir/operations.h"
+#include "ir/reachable.h"
+#include "lower/entry/grid.h"
+#include "lower/statics/evaluate.h"
+#include "lower/statics/marks.h"
+#include "lower/statics/refusals.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using ir::Memory;
+
+constexpr unsigned maxDepth = 16;
+
+StringRef symbolSetBy(const Function &initializer) {
+  return initializer.getFnAttribute(localInitializerMark).getValueAsString();
+}
+
+bool isOfThisInvocation(const Instruction &instruction) {
+  const std::optional<Op> op = ir::operationCalledBy(instruction);
+  if (!op || op == Op::GroupCount || op == Op::SubgroupSize) return false;
+  return infoOf(*op).shape == Shape::BuiltIn || op == Op::Input || infoOf(*op).effect > Effect::Reads;
+}
+
+class Scheduler {
+public:
+  Scheduler(Module &module, Context &context, const Footprints &footprints, const Footprint &kernel)
+      : module(module), context(context), footprints(footprints), kernel(kernel), entry(ir::entryOf(module)) {}
+
+  void run() {
+    for (BasicBlock *block : ReversePostOrderTraversal(&entry))
+      for (Instruction &instruction : *block)
+        if (const Function *callee = definedCallee(instruction); callee && callee->hasFnAttribute(constructorMark))
+          steps.push_back(cast<CallInst>(&instruction));
+    for (Function *function : calledFrom(entry, true))
+      if (function->hasFnAttribute(localInitializerMark)) settleLocal(*function);
+    evaluateShared();
+    if (!draws(context.entry.stage)) runOnceInEachWorkgroup();
+  }
+
+private:
+  Footprint footprintOf(const CallInst *step) const { return footprints.of(*step->getCalledFunction()); }
+
+  /// Whether another invocation, or this one at another time, could find other contents in it.
+  bool varies(GlobalVariable *variable) const {
+    if (ir::memoryOf(*variable) == Memory::Workgroup) return true;
+    // An unmarked static that the kernel writes is either refused, or only one invocation's to use.
+    const bool isPlain =
+        ir::memoryOf(*variable) == Memory::Private && ir::sharingOf(*variable) != ir::Sharing::Invocation;
+    return !isPlain && kernel.writes.contains(variable) && !variable->getName().starts_with("_ZGV");
+  }
+
+  /// Whether it has one value in the whole dispatch.
+  bool isFixed(Value *value, unsigned depth = 0) const {
+    if (isa<Constant>(value)) return true;
+    if (depth == maxDepth) return false;
+    if (auto *parameter = dyn_cast<llvm::Argument>(value)) {
+      SmallPtrSet<Value *, 2> given;
+      for (const CallInst *call : ir::callsOf(*parameter->getParent()))
+        given.insert(call->getArgOperand(parameter->getArgNo()));
+      return given.size() == 1 && isFixed(*given.begin(), depth + 1);
+    }
+    auto *instruction = cast<Instruction>(value);
+    if (isa<PHINode, AllocaInst>(instruction) || definedCallee(*instruction) || isOfThisInvocation(*instruction))
+      return false;
+    if (instruction->mayReadOrWriteMemory()) {
+      const auto changes = [&](const VariableUse &use) {
+        return use.at == instruction && kernel.writes.contains(use.variable);
+      };
+      if (!isa<LoadInst>(instruction) || any_of(footprints.usesIn(*instruction->getFunction()), changes)) return false;
+    }
+    return all_of(instruction->operands(), [&](Value *operand) { return isFixed(operand, depth + 1); });
+  }
+
+  /// Whether each invocation that runs it gets what the first to come would have left for all.
+  bool isSameForAll(Function &initializer, const Footprint &footprint) const {
+    const auto isPrivate = [](const GlobalVariable *variable) { return ir::memoryOf(*variable) == Memory::Private; };
+    return all_of(initializer.args(),
+                  [&](llvm::Argument &parameter) { return parameter.use_empty() || isFixed(&parameter); }) &&
+           all_of(footprint.writes, isPrivate) &&
+           none_of(footprint.reads, [&](GlobalVariable *read) { return varies(read); }) &&
+           none_of(calledFrom(initializer, true),
+                   [](Function *called) { return any_of(instructions(*called), isOfThisInvocation); });
+  }
+
+  /// Makes it one of the constructors, if nothing can tell that it ran so early.
+  bool runAtStart(Function &initializer, const Footprint &footprint) {
+    const auto isOwn = [&](const GlobalVariable *variable) { return initializes(initializer, *variable); };
+    const auto isSettled = [&](GlobalVariable *read) {
+      return isOwn(read) || (!kernel.writes.contains(read) && !isSetLater(read));
+    };
+    const auto isUnused = [](const llvm::Argument &parameter) { return parameter.use_empty(); };
+    Function *start = module.getFunction(startMarker);
+    if (!start || !start->hasOneUse() || !initializer.getReturnType()->isVoidTy() ||
+        !all_of(initializer.args(), isUnused) || !all_of(footprint.writes, isOwn) ||
+        !all_of(footprint.reads, isSettled))
+      return false;
+    const auto needsIt = [&](CallInst *step) {
+      return calledFrom(*step->getCalledFunction(), true).contains(&initializer);
+    };
+    auto *const place = find_if(steps, needsIt);
+    const auto setsWhatItReads = [&](CallInst *step) {
+      const Footprint other = footprintOf(step);
+      return any_of(footprint.reads, [&](GlobalVariable *read) { return !isOwn(read) && other.writes.contains(read); });
+    };
+    if (std::any_of(place, steps.end(), setsWhatItReads)) return false;
+
+    IRBuilder<> builder(place != steps.end() ? *place : cast<Instruction>(*start->user_begin()));
+    if (DISubprogram *source = entry.getSubprogram())
+      builder.SetCurrentDebugLocation(DILocation::get(module.getContext(), source->getLine(), 0, source));
+    for (CallInst *call : ir::callsOf(initializer)) call->eraseFromParent();
+    SmallVector<Value *> arguments;
+    for (const llvm::Argument &parameter : initializer.args())
+      arguments.push_back(PoisonValue::get(parameter.getType()));
+    CallInst *call = builder.CreateCall(&initializer, arguments);
+    call->setCallingConv(initializer.getCallingConv());
+    steps.insert(place, call);
+    return true;
+  }
+
+  bool isSetLater(const GlobalVariable *variable) const {
+    return any_of(module, [&](const Function &function) { return initializes(function, *variable); });
+  }
+
+  void settleLocal(Function &initializer) {
+    const Footprint footprint = footprints.of(initializer);
+    const GlobalVariable *variable = module.getNamedGlobal(symbolSetBy(initializer));
+    const bool isShared = variable && ir::isShared(ir::memoryOf(*variable));
+    if (isShared ? runAtStart(initializer, footprint)
+                 : !isCalledByKernel(initializer) || isSameForAll(initializer, footprint))
+      return;
+    const std::string name = variable ? concat('\'', nameOfStatic(*variable), '\'') : "this static";
+    const ir::Unsupported error = {
+        concat("the initializer of ", name, " must run once, and it matters which invocation runs it, or when"),
+        isShared ? "give it a constant initializer, and set it in the kernel"
+                 : "make it thread_local to give each invocation its own, or give it a constant initializer"};
+    for (CallInst *call : ir::callsOf(initializer)) refuseAt(*call, error);
+  }
+
+  bool isCalledByKernel(Function &initializer) const {
+    SetVector<Function *> callers;
+    callers.insert(&initializer);
+    for (size_t next = 0; next < callers.size(); ++next)
+      if (!callers[next]->hasFnAttribute(constructorMark))
+        for (CallInst *call : ir::callsOf(*callers[next])) callers.insert(call->getFunction());
+    return callers.contains(&entry);
+  }
+
+  /// Leaves an error where a step uses a variable that `isMeant`.
+  void refuseUse(CallInst &step, function_ref<bool(const VariableUse &)> isMeant,
+                 function_ref<ir::Unsupported(const std::string &)> error) const {
+    for (const Function *function : calledFrom(*step.getCalledFunction(), true))
+      for (const VariableUse &use : footprints.usesIn(*function))
+        if (isMeant(use)) return refuseAt(*use.at, error(nameOfStatic(*use.variable)));
+  }
+
+  /// No invocation can run these, since the others could not wait for it.
+  void evaluateShared() {
+    SmallVector<std::pair<CallInst *, CallInst *>> chosen; // each with a step that needs it, last first
+    for (CallInst *step : reverse(steps)) {
+      const Footprint footprint = footprintOf(step);
+      const auto *later =
+          find_if(chosen, [&](const auto &other) { return footprint.conflictsWith(footprintOf(other.first)); });
+      if (footprint.touches(Memory::Statics))
+        chosen.emplace_back(step, step);
+      else if (later != chosen.end())
+        chosen.emplace_back(step, later->second);
+    }
+    for (const auto &[step, cause] : reverse(chosen)) {
+      if (!evaluateCall(*step)) {
+        return refuseUse(
+            *cause, [](const VariableUse &use) { return ir::memoryOf(*use.variable) == Memory::Statics; },
+            [](const std::string &name) -> ir::Unsupported {
+              return {
+                  concat("'", name, "' is shared by the dispatch, and this initializer cannot be run at compile time"),
+                  "give it a constant initializer, or keep it in a buffer that the host fills"};
+            });
+      }
+      erase(steps, step);
+      step->eraseFromParent();
+    }
+  }
+
+  void runOnceInEachWorkgroup() {
+    const auto isInWorkgroup = [](const GlobalVariable *variable) {
+      return ir::memoryOf(*variable) == Memory::Workgroup;
+    };
+    const auto isForOne = [&](const CallInst *step) { return any_of(footprintOf(step).writes, isInWorkgroup); };
+    if (none_of(steps, [&](const CallInst *step) { return footprintOf(step).touches(Memory::Workgroup); })) return;
+    VariableSet readByAll = kernel.reads;
+    for (const CallInst *step : steps)
+      if (!isForOne(step)) readByAll.insert_range(footprintOf(step).reads);
+
+    for (CallInst *step : steps) {
+      if (!footprintOf(step).touches(Memory::Workgroup)) continue;
+      IRBuilder<> builder(step->getNextNode());
+      builder.SetCurrentDebugLocation(step->getDebugLoc());
+      ir::callOperation(builder, Op::Barrier, builder.getVoidTy());
+      if (!isForOne(step)) continue;
+      refuseUse(
+          *step,
+          [&](const VariableUse &use) {
+            return use.writes && !isInWorkgroup(use.variable) && readByAll.contains(use.variable);
+          },
+          [](const std::string &name) -> ir::Unsupported {
+            return {concat("this initializes workgroup memory, so one invocation runs it, but each has its own '", name,
+                           '\''),
+                    concat("put '", name, "' in workgroup memory too, or set it elsewhere")};
+          });
+      ir::gatherFixedAllocas(entry);
+      builder.SetInsertPoint(step);
+      Value *isFirst = builder.CreateIsNull(Grid(builder, context).localIndex());
+      step->moveBefore(SplitBlockAndInsertIfThen(isFirst, step->getIterator(), false)->getIterator());
+    }
+  }
+
+  Module &module;
+  Context &context;
+  const Footprints &footprints;
+  const Footprint &kernel;
+  Function &entry;
+  SmallVector<CallInst *> steps; ///< the calls that the entry point starts with, in order
+};
+
+} // namespace
+
+bool initializes(const Function &initializer, const GlobalVariable &variable) {
+  if (!initializer.hasFnAttribute(localInitializerMark)) return false;
+  const StringRef symbol = symbolSetBy(initializer);
+  return variable.getName() == symbol || variable.getName().starts_with(concat("_ZGR", symbol.drop_front(2).str()));
+}
+
+void scheduleInitializers(Module &module, Context &context, const Footprints &footprints, const Footprint &kernel) {
+  Scheduler(module, context, footprints, kernel).run();
+}
+
+} // namespace unpoint::lower

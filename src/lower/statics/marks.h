@@ -1,0 +1,35 @@
+// What `holdStatics` and `callConstructors` leave in a module for `placeStatics` to find after optimization.
+#pragma once
+
+#include "lower/entry/constructors.h"
+
+#include <llvm/IR/Instructions.h>
+
+namespace unpoint::lower {
+
+/// The attribute of a function that initializes a function-local static. Its value is the variable's symbol.
+inline constexpr llvm::StringLiteral localInitializerMark = "unpoint-initializes";
+
+/// Called where the constructors end, if there are local initializers that may have to join them.
+inline constexpr llvm::StringLiteral startMarker = "unpoint.start";
+/// These are called where the source has a barrier. The barriers that emulate a subgroup's exchanges order nothing.
+inline constexpr llvm::StringLiteral workgroupBarrierMarker = "unpoint.orders.workgroup";
+inline constexpr llvm::StringLiteral subgroupBarrierMarker = "unpoint.orders.subgroup";
+
+inline bool isInitializer(const llvm::Function &function) {
+  return function.hasFnAttribute(constructorMark) || function.hasFnAttribute(localInitializerMark);
+}
+
+/// The function that an instruction calls, if it has a body.
+inline llvm::Function *definedCallee(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
+  return callee && !callee->isDeclaration() ? callee : nullptr;
+}
+
+inline bool calls(const llvm::Instruction &instruction, llvm::StringRef symbol) {
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return call && call->getCalledFunction() && call->getCalledFunction()->getName() == symbol;
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,135 @@
+#include "lower/statics/ordering.h"
+
+#include "ir/reachable.h"
+#include "lower/statics/marks.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using Passed = Ordering::Passed;
+using InstructionSet = DenseSet<const Instruction *>;
+
+bool widen(DenseMap<const Value *, Passed> &known, const Value &key, Passed more) {
+  const auto [entry, isNew] = known.try_emplace(&key, more);
+  const Passed old = entry->second;
+  entry->second = {std::min(old.fewest, more.fewest), std::max(old.most, more.most)};
+  return isNew || old != entry->second;
+}
+
+/// The instructions that can run after one of `seeds`, or before one.
+InstructionSet spreadFrom(std::vector<Instruction *> seeds, bool isForward) {
+  SmallVector<Function *> holders;
+  for (Instruction *seed : seeds) holders.push_back(seed->getFunction());
+  for (Function *holder : ir::withCallers(holders))
+    for (User *user : holder->users())
+      if (auto *call = dyn_cast<CallInst>(user)) seeds.push_back(call);
+
+  InstructionSet reached;
+  std::vector<Instruction *> work = std::move(seeds);
+  const auto reach = [&](Instruction &instruction) {
+    if (reached.insert(&instruction).second) work.push_back(&instruction);
+  };
+  SmallPtrSet<const Function *, 16> entered;
+  while (!work.empty()) {
+    Instruction *at = work.back();
+    work.pop_back();
+    if (Function *callee = definedCallee(*at); callee && reached.contains(at) && entered.insert(callee).second)
+      for (Instruction &instruction : instructions(*callee)) reach(instruction);
+    if (Instruction *neighbour = isForward ? at->getNextNode() : at->getPrevNode())
+      reach(*neighbour);
+    else if (isForward)
+      for (BasicBlock *block : successors(at)) reach(block->front());
+    else
+      for (BasicBlock *block : predecessors(at->getParent())) reach(block->back());
+  }
+  return reached;
+}
+
+} // namespace
+
+AtomicOrdering orderingOf(const Instruction &instruction) {
+  if (getAtomicSyncScopeID(&instruction).value_or(SyncScope::SingleThread) == SyncScope::SingleThread)
+    return AtomicOrdering::NotAtomic;
+  if (const auto *load = dyn_cast<LoadInst>(&instruction)) return load->getOrdering();
+  if (const auto *store = dyn_cast<StoreInst>(&instruction)) return store->getOrdering();
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction)) return update->getOrdering();
+  if (const auto *fence = dyn_cast<FenceInst>(&instruction)) return fence->getOrdering();
+  return cast<AtomicCmpXchgInst>(instruction).getMergedOrdering();
+}
+
+Passed Passed::then(Passed more) const {
+  return {std::min(fewest + more.fewest, many - 1), std::min(most + more.most, many)};
+}
+
+Ordering::Ordering(ArrayRef<Function *> functions, const EntryPoint &entry) {
+  const bool hasNeighbours = entry.workgroupSize != Size3{1, 1, 1};
+  std::vector<Instruction *> releases, acquires, barriers;
+  for (Function *function : functions) {
+    for (Instruction &instruction : instructions(*function)) {
+      const bool meets = hasNeighbours && calls(instruction, subgroupBarrierMarker);
+      const AtomicOrdering ordering = meets ? AtomicOrdering::AcquireRelease : orderingOf(instruction);
+      if (isReleaseOrStronger(ordering) && !isa<LoadInst>(instruction)) releases.push_back(&instruction);
+      if (isAcquireOrStronger(ordering) && !isa<StoreInst>(instruction)) acquires.push_back(&instruction);
+      if (hasNeighbours && calls(instruction, workgroupBarrierMarker)) barriers.push_back(&instruction);
+    }
+  }
+  if (!barriers.empty()) countBarriers(functions);
+  if (releases.empty() || acquires.empty()) return;
+  // A barrier can be a link in a chain that leaves its workgroup through atomics.
+  exitReleases = !barriers.empty();
+  append_range(acquires, barriers);
+  beforeRelease = spreadFrom(std::move(releases), false);
+  afterAcquire = spreadFrom(std::move(acquires), true);
+}
+
+void Ordering::countBarriers(ArrayRef<Function *> functions) {
+  for (bool changed = true; std::exchange(changed, false);)
+    for (const Function *function : reverse(functions)) changed |= countBarriersIn(*function);
+  atCall[functions.front()] = {};
+  for (bool changed = true; std::exchange(changed, false);)
+    for (const Function *function : functions)
+      for (const Instruction &instruction : instructions(*function))
+        if (const Function *callee = definedCallee(instruction))
+          if (const std::optional<Passed> passed = passedAt(instruction)) changed |= widen(atCall, *callee, *passed);
+}
+
+bool Ordering::countBarriersIn(const Function &function) {
+  bool changed = widen(sinceCall, function.getEntryBlock(), {});
+  for (const BasicBlock *block : ReversePostOrderTraversal(&function)) {
+    if (!sinceCall.contains(block)) continue;
+    Passed passed = sinceCall.lookup(block);
+    for (const Instruction &instruction : *block) {
+      sinceCall[&instruction] = passed;
+      if (calls(instruction, workgroupBarrierMarker)) passed = passed.then({1, 1});
+      if (const Function *callee = definedCallee(instruction)) {
+        if (!inCall.contains(callee)) break; // not yet seen to return
+        passed = passed.then(inCall.lookup(callee));
+      }
+      if (isa<ReturnInst>(instruction)) changed |= widen(inCall, function, passed);
+      if (instruction.isTerminator())
+        for (const BasicBlock *next : successors(block)) changed |= widen(sinceCall, *next, passed);
+    }
+  }
+  return changed;
+}
+
+std::optional<Passed> Ordering::passedAt(const Instruction &instruction) const {
+  if (!atCall.contains(instruction.getFunction()) || !sinceCall.contains(&instruction)) return std::nullopt;
+  return atCall.lookup(instruction.getFunction()).then(sinceCall.lookup(&instruction));
+}
+
+bool Ordering::mayPrecede(const Instruction &earlier, ArrayRef<const Instruction *> later) const {
+  const bool isReleased = exitReleases || beforeRelease.contains(&earlier);
+  const std::optional<Passed> first = passedAt(earlier);
+  return any_of(later, [&](const Instruction *other) {
+    const std::optional<Passed> second = passedAt(*other);
+    return (isReleased && afterAcquire.contains(other)) || (first && second && first->fewest < second->most);
+  });
+}
+
+} // namespace unpoint::lower

@@ -1,0 +1,118 @@
+#include "lower/statics/place.h"
+
+#include "core/text.h"
+#include "ir/reachable.h"
+#include "lower/statics/initializers.h"
+#include "lower/statics/marks.h"
+#include "lower/statics/ordering.h"
+#include "lower/statics/refusals.h"
+
+#include <llvm/ADT/MapVector.h>
+
+using namespace llvm;
+
+namespace unpoint::lower {
+namespace {
+
+using ir::Sharing;
+
+struct Accesses {
+  SmallVector<Instruction *> writes;
+  SmallVector<const Instruction *> reads;
+  bool hasAtomic = false;
+};
+
+bool isStatic(const GlobalVariable &variable) {
+  return ir::memoryOf(variable) == ir::Memory::Private && variable.hasLocalLinkage() &&
+         ir::sharingOf(variable) != Sharing::Invocation;
+}
+
+bool hasWork(Module &module) {
+  if (any_of(module, isInitializer)) return true;
+  if (none_of(module.globals(), isStatic)) return false;
+  const auto isMarked = [](const GlobalVariable &variable) { return ir::sharingOf(variable) == Sharing::Dispatch; };
+  const auto involvesOthers = [](const Instruction *instruction) {
+    return instruction->isAtomic() || instruction->isVolatile() || calls(*instruction, workgroupBarrierMarker) ||
+           calls(*instruction, subgroupBarrierMarker);
+  };
+  return any_of(module.globals(), isMarked) || any_of(ir::instructionsOf<Instruction>(module), involvesOthers);
+}
+
+/// All but those of constructors, and those by which a local static gets its first value.
+std::vector<VariableUse> usesOfKernel(Function &entry, const Footprints &footprints) {
+  std::vector<VariableUse> uses;
+  SetVector<Function *> roots;
+  roots.insert(&entry);
+  for (size_t next = 0; next < roots.size(); ++next) {
+    Function &root = *roots[next];
+    for (const Function *function : calledFrom(root, false)) {
+      copy_if(footprints.usesIn(*function), std::back_inserter(uses),
+              [&](const VariableUse &use) { return !initializes(root, *use.variable); });
+      for (const Instruction &instruction : instructions(*function))
+        if (Function *callee = definedCallee(instruction); callee && callee->hasFnAttribute(localInitializerMark))
+          roots.insert(callee);
+    }
+  }
+  return uses;
+}
+
+/// How the source says that a static is one or the other.
+struct Spelling {
+  StringRef shared, own;
+};
+
+Spelling spellingFor(const GlobalVariable &variable, const Instruction &use) {
+  if (variable.getName().starts_with("_R") || StringRef(ir::userPositionOf(use).file).ends_with(".rs"))
+    return {"#[link_section = \".dispatch\"]", "#[link_section = \".invocation\"]"};
+  return {"UNPOINT_DISPATCH", "thread_local"};
+}
+
+void refuseIfOrdered(const GlobalVariable &variable, const Accesses &accesses, const Ordering &ordering) {
+  for (Instruction *write : accesses.writes) {
+    if (!ordering.mayPrecede(*write, accesses.reads)) continue;
+    const auto [shared, own] = spellingFor(variable, *write);
+    refuseAt(*write,
+             {concat("after a barrier or an atomic, another invocation may read what this writes to the static '",
+                     nameOfStatic(variable), '\''),
+              concat("mark it ", shared.str(), " to share it, or ", own.str(), " to give each invocation its own")});
+  }
+}
+
+void refuseInVertexStage(const GlobalVariable &variable, const Accesses &accesses) {
+  for (Instruction *write : accesses.writes)
+    refuseAt(*write, {concat("a vertex stage cannot write the shared static '", nameOfStatic(variable), '\''),
+                      concat("mark it ", spellingFor(variable, *write).own.str(), " to give each invocation its own")});
+}
+
+} // namespace
+
+bool placeStatics(Module &module, Context &context) {
+  if (!hasWork(module)) return false;
+  Function &entry = ir::entryOf(module);
+  const Footprints footprints(module);
+  Footprint kernel;
+  MapVector<GlobalVariable *, Accesses> statics;
+  for (const VariableUse &use : usesOfKernel(entry, footprints)) {
+    kernel.add(use);
+    if (!isStatic(*use.variable)) continue;
+    Accesses &accesses = statics[use.variable];
+    if (use.writes) accesses.writes.push_back(use.at);
+    if (use.reads) accesses.reads.push_back(use.at);
+    accesses.hasAtomic |= use.isAtomic;
+  }
+
+  const Ordering ordering(calledFrom(entry, true).getArrayRef(), context.entry);
+  for (const auto &[variable, accesses] : statics) {
+    if (accesses.writes.empty()) continue; // then a copy is as good
+    if (!accesses.hasAtomic && ir::sharingOf(*variable) != Sharing::Dispatch)
+      refuseIfOrdered(*variable, accesses, ordering);
+    else if (context.entry.stage == Stage::Vertex)
+      refuseInVertexStage(*variable, accesses);
+    else
+      ir::setMemory(*variable, ir::Memory::Statics);
+  }
+  scheduleInitializers(module, context, footprints, kernel);
+  return true;
+}
+
+} // namespace unpoint::lower
