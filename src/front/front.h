@@ -3,7 +3,8 @@
 // 1. It is valid, not yet optimized, and little-endian with 64-bit pointers. Address spaces carry no meaning.
 // 2. It reaches the GPU only through the C symbols of <unpoint/gpu.h> and the functions of ir/operations.h.
 // 3. Workgroup variables, and statics that are shared or private by their type, are marked as ir/memory.h says. A
-//    workgroup variable that has no initializer in the source starts undefined. Constructors are in `llvm.global_ctors`.
+//    workgroup variable that has no initializer in the source starts undefined. Constructors are in
+//    `llvm.global_ctors`.
 // 4. Line tables give each instruction its source position, where the input has one.
 // 5. What cannot be compiled is an undefined function, or a marker from ir/markers.h. Neither is an error yet.
 #pragma once

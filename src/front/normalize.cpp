@@ -1,8 +1,8 @@
 #include "front/normalize.h"
 
 #include "core/text.h"
-#include "front/indirect_results.h"
 #include "front/constructors.h"
+#include "front/indirect_results.h"
 #include "ir/library.h"
 #include "ir/markers.h"
 #include "ir/memory.h"

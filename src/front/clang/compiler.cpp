@@ -8,8 +8,8 @@
 #include "front/clang/tidy.h"
 #include "front/clang/variadic_arguments.h"
 #include "front/clang/watchdog.h"
-#include "front/indirect_results.h"
 #include "front/clang/workgroup_variables.h"
+#include "front/indirect_results.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>

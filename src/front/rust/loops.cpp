@@ -121,16 +121,18 @@ private:
 
   Side sideOf(const Instruction &instruction, const LoopText &text) {
     const std::optional<Position> at = sources.positionOf(instruction, text.frame);
-    if (!at) return text.frame && instruction.getDebugLoc() && instruction.getDebugLoc().getLine() ? Side::After : Side::Unknown;
+    if (!at)
+      return text.frame && instruction.getDebugLoc() && instruction.getDebugLoc().getLine() ? Side::After
+                                                                                            : Side::Unknown;
     if (at->file == text.file && text.span->contains(at->place)) return Side::Inside;
     if (at->macro() == text.macro) return Side::After;
     const auto mayExpandTo = [&](const Span &invocation) { return sources.definesMacro(invocation.name); };
     const bool mayBeArgument = text.macro && any_of(at->file->invocations, [&](const Span &invocation) {
-      return invocation.contains(at->place) && mayExpandTo(invocation);
-    });
+                                 return invocation.contains(at->place) && mayExpandTo(invocation);
+                               });
     const bool mayBeExpansion = at->macro() && any_of(text.file->invocations, [&](const Span &invocation) {
-      return text.span->contains(invocation.first) && mayExpandTo(invocation);
-    });
+                                  return text.span->contains(invocation.first) && mayExpandTo(invocation);
+                                });
     return mayBeArgument || mayBeExpansion ? Side::Unknown : Side::After;
   }
 

@@ -96,7 +96,9 @@ Outline outlineOf(StringRef text) {
   Outline outline;
   std::vector<Level> levels(1);
   for (const auto [index, token] : enumerate(tokens)) {
-    const auto before = [&, index = index](size_t distance) { return index < distance ? Token{} : tokens[index - distance]; };
+    const auto before = [&, index = index](size_t distance) {
+      return index < distance ? Token{} : tokens[index - distance];
+    };
     if (is_contained({")", "]", "}"}, token.text) && levels.size() > 1) {
       levels.back().span.last = token.place;
       if (levels.back().list) levels.back().list->push_back(levels.back().span);

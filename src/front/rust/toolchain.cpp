@@ -143,7 +143,7 @@ std::optional<Toolchain> findToolchain(Diagnostics &diagnostics) {
 }
 
 std::vector<std::string> crateFlags() {
-  return {unoptimized,     "-Cdebug-assertions=off",       "-Coverflow-checks=off", "-Cpanic=abort",
+  return {unoptimized,         "-Cdebug-assertions=off",       "-Coverflow-checks=off", "-Cpanic=abort",
           "-Ccodegen-units=1", "-Csymbol-mangling-version=v0", "--cfg=unpoint"};
 }
 

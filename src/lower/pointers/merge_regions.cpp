@@ -43,7 +43,8 @@ void joinThoseReachedTogether(Module &module, const PointsTo &pointsTo, const Lo
     // Locals that another invocation may point to stay apart from statics, so that their addresses can name an owner.
     std::map<std::pair<ir::Memory, bool>, Group> kinds;
     for (const Region *region : targets)
-      if (is_contained({ir::Memory::Private, ir::Memory::Constant, ir::Memory::Workgroup, ir::Memory::Statics}, region->memory))
+      if (is_contained({ir::Memory::Private, ir::Memory::Constant, ir::Memory::Workgroup, ir::Memory::Statics},
+                       region->memory))
         kinds[{region->memory, owners.isOwned(*region)}].push_back(region);
     for (const auto &[kind, alike] : kinds) {
       if (!isWorthMerging(alike)) continue;

@@ -63,7 +63,7 @@ Footprints::Footprints(Module &module) {
 
 ArrayRef<VariableUse> Footprints::usesIn(const Function &function) const {
   const auto found = uses.find(&function);
-  return found == uses.end() ? ArrayRef<VariableUse>() : found->second;
+  return found == uses.end() ? ArrayRef<VariableUse>() : ArrayRef(found->second);
 }
 
 Footprint Footprints::of(Function &function) const {

@@ -9,15 +9,15 @@ using namespace llvm;
 namespace unpoint::lower {
 
 bool gatherStatics(Module &module, Context &context) {
-  SmallVector<GlobalVariable *> arrays;
-  for (GlobalVariable &variable : module.globals())
-    if (ir::memoryOf(variable) == ir::Memory::Statics) arrays.push_back(&variable);
-  if (arrays.empty()) return false;
   const auto contentsOf = [](const GlobalVariable *array) {
     return dyn_cast<ConstantDataArray>(array->getInitializer());
   };
   // Those that start as zeros go last, where the reflection need not spell them out.
-  std::ranges::stable_partition(arrays, contentsOf);
+  SmallVector<GlobalVariable *> arrays, zeroed;
+  for (GlobalVariable &variable : module.globals())
+    if (ir::memoryOf(variable) == ir::Memory::Statics) (contentsOf(&variable) ? arrays : zeroed).push_back(&variable);
+  arrays.append(zeroed);
+  if (arrays.empty()) return false;
 
   GlobalVariable *buffer = declareWordBuffer(module, "statics");
   InternalBuffer statics = {.role = InternalBuffer::Role::Statics, .access = Access::ReadWrite};

@@ -109,7 +109,7 @@ bool markBarriersOf(Module &module, StringRef symbol, Op op, StringRef markerNam
     if (!calls(*call, symbol) && ir::operationCalledBy(*call) != op && !(mayBeIndirect && call->isIndirectCall()))
       continue;
     // A call that may be no barrier cannot be counted as one.
-    const StringRef name = call->isIndirectCall() ? subgroupBarrierMarker : markerName;
+    const StringRef name = call->isIndirectCall() ? StringRef(subgroupBarrierMarker) : markerName;
     markBefore(*call, name);
     found = true;
   }

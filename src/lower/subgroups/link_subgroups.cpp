@@ -21,7 +21,8 @@ void defineConstant(Module &module, StringRef name, uint32_t value) {
   variable->setLinkage(GlobalValue::InternalLinkage);
 }
 
-GlobalVariable *defineWorkgroupArray(Module &module, const std::string &symbol, const std::string &name, uint64_t words) {
+GlobalVariable *defineWorkgroupArray(Module &module, const std::string &symbol, const std::string &name,
+                                     uint64_t words) {
   GlobalVariable *declared = module.getNamedGlobal(symbol);
   if (!declared) return nullptr;
   Type *type = ArrayType::get(Type::getInt32Ty(module.getContext()), words);

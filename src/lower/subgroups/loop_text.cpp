@@ -37,7 +37,8 @@ void addRestOfBody(const BasicBlock &last, const Loop &loop, const DominatorTree
     if (!dominators.isReachableFromEntry(block)) continue;
     while (!nested.empty() && !dominators.dominates(nested.back(), block)) nested.pop_back();
     // Any other name without a dot is a label's.
-    const bool isStatement = roleOf(*block).contains('.') || (roleOf(*block) == "cleanup" && block != last.getNextNode());
+    const bool isStatement =
+        roleOf(*block).contains('.') || (roleOf(*block) == "cleanup" && block != last.getNextNode());
     if (!isStatement || !dominators.dominates(header, block) || (endsLoop(*block) && nested.empty())) return;
     if (endsLoop(*block)) nested.pop_back();
     if (startsLoop(*block)) nested.push_back(block);

@@ -28,7 +28,8 @@ public:
     for (const Loop *loop : loops.getLoopsInPreorder()) {
       const DenseSet<const BasicBlock *> text = blocksWrittenIn(*loop, dominators);
       for (Instruction *operation : operations)
-        if (text.contains(operation->getParent()) || ir::isMarkedWrittenIn(*operation, *loop->getHeader())) writtenIn[loop->getHeader()].push_back(operation);
+        if (text.contains(operation->getParent()) || ir::isMarkedWrittenIn(*operation, *loop->getHeader()))
+          writtenIn[loop->getHeader()].push_back(operation);
     }
   }
 
@@ -123,9 +124,9 @@ private:
   }
 
   Function &function;
-  SmallVector<Instruction *> operations;      ///< and the calls that may reach one
+  SmallVector<Instruction *> operations;                              ///< and the calls that may reach one
   DenseMap<const BasicBlock *, SmallVector<Instruction *>> writtenIn; ///< those in each loop's text, by its header
-  SmallPtrSet<const BasicBlock *, 8> settled; ///< loops, by their headers
+  SmallPtrSet<const BasicBlock *, 8> settled;                         ///< loops, by their headers
 };
 
 } // namespace

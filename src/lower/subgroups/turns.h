@@ -11,8 +11,8 @@ namespace unpoint::lower {
 /// In a graph, the block with the ballot is no part of the loop, and so would run once, for all lanes together. And a
 /// block that sets a flag for a later `break` becomes such a block when LLVM sends it straight to the exit.
 ///
-/// Needs code that is not yet optimized. Guarantees: an operation in a loop's text (loop_text.h, ir/loop_marks.h) can reach that
-/// loop's next turn, and each block that leaves a loop with an operation holds the marker of ir/rejoin.h.
+/// Needs code that is not yet optimized. Guarantees: an operation in a loop's text (loop_text.h, ir/loop_marks.h) can
+/// reach that loop's next turn, and each block that leaves a loop with an operation holds the marker of ir/rejoin.h.
 PassFunction keepInTurns;
 
 } // namespace unpoint::lower

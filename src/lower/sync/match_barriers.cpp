@@ -55,7 +55,8 @@ void finishInPlace(Instruction &branch, ArrayRef<unsigned> departures) {
 
   ValueToValueMapTy copies;
   SmallVector<BasicBlock *> copied;
-  for (const BasicBlock *block : tail) copies[block] = copied.emplace_back(CloneBasicBlock(block, copies, "", &function));
+  for (const BasicBlock *block : tail)
+    copies[block] = copied.emplace_back(CloneBasicBlock(block, copies, "", &function));
   remapInstructionsInBlocks(copied, copies);
   for (BasicBlock *block : copied)
     if (isa<ReturnInst>(block->getTerminator())) ReplaceInstWithInst(block->getTerminator(), BranchInst::Create(after));

@@ -124,7 +124,8 @@ private:
     for (const Route &route : onwards) choice->addCase(builder.getInt32(route.phase), route.next);
   }
 
-  /// A loop that can still go round without a pause is entered by its header. So it keeps its one way in, and its turns.
+  /// A loop that can still go round without a pause is entered by its header. So it keeps its one way in, and its
+  /// turns.
   void resumeThrough(Loop &loop) {
     SmallVector<Route> inside = std::move(routes[&loop]);
     if (!inside.empty() && goesRound(loop)) {

@@ -145,7 +145,8 @@ private:
     const auto *call = dyn_cast<CallInst>(&instruction);
     if (!call || call->use_empty() || !call->getCalledFunction()->isDeclaration()) return false;
     const std::optional<Op> op = ir::operationCalledBy(*call);
-    if (!op) return any_of(call->args(), [](const Value *value) { return isa<AllocaInst>(getUnderlyingObject(value)); });
+    if (!op)
+      return any_of(call->args(), [](const Value *value) { return isa<AllocaInst>(getUnderlyingObject(value)); });
     if (op == Op::Load) return !isa<AllocaInst>(call->getArgOperand(0)) && contentVaries(*call->getArgOperand(0));
     if (is_contained({Op::GlobalId, Op::LocalId, Op::SubgroupLane, Op::SubgroupId}, *op)) return true;
     return infoOf(*op).effect != Effect::None && (infoOf(*op).effect != Effect::Reads || hasFences);
@@ -170,11 +171,12 @@ private:
   void diverge(BasicBlock &branch) {
     const Ways &own = ways.at(branch.getParent());
     if (!own.staying.contains(&branch) || !noteDepartures(branch, own)) return;
-    Blocks apart(from_range, make_filter_range(successors(&branch),
-                                               [&](BasicBlock *next) { return own.staying.contains(next); }));
+    Blocks apart(from_range,
+                 make_filter_range(successors(&branch), [&](BasicBlock *next) { return own.staying.contains(next); }));
     if (apart.size() < 2) return;
     BasicBlock *join = own.joinAfter(branch);
-    if (join) for (PHINode &phi : join->phis()) mark(phi);
+    if (join)
+      for (PHINode &phi : join->phis()) mark(phi);
     apart.remove(join);
     for (size_t index = 0; index < apart.size(); ++index) {
       BasicBlock &block = *apart[index];

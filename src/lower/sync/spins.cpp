@@ -32,7 +32,8 @@ bool othersMayWrite(const Value &address) {
   SmallVector<const Value *> objects;
   getUnderlyingObjects(&address, objects);
   return any_of(objects, [](const Value *object) {
-    return !isa<AllocaInst, GlobalVariable>(object) || (ir::isShared(ir::memoryOf(*object)) && !holdsLaneVotes(*object));
+    return !isa<AllocaInst, GlobalVariable>(object) ||
+           (ir::isShared(ir::memoryOf(*object)) && !holdsLaneVotes(*object));
   });
 }
 
@@ -44,7 +45,8 @@ bool readsAtomically(const Instruction &instruction) {
 bool acquires(const Instruction &instruction) {
   if (const auto *load = dyn_cast<LoadInst>(&instruction)) return isAcquireOrStronger(load->getOrdering());
   if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction)) return isAcquireOrStronger(update->getOrdering());
-  if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction)) return isAcquireOrStronger(swap->getMergedOrdering());
+  if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    return isAcquireOrStronger(swap->getMergedOrdering());
   return isa<FenceInst>(instruction);
 }
 
@@ -115,7 +117,9 @@ private:
     auto *instruction = dyn_cast<Instruction>(value);
     return instruction && cycle.contains(instruction->getParent()) ? instruction : nullptr;
   }
-  bool isCarried(const Value *value) const { return isa<PHINode>(value) && cast<PHINode>(value)->getParent() == &header; }
+  bool isCarried(const Value *value) const {
+    return isa<PHINode>(value) && cast<PHINode>(value)->getParent() == &header;
+  }
 
   // What the loop reads.
 
@@ -124,7 +128,8 @@ private:
     Value *address = addressOf(read);
     const Instruction *write = nullptr;
     for (const Instruction *other : body)
-      if (address && addressOf(*other) == address && accessAt(*other)->writes && std::exchange(write, other)) return false;
+      if (address && addressOf(*other) == address && accessAt(*other)->writes && std::exchange(write, other))
+        return false;
     if (const auto *update = dyn_cast_or_null<AtomicRMWInst>(write); update == &read)
       return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::UIncWrap}, update->getOperation()) &&
              !match(update->getValOperand(), m_Zero());
@@ -167,7 +172,8 @@ private:
 
   static bool mayBePrivate(const Instruction &instruction) {
     const Value *address = addressOf(instruction);
-    if (!address) return isa<CallInst>(instruction) && !ir::operationCalledBy(instruction) && !instruction.isLifetimeStartOrEnd();
+    if (!address)
+      return isa<CallInst>(instruction) && !ir::operationCalledBy(instruction) && !instruction.isLifetimeStartOrEnd();
     const Value *object = getUnderlyingObject(address);
     return !isa<GlobalVariable>(object) || ir::memoryOf(*object) == ir::Memory::Private;
   }
@@ -251,7 +257,8 @@ private:
     Value *right = nullptr;
     if (match(condition, m_ExtractValue<1>(m_Value(left)))) return !truth && isRetried(left);
     if (match(condition, m_Not(m_Value(left)))) return left->getType()->isIntegerTy(1) && shows(left, !truth);
-    if (match(condition, m_ZExt(m_Value(left))) || match(condition, m_NUWTrunc(m_Value(left)))) return shows(left, truth);
+    if (match(condition, m_ZExt(m_Value(left))) || match(condition, m_NUWTrunc(m_Value(left))))
+      return shows(left, truth);
     if (match(condition, m_LogicalAnd(m_Value(left), m_Value(right))))
       return truth ? shows(left, true) || shows(right, true) : shows(left, false) && shows(right, false);
     if (match(condition, m_LogicalOr(m_Value(left), m_Value(right))))
@@ -263,15 +270,17 @@ private:
     const bool differ = truth != (comparison->isTrueWhenEqual() || comparison->getPredicate() == CmpInst::FCMP_OEQ);
     if (match(comparison->getOperand(1), m_ZeroInt())) return shows(comparison->getOperand(0), differ);
     return differ && any_of(comparison->operand_values(), [&](Value *operand) {
-      Value *swap = nullptr;
-      return match(withoutBitCast(operand), m_ExtractValue<0>(m_Value(swap))) && isRetried(swap) &&
-             any_of(comparison->operand_values(), [&](Value *other) {
-               return withoutBitCast(other) == withoutBitCast(cast<User>(swap)->getOperand(1));
-             });
-    });
+             Value *swap = nullptr;
+             return match(withoutBitCast(operand), m_ExtractValue<0>(m_Value(swap))) && isRetried(swap) &&
+                    any_of(comparison->operand_values(), [&](Value *other) {
+                      return withoutBitCast(other) == withoutBitCast(cast<User>(swap)->getOperand(1));
+                    });
+           });
   }
 
-  static Value *withoutBitCast(Value *value) { return isa<BitCastInst>(value) ? cast<User>(value)->getOperand(0) : value; }
+  static Value *withoutBitCast(Value *value) {
+    return isa<BitCastInst>(value) ? cast<User>(value)->getOperand(0) : value;
+  }
 
   /// Those that a turn can take with neither a failed swap nor a barrier.
   void findIdleEdges() {
@@ -338,12 +347,13 @@ private:
   /// Such a loop would give up, where on a CPU the other thread comes in time.
   bool onlyCountsTries() const {
     return all_of(body, [&](Instruction *instruction) {
-      if (watches(*instruction))
-        return addressOf(*instruction) && !inside(addressOf(*instruction));
+      if (watches(*instruction)) return addressOf(*instruction) && !inside(addressOf(*instruction));
       const auto isCount = [&](Value *operand) { return isCarried(operand) || isa<Constant>(operand); };
-      return isa<PHINode, ICmpInst, BranchInst, ExtractValueInst>(instruction) || instruction->getType()->isIntegerTy(1) ||
+      return isa<PHINode, ICmpInst, BranchInst, ExtractValueInst>(instruction) ||
+             instruction->getType()->isIntegerTy(1) ||
              (instruction->getOpcode() == Instruction::Add && all_of(instruction->operand_values(), isCount)) ||
-             (!instruction->mayReadOrWriteMemory() && none_of(inputsOf(instruction), [&](Value *it) { return isCarried(it); }));
+             (!instruction->mayReadOrWriteMemory() &&
+              none_of(inputsOf(instruction), [&](Value *it) { return isCarried(it); }));
     });
   }
 
