@@ -65,10 +65,17 @@ const FunctionProtoType *prototypeOf(const CallExpr &call) {
   return type.isNull() ? nullptr : type->getAs<FunctionProtoType>();
 }
 
+/// These take their arguments as values. OpenCL's `printf` is none of Clang's own, and prints vectors.
+bool isBuiltIn(const CallExpr &call, const ASTContext &ast) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  return call.getBuiltinCallee() ||
+         (ast.getLangOpts().OpenCL && callee && callee->getIdentifier() && callee->getName() == "printf");
+}
+
 void adjust(Expr &expression, ASTContext &ast) {
   if (expression.isInstantiationDependent()) return;
   if (isa<VAArgExpr>(expression) && expression.isPRValue()) expression.setType(slotTypeOf(expression.getType()));
-  if (auto *call = dyn_cast<CallExpr>(&expression); call && !call->getBuiltinCallee())
+  if (auto *call = dyn_cast<CallExpr>(&expression); call && !isBuiltIn(*call, ast))
     recast({call->getArgs(), call->getNumArgs()}, prototypeOf(*call), isa<CXXOperatorCallExpr>(call), ast);
   if (auto *call = dyn_cast<CXXConstructExpr>(&expression))
     recast({call->getArgs(), call->getNumArgs()}, prototypeOf(call->getConstructor()), 0, ast);

@@ -83,6 +83,7 @@ bool callConstructors(Module &module, Context & /*context*/) {
   Function &entry = ir::entryOf(module);
   SmallVector<Function *> steps = stepsInOrder(*list);
   list->eraseFromParent();
+  for (const Function &function : module) function.removeDeadConstantUsers();
   dropUnseen(steps, entry);
 
   ir::gatherFixedAllocas(entry);

@@ -15,11 +15,6 @@ using Group = SmallVector<const Region *, 4>;
 
 constexpr StringLiteral distinctEndKey = "unpoint.distinct_end";
 
-bool hasDistinctEnd(const Value &object) {
-  const auto *local = dyn_cast<AllocaInst>(&object);
-  return local ? local->hasMetadata(distinctEndKey) : cast<GlobalObject>(object).hasMetadata(distinctEndKey);
-}
-
 /// A choice between two small private variables is cheaper as a branch, which leaves both in registers.
 bool isWorthMerging(const Group &regions) {
   constexpr uint64_t smallBytes = 16;
@@ -53,7 +48,7 @@ void joinThoseReachedTogether(Module &module, const PointsTo &pointsTo, const Lo
   }
 }
 
-void merge(const Group &group, Module &module) {
+GlobalVariable &merge(const Group &group, Module &module) {
   IRBuilder<> builder(module.getContext());
   const auto undefinedBytes = [&](uint64_t count) {
     return UndefValue::get(ArrayType::get(builder.getInt8Ty(), count));
@@ -69,7 +64,7 @@ void merge(const Group &group, Module &module) {
     auto *global = dyn_cast<GlobalVariable>(region->object);
     contents.push_back(global && global->hasInitializer() ? global->getInitializer() : undefinedBytes(region->size));
     end = offsets.back() + region->size;
-    gap = hasDistinctEnd(*region->object) ? 1 : 0;
+    gap = noteOn(*region->object, distinctEndKey) ? 1 : 0;
     alignment = std::max(alignment, region->alignment);
   }
   Constant *initializer = ConstantStruct::getAnon(contents, true);
@@ -87,17 +82,12 @@ void merge(const Group &group, Module &module) {
     else
       cast<GlobalVariable>(region->object)->eraseFromParent();
   }
+  return *merged;
 }
 
 } // namespace
 
-void keepEndDistinct(Value &object) {
-  MDNode *mark = MDNode::get(object.getContext(), {});
-  if (auto *local = dyn_cast<AllocaInst>(&object))
-    local->setMetadata(distinctEndKey, mark);
-  else
-    cast<GlobalObject>(object).setMetadata(distinctEndKey, mark);
-}
+void keepEndDistinct(Value &object) { setNote(object, distinctEndKey, MDNode::get(object.getContext(), {})); }
 
 bool mergeRegions(Module &module, Context &context) {
   // A stray pointer would land in a neighbour, and pass for one of its own.
@@ -105,13 +95,15 @@ bool mergeRegions(Module &module, Context &context) {
   const PointsTo pointsTo(module);
   IntEqClasses classes(pointsTo.regions.all().size() + 1);
   joinThoseReachedTogether(module, pointsTo, LocalOwners(module, pointsTo, context), classes);
-  bool changed = false;
-  for (const auto &[leader, group] : groupsOf(classes, pointsTo.regions)) {
-    if (group.size() < 2) continue;
-    merge(group, module);
-    changed = true;
-  }
-  return changed;
+  const std::map<unsigned, Group> groups = groupsOf(classes, pointsTo.regions);
+  if (groups.size() == pointsTo.regions.all().size()) return false;
+  for (Instruction *instruction : ir::instructionsOf<Instruction>(module))
+    if (const std::optional<MemoryAccess> access = accessAt(*instruction))
+      noteFinding(*instruction, pointsTo.find(*access->pointer),
+                  [&](const Region &region) { return classes.findLeader(region.number); });
+  for (const auto &[leader, group] : groups)
+    setLabel(group.size() > 1 ? merge(group, module) : *group.front()->object, leader);
+  return true;
 }
 
 } // namespace unpoint::lower

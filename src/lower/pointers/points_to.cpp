@@ -391,11 +391,22 @@ private:
 };
 
 PointsTo::PointsTo(Module &module)
-    : regions(module), offsets(module), graph(std::make_unique<Graph>(module, regions, offsets)) {}
+    : regions(module), offsets(module), graph(std::make_unique<Graph>(module, regions, offsets)) {
+  const NotedFindings notes(regions);
+  for (const Instruction *instruction : ir::instructionsOf<Instruction>(module))
+    if (std::optional<Finding> finding = notes.at(*instruction))
+      noted.try_emplace(accessAt(*instruction)->pointer, std::move(*finding));
+}
 
 PointsTo::~PointsTo() = default;
 
-SmallVector<const Region *, 4> PointsTo::regionsOf(const Value &pointer) const { return graph->regionsOf(pointer); }
+Finding PointsTo::find(const Value &pointer) const {
+  if (const auto known = noted.find(&pointer); known != noted.end()) return known->second;
+  return {graph->regionsOf(pointer), graph->holds(pointer, Mark::Number) || graph->holds(pointer, Mark::Host),
+          graph->holds(pointer, Mark::Shared), graph->holds(pointer, Mark::Nowhere)};
+}
+
+SmallVector<const Region *, 4> PointsTo::regionsOf(const Value &pointer) const { return find(pointer).regions; }
 
 SmallVector<const Region *, 4> PointsTo::targetsOf(const Value &pointer, bool writes) const {
   SmallVector<const Region *, 4> targets = regionsOf(pointer);
@@ -405,16 +416,16 @@ SmallVector<const Region *, 4> PointsTo::targetsOf(const Value &pointer, bool wr
   return targets;
 }
 
-bool PointsTo::mayBeForged(const Value &pointer) const {
-  return graph->holds(pointer, Mark::Number) || graph->holds(pointer, Mark::Host);
-}
+bool PointsTo::mayBeForged(const Value &pointer) const { return find(pointer).mayBeForged; }
 
 bool PointsTo::mayComeFromOthers(const Value &pointer) const {
-  return mayBeForged(pointer) || graph->holds(pointer, Mark::Shared);
+  const Finding finding = find(pointer);
+  return finding.mayBeForged || finding.mayBeShared;
 }
 
 bool PointsTo::isAlwaysAddress(const Value &pointer) const {
-  return !mayBeForged(pointer) && !graph->holds(pointer, Mark::Nowhere);
+  const Finding finding = find(pointer);
+  return !finding.mayBeForged && !finding.mayBeNull;
 }
 
 } // namespace unpoint::lower

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lower/pointers/findings.h"
 #include "lower/pointers/offsets.h"
 #include "lower/pointers/regions.h"
 
@@ -29,6 +30,7 @@ public:
   explicit PointsTo(llvm::Module &module);
   ~PointsTo();
 
+  Finding find(const llvm::Value &pointer) const;
   /// In order of number.
   llvm::SmallVector<const Region *, 4> regionsOf(const llvm::Value &pointer) const;
   /// Those that an access through `pointer` may touch, leaving out what it cannot read or write.
@@ -46,6 +48,7 @@ public:
 private:
   class Graph;
   std::unique_ptr<Graph> graph;
+  llvm::DenseMap<const llvm::Value *, Finding> noted; ///< these are at least as exact as the graph's
 };
 
 /// A load, a store or an atomic operation.

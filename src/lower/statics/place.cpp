@@ -2,6 +2,8 @@
 
 #include "core/text.h"
 #include "ir/reachable.h"
+#include "lower/growth/inline_deeply.h"
+#include "lower/optimize.h"
 #include "lower/statics/initializers.h"
 #include "lower/statics/marks.h"
 #include "lower/statics/ordering.h"
@@ -36,6 +38,15 @@ bool hasWork(Module &module) {
            calls(*instruction, subgroupBarrierMarker);
   };
   return any_of(module.globals(), isMarked) || any_of(ir::instructionsOf<Instruction>(module), involvesOthers);
+}
+
+/// A constructor that serves several statics would seem to write them all.
+void flattenInitializers(Module &module) {
+  SmallVector<CallBase *, 0> calls;
+  for (CallInst *call : ir::instructionsOf<CallInst>(module))
+    if (isInitializer(*call->getFunction())) calls.push_back(call);
+  if (calls.empty()) return;
+  for (Function *initializer : inlineDeeply(module, std::move(calls), isInitializer)) promoteLocals(*initializer);
 }
 
 /// All but those of constructors, and those by which a local static gets its first value.
@@ -89,6 +100,7 @@ void refuseInVertexStage(const GlobalVariable &variable, const Accesses &accesse
 bool placeStatics(Module &module, Context &context) {
   if (!hasWork(module)) return false;
   Function &entry = ir::entryOf(module);
+  flattenInitializers(module);
   const Footprints footprints(module);
   Footprint kernel;
   MapVector<GlobalVariable *, Accesses> statics;

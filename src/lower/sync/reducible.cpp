@@ -37,6 +37,12 @@ Irreducibility findIrreducibility(Function &function) {
   return found;
 }
 
+/// LLVM 22 takes the phis of a block that branches to itself to keep their values, when it redirects that edge.
+void splitSelfLoops(Function &function) {
+  for (BasicBlock &block : function)
+    if (is_contained(successors(&block), &block)) block.splitBasicBlock(block.getTerminator());
+}
+
 } // namespace
 
 bool makeReducible(Module &module, Context &context) {
@@ -54,6 +60,7 @@ bool makeReducible(Module &module, Context &context) {
     }
     if (irreducibility.holdsBarrier) demandOneMeetingPlace(module);
     runLlvmPass(*function, LowerSwitchPass()); // the next pass takes only two-way branches
+    splitSelfLoops(*function);
     runLlvmPass(*function, FixIrreduciblePass());
     changed = true;
   }

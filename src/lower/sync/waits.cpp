@@ -5,6 +5,7 @@
 #include "ir/markers.h"
 #include "ir/rejoin.h"
 #include "lower/analyses.h"
+#include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
 #include "lower/subgroups/convergence.h"
 #include "lower/sync/meeting.h"
@@ -15,7 +16,6 @@
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -24,7 +24,6 @@ namespace {
 
 /// A turn takes a barrier and a trip to memory, so this is a second or more.
 constexpr uint32_t maxIdleTurns = 1U << 20;
-constexpr unsigned maxInlinedInstructions = 20'000;
 
 void cleanUp(Function &function) {
   FunctionPassManager passes;
@@ -39,23 +38,11 @@ void cleanUp(Function &function) {
 
 /// Atomics and iterators may hide behind calls, above all without optimization. Returns whether any was inlined.
 bool inlineWhatBearsOn(ArrayRef<Spin> spins, Module &module) {
-  SetVector<Function *> kept = convergingFunctions(module);
-  for (const ir::RecursiveCycle &cycle : ir::recursiveCycles(module)) kept.insert_range(cycle);
-  SetVector<CallBase *> unique;
-  for (const Spin &spin : spins) unique.insert_range(spin.calls);
-  SetVector<Function *> changed;
-  unsigned size = 0;
-  for (SmallVector<CallBase *, 0> calls = unique.takeVector(); !calls.empty() && size < maxInlinedInstructions;) {
-    CallBase &call = *calls.pop_back_val();
-    Function *caller = call.getFunction();
-    Function *callee = call.getCalledFunction();
-    InlineFunctionInfo inlined;
-    if (callee->isDeclaration() || callee->isVarArg() || kept.contains(callee)) continue;
-    if (!InlineFunction(call, inlined, false, nullptr, false).isSuccess()) continue;
-    size += callee->getInstructionCount();
-    changed.insert(caller);
-    append_range(calls, inlined.InlinedCallSites);
-  }
+  const SetVector<Function *> converging = convergingFunctions(module);
+  SetVector<CallBase *> calls;
+  for (const Spin &spin : spins) calls.insert_range(spin.calls);
+  const SetVector<Function *> changed =
+      inlineDeeply(module, calls.takeVector(), [&](Function &callee) { return converging.contains(&callee); });
   for (Function *function : changed) cleanUp(*function);
   return !changed.empty();
 }
