@@ -5,6 +5,7 @@
 #include "ir/reachable.h"
 #include "lower/optimize.h"
 
+#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 
@@ -57,9 +58,12 @@ Function *wrap(Function &step, const Function &entry) {
                                        "construct", step.getParent());
   wrapper->addFnAttr(constructorMark);
   IRBuilder<> builder(BasicBlock::Create(llvm, "", wrapper));
-  if (const DISubprogram *source = step.getSubprogram() ? step.getSubprogram() : entry.getSubprogram()) {
-    DISubprogram *own = MDNode::replaceWithDistinct(source->clone());
-    own->replaceRetainedNodes({});
+  if (const DISubprogram *source = entry.getSubprogram() ? entry.getSubprogram() : step.getSubprogram()) {
+    DIBuilder notes(*step.getParent(), false, source->getUnit());
+    DISubprogram *own =
+        notes.createFunction(source->getFile(), "static initialization", "", source->getFile(), source->getLine(),
+                             source->getType(), source->getLine(), DINode::FlagZero, DISubprogram::SPFlagDefinition);
+    notes.finalizeSubprogram(own);
     wrapper->setSubprogram(own);
     builder.SetCurrentDebugLocation(DILocation::get(llvm, own->getLine(), 0, own));
   }

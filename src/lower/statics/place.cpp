@@ -41,12 +41,13 @@ bool hasWork(Module &module) {
 }
 
 /// A constructor that serves several statics would seem to write them all.
-void flattenInitializers(Module &module) {
+void flattenInitializers(Module &module, Context &context) {
   SmallVector<CallBase *, 0> calls;
   for (CallInst *call : ir::instructionsOf<CallInst>(module))
     if (isInitializer(*call->getFunction())) calls.push_back(call);
   if (calls.empty()) return;
   for (Function *initializer : inlineDeeply(module, std::move(calls), isInitializer)) promoteLocals(*initializer);
+  tidy(module, context);
 }
 
 /// All but those of constructors, and those by which a local static gets its first value.
@@ -100,7 +101,7 @@ void refuseInVertexStage(const GlobalVariable &variable, const Accesses &accesse
 bool placeStatics(Module &module, Context &context) {
   if (!hasWork(module)) return false;
   Function &entry = ir::entryOf(module);
-  flattenInitializers(module);
+  flattenInitializers(module, context);
   const Footprints footprints(module);
   Footprint kernel;
   MapVector<GlobalVariable *, Accesses> statics;

@@ -37,12 +37,6 @@ Irreducibility findIrreducibility(Function &function) {
   return found;
 }
 
-/// LLVM 22 takes the phis of a block that branches to itself to keep their values, when it redirects that edge.
-void splitSelfLoops(Function &function) {
-  for (BasicBlock &block : function)
-    if (is_contained(successors(&block), &block)) block.splitBasicBlock(block.getTerminator());
-}
-
 } // namespace
 
 bool makeReducible(Module &module, Context &context) {
@@ -60,7 +54,8 @@ bool makeReducible(Module &module, Context &context) {
     }
     if (irreducibility.holdsBarrier) demandOneMeetingPlace(module);
     runLlvmPass(*function, LowerSwitchPass()); // the next pass takes only two-way branches
-    splitSelfLoops(*function);
+    // In LLVM 22 it mixes up the phis of a block that branches to itself, or to two entries of one cycle.
+    SplitAllCriticalEdges(*function);
     runLlvmPass(*function, FixIrreduciblePass());
     changed = true;
   }
