@@ -88,7 +88,8 @@ constexpr Step steps[] = {
     {"call-constructors", callConstructors},
     {"hold-statics", holdStatics},
     {"link-subgroups", linkSubgroups},
-    // Each of these two puts its code before all that the entry point has so far.
+    // Each of these three puts its code before all that the entry point has so far.
+    {"call-library-constructors", callLibraryConstructors},
     {"initialize-workgroup-variables", initializeWorkgroupVariables},
     {"skip-surplus-invocations", skipSurplusInvocations},
     {"replace-known-functions", replaceKnownFunctions},

@@ -23,7 +23,7 @@ static const real constants[] = {R(0.75), R(-0.5), R(0.125), R(-0.875), R(0.375)
 static real remembered_by[4][4];
 #define remembered remembered_by[LOCAL_ID]
 #else
-static real remembered[4];
+static _Thread_local real remembered[4];
 #endif
 UNPOINT_WORKGROUP real shared[4][4];
 

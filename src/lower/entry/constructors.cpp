@@ -79,9 +79,7 @@ Function *wrap(Function &step, const Function &entry) {
   return wrapper;
 }
 
-} // namespace
-
-bool callConstructors(Module &module, Context & /*context*/) {
+bool callAtStart(Module &module, bool marks) {
   GlobalVariable *list = module.getNamedGlobal("llvm.global_ctors");
   if (!list) return false;
   Function &entry = ir::entryOf(module);
@@ -94,8 +92,13 @@ bool callConstructors(Module &module, Context & /*context*/) {
   IRBuilder<> builder(&entry.getEntryBlock(), entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   if (DISubprogram *source = entry.getSubprogram())
     builder.SetCurrentDebugLocation(DILocation::get(module.getContext(), source->getLine(), 0, source));
-  for (Function *step : steps) builder.CreateCall(wrap(*step, entry));
+  for (Function *step : steps) builder.CreateCall(marks ? wrap(*step, entry) : step);
   return true;
 }
+
+} // namespace
+
+bool callConstructors(Module &module, Context & /*context*/) { return callAtStart(module, true); }
+bool callLibraryConstructors(Module &module, Context & /*context*/) { return callAtStart(module, false); }
 
 } // namespace unpoint::lower

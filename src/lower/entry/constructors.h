@@ -9,6 +9,9 @@ namespace unpoint::lower {
 /// holds.
 PassFunction callConstructors;
 
+/// The same for a library of ours that was linked since. Every invocation runs these, before the program's own.
+PassFunction callLibraryConstructors;
+
 inline constexpr llvm::StringLiteral constructorMark = "unpoint-constructor";
 
 } // namespace unpoint::lower
