@@ -49,9 +49,8 @@ private:
 
 /// Whether it is zero, or so near to 1 that no step of a division leaves the normal numbers.
 template <class T> bool isModerate(T x) {
-  int exponent;
-  frexp(x, &exponent);
-  return __builtin_abs(exponent) < maxExponent<T> / 5;
+  constexpr T most = sizeof(T) == sizeof(float) ? 0x1p24 : 0x1p200;
+  return x == 0 || (fabs(x) > 1 / most && fabs(x) < most);
 }
 
 template <class T> struct Complex {

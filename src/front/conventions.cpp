@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "ir/markers.h"
+#include "ir/reachable.h"
 #include "ir/source.h"
 
 using namespace llvm;
@@ -163,11 +164,38 @@ bool needsBridge(const Signature &caller, const Signature &callee) {
   return caller.result != callee.result || caller.parameters != callee.parameters;
 }
 
+/// x86-64 passes such a struct as its pointer, and nvptx64 as a pointer to that. The two calls have one type.
+bool isWrappedPointer(Type *type) {
+  while (type && type->isAggregateType() && type->getNumContainedTypes() == 1 &&
+         (type->isStructTy() || type->getArrayNumElements() == 1))
+    type = type->getContainedType(0);
+  return type && type->isPointerTy();
+}
+
+/// No bridge can stand in a call through a pointer. Other mismatches show in its type, and trap.
+void refuseHiddenMismatches(Module &module) {
+  const auto check = [](const auto &signature, unsigned count, Instruction &place) {
+    if (none_of(seq(count), [&](unsigned index) { return isWrappedPointer(signature.getParamByValType(index)); }))
+      return;
+    IRBuilder<> builder(&place);
+    ir::markUnsupported(builder, {"a struct that holds just a pointer cannot be passed through a function pointer in a "
+                                  "program of several languages",
+                                  "pass the pointer itself"});
+  };
+  for (Function &function : module)
+    if (!function.isDeclaration() && function.hasAddressTaken())
+      check(function, function.arg_size(), *function.front().getFirstNonPHIOrDbgOrAlloca());
+  for (CallBase *call : ir::instructionsOf<CallBase>(module))
+    if (call->isIndirectCall()) check(*call, call->arg_size(), *call);
+}
+
 } // namespace
 
 std::vector<Crossing> findCrossings(std::span<const Unit> units) {
   std::vector<Crossing> crossings;
+  const auto cutsIntoWords = [](const Unit &unit) { return unit.module->getTargetTriple().isX86_64(); };
   for (const Unit &caller : units) {
+    if (!cutsIntoWords(caller) && any_of(units, cutsIntoWords)) refuseHiddenMismatches(*caller.module);
     for (const Unit &callee : units) {
       const Triple &from = caller.module->getTargetTriple();
       const Triple &to = callee.module->getTargetTriple();

@@ -1,4 +1,4 @@
-// For a front end whose blocks are not in the order of the source: says which loops the source has a call in.
+// How a front end says which loops the source has a call in: by the order of its blocks, or call by call.
 #pragma once
 
 #include <llvm/IR/Instructions.h>
@@ -7,6 +7,12 @@ namespace unpoint::ir {
 
 constexpr llvm::StringLiteral loopMark = "unpoint.loop";
 constexpr llvm::StringLiteral writtenInMark = "unpoint.written_in";
+
+constexpr llvm::StringLiteral sourceOrderMark = "unpoint.source_order";
+
+inline void markBlocksInSourceOrder(llvm::Function &function) {
+  function.setMetadata(sourceOrderMark, llvm::MDNode::get(function.getContext(), {}));
+}
 
 inline void markWrittenIn(llvm::Instruction &call, llvm::BasicBlock &header) {
   llvm::LLVMContext &llvm = call.getContext();

@@ -20,7 +20,9 @@ SourcePosition positionOf(const Function &function) {
 }
 
 bool isLibraryFile(StringRef path) {
-  return path.starts_with("/usr/") || path.starts_with(resourcePath("")) || path.starts_with("/rustc/") ||
+  const auto isUnder = [&](StringRef folder) { return path.starts_with(folder); };
+  constexpr StringRef system[] = {"/usr/include/", "/usr/lib", "/usr/local/include/", "/usr/local/lib", "/usr/bin/"};
+  return any_of(system, isUnder) || path.starts_with(resourcePath("")) || path.starts_with("/rustc/") ||
          path.contains("library/core/src/") || path.contains("library/alloc/src/");
 }
 

@@ -48,7 +48,7 @@ def flags_for(text: str) -> list[str]:
 
 
 def run_as_kernel(source: Path, text: str, setting: Setting, folder: Path) -> None:
-    parameters = re.search(r"\bmain\s*\(\s*((?:int|argc)\b[^)]*)\)", text)
+    parameters = re.search(r"\bmain\s*\(\s*((?:int|argc)\b[^{;]*)", text)
     arguments = ["1", '(char *[]){"test", 0}', "(char *[]){0}"][: parameters[1].count(",") + 1] if parameters else []
     flags = [str(MAIN), f"-DARGUMENTS={', '.join(arguments)}", *flags_for(text), *setting.flags]
     kernel = compile_kernel(source, "run_main", (1, 1, 1), setting.target, flags, folder)

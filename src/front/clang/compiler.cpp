@@ -10,6 +10,7 @@
 #include "front/clang/watchdog.h"
 #include "front/clang/workgroup_variables.h"
 #include "front/indirect_results.h"
+#include "ir/loop_marks.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
@@ -94,6 +95,8 @@ public:
     mergeKernelStubs(*module);
     defineOpenClSamplers(*module);
     dropImplicitZeros(generator);
+    for (llvm::Function &function : *module)
+      if (!function.isDeclaration()) ir::markBlocksInSourceOrder(function);
     dropMarks(*module);
     keepUserNames(*module);
     // It returns a status, and C's a count.

@@ -44,15 +44,15 @@ std::string crateNameOf(StringRef path) {
 std::vector<std::string> rustcArguments(StringRef path, const rust::Toolchain &toolchain, const ScratchFolder &scratch,
                                         const rust::MemoryMirror &mirror, const Options &options) {
   std::vector<std::string> arguments = rust::crateFlags();
-  append_values(arguments, "--crate-type=rlib", "--crate-name=" + crateNameOf(path), fullDebugInfo, "-L",
-                toolchain.cache, "--extern=unpoint", "--emit=llvm-bc,dep-info", "--out-dir", scratch.path());
+  append_values(arguments, "--crate-type=rlib", "--crate-name=" + crateNameOf(path), "-L", toolchain.cache,
+                "--extern=unpoint", "--emit=llvm-bc,dep-info", "--out-dir", scratch.path());
   if (none_of(options.rustcFlags, [](StringRef flag) { return flag.starts_with("--edition"); }))
     arguments.emplace_back("--edition=2021");
   if (none_of(options.rustcFlags, [](StringRef flag) { return flag.starts_with("--error-format"); }))
     arguments.emplace_back("--error-format=json");
   append_range(arguments, mirror.rustcFlags());
   append_range(arguments, options.rustcFlags);
-  append_values(arguments, rust::unoptimized, "--", mirror.root());
+  append_values(arguments, fullDebugInfo, rust::unoptimized, "--", mirror.root());
   return arguments;
 }
 
@@ -79,10 +79,9 @@ std::vector<std::string> cargoArguments(const std::string &manifest, const rust:
 /// after those of any profile.
 std::string cargoFlagsVariable(StringRef workspace, const Options &options) {
   std::vector<std::string> flags = rust::crateFlags();
-  append_values(flags, "-Clinker-plugin-lto", "-Cembed-bitcode=yes", fullDebugInfo,
-                concat("--remap-path-prefix==", workspace));
+  append_values(flags, "-Clinker-plugin-lto", "-Cembed-bitcode=yes", concat("--remap-path-prefix==", workspace));
   append_range(flags, options.rustcFlags);
-  flags.emplace_back(rust::unoptimized);
+  append_values(flags, fullDebugInfo, rust::unoptimized);
   return "CARGO_ENCODED_RUSTFLAGS=" + join(flags, "\x1F");
 }
 

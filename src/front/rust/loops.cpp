@@ -48,10 +48,16 @@ public:
     return Position{&known->second, {at->getLine(), at->getColumn()}};
   }
 
-  bool definesMacro(StringRef name) const {
-    return any_of(make_second_range(files), [&](const Outline &file) {
-      return any_of(file.definitions, [&](const Span &definition) { return definition.name == name; });
-    });
+  /// Whether invoking the macro of this name may expand that definition.
+  bool mayExpand(StringRef name, const Span &definition) const {
+    SetVector<StringRef> names;
+    names.insert(name);
+    for (size_t next = 0; next < names.size(); ++next)
+      for (const Outline &file : make_second_range(files))
+        for (const Span &known : file.definitions)
+          for (const Span &inner : file.invocations)
+            if (known.name == names[next] && known.contains(inner.first)) names.insert(inner.name);
+    return names.contains(definition.name);
   }
 
 private:
@@ -93,7 +99,7 @@ public:
     const SmallVector<Loop *, 4> outerFirst = loops.getLoopsInPreorder();
     for (const Loop *loop : reverse(outerFirst)) texts[loop] = textOf(*loop);
     for (const Loop *loop : outerFirst)
-      if (texts[loop].span) markWaysOut(*loop, texts[loop]);
+      texts[loop].span ? markWaysOut(*loop, texts[loop]) : refuseAfterHidden(*loop, texts[loop].frame);
   }
 
 private:
@@ -126,13 +132,14 @@ private:
                                                                                             : Side::Unknown;
     if (at->file == text.file && text.span->contains(at->place)) return Side::Inside;
     if (at->macro() == text.macro) return Side::After;
-    const auto mayExpandTo = [&](const Span &invocation) { return sources.definesMacro(invocation.name); };
-    const bool mayBeArgument = text.macro && any_of(at->file->invocations, [&](const Span &invocation) {
-                                 return invocation.contains(at->place) && mayExpandTo(invocation);
-                               });
-    const bool mayBeExpansion = at->macro() && any_of(text.file->invocations, [&](const Span &invocation) {
-                                  return text.span->contains(invocation.first) && mayExpandTo(invocation);
-                                });
+    const bool mayBeArgument =
+        text.macro && any_of(at->file->invocations, [&](const Span &invocation) {
+          return invocation.contains(at->place) && sources.mayExpand(invocation.name, *text.macro);
+        });
+    const bool mayBeExpansion =
+        at->macro() && any_of(text.file->invocations, [&](const Span &invocation) {
+          return text.span->contains(invocation.first) && sources.mayExpand(invocation.name, *at->macro());
+        });
     return mayBeArgument || mayBeExpansion ? Side::Unknown : Side::After;
   }
 
@@ -177,9 +184,35 @@ private:
       if (inside.contains(instruction))
         ir::markWrittenIn(*instruction, *loop.getHeader());
       else
-        ir::markUnsupported(builder, {"macros hide whether this subgroup operation is in a loop or just after it",
-                                      "write the loop and the operation in the same macro, or both outside macros"});
+        ir::markUnsupported(builder, hiddenByMacros());
     }
+  }
+
+  /// The text of a user's loop is hidden if its file cannot be read, or if it comes from another crate's macro, all of
+  /// whose code has the position of the invocation.
+  void refuseAfterHidden(const Loop &loop, const DILocation *frame) {
+    const std::optional<Position> start = sources.positionOf(*loop.getHeader()->getTerminator(), frame);
+    if (!start) return;
+    SmallVector<BasicBlock *> later;
+    dominators.getDescendants(loop.getHeader(), later);
+    for (BasicBlock *block : later) {
+      for (Instruction &instruction : *block) {
+        const auto *call = dyn_cast<CallInst>(&instruction);
+        if (!call || !converging.contains(call->getCalledFunction()) || loop.contains(block)) continue;
+        const std::optional<Position> at = sources.positionOf(instruction, frame);
+        IRBuilder<> builder(&instruction);
+        if (start->file->isEmpty)
+          ir::markUnsupported(builder, {"cannot read the source, to see whether this subgroup operation is in a loop",
+                                        "do not remap its path"});
+        else if (at && at->file == start->file && at->place == start->place)
+          ir::markUnsupported(builder, hiddenByMacros());
+      }
+    }
+  }
+
+  static ir::Unsupported hiddenByMacros() {
+    return {"macros hide whether this subgroup operation is in a loop or just after it",
+            "write the loop and the operation outside macros, or in one macro of this crate"};
   }
 
   const DominatorTree dominators;

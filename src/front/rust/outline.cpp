@@ -80,11 +80,12 @@ struct Level {
     if (token.text == ";") loop.reset();
     if (token.text == "let") endOfPattern = "=";
     if (token.text == endOfPattern) endOfPattern = "";
-    if (is_contained({"unsafe", "match", "if", "else"}, token.text)) ++blocksInHead;
+    if (is_contained({"unsafe", "const", "match", "if", "else"}, token.text)) ++blocksInHead;
   }
 
   bool opensBody(StringRef before) {
-    if (!loop || !endOfPattern.empty() || before == "while" || before == "in") return false;
+    const bool needsOperand = before.size() == 1 && StringRef("&|+-*/%^=<").contains(before.front());
+    if (!loop || !endOfPattern.empty() || before == "while" || before == "in" || needsOperand) return false;
     return !blocksInHead || !blocksInHead--;
   }
 };
@@ -93,7 +94,7 @@ struct Level {
 
 Outline outlineOf(StringRef text) {
   const std::vector<Token> tokens = tokensOf(text);
-  Outline outline;
+  Outline outline = {.isEmpty = tokens.empty()};
   std::vector<Level> levels(1);
   for (const auto [index, token] : enumerate(tokens)) {
     const auto before = [&, index = index](size_t distance) {
@@ -104,7 +105,9 @@ Outline outlineOf(StringRef text) {
       if (levels.back().list) levels.back().list->push_back(levels.back().span);
       levels.pop_back();
     } else if (!is_contained({"(", "[", "{"}, token.text)) {
-      if (token.text != "if" || before(1).text != "else") levels.back().noteInHead(token);
+      const bool opensNothing = (token.text == "if" && before(1).text == "else") ||
+                                (token.text == "const" && is_contained({"*", "raw"}, before(1).text));
+      if (!opensNothing) levels.back().noteInHead(token);
     } else if (before(3).text == "macro_rules") {
       levels.push_back({&outline.definitions, {token.place, {}, before(1).text.str()}});
     } else if (before(1).text == "!" && !before(2).text.empty() && isWordCharacter(before(2).text[0]) &&

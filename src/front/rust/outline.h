@@ -19,6 +19,7 @@ struct Outline {
 
   /// In each list, a span comes before those around it.
   std::vector<Span> loops, definitions, invocations;
+  bool isEmpty = true; ///< the file has no tokens
 };
 
 /// Needs text that rustc has accepted.

@@ -26,7 +26,9 @@ bool canReceive(const Function &callee, const CallInst &call, bool isTracked, bo
     return from == to || (isTheOnlyOne && CastInst::isBitOrNoopPointerCastable(from, to, call.getDataLayout()));
   };
   for (const auto [argument, parameter] : zip(call.args(), callee.args()))
-    if (!fits(argument->getType(), parameter.getType())) return false;
+    if (!fits(argument->getType(), parameter.getType()) ||
+        call.getAttributes().hasParamAttr(parameter.getArgNo(), Attribute::ByVal) != parameter.hasByValAttr())
+      return false;
   return call.use_empty() || fits(callee.getReturnType(), call.getType());
 }
 
@@ -39,8 +41,7 @@ std::optional<Callees> virtualCallees(const CallInst &call, const PointsTo &poin
   APInt distance(layout.getIndexTypeSizeInBits(slot->getPointerOperandType()), 0);
   const auto *table =
       dyn_cast<LoadInst>(slot->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, distance, true));
-  const MDNode *kind = table ? table->getMetadata(LLVMContext::MD_tbaa) : nullptr;
-  if (!kind || !kind->isTBAAVtableAccess()) return std::nullopt;
+  if (!table || !loadsVirtualTable(*table)) return std::nullopt;
 
   Callees callees;
   for (const Region *region : pointsTo.regionsOf(*table)) {

@@ -2,6 +2,7 @@
 
 #include "ir/reachable.h"
 #include "lower/optimize.h"
+#include "lower/pointers/points_to.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -64,7 +65,10 @@ bool dropAssumptions(Module &module, Context & /*context*/) {
   }
   for (Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     instruction->dropDbgRecords();
+    // With no other access typed, that says nothing about aliasing.
+    MDNode *kind = loadsVirtualTable(*instruction) ? instruction->getMetadata(LLVMContext::MD_tbaa) : nullptr;
     instruction->dropUnknownNonDebugMetadata({LLVMContext::MD_fpmath});
+    instruction->setMetadata(LLVMContext::MD_tbaa, kind);
     auto *call = dyn_cast<CallInst>(instruction);
     if (!call) continue;
     call->setTailCallKind(CallInst::TCK_None);

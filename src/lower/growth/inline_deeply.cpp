@@ -18,7 +18,8 @@ SetVector<Function *> inlineDeeply(Module &module, SmallVector<CallBase *, 0> ca
     CallBase &call = *calls.pop_back_val();
     Function *caller = call.getFunction();
     Function *callee = call.getCalledFunction();
-    if (callee->isDeclaration() || callee->isVarArg() || recursive.contains(callee) || isKept(*callee)) continue;
+    if (!callee || callee->isDeclaration() || callee->isVarArg() || recursive.contains(callee) || isKept(*callee))
+      continue;
     InlineFunctionInfo inlined;
     if (!InlineFunction(call, inlined, false, nullptr, false).isSuccess()) continue;
     size += callee->getInstructionCount();

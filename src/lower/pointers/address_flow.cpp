@@ -19,6 +19,8 @@ constexpr Mark marks[] = {Mark::Nowhere, Mark::Shared, Mark::Host, Mark::Number}
 
 AddressFlow::AddressFlow(const Regions &regions, const DataLayout &layout)
     : regions(regions), layout(layout), nodes(exposedButHost + 1), contents(regions.all().size() + 1) {
+  for (const Region &region : regions.all())
+    if (region.memory == ir::Memory::Constant) constants.set(region.number);
   for (const Mark mark : marks) {
     nodes[nodeOf(mark)].set.set(memberOf(mark));
     if (mark == Mark::Host || mark == Mark::Number) nodes[nodeOf(mark)].offset = Offset();
@@ -82,6 +84,8 @@ void AddressFlow::connectHost(NodeId from, NodeId to) {
   if (holds(from, Mark::Host)) connect(nodeOf(Mark::Host), to);
 }
 
+void AddressFlow::connectConstants(NodeId from, NodeId to) { nodes[from].constantSuccessors.push_back(to); }
+
 void AddressFlow::addStep(NodeId base, const GEPOperator &step, NodeId result) {
   nodes[base].steps.emplace_back(&step, result);
 }
@@ -133,7 +137,8 @@ void AddressFlow::passOn(NodeId id, CallBinder bind) {
   if (id == exposedButHost) include(exposed, added - nodes[nodeOf(Mark::Host)].set, offset);
   for (const auto &[step, result] : node.steps)
     include(result, added, offset ? std::optional(offsetAfter(*step, *offset, layout)) : std::nullopt);
-  if (!offset || (node.transfers.empty() && node.calls.empty())) return;
+  for (const NodeId successor : node.constantSuccessors) include(successor, added & constants, offset);
+  if (!offset || (node.transfers.empty() && node.calls.empty() && node.constantSuccessors.empty())) return;
 
   if (added.test(memberOf(Mark::Number))) connect(exposed, id);
   const Set newTargets = withoutMarks(added);

@@ -17,7 +17,7 @@ public:
   /// What else than a copy of a region's address some bits may be.
   enum class Mark : uint8_t {
     Nowhere, ///< null, or a constant near it
-    Shared,  ///< what another invocation left in workgroup memory
+    Shared,  ///< what another invocation left in workgroup memory or a shared static
     Host,    ///< what the host wrote, which as a pointer may reach any buffer
     Number,  ///< what the program computed, which as a pointer may reach any exposed region
   };
@@ -54,6 +54,8 @@ public:
   void connect(NodeId from, NodeId to);
   /// Passes on only the host's mark.
   void connectHost(NodeId from, NodeId to);
+  /// Passes on only the addresses of constants.
+  void connectConstants(NodeId from, NodeId to);
   void addStep(NodeId base, const llvm::GEPOperator &step, NodeId result);
   void addTransfer(NodeId pointer, const Transfer &transfer);
   void addCall(NodeId pointer, const llvm::CallBase &call);
@@ -80,6 +82,7 @@ private:
     bool hasMoved = false;        ///< `offset` is yet to be passed on
     llvm::SmallVector<NodeId, 2> successors;
     llvm::SmallVector<NodeId, 2> hostSuccessors;
+    llvm::SmallVector<NodeId, 0> constantSuccessors;
     llvm::SmallVector<std::pair<const llvm::GEPOperator *, NodeId>, 0> steps;
     llvm::SmallVector<Transfer, 0> transfers;
     llvm::SmallVector<const llvm::CallBase *, 0> calls;
@@ -99,6 +102,7 @@ private:
   std::deque<Node> nodes;
   std::deque<NodeId> work;
   std::vector<Contents> contents;
+  Set constants;
   llvm::DenseSet<std::pair<NodeId, NodeId>> edges;
 };
 

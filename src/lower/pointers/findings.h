@@ -14,14 +14,15 @@ void setNote(llvm::Value &object, llvm::StringRef key, llvm::MDNode *note);
 struct Finding {
   llvm::SmallVector<const Region *, 4> regions; ///< in order of number
   bool mayBeForged = false;
-  bool mayBeShared = false; ///< it may have been through workgroup memory
+  bool mayBeShared = false; ///< it may have been through shared memory
   bool mayBeNull = false;
 };
 
 /// In a merged region the analysis cannot tell the members apart, so a pointer that is loaded from one may seem to be
 /// any of their numbers. What it found before the merge is still true. So that is noted on each access, in terms of
 /// labels that the regions' objects carry.
-void noteFinding(llvm::Instruction &access, const Finding &finding, llvm::function_ref<uint32_t(const Region &)> labelOf);
+void noteFinding(llvm::Instruction &access, const Finding &finding,
+                 llvm::function_ref<uint32_t(const Region &)> labelOf);
 void setLabel(llvm::Value &object, uint32_t label);
 
 /// Reads those notes.

@@ -15,17 +15,31 @@ bool communicates(const Instruction *instruction) {
   return access ? instruction->isAtomic() : ir::waitsForOthers(*instruction);
 }
 
+/// An `alloca`, a variable that stands for some and so has no initial value, or one that the source gives each its own.
+bool isOfOneInvocation(const Region &region) {
+  const auto *variable = dyn_cast<GlobalVariable>(region.object);
+  if (region.memory != ir::Memory::Private) return false;
+  return !variable || ir::sharingOf(*variable) == ir::Sharing::Invocation ||
+         (variable->hasInitializer() && isa<UndefValue>(variable->getInitializer()));
+}
+
 } // namespace
 
 LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context &context)
     : pointsTo(pointsTo), entry(context.entry), ownedFlag(NextPowerOf2(pointsTo.regions.all().size())) {
   const std::vector<Instruction *> instructions = ir::instructionsOf<Instruction>(module);
   if (entry.stage != Stage::Compute || none_of(instructions, communicates)) return;
+  // Only a fence can order what two workgroups do.
+  namesGroup = any_of(instructions, [](const Instruction *it) { return ir::operationCalledBy(*it) == Op::Fence; });
+  SmallPtrSet<const Value *, 8> inInitializers; // such an address is the same for all
+  for (const GlobalVariable &variable : module.globals())
+    if (variable.hasInitializer())
+      ir::forEachGlobalIn(*variable.getInitializer(), [&](const GlobalValue &named) { inInitializers.insert(&named); });
   for (const Instruction *instruction : instructions) {
     const std::optional<MemoryAccess> access = accessAt(*instruction);
     if (!access || !pointsTo.mayComeFromOthers(*access->pointer)) continue;
     for (const Region *region : pointsTo.targetsOf(*access->pointer, access->writes))
-      if (region->holdsLocals()) owned.insert(region);
+      if (isOfOneInvocation(*region) && !inInitializers.contains(region->object)) owned.insert(region);
   }
 }
 
@@ -42,6 +56,11 @@ Value *LocalOwners::ownerBits(IRBuilderBase &builder) const {
     Value *id = ir::callOperation(builder, Op::LocalId, builder.getInt32Ty(), {builder.getInt32(axis)});
     bits = builder.CreateAdd(bits, builder.CreateMul(id, builder.getInt32(scale)));
     scale *= size;
+  }
+  // The group's number is cut to the bits that remain.
+  for (unsigned axis = 0; namesGroup && axis < 3; ++axis, scale *= 1021) {
+    Value *id = ir::callOperation(builder, Op::GroupId, builder.getInt32Ty(), {builder.getInt32(axis)});
+    bits = builder.CreateAdd(bits, builder.CreateMul(id, builder.getInt32(scale)));
   }
   return bits;
 }

@@ -8,7 +8,7 @@
 namespace unpoint::lower {
 
 /// No invocation can reach another's locals, and one region number would silently mean its own. So the address of a
-/// local that another member of the workgroup may get hold of also names its *owner*, above the region's number. It
+/// local that another invocation may get hold of also names its *owner*, above the region's number. It
 /// then matches no region for anyone else, and the access traps.
 class LocalOwners {
 public:
@@ -30,6 +30,7 @@ private:
   const PointsTo &pointsTo;
   const EntryPoint &entry;
   uint32_t ownedFlag; ///< the bit above those of every region's number
+  bool namesGroup = false;
   llvm::SmallPtrSet<const Region *, 4> owned;
 };
 

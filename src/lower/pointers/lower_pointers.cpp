@@ -1,10 +1,12 @@
 #include "lower/pointers/lower_pointers.h"
 
 #include "ir/operations.h"
+#include "ir/reachable.h"
 #include "lower/pointers/access_splitter.h"
 #include "lower/pointers/atomics.h"
 #include "lower/pointers/region_checks.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -274,6 +276,11 @@ bool lowerPointers(Module &module, Context &context) {
   for (GlobalVariable &global : module.globals()) globals.push_back(&global);
   // An address in a constant of integer type would go unnoticed.
   convertUsersOfConstantsToInstructions(globals);
+  // The rest are numbers, as in `(int)&((struct s *)0)->field`.
+  for (Instruction *instruction : ir::instructionsOf<Instruction>(module))
+    for (Use &operand : instruction->operands())
+      if (const auto *number = dyn_cast<ConstantExpr>(operand))
+        operand = ConstantFoldConstant(number, module.getDataLayout());
 
   const PointsTo pointsTo(module);
   publishRegionNumbers(pointsTo.regions, context.entry);

@@ -48,7 +48,7 @@ void joinThoseReachedTogether(Module &module, const PointsTo &pointsTo, const Lo
   }
 }
 
-GlobalVariable &merge(const Group &group, Module &module) {
+GlobalVariable &merge(const Group &group, const LocalOwners &owners, Module &module) {
   IRBuilder<> builder(module.getContext());
   const auto undefinedBytes = [&](uint64_t count) {
     return UndefValue::get(ArrayType::get(builder.getInt8Ty(), count));
@@ -71,6 +71,7 @@ GlobalVariable &merge(const Group &group, Module &module) {
   auto *merged = new GlobalVariable(module, initializer->getType(), false, GlobalValue::InternalLinkage, initializer);
   merged->setAlignment(alignment);
   ir::setMemory(*merged, group.front()->memory);
+  if (owners.isOwned(*group.front())) ir::setSharing(*merged, ir::Sharing::Invocation);
   merged->setName(group.front()->memory == ir::Memory::Constant    ? "constants"
                   : group.front()->memory == ir::Memory::Workgroup ? "shared_memory"
                                                                    : "memory");
@@ -94,7 +95,8 @@ bool mergeRegions(Module &module, Context &context) {
   if (context.options.checkBounds) return false;
   const PointsTo pointsTo(module);
   IntEqClasses classes(pointsTo.regions.all().size() + 1);
-  joinThoseReachedTogether(module, pointsTo, LocalOwners(module, pointsTo, context), classes);
+  const LocalOwners owners(module, pointsTo, context);
+  joinThoseReachedTogether(module, pointsTo, owners, classes);
   const std::map<unsigned, Group> groups = groupsOf(classes, pointsTo.regions);
   if (groups.size() == pointsTo.regions.all().size()) return false;
   for (Instruction *instruction : ir::instructionsOf<Instruction>(module))
@@ -102,7 +104,7 @@ bool mergeRegions(Module &module, Context &context) {
       noteFinding(*instruction, pointsTo.find(*access->pointer),
                   [&](const Region &region) { return classes.findLeader(region.number); });
   for (const auto &[leader, group] : groups)
-    setLabel(group.size() > 1 ? merge(group, module) : *group.front()->object, leader);
+    setLabel(group.size() > 1 ? merge(group, owners, module) : *group.front()->object, leader);
   return true;
 }
 

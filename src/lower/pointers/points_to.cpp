@@ -115,6 +115,11 @@ std::optional<MemoryAccess> accessAt(const Instruction &instruction) {
   return std::nullopt;
 }
 
+bool loadsVirtualTable(const Instruction &instruction) {
+  const MDNode *kind = instruction.getMetadata(LLVMContext::MD_tbaa);
+  return isa<LoadInst>(instruction) && instruction.getType()->isPointerTy() && kind && kind->isTBAAVtableAccess();
+}
+
 /// Says what each instruction and initializer moves and inspects.
 class PointsTo::Graph {
 public:
@@ -124,7 +129,7 @@ public:
       const auto *variable = dyn_cast<GlobalVariable>(region.object);
       if (region.memory == ir::Memory::Buffer || region.memory == ir::Memory::Parameters)
         flow.connect(AddressFlow::nodeOf(Mark::Host), flow.cellOf(region.number, {}, 1, true));
-      else if (region.memory == ir::Memory::Workgroup)
+      else if (ir::isShared(region.memory))
         flow.connect(AddressFlow::nodeOf(Mark::Shared), flow.cellOf(region.number, {}, 1, true));
       if (variable && variable->hasInitializer()) addInitializer(region.number, *variable->getInitializer(), 0);
     }
@@ -274,6 +279,11 @@ private:
   void addAccess(const Instruction &instruction, const MemoryAccess &access) {
     if (const auto *store = dyn_cast<StoreInst>(&instruction); store && addCopyOfPiece(*store)) return;
     const uint64_t size = sizeOf(access.type);
+    if (loadsVirtualTable(instruction)) {
+      const Slots bits = newSlots(size);
+      flow.connectConstants(bits.first, slotsOf(instruction).first);
+      return addTransfer(*access.pointer, size, bits, false);
+    }
     if (!isa<StoreInst>(instruction)) addTransfer(*access.pointer, size, slotsOf(instruction), false);
     if (!access.writes) return;
     const Value &operand = *instruction.getOperand(isa<StoreInst>(instruction) ? 0 : instruction.getNumOperands() - 1);

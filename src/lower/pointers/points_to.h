@@ -37,7 +37,7 @@ public:
   llvm::SmallVector<const Region *, 4> targetsOf(const llvm::Value &pointer, bool writes) const;
   /// Whether it may be a number or come from the host, and so hold any bits at all.
   bool mayBeForged(const llvm::Value &pointer) const;
-  /// Whether it may be forged or have been through workgroup memory, and so be another invocation's.
+  /// Whether it may be forged or have been through shared memory, and so be another invocation's.
   bool mayComeFromOthers(const llvm::Value &pointer) const;
   /// Whether it is neither forged nor null, and so points into one of its regions.
   bool isAlwaysAddress(const llvm::Value &pointer) const;
@@ -60,5 +60,8 @@ struct MemoryAccess {
   bool isAtomic; ///< or volatile: other invocations may be using the same bytes
 };
 std::optional<MemoryAccess> accessAt(const llvm::Instruction &instruction);
+
+/// Whether it loads a C++ object's pointer to its virtual table, which is always the address of a constant.
+bool loadsVirtualTable(const llvm::Instruction &instruction);
 
 } // namespace unpoint::lower

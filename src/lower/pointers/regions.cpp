@@ -16,12 +16,6 @@ uint64_t offsetOfPart(Type *aggregate, unsigned index, const DataLayout &layout)
   return index * layout.getTypeAllocSize(aggregate->getArrayElementType());
 }
 
-bool Region::holdsLocals() const {
-  const auto *variable = dyn_cast<GlobalVariable>(object);
-  return memory == ir::Memory::Private &&
-         (!variable || (variable->hasInitializer() && isa<UndefValue>(variable->getInitializer())));
-}
-
 Regions::Regions(Module &module) : layout(module.getDataLayout()) {
   for (GlobalVariable &variable : module.globals())
     if (ir::memoryOf(variable) == ir::Memory::Buffer && variable.getValueType()->isEmptyTy()) add(variable, 0, Align());

@@ -16,8 +16,6 @@ struct Region {
   llvm::Align alignment;
 
   bool isWritable() const { return memory != ir::Memory::Constant && memory != ir::Memory::Parameters; }
-  /// An `alloca`, or a variable that stands for some, which unlike a static has no initial value.
-  bool holdsLocals() const;
 };
 
 /// Numbers a module's regions from 1, buffer arguments first. Number 0 is left for null.

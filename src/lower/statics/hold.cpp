@@ -6,11 +6,15 @@
 #include "ir/memory.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
+#include "lower/analyses.h"
+#include "lower/entry/mark_prints.h"
+#include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
 #include "lower/statics/marks.h"
 #include "lower/statics/ordering.h"
 
 #include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 #include <llvm/Transforms/Utils/GlobalStatus.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -38,10 +42,30 @@ BasicBlock *blockGuardedBy(LoadInst &test) {
   return matches && branch->getSuccessor(0)->getSinglePredecessor() ? branch->getSuccessor(0) : nullptr;
 }
 
+/// In the Itanium ABI, the guard of the local static `_ZZ...` is `_ZGVZ...`.
+bool isGuard(const Value *value) { return isa<GlobalVariable>(value) && value->getName().starts_with("_ZGVZ"); }
+
+bool testsGuard(Function &function) {
+  return any_of(instructions(function),
+                [](const Instruction &it) { return isa<LoadInst>(it) && isGuard(it.getOperand(0)); });
+}
+
+/// So that the initializer takes values, and not the addresses of its function's variables.
+void takeLocalsApart(BasicBlock &start) {
+  Function &function = *start.getParent();
+  SmallVector<BasicBlock *> blocks;
+  DominatorTree(function).getDescendants(&start, blocks);
+  SmallVector<CallBase *, 0> calls;
+  for (BasicBlock *block : blocks)
+    for (Instruction &instruction : *block)
+      if (auto *call = dyn_cast<CallInst>(&instruction)) calls.push_back(call);
+  inlineDeeply(*function.getParent(), std::move(calls), testsGuard);
+  runLlvmPass(function, SROAPass(SROAOptions::PreserveCFG));
+}
+
 /// Moves what a guard protects into a function, all but the setting of the guard.
 bool outlineInitializer(LoadInst &test, GlobalVariable &guard) {
   Function &function = *test.getFunction();
-  promoteLocals(function); // so that it takes values, not the addresses of its caller's variables
   BasicBlock *start = blockGuardedBy(test);
   if (!start) return false;
   DominatorTree dominators(function);
@@ -72,18 +96,21 @@ bool outlineInitializer(LoadInst &test, GlobalVariable &guard) {
   return true;
 }
 
-/// In the Itanium ABI, the guard of the local static `_ZZ...` is `_ZGVZ...`.
 void outlineLocalInitializers(Module &module) {
+  SmallVector<LoadInst *> tests;
   for (GlobalVariable &guard : module.globals()) {
-    if (!guard.getName().starts_with("_ZGVZ") || ir::sharingOf(guard) == ir::Sharing::Invocation) continue;
+    if (!isGuard(&guard) || ir::sharingOf(guard) == ir::Sharing::Invocation) continue;
     ir::setSharing(guard, ir::Sharing::Invocation);
-    for (User *user : to_vector(guard.users())) {
-      auto *test = dyn_cast<LoadInst>(user);
-      // An atomic test goes with `__cxa_guard_acquire`, which is not defined.
-      if (!test || test->isAtomic() || outlineInitializer(*test, guard)) continue;
-      IRBuilder<> builder(test);
-      ir::markUnsupported(builder, {"cannot tell how this static is initialized", "give it a constant initializer"});
-    }
+    // An atomic test goes with `__cxa_guard_acquire`, which is not defined.
+    for (User *user : guard.users())
+      if (auto *test = dyn_cast<LoadInst>(user); test && !test->isAtomic()) tests.push_back(test);
+  }
+  for (LoadInst *test : tests)
+    if (BasicBlock *start = blockGuardedBy(*test)) takeLocalsApart(*start);
+  for (LoadInst *test : tests) {
+    if (outlineInitializer(*test, *cast<GlobalVariable>(test->getPointerOperand()))) continue;
+    IRBuilder<> builder(test);
+    ir::markUnsupported(builder, {"cannot tell how this static is initialized", "give it a constant initializer"});
   }
 }
 
@@ -116,11 +143,14 @@ bool markBarriersOf(Module &module, StringRef symbol, Op op, StringRef markerNam
   return found;
 }
 
-bool hasWorkgroupConstructor(Module &module) {
+/// Whether it would show that each invocation runs the constructors.
+bool hasVisibleConstructor(Module &module) {
   ir::GlobalSet reached;
   for (const Function &function : module)
     if (function.hasFnAttribute(constructorMark)) ir::addReachable(function, reached);
-  return any_of(reached, [](const GlobalValue *global) { return ir::memoryOf(*global) == ir::Memory::Workgroup; });
+  return any_of(reached, [](const GlobalValue *global) {
+    return ir::memoryOf(*global) == ir::Memory::Workgroup || global->getName().starts_with(printMarkerPrefix);
+  });
 }
 
 } // namespace
@@ -146,7 +176,7 @@ bool holdStatics(Module &module, Context & /*context*/) {
 
   const bool hasLocalInitializer =
       any_of(module, [](const Function &function) { return function.hasFnAttribute(localInitializerMark); });
-  const bool keepsInitializers = mayShare || mayOrder || hasLocalInitializer || hasWorkgroupConstructor(module);
+  const bool keepsInitializers = mayShare || mayOrder || hasLocalInitializer || hasVisibleConstructor(module);
   for (Function &function : module) {
     if (!isInitializer(function)) continue;
     if (keepsInitializers) {

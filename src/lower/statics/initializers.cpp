@@ -7,6 +7,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/entry/grid.h"
+#include "lower/entry/mark_prints.h"
 #include "lower/statics/evaluate.h"
 #include "lower/statics/marks.h"
 #include "lower/statics/refusals.h"
@@ -34,6 +35,25 @@ bool isOfThisInvocation(const Instruction &instruction) {
   return infoOf(*op).shape == Shape::BuiltIn || op == Op::Input || infoOf(*op).effect > Effect::Reads;
 }
 
+/// A guard is none: each invocation has one only because each runs the initializer.
+bool namesThreadLocal(const Value *value) {
+  bool names = false;
+  if (const auto *constant = dyn_cast<Constant>(value)) {
+    ir::forEachGlobalIn(*constant, [&](const GlobalValue &global) {
+      const auto *variable = dyn_cast<GlobalVariable>(&global);
+      names |= variable && ir::sharingOf(*variable) == ir::Sharing::Invocation && !global.getName().starts_with("_ZGV");
+    });
+  }
+  return names;
+}
+
+/// To print and then stop is to report an error, which is as good said many times.
+bool printsAndGoesOn(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call && call->getCalledOperand()->getName().starts_with(printMarkerPrefix) &&
+         !isa<UnreachableInst>(instruction.getParent()->getTerminator());
+}
+
 class Scheduler {
 public:
   Scheduler(Module &module, Context &context, const Footprints &footprints, const Footprint &kernel)
@@ -44,8 +64,10 @@ public:
       for (Instruction &instruction : *block)
         if (const Function *callee = definedCallee(instruction); callee && callee->hasFnAttribute(constructorMark))
           steps.push_back(cast<CallInst>(&instruction));
-    for (Function *function : calledFrom(entry, true))
+    for (Function *function : calledFrom(entry, true)) {
+      if (isInitializer(*function)) refusePrints(*function);
       if (function->hasFnAttribute(localInitializerMark)) settleLocal(*function);
+    }
     evaluateShared();
     if (!draws(context.entry.stage)) runOnceInEachWorkgroup();
   }
@@ -64,7 +86,7 @@ private:
 
   /// Whether it has one value in the whole dispatch.
   bool isFixed(Value *value, unsigned depth = 0) const {
-    if (isa<Constant>(value)) return true;
+    if (isa<Constant>(value)) return !namesThreadLocal(value);
     if (depth == maxDepth) return false;
     if (auto *parameter = dyn_cast<llvm::Argument>(value)) {
       SmallPtrSet<Value *, 2> given;
@@ -91,8 +113,19 @@ private:
                   [&](llvm::Argument &parameter) { return parameter.use_empty() || isFixed(&parameter); }) &&
            all_of(footprint.writes, isPrivate) &&
            none_of(footprint.reads, [&](GlobalVariable *read) { return varies(read); }) &&
-           none_of(calledFrom(initializer, true),
-                   [](Function *called) { return any_of(instructions(*called), isOfThisInvocation); });
+           none_of(calledFrom(initializer, true), [](Function *called) {
+             return any_of(instructions(*called), [](const Instruction &instruction) {
+               return isOfThisInvocation(instruction) || any_of(instruction.operand_values(), namesThreadLocal);
+             });
+           });
+  }
+
+  void refusePrints(Function &initializer) const {
+    for (Function *called : calledFrom(initializer, false))
+      for (Instruction &instruction : instructions(*called))
+        if (printsAndGoesOn(instruction))
+          refuseAt(instruction,
+                   {"an initializer cannot print, since it does not run just once", "print in the kernel"});
   }
 
   /// Makes it one of the constructors, if nothing can tell that it ran so early.
@@ -137,7 +170,9 @@ private:
   void settleLocal(Function &initializer) {
     const Footprint footprint = footprints.of(initializer);
     const GlobalVariable *variable = module.getNamedGlobal(symbolSetBy(initializer));
-    const bool isShared = variable && ir::isShared(ir::memoryOf(*variable));
+    const bool isShared = any_of(footprint.writes, [&](const GlobalVariable *written) {
+      return initializes(initializer, *written) && ir::isShared(ir::memoryOf(*written));
+    });
     if (isShared ? runAtStart(initializer, footprint)
                  : !isCalledByKernel(initializer) || isSameForAll(initializer, footprint))
       return;

@@ -1,6 +1,6 @@
 #include "lower/subgroups/loop_text.h"
 
-#include <llvm/IR/Instructions.h>
+#include "ir/loop_marks.h"
 
 using namespace llvm;
 
@@ -19,11 +19,13 @@ bool startsLoop(const BasicBlock &block) {
 
 bool endsLoop(const BasicBlock &block) { return is_contained({"for.end", "while.end", "do.end"}, roleOf(block)); }
 
-/// A front end keeps variables in memory. rustc names the first block so, and writes the others in no order.
+/// In IR from elsewhere, variables that are still in memory show that no optimizer has run. rustc names the first block
+/// `start`, and writes the others in no order.
 bool isInOrderOfSource(const Loop &loop) {
-  if (loop.getHeader()->getParent()->getEntryBlock().getName() == "start") return false;
-  const SmallVector<const Loop *, 4> nest = loop.getOutermostLoop()->getLoopsInPreorder();
-  return all_of(nest, [](const Loop *member) { return member->getHeader()->phis().empty(); });
+  const Function &function = *loop.getHeader()->getParent();
+  if (function.hasMetadata(ir::sourceOrderMark)) return true;
+  return function.getEntryBlock().getName() != "start" && loop.getHeader()->phis().empty() &&
+         loop.getOutermostLoop()->getHeader()->phis().empty();
 }
 
 /// Where the last way round is a `continue`, more of the body follows it.

@@ -50,11 +50,14 @@ bool acquires(const Instruction &instruction) {
   return isa<FenceInst>(instruction);
 }
 
-/// Whether it may free a lock or set a flag.
+/// Whether it may free a lock or set a flag. What is no constant counts as data, such as a value beside its key.
 bool mayRelease(const Instruction &instruction) {
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-    return is_contained({AtomicRMWInst::Xchg, AtomicRMWInst::And, AtomicRMWInst::Sub}, update->getOperation());
-  return isa<StoreInst>(instruction) && accessAt(instruction)->isAtomic;
+  const std::optional<MemoryAccess> access = accessAt(instruction);
+  if (!access || !access->isAtomic || !access->writes) return false;
+  const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+  if (update && update->getOperation() != AtomicRMWInst::Xchg)
+    return is_contained({AtomicRMWInst::And, AtomicRMWInst::Sub, AtomicRMWInst::Xor}, update->getOperation());
+  return isa<Constant>(instruction.getOperand(isa<StoreInst>(instruction) ? 0 : instruction.getNumOperands() - 1));
 }
 
 /// The instructions of a module that do something, or call a function that may.
@@ -240,6 +243,7 @@ private:
   }
 
   static bool isSamePlace(const Value &one, const Value &other) {
+    if (isa<Constant>(one) || isa<Constant>(other)) return &one == &other;
     return getUnderlyingObject(&one) == getUnderlyingObject(&other);
   }
 
@@ -310,10 +314,10 @@ private:
                steps(input, variable, depth + 1);
       });
     if (auto *choice = dyn_cast<SelectInst>(next)) {
-      // One arm may be the start of a ring.
-      if (isa<Constant>(choice->getTrueValue())) return steps(choice->getFalseValue(), variable, depth + 1);
-      if (isa<Constant>(choice->getFalseValue())) return steps(choice->getTrueValue(), variable, depth + 1);
-      return steps(choice->getTrueValue(), variable, depth + 1) && steps(choice->getFalseValue(), variable, depth + 1);
+      // One arm may be the start of a ring, unless others can send the loop back there.
+      const bool mayBeRing = !mayDependOnOthers(inputsOf(choice->getCondition()));
+      return all_of(drop_begin(choice->operand_values()),
+                    [&](Value *arm) { return (mayBeRing && isa<Constant>(arm)) || steps(arm, variable, depth + 1); });
     }
     const Instructions inputs = inputsOf(next);
     return inputs.contains(&variable) ? !mayDependOnOthers(inputs) : inputsOf(next, true).contains(&variable);

@@ -28,3 +28,31 @@ void by_buffer(int *out, int other) {
   unpoint_barrier();
   out[me] = *local;
 }
+
+// RUN: %{run} --entry by_static --arg other=0 | FileCheck %s --check-prefix=OWN
+// RUN: %exits 1 %{run} --entry by_static --arg other=1 | FileCheck %s --check-prefix=STATIC
+void by_static(int *out, int other) {
+  UNPOINT_DISPATCH static int *pointers[2];
+  static _Thread_local int own;
+  int me = unpoint_local_id(0);
+  own = 10 + me;
+  pointers[me] = &own;
+  unpoint_barrier();
+  // STATIC: anothers_local.c:[[@LINE+1]]:{{.*}} trapped: read through a pointer that is to another invocation's local
+  out[me] = *pointers[me ^ other];
+  unpoint_barrier();
+}
+
+// RUN: %exits 1 %unpoint run %s --entry across_groups --threads 2 --workgroup-size 1 --arg out=zeros:24 \
+// RUN:   | FileCheck %s --check-prefix=GROUPS
+void across_groups(int *out) {
+  int local = 10, **shared = (int **)(out + 2);
+  if (!__atomic_fetch_add(out + 4, 1, __ATOMIC_RELAXED)) {
+    *shared = &local;
+    __atomic_store_n(out + 5, 1, __ATOMIC_RELEASE);
+    return;
+  }
+  while (!__atomic_load_n(out + 5, __ATOMIC_ACQUIRE)) {}
+  // GROUPS: anothers_local.c:[[@LINE+1]]:{{.*}} trapped: read through a pointer that is to another invocation's local
+  out[0] = **shared;
+}

@@ -5,8 +5,12 @@
 // RUN: %{run} --entry ways -O0 --features none | FileCheck %s
 // RUN: %{run} --entry ways --rustc -O | FileCheck %s
 // RUN: %{run} --entry ways --rustc -Copt-level=1 | FileCheck %s
+// RUN: %{run} --entry ways --rustc -Cdebuginfo=1 | FileCheck %s
 // CHECK: 4433333, 4433333, 4433333, 4411111, 4422222, 4422222, 4422222, 4422222
 // RUN: %exits 1 %unpoint compile %s --entry hidden -o %t.spv | FileCheck %s --check-prefix=HIDDEN
+// RUN: %exits 1 %unpoint compile %s --entry ways --rustc --remap-path-prefix=%S=/nowhere -o %t.spv \
+// RUN:   | FileCheck %s --check-prefix=UNREAD
+// UNREAD: error: cannot read the source, to see whether this subgroup operation is in a loop
 #![no_std]
 
 use unpoint::subgroup::{first, reduce, Add};
@@ -43,12 +47,13 @@ macro_rules! when_first {
 
 #[inline(always)]
 fn by_return() -> u32 {
-    loop {
+    for _ in 0..const { 4 } + { 4 } {
         // Neither this } nor those below end the loop.
         if is_first() && '}' != '"' && !r#""}"#.is_empty() {
             return count();
         }
     }
+    0
 }
 
 #[kernel(subgroup_size(4))]

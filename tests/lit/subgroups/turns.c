@@ -69,3 +69,12 @@ KERNEL by_goto(int *out) { ALL(again : if (IS_FIRST) { RECORD; goto done; } goto
 KERNEL after_macro(int *out) { ALL(while (1) { if (!IS_FIRST) continue; break; } RECORD;) }
 
 KERNEL after_label(int *out) { ALL(while (1) { if (!IS_FIRST) continue; goto done; } done : RECORD;) }
+
+// Clang writes a loop of its own for the product, whose variable is not in memory.
+// RUN: %{run} --entry beside_atomic | FileCheck %s
+KERNEL beside_atomic(int *out) {
+  for (_Atomic int product = 1;;) {
+    product *= 3;
+    if (IS_FIRST) { RECORD; break; }
+  }
+}
