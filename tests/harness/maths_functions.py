@@ -42,6 +42,10 @@ def over_pi(allowed: float, name: str, operands: str = "x") -> Function:
 power, sqrt, floor, remainder = libm("pow", 2), libm("sqrt"), libm("floor"), libm("remainder", 2)
 
 
+def fraction(x: float) -> float:
+    return math.copysign(0, x) if math.isinf(x) or x == 0 else x - floor(x)
+
+
 def divide(x: float, y: float) -> float:
     return x / y if y else x * math.copysign(math.inf, y)
 
@@ -106,7 +110,7 @@ FUNCTIONS = [
     *standard(ROUNDED, "fma", "xyz"),
     Function("ldexp", ROUNDED, lambda x, n: x * 2**n, "xn"),
     # It stays below 1, where rounding would reach it.
-    Function("fract", 1, lambda x: math.copysign(0, x) if math.isinf(x) or x == 0 else x - floor(x), expression="fract(x, &second)"),
+    Function("fract", 1, fraction, expression="fract(x, &second)"),
     Function("divide", 2.5, divide, "xy", "x / y"),
     *standard(2, "cbrt log1p"),
     Function("rsqrt", 2, lambda x: divide(1, sqrt(x))),
