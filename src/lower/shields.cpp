@@ -44,8 +44,9 @@ public:
     for (const llvm::Argument &parameter : function.args()) add(parameter);
     for (const Instruction &instruction : instructions(function))
       if (comesFromOutside(instruction)) add(instruction);
-    for (size_t next = 0; next < values.size(); ++next)
-      for (const User *user : values[next]->users())
+    size_t next = 0;
+    while (next < values.size())
+      for (const User *user : values[next++]->users())
         if (!isa<FPToSIInst, FPToUIInst>(user) && !calls(*user, comparedShield)) add(*user);
   }
 

@@ -155,11 +155,13 @@ private:
         add(&block->front());
     };
     for (BasicBlock *block : loop.blocks()) for_each(successors(block), enter);
-    for (size_t next = 0; next < ways.size(); ++next) {
-      if (ways[next]->isTerminator())
-        for_each(successors(ways[next]), enter);
+    size_t next = 0;
+    while (next < ways.size()) {
+      Instruction *way = ways[next++];
+      if (way->isTerminator())
+        for_each(successors(way), enter);
       else
-        add(ways[next]->getNextNode());
+        add(way->getNextNode());
     }
     return ways;
   }

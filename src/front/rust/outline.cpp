@@ -86,7 +86,9 @@ struct Level {
   bool opensBody(StringRef before) {
     const bool needsOperand = before.size() == 1 && StringRef("&|+-*/%^=<").contains(before.front());
     if (!loop || !endOfPattern.empty() || before == "while" || before == "in" || needsOperand) return false;
-    return !blocksInHead || !blocksInHead--;
+    if (!blocksInHead) return true;
+    --blocksInHead;
+    return false;
   }
 };
 

@@ -117,8 +117,8 @@ private:
   Constant *addressIn(Bytes bytes) const {
     Constant *address = bytes.front().address;
     const uint64_t size = address ? layout.getTypeStoreSize(address->getType()) : 0;
-    for (uint8_t index = 0; index < size; ++index)
-      if (index >= bytes.size() || bytes[index] != Byte{address, index}) return nullptr;
+    for (uint64_t index = 0; index < size; ++index)
+      if (index >= bytes.size() || bytes[index] != Byte{address, static_cast<uint8_t>(index)}) return nullptr;
     return address;
   }
 

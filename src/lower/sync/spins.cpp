@@ -198,8 +198,9 @@ private:
       if (Instruction *instruction = input ? inside(input) : nullptr) inputs.insert(instruction);
     };
     add(value);
-    for (size_t next = 0; next < inputs.size(); ++next) {
-      Instruction &input = *inputs[next];
+    size_t next = 0;
+    while (next < inputs.size()) {
+      Instruction &input = *inputs[next++];
       if (!isCarried(&input) && !watches(input))
         for_each(input.operand_values(), add);
       else if (followsAddresses)

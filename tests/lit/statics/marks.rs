@@ -1,4 +1,5 @@
 // Rust's marks: each invocation has its own private static, and an unmarked `static mut` is refused across a barrier.
+// REQUIRES: rustc
 // RUN: %unpoint run %s --entry marked --threads 4 --arg out=zeros:16 | FileCheck %s
 // CHECK: = 4105, 4116, 4127, 4138
 // RUN: %exits 1 %unpoint compile %s --entry unmarked -o %t.spv 2>&1 | FileCheck %s --check-prefix=ERROR
