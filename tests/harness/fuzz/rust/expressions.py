@@ -105,7 +105,7 @@ class Expressions:
                 (3, "", lambda: self.fresh_pointer(durable)),
                 (5 * local, "", lambda: s.one(POINTERS)),
                 (2 * local, "tables", lambda: f"table[{self.index(3)}]"),
-                (local * deep, "null", lambda: f"maybe.map_or({inner()}, NonNull::as_ptr)"),
+                (local * deep, "null", lambda: f"maybe.map_or::<P, _>({inner()}, NonNull::as_ptr)"),
                 (2 * deep, "", lambda: self.either(inner(), inner())),
                 (
                     deep,
