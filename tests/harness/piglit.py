@@ -32,7 +32,7 @@ def sections(path: Path) -> Iterator[Section]:
     text = path.read_text(errors="replace")
     if path.suffix == ".cl":
         text = text.partition("/*!")[2].partition("!*/")[0]
-    text = re.sub(r"\\\s*\n", " ", re.sub(r"#.*", "", text))
+    text = re.sub(r"\\[ \t]*\n", " ", re.sub(r"#.*", "", text))
     parts: list[Section] = []
     for part in text.split("[test]"):
         parts.append({})
