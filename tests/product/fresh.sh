@@ -16,6 +16,7 @@ END
   cp -R /usr/local/share/ca-certificates "$root/usr/local/share"
   cp /etc/hosts "$root/etc"
   chroot "$root" update-ca-certificates >/dev/null
+  printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$root/usr/sbin/policy-rc.d" # no package starts a service
   chroot "$root" useradd --create-home user
   printf 'Defaults env_keep += "%s"\nuser ALL=(ALL) NOPASSWD: ALL\n' "${network//,/ }" >"$root/etc/sudoers.d/user"
 }
@@ -23,8 +24,9 @@ END
 test_in_system() {
   mount --bind "$root" "$root"
   mount -t proc none "$root/proc"
-  mount --rbind /dev "$root/dev"
-  mount --rbind /sys "$root/sys"
+  # Packages' scripts must not reach this system's devices, so the new one has only those that debootstrap made.
+  mount -t sysfs -o ro none "$root/sys"
+  mount -t tmpfs none "$root/dev/shm"
   chroot "$root" su --login --whitelist-environment=$network user \
     --command 'git clone --quiet /last-commit.bundle unpoint && cd unpoint && make demo && make test'
 }
