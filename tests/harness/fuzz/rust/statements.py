@@ -146,9 +146,8 @@ class Statements(Expressions):
         s = self.style
         callee = s.one(self.callees)
         alike = [function.name for function in self.callees if function.result == callee.result]
-        listed = ", ".join(
-            f"{name} as unsafe fn(P, P, u32, u32, _, &mut [Unit]) -> _" for name in [callee.name, s.one(alike)]
-        )
+        kind = f"unsafe fn(P, P, u32, u32, {callee.parcel}, &mut [Unit]) -> {callee.result}"
+        listed = ", ".join(f"{name} as {kind}" for name in [callee.name, s.one(alike)])
         target = s.pick(
             [(1, "", lambda: callee.name), (2, "function_pointers", lambda: f"[{listed}][{self.index(2)}]")]
         )
