@@ -16,11 +16,12 @@ build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev li
 run_packages=(libvulkan1 chromium-common)
 test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev
                libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
-               groff-base pkg-config xz-utils)
+               groff-base pkg-config xz-utils g++)
 packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-22 clang-tidy-22 python3-venv shellcheck)
 conda_packages=(mesa-lavapipe spirv-tools glslang)
-node_packages=(webgpu@0.6.2 playwright-core@1.64.1 pngjs@7.0.0)
+# Later versions of Playwright refuse Debian 12's Node.js.
+node_packages=(webgpu@0.6.2 playwright-core@1.61.1 pngjs@7.0.0)
 python_packages=(ruff==0.14.0 mypy==1.18.2)
 
 say() { echo "setup: $*" >&2; }

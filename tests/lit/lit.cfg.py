@@ -33,6 +33,7 @@ config.test_exec_root = str(output)
 
 config.substitutions += [
     ("%unpoint", str(build / "unpoint")),
+    ("%glslang", tools.find("glslang", "glslangValidator")),
     ("%python", sys.executable),
     ("%exits", f"{sys.executable} {tests / 'lit/Inputs/exits.py'}"),
     ("%text-targets", f"{sys.executable} {tests / 'lit/Inputs/text_targets.py'}"),
@@ -61,5 +62,7 @@ if old_lavapipe.exists() and 'VERSION_ID="12"' in Path("/etc/os-release").read_t
     config.substitutions.append(("%old-lavapipe", f"env VK_DRIVER_FILES={old_lavapipe}"))
 if "ASAN_OPTIONS" in os.environ:
     config.available_features.add("sanitizers")
+if (tools.CONDA / "bin/glslang").exists():
+    config.available_features.add("current-glslang")
 if shutil.which("rustc"):
     config.available_features.add("rustc")

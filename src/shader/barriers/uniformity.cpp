@@ -128,6 +128,8 @@ private:
     switch (variable.space) {
     case Space::Function: return facts.varyingLocals.contains(id);
     case Space::Storage: return variable.access != Access::Read;
+    // The text targets keep a constant that is no array in a private variable.
+    case Space::Constant: return module[variable.type].kind != Type::Kind::Array;
     case Space::Private:
     case Space::Workgroup: return true;
     default: return false;

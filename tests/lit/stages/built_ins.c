@@ -1,8 +1,8 @@
 // The built-ins that only some targets have. The others refuse each by name, but only if it is read.
 // RUN: %unpoint compile %s -o %t.spv --verify-each && spirv-val --target-env vulkan1.1 %t.spv
 // RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=SPIRV
-// RUN: %unpoint compile %s -o %t.vert.glsl --entry everything && glslang --target-env vulkan1.1 %t.vert.glsl -o %t.spv
-// RUN: %unpoint compile %s -o %t.frag.glsl --entry samples && glslang --target-env vulkan1.1 %t.frag.glsl -o %t.spv
+// RUN: %unpoint compile %s -o %t.vert.glsl --entry everything && %glslang --target-env vulkan1.1 %t.vert.glsl -o %t.spv
+// RUN: %unpoint compile %s -o %t.frag.glsl --entry samples && %glslang --target-env vulkan1.1 %t.frag.glsl -o %t.spv
 // RUN: %exits 1 %unpoint compile %s -o %t.wgsl | FileCheck %s --check-prefixes=WGSL,NO-DRAW --implicit-check-not=error:
 // RUN: %exits 1 %unpoint compile %s -o %t.hlsl | FileCheck %s --check-prefixes=HLSL,NO-DRAW --implicit-check-not=error:
 // RUN: %exits 1 %unpoint compile %s -o %t.metal | FileCheck %s --check-prefixes=MSL,NO-DRAW --implicit-check-not=error:

@@ -1,4 +1,5 @@
 // Implicit levels and derivatives: each spelling, and that nothing moves them under a branch.
+// REQUIRES: current-glslang
 // RUN: %all-targets %s %t all --features cube_arrays
 // RUN: FileCheck %s < %t.wgsl
 // RUN: FileCheck %s --check-prefix=GLSL < %t.glsl
