@@ -80,8 +80,10 @@ def prepare(name: str, kind: Hash, _folder: Path) -> Experiment:
     groups = (-(-len(ENDINGS) // WORKGROUP_SIZE), 1, 1)
     source = FOLDER / f"{kernel}_a3-pure.cl"
     size, arguments = (WORKGROUP_SIZE, 1, 1), arguments_for(kind, digest)
-    # WebGPU's adapters need not allow 25 buffers.
-    return Experiment(source, f"{kernel}_sxx", size, groups, arguments, judge, flags, frozenset(["wgsl"]))
+    # WebGPU's adapters need not allow 25 buffers, and SwiftShader crashes after minutes of compiling.
+    return Experiment(
+        source, f"{kernel}_sxx", size, groups, arguments, judge, flags, frozenset(["wgsl", "swiftshader"])
+    )
 
 
 def validate(name: str, setting: Setting, folder: Path) -> None:

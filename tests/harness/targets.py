@@ -62,7 +62,10 @@ def validate_hlsl(shader: Path, entry: Entry) -> Path:
     spirv = Path(f"{shader}.slang.spv")
     shifts = [word for kind in "btus" for word in (f"-fvk-{kind}-shift", "0", "all")]
     call("validate", *slangc, *shifts, "-profile", "spirv_1_3", "-fvk-use-entrypoint-name", "-o", spirv)
-    return validate_spirv(spirv, entry)
+    if tools.CONDA.exists():
+        return validate_spirv(spirv, entry)
+    omit("Slang's SPIR-V is not validated, since Debian's spirv-val is too old to read it")
+    return spirv
 
 
 def validate_wgsl(shader: Path, entry: Entry) -> Path:

@@ -33,6 +33,7 @@ class Case:
     flags: Sequence[str] = ()
     tolerance: float = TOLERANCE  # of a number, relative to its size plus that of its buffer's typical one
     model: Model | None = None  # by default, the same source on the CPU
+    excluded: frozenset[str] = frozenset()  # drivers that cannot run it
 
 
 def derivatives_for(variant: str, arguments: Sequence[Argument]) -> Iterator[tuple[Derivative, Shadows]]:
@@ -107,7 +108,7 @@ def run(case: Case, variant: str, setting: Setting, folder: Path) -> None:
     size, groups = (case.workgroup_size, 1, 1), (case.groups, 1, 1)
     kernel = compile_kernel(case.source, case.name, size, setting.target, [*flags, *case.flags, *setting.flags], folder)
     bases = [argument.get("region", 0) << 32 for argument in kernel.entry["args"]]
-    for driver in setting.drivers_for(kernel):
+    for driver in setting.drivers_for(kernel, case.excluded):
         results = launch(kernel, list(encode(values, arguments, bases)), groups, driver)
         found = [
             list(argument.layout().unpack(data)) if isinstance(argument, Buffer) else []

@@ -71,7 +71,15 @@ CASES = [
     control("network", of(2 * THREADS), wrt(3 * THREADS), wrt(4 * 5 + 6 * 4 + 5 * 2), variants=SECOND_ORDER),
     *each("memory.c", "swapped_in_place index_array private_structs private_pointers chosen_pointer statics"),
     *each("memory.c", "integer_moves copies unions sorted_values variable_length", outputs=4),
-    memory("scene", of(THREADS), wrt(1, "Pifff", content=scene), wrt(3, "Pif", content=meshes), *[wrt(4, "f" * 9)] * 2),
+    # SwiftShader runs out of memory when it compiles this.
+    memory(
+        "scene",
+        of(THREADS),
+        wrt(1, "Pifff", content=scene),
+        wrt(3, "Pif", content=meshes),
+        *[wrt(4, "f" * 9)] * 2,
+        excluded=frozenset(["swiftshader"]),
+    ),
     memory("pointer_table", of(THREADS), Buffer(THREADS, "P", content=rows), wrt(8), Buffer(8)),
     memory("linked_list", of(THREADS), wrt(7, "Pf", content=ring), 9),
     memory("mixed_structs", of(THREADS, "Iff"), wrt(THREADS, "fIfHBf")),
