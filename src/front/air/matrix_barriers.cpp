@@ -2,6 +2,7 @@
 
 #include "front/air/metadata.h"
 #include "front/air/simd.h"
+#include "ir/paths.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/CFG.h>
@@ -167,19 +168,11 @@ private:
 
   bool mayPrecedeWrite(const Instruction &access, unsigned where) const {
     const bool hasCallers = !access.getFunction()->use_empty();
-    DenseSet<const BasicBlock *> seen;
-    for (SmallVector<const Instruction *> work = {access.getNextNode()}; !work.empty();) {
-      const Instruction &later = *work.pop_back_val();
-      if (separates(later, where)) continue;
-      if (mayWrite(later, where) || (hasCallers && isa<ReturnInst>(later))) return true;
-      if (!later.isTerminator()) {
-        work.push_back(later.getNextNode());
-        continue;
-      }
-      for (const BasicBlock *next : successors(&later))
-        if (seen.insert(next).second) work.push_back(&next->front());
-    }
-    return false;
+    const auto writes = [&](const Instruction &later) {
+      return mayWrite(later, where) || (hasCallers && isa<ReturnInst>(later));
+    };
+    return ir::mayReach(*access.getNextNode(), writes,
+                        [&](const Instruction &later) { return separates(later, where); });
   }
 
   bool hasAliases;                   ///< parameters may then share a buffer

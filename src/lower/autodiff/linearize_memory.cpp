@@ -218,12 +218,10 @@ bool Linearizer::writesShadow(const Touch &touch, const Region &region) {
     add(Kind::ExpectZero).place = shadows.placeOf(touch, &region, 0, builder.getIntNTy(8 * touch.size), builder);
   }
   if (!isVaried && !(role.isInput && isFloat)) return false;
-  ir::Unsupported error = {"cannot differentiate a float that passes through a static which invocations share",
-                           "keep it in a buffer, and add that to --of"};
-  if (role.argument)
-    error = {concat("the kernel writes '", role.argument->name, "' and reads it again"),
-             concat("add '", role.argument->name, "' to ",
-                    kernel.isLast && kernel.context.options.derivatives.size() > 1 ? "the last " : "", "--of")};
+  const ir::Unsupported error = {
+      concat("the kernel writes '", role.argument->name, "' and reads it again"),
+      concat("add '", role.argument->name, "' to ",
+             kernel.isLast && kernel.context.options.derivatives.size() > 1 ? "the last " : "", "--of")};
   if (touch.regions.size() == 1)
     refuse(error);
   else

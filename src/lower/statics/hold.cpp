@@ -133,7 +133,8 @@ bool markBarriersOf(Module &module, StringRef symbol, Op op, StringRef markerNam
   const bool mayBeIndirect = barrier && barrier->hasAddressTaken();
   bool found = false;
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
-    if (!calls(*call, symbol) && ir::operationCalledBy(*call) != op && !(mayBeIndirect && call->isIndirectCall()))
+    if (!ir::callsMarker(*call, symbol) && ir::operationCalledBy(*call) != op &&
+        !(mayBeIndirect && call->isIndirectCall()))
       continue;
     // A call that may be no barrier cannot be counted as one.
     const StringRef name = call->isIndirectCall() ? StringRef(subgroupBarrierMarker) : markerName;

@@ -1,6 +1,7 @@
 // What `holdStatics` and `callConstructors` leave in a module for `placeStatics` to find after optimization.
 #pragma once
 
+#include "ir/rejoin.h"
 #include "lower/entry/constructors.h"
 
 #include <llvm/IR/Instructions.h>
@@ -25,11 +26,6 @@ inline llvm::Function *definedCallee(const llvm::Instruction &instruction) {
   const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
   return callee && !callee->isDeclaration() ? callee : nullptr;
-}
-
-inline bool calls(const llvm::Instruction &instruction, llvm::StringRef symbol) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  return call && call->getCalledFunction() && call->getCalledFunction()->getName() == symbol;
 }
 
 } // namespace unpoint::lower

@@ -71,11 +71,11 @@ Ordering::Ordering(ArrayRef<Function *> functions, const EntryPoint &entry) {
   std::vector<Instruction *> releases, acquires, barriers;
   for (Function *function : functions) {
     for (Instruction &instruction : instructions(*function)) {
-      const bool meets = hasNeighbours && calls(instruction, subgroupBarrierMarker);
+      const bool meets = hasNeighbours && ir::callsMarker(instruction, subgroupBarrierMarker);
       const AtomicOrdering ordering = meets ? AtomicOrdering::AcquireRelease : orderingOf(instruction);
       if (isReleaseOrStronger(ordering) && !isa<LoadInst>(instruction)) releases.push_back(&instruction);
       if (isAcquireOrStronger(ordering) && !isa<StoreInst>(instruction)) acquires.push_back(&instruction);
-      if (hasNeighbours && calls(instruction, workgroupBarrierMarker)) barriers.push_back(&instruction);
+      if (hasNeighbours && ir::callsMarker(instruction, workgroupBarrierMarker)) barriers.push_back(&instruction);
     }
   }
   if (!barriers.empty()) countBarriers(functions);
@@ -105,7 +105,7 @@ bool Ordering::countBarriersIn(const Function &function) {
     Passed passed = sinceCall.lookup(block);
     for (const Instruction &instruction : *block) {
       sinceCall[&instruction] = passed;
-      if (calls(instruction, workgroupBarrierMarker)) passed = passed.then({1, 1});
+      if (ir::callsMarker(instruction, workgroupBarrierMarker)) passed = passed.then({1, 1});
       if (const Function *callee = definedCallee(instruction)) {
         if (!inCall.contains(callee)) break; // not yet seen to return
         passed = passed.then(inCall.lookup(callee));

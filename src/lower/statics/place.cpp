@@ -34,8 +34,9 @@ bool hasWork(Module &module) {
   if (none_of(module.globals(), isStatic)) return false;
   const auto isMarked = [](const GlobalVariable &variable) { return ir::sharingOf(variable) == Sharing::Dispatch; };
   const auto involvesOthers = [](const Instruction *instruction) {
-    return instruction->isAtomic() || instruction->isVolatile() || calls(*instruction, workgroupBarrierMarker) ||
-           calls(*instruction, subgroupBarrierMarker);
+    return instruction->isAtomic() || instruction->isVolatile() ||
+           ir::callsMarker(*instruction, workgroupBarrierMarker) ||
+           ir::callsMarker(*instruction, subgroupBarrierMarker);
   };
   return any_of(module.globals(), isMarked) || any_of(ir::instructionsOf<Instruction>(module), involvesOthers);
 }

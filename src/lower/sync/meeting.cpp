@@ -3,6 +3,7 @@
 #include "ir/locals.h"
 #include "ir/memory.h"
 #include "ir/operations.h"
+#include "ir/paths.h"
 #include "ir/reachable.h"
 #include "ir/rejoin.h"
 #include "ir/source.h"
@@ -29,19 +30,11 @@ constexpr uint32_t running = 0, finished = UINT32_MAX;
 
 /// Whether a subgroup operation may follow with no barrier in between.
 bool lanesMeetAfter(const Instruction &yield, const SetVector<Function *> &converging) {
-  DenseSet<const BasicBlock *> seen;
-  for (SmallVector<const Instruction *> work = {&yield}; !work.empty();) {
-    const Instruction &instruction = *work.pop_back_val();
-    if (ir::operationCalledBy(instruction) == Op::Barrier) continue;
-    if (isa<CallInst>(instruction) && converging.contains(cast<CallInst>(instruction).getCalledFunction())) return true;
-    if (!instruction.isTerminator()) {
-      work.push_back(instruction.getNextNode());
-      continue;
-    }
-    for (const BasicBlock *next : successors(&instruction))
-      if (seen.insert(next).second) work.push_back(&next->front());
-  }
-  return false;
+  const auto converges = [&](const Instruction &later) {
+    return isa<CallInst>(later) && converging.contains(cast<CallInst>(later).getCalledFunction());
+  };
+  const auto isBarrier = [](const Instruction &later) { return ir::operationCalledBy(later) == Op::Barrier; };
+  return ir::mayReach(yield, converges, isBarrier);
 }
 
 bool goesRound(const Loop &loop) {
