@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_BUFFERS = 4, MAX_WORKGROUP_SIZE = 1024, BUFFER_ALIGNMENT = 128 };
 
@@ -39,6 +40,12 @@ void unpoint_barrier(void) {
   open_if_all_wait();
   while (openings == before) pthread_cond_wait(&opened, &mutex);
   pthread_mutex_unlock(&mutex);
+}
+
+// In a kernel each invocation has its own position. The C library's is shared, and the threads would race for it.
+char *strtok(char *restrict text, const char *restrict separators) {
+  static _Thread_local char *rest;
+  return strtok_r(text, separators, &rest);
 }
 
 static void require(int condition, const char *what) {
