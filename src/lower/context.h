@@ -14,6 +14,11 @@ struct Context {
   FeatureSet features; ///< those that may be used
   EntryPoint &entry;   ///< filled in as passes decide things
   Diagnostics &diagnostics;
+
+  bool hasReverseMode() const {
+    return llvm::is_contained(llvm::map_range(options.derivatives, std::mem_fn(&Derivative::mode)),
+                              Derivative::Mode::Reverse);
+  }
 };
 
 /// Every pass has this form, and returns whether it changed anything. pipeline.cpp lists them.

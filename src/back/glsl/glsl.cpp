@@ -76,8 +76,8 @@ public:
     case Space::Sampler: return concat("layout(", bound, ") ", handleType(module, variable), ' ', symbols[id], ';');
     case Space::PushConstant: return concat("layout(push_constant) uniform ", block(id));
     default:
-      return concat(variable.space == Space::Constant ? "const " : "", declared,
-                    variable.initializer.empty() ? "" : concat(" = ", initializer(id, "{", "}")), ';');
+      // Not `const`, since glslang copies such an array wherever it is indexed.
+      return concat(declared, variable.initializer.empty() ? "" : concat(" = ", initializer(id, "{", "}")), ';');
     }
   }
 

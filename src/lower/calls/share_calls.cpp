@@ -29,8 +29,7 @@ bool shareCalls(Module &module, Context &context) {
   if (!isTooLargeInlined(module) || !convergingFunctions(module).empty() || !derivingFunctions(module).empty())
     return false;
   // Mirrored barriers match by their place, which one loop would lose.
-  const auto isReverse = [](const Derivative &derivative) { return derivative.mode == Derivative::Mode::Reverse; };
-  if (any_of(context.options.derivatives, isReverse) && !Pauses(module).empty()) return false;
+  if (context.hasReverseMode() && !Pauses(module).empty()) return false;
   const std::vector<Function *> functions = ir::calleesFirst(module);
   const InlinedSizes sizes = inlinedSizes(functions);
   // A caller is larger than its callees, so these include the entry point and all between it and them.

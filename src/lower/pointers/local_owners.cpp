@@ -1,7 +1,13 @@
 #include "lower/pointers/local_owners.h"
 
+#include "ir/locals.h"
+#include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
+#include "ir/rejoin.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -57,12 +63,40 @@ Value *LocalOwners::ownerBits(IRBuilderBase &builder) const {
     bits = builder.CreateAdd(bits, builder.CreateMul(id, builder.getInt32(scale)));
     scale *= size;
   }
-  // The group's number is cut to the bits that remain.
-  for (unsigned axis = 0; namesGroup && axis < 3; ++axis, scale *= 1021) {
+  if (!namesGroup) return bits;
+  for (const auto [axis, count] : enumerate(distinctGroups())) {
     Value *id = ir::callOperation(builder, Op::GroupId, builder.getInt32Ty(), {builder.getInt32(axis)});
     bits = builder.CreateAdd(bits, builder.CreateMul(id, builder.getInt32(scale)));
+    scale *= count;
   }
   return bits;
+}
+
+Size3 LocalOwners::distinctGroups() const {
+  const auto [x, y, z] = entry.workgroupSize;
+  const uint64_t groups = std::max<uint64_t>((1ULL << 31) / ownedFlag / x / y / z, 1);
+  const uint32_t alongY = 1U << (Log2_64(groups) / 4);
+  const uint32_t alongZ = 1U << (Log2_64(groups) / 8);
+  return {static_cast<uint32_t>(groups / alongY / alongZ), alongY, alongZ};
+}
+
+void LocalOwners::trapInIndistinctGroups(Module &module) const {
+  if (owned.empty() || !namesGroup || !module.getFunction(ir::yieldMarker)) return;
+  Function &function = ir::entryOf(module);
+  ir::gatherFixedAllocas(function);
+  Instruction *start = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  IRBuilder<> builder(start);
+  const Size3 most = distinctGroups();
+  Value *isBeyond = builder.getFalse();
+  for (const auto [axis, count] : enumerate(most)) {
+    Value *id = ir::callOperation(builder, Op::GroupId, builder.getInt32Ty(), {builder.getInt32(axis)});
+    isBeyond = builder.CreateOr(builder.CreateICmpUGE(id, builder.getInt32(count)), isBeyond);
+  }
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(isBeyond, start, true));
+  if (DISubprogram *scope = function.getSubprogram())
+    builder.SetCurrentDebugLocation(DILocation::get(module.getContext(), scope->getLine(), 0, scope));
+  ir::markTrap(builder, concat("a kernel that waits, and may share the address of a local, can have ", most[0], ',',
+                               most[1], ',', most[2], " workgroups"));
 }
 
 Value *LocalOwners::highWordOf(const Region &region, IRBuilderBase &builder) const {

@@ -24,8 +24,13 @@ public:
   llvm::Value *selectorOf(llvm::Value *highWord, llvm::IRBuilderBase &builder) const;
   uint32_t caseOf(const Region &region) const { return isOwned(region) ? region.number | ownedFlag : region.number; }
 
+  /// The bits name only so many workgroups. That matters in a kernel that waits: in any other, nothing keeps a local
+  /// alive until another workgroup has used it.
+  void trapInIndistinctGroups(llvm::Module &module) const;
+
 private:
   llvm::Value *ownerBits(llvm::IRBuilderBase &builder) const;
+  Size3 distinctGroups() const;
 
   const PointsTo &pointsTo;
   const EntryPoint &entry;

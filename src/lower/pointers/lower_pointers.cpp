@@ -26,6 +26,7 @@ public:
   PointerSplitter(Module &module, const PointsTo &pointsTo, const Context &context)
       : ValueSplitter(module), pointsTo(pointsTo), offsets(pointsTo.offsets), owners(module, pointsTo, context),
         checked(findCheckedAccesses(module, pointsTo, owners)), variables(declareVariables(module, pointsTo, context)) {
+    owners.trapInIndistinctGroups(module);
   }
 
 private:

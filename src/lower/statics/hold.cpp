@@ -42,8 +42,8 @@ BasicBlock *blockGuardedBy(LoadInst &test) {
   return matches && branch->getSuccessor(0)->getSinglePredecessor() ? branch->getSuccessor(0) : nullptr;
 }
 
-/// In the Itanium ABI, the guard of the local static `_ZZ...` is `_ZGVZ...`.
-bool isGuard(const Value *value) { return isa<GlobalVariable>(value) && value->getName().starts_with("_ZGVZ"); }
+/// That of a local static, whose symbol is `_ZZ...`.
+bool isGuard(const Value *value) { return isa<GlobalVariable>(value) && guardedBy(*value).starts_with("Z"); }
 
 bool testsGuard(Function &function) {
   return any_of(instructions(function),
@@ -87,7 +87,7 @@ bool outlineInitializer(LoadInst &test, GlobalVariable &guard) {
     if (isa<AllocaInst>(instruction) && isa<Constant>(instruction.getOperand(0)))
       instruction.moveBefore(initializer->getEntryBlock().begin());
   initializer->removeFnAttr(Attribute::AlwaysInline);
-  initializer->addFnAttr(localInitializerMark, ("_Z" + guard.getName().drop_front(strlen("_ZGV"))).str());
+  initializer->addFnAttr(localInitializerMark, ("_Z" + guardedBy(guard)).str());
   for (User *user : make_early_inc_range(guard.users()))
     if (auto *set = dyn_cast<StoreInst>(user); set && set->getFunction() == initializer) {
       set->moveAfter(ir::callsOf(*initializer).front());

@@ -28,4 +28,10 @@ inline llvm::Function *definedCallee(const llvm::Instruction &instruction) {
   return callee && !callee->isDeclaration() ? callee : nullptr;
 }
 
+/// In the Itanium ABI, `_ZGVname` says whether `_Zname` has been initialized. Gives that name; for no guard, nothing.
+inline llvm::StringRef guardedBy(const llvm::Value &variable) {
+  llvm::StringRef name = variable.getName();
+  return name.consume_front("_ZGV") ? name : "";
+}
+
 } // namespace unpoint::lower

@@ -5,6 +5,7 @@
 #include "ir/reachable.h"
 #include "lower/pointers/points_to.h"
 #include "lower/subgroups/link_subgroups.h"
+#include "lower/sync/counted_loops.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CycleAnalysis.h>
@@ -83,18 +84,6 @@ struct Roles {
   Doers readers, acquirers, releasers;
 };
 
-/// The conditions any of which, by being `truth`, makes this one so.
-void addSufficient(Value *condition, bool truth, SmallVectorImpl<Value *> &parts) {
-  Value *left = nullptr;
-  Value *right = nullptr;
-  if (match(condition, m_Not(m_Value(left)))) return addSufficient(left, !truth, parts);
-  if (!(truth ? match(condition, m_LogicalOr(m_Value(left), m_Value(right)))
-              : match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))))
-    return parts.push_back(condition);
-  addSufficient(left, truth, parts);
-  addSufficient(right, truth, parts);
-}
-
 class LoopJudge {
 public:
   LoopJudge(const Cycle &cycle, PostDominatorTree &postDominators, const Roles &roles)
@@ -103,15 +92,20 @@ public:
     findIdleEdges();
   }
 
-  void addSpins(std::vector<Spin> &spins) const {
+  void addSpins(Spins &spins, const DominatorTree &dominators) const {
     for (BasicBlock *latch : SetVector<BasicBlock *>(from_range, predecessors(&header))) {
       if (!idleEdges.contains({latch, &header})) continue;
       const Instructions causes = causesOf(*latch->getTerminator());
       const auto *read = find_if(causes, [&](Instruction *cause) { return watches(*cause) || isGuardedRead(*cause); });
-      if (read == causes.end() || (cycle.isReducible() && advances(*latch, causes))) continue;
-      spins.push_back({latch, &header, *read, {}});
-      for (Instruction *cause : causes)
-        if (auto *call = dyn_cast<CallInst>(cause)) spins.back().calls.push_back(call);
+      if (read != causes.end() && !(cycle.isReducible() && advances(*latch, causes))) {
+        spins.certain.push_back({latch, &header, *read, {}});
+        for (Instruction *cause : causes)
+          if (auto *call = dyn_cast<CallInst>(cause)) spins.certain.back().calls.push_back(call);
+        continue;
+      }
+      if (read == causes.end()) read = find_if(causes, [&](Instruction *it) { return roles.readers.includes(*it); });
+      if (read != causes.end() && !isCounted(cycle, *latch, dominators))
+        spins.possible.push_back({latch, &header, *read, {}});
     }
   }
 
@@ -330,15 +324,10 @@ private:
     return steps(variable.getIncomingValueForBlock(&latch), variable);
   }
 
-  /// The values that decide a way out by themselves. To trap is no way out.
+  /// The values that decide a way out by themselves.
   SmallVector<Value *> exitTests() const {
     SmallVector<Value *> conditions;
-    for (BasicBlock *block : cycle.blocks()) {
-      Instruction *end = block->getTerminator();
-      for (const auto [index, target] : enumerate(successors(block)))
-        if (!cycle.contains(target) && !isa<UnreachableInst>(target->getTerminator()))
-          addSufficient(end->getOperand(0), index == 0, conditions);
-    }
+    for (const BasicBlock *block : cycle.blocks()) append_range(conditions, exitConditions(cycle, *block));
     SmallVector<Value *> tests;
     for (Value *condition : conditions) {
       if (auto *comparison = dyn_cast<CmpInst>(condition))
@@ -362,6 +351,12 @@ private:
     });
   }
 
+  /// Whether each turn makes the same attempt on the same word, as one does to take a lock.
+  bool repeatsAttempt(Instruction *cause) const {
+    return isa<AtomicRMWInst, AtomicCmpXchgInst>(cause) && watches(*cause) &&
+           none_of(cause->operand_values(), [&](Value *operand) { return inside(operand); });
+  }
+
   /// Whether the addresses that the loop tries one after another may be locks or flags, and not the slots of a table.
   bool sweepsLocks(Instruction &read) const {
     const Value *object = getUnderlyingObject(addressOf(read));
@@ -379,7 +374,8 @@ private:
       const Instructions inputs = inputsOf(test);
       return any_of(inputs, changes) && !mayDependOnOthers(inputs);
     };
-    if (any_of(exitTests(), counts)) return !onlyCountsTries();
+    if (any_of(exitTests(), counts))
+      return !onlyCountsTries() && none_of(causes, [&](Instruction *cause) { return repeatsAttempt(cause); });
     return any_of(causes, [&](Instruction *read) {
       if (!watches(*read) || !addressOf(*read)) return false;
       return any_of(inputsOf(addressOf(*read), true), [&](Instruction *input) {
@@ -401,21 +397,22 @@ private:
 
 } // namespace
 
-std::vector<Spin> findSpins(Module &module) {
+Spins findSpins(Module &module) {
   Doers readers(module, readsAtomically);
   if (readers.direct.empty()) return {};
   const Roles roles = {std::move(readers), {module, acquires}, {module, mayRelease}};
-  std::vector<Spin> spins;
+  Spins spins;
   for (Function *function : roles.readers.functions) {
     CycleInfo cycles;
     cycles.compute(*function);
+    const DominatorTree dominators(*function);
     PostDominatorTree postDominators(*function);
     const auto reads = [&](BasicBlock *block) {
       return any_of(*block, [&](Instruction &instruction) { return roles.readers.includes(instruction); });
     };
     for (const Cycle *outermost : cycles.toplevel_cycles())
       for (const Cycle *cycle : depth_first(outermost))
-        if (any_of(cycle->blocks(), reads)) LoopJudge(*cycle, postDominators, roles).addSpins(spins);
+        if (any_of(cycle->blocks(), reads)) LoopJudge(*cycle, postDominators, roles).addSpins(spins, dominators);
   }
   return spins;
 }

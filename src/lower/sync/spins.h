@@ -17,7 +17,13 @@ struct Spin {
   llvm::SmallVector<llvm::CallInst *, 0> calls; ///< those that bear on it, whose bodies may show that it is no spin
 };
 
+struct Spins {
+  std::vector<Spin> certain;
+  /// These seem to advance, but nothing bounds them: the next address may be the first again, or the step zero.
+  std::vector<Spin> possible;
+};
+
 /// Needs direct calls, and atomics as the program has them.
-std::vector<Spin> findSpins(llvm::Module &module);
+Spins findSpins(llvm::Module &module);
 
 } // namespace unpoint::lower

@@ -24,6 +24,8 @@ namespace {
 
 /// A turn takes a barrier and a trip to memory, so this is a second or more.
 constexpr uint32_t maxIdleTurns = 1U << 20;
+/// A turn takes a trip to memory, so this is longer than a desktop lets a dispatch last.
+constexpr uint32_t maxUncountedTurns = 1U << 24;
 
 void cleanUp(Function &function) {
   FunctionPassManager passes;
@@ -51,62 +53,74 @@ std::optional<ir::Unsupported> objectionToWaits(const Context &context) {
   if (context.entry.stage != Stage::Compute)
     return {{"this loop waits for another invocation, which only a kernel can do",
              "update the value by one atomic operation, or by a loop of compare-and-swap"}};
-  const auto isReverse = [](const Derivative &derivative) { return derivative.mode == Derivative::Mode::Reverse; };
-  if (any_of(context.options.derivatives, isReverse))
+  if (context.hasReverseMode())
     return {{"this loop waits for another invocation, which reverse mode cannot mirror", "order them by a barrier"}};
   return std::nullopt;
 }
 
-/// Needs all the spins of one loop.
-void yieldOn(ArrayRef<Spin> spins) {
+/// Needs all the spins of one loop. Returns the branch by which each goes round, after the test.
+SmallVector<Instruction *> limitTurns(ArrayRef<Spin> spins, uint32_t most, StringRef message) {
   BasicBlock *header = spins.front().header;
-  Function &function = *header->getParent();
-  IRBuilder<> builder(&function.getEntryBlock().front());
+  IRBuilder<> builder(&header->getParent()->getEntryBlock().front());
   AllocaInst *turns = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "idle_turns");
   builder.CreateStore(builder.getInt32(0), turns);
   for (BasicBlock *from : predecessors(header))
     if (none_of(spins, [&](const Spin &spin) { return spin.latch == from; }))
       IRBuilder<>(from->getTerminator()).CreateStore(builder.getInt32(0), turns);
+  SmallVector<Instruction *> branches;
   for (const Spin &spin : spins) {
-    Instruction *goRound = SplitBlockPredecessors(header, {spin.latch}, "")->getTerminator();
+    Instruction *goRound = branches.emplace_back(SplitBlockPredecessors(header, {spin.latch}, "")->getTerminator());
     goRound->setDebugLoc(spin.read->getDebugLoc());
     builder.SetInsertPoint(goRound);
     Value *count = builder.CreateAdd(builder.CreateLoad(builder.getInt32Ty(), turns), builder.getInt32(1));
     builder.CreateStore(count, turns);
     builder.SetInsertPoint(
-        SplitBlockAndInsertIfThen(builder.CreateICmpEQ(count, builder.getInt32(maxIdleTurns)), goRound, true));
-    ir::markTrap(builder, concat("this loop waited ", maxIdleTurns,
-                                 " turns for another invocation; one in another workgroup may never run meanwhile"));
-    builder.SetInsertPoint(goRound);
-    ir::markControl(builder, ir::yieldMarker);
+        SplitBlockAndInsertIfThen(builder.CreateICmpEQ(count, builder.getInt32(most)), goRound, true));
+    ir::markTrap(builder, message);
   }
+  return branches;
+}
+
+/// As above, for the spins of any number of loops.
+SmallVector<Instruction *> limitLoops(ArrayRef<Spin> spins, uint32_t most, StringRef message) {
+  SmallVector<Instruction *> branches;
+  while (!spins.empty()) {
+    const ArrayRef<Spin> own = spins.take_while([&](const Spin &spin) { return spin.header == spins.front().header; });
+    append_range(branches, limitTurns(own, most, message));
+    spins = spins.drop_front(own.size());
+  }
+  return branches;
 }
 
 } // namespace
 
 bool yieldInWaits(Module &module, Context &context) {
-  std::vector<Spin> spins = findSpins(module);
-  if (spins.empty()) return false;
-  if (inlineWhatBearsOn(spins, module)) {
+  Spins spins = findSpins(module);
+  if (spins.certain.empty() && spins.possible.empty()) return false;
+  if (!spins.certain.empty() && inlineWhatBearsOn(spins.certain, module)) {
     tidy(module, context);
     spins = findSpins(module);
   }
   if (const std::optional<ir::Unsupported> objection = objectionToWaits(context)) {
-    for (const Spin &spin : spins) {
+    for (const Spin &spin : std::exchange(spins.certain, {})) {
       IRBuilder<> builder(spin.read);
       ir::markUnsupported(builder, *objection);
     }
-    return true;
   }
-  SetVector<Function *> waiting;
-  for (ArrayRef<Spin> rest = spins; !rest.empty();) {
-    const ArrayRef<Spin> own = rest.take_while([&](const Spin &spin) { return spin.header == rest.front().header; });
-    yieldOn(own);
-    waiting.insert(own.front().header->getParent());
-    rest = rest.drop_front(own.size());
+  SetVector<Function *> changed;
+  for (const Spin &spin : llvm::concat<const Spin>(spins.certain, spins.possible))
+    changed.insert(spin.header->getParent());
+  const std::string waited = concat("this loop waited ", maxIdleTurns,
+                                    " turns for another invocation; one in another workgroup may never run meanwhile");
+  for (Instruction *goRound : limitLoops(spins.certain, maxIdleTurns, waited)) {
+    IRBuilder<> builder(goRound);
+    ir::markControl(builder, ir::yieldMarker);
+    demandOneMeetingPlace(module);
   }
-  for (Function *function : waiting) promoteLocals(*function);
-  if (!waiting.empty()) demandOneMeetingPlace(module);
+  limitLoops(spins.possible, maxUncountedTurns,
+             concat("atomic reads sent this loop round ", maxUncountedTurns,
+                    " times; to wait for another invocation, read one address until it changes"));
+  for (Function *function : changed) promoteLocals(*function);
   return true;
 }
 

@@ -31,5 +31,5 @@ void k(uint32_t *out, const uint32_t *in) {
   Both both(out);
   const Base *objects[] = {&base, &left, &right, &both};
   uint32_t (Base::*const members[])(uint32_t) const = {&Base::step, &Base::twice, &Base::plain};
-  for (int i = 1; i < 3; i++) out[i] = objects[in[i] & 3]->twice(in[0]) + (objects[in[i] >> 30]->*members[in[i] % 3])(in[5]);
+  for (int i = 1; i < 5; i++) out[i] = objects[in[i] & 3]->twice(in[0]) + (objects[in[i] >> 30]->*members[in[i] % 3])(in[5]);
 }

@@ -45,6 +45,9 @@ void by_static(int *out, int other) {
 
 // RUN: %exits 1 %unpoint run %s --entry across_groups --threads 2 --workgroup-size 1 --arg out=zeros:24 \
 // RUN:   | FileCheck %s --check-prefix=GROUPS
+// RUN: %exits 1 %unpoint run %s --entry across_groups --threads 1,1,100 --workgroup-size 1 --arg out=zeros:24 -DALONE \
+// RUN:   | FileCheck %s --check-prefix=MANY
+// MANY: anothers_local.c:[[@LINE+1]]:{{.*}} trapped: a kernel that waits, and may share the address of a local, can have
 void across_groups(int *out) {
   int local = 10, **shared = (int **)(out + 2);
   if (!__atomic_fetch_add(out + 4, 1, __ATOMIC_RELAXED)) {
@@ -52,6 +55,9 @@ void across_groups(int *out) {
     __atomic_store_n(out + 5, 1, __ATOMIC_RELEASE);
     return;
   }
+#ifdef ALONE
+  if (unpoint_group_id(2)) return;
+#endif
   while (!__atomic_load_n(out + 5, __ATOMIC_ACQUIRE)) {}
   // GROUPS: anothers_local.c:[[@LINE+1]]:{{.*}} trapped: read through a pointer that is to another invocation's local
   out[0] = **shared;

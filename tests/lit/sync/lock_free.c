@@ -2,6 +2,9 @@
 // RUN: %unpoint compile %s -o %t.spv && spirv-dis %t.spv | FileCheck %s
 // RUN: %unpoint compile %s -O0 -o %t.spv && spirv-dis %t.spv | FileCheck %s
 // CHECK-NOT: {{OpControlBarrier|status}}
+// Those that nothing bounds get only a trap.
+// RUN: %unpoint compile %s -DUNBOUNDED -o %t.spv && spirv-dis %t.spv | not grep OpControlBarrier
+// RUN: %unpoint compile %s -DUNBOUNDED -O0 -o %t.spv && spirv-dis %t.spv | not grep OpControlBarrier
 #include <stdatomic.h>
 #include <unpoint/gpu.h>
 
@@ -46,6 +49,7 @@ UNPOINT_KERNEL void queue(atomic_uint *next, unsigned *out, unsigned count) {
   for (unsigned item; (item = (*next)++) < count;) out[item] = ID;
 }
 
+#ifdef UNBOUNDED
 UNPOINT_KERNEL void insert(unsigned *keys, atomic_uint *counts, unsigned key) {
   unsigned slot = key % 1024, old;
   while ((old = __sync_val_compare_and_swap(&keys[slot], 0, key)) && old != key) slot = (slot + 1) % 1024;
@@ -57,6 +61,7 @@ UNPOINT_KERNEL void find_root(atomic_uint *parents) {
   for (unsigned parent; (parent = parents[node]) != node;) node = parent;
   parents[ID] = node;
 }
+#endif
 
 UNPOINT_KERNEL void search(atomic_uint *found, const unsigned *items) {
   for (unsigned index = 1; index < items[0] && !*found; index++)

@@ -31,3 +31,32 @@ UNPOINT_KERNEL void summed(atomic_uint *lock, float *total, float value) {
   *total += sum;
   *lock = 0;
 }
+
+// A wait that looks like progress ends too.
+// RUN: %exits 1 %unpoint run %s --entry polled --workgroup-size 2 --threads 2 --arg flag=zeros:4 --arg zero=0 \
+// RUN:   | FileCheck %s --check-prefix=POLLED
+UNPOINT_KERNEL void polled(atomic_uint *flag, unsigned zero) {
+  // POLLED: waits.c:[[@LINE+1]]:{{.*}} trapped: atomic reads sent this loop round 16777216 times
+  while (!atomic_fetch_add(flag, zero)) {}
+}
+
+// RUN: %exits 1 %unpoint run %s --entry ring --workgroup-size 2 --threads 2 --arg flags=zeros:32 \
+// RUN:   | FileCheck %s --check-prefix=RING
+UNPOINT_KERNEL void ring(atomic_uint *flags) {
+  unsigned slot = 0;
+  // RING: waits.c:[[@LINE+1]]:{{.*}} trapped: atomic reads sent this loop round
+  while (!flags[slot]) slot = (slot + 1) % 8;
+  flags[slot]++;
+}
+
+// RUN: %unpoint run %s --entry patient --threads 64 --arg lock=zeros:4 --arg total=zeros:4 \
+// RUN:   | FileCheck %s --check-prefix=PATIENT
+// PATIENT: total{{.*}} = 64
+UNPOINT_KERNEL void patient(atomic_uint *lock, unsigned *total) {
+  for (unsigned tries = 0; atomic_exchange(lock, 1); tries++) {
+    if (tries == 4000000000) return;
+    for (volatile unsigned pause = 0; pause < tries % 4; pause++) {}
+  }
+  ++*total;
+  *lock = 0;
+}
