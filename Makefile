@@ -7,8 +7,8 @@ SCENE ?= cpp
 WITH ?=
 
 .PHONY: all demo test-programs test lint bench csmith fuzz mlx piglit slow-cases text-cases crates wgpu-example clean
-.PHONY: maths built-ins darktable hashcat subgroups mlx-answers pictures textures
-.PHONY: fit derivatives gradients gcc
+.PHONY: maths built-ins conversions darktable hashcat subgroups mlx-answers pictures textures
+.PHONY: strict fit derivatives gradients gcc
 .PHONY: sanitize
 .PHONY: scene drawing
 .PHONY: install packages test-packages test-fresh stress
@@ -108,7 +108,15 @@ gcc: test-programs
 maths: test-programs
 	tests/compare.py maths --driver lavapipe --driver swiftshader $(WITH)
 
-built-ins darktable derivatives hashcat: test-programs
+strict: test-programs
+	tests/compare.py cases --driver strict $(WITH)
+	tests/compare.py subgroups 1 30 --driver strict $(WITH)
+	tests/compare.py fuzz 1 200 --driver strict $(WITH)
+	for suite in maths conversions; do \
+	  tests/compare.py $$suite --driver strict $(addprefix --target ,spirv hlsl wgsl-dxc msl-fast) $(WITH) || exit; \
+	done
+
+built-ins conversions darktable derivatives hashcat: test-programs
 	tests/compare.py $@ --target spirv --target wgsl $(WITH)
 
 pictures: test-programs

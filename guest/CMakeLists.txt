@@ -7,7 +7,7 @@ find_file(UNPOINT_LIBCLC nvptx64--.bc HINTS ${LLVM_INSTALL_PREFIX} PATH_SUFFIXES
 
 file(MAKE_DIRECTORY ${UNPOINT_RESOURCE_DIR}/lib)
 file(CREATE_LINK ${UNPOINT_CLANG_HEADERS} ${UNPOINT_RESOURCE_DIR}/clang SYMBOLIC)
-file(GLOB_RECURSE headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS include/* overlay/*)
+file(GLOB_RECURSE headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS include/* overlay/* probes/*)
 foreach(header ${headers})
   configure_file(${header} ${UNPOINT_RESOURCE_DIR}/${header} COPYONLY)
 endforeach()
@@ -77,6 +77,8 @@ unpoint_guest_library(opencl BUILT_INS OPTIONS -cl-std=CL3.0 ${opencl_options} S
   opencl/work_groups.cl
   opencl/work_items.cl)
 unpoint_guest_library(halves BUILT_INS OPTIONS ${opencl_options} SOURCES opencl/halves.cl)
+unpoint_guest_library(conversions BUILT_INS OPTIONS ${opencl_options} -fno-strict-float-cast-overflow
+                      SOURCES opencl/conversions.cl)
 unpoint_guest_library(maths BUILT_INS SOURCES maths/gamma.c maths/logarithms.c maths/trigonometry.c)
 unpoint_guest_library(corrections BUILT_INS SOURCES maths/corrections.cl maths/signed_zeros.cl)
 

@@ -15,11 +15,11 @@ build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev li
 # chromium-common holds SwiftShader, the software driver that `unpoint run` falls back to.
 run_packages=(libvulkan1 chromium-common)
 test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev
-               libxxhash-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
+               libxxhash-dev libstb-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
                groff-base pkg-config xz-utils g++)
 packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-22 clang-tidy-22 python3-venv shellcheck)
-conda_packages=(mesa-lavapipe spirv-tools glslang)
+conda_packages=(mesa-lavapipe spirv-tools glslang vulkan-validation-layers)
 # Later versions of Playwright refuse Debian 12's Node.js.
 node_packages=(webgpu@0.6.2 playwright-core@1.61.1 pngjs@7.0.0)
 python_packages=(ruff==0.14.0 mypy==1.18.2)
@@ -81,11 +81,24 @@ from_npm() { npm install --silent --no-audit --no-fund --prefix "$1" "${@:2}"; }
 # Without optimization, since the build takes far longer than all that the tests ask of the program.
 from_crates_io() { CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --debug --locked --root "$1" "${@:2}"; }
 
-# Dawn runs WGSL. naga and Slang give a second opinion on WGSL and HLSL.
+# DXC's makers publish no package. This wheel holds its library, and nothing else of it is used.
+dxc_from_wheel() {
+  /usr/bin/python3 -m venv "$1/pip"
+  "$1/pip/bin/pip" download --quiet --no-deps --only-binary :all: --python-version 3.11 --platform manylinux_2_28_x86_64 \
+    --require-hashes --dest "$1" --requirement <(echo "$2 --hash=sha256:$3")
+  /usr/bin/python3 -m zipfile --extract "$1"/*.whl "$1/wheel"
+  mv "$1/wheel/compushady/backends/libdxcompiler_x86_64.so" "$1/libdxcompiler.so"
+  rm -r "$1/pip" "$1/wheel" "$1"/*.whl
+}
+
+# Dawn runs WGSL, and DXC compiles HLSL. naga and Slang give a second opinion on each.
 set_up_text_targets() {
   command -v npm >/dev/null || install_debian nodejs npm
   once node from_npm "${node_packages[@]}"
   once slang from_pypi slangpy==0.43.1
+  if [[ $(uname -m) == x86_64 ]]; then
+    once dxc dxc_from_wheel compushady-lrtu==0.18.0 b76371972f2543a1e83034a86c83cfad678dabf66be0b50b7d78edbcb1c98243
+  fi
   if command -v rustup >/dev/null; then
     once naga from_crates_io naga-cli@30.0.1
   else

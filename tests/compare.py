@@ -4,6 +4,7 @@
   compare.py air [REGEX...]           Metal's `air.*` functions against their definitions
   compare.py built-ins [REGEX...]     every overload of OpenCL's built-in functions, compiled and validated
   compare.py cases [FILE|FOLDER...]   tests/cases against the CPU
+  compare.py conversions [REGEX...]   OpenCL's conversions in every type and mode, against exact arithmetic
   compare.py crates [NAME...]         unchanged crates from crates.io against the CPU
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
   compare.py damaged FIRST [LAST]     damaged files, which must be refused or give valid output
@@ -26,7 +27,9 @@
 
 Without --flags, cases run by default, with -O0 and with --features=all. Without --driver, cases run on every
 installed driver, and the other suites on lavapipe if it is installed, else on SwiftShader. Those with
-subgroups run on every driver, through memory and with the driver's own subgroups. `--driver gpu` is the system's GPU.
+subgroups run on every driver, through memory and with the driver's own subgroups. `--driver gpu` is the system's GPU,
+and `--driver strict` takes every liberty that Vulkan allows. `hlsl` goes through DXC, and `wgsl-dxc` through naga and
+DXC. `msl-fast` and `msl-3.2` are MSL under fast maths, before and after the version that has pragmas against it.
 
 What does not run is counted as skipped, with the reason. The exit status is 77 if nothing ran.
 """
@@ -47,6 +50,7 @@ from harness import (
     air,
     built_ins,
     cases,
+    conversions,
     cpu,
     crates,
     csmith,
@@ -76,6 +80,7 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "air": air.tests,
     "built-ins": built_ins.tests,
     "cases": cases.tests,
+    "conversions": conversions.tests,
     "crates": crates.tests,
     "csmith": csmith.tests,
     "damaged": damaged.tests,
@@ -105,7 +110,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("suite", choices=SUITES)
     parser.add_argument("items", nargs="*")
     parser.add_argument("--target", choices=TARGETS, action="append", help="may repeat (default: spirv)")
-    parser.add_argument("--driver", choices=["lavapipe", "swiftshader", "gpu"], action="append", help="may repeat")
+    parser.add_argument("--driver", choices=["lavapipe", "swiftshader", "strict", "gpu"], action="append", help="may repeat")
     parser.add_argument("--flags", action="append", help="for the compiler, as in --flags=-O0; may repeat")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth test")
     parser.add_argument("--sanitize", metavar="LIST", help="build the CPU's side with -fsanitize=LIST")
@@ -128,7 +133,7 @@ def settings_for(options: argparse.Namespace) -> list[Setting]:
     settings = []
     for flags in flag_sets:
         # SwiftShader has none of the optional number types. Output that no driver can run is still validated.
-        able = tuple(driver for driver in drivers if driver != "swiftshader" or "--features" not in flags)
+        able = tuple(driver for driver in drivers if tools.base_of(driver) != "swiftshader" or "--features" not in flags)
         settings += [Setting(target, tuple(shlex.split(flags)), able) for target in options.target or ["spirv"]]
     return settings
 

@@ -55,3 +55,13 @@ BUILT_IN double powr(double x, double y) { return original_powr(x, tamed(y)); }
   LDEXP(T, N) BUILT_IN T##N ldexp(T##N x, int n) { return ldexp(x, (int##N)n); }
 LDEXP(double, )
 VECTOR_SIZES(LDEXP_LANES, double)
+
+// It divides by pi, and a device may be so far out that the sum of the errors misses the bound.
+BUILT_IN float atan2pi(float y, float x) {
+  const float angle = atan2(y, x);
+  const float size = fabs(angle);
+  // A multiple of a quarter turn must come out exact.
+  const float quarters = rint(size * (4 * M_1_PI_F));
+  const float rest = size - (quarters == 3 ? 0x1.2d97c8p1f : quarters * M_PI_4_F);
+  return copysign(rest == 0 ? quarters / 4 : mad(size, M_1_PI_F, size * 0x1.b9391p-27f), angle);
+}

@@ -1,50 +1,51 @@
 #pragma once
 
-#include <cstdint>
+#include "unpoint/enum_set.h"
+
 #include <optional>
 #include <string_view>
-#include <vector>
 
 namespace unpoint {
 
 /// Something that a device may lack.
 enum class Feature : uint8_t {
-  Int8,       ///< 8-bit integer arithmetic
-  Int16,      ///< 16-bit integer arithmetic
-  Int64,      ///< 64-bit integer arithmetic
-  F16,        ///< half-precision arithmetic
-  F64,        ///< double-precision arithmetic
-  Fma,        ///< the device's multiply-add rounds once
-  Subgroups,  ///< subgroup operations
-  Storage8,   ///< 8-bit elements in storage buffers
-  Storage16,  ///< 16-bit elements in storage buffers
-  Filter32,   ///< linear filtering of textures of 32-bit floats
-  CubeArrays, ///< arrays of cube textures
+  Int8,          ///< 8-bit integer arithmetic
+  Int16,         ///< 16-bit integer arithmetic
+  Int64,         ///< 64-bit integer arithmetic
+  F16,           ///< half-precision arithmetic
+  F64,           ///< double-precision arithmetic
+  Fma,           ///< the device's multiply-add rounds once
+  Subgroups,     ///< subgroup operations
+  Storage8,      ///< 8-bit elements in storage buffers
+  Storage16,     ///< 16-bit elements in storage buffers
+  Filter32,      ///< linear filtering of textures of 32-bit floats
+  CubeArrays,    ///< arrays of cube textures
+  Specials,      ///< it can be told to keep infinities, NaNs and the signs of zeros
+  RoundEven,     ///< it can be told to round to nearest, with ties to even
+  Subnormals16,  ///< it can be told to keep subnormal halves
+  Reconvergence, ///< it can be told to keep lanes together wherever the source does
+  Subnormals,    ///< it can be told to keep subnormal numbers of every width
 };
+
+/// A fault of some drivers, or a freedom that only some take, which costs something to work round.
+enum class Quirk : uint8_t {
+  LoopExits,        ///< SwiftShader spoils what a loop loaded, for lanes that leave it early
+  UnsignedToFloat,  ///< SwiftShader rounds a large `u32` twice on its way to `f32`
+  DeepNesting,      ///< lavapipe ignores branches more than 80 deep, and nests what follows a jump
+  SubgroupBarriers, ///< lavapipe takes a subgroup's barrier for the workgroup's
+  WrappingCounters, ///< Mesa miscounts a loop that ends when its counter wraps round
+  Divergence,       ///< lanes that have parted need not rejoin, as Vulkan allows
+  MinimumLimits,    ///< WebKit allows no more than WGSL promises
+};
+
+using FeatureSet = EnumSet<Feature>;
+using QuirkSet = EnumSet<Quirk>;
+constexpr FeatureSet knownFeatures = FeatureSet::upTo(Feature::Subnormals);
+/// `--features all`. Many devices that have all else flush subnormal floats.
+constexpr FeatureSet usualFeatures = FeatureSet::upTo(Feature::Reconvergence);
+constexpr QuirkSet knownQuirks = QuirkSet::upTo(Quirk::MinimumLimits);
 
 std::string_view nameOf(Feature feature);
-std::optional<Feature> featureNamed(std::string_view name);
-
-class FeatureSet {
-public:
-  constexpr FeatureSet() = default;
-  constexpr FeatureSet(std::initializer_list<Feature> features) {
-    for (const Feature feature : features) add(feature);
-  }
-  static FeatureSet all();
-
-  constexpr bool has(Feature feature) const { return (bits & bit(feature)) != 0; }
-  constexpr void add(Feature feature) { bits |= bit(feature); }
-  constexpr FeatureSet operator&(FeatureSet other) const {
-    other.bits &= bits;
-    return other;
-  }
-  constexpr bool operator==(const FeatureSet &) const = default;
-  std::vector<Feature> list() const;
-
-private:
-  static constexpr uint32_t bit(Feature feature) { return 1U << static_cast<unsigned>(feature); }
-  uint32_t bits = 0;
-};
+std::string_view nameOf(Quirk quirk);
 
 } // namespace unpoint

@@ -60,7 +60,7 @@ struct Options {
 
   DebugOptions debug;
 
-  /// The device's subgroups have exactly this many lanes, in the order of the local index. 0: not known.
+  /// The device's subgroups have exactly this many lanes, and are full. 0: not known.
   uint32_t subgroupSize = 0;
 
   bool exactGrid = false;               ///< the host gives the grid's size, and the last workgroups may be partial
@@ -87,6 +87,8 @@ struct Options {
   bool flipY = false; ///< vertex stages negate y, for a Vulkan host whose viewport has a positive height
 
   uint32_t dynamicStackBytes = 4096; ///< for each invocation, to hold variable-length arrays and what `alloca` gives
+
+  QuirkSet quirks = knownQuirks; ///< those that the code may meet
 };
 
 } // namespace unpoint

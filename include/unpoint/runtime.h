@@ -32,6 +32,7 @@ struct DeviceInfo {
   FeatureSet features;       ///< never `Fma`: Vulkan does not say whether a device fuses
   std::string defect;        ///< why its results cannot be trusted; empty if they can
   uint32_t subgroupSize = 0; ///< the width that `run` can guarantee; 0 if the driver chooses for each shader
+  QuirkSet quirks;
 };
 
 /// The system's devices, then the software drivers that are installed without being registered with the loader. Those

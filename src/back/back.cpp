@@ -5,10 +5,13 @@
 #include "back/msl/msl.h"
 #include "back/spirv/spirv.h"
 #include "back/wgsl/wgsl.h"
+#include "back/workgroups.h"
 
 namespace unpoint::back {
 
 std::string generate(Job &job) {
+  checkWorkgroups(job);
+  if (job.diagnostics.failed()) return {};
   switch (job.options.target) {
   case Target::Spirv: return spirv::generate(job);
   case Target::Wgsl: return wgsl::generate(job);

@@ -2,6 +2,7 @@
 
 #include "core/diagnostics.h"
 #include "core/pass_log.h"
+#include "core/target.h"
 #include "shader/module.h"
 
 #include <span>
@@ -14,6 +15,7 @@ struct Job {
   /// One for each of the module's entries, in order. The back end sets `symbol`.
   std::span<EntryPoint> entries;
   const Options &options;
+  const TargetDescription &target;
   Diagnostics &diagnostics;
   PassLog &log;
 };

@@ -13,7 +13,7 @@ Status passCommand(const Request &request);
 Status runCommand(const Request &request);
 /// What `run` does with a vertex and a fragment stage.
 Status drawCommand(const Request &request);
-Status devicesCommand();
+Status devicesCommand(const Request &request);
 Status serveCommand();
 
 /// Prints the log and the diagnostics, and says whether the request was done.

@@ -78,10 +78,12 @@ std::vector<std::string> valuesOf(const Option &option) {
   std::vector<std::string> values;
   if (option.placeholder.contains('|'))
     for (const StringRef choice : llvm::split(option.placeholder, '|')) values.push_back(choice.str());
-  if (option.name == "--features") {
+  const auto listMembers = [&](auto known) {
     values = {"all", "none"};
-    for (const Feature feature : FeatureSet::all().list()) values.emplace_back(nameOf(feature));
-  }
+    for (const auto member : known.list()) values.emplace_back(nameOf(member));
+  };
+  if (option.name == "--features") listMembers(knownFeatures);
+  if (option.name == "--quirks") listMembers(knownQuirks);
   return values;
 }
 

@@ -30,7 +30,7 @@ Status execute(const Request &request) {
   case Command::Inspect: return inspectCommand(request);
   case Command::Pass: return passCommand(request);
   case Command::Run: return runCommand(request);
-  case Command::Devices: return devicesCommand();
+  case Command::Devices: return devicesCommand(request);
   case Command::Serve: return serveCommand();
   case Command::Help: printOut(helpText()); break;
   case Command::Manual: printOut(manualPage()); break;

@@ -35,24 +35,29 @@ void setTarget(Use use) {
   if (!use.request.target) badValue(use, "spirv, wgsl, glsl, hlsl or msl");
 }
 
-[[noreturn]] void unknownFeature(StringRef name) {
-  std::string known;
-  for (const Feature feature : FeatureSet::all().list()) known += concat(nameOf(feature), ", ");
-  wrongUsage("unknown feature '", name, "': expected ", known, "all or none");
+/// Adds what the list names. `all` is what that word stands for.
+template <class Enum>
+void addNamed(Use use, std::optional<EnumSet<Enum>> &chosen, std::string_view kind, EnumSet<Enum> known,
+              EnumSet<Enum> all) {
+  const std::vector<Enum> members = known.list();
+  EnumSet<Enum> set = chosen.value_or(EnumSet<Enum>());
+  for (const StringRef name : llvm::split(use.value, ',')) {
+    const auto member = llvm::find_if(members, [&](Enum it) { return name == StringRef(nameOf(it)); });
+    if (member != members.end()) {
+      set.add(*member);
+    } else if (name == "all") {
+      set = set | all;
+    } else if (name != "none") {
+      std::string expected;
+      for (const Enum it : members) expected += concat(nameOf(it), ", ");
+      wrongUsage("unknown ", kind, " '", name, "': expected ", expected, "all or none");
+    }
+  }
+  chosen = set;
 }
 
-void addFeatures(Use use) {
-  FeatureSet features = use.request.features.value_or(FeatureSet());
-  for (const StringRef name : llvm::split(use.value, ',')) {
-    if (const auto feature = featureNamed(name))
-      features.add(*feature);
-    else if (name == "all")
-      features = FeatureSet::all();
-    else if (name != "none")
-      unknownFeature(name);
-  }
-  use.request.features = features;
-}
+void addFeatures(Use use) { addNamed(use, use.request.features, "feature", knownFeatures, usualFeatures); }
+void addQuirks(Use use) { addNamed(use, use.request.quirks, "quirk", knownQuirks, knownQuirks); }
 
 void addWorkgroupArgument(Use use) {
   const auto [name, bytes] = assignment(use);
@@ -142,6 +147,8 @@ void forwardSeparate(Use use) {
   forwardWord(use);
 }
 
+void setDevice(Use use) { use.request.device = use.value; }
+
 void optimize(Use use) { use.request.options.optimize = true; }
 
 std::vector<Option> kernelOptions() {
@@ -151,6 +158,7 @@ std::vector<Option> kernelOptions() {
       {"--workgroup-size", "X[,Y[,Z]]", "Threads in a workgroup (default: the source's, else 64,1,1)",
        [](Use use) { use.request.options.workgroupSize = size3(use); }},
       {"--features", "LIST", "Device features to use, or all (default: none; for run, the device's)", addFeatures},
+      {"--quirks", "LIST", "Drivers' faults to work round, or none (default: all; for run, the device's)", addQuirks},
       {"--subgroup-size", "N", "The device has subgroups, of exactly N lanes (default for run: the device's)",
        [](Use use) { use.request.options.subgroupSize = positive(use, use.value, "a number of lanes"); }},
       {"--alias", "A=B", "Two buffer arguments are the same buffer",
@@ -251,8 +259,7 @@ std::vector<Option> runOptions() {
        [](Use use) { use.request.arguments.push_back(assignment(use)); }},
       {"--save", "NAME=PATH", "Write a buffer afterwards, as .npy, .png or raw bytes",
        [](Use use) { use.request.saves.push_back(assignment(use)); }},
-      {"--device", "NAME", "A number or part of a name that `unpoint devices` lists",
-       [](Use use) { use.request.device = use.value; }},
+      {"--device", "NAME", "A number or part of a name that `unpoint devices` lists", setDevice},
       {"--time", "", "Print how long the dispatch took", [](Use use) { use.request.time = true; }},
       {"--check-gradients", "", "Compare the derivative with finite differences",
        [](Use use) { use.request.checkGradients = true; }},
@@ -302,6 +309,11 @@ const std::vector<OptionGroup> &optionGroups() {
       {"Options of run", {Run}, runOptions()},
       {"Options of run, for drawing", {Run}, drawOptions()},
       {"Options of inspect", {Inspect}, {{"--json", "", "Print JSON", [](Use use) { use.request.json = true; }}}},
+      {"Options of devices",
+       {Devices},
+       {{"--test", "", "Run probes on a device, and fail if any result is wrong",
+         [](Use use) { use.request.test = true; }},
+        {"--device", "NAME", "The device to test (default: the one that run takes)", setDevice}}},
       {"Looking into the compiler", translating, debugOptions()},
       {"", translating, unlistedOptions()},
   };

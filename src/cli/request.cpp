@@ -21,7 +21,7 @@ constexpr CommandSyntax commands[] = {
      "Compile for a Vulkan device, and run a kernel or draw there"},
     {Command::Inspect, "inspect", "FILE... [--json] [options]", "List the entry points and their arguments"},
     {Command::Pass, "pass", "NAME[,NAME...] FILE [options]", "Run passes on a text file of LLVM IR or shader IR"},
-    {Command::Devices, "devices", "", "List the Vulkan devices"},
+    {Command::Devices, "devices", "", "List the Vulkan devices, or test one"},
     {Command::Help, "--help", "", "List the commands and options"},
     {Command::Manual, "--manual", "", "Print the manual page, for `man -l -`"},
     {Command::Version, "--version", "", "Print the versions of Unpoint and LLVM"},
@@ -126,6 +126,7 @@ void completeOptions(Request &request) {
                " --differentiate forward or --differentiate reverse");
   request.options.target = request.target.value_or(Target::Spirv);
   request.options.features = request.features.value_or(FeatureSet());
+  request.options.quirks = request.quirks.value_or(knownQuirks);
 }
 
 /// Checks that nothing is missing, and fills in the defaults that depend on other options.
@@ -133,6 +134,7 @@ void complete(Request &request, const CommandSyntax &syntax) {
   if (request.command == Command::Version) return;
   if (syntax.operands.empty()) {
     if (!request.inputs.empty()) wrongUsage(syntax.name, " takes no files");
+    if (!request.device.empty() && !request.test) wrongUsage("--device needs --test");
     return;
   }
   if (request.inputs.empty()) wrongUsage("no input files");

@@ -31,6 +31,7 @@ struct Request {
   Options options;
   std::optional<Target> target;
   std::optional<FeatureSet> features;
+  std::optional<QuirkSet> quirks;
 
   std::string output;
   bool intoFolder = false; ///< the input is a Metal library, and the output a folder
@@ -52,6 +53,7 @@ struct Request {
   DrawRequest drawing;
   std::string device;
   bool time = false;
+  bool test = false;
 
   size_t derivativesNamed = 0; ///< by `--differentiate`; `--of` and `--wrt` may start the first before that
   bool checkGradients = false;

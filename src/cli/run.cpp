@@ -67,6 +67,10 @@ std::string Run::encode(size_t index, std::string_view path) const {
 Options optionsForDevice(const Request &request, const Device &device) {
   Options options = request.options;
   options.features = request.features.value_or(device.info().features);
+  // `all` has these, but the code can see to them itself.
+  for (const Feature mode : {Feature::Specials, Feature::RoundEven, Feature::Subnormals16, Feature::Reconvergence})
+    if (!device.info().features.has(mode)) options.features.remove(mode);
+  options.quirks = request.quirks.value_or(device.info().quirks);
   if (!options.subgroupSize && options.features.has(Feature::Subgroups))
     options.subgroupSize = device.info().subgroupSize;
   return options;

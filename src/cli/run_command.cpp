@@ -67,17 +67,4 @@ Status runCommand(const Request &request) {
   return Status::Done;
 }
 
-Status devicesCommand() {
-  const std::vector<DeviceInfo> devices = listDevices();
-  if (devices.empty()) refuse("no Vulkan device was found");
-  for (const auto &[index, device] : llvm::enumerate(devices)) {
-    std::string text = concat(index, ": ", describe(device), "\n   driver: ", device.driver, "\n   features:");
-    for (const Feature feature : device.features.list()) text += concat(' ', nameOf(feature));
-    if (device.subgroupSize) text += concat("\n   subgroup size: ", device.subgroupSize);
-    if (!device.defect.empty()) text += concat("\n   used only with --device: ", device.defect);
-    printOut(text + '\n');
-  }
-  return Status::Done;
-}
-
 } // namespace unpoint::cli

@@ -49,6 +49,10 @@ struct OpInfo {
 
 const OpInfo &infoOf(Op op);
 std::optional<Op> operationNamed(std::string_view name);
+/// Whether it takes floats and computes with them, so that a device may flush subnormal ones.
+inline bool computesOnFloats(Op op) { return (op >= Op::FAdd && op <= Op::FGe) || op == Op::FResize; }
+/// Whether it is arithmetic that a compiler could fuse or reorder.
+inline bool rounds(Op op) { return (op >= Op::FAdd && op <= Op::FDiv) || op == Op::Fma || op == Op::MultiplyAdd; }
 inline bool isAtomic(Op op) { return op >= Op::AtomicLoad && op <= Op::AtomicCompareExchange; }
 
 } // namespace unpoint

@@ -4,38 +4,104 @@ namespace unpoint {
 namespace {
 
 using enum Feature;
+using enum Quirk;
 
-constexpr std::array<TargetTraits, 5> targets = {{
-    {Target::Spirv,
-     "spirv",
-     ".spv",
-     {Int8, Int16, Int64, F16, F64, Fma, Subgroups, Storage8, Storage16, Filter32, CubeArrays},
-     true,
-     true,
-     true,
-     true,
-     true,
-     true},
-    {Target::Wgsl, "wgsl", ".wgsl", {Fma, Subgroups, Filter32}, true, true, false},
-    {Target::Glsl, "glsl", ".glsl", {Fma, Subgroups, Filter32, CubeArrays}, true, true, true, true, true, true},
-    {Target::Hlsl, "hlsl", ".hlsl", {Subgroups, Filter32}, true, false, true, false, false, true},
-    {Target::Msl, "msl", ".metal", {Fma, Subgroups, Filter32}, false, true, false, true, true},
+constexpr QuirkSet softwareFaults = {LoopExits, UnsignedToFloat, DeepNesting, WrappingCounters};
+constexpr QuirkSet vulkanQuirks = softwareFaults | QuirkSet{SubgroupBarriers, Divergence};
+
+constexpr std::array<LanguageTraits, 5> languages = {{
+    {.target = Target::Spirv,
+     .name = "spirv",
+     .extension = ".spv",
+     .expressibleFeatures = knownFeatures,
+     .possibleQuirks = vulkanQuirks,
+     .knowsBufferLength = true,
+     .knowsGroupCount = true,
+     .hasPushConstants = true,
+     .hasFences = true,
+     .canForbidReordering = true,
+     .extremesIgnoreNan = true,
+     .numbersSubgroups = true,
+     .hasSubgroupBarrier = true,
+     .combinesSamplers = true,
+     .hasBorderColors = true,
+     .hasFull1dTextures = true,
+     .hasInputAttachments = true,
+     .hasPointSize = true},
+    {.target = Target::Wgsl,
+     .name = "wgsl",
+     .extension = ".wgsl",
+     .expressibleFeatures = {Fma, Subgroups, Filter32},
+     .possibleQuirks = softwareFaults | QuirkSet{MinimumLimits},
+     .knowsBufferLength = true,
+     .knowsGroupCount = true},
+    {.target = Target::Glsl,
+     .name = "glsl",
+     .extension = ".glsl",
+     .expressibleFeatures = {Fma, Subgroups, Filter32, CubeArrays, Reconvergence},
+     .possibleQuirks = vulkanQuirks,
+     .knowsBufferLength = true,
+     .knowsGroupCount = true,
+     .hasPushConstants = true,
+     .hasFences = true,
+     .canForbidReordering = true,
+     .numbersSubgroups = true,
+     .hasSubgroupBarrier = true,
+     .combinesSamplers = true,
+     .hasBorderColors = true,
+     .hasFull1dTextures = true,
+     .hasInputAttachments = true,
+     .hasPointSize = true},
+    {.target = Target::Hlsl,
+     .name = "hlsl",
+     .extension = ".hlsl",
+     .expressibleFeatures = {Subgroups, Filter32},
+     .possibleQuirks = softwareFaults,
+     .workgroupLimits = {.size = {1024, 1024, 64}, .invocations = 1024, .bytes = 32768},
+     .knowsBufferLength = true,
+     .hasFences = true,
+     .canForbidReordering = true,
+     .combinesSamplers = true,
+     .hasBorderColors = true,
+     .hasFull1dTextures = true,
+     .matchesVaryingsByOrder = true},
+    {.target = Target::Msl,
+     .name = "msl",
+     .extension = ".metal",
+     .expressibleFeatures = {Fma, Subgroups, Filter32},
+     .knowsGroupCount = true,
+     .stagesHaveOwnSlots = true,
+     .hasFences = true,
+     .numbersSubgroups = true,
+     .lanesFollowLocalIndex = true,
+     .hasSubgroupBarrier = true,
+     .hasBorderColors = true,
+     .hasPointSize = true},
 }};
 
-std::optional<Target> targetWith(std::string_view TargetTraits::*property, std::string_view value) {
-  for (const TargetTraits &traits : targets)
+std::optional<Target> targetWith(std::string_view LanguageTraits::*property, std::string_view value) {
+  for (const LanguageTraits &traits : languages)
     if (traits.*property == value) return traits.target;
   return std::nullopt;
 }
 
 } // namespace
 
-const TargetTraits &traitsOf(Target target) { return targets.at(static_cast<size_t>(target)); }
+const LanguageTraits &traitsOf(Target target) { return languages.at(static_cast<size_t>(target)); }
 std::string_view nameOf(Target target) { return traitsOf(target).name; }
-std::optional<Target> targetNamed(std::string_view name) { return targetWith(&TargetTraits::name, name); }
+std::optional<Target> targetNamed(std::string_view name) { return targetWith(&LanguageTraits::name, name); }
 
 std::optional<Target> targetWithExtension(std::string_view extension) {
-  return targetWith(&TargetTraits::extension, extension);
+  return targetWith(&LanguageTraits::extension, extension);
+}
+
+TargetDescription::TargetDescription(const Options &options)
+    : LanguageTraits(traitsOf(options.target)), features(options.features & expressibleFeatures),
+      quirks(options.quirks & possibleQuirks), subgroupSize(options.subgroupSize) {
+  constexpr uint32_t widestLavapipe = 16;
+  if (subgroupSize > widestLavapipe) quirks.remove(SubgroupBarriers);
+  if (has(Reconvergence)) quirks.remove(Divergence);
+  if (has(Subnormals)) features.add(Subnormals16);
 }
 
 } // namespace unpoint

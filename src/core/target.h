@@ -1,30 +1,59 @@
+// Where the code will run. A pass asks this description a question, and never asks for the target's name.
 #pragma once
 
 #include "unpoint/options.h"
 
 namespace unpoint {
 
-/// What the target-independent passes need to know of a target.
-struct TargetTraits {
+/// The most that a workgroup can have on any device. Zero where each device decides.
+struct WorkgroupLimits {
+  Size3 size{};
+  uint32_t invocations = 0;
+  uint32_t bytes = 0;
+};
+
+/// What holds for every device that takes a language.
+struct LanguageTraits {
   Target target;
   std::string_view name;
   std::string_view extension;
-  FeatureSet features;    ///< those that its back end can express
-  bool knowsBufferLength; ///< else the host passes it
-  bool knowsGroupCount;   ///< else the host passes it
-  bool hasFences;         ///< else only relaxed atomics are possible
+  FeatureSet expressibleFeatures;
+  QuirkSet possibleQuirks; ///< of the drivers that it can reach, if only through a translator
+  WorkgroupLimits workgroupLimits;
 
-  bool knowsSubgroupId = false;    ///< and their count; else both follow from the local index
+  bool knowsBufferLength = false; ///< else the host passes it
+  bool knowsGroupCount = false;   ///< else the host passes it
+  bool hasPushConstants = false;
+  bool stagesHaveOwnSlots = false; ///< a vertex and a fragment stage may give one binding to different resources
+  bool hasFences = false;          ///< else only relaxed atomics are possible
+
+  bool canForbidReordering = false; ///< of float arithmetic, whatever flags its compiler gets
+  bool extremesIgnoreNan = false;   ///< its own minimum and maximum pass over a NaN
+
+  bool numbersSubgroups = false; ///< and counts them
+  bool lanesFollowLocalIndex = false;
   bool hasSubgroupBarrier = false; ///< else the whole workgroup meets
 
   bool combinesSamplers = false; ///< a texture and a sampler may share one binding
+  bool hasBorderColors = false;
+  bool hasFull1dTextures = false; ///< with levels, offsets and layers
+  bool hasInputAttachments = false;
+  bool hasPointSize = false;
+  bool matchesVaryingsByOrder = false;
 };
 
-const TargetTraits &traitsOf(Target target);
+const LanguageTraits &traitsOf(Target target);
 
-/// The features that the options allow and their target can express.
-inline FeatureSet usableFeatures(const Options &options) {
-  return options.features & traitsOf(options.target).features;
-}
+/// A language, and what the options say of the device.
+struct TargetDescription : LanguageTraits {
+  explicit TargetDescription(const Options &options);
+
+  bool has(Feature feature) const { return features.has(feature); }
+  bool has(Quirk quirk) const { return quirks.has(quirk); }
+
+  FeatureSet features;   ///< those that may be used
+  QuirkSet quirks;       ///< those that must be worked round
+  uint32_t subgroupSize; ///< 0 if it is not known
+};
 
 } // namespace unpoint

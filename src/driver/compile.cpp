@@ -10,6 +10,7 @@
 #include "ir/debugging.h"
 #include "shader/features.h"
 #include "shader/passes.h"
+#include "shader/quirks/deep_nesting.h"
 #include "shader/verifier.h"
 #include "unpoint/metal_library.h"
 
@@ -31,12 +32,19 @@ front::Program load(llvm::function_ref<front::Program()> frontEnd, Request &requ
 }
 
 void generate(shader::Module &shaders, Request &request) {
-  shader::prepare(shaders, request.options, request.log);
+  const TargetDescription target(request.options);
+  shader::prepare(shaders, target, request.log);
   // Always checked, not only under --verify-each: a back end would turn a broken module into wrong code.
   if (const std::string fault = shader::verify(shaders); !fault.empty()) internalError(fault);
-  for (const auto [entry, compiled] : llvm::zip_equal(request.result.entries, shaders.entries))
-    for (const Feature feature : shader::featuresUsed(shaders, compiled).list()) entry.features.add(feature);
-  back::Job job{shaders, request.result.entries, request.options, request.diagnostics, request.log};
+  for (const auto [entry, compiled] : llvm::zip_equal(request.result.entries, shaders.entries)) {
+    entry.features = entry.features | shader::featuresUsed(shaders, compiled);
+    if (target.has(Quirk::DeepNesting) && shader::isTooDeepForLavapipe(shaders, compiled))
+      request.diagnostics.warning(entry.position,
+                                  concat('\'', entry.name,
+                                         "' nests its loops and calls too deeply for lavapipe, "
+                                         "which would compute wrong results; other drivers are not affected"));
+  }
+  back::Job job{shaders, request.result.entries, request.options, target, request.diagnostics, request.log};
   request.result.code = back::generate(job);
 }
 

@@ -8,6 +8,7 @@
 #include "lower/entry/isolate.h"
 #include "lower/pipeline.h"
 #include "lower/stages/bindings.h"
+#include "lower/subgroups/link_subgroups.h"
 #include "shader/passes.h"
 #include "structure/structure.h"
 
@@ -15,6 +16,7 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Support/BuryPointer.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <deque>
 
@@ -47,6 +49,25 @@ void verify(const llvm::Module &module) {
   if (const std::string fault = ir::verify(module); !fault.empty()) internalError(fault);
 }
 
+/// Only optimized code shows whether lanes part. If they do, it is lowered again, without the device's subgroups.
+void tryDeviceSubgroups(Work &work, lower::Context &context) {
+  std::unique_ptr<llvm::Module> spare = llvm::CloneModule(*work.module);
+  const EntryPoint declared = work.entry;
+  const Diagnostics earlier = work.diagnostics;
+  lower::lowerEntry(*work.module, context, work.log);
+  if (!std::exchange(context.needsReconvergence, false)) return;
+  work.module = std::move(spare);
+  work.entry = declared;
+  work.diagnostics = earlier;
+  work.diagnostics.warning(declared.position,
+                           concat('\'', declared.name,
+                                  "' exchanges through memory, because its lanes may part before a subgroup "
+                                  "operation; the device's subgroups would need the feature 'reconvergence'"));
+  context.target.features.remove(Feature::Subgroups);
+  context.target.subgroupSize = 0;
+  lower::lowerEntry(*work.module, context, work.log);
+}
+
 void lowerOne(Work &work, const Options &options, llvm::function_ref<std::unique_ptr<llvm::Module>()> getModule) {
   work.log.run("isolate", [&] {
     work.module = getModule();
@@ -55,8 +76,11 @@ void lowerOne(Work &work, const Options &options, llvm::function_ref<std::unique
     if (lower::checkLimits(*work.module, work.entry, work.diagnostics)) verify(*work.module);
   });
   if (work.diagnostics.failed()) return;
-  lower::Context context{options, usableFeatures(options), work.entry, work.diagnostics};
-  lower::lowerEntry(*work.module, context, work.log);
+  lower::Context context{options, TargetDescription(options), work.entry, work.diagnostics};
+  if (context.target.has(Quirk::Divergence) && lower::callsSubgroupLibrary(*work.module))
+    tryDeviceSubgroups(work, context);
+  else
+    lower::lowerEntry(*work.module, context, work.log);
   lower::separateBindings(*work.module, context, work.kernel.interface);
 }
 

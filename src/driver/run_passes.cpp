@@ -16,7 +16,7 @@ using driver::Request;
 
 void runShaderPasses(std::span<const std::string> passes, shader::Module &module, Request &request) {
   for (const std::string &name : passes) {
-    if (name != "verify" && !shader::runPass(name, module, request.options))
+    if (name != "verify" && !shader::runPass(name, module, TargetDescription(request.options)))
       return request.diagnostics.usageError(concat("there is no pass '", name, "' on shader IR"));
     if (const std::string fault = shader::verify(module); !fault.empty())
       internalError("after pass '", name, "': ", fault);
@@ -38,7 +38,7 @@ std::unique_ptr<llvm::Module> readLlvmIr(const std::string &path, llvm::LLVMCont
 
 void runLlvmPasses(std::span<const std::string> passes, llvm::Module &module, Request &request) {
   EntryPoint entry;
-  lower::Context context{request.options, usableFeatures(request.options), entry, request.diagnostics};
+  lower::Context context{request.options, TargetDescription(request.options), entry, request.diagnostics};
   for (const auto [index, name] : llvm::enumerate(passes)) {
     if (name == "structure") {
       shader::Module structured;

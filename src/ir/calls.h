@@ -7,6 +7,13 @@ namespace unpoint::ir {
 /// The calls of a function, as opposed to those that pass it. The list stays valid while they are replaced.
 llvm::SmallVector<llvm::CallInst *> callsOf(llvm::Function &function);
 
+/// The function that an instruction calls, if it has a body.
+inline llvm::Function *definedCallee(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
+  return callee && !callee->isDeclaration() ? callee : nullptr;
+}
+
 /// Replaces every use of a global but as the function that a call names.
 void replaceAddressOf(llvm::GlobalObject &global, llvm::Constant *address);
 

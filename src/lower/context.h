@@ -11,9 +11,11 @@ namespace unpoint::lower {
 /// What a pass knows besides the module. A module holds one entry point: its only function that is not internal.
 struct Context {
   const Options &options;
-  FeatureSet features; ///< those that may be used
-  EntryPoint &entry;   ///< filled in as passes decide things
+  TargetDescription target;
+  EntryPoint &entry; ///< filled in as passes decide things
   Diagnostics &diagnostics;
+  /// Lowering stopped, because the code would rely on lanes to rejoin where the device need not let them.
+  bool needsReconvergence = false;
 
   bool hasReverseMode() const {
     return llvm::is_contained(llvm::map_range(options.derivatives, std::mem_fn(&Derivative::mode)),

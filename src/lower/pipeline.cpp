@@ -31,6 +31,7 @@
 #include "lower/pointers/memory_intrinsics.h"
 #include "lower/pointers/merge_regions.h"
 #include "lower/pointers/narrow_stores.h"
+#include "lower/pointers/orderings.h"
 #include "lower/pointers/packed_fields.h"
 #include "lower/pointers/promote_variables.h"
 #include "lower/pointers/relative_tables.h"
@@ -42,6 +43,7 @@
 #include "lower/scalars/legalize_scalars.h"
 #include "lower/scalars/link_maths.h"
 #include "lower/scalars/narrow_integers.h"
+#include "lower/scalars/unsigned_to_float.h"
 #include "lower/shields.h"
 #include "lower/stages/discards.h"
 #include "lower/stages/helpers.h"
@@ -53,11 +55,11 @@
 #include "lower/subgroups/convergence.h"
 #include "lower/subgroups/link_subgroups.h"
 #include "lower/subgroups/turns.h"
+#include "lower/sync/lane_partings.h"
 #include "lower/sync/mark_barriers.h"
 #include "lower/sync/match_barriers.h"
 #include "lower/sync/meeting.h"
 #include "lower/sync/reducible.h"
-#include "lower/sync/returns.h"
 #include "lower/sync/waits.h"
 #include "lower/textures/lower_textures.h"
 
@@ -72,6 +74,7 @@ struct Step {
   When when = When::Always; ///< a conditional step runs if the last unconditional one changed the module
   Forms needs = 0;
   Forms gives = 0;
+  std::optional<Quirk> quirk; ///< that it works round; without that it does not run
 };
 
 using namespace form;
@@ -133,6 +136,7 @@ constexpr Step steps[] = {
     {.name = "measure-stacked-locals", .run = measureStackedLocals, .needs = directCalls},
     {.name = "lower-dynamic-allocas", .run = lowerDynamicAllocas, .gives = fixedAllocas},
     {.name = "expand-memory-intrinsics", .run = expandMemoryIntrinsics, .gives = noMemoryIntrinsics},
+    {.name = "relax-atomics", .run = relaxAtomics, .needs = directCalls | noMemoryIntrinsics},
     {.name = "expand-atomics", .run = expandAtomics, .gives = wordAtomics},
     {.name = "refuse-recursive-meetings", .run = refuseRecursiveMeetings, .needs = directCalls},
     // While every function still has its own body, for the chain of calls in a message.
@@ -166,6 +170,7 @@ constexpr Step steps[] = {
     {.name = "release-helper-invocations", .run = releaseHelperInvocations, .needs = noPointers},
     {.name = "defer-discards", .run = deferDiscards, .needs = noPointers},
     // While a trap still differs from a return.
+    {.name = "find-parted-lanes", .run = findPartedLanes, .needs = directCalls | noRecursion, .quirk = Quirk::Divergence},
     {.name = "match-barriers", .run = matchBarriers, .needs = directCalls | noRecursion},
     {.name = "lower-traps", .run = lowerTraps, .needs = noPointers, .gives = noTraps},
 
@@ -173,12 +178,12 @@ constexpr Step steps[] = {
     {"legalize-scalars", legalizeScalars},
     {"simplify", simplify, When::IfPreviousChanged},
     {"legalize-scalars", legalizeScalars, When::IfPreviousChanged},
+    {.name = "convert-in-halves", .run = convertUnsignedInHalves, .quirk = Quirk::UnsignedToFloat},
     {"tidy", tidy},
     {"report-unsupported", reportUnsupported},
     // Now that sizes are final, emulation included.
     {.name = "share-calls", .run = shareCalls, .needs = noRecursion},
     {"settle-stage-variables", settleStageVariables},
-    {"merge-many-returns", mergeManyReturns},
     {"choose-push-constants", choosePushConstants},
     // Last of those that change branches, because simplifying branches can tangle loops again.
     {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
@@ -207,11 +212,12 @@ void lowerEntry(llvm::Module &module, Context &context, PassLog &log) {
   for (const Step &step : steps) {
     if (step.needs & ~forms) internalError("pass '", step.name, "' comes before one that it needs");
     forms |= step.gives;
+    if (step.quirk && !context.target.has(*step.quirk)) continue;
     if (step.when == When::Always)
       changed = runStep(step, forms, module, context, log);
     else if (changed)
       runStep(step, forms, module, context, log);
-    if (context.diagnostics.failed()) return;
+    if (context.diagnostics.failed() || context.needsReconvergence) return;
   }
 }
 

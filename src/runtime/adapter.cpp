@@ -14,6 +14,14 @@ constexpr VkSubgroupFeatureFlags subgroupOperations =
     VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
     VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
 
+// VK_KHR_shader_maximal_reconvergence is newer than Debian's headers.
+constexpr const char *reconvergenceExtension = "VK_KHR_shader_maximal_reconvergence";
+struct ReconvergenceFeatures {
+  int32_t sType = 1000434000;
+  void *pNext = nullptr;
+  VkBool32 shaderMaximalReconvergence = VK_FALSE;
+};
+
 /// What a device offers, in the form that `vkCreateDevice` takes. The structures point at each other.
 class Capabilities {
 public:
@@ -25,6 +33,7 @@ public:
     if (enable(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME)) chain(subgroupTypes);
     if (enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)) chain(executables);
     if (enable(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) chain(sizeControl);
+    if (enable(reconvergenceExtension)) chain(reconvergence);
     chain(drawParameters);
     chain(views);
     enable(VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME);
@@ -48,6 +57,7 @@ public:
         {Feature::CubeArrays, core.features.imageCubeArray},
         {Feature::Storage8, storage8.storageBuffer8BitAccess},
         {Feature::Storage16, storage16.storageBuffer16BitAccess},
+        {Feature::Reconvergence, reconvergence.shaderMaximalReconvergence},
         {Feature::Subgroups, (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
                                  (subgroups.supportedOperations & subgroupOperations) == subgroupOperations},
     };
@@ -109,6 +119,7 @@ private:
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
   VkPhysicalDeviceShaderDrawParametersFeatures drawParameters{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES};
+  ReconvergenceFeatures reconvergence;
   VkPhysicalDeviceMultiviewFeatures views{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES};
 };
 
@@ -131,6 +142,38 @@ bool filtersWideFloats(const Instance &vk, VkPhysicalDevice device) {
   });
 }
 
+/// A mode counts if the device has it for every width of float that it has.
+void addFloatControls(FeatureSet &features, const VkPhysicalDeviceFloatControlsProperties &controls) {
+  const auto addIf = [&](Feature mode, bool forHalves, bool forFloats, bool forDoubles) {
+    if ((forHalves || !features.has(Feature::F16)) && forFloats && (forDoubles || !features.has(Feature::F64)))
+      features.add(mode);
+  };
+  addIf(Feature::Specials, controls.shaderSignedZeroInfNanPreserveFloat16,
+        controls.shaderSignedZeroInfNanPreserveFloat32, controls.shaderSignedZeroInfNanPreserveFloat64);
+  addIf(Feature::RoundEven, controls.shaderRoundingModeRTEFloat16, controls.shaderRoundingModeRTEFloat32,
+        controls.shaderRoundingModeRTEFloat64);
+  addIf(Feature::Subnormals, controls.shaderDenormPreserveFloat16, controls.shaderDenormPreserveFloat32,
+        controls.shaderDenormPreserveFloat64);
+  const bool halvesStandAlone =
+      controls.denormBehaviorIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL ||
+      (controls.denormBehaviorIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY &&
+       !features.has(Feature::F64));
+  if (controls.shaderDenormPreserveFloat16 && halvesStandAlone) features.add(Feature::Subnormals16);
+}
+
+QuirkSet quirksOf(const VkPhysicalDeviceDriverProperties &driver) {
+  using enum Quirk;
+  switch (driver.driverID) {
+  // These two run all lanes in step.
+  case VK_DRIVER_ID_GOOGLE_SWIFTSHADER: return {LoopExits, UnsignedToFloat};
+  case VK_DRIVER_ID_MESA_LLVMPIPE: return {DeepNesting, SubgroupBarriers, WrappingCounters};
+  case VK_DRIVER_ID_MAX_ENUM: return knownQuirks;
+  default:
+    return llvm::StringRef(driver.driverInfo).contains("Mesa") ? QuirkSet{WrappingCounters, Divergence}
+                                                               : QuirkSet{Divergence};
+  }
+}
+
 DeviceInfo describe(const Instance &vk, VkPhysicalDevice device) {
   const Capabilities capabilities(vk, device);
   VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
@@ -138,13 +181,18 @@ DeviceInfo describe(const Instance &vk, VkPhysicalDevice device) {
   VkPhysicalDeviceSubgroupProperties subgroups{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
   if (capabilities.offers(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) subgroups.pNext = &driver;
   VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
+  VkPhysicalDeviceFloatControlsProperties controls{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES,
+                                                   &subgroups};
+  if (capabilities.offers(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) all.pNext = &controls;
   vk.vkGetPhysicalDeviceProperties2(device, &all);
 
   const bool lavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   DeviceInfo info{.name = all.properties.deviceName,
                   .driver = lavapipe ? "lavapipe" : driver.driverName,
                   .kind = kindOf(all.properties.deviceType),
-                  .features = capabilities.features(subgroups)};
+                  .features = capabilities.features(subgroups),
+                  .quirks = quirksOf(driver)};
+  addFloatControls(info.features, controls);
   if (filtersWideFloats(vk, device)) info.features.add(Feature::Filter32);
   if (driver.driverInfo[0]) info.driver += std::string(", ") + driver.driverInfo;
   if (lavapipe && all.properties.driverVersion < firstSoundLavapipe)
@@ -164,12 +212,13 @@ void chooseSubgroupSize(Adapter &adapter) {
   adapter.instance->vkGetPhysicalDeviceProperties2(adapter.handle, &all);
 
   constexpr uint32_t preferred = 32;
-  adapter.pinsSubgroupSize =
-      capabilities.controlsSubgroupSize() && (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT);
-  if (adapter.pinsSubgroupSize)
-    adapter.info.subgroupSize = std::clamp(preferred, sizes.minSubgroupSize, sizes.maxSubgroupSize);
-  else if (sizes.minSubgroupSize == sizes.maxSubgroupSize)
+  adapter.fillsSubgroups = capabilities.controlsSubgroupSize();
+  if (sizes.minSubgroupSize == sizes.maxSubgroupSize) {
     adapter.info.subgroupSize = subgroups.subgroupSize;
+  } else if (adapter.fillsSubgroups && (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)) {
+    adapter.info.subgroupSize = std::clamp(preferred, sizes.minSubgroupSize, sizes.maxSubgroupSize);
+    adapter.mostPinnedSubgroups = sizes.maxComputeWorkgroupSubgroups;
+  }
 }
 
 } // namespace

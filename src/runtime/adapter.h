@@ -14,7 +14,8 @@ struct Adapter {
   VkPhysicalDeviceLimits limits{};
   uint32_t queueFamily = 0;
   uint32_t timestampBits = 0;
-  bool pinsSubgroupSize = false; ///< a pipeline can demand `info.subgroupSize`
+  bool fillsSubgroups = false;      ///< a pipeline can demand full ones
+  uint32_t mostPinnedSubgroups = 0; ///< in a workgroup, where a pipeline must demand its width; 0 if it need not
   bool canDraw = false;
   bool fragmentsCanWrite = false; ///< to buffers and textures
   /// The SPIR-V capabilities of vertex and fragment stages that it lacks, each with the name of Vulkan's feature.

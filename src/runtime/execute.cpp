@@ -113,11 +113,9 @@ private:
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo width{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = job.subgroupSize};
-    if (job.subgroupSize && device.adapter.pinsSubgroupSize) {
-      info.stage.pNext = &width;
-      if (job.workgroupSize[0] % job.subgroupSize == 0)
-        info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
-    }
+    if (job.subgroupSize && adapter.mostPinnedSubgroups) info.stage.pNext = &width;
+    if (job.hasFullSubgroups() && adapter.fillsSubgroups)
+      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     check(vk.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
           "compile the shader");
     own(pipeline, vk.vkDestroyPipeline);

@@ -43,6 +43,10 @@ struct Job {
   std::map<Binding, SamplerState> samplers;
   Drawing *drawing = nullptr; ///< of which the stages are not looked at; none for a dispatch
   bool flipsY = false;        ///< the vertex stage turns y down, so the viewport need not
+
+  uint64_t invocations() const { return uint64_t{workgroupSize[0]} * workgroupSize[1] * workgroupSize[2]; }
+  /// Then the shader declares its workgroup as one row.
+  bool hasFullSubgroups() const { return subgroupSize && invocations() % subgroupSize == 0; }
 };
 
 /// Throws a `RunError` that names the limit which the job exceeds. Beyond one, a driver's behaviour is undefined.

@@ -50,7 +50,6 @@ public:
   LimitCheck(const Job &job, const Adapter &adapter) : job(job), adapter(adapter), limits(adapter.limits) {}
 
   void dispatch() const {
-    uint64_t invocations = 1;
     for (size_t axis = 0; axis < 3; ++axis) {
       const char name = "XYZ"[axis];
       require(job.workgroupSize[axis], limits.maxComputeWorkGroupSize[axis],
@@ -58,9 +57,9 @@ public:
       require(job.groups[axis], limits.maxComputeWorkGroupCount[axis], concat("workgroups along ", name));
       if (uint64_t{job.groups[axis]} * job.workgroupSize[axis] > maxThreadsAlongAnAxis)
         fail("a dispatch can have at most ", maxThreadsAlongAnAxis, " threads along ", name);
-      invocations *= job.workgroupSize[axis];
     }
-    require(invocations, limits.maxComputeWorkGroupInvocations, "threads in a workgroup");
+    require(job.invocations(), limits.maxComputeWorkGroupInvocations, "threads in a workgroup");
+    if (job.subgroupSize) subgroups();
     require(workgroupBytes(job.shaders.front()), limits.maxComputeSharedMemorySize, "bytes of workgroup memory");
   }
 
@@ -121,6 +120,14 @@ public:
   }
 
 private:
+  void subgroups() const {
+    if (job.hasFullSubgroups())
+      require(job.invocations(), limits.maxComputeWorkGroupSize[0], "threads in one row of a workgroup");
+    if (adapter.mostPinnedSubgroups)
+      require(job.invocations(), uint64_t{adapter.mostPinnedSubgroups} * job.subgroupSize,
+              concat("threads in a workgroup with subgroups of ", job.subgroupSize));
+  }
+
   void require(uint64_t needed, uint64_t limit, std::string_view what) const {
     if (needed > limit)
       fail(job.drawing ? "the drawing" : "the kernel", " needs ", needed, ' ', what, ", but the device allows ", limit);

@@ -1,5 +1,7 @@
 #include "shader/builder.h"
 
+#include "shader/typing.h"
+
 namespace unpoint::shader {
 
 std::optional<Op> oppositeComparison(Op op) {
@@ -42,8 +44,22 @@ ValueId Builder::negate(ValueId condition) {
   const Instruction &source = function.values[condition];
   if (source.op == Op::Not) return source.operands[0];
   if (source.op == Op::Constant) return boolean(source.immediate == 0);
-  if (const auto opposite = oppositeComparison(source.op)) return add(*opposite, source.type, source.operands);
+  if (const auto opposite = oppositeComparison(source.op))
+    return add({.op = *opposite, .type = source.type, .operands = source.operands, .strict = source.strict});
   return add(Op::Not, source.type, {condition});
+}
+
+Builder Builder::when(ValueId condition) {
+  const BlockId taken = newBlock();
+  add({.op = Op::If, .operands = {condition}, .blocks = {taken, newBlock()}});
+  return at(taken);
+}
+
+ValueId Builder::compute(Op op, std::vector<ValueId> operands, uint64_t immediate) {
+  Instruction instruction{.op = op, .operands = std::move(operands), .immediate = immediate};
+  if (const std::optional<Type> type = impliedType(module, function, instruction))
+    instruction.type = module.intern(*type);
+  return add(std::move(instruction));
 }
 
 TypeId Builder::typeAt(VariableId variable, const std::vector<ValueId> &path) {

@@ -39,6 +39,14 @@ public:
   /// The opposite of a boolean, without a `not` where a comparison can be turned round.
   ValueId negate(ValueId condition);
 
+  /// A builder for what runs only if the condition holds.
+  Builder when(ValueId condition);
+  void breakIf(ValueId condition) { when(condition).add(Op::Break); }
+  /// An operation whose type follows from its operands.
+  ValueId compute(Op op, std::vector<ValueId> operands, uint64_t immediate = 0);
+  ValueId convert(Op op, Scalar to, ValueId value) { return add(op, module.scalarType(to), {value}); }
+  Scalar scalarOf(ValueId value) const { return module[function.values[value].type].scalar; }
+
   /// The type at the end of a path into a variable.
   TypeId typeAt(VariableId variable, const std::vector<ValueId> &path);
 };

@@ -35,7 +35,7 @@ void addFunction(FeatureSet &features, const Module &module, const Function &fun
 } // namespace
 
 FeatureSet featuresUsed(const Module &module, const Entry &entry) {
-  FeatureSet features;
+  FeatureSet features = entry.modes;
   for (const FunctionId id : reachableFunctions(module, entry.function))
     addFunction(features, module, module.functions[id]);
   for (const VariableId id : reachableGlobals(module, entry.function)) {

@@ -37,6 +37,7 @@ enum class Scalar : uint8_t { Bool, U8, U16, U32, U64, F16, F32, F64 };
 inline bool isFloat(Scalar scalar) { return scalar >= Scalar::F16; }
 inline bool isInteger(Scalar scalar) { return scalar != Scalar::Bool && !isFloat(scalar); }
 uint32_t bitsOf(Scalar scalar);
+inline uint32_t exponentBitsOf(Scalar scalar) { return scalar == Scalar::F16 ? 5 : scalar == Scalar::F32 ? 8 : 11; }
 
 struct Member {
   std::string name;
@@ -81,6 +82,7 @@ struct Variable {
   /// The bits of every scalar in order, or empty if it starts undefined. In private and constant space.
   std::vector<uint64_t> initializer;
   TextureType texture; ///< in texture space. It has a kind, and its dimension is not `Buffer`
+  FunctionId frame;    ///< of a private array that is declared in this function, and lent to those that it calls
 };
 
 /// A place in the user's source; `file` is an index into `Module::files`, and line 0 means unknown.
@@ -102,6 +104,7 @@ struct Instruction {
   std::vector<BlockId> blocks;
   std::vector<std::vector<uint32_t>> cases; ///< the selector values that lead to each block of a switch
   bool precise = false;                     ///< float arithmetic that must not be contracted or reordered
+  bool strict = false; ///< an operation on floats for which infinities, NaNs and the signs of zeros count
   std::string name;
   Location location;
   VariableId sampler;
@@ -129,6 +132,8 @@ struct Entry {
   std::vector<StageVariable> inputs; ///< each has a location or is a built-in
   std::vector<StageVariable> outputs;
   bool testsDepthEarly = false;
+  uint32_t subgroupSize = 0; ///< the device's, if the code relies on it
+  FeatureSet modes;          ///< the features that ask the device to run it in a certain way
 };
 
 struct Module {

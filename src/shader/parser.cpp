@@ -354,6 +354,7 @@ private:
       lexer.expect("=");
     }
     instruction.precise = lexer.accept("precise");
+    instruction.strict = lexer.accept("strict");
     const Token word = lexer.expect(Kind::Word, "an operation");
     const std::optional<Op> op = operationNamed(word.text);
     if (!op || standsInNoBlock(*op)) failAt(word, concat("unknown operation '", word.text, '\''));

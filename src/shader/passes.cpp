@@ -2,9 +2,15 @@
 
 #include "shader/barriers/barriers.h"
 #include "shader/dead_code.h"
+#include "shader/floats/floats.h"
 #include "shader/forwarding.h"
-#include "shader/loop_exits.h"
+#include "shader/lanes.h"
+#include "shader/opaque_zero.h"
 #include "shader/printer.h"
+#include "shader/quirks/deep_nesting.h"
+#include "shader/quirks/large_arrays.h"
+#include "shader/quirks/loop_exits.h"
+#include "shader/quirks/wrapping_counters.h"
 #include "shader/stages.h"
 #include "shader/verifier.h"
 
@@ -13,22 +19,48 @@
 namespace unpoint::shader {
 namespace {
 
-template <void (*Pass)(Module &, Function &)> void onEachFunction(Module &module) {
-  for (const FunctionId id : module.functions.ids()) Pass(module, module.functions[id]);
+/// Fits a pass to the table, by what it takes.
+template <auto Run> void adapt(Module &module, const TargetDescription &target) {
+  if constexpr (std::invocable<decltype(Run), Module &>) {
+    Run(module);
+  } else if constexpr (std::invocable<decltype(Run), Module &, Function &>) {
+    for (const FunctionId id : module.functions.ids()) Run(module, module.functions[id]);
+  } else if constexpr (std::invocable<decltype(Run), Module &, Entry &>) {
+    for (Entry &entry : module.entries) Run(module, entry);
+  } else {
+    for (Entry &entry : module.entries) Run(module, entry, target);
+  }
 }
 
 struct Pass {
   std::string_view name;
-  void (*run)(Module &);
+  void (*run)(Module &, const TargetDescription &);
+  std::optional<Quirk> quirk; ///< that it works round; without that it does not run
 };
 
 constexpr Pass pipeline[] = {
-    {"widen-targets", widenRenderTargets},
-    {"loop-exits", onEachFunction<leaveLoopsAtTheirStart>},
-    {"barriers", makeBarriersUniform},
+    {"widen-targets", adapt<widenRenderTargets>},
+    {"choose-modes", adapt<chooseModes>},
+    // Each of these four makes work for those after it.
+    {"keep-subnormal-bits", adapt<keepSubnormalBits>},
+    {"hide-specials", adapt<hideSpecials>},
+    {"scale-divisors", adapt<scaleDivisors>},
+    {"keep-order", adapt<keepOrder>},
+    // While a loop's test is still next to its break.
+    {"wrapping-bounds", adapt<concealWrappingBounds>, Quirk::WrappingCounters},
+    // These change what is uniform, so they come before the barriers.
+    {"opaque-zero", adapt<defineOpaqueZero>},
+    {"number-by-lane", adapt<numberInvocationsByLane>},
+    {"number-subgroups", adapt<numberSubgroups>},
+    {"split-arrays", adapt<splitLargeArrays>, Quirk::MinimumLimits},
+    {"defer-jumps", adapt<deferJumps>, Quirk::DeepNesting},
+    {"loop-exits", adapt<leaveLoopsAtTheirStart>, Quirk::LoopExits},
+    {"barriers", adapt<makeBarriersUniform>},
     // After the barriers, whose flag is often known.
-    {"forward-locals", onEachFunction<forwardLocals>},
-    {"dead-code", onEachFunction<removeDeadCode>},
+    {"forward-locals", adapt<forwardLocals>},
+    {"flatten", adapt<flattenForLavapipe>, Quirk::DeepNesting},
+    {"dead-code", adapt<removeDeadCode>},
+    {"frames", adapt<moveArraysIntoFrames>, Quirk::MinimumLimits},
 };
 
 } // namespace
@@ -37,14 +69,16 @@ PassLog::Subject subjectOf(const Module &module) {
   return {[&module] { return print(module); }, [&module] { return verify(module); }};
 }
 
-void prepare(Module &module, const Options & /*options*/, PassLog &log) {
-  for (const Pass &pass : pipeline) log.run(pass.name, [&] { pass.run(module); }, subjectOf(module));
+void prepare(Module &module, const TargetDescription &target, PassLog &log) {
+  for (const Pass &pass : pipeline)
+    if (!pass.quirk || target.has(*pass.quirk))
+      log.run(pass.name, [&] { pass.run(module, target); }, subjectOf(module));
 }
 
-bool runPass(std::string_view name, Module &module, const Options & /*options*/) {
+bool runPass(std::string_view name, Module &module, const TargetDescription &target) {
   const Pass *pass = std::ranges::find(pipeline, name, &Pass::name);
   if (pass == std::end(pipeline)) return false;
-  pass->run(module);
+  pass->run(module, target);
   return true;
 }
 

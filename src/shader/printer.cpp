@@ -138,7 +138,8 @@ public:
       const bool isImplied = impliedType(module, *function, instruction) == module[instruction.type];
       line = concat(valueLabels[id.index], isImplied ? "" : ": " + typeText(instruction.type), " = ");
     }
-    line += concat(instruction.precise ? "precise " : "", infoOf(instruction.op).name);
+    line +=
+        concat(instruction.precise ? "precise " : "", instruction.strict ? "strict " : "", infoOf(instruction.op).name);
     if (const std::string arguments = argumentsText(instruction); !arguments.empty()) line += ' ' + arguments;
     if (const Location &at = instruction.location; at.line) line += concat(" !", at.file, ':', at.line, ':', at.column);
     return line;

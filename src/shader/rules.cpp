@@ -142,6 +142,9 @@ private:
       requireCount(3);
       return require(operandIs(0, isBool) && isScalar(operand(1)) && operand(1) == operand(2),
                      "a select takes a bool and two scalars of one type");
+    case Op::Conceal:
+      requireCount(2);
+      return require(operand(0) == Type{.scalar = Scalar::F32} && operandIs(1, isWord), "it takes an f32 and a u32");
     case Op::Construct: return checkConstruct();
     case Op::Extract:
       requireCount(1);

@@ -25,6 +25,8 @@ std::optional<Type> impliedBySpecial(const Module &module, const Function &funct
   }
   case Op::Load:
   case Op::UniformLoad: return accessedType(module, function, instruction);
+  case Op::Conceal: return Type{.scalar = Scalar::F32};
+  case Op::OpaqueZero:
   case Op::ArrayLength:
   case Op::AtomicLoad:
   case Op::AtomicCompareExchange: return Type{.scalar = Scalar::U32};

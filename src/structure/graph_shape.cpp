@@ -1,6 +1,5 @@
 #include "structure/graph_shape.h"
 
-#include "ir/limits.h"
 #include "ir/operations.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -13,9 +12,11 @@ namespace {
 
 /// Invocations leave a loop at different times, so code on the way out runs once for each time. Keep that short.
 constexpr size_t maxExitInstructions = 16;
+/// With more ways into it than this, a `return` is written once.
+constexpr unsigned maxEarlyReturns = 16;
 
 bool onlyReturns(const BasicBlock &block) {
-  return !block.hasNPredecessorsOrMore(ir::maxEarlyReturns + 1) && all_of(block, [](const Instruction &instruction) {
+  return !block.hasNPredecessorsOrMore(maxEarlyReturns + 1) && all_of(block, [](const Instruction &instruction) {
     return isa<PHINode, InsertValueInst, ReturnInst, UnreachableInst>(instruction);
   });
 }

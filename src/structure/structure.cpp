@@ -103,8 +103,8 @@ void addEntry(llvm::Module &lowered, EntryPoint &entry, shader::Module &shaders)
   }
   const FunctionId root = symbols.functions.lookup(&ir::entryOf(lowered));
   if (!entry.name.empty()) shaders.functions[root].name = entry.name;
-  shaders.entries.push_back(
-      {root, entry.stage, entry.workgroupSize, entry.inputs, entry.outputs, entry.testsDepthEarly});
+  shaders.entries.push_back({root, entry.stage, entry.workgroupSize, entry.inputs, entry.outputs, entry.testsDepthEarly,
+                             entry.deviceSubgroupSize});
   settleBufferAccess(shaders, root, entry);
 }
 

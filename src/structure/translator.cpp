@@ -64,10 +64,11 @@ SmallVector<Type *, 1> partTypes(Type *type) {
   return type->isStructTy() ? SmallVector<Type *, 1>(type->subtypes()) : SmallVector<Type *, 1>{type};
 }
 
-bool isPrecise(Op op, const Instruction &instruction) {
-  // Left free to, Mesa takes this pair for a rounding, which keeps the sign of a zero.
-  if (isa<SIToFPInst, UIToFPInst>(instruction)) return isa<FPToSIInst, FPToUIInst>(instruction.getOperand(0));
-  return is_contained({Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::Fma}, op) && !instruction.hasAllowContract();
+shader::Instruction withFloatFlags(shader::Instruction applied, const Instruction &source) {
+  if (!computesOnFloats(applied.op)) return applied;
+  applied.precise = rounds(applied.op) && !source.hasAllowReassoc();
+  applied.strict = !source.hasNoNaNs();
+  return applied;
 }
 
 bool isIndex(const Instruction &value) {
@@ -193,8 +194,7 @@ Translator::Parts Translator::translate(const Instruction &instruction, Builder 
 }
 
 ValueId Translator::apply(Op op, const Instruction &instruction, unsigned operandCount, Builder &builder) {
-  shader::Instruction applied{
-      .op = op, .type = symbols.typeOf(instruction.getType()), .precise = isPrecise(op, instruction)};
+  shader::Instruction applied = withFloatFlags({.op = op, .type = symbols.typeOf(instruction.getType())}, instruction);
   for (unsigned index = 0; index < operandCount; ++index)
     applied.operands.push_back(valueOf(instruction.getOperand(index), builder));
   return builder.add(std::move(applied));
@@ -263,8 +263,7 @@ ValueId Translator::operandOf(const Value *value, Builder &builder) {
 }
 
 ValueId Translator::operation(Op op, const CallInst &instruction, Builder &builder) {
-  shader::Instruction applied{
-      .op = op, .type = operandType(instruction.getType()), .precise = isPrecise(op, instruction)};
+  shader::Instruction applied = withFloatFlags({.op = op, .type = operandType(instruction.getType())}, instruction);
   if (infoOf(op).shape == Shape::BuiltIn || op == Op::Input || op == Op::Output) {
     applied.immediate = cast<ConstantInt>(instruction.getArgOperand(0))->getZExtValue();
     for (const Value *lane : drop_begin(instruction.args())) applied.operands.push_back(valueOf(lane, builder));

@@ -14,6 +14,10 @@ FEATURE_CAPABILITIES = {
     "storage8": [4448],  # StorageBuffer8BitAccess
     "storage16": [4433],  # StorageBuffer16BitAccess
     "subgroups": [61, 62, 63, 64, 65],  # GroupNonUniform, and its Vote, Arithmetic, Ballot and Shuffle
+    "specials": [4466],  # SignedZeroInfNanPreserve
+    "round_even": [4467],  # RoundingModeRTE
+    "subnormals16": [4464],  # DenormPreserve
+    "subnormals": [4464],
     "cube_arrays": [45],  # SampledCubeArray
 }
 STAGE_CAPABILITIES = {

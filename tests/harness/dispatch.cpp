@@ -141,6 +141,7 @@ Job readJob(llvm::StringRef jobPath, Files &files) {
     job.shaders = {readShader(description, Stage::Compute)};
     job.workgroupSize = size3(*description.getArray("workgroup_size"));
     job.groups = size3(*description.getArray("groups"));
+    job.subgroupSize = description.getInteger("required_subgroup_size").value_or(0);
   }
   addResources(description, job, files);
   return job;

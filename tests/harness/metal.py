@@ -1,11 +1,11 @@
-"""Runs MSL on the CPU, compiled by Clang against a stand-in for Metal's library, with undefined behaviour trapped."""
+"""Runs MSL on the CPU, compiled by Clang against a stand-in for Metal's library."""
 
-import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from . import tools
+from . import cpu_threads, tools
 from .process import Failure, call
 
 STAND_IN = Path(__file__).with_name("metal_stand_in")
@@ -21,9 +21,12 @@ SIMD_INPUTS = [  # likewise
     "simdgroup_index_in_threadgroup",
     "simdgroups_per_threadgroup",
 ]
-DEFAULT_SIMD_WIDTH = 16
 FLAGS = ["-Werror", "-Wno-unknown-attributes", "-Wno-tautological-compare", "-Wno-unused-value"]
 SANITIZE = ["-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+# Metal's default. x86's estimates of reciprocals are far worse than a GPU's.
+FAST_MATHS = ["-O2", "-march=native", "-ffast-math", "-ffp-contract=fast-honor-pragmas", "-Wno-overriding-option", "-mrecip=none"]
+OLDEST, WITH_PRAGMAS = 230, 320
+PRAGMAS = {"METAL fp math_mode(safe)": "float_control(precise, on)", "METAL fp contract(off)": "clang fp contract(off)"}
 
 
 def argument_for(parameter: str) -> str:
@@ -48,20 +51,20 @@ def with_places(text: str) -> str:
     return re.sub(r"^( +)((?:while|for) .*{)$", rf"\1{frame} \2 UnpointTurn unpoint_turn;", text, flags=re.MULTILINE)
 
 
-def can_run(entry: dict[str, Any]) -> bool:
-    """The stand-in only declares textures, and cannot draw."""
-    return entry["stage"] == "compute" and all(argument["kind"] != "texture" for argument in entry["args"])
+def version_flag(text: str, wanted: int = OLDEST) -> str:
+    return f"-D__METAL_VERSION__={WITH_PRAGMAS if 'atomic_thread_fence' in text else wanted}"
 
 
 def check_stage(shader: Path, entry: dict[str, Any]) -> Path:
     """The stand-in cannot draw."""
     if not re.search(rf"^{entry['stage']} \w+ {entry['symbol']}\(", shader.read_text(), re.MULTILINE):
         raise Failure(f"validate: there is no {entry['stage']} function called {entry['symbol']}")
-    call("validate", tools.find("clang"), *FLAGS, "-std=c++14", f"-I{STAND_IN}", "-fsyntax-only", "-xc++", shader)
+    options = ["-std=c++14", f"-I{STAND_IN}", version_flag(shader.read_text()), *FLAGS]
+    call("validate", tools.find("clang"), *options, "-fsyntax-only", "-xc++", shader)
     return shader
 
 
-def build(shader: Path, entry: dict[str, Any]) -> Path:
+def build(shader: Path, entry: dict[str, Any], flags: Sequence[str] = SANITIZE, version: int = OLDEST) -> Path:
     if entry["stage"] != "compute":
         return check_stage(shader, entry)
     text = shader.read_text()
@@ -71,6 +74,8 @@ def build(shader: Path, entry: dict[str, Any]) -> Path:
     arguments = ", ".join(argument_for(parameter.strip()) for parameter in re.split(r"(?<=\]),", head[1]) if parameter)
     if "subgroups" in entry["features"]:
         text = with_places(text)
+    for metals, clangs in PRAGMAS.items():
+        text = text.replace(metals, clangs)
     source, program = shader.with_suffix(".cpp"), shader.with_suffix(".host")
     source.write_text(
         # A threadgroup variable is declared in the kernel, and shared by the threads.
@@ -78,26 +83,8 @@ def build(shader: Path, entry: dict[str, Any]) -> Path:
         + 'extern "C" void unpoint_host_invoke(void *const *unpoint_buffers, uint unpoint_inputs[][3]) {\n'
         + f"  {entry['symbol']}({arguments});\n}}\n"
     )
-    clang = [tools.find("clang"), *FLAGS, *SANITIZE]
-    call(
-        "validate",
-        *clang,
-        "-std=c++14",
-        "-fno-rtti",
-        "-fno-exceptions",
-        f"-I{STAND_IN}",
-        "-c",
-        source,
-        "-o",
-        source.with_suffix(".o"),
-    )
-    if can_run(entry):
-        call("validate", *clang, "-fuse-ld=lld", source.with_suffix(".o"), STAND_IN / "host.c", "-lm", "-o", program)
+    options = ["-std=c++14", "-fno-rtti", "-fno-exceptions", f"-I{STAND_IN}", version_flag(text, version), *FLAGS, *flags]
+    call("validate", tools.find("clang"), *options, "-c", source, "-o", source.with_suffix(".o"))
+    if cpu_threads.can_run(entry):
+        cpu_threads.link(program, *flags, source.with_suffix(".o"))
     return program
-
-
-def run(job_file: Path, _driver: str) -> None:
-    job = json.loads(job_file.read_text())
-    buffers = [item for buffer in job["buffers"] for item in (buffer["binding"], buffer["path"])]
-    width = (job["required_subgroup_size"] or DEFAULT_SIMD_WIDTH) if "subgroups" in job["features"] else 0
-    call("run", job["shader"], *job["groups"], *job["workgroup_size"], width, *buffers)

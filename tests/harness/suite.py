@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .kernel import Kernel, Size, compile_kernel, launch
 from .process import Failure, Skip, omit
-from .targets import TARGETS
+from .targets import TARGETS, language_of
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def compile_only(source: Path, name: str, size: Size, flags: Sequence[str], sett
 
 
 def run_experiment(trial: Experiment, setting: Setting, folder: Path) -> None:
-    if excluded := trial.excluded & {setting.target, *setting.flags}:
+    if excluded := trial.excluded & {language_of(setting.target), *setting.flags}:
         raise Skip(f"the test excludes {min(excluded)}")
     flags = [*trial.flags, *setting.flags]
     kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)

@@ -7,10 +7,11 @@ import subprocess
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from . import metal, tools
+from . import cpu_threads, dxil, metal, strict, tools
 from .capabilities import check_capabilities
 from .process import Failure, call, omit
 
@@ -37,6 +38,9 @@ def validate_spirv(shader: Path, entry: Entry) -> Path:
 
 
 def run_on_vulkan(job: Path, driver: str) -> None:
+    if driver == "strict":
+        job = strict.rewrite_job(job)
+        call("validate", tools.find("spirv-val"), "--target-env", "vulkan1.1", job.with_name("strict.spv"))
     call("run", tools.BUILD / "unpoint-dispatch", job, env=tools.driver_environment(driver))
 
 
@@ -48,7 +52,7 @@ def through_glslang(shader: Path, entry: Entry, *language: str) -> Path:
     return validate_spirv(spirv, entry)
 
 
-def validate_hlsl(shader: Path, entry: Entry) -> Path:
+def hlsl_as_spirv(shader: Path, entry: Entry) -> Path:
     options = ["-entry", entry["symbol"], "-stage", entry["stage"], "-target", "spirv", "-O0"]
     slangc = [tools.SLANG_PYTHON, HERE / "slangc.py", shader, *options]
     if "subgroups" not in entry["features"]:
@@ -66,6 +70,24 @@ def validate_hlsl(shader: Path, entry: Entry) -> Path:
         return validate_spirv(spirv, entry)
     omit("Slang's SPIR-V is not validated, since Debian's spirv-val is too old to read it")
     return spirv
+
+
+def validate_hlsl(shader: Path, entry: Entry) -> Path:
+    """What the CPU cannot run as DXIL runs as SPIR-V."""
+    if not tools.DXC.exists():
+        omit("not compiled by DXC, which is not installed")
+    elif dxil.can_run(entry):
+        program = dxil.build(shader, entry["symbol"])
+        hlsl_as_spirv(shader, entry)
+        return program
+    else:
+        dxil.compile_hlsl(shader, entry["symbol"], entry["stage"])
+    return hlsl_as_spirv(shader, entry)
+
+
+def run_hlsl(job: Path, driver: str) -> None:
+    is_program = json.loads(job.read_text()).get("shader", "").endswith(".host")
+    (cpu_threads.run if is_program else run_on_vulkan)(job, driver)
 
 
 def validate_wgsl(shader: Path, entry: Entry) -> Path:
@@ -99,10 +121,23 @@ def run_on_dawn(job: Path, driver: str) -> None:
     call("run", tools.find("node"), HERE / "dawn.mjs", tools.NODE_PACKAGES, job, env=tools.driver_environment(driver))
 
 
+on_cpu = partial(Target, run=cpu_threads.run, can_run=cpu_threads.can_run)
+
 TARGETS = {
     "spirv": Target(".spv", validate_spirv, run_on_vulkan),
     "wgsl": Target(".wgsl", validate_wgsl, run_on_dawn, load=run_on_dawn),
     "glsl": Target(".glsl", through_glslang, run_on_vulkan),
-    "hlsl": Target(".hlsl", validate_hlsl, run_on_vulkan),
-    "msl": Target(".metal", metal.build, metal.run, can_run=metal.can_run),
+    "hlsl": Target(".hlsl", validate_hlsl, run_hlsl),
+    "msl": on_cpu(".metal", metal.build),
+    # Other ways for the same languages.
+    "wgsl-dxc": Target(".wgsl", dxil.build_from_wgsl, cpu_threads.run, can_run=dxil.can_run),
+    "msl-fast": on_cpu(".metal", partial(metal.build, flags=metal.FAST_MATHS)),
+    "msl-3.2": on_cpu(".metal", partial(metal.build, flags=metal.FAST_MATHS, version=metal.WITH_PRAGMAS)),
 }
+
+
+def language_of(target: str) -> str:
+    return target.partition("-")[0]
+
+
+LANGUAGES = [name for name in TARGETS if name == language_of(name)]

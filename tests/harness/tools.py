@@ -17,6 +17,7 @@ NODE_PACKAGES = CACHE / "node"
 NAGA = CACHE / "naga/bin/naga"
 NUMPY_PYTHON = CACHE / "numpy/bin/python"
 SLANG_PYTHON = CACHE / "slang/bin/python"
+DXC = CACHE / "dxc/libdxcompiler.so"
 MLX_LIBRARY = CACHE / "mlx/mlx.metallib"
 BUILD = Path(os.environ.get("UNPOINT_BUILD") or ROOT / "build").resolve()
 LLVM_BIN = Path("/usr/lib/llvm-22/bin")
@@ -51,10 +52,15 @@ def gpu() -> str:
     return next((device for device in devices if "GPU" in device), "")
 
 
+def base_of(driver: str) -> str:
+    """The driver that does the work."""
+    return min(drivers(), default="swiftshader") if driver == "strict" else driver
+
+
 def subgroup_size(driver: str) -> int:
     if driver == "gpu":
         return int(re.findall(r"subgroup size: (\d+)", gpu())[0])
-    return {"lavapipe": 8, "swiftshader": 4}[driver]
+    return {"lavapipe": 8, "swiftshader": 4}[base_of(driver)]
 
 
 def driver_environment(name: str) -> dict[str, str]:
@@ -63,6 +69,7 @@ def driver_environment(name: str) -> dict[str, str]:
         if not gpu():
             raise SystemExit("this machine has no GPU")
         return {}
+    name = base_of(name)
     if name not in drivers():
         raise SystemExit(f"{name} is not installed; run `scripts/setup.sh test`")
     return {"VK_DRIVER_FILES": str(drivers()[name]), "XDG_RUNTIME_DIR": str(CACHE)}

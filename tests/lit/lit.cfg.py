@@ -60,6 +60,13 @@ old_lavapipe = Path(f"/usr/share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json"
 if old_lavapipe.exists() and 'VERSION_ID="12"' in Path("/etc/os-release").read_text():
     config.available_features.add("old-lavapipe")
     config.substitutions.append(("%old-lavapipe", f"env VK_DRIVER_FILES={old_lavapipe}"))
+layers = tools.CONDA / "share/vulkan/explicit_layer.d"
+if (layers / "VkLayer_khronos_validation.json").exists():
+    config.available_features.add("validation-layer")
+    variables = f"VK_LAYER_PATH={layers} LD_LIBRARY_PATH={tools.CONDA / 'lib'} VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true"
+    config.substitutions.append(("%validated", f"env {variables} VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation"))
+if tools.DXC.exists():
+    config.available_features.add("dxc")
 if "ASAN_OPTIONS" in os.environ:
     config.available_features.add("sanitizers")
 if (tools.CONDA / "bin/glslang").exists():

@@ -52,6 +52,7 @@ public:
     std::string version = concat("#version 450\n", textureExtensions(*this), stageExtensions(module));
     for (const std::string_view name : extensions)
       version += concat("#extension GL_KHR_shader_subgroup_", name, " : require\n");
+    if (reconverges()) version += "#extension GL_EXT_maximal_reconvergence : require\n";
     if (draws(module.entries.front().stage)) return version.substr(0, version.size() - 1);
     return concat(version, "\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
                   ", local_size_z = ", size[2], ") in;");
@@ -82,7 +83,9 @@ public:
   }
 
   std::string entrySymbol(const Entry & /*entry*/) override { return "main"; }
-  std::string entryHead(const Entry & /*entry*/) override { return "void main()"; }
+  std::string entryHead(const Entry & /*entry*/) override {
+    return reconverges() ? "void main() [[maximally_reconverges]]" : "void main()";
+  }
   std::unique_ptr<StageText> stageText(const Entry &entry) override { return newStage(*this, entry); }
   Passed passedTo(FunctionId /*id*/) override { return {}; }
 
@@ -109,6 +112,8 @@ public:
   Lines textureBarrier() override { return {"memoryBarrierImage()"}; }
 
 private:
+  bool reconverges() const { return module.entries.front().modes.has(Feature::Reconvergence); }
+
   std::string vectorName(Scalar scalar, uint32_t lanes) const override {
     return concat(isFloat(scalar) ? "" : scalarName(scalar).substr(0, 1), "vec", lanes);
   }

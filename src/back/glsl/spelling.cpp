@@ -14,6 +14,8 @@ constexpr text::NamedOperation operations[] = {
     // `%` is undefined for negative operands.
     {Op::SRem, "unpoint_remainder", "int unpoint_remainder(int a, int b) { return a - a / b * b; }"},
     {.op = Op::BitCount, .name = "bitCount", .givesSigned = true},
+    {Op::Conceal, "unpoint_conceal",
+     "float unpoint_conceal(float a, uint zero) { return uintBitsToFloat(floatBitsToUint(a) + zero); }"},
     {Op::BitReverse, "bitfieldReverse"},
     {.op = Op::HighestBit, .name = "findMSB", .givesSigned = true},
     {.op = Op::LowestBit, .name = "findLSB", .givesSigned = true},

@@ -1,5 +1,6 @@
 #include "back/hlsl/hlsl.h"
 
+#include "back/hlsl/lowering.h"
 #include "back/hlsl/spelling.h"
 #include "back/hlsl/stages.h"
 #include "back/hlsl/textures.h"
@@ -112,7 +113,9 @@ private:
 } // namespace
 
 std::string generate(Job &job) {
-  lower(job, {{"uniform-loads", expandUniformLoads}, {"clear-arrays", clearArraysInLoops}});
+  lower(job, {{"uniform-loads", expandUniformLoads},
+              {"clear-arrays", clearArraysInLoops},
+              {"hide-from-dxc", hideWhatDxcRefuses}});
   Hlsl language(job);
   checkStages(job);
   return job.diagnostics.failed() ? "" : write(language);

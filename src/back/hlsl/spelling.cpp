@@ -23,6 +23,8 @@ constexpr text::NamedOperation operations[] = {
     {Op::HighestBit, "firstbithigh"},
     {Op::LowestBit, "firstbitlow"},
     {Op::Fma, "mad"},
+    {Op::MultiplyAdd, "mad"},
+    {Op::Conceal, "unpoint_conceal", "float unpoint_conceal(float a, uint zero) { return asfloat(asuint(a) + zero); }"},
     {Op::DerivativeX, "ddx"},
     {Op::DerivativeY, "ddy"},
     {Op::FineDerivativeX, "ddx_fine"},
@@ -78,7 +80,7 @@ constexpr std::string_view reservedWords =
     "alignas alignof and as auto catch char const_cast constexpr decltype defer delete dynamic_cast enum explicit "
     "extension friend func goto import is let long module mutable new no_diff none not nullptr operator or private "
     "property protected public reinterpret_cast short signed sizeof static_assert static_cast template this This throw "
-    "try typeid typename typeof union using var virtual where xor main "
+    "try typeid typename typeof union using var virtual where xor main std hlsl dx vk "
     // Functions.
     "AllMemoryBarrier AllMemoryBarrierWithGroupSync Barrier DeviceMemoryBarrier DeviceMemoryBarrierWithGroupSync "
     "GroupMemoryBarrier GroupMemoryBarrierWithGroupSync abort abs acos all any asdouble asfloat asin asint asuint atan "

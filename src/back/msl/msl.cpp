@@ -6,7 +6,9 @@
 #include "back/text/literals.h"
 #include "back/text/lowering.h"
 #include "back/text/writer.h"
-#include "shader/walk.h"
+#include "shader/stages.h"
+
+#include <algorithm>
 
 namespace unpoint::back::msl {
 namespace {
@@ -28,15 +30,26 @@ constexpr std::pair<Op, std::string_view> inputAttributes[] = {
     {Op::SubgroupSize, "threads_per_simdgroup"},        {Op::SubgroupLane, "thread_index_in_simdgroup"},
     {Op::SubgroupId, "simdgroup_index_in_threadgroup"}, {Op::SubgroupCount, "simdgroups_per_threadgroup"}};
 
-// Metal's own may fail spuriously.
-constexpr std::string_view compareExchange = R"(template <typename Pointer>
-uint unpoint_compare_exchange(Pointer atomic, uint expected, uint desired) {
+/// Metal's own may fail spuriously.
+std::string compareExchangeIn(std::string_view space) {
+  return concat("uint unpoint_compare_exchange(", space, R"( metal::atomic_uint* atomic, uint expected, uint desired) {
   uint found = expected;
   while (found == expected && !metal::atomic_compare_exchange_weak_explicit(
                                   atomic, &found, desired, metal::memory_order_relaxed, metal::memory_order_relaxed)) {
   }
   return found;
-})";
+})");
+}
+
+constexpr std::string_view needsFences = R"(#if __METAL_VERSION__ < 320
+#error "This shader orders its atomics with fences, which need Metal 3.2."
+#endif)";
+
+// Fast maths is Metal's default. Where it can be turned off, `unpoint_conceal` has nothing to do.
+constexpr std::string_view safeMaths = R"(#if __METAL_VERSION__ >= 320
+#pragma METAL fp math_mode(safe)
+#pragma METAL fp contract(off)
+#endif)";
 
 std::string_view slotKind(const Variable &variable) {
   return variable.space == Space::Texture ? "texture" : variable.space == Space::Sampler ? "sampler" : "buffer";
@@ -45,23 +58,22 @@ std::string_view slotKind(const Variable &variable) {
 /// MSL has no mutable globals: the kernel declares or receives each one, and passes it to the functions that need it.
 class Msl final : public Language {
 public:
-  explicit Msl(Job &job) : Language(job, msl::spelling) {}
+  explicit Msl(Job &job)
+      : Language(job, msl::spelling),
+        hasFences(uses([](const Module &, const Instruction &it) { return it.op == Op::Fence; })) {}
 
   std::string preamble() override {
-    bool precise = false;
-    for (const FunctionId id : symbols.functions()) {
-      const Function &function = module.functions[id];
-      forEachInstruction(function, [&](ValueId value) { precise |= isPreciseArithmetic(function.values[value]); });
-    }
-    return concat("#include <metal_stdlib>",
-                  precise ? "\n\n// Compile with -fno-fast-math to round as a CPU does.\n#pragma STDC FP_CONTRACT OFF"
-                          : "");
+    std::vector<std::string> parts = {"#include <metal_stdlib>"};
+    if (hasFences) parts.emplace_back(needsFences);
+    if (uses([](const Module &, const Instruction &it) { return it.precise || it.op == Op::Conceal; }))
+      parts.emplace_back(safeMaths);
+    return join(parts, "\n\n");
   }
 
   std::string defineGlobal(VariableId id) override {
     const Variable &variable = module.variables[id];
     if (variable.space != Space::Constant) return {};
-    return concat("constant ", declarator(variable.type, symbols[id]), " = ", initializer(id, "{", "}"), ';');
+    return concat("static constant ", declarator(variable.type, symbols[id]), " = ", initializer(id, "{", "}"), ';');
   }
 
   std::string functionHead(FunctionId id, const std::vector<std::string> &parameters) override {
@@ -89,7 +101,8 @@ public:
 
   std::unique_ptr<StageText> stageText(const Entry &entry) override { return newStage(*this, entry); }
 
-  Lines entryPrologue(const Entry &entry) override {
+  Lines prologue(const Entry &entry, FunctionId function) override {
+    if (function != entry.function) return {};
     Lines lines;
     for (const VariableId id : symbols.reachOf(entry.function).globals) {
       const Variable &variable = module.variables[id];
@@ -131,17 +144,27 @@ public:
     if (access.op != Op::AtomicCompareExchange)
       return concat("metal::atomic_", nameIn(atomicFunctions, access.op), "_explicit(", join(arguments),
                     ", metal::memory_order_relaxed)");
-    symbols.define(compareExchange);
+    symbols.define(compareExchangeIn(addressSpace(module.variables[access.variable])));
     return concat("unpoint_compare_exchange(", join(arguments), ')');
   }
 
   Lines barrier(bool coversStorage) override { return {barrierOf("threadgroup", coversStorage)}; }
   std::string subgroupBarrier(bool coversStorage) override { return barrierOf("simdgroup", coversStorage); }
 
+  std::string fence() override {
+    return concat("metal::atomic_thread_fence(metal::mem_flags::mem_device",
+                  stage ? "" : " | metal::mem_flags::mem_threadgroup",
+                  ", metal::memory_order_seq_cst, metal::thread_scope_device)");
+  }
+
   std::string textureAccess(const TextureAccess &access) override { return spellAccess(access); }
   Lines textureBarrier() override { return {"metal::threadgroup_barrier(metal::mem_flags::mem_texture)"}; }
 
 private:
+  bool uses(bool (*test)(const Module &, const Instruction &)) const {
+    return std::ranges::any_of(module.entries, [&](const Entry &entry) { return anyInstruction(module, entry, test); });
+  }
+
   static std::string barrierOf(std::string_view group, bool coversStorage) {
     return concat("metal::", group, "_barrier(metal::mem_flags::mem_threadgroup",
                   coversStorage ? " | metal::mem_flags::mem_device" : "", ')');
@@ -162,9 +185,13 @@ private:
     if (isHandle(variable)) return concat(handleType(module, variable), ' ', symbols[id]);
     const Type &type = module[variable.type];
     const bool isArray = type.kind == Type::Kind::Array;
-    return concat(addressSpace(variable), ' ', typeName(isArray ? type.element : variable.type), isArray ? "* " : "& ",
-                  symbols[id]);
+    // Without it, a fence orders the buffer only within the threadgroup.
+    const std::string_view coherence = hasFences && variable.coherent ? " coherent(device) " : " ";
+    return concat(addressSpace(variable), coherence, typeName(isArray ? type.element : variable.type),
+                  isArray ? "* " : "& ", symbols[id]);
   }
+
+  bool hasFences;
 };
 
 void checkBufferSlots(Job &job, const Symbols &symbols) {

@@ -18,6 +18,10 @@ constexpr text::NamedOperation operations[] = {
     {Op::HighestBit, "unpoint_highest_bit", "uint unpoint_highest_bit(uint a) { return 31u - metal::clz(a); }"},
     {Op::LowestBit, "unpoint_lowest_bit", "uint unpoint_lowest_bit(uint a) { return a == 0u ? ~0u : metal::ctz(a); }"},
     {Op::RoundEven, "rint"},
+    {Op::Sqrt, "precise::sqrt"},
+    {Op::Conceal, "unpoint_conceal", R"(float unpoint_conceal(float a, uint zero) {
+  return __METAL_VERSION__ >= 320 ? a : as_type<float>(as_type<uint>(a) + zero);
+})"},
     {Op::InverseSqrt, "rsqrt"},
     {Op::DerivativeX, "dfdx"},
     {Op::DerivativeY, "dfdy"},
@@ -90,6 +94,7 @@ const text::Spelling spelling = {
     .floatSuffix = "f",
     .floatFromBits = "as_type<float>",
     .bitsFromFloat = "as_type<uint>",
+    .definitionPrefix = "static ",
     .functionPrefix = "metal::",
     .operations = operations,
     .subgroupOperations = subgroupOperations,

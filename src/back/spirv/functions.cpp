@@ -134,8 +134,7 @@ private:
     Loop loop = {{assembler.newId()}, assembler.newId()};
     close(spv::OpBranch, {header});
     open(header);
-    const uint32_t control = context.forbidsUnrolling ? spv::LoopControlDontUnrollMask : spv::LoopControlMaskNone;
-    emit(spv::OpLoopMerge, {loop.merge.label, loop.continueTarget, control});
+    emit(spv::OpLoopMerge, {loop.merge.label, loop.continueTarget, spv::LoopControlMaskNone});
     close(spv::OpBranch, {body});
     open(body);
     writeBlock(instruction.blocks[0], &loop);

@@ -88,6 +88,7 @@ std::optional<GLSLstd450> extendedOpcodeOf(Op op) {
   case Op::FAbs: return GLSLstd450FAbs;
   case Op::FMin: return GLSLstd450NMin;
   case Op::FMax: return GLSLstd450NMax;
+  case Op::MultiplyAdd:
   case Op::Fma: return GLSLstd450Fma;
   case Op::Floor: return GLSLstd450Floor;
   case Op::Ceil: return GLSLstd450Ceil;

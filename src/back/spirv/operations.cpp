@@ -7,6 +7,7 @@
 #include "core/diagnostics.h"
 #include "core/subgroups.h"
 #include "core/textures.h"
+#include "shader/opaque_zero.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
 
@@ -39,10 +40,7 @@ void OperationWriter::write(ValueId id) {
   const Word result = ids[id.index] = translate(instruction);
   if (!instruction.type) return;
   assembler.name(result, instruction.name);
-  const Shape shape = infoOf(instruction.op).shape;
-  if (instruction.precise && (shape == Shape::FloatUnary || shape == Shape::FloatBinary ||
-                              shape == Shape::FloatTernary || shape == Shape::Conversion))
-    assembler.decorate(result, spv::DecorationNoContraction);
+  if (instruction.precise) assembler.decorate(result, spv::DecorationNoContraction);
 }
 
 Word OperationWriter::translate(const Instruction &instruction) {
@@ -80,6 +78,17 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
   case Op::UMulHigh: {
     const Word halves = compute(spv::OpUMulExtended, assembler.intern(spv::OpTypeStruct, 0, {type, type}), operands);
     return compute(spv::OpCompositeExtract, type, {halves, 1});
+  }
+  case Op::ZeroFrom: {
+    const Word square = compute(spv::OpIMul, type, {operands[0], operands[0]});
+    const Word power = compute(spv::OpIMul, type, {square, square});
+    const Word none = compute(spv::OpBitwiseAnd, type, {power, declarations.word(clearBitsOfFourthPower)});
+    return compute(spv::OpIMul, type, {none, declarations.word(zeroSpreader)});
+  }
+  case Op::Conceal: {
+    const Word word = declarations.scalarType(Scalar::U32);
+    const Word bits = compute(spv::OpBitcast, word, {operands[0]});
+    return compute(spv::OpBitcast, type, {compute(spv::OpIAdd, word, {bits, operands[1]})});
   }
   case Op::Extract:
     return compute(spv::OpCompositeExtract, type, {operands[0], static_cast<Word>(instruction.immediate)});

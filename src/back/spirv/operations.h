@@ -14,8 +14,6 @@ struct EntryContext {
   Declarations &declarations;
   Word extendedInstructions; ///< the import of GLSL.std.450
   bool sourceLines;
-  /// Under `-O0`, where loops with constant bounds reach the driver. Mesa miscounts one whose counter wraps round.
-  bool forbidsUnrolling;
   bool writesStorage;
   bool sharesTextures;
   std::map<shader::FunctionId, Word> functions; ///< those written so far

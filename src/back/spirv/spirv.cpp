@@ -22,7 +22,16 @@ constexpr std::pair<Feature, spv::Capability> capabilities[] = {
     {Feature::F64, spv::CapabilityFloat64},
     {Feature::Storage8, spv::CapabilityStorageBuffer8BitAccess},
     {Feature::Storage16, spv::CapabilityStorageBuffer16BitAccess},
+    {Feature::Specials, spv::CapabilitySignedZeroInfNanPreserve},
+    {Feature::RoundEven, spv::CapabilityRoundingModeRTE},
+    {Feature::Subnormals16, spv::CapabilityDenormPreserve},
+    {Feature::Subnormals, spv::CapabilityDenormPreserve},
 };
+
+constexpr FeatureSet floatControls = {Feature::Specials, Feature::RoundEven, Feature::Subnormals16,
+                                      Feature::Subnormals};
+/// Of SPV_KHR_maximal_reconvergence, which is newer than Debian's headers.
+constexpr Word maximallyReconverges = 6023;
 
 constexpr std::array models = {spv::ExecutionModelGLCompute, spv::ExecutionModelVertex, spv::ExecutionModelFragment};
 
@@ -60,8 +69,8 @@ public:
 private:
   void writePreamble() {
     FeatureSet features;
-    for (const Entry &entry : module.entries)
-      for (const Feature feature : featuresUsed(module, entry).list()) features.add(feature);
+    for (const Entry &entry : module.entries) features = features | featuresUsed(module, entry);
+    if (features.has(Feature::Subnormals)) features.remove(Feature::Subnormals16); // they share a capability
     assembler.emit(Section::Preamble, spv::OpCapability, {spv::CapabilityShader});
     for (const auto &[feature, capability] : capabilities)
       if (features.has(feature)) assembler.emit(Section::Preamble, spv::OpCapability, {capability});
@@ -76,6 +85,10 @@ private:
       assembler.emit(Section::Preamble, spv::OpExtension, withString({}, extension));
     if (features.has(Feature::Storage8))
       assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_8bit_storage"));
+    if ((features & floatControls) != FeatureSet())
+      assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_float_controls"));
+    if (features.has(Feature::Reconvergence))
+      assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_maximal_reconvergence"));
     extendedInstructions = assembler.define(Section::Preamble, spv::OpExtInstImport, 0, withString({}, "GLSL.std.450"));
     assembler.emit(Section::Preamble, spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
   }
@@ -89,7 +102,6 @@ private:
         .declarations = declarations,
         .extendedInstructions = extendedInstructions,
         .sourceLines = job.options.sourceLines,
-        .forbidsUnrolling = !job.options.optimize,
         .writesStorage = writesStorage(module, functions),
         .sharesTextures = std::ranges::any_of(reachableGlobals(module, entry.function),
                                               [&](VariableId id) { return isSharedTexture(module.variables[id]); })};
@@ -102,9 +114,26 @@ private:
     assembler.emit(Section::EntryPoints, spv::OpEntryPoint,
                    withString({models.at(static_cast<size_t>(entry.stage)), id}, reflection.symbol,
                               {context.inputs.begin(), context.inputs.end()}));
+    writeModes(entry, id);
     if (entry.stage != Stage::Compute) return writeStageModes(context, id);
     const auto [x, y, z] = entry.workgroupSize;
     assembler.emit(Section::Modes, spv::OpExecutionMode, {id, spv::ExecutionModeLocalSize, x, y, z});
+  }
+
+  void writeModes(const Entry &entry, Word id) {
+    const FeatureSet used = featuresUsed(module, entry);
+    for (const auto &[width, isUsed] :
+         {std::pair(16U, used.has(Feature::F16)), {32U, true}, {64U, used.has(Feature::F64)}}) {
+      const auto askFor = [&](bool isWanted, spv::ExecutionMode mode) {
+        if (isUsed && isWanted) assembler.emit(Section::Modes, spv::OpExecutionMode, {id, mode, width});
+      };
+      askFor(used.has(Feature::Specials), spv::ExecutionModeSignedZeroInfNanPreserve);
+      askFor(used.has(Feature::RoundEven), spv::ExecutionModeRoundingModeRTE);
+      askFor(used.has(Feature::Subnormals) || (width == 16 && used.has(Feature::Subnormals16)),
+             spv::ExecutionModeDenormPreserve);
+    }
+    if (used.has(Feature::Reconvergence))
+      assembler.emit(Section::Modes, spv::OpExecutionMode, {id, maximallyReconverges});
   }
 
   Job &job;

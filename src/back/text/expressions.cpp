@@ -5,6 +5,7 @@
 #include "back/text/textures.h"
 #include "core/subgroups.h"
 #include "shader/builder.h"
+#include "shader/opaque_zero.h"
 #include "shader/walk.h"
 
 #include <algorithm>
@@ -18,12 +19,12 @@ constexpr uint32_t shiftMask = 31;
 
 /// What most of the languages call these. Each language's own table comes first.
 constexpr NamedOperation sharedFunctions[] = {
-    {Op::UMin, "min"},  {Op::UMax, "max"},    {Op::SMin, "min"},  {Op::SMax, "max"},  {Op::SAbs, "abs"},
-    {Op::FAbs, "abs"},  {Op::FMin, "min"},    {Op::FMax, "max"},  {Op::Fma, "fma"},   {Op::Floor, "floor"},
-    {Op::Ceil, "ceil"}, {Op::Trunc, "trunc"}, {Op::Sqrt, "sqrt"}, {Op::Sin, "sin"},   {Op::Cos, "cos"},
-    {Op::Tan, "tan"},   {Op::Asin, "asin"},   {Op::Acos, "acos"}, {Op::Atan, "atan"}, {Op::Atan2, "atan2"},
-    {Op::Sinh, "sinh"}, {Op::Cosh, "cosh"},   {Op::Tanh, "tanh"}, {Op::Exp, "exp"},   {Op::Exp2, "exp2"},
-    {Op::Log, "log"},   {Op::Log2, "log2"},   {Op::Pow, "pow"},
+    {Op::UMin, "min"},  {Op::UMax, "max"},    {Op::SMin, "min"},  {Op::SMax, "max"},        {Op::SAbs, "abs"},
+    {Op::FAbs, "abs"},  {Op::FMin, "min"},    {Op::FMax, "max"},  {Op::Fma, "fma"},         {Op::Floor, "floor"},
+    {Op::Ceil, "ceil"}, {Op::Trunc, "trunc"}, {Op::Sqrt, "sqrt"}, {Op::Sin, "sin"},         {Op::Cos, "cos"},
+    {Op::Tan, "tan"},   {Op::Asin, "asin"},   {Op::Acos, "acos"}, {Op::Atan, "atan"},       {Op::Atan2, "atan2"},
+    {Op::Sinh, "sinh"}, {Op::Cosh, "cosh"},   {Op::Tanh, "tanh"}, {Op::Exp, "exp"},         {Op::Exp2, "exp2"},
+    {Op::Log, "log"},   {Op::Log2, "log2"},   {Op::Pow, "pow"},   {Op::MultiplyAdd, "fma"},
 };
 
 Expression call(std::string_view callee, std::string_view arguments, bool isSigned = false) {
@@ -152,6 +153,10 @@ Expression Expressions::spell(const Instruction &instruction) {
   case Op::UniformLoad: return {language.uniformLoad(place(instruction))};
   case Op::ArrayLength: return {language.arrayLength(instruction.variable)};
   case Op::Input: return {language.stage->read(instruction.immediate)};
+  case Op::ZeroFrom:
+    language.symbols.define(concat(spelling.zeroHead, " { return (((n * n) * (n * n)) & ",
+                                   wordLiteral(clearBitsOfFourthPower), ") * ", wordLiteral(zeroSpreader), "; }"));
+    return call("unpoint_zero", use(instruction.operands[0]).text);
   case Op::Call: return spellCall(instruction);
   default: return spellArithmetic(instruction);
   }
@@ -281,7 +286,7 @@ std::vector<std::string> Expressions::pathOf(const Instruction &access) {
 }
 
 std::string Expressions::placeOf(const Instruction &access, const std::vector<std::string> &path) {
-  std::string text = language.symbols[access.variable];
+  std::string text = language.referenceTo(access.variable);
   TypeId whole = module.variables[access.variable].type;
   for (size_t step = 0; step < path.size(); ++step) {
     const Type &type = module[whole];

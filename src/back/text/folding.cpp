@@ -117,6 +117,7 @@ private:
           instruction.op == Op::Call || (isAtomic(instruction.op) && rules.atomicsAreExpressions);
       return uses[id.index] == 0 && canDropResult ? Placement::Statement : Placement::Named;
     }
+    if (instruction.op == Op::ZeroFrom) return Placement::Named;
     const bool folds = isFree(instruction) || (uses[id.index] == 1 && facts[id.index].size <= largestExpression);
     return folds ? Placement::Inline : Placement::Named;
   }
@@ -141,13 +142,12 @@ private:
     if (standsInNoBlock(value.op)) return true;
     if (user.op == Op::Extract) return value.op == Op::Input;
     if (!isFree(value) && facts[id.index].loop != facts[userId.index].loop) return false;
-    if (rules.preciseNeedsName && isPreciseArithmetic(value) && !keepsPrecision(user)) return false;
+    if (rules.preciseNeedsName && value.precise && !keepsPrecision(user)) return false;
     return !isOverwritten(id);
   }
 
   bool keepsPrecision(const Instruction &user) const {
-    return isPreciseArithmetic(user) ||
-           (user.op == Op::Store && user.operands.size() == 1 && spaceOf(user) == Space::Function);
+    return user.precise || (user.op == Op::Store && user.operands.size() == 1 && spaceOf(user) == Space::Function);
   }
 
   /// Whether a load in this expression would now give another value.
@@ -204,11 +204,6 @@ std::vector<ValueId> Folding::statements(BlockId block) const {
   std::vector<ValueId> result = function.blocks[block].instructions;
   std::erase_if(result, [&](ValueId id) { return isInline(id); });
   return result;
-}
-
-bool isPreciseArithmetic(const Instruction &instruction) {
-  constexpr Op arithmetic[] = {Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::Fma};
-  return instruction.precise && std::ranges::find(arithmetic, instruction.op) != std::end(arithmetic);
 }
 
 } // namespace unpoint::back::text

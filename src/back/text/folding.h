@@ -46,7 +46,4 @@ private:
   std::vector<Placement> placements;
 };
 
-/// Whether a compiler could contract or reorder this operation, and must not.
-bool isPreciseArithmetic(const Instruction &instruction);
-
 } // namespace unpoint::back::text

@@ -62,7 +62,8 @@ public:
   virtual std::unique_ptr<StageText> stageText(const Entry &entry) = 0;
   /// The entry point's parameters for its resources, if they are not globals.
   virtual std::vector<std::string> resourceParameters(const Entry & /*entry*/) { return {}; }
-  virtual Lines entryPrologue(const Entry & /*entry*/) { return {}; }
+  /// What a function of the entry point declares before its body.
+  virtual Lines prologue(const Entry & /*entry*/, FunctionId /*id*/) { return {}; }
 
   /// A function's parameters for what it cannot reach as a global, and the arguments for those.
   struct Passed {
@@ -79,6 +80,7 @@ public:
   virtual std::string declareLocal(VariableId id, std::string_view value, bool precise);
 
   // Expressions and statements.
+  virtual std::string referenceTo(VariableId id) const { return symbols[id]; }
   /// A call that chooses, if the language has no `?:`.
   virtual std::optional<std::string> select(std::string_view /*condition*/, std::string_view /*ifTrue*/,
                                             std::string_view /*ifFalse*/) {

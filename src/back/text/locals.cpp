@@ -90,7 +90,7 @@ private:
     while (!blocks[scope.block.index].isOpen) scope.block = blockOf[blocks[scope.block.index].parent.index];
     if (isAssignment(access)) {
       assign(access.variable);
-      scope.precise |= folding.isInline(access.operands[0]) && isPreciseArithmetic(function.values[access.operands[0]]);
+      scope.precise |= folding.isInline(access.operands[0]) && function.values[access.operands[0]].precise;
     } else if (!assigned.contains(access.variable)) {
       readUnassigned.insert(access.variable);
     }

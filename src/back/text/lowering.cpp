@@ -1,7 +1,7 @@
 #include "back/text/lowering.h"
 
 #include "back/text/literals.h"
-#include "shader/builder.h"
+#include "shader/rewrite.h"
 #include "shader/typing.h"
 #include "shader/walk.h"
 
@@ -10,34 +10,6 @@
 
 namespace unpoint::back::text {
 namespace {
-
-/// Calls `replace(builder, instruction)` for each instruction that `matches`. What it builds comes before the
-/// instruction, which it may then change in place, so that the users need not change.
-template <class Matches, class Replace> void rewrite(Module &module, Matches matches, Replace replace) {
-  for (const FunctionId functionId : module.functions.ids()) {
-    Function &function = module.functions[functionId];
-    forEachBlock(function, function.body, [&](BlockId block) {
-      Builder builder(module, function, block);
-      for (const ValueId id : std::exchange(function.blocks[block].instructions, {})) {
-        builder.location = function.values[id].location;
-        if (matches(function.values[id])) replace(builder, function.values[id]);
-        function.blocks[block].instructions.push_back(id);
-      }
-    });
-  }
-}
-
-void become(Instruction &instruction, Op op, std::vector<ValueId> operands, VariableId variable = {}) {
-  instruction.op = op;
-  instruction.operands = std::move(operands);
-  instruction.variable = variable;
-}
-
-void breakIf(Builder &builder, ValueId condition) {
-  const BlockId exit = builder.newBlock();
-  builder.at(exit).add(Op::Break);
-  builder.add({.op = Op::If, .operands = {condition}, .blocks = {exit, builder.newBlock()}});
-}
 
 /// The type of the same shape, made of words.
 TypeId asWords(Module &module, TypeId id) {
@@ -82,7 +54,7 @@ void clearInLoop(Builder &builder, VariableId array) {
   builder.store(counter, builder.word(0));
   Builder body = builder.at(builder.newBlock());
   const ValueId index = body.load(counter);
-  breakIf(body, body.add(Op::UGe, module.scalarType(Scalar::Bool), {index, body.word(type.count)}));
+  body.breakIf(body.add(Op::UGe, module.scalarType(Scalar::Bool), {index, body.word(type.count)}));
   ValueId zero = body.constant(element.scalar, 0);
   if (element.kind == Type::Kind::Vector)
     zero = body.add(Op::Construct, type.element, std::vector(element.count, zero));
@@ -108,11 +80,11 @@ void expandSignedAtomics(Module &module) {
 
     Builder body = builder.at(builder.newBlock());
     const ValueId expected = body.load(old);
-    breakIf(body, body.add(atomic.op == Op::AtomicSMin ? Op::SLe : Op::SGe, boolean, {expected, value}));
+    body.breakIf(body.add(atomic.op == Op::AtomicSMin ? Op::SLe : Op::SGe, boolean, {expected, value}));
     operands.insert(operands.end(), {expected, value});
     const ValueId found =
         body.add({.op = Op::AtomicCompareExchange, .type = word, .operands = operands, .variable = atomic.variable});
-    breakIf(body, body.add(Op::Eq, boolean, {found, expected}));
+    body.breakIf(body.add(Op::Eq, boolean, {found, expected}));
     body.store(old, found);
     builder.add({.op = Op::Loop, .blocks = {body.block}});
     become(atomic, Op::Load, {}, old);
@@ -162,18 +134,16 @@ void clearArraysInLoops(Module &module) {
   for (const Entry &entry : module.entries) {
     Function &function = module.functions[entry.function];
     const std::vector<VariableId> globals = reachableGlobals(module, entry.function);
-    std::vector<ValueId> &instructions = function.blocks[function.body].instructions;
-    const std::vector<ValueId> original = std::exchange(instructions, {});
-    Builder builder(module, function, function.body);
-    for (const VariableId id : globals) {
-      Variable &variable = module.variables[id];
-      if (variable.space != Space::Private || variable.initializer.size() <= longestInitializer ||
-          !isAllZeros(variable.initializer))
-        continue;
-      variable.initializer.clear();
-      clearInLoop(builder, id);
-    }
-    instructions.insert(instructions.end(), original.begin(), original.end());
+    prepend(module, function, [&](Builder &builder) {
+      for (const VariableId id : globals) {
+        Variable &variable = module.variables[id];
+        if (variable.space != Space::Private || variable.initializer.size() <= longestInitializer ||
+            !isAllZeros(variable.initializer))
+          continue;
+        variable.initializer.clear();
+        clearInLoop(builder, id);
+      }
+    });
   }
 }
 

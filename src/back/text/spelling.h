@@ -31,10 +31,12 @@ struct Spelling {
   std::string_view bitsFromFloat;
   /// Defines `unpoint_opaque`, which returns its word. It hides a constant from checks made at compile time.
   std::string_view opaque = "uint unpoint_opaque(uint bits) { return bits; }";
+  std::string_view zeroHead = "uint unpoint_zero(uint n)"; ///< of the function for `zero_from`
   /// An input without a name here is a call, from `subgroupOperations`.
   std::array<std::string_view, 8> inputs = {"global_id",     "local_id",      "group_id",    "group_count",
                                             "subgroup_size", "subgroup_lane", "subgroup_id", "subgroup_count"};
 
+  std::string_view definitionPrefix;          ///< keeps a function that the output supplies to its own file
   std::string_view functionPrefix;            ///< before each name of the table of functions that all four share
   std::span<const NamedOperation> operations; ///< these come before that table, and before the operators
   std::span<const NamedOperation> subgroupOperations;

@@ -37,8 +37,7 @@ public:
       result = stage->result();
       for (const std::string &statement : stage->prologue()) line(statement, ';');
     }
-    if (isEntry)
-      for (const std::string &statement : language.entryPrologue(entry)) line(statement, ';');
+    for (const std::string &statement : language.prologue(entry, functionId)) line(statement, ';');
     writeStatements(folding.statements(function.body));
     if (!result.empty() && !endsInJump(function, function.body)) line("return ", result, ';');
     return concat(text, '}');
@@ -142,8 +141,7 @@ private:
     const bool addsBarrier = instruction.op == Op::UniformLoad && barrierCoversStorage();
     if (addsBarrier) writeBarrier();
     const std::string value = expressions.compute(id).text;
-    line(language.declareValue(instruction.type, expressions.claimName(id), value, isPreciseArithmetic(instruction)),
-         ';');
+    line(language.declareValue(instruction.type, expressions.claimName(id), value, instruction.precise), ';');
   }
 
   std::string assignment(ValueId id) {

@@ -2,11 +2,11 @@
 
 #include "back/text/copies.h"
 #include "back/text/lowering.h"
-#include "back/text/nesting.h"
 #include "back/text/stages.h"
 #include "back/text/statements.h"
 #include "back/text/tidy.h"
 #include "shader/dead_code.h"
+#include "shader/nesting.h"
 #include "shader/passes.h"
 #include "shader/walk.h"
 
@@ -17,6 +17,8 @@ template <void (*Pass)(Module &, Function &)> void onEachFunction(Module &module
   for (const FunctionId id : module.functions.ids()) Pass(module, module.functions[id]);
 }
 
+void limitNestingInText(Module &module, Function &function) { limitNesting(module, function, nestingInText); }
+
 constexpr Lowering sharedLowerings[] = {
     {"signed-atomics", expandSignedAtomics},
     {"read-only-atomics", relaxReadOnlyAtomics},
@@ -25,7 +27,7 @@ constexpr Lowering sharedLowerings[] = {
     {"merge-locals", onEachFunction<mergeCopiedLocals>},
     // Tidying removes the nesting that needs no flags, so it goes first.
     {"tidy-branches", onEachFunction<tidyBranches>},
-    {"limit-nesting", onEachFunction<limitNesting>},
+    {"limit-nesting", onEachFunction<limitNestingInText>},
     // Folding counts uses, so none may be dead.
     {"text-dead-code", onEachFunction<removeDeadCode>},
     {"order-assignments", onEachFunction<orderAssignments>},
@@ -67,7 +69,9 @@ std::string writeModule(Language &language) {
     language.stage = nullptr;
   }
 
-  std::vector<std::string> sections = {language.preamble(), paragraphs(declarations), paragraphs(symbols.definitions()),
+  std::vector<std::string> definitions = symbols.definitions();
+  for (std::string &definition : definitions) definition.insert(0, language.spelling.definitionPrefix);
+  std::vector<std::string> sections = {language.preamble(), paragraphs(declarations), paragraphs(definitions),
                                        paragraphs(functions)};
   std::erase(sections, "");
   return concat(join(sections, "\n\n"), '\n');

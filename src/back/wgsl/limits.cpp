@@ -1,8 +1,10 @@
 #include "back/wgsl/limits.h"
 
 #include "back/text/literals.h"
-#include "back/text/nesting.h"
-#include "shader/typing.h"
+#include "back/wgsl/lowering.h"
+#include "back/workgroups.h"
+#include "shader/nesting.h"
+#include "shader/quirks/large_arrays.h"
 #include "shader/walk.h"
 
 namespace unpoint::back::wgsl {
@@ -46,8 +48,8 @@ private:
     for (const VariableId local : function.locals) checkVariable(module.variables[local]);
     require(function.parameters.size() + symbols.reachOf(id).inputs.size(), mostParameters,
             concat("parameters for ", name), "pass a pointer to a struct");
-    require(nestingOf(function) / 2, deepestNesting / 2, concat("nested loops and branches in ", name),
-            "move the inner loops into a function that is not inlined");
+    require(measureNesting(function, nestingInText).deepest / 2, nestingInText.deepest / 2,
+            concat("nested loops and branches in ", name), "move the inner loops into a function that is not inlined");
     forEachInstruction(function, [&](ValueId value) {
       uint64_t cases = 0;
       for (const std::vector<uint32_t> &selectors : function.values[value].cases) cases += selectors.size();
@@ -95,16 +97,9 @@ uint64_t countLocations(const EntryPoint &entry, Stage stage, std::vector<StageV
   return end;
 }
 
-/// WebGPU rounds each variable up to 16 bytes.
-uint64_t countWorkgroupBytes(const Module &module, const Reach &reach) {
-  uint64_t bytes = 0;
-  for (const VariableId id : reach.globals)
-    if (module.variables[id].space == Space::Workgroup)
-      bytes += (4 * countScalars(module, module.variables[id].type) + 15) / 16 * 16;
-  return bytes;
-}
-
-void checkDeviceLimits(Job &job, EntryPoint &entry, const Size3 &size, const Reach &reach) {
+void checkDeviceLimits(Job &job, EntryPoint &entry, const Entry &compiled) {
+  constexpr uint64_t workgroupGranule = 16;
+  const Size3 &size = compiled.workgroupSize;
   const bool hasUniformBlock = entry.parameters && entry.parameters->kind == ParameterBlock::Kind::Uniform;
   const struct {
     std::string_view name;
@@ -120,7 +115,7 @@ void checkDeviceLimits(Job &job, EntryPoint &entry, const Size3 &size, const Rea
       {"maxInterStageShaderVariables", 16,
        countLocations(entry, Stage::Vertex, &EntryPoint::outputs) +
            countLocations(entry, Stage::Fragment, &EntryPoint::inputs)},
-      {"maxComputeWorkgroupStorageSize", 16384, countWorkgroupBytes(job.module, reach)},
+      {"maxComputeWorkgroupStorageSize", 16384, workgroupBytesOf(job.module, compiled, workgroupGranule)},
       {"maxComputeInvocationsPerWorkgroup", 256, uint64_t{size[0]} * size[1] * size[2]},
       {"maxComputeWorkgroupSizeX", 256, size[0]},
       {"maxComputeWorkgroupSizeY", 256, size[1]},
@@ -135,13 +130,40 @@ void checkDeviceLimits(Job &job, EntryPoint &entry, const Size3 &size, const Rea
   }
 }
 
+/// For what could not be moved or split.
+void warnOfMinimumLimits(Job &job, const EntryPoint &entry, const Entry &compiled) {
+  constexpr uint64_t promisedElements = 2047;
+  const Module &module = job.module;
+  uint64_t privateBytes = 0, localBytes = 0, members = 0, elements = 0;
+  for (const VariableId id : reachableGlobals(module, compiled.function)) {
+    const Variable &variable = module.variables[id];
+    if (variable.space == Space::Private && !variable.frame) privateBytes += bytesOf(module, id);
+    if (variable.space == Space::Constant || !isAllZeros(variable.initializer))
+      elements = std::max<uint64_t>(elements, module[variable.type].count);
+  }
+  for (const FunctionId id : reachableFunctions(module, compiled.function)) {
+    const Function &function = module.functions[id];
+    localBytes = std::max(localBytes, bytesOf(module, function.locals));
+    if (function.result) members = std::max<uint64_t>(members, module[function.result].members.size());
+  }
+  for (const auto &[needed, promised, what] :
+       {std::tuple(privateBytes, promisedVariableBytes, "bytes of private variables"),
+        {localBytes, promisedVariableBytes, "bytes of variables in one function"},
+        {members, promisedParts, "numbers in a function's result"},
+        {elements, promisedElements, "elements in an initializer"}})
+    if (needed > promised)
+      job.diagnostics.warning(entry.position, concat('\'', entry.name, "' needs ", needed, ' ', what, ", above the ",
+                                                     promised, " that WGSL promises; Safari may refuse it"));
+}
+
 } // namespace
 
 void checkLimits(Job &job, const Symbols &symbols) {
   for (size_t index = 0; index < job.entries.size(); ++index) {
     const Entry &entry = job.module.entries[index];
     LanguageLimits(job, job.entries[index], symbols).check(entry.function);
-    checkDeviceLimits(job, job.entries[index], entry.workgroupSize, symbols.reachOf(entry.function));
+    checkDeviceLimits(job, job.entries[index], entry);
+    if (job.target.has(Quirk::MinimumLimits)) warnOfMinimumLimits(job, job.entries[index], entry);
   }
 }
 

@@ -6,8 +6,8 @@ namespace unpoint::back::wgsl {
 namespace {
 
 constexpr text::NamedOperation operations[] = {
-    // Dawn makes `!=` false for a NaN.
-    {Op::FNe, "unpoint_differ", "fn unpoint_differ(a: f32, b: f32) -> bool { return !(a == b); }"},
+    {Op::Conceal, "unpoint_conceal",
+     "fn unpoint_conceal(a: f32, zero: u32) -> f32 { return bitcast<f32>(bitcast<u32>(a) + zero); }"},
     {Op::UMulHigh, "unpoint_multiply_high", R"(fn unpoint_multiply_high(a: u32, b: u32) -> u32 {
   let low = (a & 0xffffu) * (b & 0xffffu);
   let first = (a >> 16u) * (b & 0xffffu) + (low >> 16u);
@@ -77,6 +77,7 @@ const text::Spelling spelling = {
     .floatFromBits = "bitcast<f32>",
     .bitsFromFloat = "bitcast<u32>",
     .opaque = "fn unpoint_opaque(bits: u32) -> u32 { return bits; }",
+    .zeroHead = "fn unpoint_zero(n: u32) -> u32",
     .operations = operations,
     .subgroupOperations = text::commonSubgroupOperations,
     .bracketsConditions = false,

@@ -3,6 +3,7 @@
 #include "back/text/literals.h"
 #include "back/text/writer.h"
 #include "back/wgsl/limits.h"
+#include "back/wgsl/lowering.h"
 #include "back/wgsl/spelling.h"
 #include "back/wgsl/stages.h"
 #include "back/wgsl/textures.h"
@@ -47,7 +48,9 @@ public:
     const std::string bound = concat("@group(", variable.binding.set, ") @binding(", variable.binding.binding, ") ");
     const auto initialized = [&] { return concat(symbols[id], " = ", initializer(id, concat(type, '('), ")"), ';'); };
     switch (variable.space) {
-    case Space::Private: return concat("var<private> ", isAllZeros(variable.initializer) ? typed : initialized());
+    case Space::Private:
+      if (variable.frame) return {};
+      return concat("var<private> ", isAllZeros(variable.initializer) ? typed : initialized());
     case Space::Constant: return concat("const ", initialized());
     case Space::Workgroup: return concat("var<workgroup> ", typed);
     case Space::Storage:
@@ -76,6 +79,34 @@ public:
   }
 
   std::unique_ptr<StageText> stageText(const Entry &entry) override { return newStage(*this, entry); }
+
+  Lines prologue(const Entry & /*entry*/, FunctionId function) override {
+    Lines lines;
+    for (const VariableId id : symbols.reachOf(function).globals) {
+      if (module.variables[id].frame != function) continue;
+      const std::string room = symbols.names.claim(concat(symbols[id], "_room"));
+      lines.push_back(concat("var ", declarator(module.variables[id].type, room)));
+      lines.push_back(concat("let ", symbols[id], " = &", room));
+    }
+    return lines;
+  }
+
+  /// A frame comes after all the functions that it lends to.
+  Passed passedTo(FunctionId function) override {
+    Passed passed = Language::passedTo(function);
+    for (const VariableId id : symbols.reachOf(function).globals) {
+      const Variable &variable = module.variables[id];
+      if (!variable.frame || variable.frame <= function) continue;
+      passed.parameters.push_back(concat(symbols[id], ": ptr<function, ", storedType(variable.type, false), '>'));
+      passed.arguments.push_back(symbols[id]);
+    }
+    return passed;
+  }
+
+  std::string referenceTo(VariableId id) const override {
+    return module.variables[id].frame ? concat("(*", symbols[id], ')') : symbols[id];
+  }
+
   std::string signedVectorName(uint32_t lanes) const override { return concat("vec", lanes, 'i'); }
 
   std::string declarator(TypeId id, std::string_view name) const override {
@@ -158,7 +189,10 @@ private:
 } // namespace
 
 std::string generate(Job &job) {
-  lower(job, {});
+  if (job.target.has(Quirk::MinimumLimits))
+    lower(job, {{"split-switches", splitLargeSwitches}, {"uniform-arrays", turnLargeUniformsIntoArrays}});
+  else
+    lower(job, {});
   Wgsl language(job);
   checkLimits(job, language.symbols);
   checkTextures(job, language.symbols);

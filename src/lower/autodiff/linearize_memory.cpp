@@ -63,7 +63,7 @@ void Linearizer::visitRead(const Touch &touch) {
     step.takes = takes;
     step.isContended = contended;
     // Lanes that all read one element can add to it once.
-    if (contended && kernel.context.features.has(Feature::Subgroups) && !touch.reaches(ir::Memory::Private) &&
+    if (contended && kernel.context.target.has(Feature::Subgroups) && !touch.reaches(ir::Memory::Private) &&
         spreads.of(*touch.pointer) <= Spread::Turn)
       step.exchange = Op::SubgroupFAdd;
     step.seed = seedOf(touch, regions, lane);

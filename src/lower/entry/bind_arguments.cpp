@@ -3,7 +3,6 @@
 #include "core/limits.h"
 #include "ir/locals.h"
 #include "ir/reachable.h"
-#include "lower/entry/push_constants.h"
 #include "lower/resources.h"
 #include "lower/textures/handles.h"
 
@@ -32,7 +31,7 @@ public:
     layOutValues();
     bindHandles(module, context, memory);
     if (wanted && wanted->kind == ParameterBlock::Kind::PushConstant && entry.parameters &&
-        hasPushConstants(context.options.target))
+        context.target.hasPushConstants)
       entry.parameters->kind = wanted->kind;
     if (!context.diagnostics.failed()) replaceEntry(ir::entryOf(module));
   }

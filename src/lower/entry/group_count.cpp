@@ -9,7 +9,7 @@ using namespace llvm;
 namespace unpoint::lower {
 
 bool passGroupCount(Module &module, Context &context) {
-  if (traitsOf(context.options.target).knowsGroupCount) return false;
+  if (context.target.knowsGroupCount) return false;
   bool changed = false;
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
     if (ir::operationCalledBy(*call) != Op::GroupCount) continue;

@@ -4,8 +4,6 @@
 
 namespace unpoint::lower {
 
-inline bool hasPushConstants(Target target) { return target == Target::Spirv || target == Target::Glsl; }
-
 /// Makes the parameter block push constants if the options ask for that, the target has them and the block fits.
 /// Needs the block to have its final size.
 PassFunction choosePushConstants;

@@ -2,6 +2,7 @@
 
 #include "ir/markers.h"
 #include "ir/operations.h"
+#include "ir/program_order.h"
 #include "ir/reachable.h"
 #include "lower/pointers/points_to.h"
 
@@ -13,13 +14,6 @@ namespace unpoint::lower {
 namespace {
 
 constexpr AtomicOrdering relaxed = AtomicOrdering::Monotonic;
-
-AtomicOrdering orderingOf(const Instruction &instruction) {
-  if (const auto *load = dyn_cast<LoadInst>(&instruction)) return load->getOrdering();
-  if (const auto *store = dyn_cast<StoreInst>(&instruction)) return store->getOrdering();
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction)) return update->getOrdering();
-  return cast<AtomicCmpXchgInst>(instruction).getMergedOrdering();
-}
 
 void makePlain(Instruction &instruction) {
   if (auto *load = dyn_cast<LoadInst>(&instruction))
@@ -34,11 +28,12 @@ void makePlain(Instruction &instruction) {
 
 void addFence(Instruction &before, const Context &context) {
   IRBuilder<> builder(&before);
-  if (traitsOf(context.options.target).hasFences) {
+  if (context.target.hasFences) {
     ir::callOperation(builder, Op::Fence, builder.getVoidTy());
     return;
   }
-  ir::markUnsupported(builder, {concat("the ", nameOf(context.options.target), " target has only relaxed atomics"),
+  ir::markUnsupported(builder, {concat("the ", context.target.name,
+                                       " target has only relaxed atomics, and this one orders other accesses"),
                                 "use memory_order_relaxed, and order accesses with a barrier"});
 }
 
@@ -109,7 +104,7 @@ void expandShared(Instruction &instruction, const Context &context) {
         instruction, {size > 4 ? concat("a GPU has no ", 8 * size, "-bit atomics") : "this atomic is not aligned",
                       "use an aligned atomic of 32 bits or fewer"});
   }
-  const AtomicOrdering ordering = orderingOf(instruction);
+  const AtomicOrdering ordering = ir::orderingOf(instruction);
   if (isReleaseOrStronger(ordering)) addFence(instruction, context);
   if (isAcquireOrStronger(ordering)) {
     Instruction *next = instruction.getNextNode();

@@ -73,7 +73,7 @@ void measureAtSource(CallInst &call) {
 /// The size of a region, which may be rounded down to a multiple of `unit`.
 Value *bytesIn(const Region &region, uint32_t unit, IRBuilderBase &builder, Context &context) {
   if (region.memory != ir::Memory::Buffer) return builder.getInt32(static_cast<uint32_t>(region.size));
-  if (unit >= 4 && traitsOf(context.options.target).knowsBufferLength) {
+  if (unit >= 4 && context.target.knowsBufferLength) {
     Value *units =
         ir::callOperation(builder, Op::ArrayLength, builder.getInt32Ty(), {region.object, builder.getInt32(unit)});
     return builder.CreateNUWMul(units, builder.getInt32(unit));

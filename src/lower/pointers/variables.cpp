@@ -126,8 +126,8 @@ private:
     const bool isByte = usage.granule == 1;
     if (isByte && usage.hasHalfWords) return types.getInt32Ty();
     const bool isAllowed =
-        context.features.has(isByte ? Feature::Int8 : Feature::Int16) &&
-        (region.memory == Memory::Workgroup || context.features.has(isByte ? Feature::Storage8 : Feature::Storage16));
+        context.target.has(isByte ? Feature::Int8 : Feature::Int16) &&
+        (region.memory == Memory::Workgroup || context.target.has(isByte ? Feature::Storage8 : Feature::Storage16));
     return types.getIntNTy(isAllowed ? 8 * usage.granule : 32);
   }
 

@@ -75,7 +75,7 @@ bool demoteDoubles(Module &module, Context &context) {
 }
 
 bool warnOfSoftDoubles(Module &module, Context &context) {
-  if (context.features.has(Feature::F64) || context.options.demoteDoubles) return false;
+  if (context.target.has(Feature::F64) || context.options.demoteDoubles) return false;
   std::optional<SourcePosition> first;
   for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     if (!computesWithDoubles(*instruction)) continue;

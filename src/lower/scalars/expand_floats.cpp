@@ -4,9 +4,7 @@
 #include "lower/scalars/float_bits.h"
 #include "lower/scalars/legal_types.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 
@@ -38,7 +36,7 @@ class FloatExpander {
 public:
   FloatExpander(Instruction &instruction, Type *type, Expansion &expansion)
       : instruction(instruction), type(type), builder(expansion.builder), context(expansion.context),
-        emulated(isEmulated(type, context.features)) {}
+        emulated(mustEmulate(type)) {}
 
   Replacement expand() {
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
@@ -50,11 +48,20 @@ public:
   }
 
 private:
+  /// Left to itself, a device may round halves towards zero and flush the subnormal ones, which are not rare.
+  bool mustEmulate(const Type *number) const {
+    const TargetDescription &target = context.target;
+    if (isEmulated(number, target.features)) return true;
+    const bool isRelaxed = isa<FPMathOperator>(instruction) && instruction.hasAllowReassoc();
+    return number->isHalfTy() && !isRelaxed && !(target.has(Feature::RoundEven) && target.has(Feature::Subnormals16));
+  }
+
   Value *ordinary() {
     switch (instruction.getOpcode()) {
     case Instruction::FNeg: return emulated ? fromBits(bitsOf(0).bits() ^ bitsOf(0).signMask()) : nullptr;
-    case Instruction::FAdd: return emulated ? arithmetic("add", 2) : nullptr;
-    case Instruction::FSub: return emulated ? builder.CreateFAdd(operand(0), builder.CreateFNeg(operand(1))) : nullptr;
+    case Instruction::FAdd: return emulated ? arithmetic("add", 2) : contract();
+    case Instruction::FSub:
+      return emulated ? builder.CreateFAdd(operand(0), builder.CreateFNeg(operand(1))) : contract();
     case Instruction::FMul: return emulated ? arithmetic("multiply", 2) : nullptr;
     case Instruction::FDiv: return emulated || mustRoundCorrectly() ? arithmetic("divide", 2) : nullptr;
     case Instruction::FRem: return arithmetic("remainder", 2);
@@ -118,8 +125,10 @@ private:
   // Arithmetic.
 
   bool mustRoundCorrectly() const {
-    return type->isFloatTy() && !instruction.hasApproxFunc() &&
-           is_contained(context.options.sourceFlags, "-cl-fp32-correctly-rounded-divide-sqrt");
+    if (instruction.hasApproxFunc()) return false;
+    // A device divides halves only within a narrow range.
+    if (type->isHalfTy()) return true;
+    return type->isFloatTy() && is_contained(context.options.sourceFlags, "-cl-fp32-correctly-rounded-divide-sqrt");
   }
 
   /// Calls the routine of guest/arithmetic that works on the bits of the first `count` operands.
@@ -146,7 +155,7 @@ private:
   }
 
   Value *fusedMultiplyAdd() {
-    if (!emulated && context.features.has(Feature::Fma))
+    if (!emulated && context.target.has(Feature::Fma))
       return ir::callOperation(builder, Op::Fma, type, {operand(0), operand(1), operand(2)});
     return instruction.hasAllowReassoc() ? multiplyAdd() : routine("fma", 3);
   }
@@ -156,11 +165,27 @@ private:
     return builder.CreateFAdd(builder.CreateFMul(operand(0), operand(1)), operand(2));
   }
 
+  /// A driver that may fuse may also reorder. So where the source allows only the first, it is done here.
+  Value *contract() {
+    if (!instruction.hasAllowContract() || instruction.hasAllowReassoc()) return nullptr;
+    for (const unsigned index : {0, 1}) {
+      const auto *product = dyn_cast<BinaryOperator>(operand(index));
+      if (!product || product->getOpcode() != Instruction::FMul || !product->hasAllowContract()) continue;
+      Value *left = product->getOperand(0);
+      Value *addend = operand(1 - index);
+      if (instruction.getOpcode() == Instruction::FSub) {
+        Value *&negated = index == 0 ? addend : left;
+        negated = builder.CreateFNeg(negated);
+      }
+      return ir::callOperation(builder, Op::MultiplyAdd, type, {left, product->getOperand(1), addend});
+    }
+    return nullptr;
+  }
+
   Value *extreme(bool least, bool ordersZeros, bool spreadsNan) {
     Value *left = operand(0);
     Value *right = operand(1);
-    // Of the targets' own operations, only SPIR-V's passes over a NaN on every driver.
-    const bool isNative = !emulated && (instruction.hasNoNaNs() || context.options.target == Target::Spirv);
+    const bool isNative = !emulated && (instruction.hasNoNaNs() || context.target.extremesIgnoreNan);
     Value *result = nullptr;
     if (isNative) {
       result = ir::callOperation(builder, least ? Op::FMin : Op::FMax, type, {left, right});
@@ -279,8 +304,7 @@ private:
     Type *from = operand(0)->getType();
     Type *to = instruction.getType();
     // A device may round a double to a float on the way to a half.
-    const bool deviceHasIt = !isEmulated(from, context.features) && !isEmulated(to, context.features) &&
-                             !(from->isDoubleTy() && to->isHalfTy());
+    const bool deviceHasIt = !mustEmulate(from) && !mustEmulate(to) && !(from->isDoubleTy() && to->isHalfTy());
     return deviceHasIt ? nullptr : bitsOf(0).convertTo(to).value();
   }
 
@@ -288,7 +312,7 @@ private:
   std::optional<unsigned> convertibleWidth(unsigned width) const {
     if (emulated) return std::nullopt;
     for (const unsigned candidate : {width, wordBits, 2 * wordBits})
-      if (candidate >= width && hasIntegers(candidate, context.features)) return candidate;
+      if (candidate >= width && hasIntegers(candidate, context.target.features)) return candidate;
     return std::nullopt;
   }
 
@@ -296,47 +320,14 @@ private:
     const Term integer(builder, operand(0));
     const std::optional<unsigned> width = convertibleWidth(integer.width());
     if (!width) return FloatBits::pack(unpackInteger(integer, isSigned), type).value();
-    if (Value *whole = roundTrip(isSigned)) return whole;
-    if (!isSigned && mayRoundTwice()) return fromHalves();
     if (*width == integer.width()) return nullptr;
     return builder.CreateCast(cast<CastInst>(instruction).getOpcode(), integer.resize(*width, isSigned), type);
-  }
-
-  /// Mesa takes a conversion there and back for `trunc`, which gives -0 where the integer is 0. Only SPIR-V can forbid
-  /// it.
-  Value *roundTrip(bool isSigned) {
-    const auto *there = dyn_cast<CastInst>(operand(0));
-    if (!there || there->getOpcode() != (isSigned ? Instruction::FPToSI : Instruction::FPToUI)) return nullptr;
-    if (there->getSrcTy() != type || there->getType()->getIntegerBitWidth() != type->getScalarSizeInBits())
-      return nullptr;
-    if (context.options.target == Target::Spirv) return nullptr;
-    Value *whole = unary(Intrinsic::trunc, there->getOperand(0));
-    return withSignOf(whole, isSigned ? builder.CreateBitCast(operand(0), type) : number(0));
-  }
-
-  /// SwiftShader converts the low 31 bits of an unsigned word and then adds the highest, which rounds twice.
-  bool mayRoundTwice() {
-    if (!type->isFloatTy() || !operand(0)->getType()->isIntegerTy(32) || instruction.hasNonNeg()) return false;
-    const auto isApproximate = [](const User *user) {
-      return isa<BinaryOperator>(user) && cast<BinaryOperator>(user)->hasAllowReassoc();
-    };
-    if (all_of(instruction.users(), isApproximate)) return false;
-    const KnownBits known = computeKnownBits(operand(0), instruction.getDataLayout());
-    return !known.isNonNegative() && known.countMinTrailingZeros() < 8;
-  }
-
-  /// Each half converts exactly, so only their sum rounds.
-  Value *fromHalves() {
-    Value *high = builder.CreateUIToFP(builder.CreateLShr(operand(0), 16), type);
-    Value *low = builder.CreateUIToFP(builder.CreateAnd(operand(0), 0xFFFF), type);
-    return builder.CreateFAdd(builder.CreateFMul(high, ConstantFP::get(type, 65536)), low);
   }
 
   Value *toInteger(bool isSigned) {
     const unsigned wanted = instruction.getType()->getIntegerBitWidth();
     const std::optional<unsigned> width = convertibleWidth(wanted);
-    // Drivers take a conversion there and back for no change, although it rounds.
-    if (!width || isa<UIToFPInst, SIToFPInst>(operand(0))) return bitsOf(0).toInteger(wanted);
+    if (!width) return bitsOf(0).toInteger(wanted);
     if (*width == wanted) return nullptr;
     return Term(builder, truncated(isSigned, *width)).resize(wanted);
   }

@@ -66,7 +66,7 @@ Replacement expandIntrinsic(IntrinsicInst &call, Expansion &expansion) {
   case Intrinsic::fshl: return {funnelShift(true, argument(0), argument(1), argument(2))};
   case Intrinsic::fshr: return {funnelShift(false, argument(0), argument(1), argument(2))};
   case Intrinsic::abs:
-    if (hasIntegers(argument(0).width(), expansion.context.features)) return {};
+    if (hasIntegers(argument(0).width(), expansion.context.target.features)) return {};
     if (argument(0).width() > wordBits) return {argument(0).negatedIf(argument(0).isNegative())};
     return {argument(0)
                 .resize(wordBits, true)
@@ -106,7 +106,7 @@ Replacement expandInteger(Instruction &instruction, Expansion &expansion) {
   }
   if (!instruction.isIntDivRem()) return {};
   const unsigned width = instruction.getType()->getIntegerBitWidth();
-  if (width <= wordBits || hasIntegers(width, expansion.context.features)) return {};
+  if (width <= wordBits || hasIntegers(width, expansion.context.target.features)) return {};
   return {expandDivision(cast<BinaryOperator>(instruction), expansion)};
 }
 

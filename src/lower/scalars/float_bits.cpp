@@ -171,9 +171,8 @@ FloatBits FloatBits::convertTo(Type *other) const {
   if (from.bias == to.bias && from.width < to.width) return {other, resizeAtTop(integer, to.width)};
 
   const IRBuilderBase::FastMathFlagGuard guard(integer.builder());
-  integer.builder().clearFastMathFlags();
   // The products are exact. In GLSL, `precise` would spread from them to all that computed the number.
-  integer.builder().getFastMathFlags().setAllowContract();
+  integer.builder().setFastMathFlags(FastMathFlags::getFast());
   if (type->isHalfTy() && other->isFloatTy())
     return {other, widenHalf(magnitude().resize(wordBits), from, to) | sign().resize(wordBits) << from.width};
 

@@ -106,7 +106,7 @@ bool legalizeScalars(Module &module, Context &context) {
   changed |= expandAll(module, expansion);
   if (linkRoutines(module)) expandAll(module, expansion);
 
-  changed |= splitIntegers(module, context.features);
+  changed |= splitIntegers(module, context.target.features);
   return changed;
 }
 

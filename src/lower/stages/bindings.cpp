@@ -7,12 +7,12 @@ namespace unpoint::lower {
 namespace {
 
 /// `next` is the first binding after those that the source fixes.
-Binding firstBindingFor(const EntryPoint &declared, Binding next, Target target) {
+Binding firstBindingFor(const EntryPoint &declared, Binding next, const TargetDescription &target) {
   const bool isVertex = declared.stage == Stage::Vertex;
   if (!declared.parameters) return {.set = isVertex ? 0U : 1U};
   // The source numbers the other stage's bindings too, and those cannot be seen from here. Each of Metal's stages has
   // slots of its own, and few of them.
-  return target == Target::Msl ? next : Binding{.binding = std::max(next.binding, isVertex ? 100U : 200U)};
+  return target.stagesHaveOwnSlots ? next : Binding{.binding = std::max(next.binding, isVertex ? 100U : 200U)};
 }
 
 } // namespace
@@ -20,7 +20,7 @@ Binding firstBindingFor(const EntryPoint &declared, Binding next, Target target)
 void separateBindings(llvm::Module &module, Context &context, const EntryPoint &declared) {
   if (!draws(declared.stage)) return;
   const Binding from = nextBinding({.arguments = declared.arguments});
-  const Binding to = firstBindingFor(declared, from, context.options.target);
+  const Binding to = firstBindingFor(declared, from, context.target);
   const auto moved = [&](Binding binding) {
     const bool isChosen = binding.set == from.set && binding.binding >= from.binding;
     return isChosen ? Binding{to.set, to.binding + (binding.binding - from.binding)} : binding;

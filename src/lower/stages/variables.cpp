@@ -168,7 +168,7 @@ std::vector<CallInst *> callsOf(Module &module, Op op) {
 /// Attributes stay, since the host describes its vertices by them. Direct3D finds varyings by their order.
 void dropUnreadInputs(ArrayRef<CallInst *> reads, Context &context) {
   std::vector<StageVariable> &inputs = context.entry.inputs;
-  const bool keepsLocations = context.entry.stage == Stage::Vertex || context.options.target == Target::Hlsl;
+  const bool keepsLocations = context.entry.stage == Stage::Vertex || context.target.matchesVaryingsByOrder;
   std::set<uint32_t> read;
   for (const CallInst *call : reads) read.insert(indexOf(*call));
   std::vector<uint32_t> newIndices;
@@ -186,7 +186,7 @@ void dropUnreadInputs(ArrayRef<CallInst *> reads, Context &context) {
 void dropPointSize(Module &module, Context &context) {
   std::vector<StageVariable> &outputs = context.entry.outputs;
   const auto size = std::ranges::find(outputs, StageBuiltIn::PointSize, &StageVariable::builtIn);
-  if (size == outputs.end() || !is_contained({Target::Wgsl, Target::Hlsl}, context.options.target)) return;
+  if (size == outputs.end() || context.target.hasPointSize) return;
   const uint32_t index = size - outputs.begin();
   bool mayBeWider = false;
   for (CallInst *write : callsOf(module, Op::Output)) {
@@ -201,9 +201,9 @@ void dropPointSize(Module &module, Context &context) {
     }
   }
   if (mayBeWider)
-    context.diagnostics.warning(size->position.line ? size->position : context.entry.position,
-                                concat("the ", nameOf(context.options.target),
-                                       " target draws points one pixel wide, whatever '", size->name, "' is"));
+    context.diagnostics.warning(
+        size->position.line ? size->position : context.entry.position,
+        concat("the ", context.target.name, " target draws points one pixel wide, whatever '", size->name, "' is"));
   outputs.erase(size);
 }
 

@@ -1,5 +1,6 @@
 #include "lower/statics/evaluate.h"
 
+#include "ir/calls.h"
 #include "lower/pointers/atomics.h"
 #include "lower/pointers/regions.h"
 #include "lower/statics/marks.h"
@@ -169,7 +170,7 @@ public:
   Constant *call(const CallInst &call) {
     if (const auto *change = dyn_cast<MemIntrinsic>(&call)) return copyOrFill(*change);
     if (isAssumeLikeIntrinsic(&call)) return nullptr;
-    const Function *callee = definedCallee(call);
+    const Function *callee = ir::definedCallee(call);
     if (!callee) return fold(call);
     if (depth == maxDepth) throw NotConstant();
     Frame inner(store, steps, depth + 1);

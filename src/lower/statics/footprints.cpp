@@ -1,5 +1,6 @@
 #include "lower/statics/footprints.h"
 
+#include "ir/calls.h"
 #include "lower/entry/mark_prints.h"
 #include "lower/statics/marks.h"
 
@@ -21,7 +22,7 @@ void addUses(Instruction &instruction, const PointsTo &pointsTo, std::vector<Var
   if (const std::optional<MemoryAccess> access = accessAt(instruction))
     return add(*access->pointer, !isa<StoreInst>(instruction), access->writes);
   const auto *call = dyn_cast<CallInst>(&instruction);
-  if (!call || definedCallee(*call) || call->doesNotAccessMemory() || isAssumeLikeIntrinsic(call)) return;
+  if (!call || ir::definedCallee(*call) || call->doesNotAccessMemory() || isAssumeLikeIntrinsic(call)) return;
   const bool isPrint = call->getCalledOperand()->getName().starts_with(printMarkerPrefix);
   for (const auto [index, argument] : enumerate(call->args()))
     if (argument->getType()->isPointerTy())
@@ -50,7 +51,7 @@ SetVector<Function *> calledFrom(Function &root, bool withInitializers) {
   functions.insert(&root);
   for (size_t next = 0; next < functions.size(); ++next)
     for (const Instruction &instruction : instructions(*functions[next]))
-      if (Function *callee = definedCallee(instruction); callee && (withInitializers || !isInitializer(*callee)))
+      if (Function *callee = ir::definedCallee(instruction); callee && (withInitializers || !isInitializer(*callee)))
         functions.insert(callee);
   return functions;
 }

@@ -5,13 +5,13 @@
 #include "ir/markers.h"
 #include "ir/memory.h"
 #include "ir/operations.h"
+#include "ir/program_order.h"
 #include "ir/reachable.h"
 #include "lower/analyses.h"
 #include "lower/entry/mark_prints.h"
 #include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
 #include "lower/statics/marks.h"
-#include "lower/statics/ordering.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Scalar/SROA.h>
@@ -124,7 +124,8 @@ void markBefore(Instruction &instruction, StringRef name) {
 void markStart(Function &entry) {
   ir::gatherFixedAllocas(entry);
   Instruction *start = &*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
-  while (definedCallee(*start) && definedCallee(*start)->hasFnAttribute(constructorMark)) start = start->getNextNode();
+  while (ir::definedCallee(*start) && ir::definedCallee(*start)->hasFnAttribute(constructorMark))
+    start = start->getNextNode();
   markBefore(*start, startMarker);
 }
 
@@ -169,7 +170,7 @@ bool holdStatics(Module &module, Context & /*context*/) {
   if (!statics.empty()) {
     for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
       mayShare |= instruction->isAtomic() || instruction->isVolatile();
-      mayOrder |= isStrongerThanMonotonic(orderingOf(*instruction));
+      mayOrder |= isStrongerThanMonotonic(ir::orderingOf(*instruction));
     }
     mayOrder |= markBarriersOf(module, "unpoint_barrier", Op::Barrier, workgroupBarrierMarker);
     mayOrder |= markBarriersOf(module, "unpoint_subgroup_barrier", Op::SubgroupBarrier, subgroupBarrierMarker);

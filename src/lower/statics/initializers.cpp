@@ -62,7 +62,7 @@ public:
   void run() {
     for (BasicBlock *block : ReversePostOrderTraversal(&entry))
       for (Instruction &instruction : *block)
-        if (const Function *callee = definedCallee(instruction); callee && callee->hasFnAttribute(constructorMark))
+        if (const Function *callee = ir::definedCallee(instruction); callee && callee->hasFnAttribute(constructorMark))
           steps.push_back(cast<CallInst>(&instruction));
     for (Function *function : calledFrom(entry, true)) {
       if (isInitializer(*function)) refusePrints(*function);
@@ -95,7 +95,7 @@ private:
       return given.size() == 1 && isFixed(*given.begin(), depth + 1);
     }
     auto *instruction = cast<Instruction>(value);
-    if (isa<PHINode, AllocaInst>(instruction) || definedCallee(*instruction) || isOfThisInvocation(*instruction))
+    if (isa<PHINode, AllocaInst>(instruction) || ir::definedCallee(*instruction) || isOfThisInvocation(*instruction))
       return false;
     if (instruction->mayReadOrWriteMemory()) {
       const auto changes = [&](const VariableUse &use) {

@@ -21,13 +21,6 @@ inline bool isInitializer(const llvm::Function &function) {
   return function.hasFnAttribute(constructorMark) || function.hasFnAttribute(localInitializerMark);
 }
 
-/// The function that an instruction calls, if it has a body.
-inline llvm::Function *definedCallee(const llvm::Instruction &instruction) {
-  const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
-  return callee && !callee->isDeclaration() ? callee : nullptr;
-}
-
 /// In the Itanium ABI, `_ZGVname` says whether `_Zname` has been initialized. Gives that name; for no guard, nothing.
 inline llvm::StringRef guardedBy(const llvm::Value &variable) {
   llvm::StringRef name = variable.getName();

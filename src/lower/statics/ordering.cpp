@@ -1,5 +1,7 @@
 #include "lower/statics/ordering.h"
 
+#include "ir/calls.h"
+#include "ir/program_order.h"
 #include "ir/reachable.h"
 #include "lower/statics/marks.h"
 
@@ -12,7 +14,6 @@ namespace unpoint::lower {
 namespace {
 
 using Passed = Ordering::Passed;
-using InstructionSet = DenseSet<const Instruction *>;
 
 bool widen(DenseMap<const Value *, Passed> &known, const Value &key, Passed more) {
   const auto [entry, isNew] = known.try_emplace(&key, more);
@@ -21,46 +22,7 @@ bool widen(DenseMap<const Value *, Passed> &known, const Value &key, Passed more
   return isNew || old != entry->second;
 }
 
-/// The instructions that can run after one of `seeds`, or before one.
-InstructionSet spreadFrom(std::vector<Instruction *> seeds, bool isForward) {
-  SmallVector<Function *> holders;
-  for (Instruction *seed : seeds) holders.push_back(seed->getFunction());
-  for (Function *holder : ir::withCallers(holders))
-    for (User *user : holder->users())
-      if (auto *call = dyn_cast<CallInst>(user)) seeds.push_back(call);
-
-  InstructionSet reached;
-  std::vector<Instruction *> work = std::move(seeds);
-  const auto reach = [&](Instruction &instruction) {
-    if (reached.insert(&instruction).second) work.push_back(&instruction);
-  };
-  SmallPtrSet<const Function *, 16> entered;
-  while (!work.empty()) {
-    Instruction *at = work.back();
-    work.pop_back();
-    if (Function *callee = definedCallee(*at); callee && reached.contains(at) && entered.insert(callee).second)
-      for (Instruction &instruction : instructions(*callee)) reach(instruction);
-    if (Instruction *neighbour = isForward ? at->getNextNode() : at->getPrevNode())
-      reach(*neighbour);
-    else if (isForward)
-      for (BasicBlock *block : successors(at)) reach(block->front());
-    else
-      for (BasicBlock *block : predecessors(at->getParent())) reach(block->back());
-  }
-  return reached;
-}
-
 } // namespace
-
-AtomicOrdering orderingOf(const Instruction &instruction) {
-  if (getAtomicSyncScopeID(&instruction).value_or(SyncScope::SingleThread) == SyncScope::SingleThread)
-    return AtomicOrdering::NotAtomic;
-  if (const auto *load = dyn_cast<LoadInst>(&instruction)) return load->getOrdering();
-  if (const auto *store = dyn_cast<StoreInst>(&instruction)) return store->getOrdering();
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction)) return update->getOrdering();
-  if (const auto *fence = dyn_cast<FenceInst>(&instruction)) return fence->getOrdering();
-  return cast<AtomicCmpXchgInst>(instruction).getMergedOrdering();
-}
 
 Passed Passed::then(Passed more) const {
   return {std::min(fewest + more.fewest, many - 1), std::min(most + more.most, many)};
@@ -72,7 +34,7 @@ Ordering::Ordering(ArrayRef<Function *> functions, const EntryPoint &entry) {
   for (Function *function : functions) {
     for (Instruction &instruction : instructions(*function)) {
       const bool meets = hasNeighbours && ir::callsMarker(instruction, subgroupBarrierMarker);
-      const AtomicOrdering ordering = meets ? AtomicOrdering::AcquireRelease : orderingOf(instruction);
+      const AtomicOrdering ordering = meets ? AtomicOrdering::AcquireRelease : ir::orderingOf(instruction);
       if (isReleaseOrStronger(ordering) && !isa<LoadInst>(instruction)) releases.push_back(&instruction);
       if (isAcquireOrStronger(ordering) && !isa<StoreInst>(instruction)) acquires.push_back(&instruction);
       if (hasNeighbours && ir::callsMarker(instruction, workgroupBarrierMarker)) barriers.push_back(&instruction);
@@ -83,8 +45,8 @@ Ordering::Ordering(ArrayRef<Function *> functions, const EntryPoint &entry) {
   // A barrier can be a link in a chain that leaves its workgroup through atomics.
   exitReleases = !barriers.empty();
   append_range(acquires, barriers);
-  beforeRelease = spreadFrom(std::move(releases), false);
-  afterAcquire = spreadFrom(std::move(acquires), true);
+  beforeRelease = ir::mayRunBefore(std::move(releases));
+  afterAcquire = ir::mayRunAfter(std::move(acquires));
 }
 
 void Ordering::countBarriers(ArrayRef<Function *> functions) {
@@ -94,7 +56,7 @@ void Ordering::countBarriers(ArrayRef<Function *> functions) {
   for (bool changed = true; std::exchange(changed, false);)
     for (const Function *function : functions)
       for (const Instruction &instruction : instructions(*function))
-        if (const Function *callee = definedCallee(instruction))
+        if (const Function *callee = ir::definedCallee(instruction))
           if (const std::optional<Passed> passed = passedAt(instruction)) changed |= widen(atCall, *callee, *passed);
 }
 
@@ -106,7 +68,7 @@ bool Ordering::countBarriersIn(const Function &function) {
     for (const Instruction &instruction : *block) {
       sinceCall[&instruction] = passed;
       if (ir::callsMarker(instruction, workgroupBarrierMarker)) passed = passed.then({1, 1});
-      if (const Function *callee = definedCallee(instruction)) {
+      if (const Function *callee = ir::definedCallee(instruction)) {
         if (!inCall.contains(callee)) break; // not yet seen to return
         passed = passed.then(inCall.lookup(callee));
       }

@@ -1,15 +1,12 @@
 #pragma once
 
+#include "ir/program_order.h"
 #include "lower/context.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Support/AtomicOrdering.h>
 
 namespace unpoint::lower {
-
-/// That of an atomic access, or of a fence between invocations.
-llvm::AtomicOrdering orderingOf(const llvm::Instruction &instruction);
 
 /// Whether what one invocation does can happen before what another does, in the sense of C's memory model.
 ///
@@ -39,7 +36,7 @@ private:
 
   llvm::DenseMap<const llvm::Value *, Passed> sinceCall;      ///< before a block or an instruction, in its function
   llvm::DenseMap<const llvm::Value *, Passed> inCall, atCall; ///< of a function: within it, and before it
-  llvm::DenseSet<const llvm::Instruction *> beforeRelease, afterAcquire;
+  ir::InstructionSet beforeRelease, afterAcquire;
   bool exitReleases = false; ///< an invocation that has returned arrives at barriers, which may pass its writes on
 };
 

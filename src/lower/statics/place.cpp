@@ -1,6 +1,7 @@
 #include "lower/statics/place.h"
 
 #include "core/text.h"
+#include "ir/calls.h"
 #include "ir/reachable.h"
 #include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
@@ -62,7 +63,7 @@ std::vector<VariableUse> usesOfKernel(Function &entry, const Footprints &footpri
       copy_if(footprints.usesIn(*function), std::back_inserter(uses),
               [&](const VariableUse &use) { return !initializes(root, *use.variable); });
       for (const Instruction &instruction : instructions(*function))
-        if (Function *callee = definedCallee(instruction); callee && callee->hasFnAttribute(localInitializerMark))
+        if (Function *callee = ir::definedCallee(instruction); callee && callee->hasFnAttribute(localInitializerMark))
           roots.insert(callee);
     }
   }

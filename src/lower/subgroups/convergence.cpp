@@ -17,11 +17,8 @@ namespace unpoint::lower {
 namespace {
 
 bool deviceBarrierServes(const Context &context) {
-  const SubgroupPlan plan(context);
-  // lavapipe takes it for a barrier of the workgroup, and drops the subgroups that pass more of them than others.
-  constexpr uint32_t widestLavapipe = 16;
-  const bool mayBeLavapipe = context.options.target != Target::Msl && plan.deviceLanes <= widestLavapipe;
-  return traitsOf(context.options.target).hasSubgroupBarrier && !plan.usesMemory() && !mayBeLavapipe;
+  const TargetDescription &target = context.target;
+  return target.hasSubgroupBarrier && !target.has(Quirk::SubgroupBarriers) && !SubgroupPlan(context).usesMemory();
 }
 
 bool refuseRecursion(Module &module, const SetVector<Function *> &meeting, const ir::Unsupported &error) {
@@ -73,7 +70,7 @@ bool settleSubgroups(Module &module, Context &context) {
       call->setCalledFunction(ir::declareOperation(module, Op::Barrier, call->getFunctionType()));
       changed = true;
     } else if (op && isSubgroupOperation(*op)) {
-      context.entry.deviceSubgroupSize = context.options.subgroupSize;
+      context.entry.deviceSubgroupSize = context.target.subgroupSize;
     }
   }
   return changed;

@@ -39,7 +39,7 @@ void definePlan(Module &module, const Context &context, const SubgroupPlan &plan
   defineConstant(module, "unpoint.plan.device_lanes", plan.deviceLanes);
   // The device would also count the invocations beyond an exact grid.
   defineConstant(module, "unpoint.plan.device_counts",
-                 plan.isNative() && traitsOf(context.options.target).knowsSubgroupId && !context.options.exactGrid);
+                 plan.isNative() && !context.options.exactGrid && (context.target.numbersSubgroups || !plan.isOrdered));
 
   constexpr uint32_t wordsOfLane = 4;
   const auto [x, y, z] = context.entry.workgroupSize;
@@ -71,11 +71,14 @@ void redeclareOperations(Module &module) {
 
 } // namespace
 
-bool linkSubgroups(Module &module, Context &context) {
-  const auto isSymbol = [](const Function &function) {
+bool callsSubgroupLibrary(const Module &module) {
+  return any_of(module, [](const Function &function) {
     return function.isDeclaration() && !function.use_empty() && function.getName().starts_with("unpoint_subgroup_");
-  };
-  if (none_of(module, isSymbol)) {
+  });
+}
+
+bool linkSubgroups(Module &module, Context &context) {
+  if (!callsSubgroupLibrary(module)) {
     context.entry.subgroupSize = 0;
     return false;
   }

@@ -10,6 +10,9 @@ namespace unpoint::lower {
 /// Guarantees: every exchange among lanes, even one through memory, reaches an operation whose effect is `Converges`.
 PassFunction linkSubgroups;
 
+/// Whether that pass has anything to link.
+bool callsSubgroupLibrary(const llvm::Module &module);
+
 /// Whether that pass found any use of subgroups, be their width known or not.
 bool usesSubgroups(const llvm::Module &module);
 

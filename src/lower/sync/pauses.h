@@ -10,6 +10,8 @@ namespace unpoint::lower {
 class Pauses {
 public:
   explicit Pauses(llvm::Module &module);
+  /// Takes other operations for the pauses. `functions` are those and all that may reach one.
+  explicit Pauses(llvm::SetVector<llvm::Function *> functions) : functions(std::move(functions)) {}
 
   bool empty() const { return functions.empty(); }
   /// Whether the function is a pause, or may reach one.

@@ -72,7 +72,7 @@ void findCombinedSamplers(EntryPoint &entry) {
 Binding bindingFor(const Argument &argument, const Context &context) {
   if (!argument.combinedWith) return argument.binding.value_or(nextBinding(context.entry));
   const std::optional<Binding> &shared = context.entry.arguments[*argument.combinedWith].binding;
-  return shared && traitsOf(context.options.target).combinesSamplers ? *shared : nextBinding(context.entry);
+  return shared && context.target.combinesSamplers ? *shared : nextBinding(context.entry);
 }
 
 GlobalVariable *declareHandle(Module &module, const Argument &argument, uint32_t index) {

@@ -63,13 +63,13 @@ bool SamplingPlanner::mayHaveWideFloats(uint32_t texture) const {
 bool SamplingPlanner::canFilter(uint32_t texture) const {
   const TextureType &type = arguments[texture].texture;
   if (type.kind != TexelKind::Float) return false;
-  if (mayHaveWideFloats(texture)) return context.features.has(Feature::Filter32);
+  if (mayHaveWideFloats(texture)) return context.target.has(Feature::Filter32);
   return !type.format || type.format->bits == 8 || type.format->number == TexelFormat::Number::Float;
 }
 
 bool SamplingPlanner::deviceHas(const State &state, const TextureAccess &access) const {
   if (samplerKindOf(state) == SamplerKind::Filtering && !canFilter(access.texture)) return false;
-  if (context.options.target == Target::Wgsl && is_contained(state.address, State::Address::Border)) return false;
+  if (!context.target.hasBorderColors && is_contained(state.address, State::Address::Border)) return false;
   // Dividing by the size may round to the next texel, which only a linear filter hides.
   const bool isLinear = std::min(state.magnify, state.minify) == State::Filter::Linear;
   return !state.inPixels || (isLinear && access.primitive.op != Op::SampleGradient);

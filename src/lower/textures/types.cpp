@@ -14,9 +14,7 @@ struct Usage {
   bool reads = false, writes = false, samples = false;
 };
 
-Dimension dimensionToBind(const TextureType &type, const Usage &usage, Target target) {
-  // Theirs have no levels and no offsets, and WGSL's make no arrays.
-  const bool hasFull1d = target != Target::Wgsl && target != Target::Msl;
+Dimension dimensionToBind(const TextureType &type, const Usage &usage, bool hasFull1d) {
   switch (type.dimension) {
   case Dimension::Buffer: return Dimension::D2;
   case Dimension::D1: return hasFull1d ? Dimension::D1 : Dimension::D2;
@@ -43,15 +41,14 @@ void settle(Argument &argument, const Usage &usage, Context &context) {
   // Devices can both read and write far fewer formats.
   if (type.use == Use::ReadWrite && !(usage.reads && usage.writes)) type.use = usage.reads ? Use::Read : Use::Write;
   // Only Vulkan has subpasses. Elsewhere the same read serves, of an ordinary texture.
-  if (context.options.target != Target::Spirv && context.options.target != Target::Glsl) type.attachment.reset();
+  if (!context.target.hasInputAttachments) type.attachment.reset();
   argument.access = isWritable(type) ? Access::ReadWrite : Access::Read;
-  argument.boundDimension = dimensionToBind(type, usage, context.options.target);
+  argument.boundDimension = dimensionToBind(type, usage, context.target.hasFull1dTextures);
 
-  if (argument.boundDimension != Dimension::CubeArray ||
-      !traitsOf(context.options.target).features.has(Feature::CubeArrays))
+  if (argument.boundDimension != Dimension::CubeArray || !context.target.expressibleFeatures.has(Feature::CubeArrays))
     return;
   context.entry.features.add(Feature::CubeArrays);
-  if (!context.features.has(Feature::CubeArrays))
+  if (!context.target.has(Feature::CubeArrays))
     context.diagnostics.error(
         context.entry.position,
         concat('\'', argument.name, "' is an array of cubes, which needs --features cube_arrays"));

@@ -1,5 +1,5 @@
 // The lock is free whenever it is tried, and the wait is for the plain data that it guards.
-// EXCLUDE: wgsl msl
+// EXCLUDE: wgsl
 #include "../case.h"
 
 WORKGROUP uint32_t lock, turn, value;

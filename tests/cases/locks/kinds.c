@@ -1,5 +1,5 @@
 // Each kind of lock lets every invocation through, and guards plain data, in workgroup memory and in a buffer.
-// EXCLUDE: wgsl msl
+// EXCLUDE: wgsl
 #include "../case.h"
 
 #include <stdatomic.h>

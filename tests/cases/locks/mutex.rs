@@ -1,5 +1,5 @@
 //! A lock with a guard, and a semaphore that tests before it swaps.
-// EXCLUDE: wgsl msl
+// EXCLUDE: wgsl
 #![no_std]
 
 use core::sync::atomic::{AtomicU32, Ordering::*};

@@ -1,5 +1,5 @@
 // Complex arithmetic and functions at infinities, NaNs and zeros, and division of very large and very small numbers.
-// EXCLUDE: wgsl
+// FLAGS: -cl-fp32-correctly-rounded-divide-sqrt
 #include "../case.h"
 
 #include <complex.h>

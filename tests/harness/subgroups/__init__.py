@@ -10,12 +10,16 @@ from pathlib import Path
 from ..cpu import compare_words
 from ..process import Failure
 from ..suite import Experiment, Setting, Test, seed_range
+from ..targets import language_of
 from ..tools import subgroup_size
 from .statements import Lanes, Subgroup, Writer
 
 GROUPS = 2
-WORKGROUP_SIZES = [(64, 1, 1), (128, 1, 1), (75, 1, 1), (6, 5, 2)]
+WORKGROUP_SIZES = [(64, 1, 1), (128, 1, 1), (75, 1, 1), (6, 5, 2), (8, 8, 1)]
 DEMANDED_SIZES = [0, 0, 32, 32, 32, 16, 4]
+
+# The software drivers keep lanes together without being asked to, so they lack the quirk `divergence`.
+NATIVE = ("--features=subgroups", "--quirks=loop_exits,unsigned_to_float,deep_nesting,subgroup_barriers,wrapping_counters")
 
 KERNEL = """{demand} void k(uint32_t *out, const uint32_t *in) {{
   const uint32_t i = unpoint_group_id(0) * {invocations} + unpoint_local_index();
@@ -34,12 +38,12 @@ def settings(targets: Sequence[str], drivers: Sequence[str], any_width: bool, fl
     """Through memory, with subgroups of any width, and with those of a stated one. MSL's stand-in has any width."""
     found = []
     for target in targets:
-        sizes = {drivers[0]: [32, 64]} if target == "msl" else {driver: [subgroup_size(driver)] for driver in drivers}
+        sizes = {drivers[0]: [32, 64]} if language_of(target) == "msl" else {driver: [subgroup_size(driver)] for driver in drivers}
         found.append(Setting(target, tuple(flags), tuple(sizes)))
         if any_width:
-            found.append(Setting(target, (*flags, "--features=subgroups"), tuple(sizes)))
+            found.append(Setting(target, (*flags, *NATIVE), tuple(sizes)))
         found += [
-            Setting(target, (*flags, "--features=subgroups", f"--subgroup-size={size}"), (driver,))
+            Setting(target, (*flags, *NATIVE, f"--subgroup-size={size}"), (driver,))
             for driver in sizes
             for size in sizes[driver]
         ]
@@ -63,8 +67,15 @@ def judge(functions: list[Function], words: list[list[int]], demanded: int, buff
     (size,) = struct.unpack_from("<I", buffers[0])
     if size not in ([demanded] if demanded else [4, 8, 16, 32, 64]):
         raise Failure(f"WRONG: subgroups have {size} lanes")
-    expected = [word for group, inputs in enumerate(words) for word in model(functions, inputs, size, group)]
-    compare_words(buffers[:1], [struct.pack(f"<{len(expected)}I", *expected)])
+    rows = list(struct.iter_unpack("<3I", buffers[0]))
+    found, expected = [], []
+    for group, inputs in enumerate(words):
+        invocations = list(zip(rows[group * len(inputs) :], inputs, strict=False))
+        if not demanded:  # then the device chooses who is in which lane
+            invocations.sort(key=lambda invocation: invocation[0][1])
+        found += [word for row, _ in invocations for word in row]
+        expected += model(functions, [word for _, word in invocations], size, group)
+    compare_words(*([struct.pack(f"<{len(it)}I", *it)] for it in (found, expected)))
 
 
 def prepare(seed: int, folder: Path) -> Experiment:

@@ -17,4 +17,4 @@ void by_value(int *out, struct Large large) { *out = large.words[*out]; }
 void wide_atomic(long *total) { __atomic_fetch_add(total, 1, __ATOMIC_RELAXED); }
 
 // ORDERED: limits.c:[[@LINE+1]]:{{.*}} error: the wgsl target has only relaxed atomics
-void ordered(int *total) { __atomic_fetch_add(total, 1, __ATOMIC_ACQ_REL); }
+void ordered(int *total) { total[1]++, total[2] = __atomic_fetch_add(total, 1, __ATOMIC_ACQ_REL); }

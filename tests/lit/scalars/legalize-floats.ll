@@ -18,8 +18,7 @@ define i1 @is_infinite(float %x) {
 }
 
 ; CHECK-LABEL: @multiply_add(
-; CHECK: fmul contract
-; CHECK: fadd contract
+; CHECK: call contract float @unpoint.multiply_add
 ; CHECK: call i32 @fma_float(
 ; NATIVE: call float @unpoint.fma
 define float @multiply_add(float %x) {

@@ -9,17 +9,17 @@
 // MEMORY:     "features": [],
 // MEMORY:     "subgroup_size": 32,
 
-// RUN: %{compile} --features subgroups && %{check} --check-prefix=NATIVE --implicit-check-not='subgroup_size"'
+// RUN: %{compile} --features subgroups && %{check} --check-prefix=NATIVE --implicit-check-not='subgroup_size"' --implicit-check-not=Barrier
 // RUN: %{compile} -DLANES=32 --subgroup-size 32 && %{check} --check-prefixes=NATIVE,STATED
 // NATIVE:      enable subgroups;
 // NATIVE-NEXT: diagnostic(off, subgroup_uniformity);
-// NATIVE-NOT:  {{workgroupBarrier|var<workgroup>}}
+// NATIVE-NOT:  lane_word
 // NATIVE:      subgroupAdd(
 // NATIVE-NOT:  {{workgroupBarrier|subgroupAdd}}
 // NATIVE:      "subgroups"
 // STATED:      "required_subgroup_size": 32,
 
-// RUN: %{compile} -DLANES=32 --subgroup-size 64 && %{check} --check-prefix=HALVES --implicit-check-not=Barrier
+// RUN: %{compile} -DLANES=32 --subgroup-size 64 && %{check} --check-prefix=HALVES --implicit-check-not=lane_word
 // HALVES-COUNT-2: subgroupAdd(
 // HALVES:         "subgroup_size": 32,
 // HALVES-NEXT:    "required_subgroup_size": 64,

@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 
 from harness.kernel import compile_kernel, launch
-from harness.targets import TARGETS
+from harness.targets import LANGUAGES
 
 THREADS = 4
 before = [5, 0, 77, 1 << 30]
 for source in map(Path, sys.argv[1:]):
-    for target in TARGETS:
+    for target in LANGUAGES:
         folder = Path(f"{source}.{target}").resolve()
         folder.mkdir()
         kernel = compile_kernel(source, "k", (THREADS, 1, 1), target, [], folder)

@@ -29,7 +29,7 @@ def compile_and_validate(name, shader, *more):
     return entries
 
 
-for name in targets.TARGETS if names == "all" else names.split(","):
+for name in targets.LANGUAGES if names == "all" else names.split(","):
     shader = Path(stem + targets.TARGETS[name].extension)
     try:
         if name != "glsl":

@@ -1,7 +1,7 @@
-#include "shader/loop_exits.h"
+#include "shader/quirks/loop_exits.h"
 
 #include "shader/builder.h"
-#include "shader/lockstep.h"
+#include "shader/quirks/lockstep.h"
 #include "shader/walk.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "shader/lockstep.h"
+#include "shader/quirks/lockstep.h"
 
 #include "shader/extents.h"
 #include "shader/walk.h"
