@@ -24,14 +24,15 @@ PROBE(unsigned_to_float) { p.expectFloat(static_cast<float>(p.word(0xc00000bf + 
 #define TIMES_16(STEP, n) TIMES_4(STEP, n) TIMES_4(STEP, n + 4) TIMES_4(STEP, n + 8) TIMES_4(STEP, n + 12)
 #define TIMES_48(STEP, n) TIMES_16(STEP, n) TIMES_16(STEP, n + 16) TIMES_16(STEP, n + 32)
 #define LEAVE_AT(n)                                                                                                    \
-  if ((found = p.scratch[n] + steps++) == goal) break;
+  if ((found = (steps += p.scratch[n + turn] + 1)) == goal) break;
 
 PROBE(deep_nesting) {
   const uint32_t goal = 3 * unpoint_local_id(0) + 1;
-  uint32_t found = 0;
-  for (uint32_t steps = p.scratch[unpoint_local_id(0)];;) {
-    TIMES_48(LEAVE_AT, 0) TIMES_48(LEAVE_AT, 48) p.scratch[512 + unpoint_global_id(0)] = found;
-    if (steps > 1000) break;
+  uint32_t found = 0, steps = p.word(0);
+  for (uint32_t turn = 1;; ++turn) {
+    found = p.scratch[turn];
+    if (found + turn > 3) break;
+    TIMES_48(LEAVE_AT, 0) TIMES_48(LEAVE_AT, 48)
   }
   p.expect(found, goal);
 }

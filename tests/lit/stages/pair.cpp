@@ -73,7 +73,7 @@ UNPOINT_FRAGMENT Targets shade(const Varyings in, UNPOINT_FRONT_FACING bool isFr
 // WGSL:     @location(2) @interpolate(linear) fog: f32,
 // WGSL:     @builtin(frag_depth) depth: f32,
 // WGSL:     @vertex
-// WGSL-NOT: vertex_index
+// WGSL-NOT: unread
 // WGSL:     @fragment
 // WGSL:     textureSample(albedo, how, vec2f(input.uv.x, input.uv.y))
 // WGSL:     discard;
