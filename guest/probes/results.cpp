@@ -26,7 +26,7 @@ PROBE(unsigned_to_float) { p.expectFloat(static_cast<float>(p.word(0xc00000bf + 
 #define LEAVE_AT(n)                                                                                                    \
   if ((found = (steps += p.scratch[n + turn] + 1)) == goal) break;
 
-PROBE(deep_nesting) {
+PROBE(many_exits) {
   const uint32_t goal = 3 * unpoint_local_id(0) + 1;
   uint32_t found = 0, steps = p.word(0);
   for (uint32_t turn = 1;; ++turn) {
