@@ -110,7 +110,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("suite", choices=SUITES)
     parser.add_argument("items", nargs="*")
     parser.add_argument("--target", choices=TARGETS, action="append", help="may repeat (default: spirv)")
-    parser.add_argument("--driver", choices=["lavapipe", "swiftshader", "strict", "gpu"], action="append", help="may repeat")
+    parser.add_argument(
+        "--driver", choices=["lavapipe", "swiftshader", "strict", "gpu"], action="append", help="may repeat"
+    )
     parser.add_argument("--flags", action="append", help="for the compiler, as in --flags=-O0; may repeat")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth test")
     parser.add_argument("--sanitize", metavar="LIST", help="build the CPU's side with -fsanitize=LIST")
@@ -133,7 +135,9 @@ def settings_for(options: argparse.Namespace) -> list[Setting]:
     settings = []
     for flags in flag_sets:
         # SwiftShader has none of the optional number types. Output that no driver can run is still validated.
-        able = tuple(driver for driver in drivers if tools.base_of(driver) != "swiftshader" or "--features" not in flags)
+        able = tuple(
+            driver for driver in drivers if tools.base_of(driver) != "swiftshader" or "--features" not in flags
+        )
         settings += [Setting(target, tuple(shlex.split(flags)), able) for target in options.target or ["spirv"]]
     return settings
 

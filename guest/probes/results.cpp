@@ -20,6 +20,12 @@ PROBE(loop_exits) {
 
 PROBE(unsigned_to_float) { p.expectFloat(static_cast<float>(p.word(0xc00000bf + 0xc0)), 0x1.800002p31F); }
 
+PROBE(whole_doubles) {
+  const double quarter = (p.word(1) + p.scratch[unpoint_local_id(0)]) / 4.0;
+  p.expectDouble(std::rint(14 * quarter), 4);
+  p.expectDouble(std::trunc(-quarter), -0.0);
+}
+
 #define TIMES_4(STEP, n) STEP(n) STEP(n + 1) STEP(n + 2) STEP(n + 3)
 #define TIMES_16(STEP, n) TIMES_4(STEP, n) TIMES_4(STEP, n + 4) TIMES_4(STEP, n + 8) TIMES_4(STEP, n + 12)
 #define TIMES_48(STEP, n) TIMES_16(STEP, n) TIMES_16(STEP, n + 16) TIMES_16(STEP, n + 32)

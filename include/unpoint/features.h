@@ -31,9 +31,11 @@ enum class Feature : uint8_t {
 enum class Quirk : uint8_t {
   LoopExits,        ///< SwiftShader spoils what a loop loaded, for lanes that leave it early
   UnsignedToFloat,  ///< SwiftShader rounds a large `u32` twice on its way to `f32`
+  LevelOffsets,     ///< SwiftShader misplaces a constant offset when it samples between two levels
   DeepNesting,      ///< lavapipe ignores branches more than 80 deep, and nests what follows a jump
   SubgroupBarriers, ///< lavapipe takes a subgroup's barrier for the workgroup's
   WrappingCounters, ///< Mesa miscounts a loop that ends when its counter wraps round
+  WholeDoubles,     ///< lavapipe rounds a double to the wrong whole number, or loses the sign of its zero
   Divergence,       ///< lanes that have parted need not rejoin, as Vulkan allows
   MinimumLimits,    ///< WebKit allows no more than WGSL promises
 };

@@ -6,7 +6,8 @@ namespace {
 using enum Feature;
 using enum Quirk;
 
-constexpr QuirkSet softwareFaults = {LoopExits, UnsignedToFloat, DeepNesting, WrappingCounters};
+constexpr QuirkSet softwareFaults = {LoopExits,   UnsignedToFloat,  LevelOffsets,
+                                     DeepNesting, WrappingCounters, WholeDoubles};
 constexpr QuirkSet vulkanQuirks = softwareFaults | QuirkSet{SubgroupBarriers, Divergence};
 
 constexpr std::array<LanguageTraits, 5> languages = {{
@@ -32,7 +33,7 @@ constexpr std::array<LanguageTraits, 5> languages = {{
      .name = "wgsl",
      .extension = ".wgsl",
      .expressibleFeatures = {Fma, Subgroups, Filter32},
-     .possibleQuirks = softwareFaults | QuirkSet{MinimumLimits},
+     .possibleQuirks = softwareFaults | QuirkSet{Divergence, MinimumLimits},
      .knowsBufferLength = true,
      .knowsGroupCount = true},
     {.target = Target::Glsl,

@@ -51,6 +51,7 @@ void verify(const llvm::Module &module) {
 
 /// Only optimized code shows whether lanes part. If they do, it is lowered again, without the device's subgroups.
 void tryDeviceSubgroups(Work &work, lower::Context &context) {
+  const bool isAskedFor = lower::callsSubgroupLibrary(*work.module);
   std::unique_ptr<llvm::Module> spare = llvm::CloneModule(*work.module);
   const EntryPoint declared = work.entry;
   const Diagnostics earlier = work.diagnostics;
@@ -59,10 +60,12 @@ void tryDeviceSubgroups(Work &work, lower::Context &context) {
   work.module = std::move(spare);
   work.entry = declared;
   work.diagnostics = earlier;
-  work.diagnostics.warning(declared.position,
-                           concat('\'', declared.name,
-                                  "' exchanges through memory, because its lanes may part before a subgroup "
-                                  "operation; the device's subgroups would need the feature 'reconvergence'"));
+  if (isAskedFor)
+    work.diagnostics.warning(declared.position,
+                             concat('\'', declared.name,
+                                    "' exchanges through memory, because its lanes may part before a subgroup "
+                                    "operation; the device's subgroups would need the feature 'reconvergence', or "
+                                    "--quirks without 'divergence'"));
   context.target.features.remove(Feature::Subgroups);
   context.target.subgroupSize = 0;
   lower::lowerEntry(*work.module, context, work.log);
@@ -77,7 +80,9 @@ void lowerOne(Work &work, const Options &options, llvm::function_ref<std::unique
   });
   if (work.diagnostics.failed()) return;
   lower::Context context{options, TargetDescription(options), work.entry, work.diagnostics};
-  if (context.target.has(Quirk::Divergence) && lower::callsSubgroupLibrary(*work.module))
+  // Reverse mode sums contended adjoints over the subgroup.
+  const bool sumsAdjoints = context.hasReverseMode() && context.target.has(Feature::Subgroups);
+  if (context.target.has(Quirk::Divergence) && (sumsAdjoints || lower::callsSubgroupLibrary(*work.module)))
     tryDeviceSubgroups(work, context);
   else
     lower::lowerEntry(*work.module, context, work.log);

@@ -165,8 +165,8 @@ QuirkSet quirksOf(const VkPhysicalDeviceDriverProperties &driver) {
   using enum Quirk;
   switch (driver.driverID) {
   // These two run all lanes in step.
-  case VK_DRIVER_ID_GOOGLE_SWIFTSHADER: return {LoopExits, UnsignedToFloat};
-  case VK_DRIVER_ID_MESA_LLVMPIPE: return {DeepNesting, SubgroupBarriers, WrappingCounters};
+  case VK_DRIVER_ID_GOOGLE_SWIFTSHADER: return {LoopExits, UnsignedToFloat, LevelOffsets};
+  case VK_DRIVER_ID_MESA_LLVMPIPE: return {DeepNesting, SubgroupBarriers, WrappingCounters, WholeDoubles};
   case VK_DRIVER_ID_MAX_ENUM: return knownQuirks;
   default:
     return llvm::StringRef(driver.driverInfo).contains("Mesa") ? QuirkSet{WrappingCounters, Divergence}

@@ -1,7 +1,7 @@
 // What a driver may come to know of a value, once it has inlined every call and unrolled any loop.
 #pragma once
 
-#include "shader/module.h"
+#include "shader/value_flow.h"
 
 namespace unpoint::shader {
 
@@ -15,21 +15,14 @@ enum class Foresight : uint8_t {
 /// Whether a float with these bits is zero, infinite or NaN.
 bool isSpecial(Scalar scalar, uint64_t bits);
 
-class Foresights {
+class Foresights final : public ValueFlow<Foresight> {
 public:
-  Foresights(const Module &module, const Entry &entry);
-
-  /// Nothing is known of a value that was added since.
-  Foresight of(FunctionId function, ValueId value) const;
+  Foresights(const Module &module, const Entry &entry) : ValueFlow(module) { solve(entry); }
 
 private:
-  bool visit(FunctionId id);
-  Foresight ofResult(FunctionId id, const Instruction &instruction) const;
-
-  const Module &module;
-  std::map<FunctionId, std::vector<Foresight>> values;
-  std::map<FunctionId, Foresight> results;
-  std::vector<Foresight> variables;
+  Foresight ofConstant(Scalar scalar, uint64_t bits) const override;
+  Foresight ofComputed(FunctionId function, const Instruction &instruction) const override;
+  Foresight ofLoad(FunctionId function, const Instruction &load, Foresight held) const override;
 };
 
 } // namespace unpoint::shader

@@ -71,6 +71,10 @@ enum class Space : uint8_t {
   Sampler,      ///< its type is `bool` if it compares depths, else `f32`
 };
 
+inline bool isInvocationsOwn(Space space) {
+  return space == Space::Function || space == Space::Private || space == Space::Constant;
+}
+
 struct Variable {
   std::string name;
   TypeId type;

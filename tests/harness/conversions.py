@@ -34,7 +34,9 @@ class Integer:
 
 
 Type = Integer | Format
-INTEGERS = [Integer(*pair) for pair in zip("char uchar short ushort int uint long ulong".split(), "bBhHiIqQ", strict=True)]
+INTEGERS = [
+    Integer(*pair) for pair in zip("char uchar short ushort int uint long ulong".split(), "bBhHiIqQ", strict=True)
+]
 FORMATS = [HALF, FLOAT, DOUBLE]
 
 
@@ -108,13 +110,20 @@ def inputs(source: Type, result: Type) -> list[float]:
             numbers.append(generator.randrange(span.start, span.stop) >> generator.choice([0, 0, 0, 5, 20, 37]))
         return numbers
     step = 2.0**-source.digits
-    sizes = [size for mark in marks for size in (mark, mark - 0.5, mark + 0.5, mark * (1 - step), mark * (1 + 2 * step))]
+    sizes = [
+        size for mark in marks for size in (mark, mark - 0.5, mark + 0.5, mark * (1 - step), mark * (1 + 2 * step))
+    ]
     for format in FORMATS:
         least = format.smallest_normal * 2.0 ** (1 - format.digits)
         sizes += [least * part for part in (0.25, 0.5, 1, 1.5)] + [format.smallest_normal, format.largest]
         sizes += [1 + part * 2.0**-format.digits for part in (0.5, 1, 1 + 2**-20, 3)]
     sizes += [FLOAT.largest * (1 + 2.0**-bits) for bits in (24, 25, 26)]
-    numbers = [math.nan, *(sign * size for size in sizes for sign in (1.0, -1.0) if abs(size) <= source.largest), math.inf, -math.inf]
+    numbers = [
+        math.nan,
+        *(sign * size for size in sizes for sign in (1.0, -1.0) if abs(size) <= source.largest),
+        math.inf,
+        -math.inf,
+    ]
     while len(numbers) < SAMPLES:
         exponent = generator.uniform(*generator.choice([(-2, 15), (-28, 15), (0, min(66, source.max_exponent))]))
         numbers.append(generator.choice([1, -1]) * 2**exponent)
@@ -140,9 +149,14 @@ kernel void k(global {result.name} *out, const global {source.name} *in) {{
 {body}}}
 """)
     numbers = inputs(source, result)
-    buffers = [bytes(SAMPLES * len(variants) * struct.calcsize(result.code)), struct.pack(f"<{SAMPLES}{source.code}", *numbers)]
+    buffers = [
+        bytes(SAMPLES * len(variants) * struct.calcsize(result.code)),
+        struct.pack(f"<{SAMPLES}{source.code}", *numbers),
+    ]
     groups = (SAMPLES // WORKGROUP_SIZE, 1, 1)
-    return Experiment(kernel, "k", (WORKGROUP_SIZE, 1, 1), groups, buffers, partial(judge, source, result, variants, numbers), ["-w"])
+    return Experiment(
+        kernel, "k", (WORKGROUP_SIZE, 1, 1), groups, buffers, partial(judge, source, result, variants, numbers), ["-w"]
+    )
 
 
 def tests(patterns: Sequence[str]) -> list[Test]:
@@ -150,4 +164,8 @@ def tests(patterns: Sequence[str]) -> list[Test]:
     rows = [(f"{a.name}/{b.name}", a, b, conversions(a, b)) for a in types for b in types]
     rows += [(f"{a.name}/vstore_half", a, HALF, half_stores(a)) for a in (FLOAT, DOUBLE)]
     wanted = "|".join(patterns) or ".*"
-    return [Test(name, partial(prepare, a, b, list(variants))) for name, a, b, variants in rows if re.fullmatch(wanted, name)]
+    return [
+        Test(name, partial(prepare, a, b, list(variants)))
+        for name, a, b, variants in rows
+        if re.fullmatch(wanted, name)
+    ]

@@ -40,7 +40,12 @@ def strides_in(dxil: str) -> list[int]:
 def for_cpu(dxil: str, symbol: str) -> str:
     """Handles become numbers and the operations' structs vectors, so that dxil_operations.c can define those."""
     strides = strides_in(dxil)
-    text = re.sub(r"^(target |!|%dx\.types\.).*|, !dx\.[\w.]+ !\d+|, !(tbaa|llvm.loop|noalias|alias.scope) !\d+", "", dxil, flags=re.MULTILINE)
+    text = re.sub(
+        r"^(target |!|%dx\.types\.).*|, !dx\.[\w.]+ !\d+|, !(tbaa|llvm.loop|noalias|alias.scope) !\d+",
+        "",
+        dxil,
+        flags=re.MULTILINE,
+    )
     text = text.replace("%dx.types.Handle", "i32").replace("%dx.types.Dimensions", "<4 x i32>")
     text = re.sub(r"%dx\.types\.(?:ResRet|CBufRet)\.(i32|f32)", lambda m: f"<4 x {m[1].replace('f32', 'float')}>", text)
     text = re.sub(r"extractvalue (<4 x \w+> [%\w.]+), (\d)", r"extractelement \1, i32 \2", text)
@@ -51,13 +56,17 @@ def for_cpu(dxil: str, symbol: str) -> str:
     # x86's estimates of reciprocals are far worse than Direct3D allows.
     head = f'define void @unpoint_dxil_entry() "reciprocal-estimates"="none" {{{resets}'
     text = text.replace("noduplicate", "convergent").replace(f"define void @{symbol}() {{", head)
-    return f"{text}\n@unpoint_dxil_strides = constant [{len(strides)} x i32] [{', '.join(f'i32 {n}' for n in strides)}]\n"
+    return (
+        f"{text}\n@unpoint_dxil_strides = constant [{len(strides)} x i32] [{', '.join(f'i32 {n}' for n in strides)}]\n"
+    )
 
 
 def build(shader: Path, symbol: str) -> Path:
     source, program = Path(f"{shader}.ll"), Path(f"{shader}.host")
     source.write_text(for_cpu(compile_hlsl(shader, symbol, "compute").read_text(), symbol))
-    cpu_threads.link(program, "-O2", "-march=native", "-w", source, cpu_threads.compile_once(HERE / "dxil_operations.c"))
+    cpu_threads.link(
+        program, "-O2", "-march=native", "-w", source, cpu_threads.compile_once(HERE / "dxil_operations.c")
+    )
     return program
 
 

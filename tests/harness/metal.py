@@ -24,7 +24,14 @@ SIMD_INPUTS = [  # likewise
 FLAGS = ["-Werror", "-Wno-unknown-attributes", "-Wno-tautological-compare", "-Wno-unused-value"]
 SANITIZE = ["-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 # Metal's default. x86's estimates of reciprocals are far worse than a GPU's.
-FAST_MATHS = ["-O2", "-march=native", "-ffast-math", "-ffp-contract=fast-honor-pragmas", "-Wno-overriding-option", "-mrecip=none"]
+FAST_MATHS = [
+    "-O2",
+    "-march=native",
+    "-ffast-math",
+    "-ffp-contract=fast-honor-pragmas",
+    "-Wno-overriding-option",
+    "-mrecip=none",
+]
 OLDEST, WITH_PRAGMAS = 230, 320
 PRAGMAS = {"METAL fp math_mode(safe)": "float_control(precise, on)", "METAL fp contract(off)": "clang fp contract(off)"}
 
@@ -83,7 +90,15 @@ def build(shader: Path, entry: dict[str, Any], flags: Sequence[str] = SANITIZE, 
         + 'extern "C" void unpoint_host_invoke(void *const *unpoint_buffers, uint unpoint_inputs[][3]) {\n'
         + f"  {entry['symbol']}({arguments});\n}}\n"
     )
-    options = ["-std=c++14", "-fno-rtti", "-fno-exceptions", f"-I{STAND_IN}", version_flag(text, version), *FLAGS, *flags]
+    options = [
+        "-std=c++14",
+        "-fno-rtti",
+        "-fno-exceptions",
+        f"-I{STAND_IN}",
+        version_flag(text, version),
+        *FLAGS,
+        *flags,
+    ]
     call("validate", tools.find("clang"), *options, "-c", source, "-o", source.with_suffix(".o"))
     if cpu_threads.can_run(entry):
         cpu_threads.link(program, *flags, source.with_suffix(".o"))

@@ -8,8 +8,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include <set>
-
 using namespace llvm;
 
 namespace unpoint::lower {
@@ -44,7 +42,6 @@ std::optional<Role> asCommuting(const Instruction &instruction) {
   const auto by = [](AtomicRMWInst::BinOp operation) { return Role{Role::Kind::Commutes, nullptr, operation}; };
   switch (const AtomicRMWInst::BinOp operation = update->getOperation()) {
   case AtomicRMWInst::Sub: return by(AtomicRMWInst::Add);
-  // Sums of floats differ with their order, but no order is promised.
   case AtomicRMWInst::FSub: return by(AtomicRMWInst::FAdd);
   case AtomicRMWInst::Add:
   case AtomicRMWInst::FAdd:
@@ -105,17 +102,19 @@ public:
     // What nobody writes cannot show any order.
     erase_if(accesses, [&](const auto &access) { return !writers.contains(access.second); });
     findOnlyWord(ordered, ir::entryOf(module));
+    for (const auto &[instruction, region] : accesses)
+      if (accessAt(*instruction)->isAtomic) join(atomicRoles[region], asCommuting(*instruction).value_or(Role()));
   }
 
-  /// The memories with atomics whose order among invocations leaves a trace.
-  std::set<ir::Memory> tellingMemories() const {
-    DenseMap<const Region *, Side> sides;
+  /// The atomics whose order among invocations leaves a trace. That of a sum of floats does not count, since nothing
+  /// can make one invocation wait for it.
+  std::vector<Instruction *> tellingAtomics(bool includesWorkgroupMemory) const {
+    std::vector<Instruction *> telling;
     for (const auto &[instruction, region] : accesses)
-      if (accessAt(*instruction)->isAtomic) join(sides[region], asCommuting(*instruction).value_or(Role()));
-    std::set<ir::Memory> memories;
-    for (const auto &[region, side] : sides)
-      if (side == Role()) memories.insert(region->memory);
-    return memories;
+      if (accessAt(*instruction)->isAtomic && atomicRoles.lookup(region) == Role() &&
+          (includesWorkgroupMemory || region->memory != ir::Memory::Workgroup))
+        telling.push_back(instruction);
+    return telling;
   }
 
   /// Within a workgroup, what lies beyond a barrier is in order anyway. Between workgroups, a barrier passes it on.
@@ -131,16 +130,21 @@ public:
       return Place(region, isLocal(region) ? phases.of(*access) : 0);
     };
     DenseSet<Place> written;
-    for (const auto &[instruction, region] : accesses)
-      if (accessAt(*instruction)->writes) written.insert(placeOf(instruction, region));
+    DenseMap<Place, Side> atomics;
+    for (const auto &[instruction, region] : accesses) {
+      const MemoryAccess access = *accessAt(*instruction);
+      if (access.writes) written.insert(placeOf(instruction, region));
+      if (access.isAtomic) join(atomics[placeOf(instruction, region)], asCommuting(*instruction).value_or(Role()));
+    }
     DenseMap<Place, std::pair<Side, Side>> sides;
     for (const auto &[instruction, region] : accesses) {
       if (!written.contains(placeOf(instruction, region))) continue;
+      const Role role = roleOf(*instruction, atomics.lookup(placeOf(instruction, region)));
       auto &[earlier, later] = sides[placeOf(instruction, region)];
       if (beforeRelease.contains(instruction) || (!isLocal(region) && phases.mayPrecedeBarrier(*instruction)))
-        join(earlier, roleOf(*instruction));
+        join(earlier, role);
       if (afterAcquire.contains(instruction) || (!isLocal(region) && phases.mayFollowBarrier(*instruction)))
-        join(later, roleOf(*instruction));
+        join(later, role);
     }
     return writesTextures || any_of(make_second_range(sides), [](const std::pair<Side, Side> &both) {
              return both.first && both.second && (both.first != both.second || both.first == Role());
@@ -161,8 +165,14 @@ private:
     if (!all_equal(map_range(ordered, addressOf))) return;
     Value *address = addressOf(ordered.front());
     auto *computed = dyn_cast_or_null<Instruction>(address);
-    const bool isFixed = isa_and_present<Constant>(address) || (computed && computed->getFunction() == &entry &&
-                                                                !ir::mayRunAfter({computed}).contains(computed));
+    const auto isBarrier = [](const Instruction *it) {
+      return is_contained({Op::Barrier, Op::SubgroupBarrier}, ir::operationCalledBy(*it));
+    };
+    // A barrier would pass the order on to invocations whose word is another.
+    const bool isFixed =
+        isa_and_present<Constant>(address) ||
+        (computed && computed->getFunction() == &entry && !ir::mayRunAfter({computed}).contains(computed) &&
+         none_of(ir::instructionsOf<Instruction>(module), isBarrier));
     if (isFixed) onlyWord = address;
   }
 
@@ -177,10 +187,12 @@ private:
            writers.lookup(counters.front()).size() == 1;
   }
 
-  Role roleOf(const Instruction &instruction) const {
+  /// `atomics` is the joint role of all the atomics that may touch the same memory meanwhile.
+  Role roleOf(const Instruction &instruction, const Side &atomics) const {
     const MemoryAccess access = *accessAt(instruction);
     if (access.pointer == onlyWord) return {Role::Kind::OnlyWord};
-    if (const std::optional<Role> commuting = asCommuting(instruction)) return *commuting;
+    // Updates commute only for the final value, which a third invocation need not wait for, and sums of floats round.
+    if (access.isAtomic && atomics && atomics != Role() && !access.type->isFPOrFPVectorTy()) return *atomics;
     if (const std::optional<Role> own = asOwnElement(access, instruction.getDataLayout())) return *own;
     // Two atomic reads can disagree on a third invocation's write.
     return {access.writes || access.isAtomic ? Role::Kind::Other : Role::Kind::Read};
@@ -204,6 +216,7 @@ private:
   const PointsTo pointsTo;
   std::vector<std::pair<Instruction *, const Region *>> accesses; ///< of shared regions
   DenseMap<const Region *, SmallVector<const Instruction *, 1>> writers;
+  DenseMap<const Region *, Side> atomicRoles;
   const Value *onlyWord = nullptr;
   bool writesTextures = false;
 };
@@ -239,23 +252,30 @@ bool relaxAtomics(Module &module, Context & /*context*/) {
   std::erase_if(ordered, [](const Instruction *it) { return !isStrongerThanMonotonic(ir::orderingOf(*it)); });
   if (ordered.empty()) return false;
   const Judge judge(module, ordered);
-  const std::set<ir::Memory> telling = judge.tellingMemories();
-  const bool staysInWorkgroup = telling == std::set{ir::Memory::Workgroup};
+  const std::vector<Instruction *> telling = judge.tellingAtomics(true);
+  const std::vector<Instruction *> tellingAfar = judge.tellingAtomics(false);
+  const bool staysInWorkgroup = tellingAfar.empty();
+  const ir::InstructionSet afterTellingAfar = ir::mayRunAfter(tellingAfar);
 
   std::vector<Instruction *> releases, acquires;
   bool changed = false;
   for (Instruction *instruction : std::exchange(ordered, {})) {
+    const AtomicOrdering ordering = ir::orderingOf(*instruction);
     // A barrier orders all that a fence does, as far as its own workgroup can tell.
-    if (isa<FenceInst>(instruction) && staysInWorkgroup && standsBesideBarrier(*instruction, judge)) {
+    const bool servesOnlyAfar = isa<FenceInst>(instruction) && standsBesideBarrier(*instruction, judge);
+    if (servesOnlyAfar && staysInWorkgroup) {
       relax(*instruction);
       changed = true;
       continue;
     }
     ordered.push_back(instruction);
-    if (isReleaseOrStronger(ir::orderingOf(*instruction))) releases.push_back(instruction);
-    if (isAcquireOrStronger(ir::orderingOf(*instruction))) acquires.push_back(instruction);
+    const bool hasNothingToAcquire =
+        servesOnlyAfar && ordering != AtomicOrdering::SequentiallyConsistent && !afterTellingAfar.contains(instruction);
+    if (isReleaseOrStronger(ordering)) releases.push_back(instruction);
+    if (isAcquireOrStronger(ordering) && !hasNothingToAcquire) acquires.push_back(instruction);
   }
-  if (!telling.empty() && judge.mayConflict(ir::mayRunBefore(releases), ir::mayRunAfter(acquires), staysInWorkgroup))
+  if (!telling.empty() && !releases.empty() && !acquires.empty() &&
+      judge.mayConflict(ir::mayRunBefore(releases), ir::mayRunAfter(acquires), staysInWorkgroup))
     return changed;
   for (Instruction *instruction : ordered) relax(*instruction);
   return true;

@@ -75,6 +75,7 @@ private:
   }
 
   Value *intrinsic(IntrinsicInst &call) {
+    const bool roundsByHand = emulated || (type->isDoubleTy() && context.target.has(Quirk::WholeDoubles));
     switch (const Intrinsic::ID id = call.getIntrinsicID()) {
     case Intrinsic::fabs: return emulated ? fromBits(bitsOf(0).magnitude()) : nullptr;
     case Intrinsic::copysign: return withSignOf(operand(0), operand(1));
@@ -87,10 +88,10 @@ private:
     case Intrinsic::maxnum:
     case Intrinsic::maximumnum:
     case Intrinsic::maximum: return extreme(false, id != Intrinsic::maxnum, id == Intrinsic::maximum);
-    case Intrinsic::trunc: return emulated ? bitsOf(0).withoutFraction().value() : nullptr;
-    case Intrinsic::floor: return emulated ? roundTowards(-1) : nullptr;
-    case Intrinsic::ceil: return emulated ? roundTowards(1) : nullptr;
-    case Intrinsic::roundeven: return emulated ? roundToEven() : nullptr;
+    case Intrinsic::trunc: return roundsByHand ? bitsOf(0).withoutFraction().value() : nullptr;
+    case Intrinsic::floor: return roundsByHand ? roundTowards(-1) : nullptr;
+    case Intrinsic::ceil: return roundsByHand ? roundTowards(1) : nullptr;
+    case Intrinsic::roundeven: return roundsByHand ? roundToEven() : nullptr;
     case Intrinsic::round: return roundAway();
     case Intrinsic::rint:
     case Intrinsic::nearbyint: return unary(Intrinsic::roundeven, operand(0));

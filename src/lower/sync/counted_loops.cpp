@@ -20,18 +20,30 @@ void addSufficient(Value *condition, bool truth, SmallVectorImpl<Value *> &parts
   addSufficient(right, truth, parts);
 }
 
-/// What each turn adds to the value, or subtracts. Null unless that is a constant.
-const APInt *stepOf(Value *value, const Cycle &cycle, const BasicBlock &latch) {
-  const APInt *step = nullptr;
-  while (match(value, m_ZExtOrSExt(m_Value(value))) || match(value, m_Add(m_Value(value), m_Constant()))) {
-  }
-  if (const auto *ticket = dyn_cast<AtomicRMWInst>(value); ticket && cycle.contains(ticket->getParent())) {
-    const bool counts = is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, ticket->getOperation());
-    return counts && match(ticket->getValOperand(), m_APInt(step)) ? step : nullptr;
-  }
+bool isInvariant(const Value *value, const Cycle &cycle) {
+  const auto *instruction = dyn_cast<Instruction>(value);
+  return !instruction || !cycle.contains(instruction->getParent());
+}
+
+/// The instruction that moves the value on in each turn, by its last operand, which the loop does not change.
+const Instruction *stepOf(Value *value, const Cycle &cycle, const BasicBlock &latch) {
+  const auto steps = [&](const Value *next) {
+    const auto *step = dyn_cast<Instruction>(next);
+    return step && cycle.contains(step->getParent()) && step->getNumOperands() == 2 &&
+           is_contained<unsigned>({Instruction::Add, Instruction::Sub, Instruction::FAdd, Instruction::FSub,
+                                   Instruction::GetElementPtr, Instruction::AtomicRMW},
+                                  step->getOpcode()) &&
+           isInvariant(step->getOperand(1), cycle);
+  };
+  while (isa<ZExtInst, SExtInst>(value) || (steps(value) && !isa<AtomicRMWInst>(value)))
+    value = cast<User>(value)->getOperand(0);
+  if (const auto *ticket = dyn_cast<AtomicRMWInst>(value))
+    return steps(ticket) && is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, ticket->getOperation()) ? ticket
+                                                                                                           : nullptr;
   const auto *variable = dyn_cast<PHINode>(value);
   if (!variable || variable->getParent() != cycle.getHeader()) return nullptr;
-  return match(variable->getIncomingValueForBlock(&latch), m_Add(m_Specific(variable), m_APInt(step))) ? step : nullptr;
+  const Value *next = variable->getIncomingValueForBlock(&latch);
+  return steps(next) && cast<User>(next)->getOperand(0) == variable ? cast<Instruction>(next) : nullptr;
 }
 
 } // namespace
@@ -46,11 +58,13 @@ SmallVector<Value *> exitConditions(const Cycle &cycle, const BasicBlock &block)
 
 bool isCounted(const Cycle &cycle, const BasicBlock &latch, const DominatorTree &dominators) {
   const auto comparesCounter = [&](const Value *condition) {
-    const auto *comparison = dyn_cast<ICmpInst>(condition);
+    const auto *comparison = dyn_cast<CmpInst>(condition);
     return comparison && any_of(comparison->operands(), [&](Value *operand) {
-             // An even step may pass over the one value that ends the loop.
-             const APInt *step = stepOf(operand, cycle, latch);
-             return step && (comparison->isRelational() ? !step->isZero() : (*step)[0]);
+             const Instruction *step = stepOf(operand, cycle, latch);
+             if (!step || match(step->getOperand(1), m_Zero())) return false;
+             // An even step may pass over the one value that ends the loop. A pointer that does has left its array.
+             const auto *stride = dyn_cast<ConstantInt>(step->getOperand(1));
+             return !comparison->isEquality() || isa<GetElementPtrInst>(step) || (stride && stride->getValue()[0]);
            });
   };
   return any_of(cycle.blocks(), [&](const BasicBlock *block) {

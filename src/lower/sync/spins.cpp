@@ -61,6 +61,15 @@ bool mayRelease(const Instruction &instruction) {
   return isa<Constant>(instruction.getOperand(isa<StoreInst>(instruction) ? 0 : instruction.getNumOperands() - 1));
 }
 
+/// Whether an update leaves its word as it is, which is how OpenCL 1.2 reads one.
+bool onlyReads(const Instruction &update) {
+  if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&update))
+    return swap->getCompareOperand() == swap->getNewValOperand();
+  using enum AtomicRMWInst::BinOp;
+  return is_contained({Or, Xor, Add, Sub, UMax}, cast<AtomicRMWInst>(update).getOperation()) &&
+         match(update.getOperand(1), m_Zero());
+}
+
 /// The instructions of a module that do something, or call a function that may.
 class Doers {
 public:
@@ -353,7 +362,7 @@ private:
 
   /// Whether each turn makes the same attempt on the same word, as one does to take a lock.
   bool repeatsAttempt(Instruction *cause) const {
-    return isa<AtomicRMWInst, AtomicCmpXchgInst>(cause) && watches(*cause) &&
+    return isa<AtomicRMWInst, AtomicCmpXchgInst>(cause) && !onlyReads(*cause) && watches(*cause) &&
            none_of(cause->operand_values(), [&](Value *operand) { return inside(operand); });
   }
 

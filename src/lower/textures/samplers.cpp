@@ -91,6 +91,9 @@ SamplingPlan SamplingPlanner::plan(const TextureAccess &access) {
   const bool suitsSampler =
       state ? deviceHas(*state, access) : access.sampler.argument && (comparesDepth(op) || canFilter(access.texture));
   if (!offset || !channel || !suitsTexels || !suitsSampler) return EmulatedSampling();
+  // The shader's own filter is not anisotropic, and the host's sampler may be.
+  const bool isTrilinear = state && state->mipmap == State::Mipmap::Linear && state->anisotropy <= 1;
+  if (isTrilinear && !offset->empty() && context.target.has(Quirk::LevelOffsets)) return EmulatedSampling();
   return onDevice(access, state, {.dividesBySize = state && state->inPixels, .offset = *offset, .channel = *channel});
 }
 

@@ -16,8 +16,7 @@ bool isStrictArithmetic(const Module & /*module*/, const Instruction &instructio
 bool isStrict(const Module & /*module*/, const Instruction &instruction) { return instruction.strict; }
 
 bool isShared(const Module &module, const Instruction &access) {
-  const Space space = module.variables[access.variable].space;
-  return space != Space::Function && space != Space::Private && space != Space::Constant;
+  return !isInvocationsOwn(module.variables[access.variable].space);
 }
 
 /// Whether a compiler could go on to compute with the instruction's operands.
@@ -110,13 +109,14 @@ private:
     if (!foresights || !rounds(instruction.op)) return;
     const bool mayCancel =
         (instruction.op == Op::FSub || instruction.op == Op::FDiv) && mayProveEqual(function, operands[0], operands[1]);
-    bool hidOne = false;
+    unsigned concealed = 0;
     for (ValueId &operand : operands) {
       if (foresights->of(id, operand) != Foresight::Any) continue;
       operand = conceal(builder, operand);
-      hidOne = !hidOne;
+      ++concealed;
     }
-    if (mayCancel && !hidOne) operands[1] = conceal(builder, operands[1]);
+    // Two equal operands that are both concealed are equal still.
+    if (mayCancel && concealed != 1) operands[1] = conceal(builder, operands[1]);
   }
 
   void concealBits(Builder &builder, Instruction &cast) const {

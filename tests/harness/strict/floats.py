@@ -15,7 +15,10 @@ ON_FLOATS = (*ARITHMETIC, *ORDERED, Op.FUnordNotEqual, Op.FNegate, Op.FConvert, 
 class FloatLiberties:
     def __init__(self, module: Module) -> None:
         self.module = module
-        self.modes = {mode: {width for (width,) in module.modes(mode)} for mode in (DENORM_PRESERVE, SPECIALS_PRESERVE, ROUND_TO_EVEN)}
+        self.modes = {
+            mode: {width for (width,) in module.modes(mode)}
+            for mode in (DENORM_PRESERVE, SPECIALS_PRESERVE, ROUND_TO_EVEN)
+        }
 
     def take(self) -> None:
         self.module.replace(self.change)
@@ -79,7 +82,11 @@ class FloatLiberties:
         if it.opcode not in ARITHMETIC:
             return None
         is_same = operands[0] == operands[1]
-        if (it.opcode == Op.FSub and is_same) or (it.opcode == Op.FMul and any(zeros)) or (it.opcode == Op.FDiv and zeros[0]):
+        if (
+            (it.opcode == Op.FSub and is_same)
+            or (it.opcode == Op.FMul and any(zeros))
+            or (it.opcode == Op.FDiv and zeros[0])
+        ):
             return module.constant(it.type, 0)
         if it.opcode == Op.FDiv and is_same:
             return module.constant(it.type, (1 << width - 2) - (1 << FRACTION_BITS[width]))

@@ -73,7 +73,9 @@ def fill_fresh_variables(module: Module) -> None:
     code, module.code = module.code, []
     for it in code:
         if it.opcode == Op.Function and it.id == entry:
-            fresh = [it for it in module.each(Op.Variable) if it.operands in ([WORKGROUP], [PRIVATE]) and it.id != counter]
+            fresh = [
+                it for it in module.each(Op.Variable) if it.operands in ([WORKGROUP], [PRIVATE]) and it.id != counter
+            ]
         elif it.opcode == Op.Variable and it.operands == [FUNCTION]:
             fresh.append(it)
         elif it.opcode not in (Op.Function, Op.FunctionParameter, Op.Label, Op.Variable):

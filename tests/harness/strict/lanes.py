@@ -34,7 +34,9 @@ def permute_invocations(module: Module) -> None:
         index = ids[2]
         for part in (1, 0):
             index = module.add(Op.IAdd, module.word, module.with_number(Op.IMul, index, size[part]), ids[part])
-        index = module.with_number(Op.UMod, module.with_number(Op.IAdd, module.with_number(Op.IMul, index, multiplier), 3), count)
+        index = module.with_number(
+            Op.UMod, module.with_number(Op.IAdd, module.with_number(Op.IMul, index, multiplier), 3), count
+        )
         moved = module.with_number(Op.UMod, module.with_number(Op.UDiv, index, math.prod(size[:axis])), size[axis])
         first = module.add(Op.ISub, module.word, module.add(Op.Load, module.word, chain.id), ids[axis])
         return module.add(Op.IAdd, module.word, first, moved)

@@ -19,7 +19,10 @@ WORKGROUP_SIZES = [(64, 1, 1), (128, 1, 1), (75, 1, 1), (6, 5, 2), (8, 8, 1)]
 DEMANDED_SIZES = [0, 0, 32, 32, 32, 16, 4]
 
 # The software drivers keep lanes together without being asked to, so they lack the quirk `divergence`.
-NATIVE = ("--features=subgroups", "--quirks=loop_exits,unsigned_to_float,deep_nesting,subgroup_barriers,wrapping_counters")
+NATIVE = (
+    "--features=subgroups",
+    "--quirks=loop_exits,unsigned_to_float,level_offsets,deep_nesting,subgroup_barriers,wrapping_counters,whole_doubles",
+)
 
 KERNEL = """{demand} void k(uint32_t *out, const uint32_t *in) {{
   const uint32_t i = unpoint_group_id(0) * {invocations} + unpoint_local_index();
@@ -38,7 +41,11 @@ def settings(targets: Sequence[str], drivers: Sequence[str], any_width: bool, fl
     """Through memory, with subgroups of any width, and with those of a stated one. MSL's stand-in has any width."""
     found = []
     for target in targets:
-        sizes = {drivers[0]: [32, 64]} if language_of(target) == "msl" else {driver: [subgroup_size(driver)] for driver in drivers}
+        sizes = (
+            {drivers[0]: [32, 64]}
+            if language_of(target) == "msl"
+            else {driver: [subgroup_size(driver)] for driver in drivers}
+        )
         found.append(Setting(target, tuple(flags), tuple(sizes)))
         if any_width:
             found.append(Setting(target, (*flags, *NATIVE), tuple(sizes)))

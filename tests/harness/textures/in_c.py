@@ -43,8 +43,8 @@ def sampling_probe(rng: random.Random, image: Image, operation: str, sampler: st
     fixed = [rng.randint(-8, 7) for _ in range(3)]
     offsets = ["none"] if image.shape.startswith("cube") else ["none", "none", "fixed", "fixed", "computed"]
     offset = rng.choice(offsets)
-    if offset == "fixed" and state.mipmap == "linear":
-        offset = "computed"  # SwiftShader's own offsets are wrong when it mixes two levels
+    if offset == "fixed" and state.mipmap == "linear" and not sampler.startswith("&"):
+        offset = "computed"  # SwiftShader's own offsets are wrong when a bound sampler mixes two levels
     scale = 8 if state.pixels else 1
 
     def expected(q: Query) -> Texel:

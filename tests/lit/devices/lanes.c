@@ -17,7 +17,9 @@ UNPOINT_KERNEL UNPOINT_WORKGROUP_SIZE(8, 8) UNPOINT_SUBGROUP_SIZE(4) void tiles(
   y[unpoint_local_index()] = unpoint_subgroup_shuffle(unpoint_local_index(), unpoint_subgroup_lane() ^ 1);
 }
 
-// RUN: %{compile} --entry parted --features subgroups && %{check} --check-prefixes=WARNED,MEMORY
+// RUN: %{compile} --entry parted --features subgroups && %{check} --check-prefix=MEMORY
+// RUN: FileCheck %s --check-prefix=WARNED < %t.log
+// RUN: %unpoint compile %s --entry parted --features subgroups -o %t.wgsl 2>&1 | FileCheck %s --check-prefix=WARNED
 // RUN: %{compile} --entry parted --features subgroups,reconvergence && %{check} --check-prefix=TOLD --implicit-check-not=warning
 // TOLD: OpExecutionMode %parted MaximallyReconvergesKHR
 // TOLD: OpGroupNonUniformIAdd

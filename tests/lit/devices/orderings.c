@@ -51,6 +51,14 @@ UNPOINT_KERNEL void beside_barrier(uint32_t *y) {
   unpoint_barrier();
   y[64 + ID] = y[63 - ID];
 }
+
+UNPOINT_KERNEL void beside_barrier_before_ticket(atomic_uint *end, uint32_t *list) {
+  UNPOINT_WORKGROUP uint32_t tile[64];
+  tile[unpoint_local_id(0)] = list[0];
+  atomic_thread_fence(memory_order_acq_rel);
+  unpoint_barrier();
+  list[1 + atomic_fetch_add_explicit(end, 1, memory_order_relaxed)] = tile[63 - unpoint_local_id(0)];
+}
 #else
 UNPOINT_KERNEL void message(atomic_uint *flag, uint32_t *data) {
   if (ID == 0) {
@@ -82,5 +90,30 @@ UNPOINT_KERNEL void last_group_sums(atomic_uint *done, uint32_t *parts) {
   if (unpoint_local_id(0) == 0) ticket = (*done)++;
   unpoint_barrier();
   if (ticket == unpoint_group_count(0) - 1) parts[ID] += parts[unpoint_local_id(0)];
+}
+
+UNPOINT_KERNEL void floats_in_turn(atomic_uint *turn, _Atomic float *sum, const float *terms) {
+  // CHECK: orderings.c:[[@LINE+1]]:{{.*}} error: the wgsl target has only relaxed atomics
+  if (*turn != ID) return;
+  __c11_atomic_fetch_add(sum, terms[ID], memory_order_relaxed);
+  *turn = ID + 1;
+}
+
+UNPOINT_KERNEL void third_watches(atomic_uint *flag, atomic_uint *sum, uint32_t *neverTwo) {
+  if (ID == 0) atomic_fetch_add_explicit(sum, 1, memory_order_relaxed);
+  // CHECK: orderings.c:[[@LINE+1]]:{{.*}} error: the wgsl target has only relaxed atomics
+  if (ID < 2 && atomic_fetch_add(flag, 1) && ID == 1) atomic_fetch_add_explicit(sum, 2, memory_order_relaxed);
+  if (ID == 2) *neverTwo = atomic_load_explicit(sum, memory_order_relaxed);
+}
+
+UNPOINT_KERNEL void words_across_barriers(atomic_uint *flags, uint32_t *seen) {
+  atomic_uint *own = flags + unpoint_local_id(0);
+  // CHECK: orderings.c:[[@LINE+1]]:{{.*}} error: the wgsl target has only relaxed atomics
+  if (ID == 0) *own = 1;
+  unpoint_barrier();
+  if (ID == 1) *own = 1;
+  if (ID == 65) seen[1] = *own;
+  unpoint_barrier();
+  if (ID == 64) seen[0] = *own;
 }
 #endif

@@ -12,7 +12,7 @@
 // RUN: %exits 2 %unpoint compile %s --quirks shy -o %t.spv | FileCheck %s --check-prefix=UNKNOWN
 // UNKNOWN: unknown quirk 'shy': expected loop_exits,
 // RUN: %unpoint devices | FileCheck %s --check-prefix=LISTED
-// LISTED: quirks: loop_exits unsigned_to_float{{$}}
+// LISTED: quirks: loop_exits unsigned_to_float level_offsets{{$}}
 #include <unpoint/gpu.h>
 
 __attribute__((noinline)) static uint32_t backwards(const uint32_t *x, uint32_t from, uint32_t count) {

@@ -49,6 +49,20 @@ UNPOINT_KERNEL void queue(atomic_uint *next, unsigned *out, unsigned count) {
   for (unsigned item; (item = (*next)++) < count;) out[item] = ID;
 }
 
+UNPOINT_KERNEL void poll_by_update(atomic_uint *stop, unsigned *out, unsigned count) {
+  unsigned sum = 0;
+  for (unsigned index = 0; index < count && !atomic_fetch_or(stop, 0); index++) sum = sum * 31 + index;
+  out[ID] = sum;
+}
+
+UNPOINT_KERNEL void poll_in_strides(atomic_uint *stop, unsigned *out, unsigned count, unsigned stride) {
+  for (unsigned index = ID; index < count && !*stop; index += stride) out[index] *= 3;
+}
+
+UNPOINT_KERNEL void poll_along_array(atomic_uint *stop, unsigned *out, unsigned count) {
+  for (unsigned *at = out; at != out + count && !*stop; at++) *at *= 3;
+}
+
 #ifdef UNBOUNDED
 UNPOINT_KERNEL void insert(unsigned *keys, atomic_uint *counts, unsigned key) {
   unsigned slot = key % 1024, old;
