@@ -35,7 +35,8 @@ class Integer:
 
 Type = Integer | Format
 INTEGERS = [
-    Integer(*pair) for pair in zip("char uchar short ushort int uint long ulong".split(), "bBhHiIqQ", strict=True)
+    Integer(*pair)
+    for pair in zip(["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"], "bBhHiIqQ", strict=True)
 ]
 FORMATS = [HALF, FLOAT, DOUBLE]
 

@@ -108,6 +108,7 @@ private:
 
   void addReturn(Builder at) const {
     std::vector<ValueId> parts;
+    parts.reserve(result.size());
     for (const VariableId part : result) parts.push_back(at.load(part));
     if (function.result && at.module[function.result].kind == Type::Kind::Struct)
       parts = {at.add(Op::Construct, function.result, parts)};

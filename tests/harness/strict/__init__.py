@@ -1,4 +1,4 @@
-"""The strict device: it rewrites a kernel's SPIR-V to take the liberties that Vulkan allows, and a software driver runs that."""
+"""The strict device: a software driver runs SPIR-V that is rewritten to take the liberties that Vulkan allows."""
 
 import json
 from pathlib import Path

@@ -5,20 +5,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-Op = IntEnum(  # type: ignore[misc]
+Op = IntEnum(
     "Op",
-    dict(
-        ExtInstImport=11, ExtInst=12, EntryPoint=15, ExecutionMode=16, TypeBool=20, TypeInt=21, TypeFloat=22,
-        TypeVector=23, TypeArray=28, TypePointer=32, ConstantTrue=41, Constant=43, ConstantComposite=44, Function=54,
-        FunctionParameter=55, FunctionCall=57, Variable=59, Load=61, Store=62, AccessChain=65, Decorate=71,
-        CompositeExtract=81, CopyObject=83, ConvertFToU=109, ConvertFToS=110, ConvertSToF=111, ConvertUToF=112,
-        FConvert=115, Bitcast=124, FNegate=127, IAdd=128, FAdd=129, ISub=130, FSub=131, IMul=132, FMul=133, UDiv=134,
-        SDiv=135, FDiv=136, UMod=137, LogicalOr=166, LogicalAnd=167, Select=169, IEqual=170, UGreaterThan=172,
-        ULessThan=176, FOrdEqual=180, FOrdNotEqual=182, FUnordNotEqual=183, FOrdLessThan=184, FOrdGreaterThan=186,
-        FOrdLessThanEqual=188, FOrdGreaterThanEqual=190, ShiftRightLogical=194, ShiftRightArithmetic=195,
-        ShiftLeftLogical=196, BitwiseXor=198, BitwiseAnd=199, ControlBarrier=224, LoopMerge=246, Label=248, Branch=249,
-        BranchConditional=250,
-    ),
+    {
+        "ExtInstImport": 11, "ExtInst": 12, "EntryPoint": 15, "ExecutionMode": 16, "TypeBool": 20, "TypeInt": 21,
+        "TypeFloat": 22, "TypeVector": 23, "TypeArray": 28, "TypePointer": 32, "ConstantTrue": 41, "Constant": 43,
+        "ConstantComposite": 44, "Function": 54, "FunctionParameter": 55, "FunctionCall": 57, "Variable": 59,
+        "Load": 61, "Store": 62, "AccessChain": 65, "Decorate": 71, "CompositeExtract": 81, "CopyObject": 83,
+        "ConvertFToU": 109, "ConvertFToS": 110, "ConvertSToF": 111, "ConvertUToF": 112, "FConvert": 115, "Bitcast": 124,
+        "FNegate": 127, "IAdd": 128, "FAdd": 129, "ISub": 130, "FSub": 131, "IMul": 132, "FMul": 133, "UDiv": 134,
+        "SDiv": 135, "FDiv": 136, "UMod": 137, "LogicalOr": 166, "LogicalAnd": 167, "Select": 169, "IEqual": 170,
+        "UGreaterThan": 172, "ULessThan": 176, "FOrdEqual": 180, "FOrdNotEqual": 182, "FUnordNotEqual": 183,
+        "FOrdLessThan": 184, "FOrdGreaterThan": 186, "FOrdLessThanEqual": 188, "FOrdGreaterThanEqual": 190,
+        "ShiftRightLogical": 194, "ShiftRightArithmetic": 195, "ShiftLeftLogical": 196, "BitwiseXor": 198,
+        "BitwiseAnd": 199, "ControlBarrier": 224, "LoopMerge": 246, "Label": 248, "Branch": 249,
+        "BranchConditional": 250,
+    },
 )  # fmt: skip
 HEADER_WORDS = 5
 
@@ -51,7 +53,7 @@ def gives_value(opcode: int) -> bool:
 class Module:
     def __init__(self, spirv: bytes) -> None:
         words = list(struct.unpack(f"<{len(spirv) // 4}I", spirv))
-        self.header = words[:HEADER_WORDS]
+        self.header: list[int] = words[:HEADER_WORDS]
         self.first_new_id = self.header[3]
         self.declarations: list[Instruction] = []
         self.code: list[Instruction] = []

@@ -10,6 +10,7 @@
 using namespace unpoint;
 
 constexpr sampler smooth = UNPOINT_SAMPLER(UNPOINT_LINEAR | UNPOINT_MIPMAP_LINEAR);
+constexpr sampler stepped = UNPOINT_SAMPLER(UNPOINT_LINEAR | UNPOINT_MIPMAP_NEAREST);
 constexpr sampler closer = UNPOINT_SAMPLER(UNPOINT_LINEAR | UNPOINT_LESS);
 
 // CHECK-LABEL: fn spellings(
@@ -25,7 +26,7 @@ UNPOINT_FRAGMENT float4 spellings(UNPOINT_IN float4 at, const texture2d_array<fl
                                   const texture2d<depth> &shadow, const texture_cube_array<depth> &cubes,
                                   const texture_cube<depth> &cube) {
   const point where(at[0], at[1], at[2]);
-  const float4 color = layers.sample_bias(smooth, where.in_layer(1), at[3], int4{1, -2});
+  const float4 color = layers.sample_bias(stepped, where.in_layer(1), at[3], int4{1, -2});
   const float lit = shadow.sample_compare_implicit(closer, where, at[3]) * cubes.sample_compare(closer, where, at[3]) *
                     cubes.sample_compare_implicit(closer, where, at[3]) * cube.sample_compare_implicit(closer, where, 1);
   return color * lit + float4{unpoint_dfdx_fine(at[0]), unpoint_dfdy_coarse(at[1]), unpoint_fwidth(at[2])};
