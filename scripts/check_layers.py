@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that the includes under a folder, by default src/, run the one way that its layers.toml allows."""
+"""Checks that the includes under a folder, by default src/, are just those that its layers.toml lists."""
 
 import re
 import sys
@@ -7,35 +7,41 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-Reach = dict[str, set[str]]
+Layers = dict[str, set[str]]
 
 
-def read_layers(table: Path) -> Reach:
-    """For each part, all that it may include."""
-    reach: Reach = {}
+def read_layers(table: Path) -> Layers:
+    """For each part, the others that it includes."""
+    layers: Layers = {}
     for part, used in tomllib.loads(table.read_text(encoding="utf-8")).items():
-        if later := [name for name in used if name not in reach]:
+        if later := [name for name in used if name not in layers]:
             sys.exit(f"{table}: '{part}' names '{later[0]}', which is not above it")
-        reach[part] = {part}.union(*(reach[name] for name in used))
-    return reach
+        layers[part] = set(used)
+    return layers
 
 
-def part_of(file: Path, reach: Reach) -> str | None:
+def part_of(file: Path, layers: Layers) -> str | None:
     names = (path.as_posix() for path in (file, file.with_suffix(""), file.parent))
-    return next((name for name in names if name in reach), None)
+    return next((name for name in names if name in layers), None)
 
 
-def faults(root: Path, reach: Reach) -> Iterator[str]:
+def faults(root: Path, layers: Layers) -> Iterator[str]:
+    unused = {part: set(used) for part, used in layers.items()}
     for file in sorted(path for path in root.rglob("*") if path.suffix in (".cpp", ".h")):
-        own = part_of(file.relative_to(root), reach)
+        own = part_of(file.relative_to(root), layers)
         if not own:
             yield f"{file}: its folder is not in layers.toml"
             continue
         for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
             include = re.match(r'#include "(.+)"', line)
-            other = part_of(Path(include[1]), reach) if include else None
-            if other and other not in reach[own]:
+            other = part_of(Path(include[1]), layers) if include else None
+            if other in layers[own]:
+                unused[own].discard(other)
+            elif other and other != own:
                 yield f"{file}:{number}: '{own}' may not include from '{other}'"
+    for part, names in unused.items():
+        for name in sorted(names):
+            yield f"{root / 'layers.toml'}: '{part}' names '{name}', but includes nothing from it"
 
 
 def main() -> None:

@@ -49,7 +49,7 @@ void verify(const llvm::Module &module) {
   if (const std::string fault = ir::verify(module); !fault.empty()) internalError(fault);
 }
 
-/// Only optimized code shows whether lanes part. If they do, it is lowered again, without the device's subgroups.
+/// Only optimized code shows whether lanes diverge. If they do, it is lowered again, without the device's subgroups.
 void tryDeviceSubgroups(Work &work, lower::Context &context) {
   const bool isAskedFor = lower::callsSubgroupLibrary(*work.module);
   std::unique_ptr<llvm::Module> spare = llvm::CloneModule(*work.module);
@@ -63,7 +63,7 @@ void tryDeviceSubgroups(Work &work, lower::Context &context) {
   if (isAskedFor)
     work.diagnostics.warning(declared.position,
                              concat('\'', declared.name,
-                                    "' exchanges through memory, because its lanes may part before a subgroup "
+                                    "' exchanges through memory, because its lanes may diverge before a subgroup "
                                     "operation; the device's subgroups would need the feature 'reconvergence', or "
                                     "--quirks without 'divergence'"));
   context.target.features.remove(Feature::Subgroups);

@@ -1,6 +1,6 @@
 #include "ir/markers.h"
 
-#include "ir/rejoin.h"
+#include "ir/reconvergence.h"
 
 #include <llvm/IR/Module.h>
 
@@ -83,7 +83,7 @@ std::string escapeTrapMessage(StringRef text) {
 
 bool isMarker(const Function &function) {
   return function.getName().starts_with(unsupportedPrefix) || function.getName().starts_with(trapPrefix) ||
-         function.getName() == rejoinMarker || function.getName() == yieldMarker;
+         function.getName() == reconvergenceMarker || function.getName() == yieldMarker;
 }
 
 } // namespace unpoint::ir

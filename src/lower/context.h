@@ -14,7 +14,7 @@ struct Context {
   TargetDescription target;
   EntryPoint &entry; ///< filled in as passes decide things
   Diagnostics &diagnostics;
-  /// Lowering stopped, because the code would rely on lanes to rejoin where the device need not let them.
+  /// Lowering stopped, because the code would rely on lanes to reconverge where the device need not let them.
   bool needsReconvergence = false;
 
   bool hasReverseMode() const {

@@ -1,7 +1,7 @@
 #include "lower/optimize.h"
 
 #include "ir/reachable.h"
-#include "lower/analyses.h"
+#include "lower/analysis/llvm_analyses.h"
 #include "lower/growth/clean_up.h"
 #include "lower/growth/inline_chains.h"
 #include "lower/growth/inlined_size.h"

@@ -7,11 +7,8 @@
 #include "lower/calls/dynamic_stack.h"
 #include "lower/calls/indirect_calls.h"
 #include "lower/calls/known_functions.h"
-#include "lower/calls/prints.h"
 #include "lower/calls/recursion.h"
-#include "lower/calls/report_unsupported.h"
 #include "lower/calls/share_calls.h"
-#include "lower/calls/traps.h"
 #include "lower/entry/bind_arguments.h"
 #include "lower/entry/constructors.h"
 #include "lower/entry/drop_assumptions.h"
@@ -38,6 +35,8 @@
 #include "lower/pointers/storage_kinds.h"
 #include "lower/pointers/strides.h"
 #include "lower/pointers/vectorize_variables.h"
+#include "lower/prints/expand_prints.h"
+#include "lower/report_unsupported.h"
 #include "lower/scalars/doubles.h"
 #include "lower/scalars/flatten_values.h"
 #include "lower/scalars/legalize_scalars.h"
@@ -53,15 +52,16 @@
 #include "lower/statics/hold.h"
 #include "lower/statics/place.h"
 #include "lower/subgroups/convergence.h"
+#include "lower/subgroups/iterations.h"
 #include "lower/subgroups/link_subgroups.h"
-#include "lower/subgroups/turns.h"
-#include "lower/sync/lane_partings.h"
+#include "lower/sync/lane_divergence.h"
 #include "lower/sync/mark_barriers.h"
 #include "lower/sync/match_barriers.h"
-#include "lower/sync/meeting.h"
 #include "lower/sync/reducible.h"
+#include "lower/sync/scheduler.h"
 #include "lower/sync/waits.h"
 #include "lower/textures/lower_textures.h"
+#include "lower/traps/lower_traps.h"
 
 namespace unpoint::lower {
 namespace {
@@ -99,7 +99,7 @@ constexpr Step steps[] = {
     {"declare-derivative-marks", declareDerivativeMarks},
     // These come before any optimization, which would move subgroup operations out of loops, copy barriers into
     // branches and delete bad accesses.
-    {"keep-in-turns", keepInTurns},
+    {"keep-in-iterations", keepInIterations},
     {"mark-barriers", markBarriers},
     {"check-bounds", checkBounds},
     {"add-shields", addShields},
@@ -138,7 +138,7 @@ constexpr Step steps[] = {
     {.name = "expand-memory-intrinsics", .run = expandMemoryIntrinsics, .gives = noMemoryIntrinsics},
     {.name = "relax-atomics", .run = relaxAtomics, .needs = directCalls | noMemoryIntrinsics},
     {.name = "expand-atomics", .run = expandAtomics, .gives = wordAtomics},
-    {.name = "refuse-recursive-meetings", .run = refuseRecursiveMeetings, .needs = directCalls},
+    {.name = "refuse-convergent-recursion", .run = refuseConvergentRecursion, .needs = directCalls},
     // While every function still has its own body, for the chain of calls in a message.
     {"report-unsupported", reportUnsupported},
     {.name = "remove-recursion", .run = removeRecursion, .needs = plainCalls, .gives = noRecursion},
@@ -170,7 +170,7 @@ constexpr Step steps[] = {
     {.name = "release-helper-invocations", .run = releaseHelperInvocations, .needs = noPointers},
     {.name = "defer-discards", .run = deferDiscards, .needs = noPointers},
     // While a trap still differs from a return.
-    {.name = "find-parted-lanes", .run = findPartedLanes, .needs = directCalls | noRecursion, .quirk = Quirk::Divergence},
+    {.name = "find-divergent-lanes", .run = findDivergentLanes, .needs = directCalls | noRecursion, .quirk = Quirk::Divergence},
     {.name = "match-barriers", .run = matchBarriers, .needs = directCalls | noRecursion},
     {.name = "lower-traps", .run = lowerTraps, .needs = noPointers, .gives = noTraps},
 
@@ -187,7 +187,7 @@ constexpr Step steps[] = {
     {"choose-push-constants", choosePushConstants},
     // Last of those that change branches, because simplifying branches can tangle loops again.
     {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
-    {.name = "meet-in-one-place", .run = meetInOnePlace, .needs = directCalls | noRecursion | reducible},
+    {.name = "schedule-invocations", .run = scheduleInvocations, .needs = directCalls | noRecursion | reducible},
     {"settle-subgroups", settleSubgroups},
 };
 // clang-format on

@@ -27,7 +27,7 @@ void Extents::number(const Function &function, BlockId block, Position &next) {
   blocks[block.index].end = next++;
 }
 
-/// Each loop around the last access may carry the value round, unless every turn starts by overwriting it.
+/// Each loop around the last access may carry the value round, unless every iteration starts by overwriting it.
 Extents::Position Extents::findReach(const Function &function, ValueId first, ValueId last) const {
   const bool overwrites = function.values[first].op == Op::Store && pathLength(function.values[first]) == 0;
   const BlockId freshIn = overwrites ? instructions[first.index].block : BlockId{};

@@ -23,7 +23,7 @@ public:
 private:
   struct Extent {
     uint32_t height = 0;
-    bool leavesTurn = false, returns = false;
+    bool leavesIteration = false, returns = false;
   };
 
   Extent measure(BlockId block, uint32_t depth) {
@@ -37,14 +37,14 @@ private:
       const uint32_t levels = op == Op::If ? rule.ofIf : op == Op::Loop ? rule.ofLoop : rule.ofSwitch;
       for (const BlockId nested : instruction.blocks) {
         const Extent inner = measure(nested, depth + jumps + levels);
-        own = {std::max(own.height, levels + inner.height), own.leavesTurn || (inner.leavesTurn && op != Op::Loop),
-               own.returns || inner.returns};
+        own = {std::max(own.height, levels + inner.height),
+               own.leavesIteration || (inner.leavesIteration && op != Op::Loop), own.returns || inner.returns};
       }
       nesting.heights[id.index] = own.height;
       nesting.depths[id.index] = depth + jumps;
-      whole = {std::max(whole.height, jumps + own.height), whole.leavesTurn || own.leavesTurn,
+      whole = {std::max(whole.height, jumps + own.height), whole.leavesIteration || own.leavesIteration,
                whole.returns || own.returns};
-      jumps += rule.nestsAfterJumps && (own.leavesTurn || own.returns);
+      jumps += rule.nestsAfterJumps && (own.leavesIteration || own.returns);
     }
     return whole;
   }

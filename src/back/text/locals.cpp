@@ -37,9 +37,9 @@ private:
     ValueId outermostLoop;
     bool isOpen = false;
   };
-  /// Where paths meet: after a branch, or after a loop.
+  /// Where paths join: after a branch, or after a loop.
   struct Join {
-    size_t start;                      ///< the length of `assignments` where they parted
+    size_t start;                      ///< the length of `assignments` where they diverged
     std::optional<VariableSet> common; ///< what every path so far has newly assigned
   };
 

@@ -5,7 +5,7 @@
 namespace unpoint::back::text {
 
 /// Decides where each variable of a function is declared: in the innermost block that holds all its accesses, just
-/// before the first. One that might carry a value from one turn of a loop to the next stays outside every loop.
+/// before the first. One that might carry a value from one iteration of a loop to the next stays outside every loop.
 class Locals {
 public:
   struct Scope {

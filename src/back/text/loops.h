@@ -8,7 +8,7 @@ namespace unpoint::back::text {
 struct LoopForm {
   ValueId start; ///< the statement before the loop, if it declares a counter that only the loop uses
   ValueId exit;  ///< the condition on which the loop ends before its body
-  ValueId step;  ///< the store that ends every turn
+  ValueId step;  ///< the store that ends every iteration
   std::vector<ValueId> body;
   bool hasBreak = false;
 };

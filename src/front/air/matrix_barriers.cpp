@@ -118,9 +118,9 @@ public:
       if (!contended.contains(&access) && !isMatrixStore(access)) continue;
       const bool mayBeRead = isMatrixStore(access) && contended.contains(&access);
       IRBuilder<> builder(&access);
-      if (mayBeRead || mayFollowWrite(access, where)) meetLanes(builder);
+      if (mayBeRead || mayFollowWrite(access, where)) synchronizeLanes(builder);
       builder.SetInsertPoint(access.getParent(), std::next(access.getIterator()));
-      if (mayBeRead || mayPrecedeWrite(access, where)) meetLanes(builder);
+      if (mayBeRead || mayPrecedeWrite(access, where)) synchronizeLanes(builder);
     }
   }
 
@@ -142,7 +142,7 @@ private:
     return own.mayShareBufferWith(isModSet(accessThrough(pointer)) ? read : written);
   }
 
-  /// Whether the lanes meet here, or at least between here and any write to this space on either side.
+  /// Whether the lanes synchronize here, or at least between here and any write to this space on either side.
   bool separates(const Instruction &instruction, unsigned where) const {
     const auto isThere = [&](const Use &operand) { return isIn(*operand, where); };
     return isBarrier(instruction) || (contended.contains(&instruction) && any_of(instruction.operands(), isThere));

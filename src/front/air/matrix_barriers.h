@@ -7,8 +7,8 @@
 
 namespace unpoint::front::air {
 
-/// Needs the `air.*` calls not yet expanded. Makes the lanes meet between a matrix load or store and the accesses
-/// around it, where at least one of the two may write.
+/// Needs the `air.*` calls not yet expanded. Makes the lanes synchronize between a matrix load or store and the
+/// accesses around it, where at least one of the two may write.
 void addMatrixBarriers(llvm::Module &module, const Options &options);
 
 } // namespace unpoint::front::air

@@ -157,7 +157,7 @@ template <Span span> Value *combine(Site &site) {
 template <uint32_t number> Value *constant(Site &site) { return resized(site, site.builder.getInt32(number)); }
 
 /// Every barrier orders all memory, whichever kinds its flags name.
-Value *barrier(Site &site) { return meetLanes(site.builder); }
+Value *barrier(Site &site) { return synchronizeLanes(site.builder); }
 
 #define SIMD_AND_QUAD(name, ...)                                                                                       \
   {"simd_" name, __VA_ARGS__}, { "quad_" name, __VA_ARGS__ }
@@ -205,7 +205,7 @@ constexpr Expansion table[] = {
 } // namespace
 
 Value *simdLane(IRBuilderBase &builder) { return callSymbol(builder, "unpoint_subgroup_lane", builder.getInt32Ty()); }
-Value *meetLanes(IRBuilderBase &builder) {
+Value *synchronizeLanes(IRBuilderBase &builder) {
   return callSymbol(builder, "unpoint_subgroup_barrier", builder.getVoidTy());
 }
 

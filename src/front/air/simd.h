@@ -11,6 +11,6 @@ inline constexpr uint32_t simdWidth = 32;
 llvm::Value *simdLane(llvm::IRBuilderBase &builder);
 
 /// Makes the lanes of the SIMD group wait for each other, and see each other's writes.
-llvm::Value *meetLanes(llvm::IRBuilderBase &builder);
+llvm::Value *synchronizeLanes(llvm::IRBuilderBase &builder);
 
 } // namespace unpoint::front::air

@@ -7,7 +7,7 @@
 namespace unpoint::front::rust {
 
 /// rustc gives `loop { if c { f(); break } }` and `loop { if c { break } } f()` the same blocks, but different lanes
-/// meet in `f`. So this reads the extent of each loop from the source, and marks the calls in it that may reach a
+/// converge in `f`. So this reads the extent of each loop from the source, and marks the calls in it that may reach a
 /// subgroup operation as ir/loop_marks.h says. Where macros leave that open, the call is unsupported.
 void markOperationsInLoops(llvm::Module &module, const Options &options);
 

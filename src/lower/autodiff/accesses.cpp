@@ -75,14 +75,14 @@ const Touch *Accesses::at(const Value &instruction) const {
   return found == indices.end() ? nullptr : &touches[found->second];
 }
 
-void Accesses::findMoving(const LoopInfo &loops, function_ref<bool(const Touch &)> movesOnEachTurn) {
+void Accesses::findMoving(const LoopInfo &loops, function_ref<bool(const Touch &)> movesOnEachIteration) {
   for (Touch &touch : touches) {
     const Loop *loop = loops.getLoopFor(touch.at->getParent());
     const auto isWritten = [&](const Region *region) { return isBound(*region) && !writersOf(*region).empty(); };
     if (!loop || !touch.type || none_of(touch.regions, isWritten)) continue;
     // Behind a barrier, another invocation may come to the same bytes.
     touch.movesOn = !order.hasBarrierBetween(order.earliestAfter(*touch.at), order.endOf(*loop->getOutermostLoop())) &&
-                    movesOnEachTurn(touch);
+                    movesOnEachIteration(touch);
   }
 }
 

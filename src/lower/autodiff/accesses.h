@@ -1,8 +1,8 @@
 #pragma once
 
+#include "lower/analysis/points_to.h"
 #include "lower/autodiff/order.h"
 #include "lower/context.h"
-#include "lower/pointers/points_to.h"
 
 namespace unpoint::lower::autodiff {
 
@@ -16,7 +16,7 @@ struct Touch {
   llvm::Align alignment;
   Offset offset;
   llvm::SmallVector<const Region *, 2> regions;
-  bool movesOn = false; ///< it is in a loop, and no turn comes back to the bytes of another
+  bool movesOn = false; ///< it is in a loop, and no iteration comes back to the bytes of another
 
   bool reads() const { return !llvm::isa<llvm::StoreInst, llvm::CallInst>(at); }
   bool writes() const { return !llvm::isa<llvm::LoadInst>(at); }
@@ -54,8 +54,8 @@ public:
   /// Whether the host binds it, and so also its shadow if it has one.
   bool isBound(const Region &region) const { return roleOf(region).argument != nullptr; }
 
-  /// Asks `movesOnEachTurn` about the accesses of buffers for which the answer matters.
-  void findMoving(const llvm::LoopInfo &loops, llvm::function_ref<bool(const Touch &)> movesOnEachTurn);
+  /// Asks `movesOnEachIteration` about the accesses of buffers for which the answer matters.
+  void findMoving(const llvm::LoopInfo &loops, llvm::function_ref<bool(const Touch &)> movesOnEachIteration);
   /// Whether `later` may touch what `earlier` did, should both reach one region.
   bool comesBackTo(const Touch &later, const Touch &earlier) const;
 

@@ -1,7 +1,7 @@
 #include "lower/autodiff/claims.h"
 
-#include "lower/calls/traps.h"
 #include "lower/resources.h"
+#include "lower/traps/lower_traps.h"
 
 using namespace llvm;
 

@@ -3,7 +3,7 @@
 #include "ir/debugging.h"
 #include "ir/locals.h"
 #include "ir/reachable.h"
-#include "lower/analyses.h"
+#include "lower/analysis/llvm_analyses.h"
 #include "lower/autodiff/forward.h"
 #include "lower/autodiff/linearize.h"
 #include "lower/autodiff/marks.h"
@@ -44,7 +44,7 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
                          order,
                          accesses,
                          Replicas(order, accesses)};
-  accesses.findMoving(loops, [&](const Touch &touch) { return movesOnEachTurn(kernel, touch); });
+  accesses.findMoving(loops, [&](const Touch &touch) { return movesOnEachIteration(kernel, touch); });
   Emitter emitter(module.getContext(), kernel.isLast);
   Shadows shadows(kernel);
   Shadows ofProbe(kernel);

@@ -5,7 +5,7 @@
 
 namespace unpoint::lower::autodiff {
 
-/// An integer or a pointer that each turn of a loop moves by the same amount.
+/// An integer or a pointer that each iteration of a loop moves by the same amount.
 struct Induction {
   llvm::Value *start;
   llvm::Value *step;

@@ -1,7 +1,7 @@
 #include "lower/autodiff/linearize.h"
 
 #include "ir/operations.h"
-#include "ir/rejoin.h"
+#include "ir/reconvergence.h"
 #include "lower/autodiff/linearizer.h"
 #include "lower/autodiff/probe.h"
 #include "lower/autodiff/rules.h"
@@ -21,7 +21,7 @@ constexpr StringLiteral stopAdvice =
 
 bool waits(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
-  return isBarrier(instruction) || (call && call->getCalledOperand()->getName() == ir::rejoinMarker);
+  return isBarrier(instruction) || (call && call->getCalledOperand()->getName() == ir::reconvergenceMarker);
 }
 
 /// A slope may be as approximate as the instruction, but must be right about infinities.
@@ -54,7 +54,7 @@ bool isFinalResult(const Touch &touch, const Accesses &accesses) {
 
 Linearizer::Linearizer(const Kernel &kernel, Shadows &shadows, Emitter &emitter)
     : kernel(kernel), shadows(shadows), emitter(emitter), builder(emitter.builder), lanes(kernel),
-      activity(kernel, lanes), spreads(kernel), claims(kernel, emitter), pieceCount(kernel, emitter) {}
+      activity(kernel, lanes), uniformity(kernel), claims(kernel, emitter), pieceCount(kernel, emitter) {}
 
 LinearProgram Linearizer::run(Shadows &ofProbe) {
   checkNamedBuffers();

@@ -64,7 +64,7 @@ void Linearizer::visitRead(const Touch &touch) {
     step.isContended = contended;
     // Lanes that all read one element can add to it once.
     if (contended && kernel.context.target.has(Feature::Subgroups) && !touch.reaches(ir::Memory::Private) &&
-        spreads.of(*touch.pointer) <= Spread::Turn)
+        uniformity.of(*touch.pointer) <= UniformIn::Iteration)
       step.exchange = Op::SubgroupFAdd;
     step.seed = seedOf(touch, regions, lane);
   }
@@ -91,7 +91,7 @@ void Linearizer::visitWrite(const Touch &touch) {
   if (refuseIfAmbiguous()) return;
 
   if (isSum(*touch.at)) {
-    // Only in a buffer do the sums of replicas meet.
+    // Only in a buffer do the sums of replicas collide.
     for (const ir::Memory memory : {ir::Memory::Buffer, ir::Memory::Workgroup, ir::Memory::Private})
       addSum(touch, filter_to_vector<2>(regions, [&](const Region *region) { return region->memory == memory; }));
     return;
@@ -117,7 +117,7 @@ void Linearizer::visitWrite(const Touch &touch) {
 
 const Repeats &Linearizer::repeatsIn(const Region &region) {
   const auto [known, isNew] = repeats.try_emplace(&region);
-  if (isNew && kernel.isReverse) known->second = findRepeats(kernel, lanes, activity, spreads, region);
+  if (isNew && kernel.isReverse) known->second = findRepeats(kernel, lanes, activity, uniformity, region);
   return known->second;
 }
 
@@ -257,7 +257,7 @@ bool Linearizer::isContended(const Touch &touch, const RegionList &regions) {
     if (isNew) {
       const auto isActive = [&](const Touch *reader) { return activity.readsActive(*reader, *region); };
       known->second =
-          isOwnedByOne(kernel, spreads, *region, filter_to_vector(kernel.accesses.readersOf(*region), isActive));
+          isOwnedByOne(kernel, uniformity, *region, filter_to_vector(kernel.accesses.readersOf(*region), isActive));
     }
     return !known->second;
   });

@@ -50,7 +50,7 @@ private:
   llvm::IRBuilder<> &builder;
   const Lanes lanes;
   const Activity activity;
-  const Spreads spreads;
+  const Uniformity uniformity;
   llvm::DenseMap<const Region *, bool> owned;
   std::map<const Region *, Repeats> repeats;
   Claims claims;

@@ -21,7 +21,7 @@ public:
   unsigned earliestAfter(const llvm::Instruction &instruction) const;
   /// Whether `later` may run after `earlier`. In a loop, an instruction follows itself.
   bool mayFollow(const llvm::Instruction &later, const llvm::Instruction &earlier) const;
-  /// Whether invocations meet at some instruction with a number from `from` up to `upTo`.
+  /// Whether invocations synchronize at some instruction with a number from `from` up to `upTo`.
   bool hasBarrierBetween(unsigned from, unsigned upTo) const;
   bool hasBarrier() const { return !barriers.empty(); }
 

@@ -86,7 +86,7 @@ Sum addressOf(const Touch &touch) {
 
 uintptr_t idName(Op op, uint64_t axis) { return 3 * static_cast<uintptr_t>(op) + axis; }
 
-/// A value that tells one invocation or turn from another.
+/// A value that tells one invocation or iteration from another.
 struct Key {
   uintptr_t name;
   int64_t leastStep = 1;
@@ -189,12 +189,12 @@ private:
     if (!counter.getStart()->isZero() || !counter.getStepRecurrence(evolution)->isOne() ||
         isa<SCEVCouldNotCompute>(last) || evolution.getWiderType(last->getType(), end->getType()) != end->getType())
       return false;
-    const SCEV *turns = evolution.getAddExpr(last, evolution.getOne(last->getType()));
-    // Inside the loop there is at least one turn.
-    if (const auto *atLeast = dyn_cast<SCEVSMaxExpr>(turns);
+    const SCEV *iterations = evolution.getAddExpr(last, evolution.getOne(last->getType()));
+    // Inside the loop there is at least one iteration.
+    if (const auto *atLeast = dyn_cast<SCEVSMaxExpr>(iterations);
         atLeast && atLeast->getNumOperands() == 2 && atLeast->getOperand(0)->isZero())
-      turns = atLeast->getOperand(1);
-    return evolution.getNoopOrZeroExtend(turns, end->getType()) == end;
+      iterations = atLeast->getOperand(1);
+    return evolution.getNoopOrZeroExtend(iterations, end->getType()) == end;
   }
 
   bool isBelow(Value *column, Value *width, const Instruction &at) const {
@@ -281,7 +281,7 @@ std::set<uintptr_t> pinnedIds(const Kernel &kernel, ArrayRef<const Touch *> touc
 }
 
 /// Whether the address tells which group reaches it, and if `toTheMember`, which of its invocations.
-bool isOwned(const Kernel &kernel, const Spreads &spreads, const Region &region, ArrayRef<const Touch *> touches,
+bool isOwned(const Kernel &kernel, const Uniformity &uniformity, const Region &region, ArrayRef<const Touch *> touches,
              bool toTheMember, Limits *limits = nullptr) {
   const bool isBuffer = region.memory == ir::Memory::Buffer;
   const auto keyOf = [&](Value *value) -> std::optional<Key> {
@@ -290,7 +290,7 @@ bool isOwned(const Kernel &kernel, const Spreads &spreads, const Region &region,
     return axis ? std::optional(Key{idName(*ir::operationCalledBy(*value), *axis)}) : std::nullopt;
   };
   const auto isFixed = [&](Value *value) {
-    return spreads.of(*value) <= (isBuffer ? Spread::Dispatch : Spread::Group);
+    return uniformity.of(*value) <= (isBuffer ? UniformIn::Dispatch : UniformIn::Group);
   };
   Numeral numeral(kernel, keyOf, isFixed, limits);
   std::set<uintptr_t> keys = pinnedIds(kernel, touches);
@@ -306,19 +306,20 @@ bool isOwned(const Kernel &kernel, const Spreads &spreads, const Region &region,
 
 } // namespace
 
-bool isOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &region, ArrayRef<const Touch *> touches) {
-  return isOwned(kernel, spreads, region, touches, true);
+bool isOwnedByOne(const Kernel &kernel, const Uniformity &uniformity, const Region &region,
+                  ArrayRef<const Touch *> touches) {
+  return isOwned(kernel, uniformity, region, touches, true);
 }
 
-bool isOwnedByOneGroup(const Kernel &kernel, const Spreads &spreads, const Region &region,
+bool isOwnedByOneGroup(const Kernel &kernel, const Uniformity &uniformity, const Region &region,
                        ArrayRef<const Touch *> touches) {
-  return isOwned(kernel, spreads, region, touches, false);
+  return isOwned(kernel, uniformity, region, touches, false);
 }
 
-std::optional<Limits> limitsToBeOwnedByOne(const Kernel &kernel, const Spreads &spreads, const Region &region,
+std::optional<Limits> limitsToBeOwnedByOne(const Kernel &kernel, const Uniformity &uniformity, const Region &region,
                                            ArrayRef<const Touch *> touches) {
   Limits limits;
-  return isOwned(kernel, spreads, region, touches, true, &limits) ? std::optional(limits) : std::nullopt;
+  return isOwned(kernel, uniformity, region, touches, true, &limits) ? std::optional(limits) : std::nullopt;
 }
 
 Value *RowLimit::isExceeded(const Kernel &kernel, IRBuilderBase &builder) const {
@@ -332,7 +333,7 @@ Value *RowLimit::isExceeded(const Kernel &kernel, IRBuilderBase &builder) const 
                            builder.CreateICmpUGT(inputAlong(rowAxis, Op::GroupCount, builder), builder.getInt32(1)));
 }
 
-bool movesOnEachTurn(const Kernel &kernel, const Touch &touch) {
+bool movesOnEachIteration(const Kernel &kernel, const Touch &touch) {
   const Loop *innermost = kernel.loopOf(*touch.at);
   if (!innermost) return true;
   const auto keyOf = [&](Value *value) -> std::optional<Key> {

@@ -2,7 +2,7 @@
 
 #include "ir/memory.h"
 #include "ir/reachable.h"
-#include "lower/analyses.h"
+#include "lower/analysis/llvm_analyses.h"
 #include "lower/calls/dynamic_stack.h"
 #include "lower/calls/recursion.h"
 #include "lower/entry/drop_assumptions.h"
@@ -15,8 +15,8 @@
 #include "lower/shields.h"
 #include "lower/subgroups/convergence.h"
 #include "lower/sync/match_barriers.h"
-#include "lower/sync/meeting.h"
 #include "lower/sync/reducible.h"
+#include "lower/sync/scheduler.h"
 
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -142,7 +142,7 @@ void recoverSelects(Module &module) {
 
 /// A row of shared floats that is read in a straight line gets its gradient with fewer collisions; see shared_adds.h.
 void unrollShortLoops(Module &module) {
-  constexpr unsigned maxTurns = 32;
+  constexpr unsigned maxIterations = 32;
   constexpr unsigned maxUnrolledSize = 512;
   const auto readsSharedFloat = [](const Instruction &instruction) {
     const auto *load = dyn_cast<LoadInst>(&instruction);
@@ -158,9 +158,9 @@ void unrollShortLoops(Module &module) {
   ScalarEvolution &evolution = analyses.functions.getResult<ScalarEvolutionAnalysis>(entry);
   for (Loop *loop : analyses.functions.getResult<LoopAnalysis>(entry).getLoopsInPreorder()) {
     const BasicBlock &body = *loop->getHeader();
-    const unsigned turns = evolution.getSmallConstantTripCount(loop);
-    if (loop->getNumBlocks() == 1 && turns && turns <= maxTurns && turns * body.size() <= maxUnrolledSize &&
-        any_of(body, readsSharedFloat))
+    const unsigned iterations = evolution.getSmallConstantTripCount(loop);
+    if (loop->getNumBlocks() == 1 && iterations && iterations <= maxIterations &&
+        iterations * body.size() <= maxUnrolledSize && any_of(body, readsSharedFloat))
       addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
   }
   LoopUnrollPass(LoopUnrollOptions(2, /*OnlyWhenForced=*/true)).run(entry, analyses.functions);
@@ -183,7 +183,7 @@ bool isRemainderOfCopy(const Instruction &access) { return access.getMetadata(re
 
 void prepare(Module &module, Context &context, bool forReverse) {
   for (PassFunction *pass :
-       {addShields, dropAssumptions, lowerDynamicAllocas, refuseRecursiveMeetings, removeRecursion})
+       {addShields, dropAssumptions, lowerDynamicAllocas, refuseConvergentRecursion, removeRecursion})
     pass(module, context);
   inlineAllCalls(module, context);
   if (context.diagnostics.failed()) return;
@@ -195,7 +195,7 @@ void prepare(Module &module, Context &context, bool forReverse) {
   expandCopies(module);
   tidy(module, context);
   recoverSelects(module);
-  for (PassFunction *pass : {matchBarriers, makeReducible, meetInOnePlace}) pass(module, context);
+  for (PassFunction *pass : {matchBarriers, makeReducible, scheduleInvocations}) pass(module, context);
   mergeReturns(module);
 
   FunctionPassManager passes;

@@ -48,8 +48,8 @@ Value *Recall::computeAgain(Instruction &value) {
   if (const std::optional<Induction> induction = inductionOf(value, kernel.loops)) {
     Value *start = atHand(induction->start);
     Value *step = atHand(induction->step);
-    Value *turn = builder.CreateLoad(builder.getInt32Ty(), loops.at(kernel.loopOf(value)).turn);
-    Value *distance = builder.CreateMul(builder.CreateZExtOrTrunc(turn, step->getType()), step);
+    Value *iteration = builder.CreateLoad(builder.getInt32Ty(), loops.at(kernel.loopOf(value)).iteration);
+    Value *distance = builder.CreateMul(builder.CreateZExtOrTrunc(iteration, step->getType()), step);
     if (const auto *walk = dyn_cast<GetElementPtrInst>(induction->advance))
       return builder.CreateGEP(walk->getSourceElementType(), start, distance, "", walk->getNoWrapFlags());
     return builder.CreateBinOp(cast<BinaryOperator>(induction->advance)->getOpcode(), start, distance);
@@ -77,8 +77,8 @@ AllocaInst *Recall::save(Instruction &value) {
     return variable;
   }
   const Record &record = recordOf(*loop);
-  const bool startsTurn = isa<PHINode>(value) && value.getParent() == loop->getHeader();
-  emitter.moveTo(startsTurn ? *record.firstWrite : **value.getInsertionPointAfterDef(), &value);
+  const bool startsIteration = isa<PHINode>(value) && value.getParent() == loop->getHeader();
+  emitter.moveTo(startsIteration ? *record.firstWrite : **value.getInsertionPointAfterDef(), &value);
   AllocaInst *column = tape.addColumn(*record.table, value.getType(), value.getName());
   tape.write(*column, record.rowToWrite, &value);
   return column;

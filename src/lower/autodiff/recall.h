@@ -7,10 +7,10 @@
 
 namespace unpoint::lower::autodiff {
 
-/// Where the reverse sweep runs through the turns of a loop, last first.
+/// Where the reverse sweep runs through the iterations of a loop, last first.
 struct ReversedLoop {
-  llvm::AllocaInst *turn; ///< counts from 0
-  llvm::BasicBlock *top;  ///< starts each turn
+  llvm::AllocaInst *iteration; ///< counts from 0
+  llvm::BasicBlock *top;       ///< starts each iteration
 };
 
 /// Gives the reverse sweep the kernel's values, as the plan says.

@@ -6,7 +6,7 @@ namespace unpoint::lower::autodiff {
 
 /// Decides how the reverse sweep gets back the values that a loop computed.
 ///
-/// Arithmetic is done again, and a counter follows from the number of the turn. A load is done again if its memory
+/// Arithmetic is done again, and a counter follows from the number of the iteration. A load is done again if its memory
 /// will not have changed, or if that is a variable whose later stores can be undone. All else is recorded.
 class RecallPlan {
 public:

@@ -18,7 +18,7 @@ bool updatesItsElement(const Kernel &kernel, const Activity &activity, const Reg
 
 } // namespace
 
-Repeats findRepeats(const Kernel &kernel, const Lanes &lanes, const Activity &activity, const Spreads &spreads,
+Repeats findRepeats(const Kernel &kernel, const Lanes &lanes, const Activity &activity, const Uniformity &uniformity,
                     const Region &region) {
   using enum Repeats::Remedy;
   const Accesses &accesses = kernel.accesses;
@@ -31,14 +31,14 @@ Repeats findRepeats(const Kernel &kernel, const Lanes &lanes, const Activity &ac
         !updatesItsElement(kernel, activity, region, *writer))
       stores.push_back(writer);
   }
-  if (stores.empty() || isOwnedByOne(kernel, spreads, region, stores)) return repeats;
+  if (stores.empty() || isOwnedByOne(kernel, uniformity, region, stores)) return repeats;
 
   const Role &role = accesses.roleOf(region);
   const bool keepsSeeds = role.isOutput && !role.isInput;
   if (keepsSeeds) {
-    if (auto limits = limitsToBeOwnedByOne(kernel, spreads, region, stores)) return {None, std::move(*limits)};
+    if (auto limits = limitsToBeOwnedByOne(kernel, uniformity, region, stores)) return {None, std::move(*limits)};
   }
-  const bool staysInGroup = isOwnedByOneGroup(kernel, spreads, region, stores);
+  const bool staysInGroup = isOwnedByOneGroup(kernel, uniformity, region, stores);
   const bool isReadBack = any_of(accesses.readersOf(region), [&](const Touch *reader) {
     return reader->writes() || activity.readsActive(*reader, region);
   });

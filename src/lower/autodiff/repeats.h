@@ -20,7 +20,7 @@ struct Repeats {
   unsigned floatSize = 4;                ///< in bytes, of the smallest that is stored, or 4 if that is less
 };
 
-Repeats findRepeats(const Kernel &kernel, const Lanes &lanes, const Activity &activity, const Spreads &spreads,
+Repeats findRepeats(const Kernel &kernel, const Lanes &lanes, const Activity &activity, const Uniformity &uniformity,
                     const Region &region);
 
 } // namespace unpoint::lower::autodiff

@@ -4,7 +4,7 @@
 #include "lower/autodiff/adjoints.h"
 #include "lower/autodiff/routes.h"
 #include "lower/autodiff/seed_log.h"
-#include "lower/autodiff/spread.h"
+#include "lower/autodiff/uniformity.h"
 #include "lower/resources.h"
 
 using namespace llvm;
@@ -37,14 +37,14 @@ struct Work {
 
 /// A loop's mirror image:
 ///
-///     enter: turn = last
-///     start: if (turn > last) goto next        only where invocations must keep in step
-///     top:   goto the block that `via` names   an exit's in the last turn, and the latch's in the others
+///     enter: iteration = last
+///     start: if (iteration > last) goto next        only where invocations must keep in step
+///     top:   goto the block that `via` names   an exit's in the last iteration, and the latch's in the others
 ///            ...
-///            if (turn == 0) leave              in the header's image
-///     next:  turn -= 1; goto start
-struct Turns {
-  AllocaInst *turn, *last, *via;
+///            if (iteration == 0) leave              in the header's image
+///     next:  iteration -= 1; goto start
+struct Iterations {
+  AllocaInst *iteration, *last, *via;
   BasicBlock *enter, *start, *top, *next;
   MapVector<BasicBlock *, ConstantInt *> destinations;
 };
@@ -53,7 +53,7 @@ class Sweep {
 public:
   Sweep(const Kernel &kernel, const LinearProgram &program, Emitter &emitter, ReturnInst &exit)
       : kernel(kernel), program(program), emitter(emitter), builder(emitter.builder), exit(exit), plan(kernel),
-        work(kernel, program, plan), spreads(kernel), tape(kernel, emitter),
+        work(kernel, program, plan), uniformity(kernel), tape(kernel, emitter),
         routes(kernel, *exit.getParent(), work.busy, work.merging) {}
 
   void run() {
@@ -68,7 +68,7 @@ public:
 
     BasicBlock &turningPoint = layOut();
     DenseMap<const Loop *, ReversedLoop> reversed;
-    for (const auto &[loop, image] : turns) reversed[loop] = {image.turn, image.top};
+    for (const auto &[loop, image] : iterations) reversed[loop] = {image.iteration, image.top};
     Recall recall(kernel, plan, tape, emitter, turningPoint, std::move(reversed));
     Adjoints adjoints(kernel, emitter, recall, turningPoint);
     for (const auto &[block, stop] : reverse(routes.stops())) {
@@ -93,15 +93,15 @@ private:
       images[block] = addBlock();
       if (!kernel.loops.isLoopHeader(block)) continue;
       const auto variable = [&](StringRef name) { return addVariable(kernel.function, builder.getInt32Ty(), name); };
-      turns[kernel.loops.getLoopFor(block)] = {variable("turn"), variable("last"), variable("via"), addBlock(),
-                                               addBlock(),       addBlock(),       addBlock()};
+      iterations[kernel.loops.getLoopFor(block)] = {variable("turn"), variable("last"), variable("via"), addBlock(),
+                                                    addBlock(),       addBlock(),       addBlock()};
     }
     BranchInst::Create(images[routes.firstStop()], turningPoint);
     BranchInst::Create(turningPoint, exit.getIterator());
     BasicBlock *end = images[&kernel.function.getEntryBlock()];
     exit.moveBefore(*end, end->end());
     for (const auto &[block, stop] : routes.stops()) layOutWays(*block, stop);
-    for (auto &[loop, image] : turns) layOutLoop(*loop, image);
+    for (auto &[loop, image] : iterations) layOutLoop(*loop, image);
     return *turningPoint;
   }
 
@@ -111,12 +111,12 @@ private:
       builder.SetInsertPoint(wayImages[&way] = addBlock());
       BasicBlock *destination = images[way.stop];
       for (const Loop *loop : make_first_range(way.loops)) {
-        startNextTurnAt(turns[loop], destination);
-        destination = turns[loop].enter;
+        startNextIterationAt(iterations[loop], destination);
+        destination = iterations[loop].enter;
       }
       if (index && kernel.loops.isLoopHeader(&block)) {
-        Turns &own = turns[kernel.loops.getLoopFor(&block)];
-        startNextTurnAt(own, destination);
+        Iterations &own = iterations[kernel.loops.getLoopFor(&block)];
+        startNextIterationAt(own, destination);
         destination = own.next;
       }
       builder.CreateBr(destination);
@@ -129,35 +129,36 @@ private:
     }
   }
 
-  void startNextTurnAt(Turns &image, BasicBlock *destination) {
+  void startNextIterationAt(Iterations &image, BasicBlock *destination) {
     ConstantInt *number = builder.getInt32(image.destinations.size());
     builder.CreateStore(image.destinations.insert({destination, number}).first->second, image.via);
   }
 
-  void layOutLoop(const Loop &loop, Turns &image) {
+  void layOutLoop(const Loop &loop, Iterations &image) {
     builder.SetInsertPoint(image.enter);
     Value *last = load(image.last);
-    Value *first = lastTurnOfAll(loop, last);
-    builder.CreateStore(first, image.turn);
+    Value *first = lastIterationOfAll(loop, last);
+    builder.CreateStore(first, image.iteration);
     builder.CreateBr(image.start);
 
     builder.SetInsertPoint(image.start);
     if (first == last)
       builder.CreateBr(image.top);
     else
-      builder.CreateCondBr(builder.CreateICmpUGT(load(image.turn), last), image.next, image.top);
+      builder.CreateCondBr(builder.CreateICmpUGT(load(image.iteration), last), image.next, image.top);
 
     builder.SetInsertPoint(image.top);
     SwitchInst *choice = builder.CreateSwitch(load(image.via), image.destinations.front().first);
     for (const auto &[destination, number] : drop_begin(image.destinations)) choice->addCase(number, destination);
 
     builder.SetInsertPoint(image.next);
-    builder.CreateStore(builder.CreateNUWSub(load(image.turn), builder.getInt32(1)), image.turn);
+    builder.CreateStore(builder.CreateNUWSub(load(image.iteration), builder.getInt32(1)), image.iteration);
     builder.CreateBr(image.start);
   }
 
-  /// Invocations that meet in a loop were in step from its first turn. If some left early, they must now start late.
-  Value *lastTurnOfAll(const Loop &loop, Value *own) {
+  /// Invocations that synchronize in a loop were in step from its first iteration. If some left early, they must now
+  /// start late.
+  Value *lastIterationOfAll(const Loop &loop, Value *own) {
     bool hasBarrier = false;
     bool hasExchange = false;
     for (const Step &step : program.steps) {
@@ -167,17 +168,17 @@ private:
     if ((!hasBarrier && !hasExchange) || allLeaveTogether(loop)) return own;
     if (!hasBarrier) return ir::callOperation(builder, Op::SubgroupUMax, own->getType(), {own});
 
-    if (!mostTurns) mostTurns = declareMemory(kernel.module(), ir::Memory::Workgroup, 4, "most_turns");
-    const auto thenMeet = [&](Value *result) {
+    if (!mostIterations) mostIterations = declareMemory(kernel.module(), ir::Memory::Workgroup, 4, "most_turns");
+    const auto thenSynchronize = [&](Value *result) {
       ir::callOperation(builder, Op::Barrier, builder.getVoidTy());
       return result;
     };
     const auto update = [&](AtomicRMWInst::BinOp how, Value *value) {
-      return thenMeet(builder.CreateAtomicRMW(how, mostTurns, value, Align(4), AtomicOrdering::Monotonic));
+      return thenSynchronize(builder.CreateAtomicRMW(how, mostIterations, value, Align(4), AtomicOrdering::Monotonic));
     };
     update(AtomicRMWInst::Xchg, builder.getInt32(0));
     update(AtomicRMWInst::UMax, own);
-    return thenMeet(builder.CreateLoad(own->getType(), mostTurns));
+    return thenSynchronize(builder.CreateLoad(own->getType(), mostIterations));
   }
 
   bool allLeaveTogether(const Loop &loop) const {
@@ -187,7 +188,7 @@ private:
       const auto [from, to] = edge;
       return !routes.returns(*to) ||
              (kernel.loops.getLoopFor(from) == &loop && kernel.dominators.dominates(from, loop.getLoopLatch()) &&
-              spreads.of(*from->getTerminator()->getOperand(0)) <= Spread::Turn);
+              uniformity.of(*from->getTerminator()->getOperand(0)) <= UniformIn::Iteration);
     });
   }
 
@@ -212,14 +213,14 @@ private:
     for (const Merge *merge : work.merges.lookup(&block)) merged.emplace_back(merge, adjoints.take(merge->result));
     if (stop.selector) choice.setOperand(0, recall.get(stop.selector));
     if (kernel.loops.isLoopHeader(&block))
-      choice.setOperand(0, builder.CreateIsNotNull(load(turns[kernel.loops.getLoopFor(&block)].turn)));
+      choice.setOperand(0, builder.CreateIsNotNull(load(iterations[kernel.loops.getLoopFor(&block)].iteration)));
 
     for (const Way &way : stop.ways) {
       emitter.moveTo(*wayImages[&way]->getTerminator(), nullptr);
       for (const auto &[merge, adjoint] : merged)
         if (const auto source = merge->incoming.find(way.from); source != merge->incoming.end())
           adjoints.give(source->second, adjoint);
-      for (const auto &[loop, last] : way.loops) builder.CreateStore(recall.get(last), turns[loop].last);
+      for (const auto &[loop, last] : way.loops) builder.CreateStore(recall.get(last), iterations[loop].last);
     }
   }
 
@@ -230,13 +231,13 @@ private:
   ReturnInst &exit;
   RecallPlan plan;
   const Work work;
-  const Spreads spreads;
+  const Uniformity uniformity;
   Tape tape;
   const Routes routes;
   DenseMap<const BasicBlock *, BasicBlock *> images;
   DenseMap<const Way *, BasicBlock *> wayImages;
-  MapVector<const Loop *, Turns> turns;
-  GlobalVariable *mostTurns = nullptr;
+  MapVector<const Loop *, Iterations> iterations;
+  GlobalVariable *mostIterations = nullptr;
 };
 
 } // namespace

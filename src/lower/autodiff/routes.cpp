@@ -62,7 +62,7 @@ Way Routes::wayAlong(BasicBlock &from, BasicBlock &to) {
   const BasicBlock *lastVisited = &from;
   for (const Loop *loop = kernel.loops.getLoopFor(&from); loop && !loop->contains(&to); loop = loop->getParentLoop()) {
     if (busyLoops.contains(loop))
-      way.loops.emplace_back(loop, lastTurn(*loop, from, to));
+      way.loops.emplace_back(loop, lastIteration(*loop, from, to));
     else
       lastVisited = loop->getLoopPreheader();
   }
@@ -71,14 +71,14 @@ Way Routes::wayAlong(BasicBlock &from, BasicBlock &to) {
 }
 
 /// Worked out before the loop where that is possible, so that it need not be recorded.
-Value *Routes::lastTurn(const Loop &loop, BasicBlock &from, BasicBlock &to) {
+Value *Routes::lastIteration(const Loop &loop, BasicBlock &from, BasicBlock &to) {
   Type *word = Type::getInt32Ty(to.getContext());
   if (kernel.loops.getLoopFor(&from) == &loop && kernel.loops.getLoopFor(&to) == loop.getParentLoop()) {
-    const SCEV *turns = kernel.evolution.getExitCount(&loop, &from);
+    const SCEV *iterations = kernel.evolution.getExitCount(&loop, &from);
     Instruction *before = loop.getLoopPreheader()->getTerminator();
     SCEVExpander expander(kernel.evolution, "turns");
-    if (!isa<SCEVCouldNotCompute>(turns) && expander.isSafeToExpandAt(turns, before))
-      return expander.expandCodeFor(kernel.evolution.getTruncateOrZeroExtend(turns, word), word, before);
+    if (!isa<SCEVCouldNotCompute>(iterations) && expander.isSafeToExpandAt(iterations, before))
+      return expander.expandCodeFor(kernel.evolution.getTruncateOrZeroExtend(iterations, word), word, before);
   }
   PHINode *&counter = counters[&loop];
   if (!counter) {
@@ -91,7 +91,7 @@ Value *Routes::lastTurn(const Loop &loop, BasicBlock &from, BasicBlock &to) {
   });
 }
 
-/// The condition of the branch that parted two ways may be cheaper to come by than a record of the way.
+/// The condition of the branch at which two ways diverged may be cheaper to come by than a record of the way.
 Value *Routes::selectorFor(BasicBlock &block, MutableArrayRef<Way> ways) const {
   BasicBlock *fork = kernel.dominators.getNode(&block)->getIDom()->getBlock();
   const auto *branch = dyn_cast<BranchInst>(fork->getTerminator());

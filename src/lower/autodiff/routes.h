@@ -7,13 +7,13 @@ namespace unpoint::lower::autodiff {
 /// The way back along one edge.
 struct Way {
   llvm::BasicBlock *from; ///< the edge's source
-  /// The loops that the edge leaves, innermost first, each with the number of its last turn.
+  /// The loops that the edge leaves, innermost first, each with the number of its last iteration.
   llvm::SmallVector<std::pair<const llvm::Loop *, llvm::Value *>, 1> loops;
   llvm::BasicBlock *stop = nullptr; ///< the next block that the sweep visits
 };
 
 struct Stop {
-  /// None at the entry. At a loop's header, that from before the loop, then that from the turn before.
+  /// None at the entry. At a loop's header, that from before the loop, then that from the iteration before.
   llvm::SmallVector<Way, 2> ways;
   llvm::Value *selector = nullptr; ///< the index of the way that was taken, if there is a choice and this is no header
 };
@@ -35,7 +35,7 @@ public:
 private:
   void visit(llvm::BasicBlock &block, bool isBusy, bool isMerging);
   Way wayAlong(llvm::BasicBlock &from, llvm::BasicBlock &to);
-  llvm::Value *lastTurn(const llvm::Loop &loop, llvm::BasicBlock &from, llvm::BasicBlock &to);
+  llvm::Value *lastIteration(const llvm::Loop &loop, llvm::BasicBlock &from, llvm::BasicBlock &to);
   llvm::Value *selectorFor(llvm::BasicBlock &block, llvm::MutableArrayRef<Way> ways) const;
 
   const Kernel &kernel;

@@ -63,7 +63,7 @@ void SeedLog::checkOtherGroups(const Log &log, Type *type, Instruction &end, con
 void SeedLog::restore(Instruction &sweepStart, Instruction &sweepEnd) {
   if (logs.empty()) return;
   IRBuilder<> &builder = emitter.builder;
-  // Invocations that meet may share an element too.
+  // Invocations that synchronize may share an element too.
   for (Instruction *place : {&sweepStart, &sweepEnd}) {
     emitter.moveTo(*place, nullptr);
     if (isShared || kernel.order.hasBarrier()) ir::callOperation(builder, Op::Barrier, builder.getVoidTy());

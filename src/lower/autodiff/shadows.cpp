@@ -112,10 +112,10 @@ void Shadows::clearWorkgroupShadows(Emitter &emitter) const {
   const uint32_t invocations = size[0] * size[1] * size[2];
   for (const auto &[region, shadow] : make_filter_range(shadows, isShared)) {
     const uint32_t words = divideCeil(region->size, 4);
-    const auto [body, turn] =
+    const auto [body, iteration] =
         SplitBlockAndInsertSimpleForLoop(builder.getInt32(divideCeil(words, invocations)), start.getIterator());
     builder.SetInsertPoint(body);
-    Value *word = builder.CreateNUWAdd(builder.CreateNUWMul(turn, builder.getInt32(invocations)), self);
+    Value *word = builder.CreateNUWAdd(builder.CreateNUWMul(iteration, builder.getInt32(invocations)), self);
     Value *exists = words % invocations ? builder.CreateICmpULT(word, builder.getInt32(words)) : nullptr;
     emitter.store(
         {builder.CreateInBoundsGEP(builder.getFloatTy(), shadow, word), exists, builder.getFloatTy(), Align(4)},

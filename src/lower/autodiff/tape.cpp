@@ -9,8 +9,8 @@ using namespace llvm;
 namespace unpoint::lower::autodiff {
 namespace {
 
-/// A guess at the turns of a loop that cannot be counted. It only decides how the tables share their room.
-constexpr double usualTurns = 8;
+/// A guess at the iterations of a loop that cannot be counted. It only decides how the tables share their room.
+constexpr double usualIterations = 8;
 /// A table whose rows are known exactly may have this many bytes, whatever the option says.
 constexpr double maxExactBytes = 256 << 10;
 
@@ -29,7 +29,7 @@ Tape::Tape(const Kernel &kernel, Emitter &emitter) : kernel(kernel), emitter(emi
     const unsigned bound = kernel.evolution.getSmallConstantMaxTripCount(loop);
     const double most = bound ? bound : HUGE_VAL;
     const bool isExact = kernel.evolution.getSmallConstantTripCount(loop) != 0;
-    const double likely = isExact ? most : std::min(most, usualTurns);
+    const double likely = isExact ? most : std::min(most, usualIterations);
     runs[loop] = {outer.most * most, outer.likely * likely, outer.isExact && isExact};
   }
 }

@@ -38,7 +38,7 @@ public:
   void finish();
 
 private:
-  /// How often an invocation runs the body of a loop, over all turns of the loops around it.
+  /// How often an invocation runs the body of a loop, over all iterations of the loops around it.
   struct Runs {
     double most = 1;
     double likely = 1;

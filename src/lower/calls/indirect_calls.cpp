@@ -4,7 +4,7 @@
 #include "ir/markers.h"
 #include "ir/reachable.h"
 #include "ir/source.h"
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>

@@ -1,12 +1,12 @@
 #include "lower/calls/share_calls.h"
 
 #include "ir/reachable.h"
-#include "lower/analyses.h"
+#include "lower/analysis/llvm_analyses.h"
+#include "lower/analysis/pauses.h"
 #include "lower/calls/state_machine.h"
 #include "lower/growth/inlined_size.h"
 #include "lower/subgroups/convergence.h"
-#include "lower/sync/meeting.h"
-#include "lower/sync/pauses.h"
+#include "lower/sync/scheduler.h"
 #include "lower/textures/gradients.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -24,8 +24,8 @@ constexpr uint64_t leastShared = 100;
 } // namespace
 
 bool shareCalls(Module &module, Context &context) {
-  // In one loop, lanes would meet at a subgroup operation whichever call they came from, and a quad would fall out of
-  // step.
+  // In one loop, lanes would converge at a subgroup operation whichever call they came from, and a quad would fall out
+  // of step.
   if (!isTooLargeInlined(module) || !convergingFunctions(module).empty() || !derivingFunctions(module).empty())
     return false;
   // Mirrored barriers match by their place, which one loop would lose.
@@ -38,7 +38,7 @@ bool shareCalls(Module &module, Context &context) {
   if (none_of(shared, [](const Function *function) { return function->hasNUsesOrMore(2); })) return false;
   // After a switch, a driver merges every variable from every arm. In a tree of branches it merges only what changed.
   runLlvmPass(joinInOneLoop(shared, std::nullopt), LowerSwitchPass());
-  demandOneMeetingPlace(module);
+  demandScheduler(module);
   return true;
 }
 

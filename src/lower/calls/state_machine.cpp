@@ -65,7 +65,7 @@ public:
     for (auto &[function, member] : members) absorb(*function, member);
     for (auto &[function, member] : members) {
       for (CallInst *call : member.calls) replaceCall(*call);
-      for (BasicBlock *turn : member.turns) replaceTurn(*turn);
+      for (BasicBlock *iteration : member.iterations) replaceIteration(*iteration);
       for (ReturnInst *exit : member.returns) replaceReturn(*exit, member);
     }
     for (auto &[function, member] : members) forwardToLoop(*function, member);
@@ -82,7 +82,7 @@ private:
   struct Member {
     SmallVector<CallInst *> calls; ///< those that it makes of members
     SmallVector<ReturnInst *> returns;
-    SmallVector<BasicBlock *> turns; ///< where its loops around those calls go round
+    SmallVector<BasicBlock *> iterations; ///< where its loops around those calls go round
     bool isCalledFromOutside = false;
     unsigned firstParameter = 0; ///< of the loop
     unsigned resultIndex = 0;
@@ -109,8 +109,8 @@ private:
       if (auto *call = dyn_cast<CallInst>(&instruction); call && members.contains(call->getCalledFunction()))
         member.calls.push_back(call);
     }
-    member.turns = splitBackEdgesAround(function, member.calls);
-    SmallPtrSet<BasicBlock *, 8> resumptions(from_range, member.turns);
+    member.iterations = splitBackEdgesAround(function, member.calls);
+    SmallPtrSet<BasicBlock *, 8> resumptions(from_range, member.iterations);
     for (CallInst *call : member.calls) {
       // The result is defined after the call has come back, and the arguments are used before it leaves.
       builder.SetInsertPoint(call->getNextNode());
@@ -256,11 +256,11 @@ private:
     call.eraseFromParent();
   }
 
-  void replaceTurn(BasicBlock &turn) {
-    BasicBlock *latch = turn.getSinglePredecessor();
+  void replaceIteration(BasicBlock &iteration) {
+    BasicBlock *latch = iteration.getSinglePredecessor();
     latch->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(latch);
-    jumpTo(newState(&turn));
+    jumpTo(newState(&iteration));
   }
 
   void replaceReturn(ReturnInst &exit, const Member &member) {

@@ -1,8 +1,8 @@
 #include "lower/entry/drop_assumptions.h"
 
 #include "ir/reachable.h"
+#include "lower/analysis/points_to.h"
 #include "lower/optimize.h"
-#include "lower/pointers/points_to.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -4,8 +4,8 @@
 #include "ir/markers.h"
 #include "ir/memory.h"
 #include "ir/reachable.h"
-#include "lower/analyses.h"
-#include "lower/entry/mark_prints.h"
+#include "lower/analysis/llvm_analyses.h"
+#include "lower/prints/mark_prints.h"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -4,9 +4,9 @@
 
 namespace unpoint::lower {
 
-/// Has each workgroup start by storing the initializers of its variables, and meeting. A variable that starts undefined
-/// costs nothing. Needs to come after the constructors are called, so that it runs before them. Guarantees that
-/// workgroup variables are declarations.
+/// Has each workgroup start by storing the initializers of its variables, and synchronizing. A variable that starts
+/// undefined costs nothing. Needs to come after the constructors are called, so that it runs before them. Guarantees
+/// that workgroup variables are declarations.
 PassFunction initializeWorkgroupVariables;
 
 } // namespace unpoint::lower

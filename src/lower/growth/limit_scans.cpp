@@ -1,6 +1,6 @@
 #include "lower/growth/limit_scans.h"
 
-#include "lower/analyses.h"
+#include "lower/analysis/llvm_analyses.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>

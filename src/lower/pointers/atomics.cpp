@@ -4,7 +4,7 @@
 #include "ir/operations.h"
 #include "ir/program_order.h"
 #include "ir/reachable.h"
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 

@@ -3,8 +3,8 @@
 #include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/reachable.h"
+#include "lower/analysis/points_to.h"
 #include "lower/pointers/lengths.h"
-#include "lower/pointers/points_to.h"
 
 #include <llvm/Analysis/MemoryBuiltins.h>
 #include <llvm/IR/IntrinsicInst.h>

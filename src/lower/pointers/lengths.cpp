@@ -4,9 +4,9 @@
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
+#include "lower/analysis/points_to.h"
 #include "lower/folding_builder.h"
 #include "lower/pointers/merge_regions.h"
-#include "lower/pointers/points_to.h"
 #include "lower/resources.h"
 
 #include <llvm/Analysis/ValueTracking.h>

@@ -3,7 +3,7 @@
 #include "core/limits.h"
 #include "ir/reachable.h"
 #include "ir/source.h"
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 
 using namespace llvm;
 

@@ -4,7 +4,7 @@
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "ir/rejoin.h"
+#include "ir/reconvergence.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>

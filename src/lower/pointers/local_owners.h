@@ -1,7 +1,7 @@
 #pragma once
 
+#include "lower/analysis/points_to.h"
 #include "lower/context.h"
-#include "lower/pointers/points_to.h"
 
 #include <llvm/IR/IRBuilder.h>
 

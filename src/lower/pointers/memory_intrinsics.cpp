@@ -1,8 +1,8 @@
 #include "lower/pointers/memory_intrinsics.h"
 
 #include "ir/reachable.h"
+#include "lower/analysis/offsets.h"
 #include "lower/folding_builder.h"
-#include "lower/pointers/offsets.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -3,7 +3,7 @@
 #include "ir/operations.h"
 #include "ir/program_order.h"
 #include "ir/reachable.h"
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>

@@ -2,7 +2,7 @@
 
 #include "ir/locals.h"
 #include "ir/reachable.h"
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 
 #include <llvm/IR/Instructions.h>
 

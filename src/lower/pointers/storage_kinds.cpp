@@ -1,8 +1,8 @@
 #include "lower/pointers/storage_kinds.h"
 
+#include "lower/analysis/points_to.h"
 #include "lower/folding_builder.h"
 #include "lower/pointers/merge_regions.h"
-#include "lower/pointers/points_to.h"
 
 using namespace llvm;
 

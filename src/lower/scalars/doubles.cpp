@@ -27,7 +27,7 @@ Value *asFloat(Value *value, IRBuilder<> &builder) {
   return builder.CreateFPCast(widened ? widened->getOperand(0) : value, builder.getFloatTy());
 }
 
-/// A choice between doubles counts as arithmetic, or a loop would convert its variables on every turn.
+/// A choice between doubles counts as arithmetic, or a loop would convert its variables on every iteration.
 bool isDemoted(const Instruction &instruction) {
   if (instruction.getType()->isStructTy()) return false; // such intrinsics only move bits
   return computesWithDoubles(instruction) ||

@@ -1,7 +1,7 @@
 #include "lower/scalars/flatten_values.h"
 
 #include "ir/source.h"
-#include "lower/pointers/regions.h"
+#include "lower/analysis/regions.h"
 #include "lower/value_splitter.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>

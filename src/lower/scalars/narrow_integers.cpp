@@ -1,9 +1,9 @@
 #include "lower/scalars/narrow_integers.h"
 #include "lower/growth/limit_scans.h"
 
+#include "lower/analysis/ranges.h"
 #include "lower/folding_builder.h"
 #include "lower/scalars/legal_types.h"
-#include "lower/scalars/ranges.h"
 #include "lower/scalars/term.h"
 
 #include <llvm/ADT/PostOrderIterator.h>

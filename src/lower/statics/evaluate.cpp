@@ -1,8 +1,8 @@
 #include "lower/statics/evaluate.h"
 
 #include "ir/calls.h"
+#include "lower/analysis/regions.h"
 #include "lower/pointers/atomics.h"
-#include "lower/pointers/regions.h"
 #include "lower/statics/marks.h"
 
 #include <llvm/ADT/SetVector.h>

@@ -1,7 +1,7 @@
 #include "lower/statics/footprints.h"
 
 #include "ir/calls.h"
-#include "lower/entry/mark_prints.h"
+#include "lower/prints/mark_prints.h"
 #include "lower/statics/marks.h"
 
 #include <llvm/IR/InstIterator.h>

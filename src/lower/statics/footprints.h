@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 
 #include <llvm/ADT/SetVector.h>
 

@@ -7,10 +7,10 @@
 #include "ir/operations.h"
 #include "ir/program_order.h"
 #include "ir/reachable.h"
-#include "lower/analyses.h"
-#include "lower/entry/mark_prints.h"
+#include "lower/analysis/llvm_analyses.h"
 #include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
+#include "lower/prints/mark_prints.h"
 #include "lower/statics/marks.h"
 
 #include <llvm/IR/Dominators.h>

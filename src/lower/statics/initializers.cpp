@@ -7,7 +7,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/entry/grid.h"
-#include "lower/entry/mark_prints.h"
+#include "lower/prints/mark_prints.h"
 #include "lower/statics/evaluate.h"
 #include "lower/statics/marks.h"
 #include "lower/statics/refusals.h"

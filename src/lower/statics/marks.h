@@ -1,7 +1,7 @@
 // What `holdStatics` and `callConstructors` leave in a module for `placeStatics` to find after optimization.
 #pragma once
 
-#include "ir/rejoin.h"
+#include "ir/reconvergence.h"
 #include "lower/entry/constructors.h"
 
 #include <llvm/IR/Instructions.h>

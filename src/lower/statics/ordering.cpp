@@ -33,8 +33,8 @@ Ordering::Ordering(ArrayRef<Function *> functions, const EntryPoint &entry) {
   std::vector<Instruction *> releases, acquires, barriers;
   for (Function *function : functions) {
     for (Instruction &instruction : instructions(*function)) {
-      const bool meets = hasNeighbours && ir::callsMarker(instruction, subgroupBarrierMarker);
-      const AtomicOrdering ordering = meets ? AtomicOrdering::AcquireRelease : ir::orderingOf(instruction);
+      const bool synchronizes = hasNeighbours && ir::callsMarker(instruction, subgroupBarrierMarker);
+      const AtomicOrdering ordering = synchronizes ? AtomicOrdering::AcquireRelease : ir::orderingOf(instruction);
       if (isReleaseOrStronger(ordering) && !isa<LoadInst>(instruction)) releases.push_back(&instruction);
       if (isAcquireOrStronger(ordering) && !isa<StoreInst>(instruction)) acquires.push_back(&instruction);
       if (hasNeighbours && ir::callsMarker(instruction, workgroupBarrierMarker)) barriers.push_back(&instruction);

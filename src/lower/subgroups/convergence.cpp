@@ -5,7 +5,7 @@
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "ir/rejoin.h"
+#include "ir/reconvergence.h"
 #include "lower/subgroups/plan.h"
 #include "lower/textures/gradients.h"
 
@@ -21,12 +21,12 @@ bool deviceBarrierServes(const Context &context) {
   return target.hasSubgroupBarrier && !target.has(Quirk::SubgroupBarriers) && !SubgroupPlan(context).usesMemory();
 }
 
-bool refuseRecursion(Module &module, const SetVector<Function *> &meeting, const ir::Unsupported &error) {
-  if (meeting.empty()) return false;
+bool refuseRecursion(Module &module, const SetVector<Function *> &convergent, const ir::Unsupported &error) {
+  if (convergent.empty()) return false;
   bool changed = false;
   for (const ir::RecursiveCycle &cycle : ir::recursiveCycles(module)) {
     Function *function = cycle.front();
-    if (!meeting.contains(function)) continue;
+    if (!convergent.contains(function)) continue;
     const auto isRecursive = [&](const Instruction &instruction) {
       const auto *call = dyn_cast<CallInst>(&instruction);
       return call && is_contained(cycle, call->getCalledFunction());
@@ -48,7 +48,7 @@ SetVector<Function *> convergingFunctions(Module &module) {
   return ir::withCallers(operations);
 }
 
-bool refuseRecursiveMeetings(Module &module, Context & /*context*/) {
+bool refuseConvergentRecursion(Module &module, Context & /*context*/) {
   const bool exchanges = refuseRecursion(module, convergingFunctions(module),
                                          {"a recursive function cannot use subgroup operations",
                                           "use them before or after the recursion, or write it as a loop"});
@@ -63,7 +63,7 @@ bool settleSubgroups(Module &module, Context &context) {
   bool changed = false;
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
     const std::optional<Op> op = ir::operationCalledBy(*call);
-    if (ir::callsMarker(*call, ir::rejoinMarker)) {
+    if (ir::callsMarker(*call, ir::reconvergenceMarker)) {
       call->eraseFromParent();
       changed = true;
     } else if (op == Op::SubgroupBarrier && widens) {

@@ -7,16 +7,16 @@
 
 namespace unpoint::lower {
 
-/// The operations at which lanes meet, and the functions that may reach one.
+/// The operations at which lanes converge, and the functions that may reach one.
 llvm::SetVector<llvm::Function *> convergingFunctions(llvm::Module &module);
 
-/// Marks subgroup operations and derivatives under a recursive function as unsupported. Its calls become turns of one
-/// loop, in which lanes at different depths would meet.
-PassFunction refuseRecursiveMeetings;
+/// Marks subgroup operations and derivatives under a recursive function as unsupported. Its calls become iterations of
+/// one loop, in which lanes at different depths would converge.
+PassFunction refuseConvergentRecursion;
 
-/// Needs final control flow. Drops the markers of turns.h, turns a subgroup's barrier into the workgroup's where the
-/// device has none that is wide enough, and tells the interface whether the code relies on the width of the device's
-/// subgroups.
+/// Needs final control flow. Drops the markers of iterations.h, turns a subgroup's barrier into the workgroup's where
+/// the device has none that is wide enough, and tells the interface whether the code relies on the width of the
+/// device's subgroups.
 PassFunction settleSubgroups;
 
 } // namespace unpoint::lower

@@ -25,7 +25,7 @@ bool isInvariant(const Value *value, const Cycle &cycle) {
   return !instruction || !cycle.contains(instruction->getParent());
 }
 
-/// The instruction that moves the value on in each turn, by its last operand, which the loop does not change.
+/// The instruction that moves the value on in each iteration, by its last operand, which the loop does not change.
 const Instruction *stepOf(Value *value, const Cycle &cycle, const BasicBlock &latch) {
   const auto steps = [&](const Value *next) {
     const auto *step = dyn_cast<Instruction>(next);

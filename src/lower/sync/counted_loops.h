@@ -5,8 +5,8 @@
 
 namespace unpoint::lower {
 
-/// Whether each turn that ends at `latch` compares a counter with a bound, and may leave on that alone. A counter is a
-/// variable of the loop, or an atomic, to which the turn adds a constant.
+/// Whether each iteration that ends at `latch` compares a counter with a bound, and may leave on that alone. A counter
+/// is a variable of the loop, or an atomic, to which the iteration adds a constant.
 bool isCounted(const llvm::Cycle &cycle, const llvm::BasicBlock &latch, const llvm::DominatorTree &dominators);
 
 /// The conditions any of which, by itself, sends control from this block out of the loop. To trap is no way out.

@@ -4,7 +4,7 @@
 #include "ir/calls.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "ir/rejoin.h"
+#include "ir/reconvergence.h"
 #include "lower/textures/gradients.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -59,7 +59,7 @@ bool markBarriers(Module &module, Context & /*context*/) {
   const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
   const SetVector<Function *> synchronizing = synchronizingFunctions(module, calls);
   for (Function &function : module)
-    if (!function.isIntrinsic() && !synchronizing.contains(&function) && function.getName() != ir::rejoinMarker)
+    if (!function.isIntrinsic() && !synchronizing.contains(&function) && function.getName() != ir::reconvergenceMarker)
       function.setNotConvergent();
   for (Function *function : synchronizing) {
     if (touchesNoMemory(function)) continue;

@@ -4,13 +4,13 @@
 #include "ir/memory.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "ir/rejoin.h"
-#include "lower/analyses.h"
+#include "ir/reconvergence.h"
+#include "lower/analysis/divergence.h"
+#include "lower/analysis/llvm_analyses.h"
 #include "lower/growth/inlined_size.h"
 #include "lower/optimize.h"
 #include "lower/subgroups/convergence.h"
-#include "lower/sync/meeting.h"
-#include "lower/sync/partings.h"
+#include "lower/sync/scheduler.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Scalar/Reg2Mem.h>
@@ -23,7 +23,7 @@ namespace unpoint::lower {
 namespace {
 
 constexpr StringLiteral matchedMark = "unpoint.barriers_matched";
-/// Past this many copied instructions, meeting in one place is the better way.
+/// Past this many copied instructions, the scheduler is the better way.
 constexpr size_t maxCopied = 2000;
 
 /// All that an invocation may still run once it has left by one of these successors.
@@ -43,7 +43,7 @@ bool othersMayNotice(const Instruction &instruction) {
   return !isa_and_present<AllocaInst, GlobalVariable>(object) || ir::isShared(ir::memoryOf(*object));
 }
 
-/// Those that leave by this branch run a copy of their tail, and rejoin the rest just before the branch, where they
+/// Those that leave by this branch run a copy of their tail, and reconverge the rest just before the branch, where they
 /// then only return. Values must be in memory.
 void finishInPlace(Instruction &branch, ArrayRef<unsigned> departures) {
   Function &function = *branch.getFunction();
@@ -51,7 +51,7 @@ void finishInPlace(Instruction &branch, ArrayRef<unsigned> departures) {
   BasicBlock *before = branch.getParent();
   BasicBlock *after = before->splitBasicBlock(&branch);
   IRBuilder<> builder(&branch);
-  ir::markControl(builder, ir::rejoinMarker);
+  ir::markControl(builder, ir::reconvergenceMarker);
 
   ValueToValueMapTy copies;
   SmallVector<BasicBlock *> copied;
@@ -74,11 +74,11 @@ void finishInPlace(Instruction &branch, ArrayRef<unsigned> departures) {
 
 /// What an invocation does after its last barrier comes before the others' next one. Returns false, with nothing
 /// changed, if copies cannot arrange that.
-bool finishBeforeOthersMeet(Module &module, Partings partings) {
+bool finishBeforeNextBarrier(Module &module, Divergence divergence) {
   const SetVector<Function *> converging = convergingFunctions(module);
   size_t copied = 0;
-  bool meetsLanes = false;
-  partings.departures.remove_if([&](const auto &departure) {
+  bool needsLanes = false;
+  divergence.departures.remove_if([&](const auto &departure) {
     size_t size = 0;
     bool isNoticed = false;
     bool converges = false;
@@ -90,15 +90,15 @@ bool finishBeforeOthersMeet(Module &module, Partings partings) {
       }
     }
     copied += isNoticed ? size : 0;
-    meetsLanes |= isNoticed && converges;
+    needsLanes |= isNoticed && converges;
     return !isNoticed;
   });
-  if (meetsLanes || copied > maxCopied) return false;
-  if (partings.departures.empty()) return true;
+  if (needsLanes || copied > maxCopied) return false;
+  if (divergence.departures.empty()) return true;
 
   Function &entry = ir::entryOf(module);
   runLlvmPass(entry, RegToMemPass());
-  for (const auto &[branch, departures] : partings.departures) finishInPlace(*branch, departures);
+  for (const auto &[branch, departures] : divergence.departures) finishInPlace(*branch, departures);
   EliminateUnreachableBlocks(entry);
   promoteLocals(entry);
   return true;
@@ -108,19 +108,19 @@ bool finishBeforeOthersMeet(Module &module, Partings partings) {
 
 bool matchBarriers(Module &module, Context & /*context*/) {
   const Pauses pauses(module);
-  if (pauses.empty() || module.getNamedMetadata(matchedMark) || mustMeetInOnePlace(module)) return false;
+  if (pauses.empty() || module.getNamedMetadata(matchedMark) || needsScheduler(module)) return false;
   module.getOrInsertNamedMetadata(matchedMark);
-  Partings partings = findPartings(module, pauses);
-  // What seems to part in a function may only be leaving, which shows in its caller.
+  Divergence divergence = findDivergence(module, pauses);
+  // What seems to diverge in a function may only be leaving, which shows in its caller.
   const auto isCalledAndPauses = [&](Function &function) {
     return !function.isDeclaration() && !function.use_empty() && pauses.includes(&function);
   };
-  if (partings.missEachOther && any_of(module, isCalledAndPauses) && !isTooLargeInlined(module)) {
+  if (divergence.missEachOther && any_of(module, isCalledAndPauses) && !isTooLargeInlined(module)) {
     inlinePauses(module);
     EliminateUnreachableBlocks(ir::entryOf(module));
-    partings = findPartings(module, Pauses(module));
+    divergence = findDivergence(module, Pauses(module));
   }
-  if (partings.missEachOther || !finishBeforeOthersMeet(module, std::move(partings))) demandOneMeetingPlace(module);
+  if (divergence.missEachOther || !finishBeforeNextBarrier(module, std::move(divergence))) demandScheduler(module);
   return true;
 }
 

@@ -3,9 +3,9 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "ir/source.h"
-#include "lower/analyses.h"
+#include "lower/analysis/llvm_analyses.h"
 #include "lower/subgroups/convergence.h"
-#include "lower/sync/meeting.h"
+#include "lower/sync/scheduler.h"
 
 #include <llvm/Analysis/CycleAnalysis.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -49,10 +49,10 @@ bool makeReducible(Module &module, Context &context) {
     if (irreducibility.holdsBarrier && convergingFunctions(module).contains(function)) {
       context.diagnostics.error(ir::positionOf(*function),
                                 "a function that uses subgroup operations cannot jump into a loop where invocations "
-                                "meet; give the loop one way in");
+                                "synchronize; give the loop one way in");
       return changed;
     }
-    if (irreducibility.holdsBarrier) demandOneMeetingPlace(module);
+    if (irreducibility.holdsBarrier) demandScheduler(module);
     runLlvmPass(*function, LowerSwitchPass()); // the next pass takes only two-way branches
     // In LLVM 22 it mixes up the phis of a block that branches to itself, or to two entries of one cycle.
     SplitAllCriticalEdges(*function);

@@ -3,7 +3,7 @@
 #include "ir/memory.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 #include "lower/subgroups/link_subgroups.h"
 #include "lower/sync/counted_loops.h"
 
@@ -155,7 +155,7 @@ private:
            any_of(body, [&](Instruction *other) { return roles.acquirers.includes(*other); });
   }
 
-  /// All in the loop that bears on an instruction or on whether it runs, in this turn or an earlier one.
+  /// All in the loop that bears on an instruction or on whether it runs, in this iteration or an earlier one.
   Instructions causesOf(Instruction &effect) const {
     Instructions causes;
     causes.insert(&effect);
@@ -194,7 +194,7 @@ private:
       if (cycle.contains(controller)) causes.insert(controller->getTerminator());
   }
 
-  /// What a value is computed from in one turn, back to what the loop watches, or further through their addresses.
+  /// What a value is computed from in one iteration, back to what the loop watches, or further through their addresses.
   Instructions inputsOf(Value *value, bool followsAddresses = false) const {
     Instructions inputs;
     const auto add = [&](Value *input) {
@@ -222,7 +222,7 @@ private:
 
   // Retries of a compare-and-swap.
 
-  /// Whether each turn reads the value afresh from this address.
+  /// Whether each iteration reads the value afresh from this address.
   bool isFresh(Value *value, const Value &address) const {
     SetVector<Value *> sources;
     sources.insert(value);
@@ -290,7 +290,7 @@ private:
     return isa<BitCastInst>(value) ? cast<User>(value)->getOperand(0) : value;
   }
 
-  /// Those that a turn can take with neither a failed swap nor a barrier.
+  /// Those that an iteration can take with neither a failed swap nor a barrier.
   void findIdleEdges() {
     SetVector<BasicBlock *> reached;
     reached.insert(&header);
@@ -327,7 +327,7 @@ private:
     return inputs.contains(&variable) ? !mayDependOnOthers(inputs) : inputsOf(next, true).contains(&variable);
   }
 
-  bool changesEachTurn(Instruction &input, BasicBlock &latch) const {
+  bool changesEachIteration(Instruction &input, BasicBlock &latch) const {
     if (!isCarried(&input)) return roles.readers.includes(input) && drawsNumber(input);
     auto &variable = cast<PHINode>(input);
     return steps(variable.getIncomingValueForBlock(&latch), variable);
@@ -360,7 +360,7 @@ private:
     });
   }
 
-  /// Whether each turn makes the same attempt on the same word, as one does to take a lock.
+  /// Whether each iteration makes the same attempt on the same word, as one does to take a lock.
   bool repeatsAttempt(Instruction *cause) const {
     return isa<AtomicRMWInst, AtomicCmpXchgInst>(cause) && !onlyReads(*cause) && watches(*cause) &&
            none_of(cause->operand_values(), [&](Value *operand) { return inside(operand); });
@@ -378,7 +378,7 @@ private:
   }
 
   bool advances(BasicBlock &latch, const Instructions &causes) const {
-    const auto changes = [&](Instruction *input) { return changesEachTurn(*input, latch); };
+    const auto changes = [&](Instruction *input) { return changesEachIteration(*input, latch); };
     const auto counts = [&](Value *test) {
       const Instructions inputs = inputsOf(test);
       return any_of(inputs, changes) && !mayDependOnOthers(inputs);

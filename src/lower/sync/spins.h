@@ -1,8 +1,8 @@
 // Tells a loop that waits for another invocation from one that merely uses atomics.
 //
-// A loop spins if something that others may change sends it round, and the turn brings it no nearer to its end. A turn
-// does so if it fails to swap a value that it has just read, since another invocation then has succeeded. It also does
-// if it passes a barrier, counts towards an exit, or moves on to another address. In doubt, a loop spins.
+// A loop spins if something that others may change sends it round, and the iteration brings it no nearer to its end. An
+// iteration does so if it fails to swap a value that it has just read, since another invocation then has succeeded. It
+// also does if it passes a barrier, counts towards an exit, or moves on to another address. In doubt, a loop spins.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -3,12 +3,12 @@
 #include "core/text.h"
 #include "ir/calls.h"
 #include "ir/markers.h"
-#include "ir/rejoin.h"
-#include "lower/analyses.h"
+#include "ir/reconvergence.h"
+#include "lower/analysis/llvm_analyses.h"
 #include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
 #include "lower/subgroups/convergence.h"
-#include "lower/sync/meeting.h"
+#include "lower/sync/scheduler.h"
 #include "lower/sync/spins.h"
 
 #include <llvm/Transforms/InstCombine/InstCombine.h>
@@ -22,10 +22,10 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-/// A turn takes a barrier and a trip to memory, so this is a second or more.
-constexpr uint32_t maxIdleTurns = 1U << 20;
-/// A turn takes a trip to memory, so this is longer than a desktop lets a dispatch last.
-constexpr uint32_t maxUncountedTurns = 1U << 24;
+/// An iteration takes a barrier and a trip to memory, so this is a second or more.
+constexpr uint32_t maxIdleIterations = 1U << 20;
+/// An iteration takes a trip to memory, so this is longer than a desktop lets a dispatch last.
+constexpr uint32_t maxUncountedIterations = 1U << 24;
 
 void cleanUp(Function &function) {
   FunctionPassManager passes;
@@ -59,21 +59,21 @@ std::optional<ir::Unsupported> objectionToWaits(const Context &context) {
 }
 
 /// Needs all the spins of one loop. Returns the branch by which each goes round, after the test.
-SmallVector<Instruction *> limitTurns(ArrayRef<Spin> spins, uint32_t most, StringRef message) {
+SmallVector<Instruction *> limitIterations(ArrayRef<Spin> spins, uint32_t most, StringRef message) {
   BasicBlock *header = spins.front().header;
   IRBuilder<> builder(&header->getParent()->getEntryBlock().front());
-  AllocaInst *turns = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "idle_turns");
-  builder.CreateStore(builder.getInt32(0), turns);
+  AllocaInst *iterations = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "idle_turns");
+  builder.CreateStore(builder.getInt32(0), iterations);
   for (BasicBlock *from : predecessors(header))
     if (none_of(spins, [&](const Spin &spin) { return spin.latch == from; }))
-      IRBuilder<>(from->getTerminator()).CreateStore(builder.getInt32(0), turns);
+      IRBuilder<>(from->getTerminator()).CreateStore(builder.getInt32(0), iterations);
   SmallVector<Instruction *> branches;
   for (const Spin &spin : spins) {
     Instruction *goRound = branches.emplace_back(SplitBlockPredecessors(header, {spin.latch}, "")->getTerminator());
     goRound->setDebugLoc(spin.read->getDebugLoc());
     builder.SetInsertPoint(goRound);
-    Value *count = builder.CreateAdd(builder.CreateLoad(builder.getInt32Ty(), turns), builder.getInt32(1));
-    builder.CreateStore(count, turns);
+    Value *count = builder.CreateAdd(builder.CreateLoad(builder.getInt32Ty(), iterations), builder.getInt32(1));
+    builder.CreateStore(count, iterations);
     builder.SetInsertPoint(
         SplitBlockAndInsertIfThen(builder.CreateICmpEQ(count, builder.getInt32(most)), goRound, true));
     ir::markTrap(builder, message);
@@ -86,7 +86,7 @@ SmallVector<Instruction *> limitLoops(ArrayRef<Spin> spins, uint32_t most, Strin
   SmallVector<Instruction *> branches;
   while (!spins.empty()) {
     const ArrayRef<Spin> own = spins.take_while([&](const Spin &spin) { return spin.header == spins.front().header; });
-    append_range(branches, limitTurns(own, most, message));
+    append_range(branches, limitIterations(own, most, message));
     spins = spins.drop_front(own.size());
   }
   return branches;
@@ -110,15 +110,15 @@ bool yieldInWaits(Module &module, Context &context) {
   SetVector<Function *> changed;
   for (const Spin &spin : llvm::concat<const Spin>(spins.certain, spins.possible))
     changed.insert(spin.header->getParent());
-  const std::string waited = concat("this loop waited ", maxIdleTurns,
+  const std::string waited = concat("this loop waited ", maxIdleIterations,
                                     " turns for another invocation; one in another workgroup may never run meanwhile");
-  for (Instruction *goRound : limitLoops(spins.certain, maxIdleTurns, waited)) {
+  for (Instruction *goRound : limitLoops(spins.certain, maxIdleIterations, waited)) {
     IRBuilder<> builder(goRound);
     ir::markControl(builder, ir::yieldMarker);
-    demandOneMeetingPlace(module);
+    demandScheduler(module);
   }
-  limitLoops(spins.possible, maxUncountedTurns,
-             concat("atomic reads sent this loop round ", maxUncountedTurns,
+  limitLoops(spins.possible, maxUncountedIterations,
+             concat("atomic reads sent this loop round ", maxUncountedIterations,
                     " times; to wait for another invocation, read one address until it changes"));
   for (Function *function : changed) promoteLocals(*function);
   return true;

@@ -8,7 +8,7 @@ namespace unpoint::lower {
 /// subgroups of a workgroup one after another.
 ///
 /// Needs direct calls, and atomics as the program has them. Guarantees: each of the spins of spins.h yields, and the
-/// module is marked for meeting.h. Nothing can make another workgroup run, so a wait that lasts too long traps.
+/// module is marked for scheduler.h. Nothing can make another workgroup run, so a wait that lasts too long traps.
 /// So does a loop that may be a wait in disguise.
 PassFunction yieldInWaits;
 

@@ -3,7 +3,7 @@
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 #include "lower/textures/gradients.h"
 #include "lower/textures/handles.h"
 

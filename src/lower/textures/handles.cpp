@@ -2,7 +2,7 @@
 
 #include "ir/reachable.h"
 #include "ir/textures.h"
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 #include "lower/resources.h"
 #include "lower/textures/primitives.h"
 

@@ -12,10 +12,10 @@
 namespace unpoint::shader {
 namespace {
 
-/// The flags of those who wait for the end of a loop that synchronizes, and for its next turn.
+/// The flags of those who wait for the end of a loop that synchronizes, and for its next iteration.
 struct Waiting {
   VariableId forExit;
-  VariableId forNextTurn;
+  VariableId forNextIteration;
 };
 
 /// What is known where all invocations stand together.
@@ -153,7 +153,7 @@ private:
     builder.store(active, builder.add(Op::Either, boolean, {builder.load(active), builder.load(flag)}));
   }
 
-  /// The vote that starts a turn also serves as a barrier before which the turn touches only locals.
+  /// The vote that starts an iteration also serves as a barrier before which the iteration touches only locals.
   void dropLeadingBarrier(std::vector<ValueId> &instructions) const {
     const auto first = std::ranges::find_if(instructions, [&](ValueId id) {
       const Instruction &instruction = function.values[id];
@@ -175,9 +175,9 @@ private:
     Builder body = builder.at(function.values[id].blocks[0]);
     std::vector<ValueId> instructions = take(body.block);
     if (departures.any()) dropLeadingBarrier(instructions);
-    if (waiting.forNextTurn) {
-      wake(body, waiting.forNextTurn);
-      body.store(waiting.forNextTurn, body.boolean(false));
+    if (waiting.forNextIteration) {
+      wake(body, waiting.forNextIteration);
+      body.store(waiting.forNextIteration, body.boolean(false));
     }
     if (departures.any()) addIf(body, body.negate(ballot.any(body, body.load(active)))).add(Op::Break);
     writeCommon(body, instructions, {waiting, true});
@@ -213,7 +213,7 @@ private:
 
   void writeDeparture(Builder &builder, const Instruction &jump, const Waiting &waiting, Within within) {
     if (jump.op != Op::Return)
-      builder.store(jump.op == Op::Break ? waiting.forExit : waiting.forNextTurn, builder.boolean(true));
+      builder.store(jump.op == Op::Break ? waiting.forExit : waiting.forNextIteration, builder.boolean(true));
     else if (function.result)
       storeResult(builder, jump.operands[0]);
     builder.store(active, builder.boolean(false));

@@ -97,7 +97,8 @@ private:
     return departures;
   }
 
-  /// A departure in one turn masks the next from its start. Inactive invocations stay out of a loop without barriers.
+  /// A departure in one iteration masks the next from its start. Inactive invocations stay out of a loop without
+  /// barriers.
   Departures visitLoop(ValueId id, Position wake) {
     const InstructionFacts &loop = facts[id];
     const bool isForActiveOnly = !loop.synchronizes && (loop.isMasked || loop.departures.returns);

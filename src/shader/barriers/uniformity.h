@@ -1,8 +1,8 @@
 // Finds what all invocations of a workgroup agree on, given that inactive ones will walk along (see barriers.h).
 //
 // At each place, the analysis knows the nearest place ahead where an inactive invocation may become active again: the
-// end of a branch's arm, of a loop's turn, of the loop, or of the function. Inactive invocations can join in a store or
-// a jump whose effect ends before that place. So a loop's counter and exit stay uniform after an early return.
+// end of a branch's arm, of a loop's iteration, of the loop, or of the function. Inactive invocations can join in a
+// store or a jump whose effect ends before that place. So a loop's counter and exit stay uniform after an early return.
 //
 // Where every invocation is active, it is at least as strict as the analysis in the WGSL specification. Unlike that
 // one, it gives a local one answer for its whole function; the structurer gives each phi a local of its own.

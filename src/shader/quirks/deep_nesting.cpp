@@ -117,7 +117,7 @@ private:
 
   Builder builder;
   Function &function;
-  VariableId pending; ///< 0, or the code of the jump that this turn has come to
+  VariableId pending; ///< 0, or the code of the jump that this iteration has come to
   std::vector<VariableId> result;
   std::set<Op> jumps;
 };

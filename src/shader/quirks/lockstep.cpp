@@ -24,34 +24,34 @@ public:
 
   std::set<ValueId> run() {
     for (uint32_t walks = 1;; ++walks) {
-      const size_t known = varyingLocals.size() + parting.size();
+      const size_t known = varyingLocals.size() + divergent.size();
       if (walks == maxPreciseWalks) varyingLocals.insert(function.locals.begin(), function.locals.end());
       walk(function.body, never);
-      if (known == varyingLocals.size() + parting.size()) return parting;
+      if (known == varyingLocals.size() + divergent.size()) return divergent;
     }
   }
 
 private:
-  /// `rejoin` is the nearest place ahead where some that are not here may join in again.
-  void walk(BlockId block, Position rejoin) {
+  /// `reconvergence` is the nearest place ahead where some that are not here may join in again.
+  void walk(BlockId block, Position reconvergence) {
     for (const ValueId id : function.blocks[block].instructions) {
       const Instruction &instruction = function.values[id];
       const bool operandVaries =
           std::ranges::any_of(instruction.operands, [&](ValueId operand) { return varies[operand.index]; });
       varies[id.index] = operandVaries || variesByItself(instruction);
       if (instruction.op == Op::Store && module.variables[instruction.variable].space == Space::Function &&
-          (operandVaries || extents.reachOf(instruction.variable) >= rejoin))
+          (operandVaries || extents.reachOf(instruction.variable) >= reconvergence))
         varyingLocals.insert(instruction.variable);
-      if (isJump(instruction.op)) noteJump(id, rejoin);
+      if (isJump(instruction.op)) noteJump(id, reconvergence);
       for (const BlockId arm : instruction.blocks)
-        walk(arm, operandVaries || parting.contains(id) ? extents.endOf(arm) : rejoin);
+        walk(arm, operandVaries || divergent.contains(id) ? extents.endOf(arm) : reconvergence);
     }
   }
 
-  void noteJump(ValueId jump, Position rejoin) {
+  void noteJump(ValueId jump, Position reconvergence) {
     for (ValueId around = extents.parentOf(jump); around; around = extents.parentOf(around)) {
       if (function.values[around].op != Op::Loop) continue;
-      if (rejoin < extents.endOf(around)) parting.insert(around);
+      if (reconvergence < extents.endOf(around)) divergent.insert(around);
       if (function.values[jump].op != Op::Return) return;
     }
   }
@@ -72,12 +72,12 @@ private:
   const Extents extents;
   std::vector<bool> varies;
   std::set<VariableId> varyingLocals;
-  std::set<ValueId> parting;
+  std::set<ValueId> divergent;
 };
 
 } // namespace
 
-std::set<ValueId> findPartingLoops(const Module &module, const Function &function) {
+std::set<ValueId> findDivergentLoops(const Module &module, const Function &function) {
   return Analysis(module, function).run();
 }
 

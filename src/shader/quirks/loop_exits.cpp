@@ -107,12 +107,12 @@ void rewrite(BlockId body, const std::vector<BlockId> &breaks, Builder &builder)
     builder.at(block).store(done, builder.boolean(true));
     builder.at(block).add(Op::Continue);
   }
-  const std::vector<ValueId> turn = std::exchange(function.blocks[body].instructions, {});
+  const std::vector<ValueId> iteration = std::exchange(function.blocks[body].instructions, {});
   Builder start = builder.at(body);
   const BlockId exit = start.newBlock();
   start.at(exit).add(Op::Break);
   start.add({.op = Op::If, .operands = {start.load(done)}, .blocks = {exit, start.newBlock()}});
-  std::ranges::copy(turn, std::back_inserter(function.blocks[body].instructions));
+  std::ranges::copy(iteration, std::back_inserter(function.blocks[body].instructions));
 }
 
 } // namespace
@@ -122,11 +122,11 @@ void leaveLoopsAtTheirStart(Module &module, Function &function) {
   for (const ValueId id : function.values.ids()) hasLoops |= function.values[id].op == Op::Loop;
   if (!hasLoops) return;
   const LoadCounts allLoads = countLoads(function, function.body);
-  const std::set<ValueId> parting = findPartingLoops(module, function);
+  const std::set<ValueId> divergent = findDivergentLoops(module, function);
   forEachBlock(function, function.body, [&](BlockId block) {
     Builder builder(module, function, block);
     for (const ValueId id : std::exchange(function.blocks[block].instructions, {})) {
-      if (const Instruction &loop = function.values[id]; parting.contains(id)) {
+      if (const Instruction &loop = function.values[id]; divergent.contains(id)) {
         std::vector<BlockId> breaks;
         findBreaks(function, loop.blocks[0], breaks);
         builder.location = loop.location;

@@ -87,7 +87,7 @@ private:
       for (const auto &[variable, direction] : loop.directions) note(*outer, variable, direction);
   }
 
-  /// Which way the value goes from turn to turn. Nothing if it stays, and 0 if that is not known.
+  /// Which way the value goes from one iteration to the next. Nothing if it stays, and 0 if that is not known.
   std::optional<int> directionOf(ValueId id, const Loop &loop) const {
     const Instruction &value = function.values[id];
     if (standsInNoBlock(value.op)) return std::nullopt;

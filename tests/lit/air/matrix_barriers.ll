@@ -1,4 +1,4 @@
-; The lanes meet around a matrix load or store wherever another lane's access could overtake it.
+; The lanes synchronize around a matrix load or store wherever another lane's access could overtake it.
 ; DEFINE: %{run} = %unpoint run %s --threads 32 --workgroup-size 32 --arg out=zeros:256 --arg in=%t.bin
 ; RUN: python3 -c "import struct, sys; sys.stdout.buffer.write(struct.pack('<64f', *range(64)))" > %t.bin
 ; RUN: python3 -c "import struct, sys; sys.stdout.buffer.write(struct.pack('<64f', *[n // 8 + (n & 7) * 8 for n in range(64)]))" > %t.transposed

@@ -1,4 +1,4 @@
-// Lanes follow the local index, and meet, only where the shader has made sure of it.
+// Lanes follow the local index, and reconverge, only where the shader has made sure of it.
 // REQUIRES: current-glslang
 // DEFINE: %{compile} = %unpoint compile %s -o %t.spv --reflect %t.json 2> %t.log
 // DEFINE: %{check} = spirv-val --target-env vulkan1.1 %t.spv && spirv-dis %t.spv -o %t.s && cat %t.log %t.s %t.json | FileCheck %s

@@ -12,7 +12,7 @@ void unpoint_barrier(void);
 
 static __attribute__((section(".workgroup"))) uint32_t present[8];
 
-// Lane i stays for i + 1 turns, and in each adds up how many lanes are still there.
+// Lane i stays for i + 1 iterations, and in each adds up how many lanes are still there.
 void count_neighbours(uint32_t *out, uint32_t n) {
   uint32_t id = unpoint_global_id(0), lane = unpoint_local_id(0);
   present[lane] = id < n;

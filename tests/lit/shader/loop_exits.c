@@ -26,7 +26,7 @@ void counts(int *out, const int *in, int n) {
   *out = length + sum;
 }
 
-// All that enter this loop make the same turns.
+// All that enter this loop make the same iterations.
 void together(int *out, const int *in, int n) {
   const int id = unpoint_global_id(0);
   if (id % 3) return;

@@ -71,7 +71,7 @@ UNPOINT_FRAGMENT float both(UNPOINT_IN float4 at, const texture2d<depth> &near, 
   return lit * numbers.sample(smooth, {at[0], at[1]})[0];
 }
 
-// The pixels of a quad leave the loop at different turns, and meet again after it.
+// The pixels of a quad leave the loop at different iterations, and reconverge after it.
 // CHECK-LABEL: fn after_loop(
 // CHECK:       while
 // CHECK:       {{^  }}}

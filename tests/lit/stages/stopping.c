@@ -32,7 +32,7 @@ UNPOINT_FRAGMENT float deferred(UNPOINT_IN float value, unsigned *count) {
   return slope + __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
 }
 
-// The derivative comes before the discard in the text, but after it in the next turn.
+// The derivative comes before the discard in the text, but after it in the next iteration.
 // CHECK-LABEL: fn in_loop(
 // CHECK:       is_discarded_2 = 1u;
 UNPOINT_FRAGMENT float in_loop(UNPOINT_IN float value, int turns) {

@@ -1,4 +1,4 @@
-// Subgroups that reach barriers in different places and turns still keep their own lanes together.
+// Subgroups that reach barriers in different places and iterations still keep their own lanes together.
 // DEFINE: %{run} = %unpoint run %s --entry k --threads 8 --workgroup-size 8 --arg out=zeros:32
 // RUN: %{run} | FileCheck %s
 // RUN: %{run} -O0 | FileCheck %s

@@ -1,10 +1,10 @@
 // Where those that have not finished reach each barrier together, the kernel keeps its own loops and barriers.
-// RUN: %unpoint compile %s -o %t.wgsl --print-after meet-in-one-place 2>&1 | FileCheck %s
+// RUN: %unpoint compile %s -o %t.wgsl --print-after schedule-invocations 2>&1 | FileCheck %s
 // CHECK-NOT: phase
 // CHECK: @unpoint.barrier
 // CHECK-NOT: phase
 
-// RUN: %unpoint compile %s -DPARTS --entry parts -o %t.wgsl --print-after meet-in-one-place 2>&1 \
+// RUN: %unpoint compile %s -DPARTS --entry parts -o %t.wgsl --print-after schedule-invocations 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PARTS
 // PARTS: call void @unpoint.barrier
 // PARTS-NEXT: switch i32 %phase

@@ -16,7 +16,7 @@ UNPOINT_KERNEL void other_group(atomic_uint *flag) {
 }
 
 UNPOINT_KERNEL void lanes(atomic_uint *lock, unsigned *out) {
-  // LANES: waits.c:[[@LINE+1]]:{{.*}} error: this loop waits for another invocation, so its lanes cannot rejoin
+  // LANES: waits.c:[[@LINE+1]]:{{.*}} error: this loop waits for another invocation, so its lanes cannot reconverge
   while (atomic_exchange(lock, 1)) {}
   unsigned ticket = out[0]++;
   *lock = 0;

@@ -1,4 +1,4 @@
-// An operation before `break` belongs to its turn, with no `let` to show that, in macros, and whatever rustc's flags.
+// An operation before `break` belongs to its iteration, with no `let` to show that, in macros, and whatever rustc's flags.
 // REQUIRES: rustc
 // DEFINE: %{run} = %unpoint run %s --threads 8 --workgroup-size 8 --arg out=zeros:32
 // RUN: %{run} --entry ways | FileCheck %s
@@ -77,6 +77,6 @@ pub fn ways(out: &mut [u32]) {
 
 #[kernel(subgroup_size(4))]
 pub fn hidden() {
-    // HIDDEN: turns.rs:[[@LINE+1]]:{{.*}} error: macros hide whether this subgroup operation is in a loop
+    // HIDDEN: iterations.rs:[[@LINE+1]]:{{.*}} error: macros hide whether this subgroup operation is in a loop
     when_first!(count());
 }

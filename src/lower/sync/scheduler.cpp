@@ -1,16 +1,16 @@
-#include "lower/sync/meeting.h"
+#include "lower/sync/scheduler.h"
 
 #include "ir/locals.h"
 #include "ir/memory.h"
 #include "ir/operations.h"
 #include "ir/paths.h"
 #include "ir/reachable.h"
-#include "ir/rejoin.h"
+#include "ir/reconvergence.h"
 #include "ir/source.h"
-#include "lower/analyses.h"
+#include "lower/analysis/llvm_analyses.h"
+#include "lower/analysis/pauses.h"
 #include "lower/optimize.h"
 #include "lower/subgroups/convergence.h"
-#include "lower/sync/pauses.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -23,13 +23,13 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-constexpr StringLiteral demandMark = "unpoint.one_meeting_place";
+constexpr StringLiteral demandMark = "unpoint.needs_scheduler";
 
 /// An invocation's phase is one of these, or the number of its pause, from 1. Barriers come first.
 constexpr uint32_t running = 0, finished = UINT32_MAX;
 
 /// Whether a subgroup operation may follow with no barrier in between.
-bool lanesMeetAfter(const Instruction &yield, const SetVector<Function *> &converging) {
+bool lanesConvergeAfter(const Instruction &yield, const SetVector<Function *> &converging) {
   const auto converges = [&](const Instruction &later) {
     return isa<CallInst>(later) && converging.contains(cast<CallInst>(later).getCalledFunction());
   };
@@ -61,29 +61,29 @@ public:
     loops.analyze(DominatorTree(function));
 
     BasicBlock *start = entry.getSingleSuccessor();
-    BasicBlock *turnStart = newBlock();
-    turnEnd = newBlock();
-    entry.getTerminator()->setSuccessor(0, turnStart);
+    BasicBlock *iterationStart = newBlock();
+    iterationEnd = newBlock();
+    entry.getTerminator()->setSuccessor(0, iterationStart);
     builder.SetInsertPoint(&entry, entry.begin());
     phase = builder.CreateAlloca(builder.getInt32Ty(), nullptr, "phase");
     setPhase(running);
     for (BasicBlock &block : function)
-      if (isa_and_present<ReturnInst>(block.getTerminator())) endTurn(block, finished);
+      if (isa_and_present<ReturnInst>(block.getTerminator())) endIteration(block, finished);
     for (const auto [index, resumption] : enumerate(resumptions)) pauseBefore(*resumption, index + 1);
     const SmallVector<Loop *, 4> outerFirst = loops.getLoopsInPreorder();
     for (Loop *loop : reverse(outerFirst)) resumeThrough(*loop);
 
-    builder.SetInsertPoint(turnStart);
+    builder.SetInsertPoint(iterationStart);
     builder.SetCurrentDebugLocation({});
     ir::callOperation(builder, Op::Barrier, builder.getVoidTy());
     if (!barriers.empty() && !yields.empty()) holdWhileAnyYields(barriers.size());
     dispatch(routes[nullptr], start);
 
-    builder.SetInsertPoint(turnEnd);
+    builder.SetInsertPoint(iterationEnd);
     // What an invocation does last must stay in the loop, before the others' next barrier.
-    ir::markControl(builder, ir::rejoinMarker);
+    ir::markControl(builder, ir::reconvergenceMarker);
     BasicBlock *exit = newBlock();
-    builder.CreateCondBr(builder.CreateICmpEQ(load(phase), builder.getInt32(finished)), exit, turnStart);
+    builder.CreateCondBr(builder.CreateICmpEQ(load(phase), builder.getInt32(finished)), exit, iterationStart);
     IRBuilder<>(exit).CreateRetVoid();
     promoteLocals(function);
   }
@@ -99,14 +99,14 @@ private:
   Value *load(AllocaInst *local) { return builder.CreateLoad(builder.getInt32Ty(), local); }
   void setPhase(uint32_t value) { builder.CreateStore(builder.getInt32(value), phase); }
 
-  void endTurn(BasicBlock &block, uint32_t reached) {
+  void endIteration(BasicBlock &block, uint32_t reached) {
     builder.SetInsertPoint(block.getTerminator());
     setPhase(reached);
-    ReplaceInstWithInst(block.getTerminator(), BranchInst::Create(turnEnd));
+    ReplaceInstWithInst(block.getTerminator(), BranchInst::Create(iterationEnd));
   }
 
   void pauseBefore(BasicBlock &resumption, uint32_t number) {
-    endTurn(*resumption.getSinglePredecessor(), number);
+    endIteration(*resumption.getSinglePredecessor(), number);
     builder.SetInsertPoint(&resumption.front());
     setPhase(running);
     routes[loops.getLoopFor(&resumption)].push_back({number, &resumption});
@@ -118,7 +118,7 @@ private:
   }
 
   /// A loop that can still go round without a pause is entered by its header. So it keeps its one way in, and its
-  /// turns.
+  /// iterations.
   void resumeThrough(Loop &loop) {
     SmallVector<Route> inside = std::move(routes[&loop]);
     if (!inside.empty() && goesRound(loop)) {
@@ -133,8 +133,8 @@ private:
     routes[loop.getParentLoop()].append(inside);
   }
 
-  /// One that has yielded writes the number of its turn, and in the next those at a barrier stay there. Odd and even
-  /// turns use different words, so that a barrier lies between the reads of a word and its next write.
+  /// One that has yielded writes the number of its iteration, and in the next those at a barrier stay there. Odd and
+  /// even iterations use different words, so that a barrier lies between the reads of a word and its next write.
   void holdWhileAnyYields(uint32_t lastBarrier) {
     Type *word = builder.getInt32Ty();
     auto *yields = new GlobalVariable(*function.getParent(), ArrayType::get(word, 2), false,
@@ -143,48 +143,48 @@ private:
     const auto write = [&](Value *index, Value *number) {
       ir::callOperation(builder, Op::AtomicStore, builder.getVoidTy(), {yields, index, number});
     };
-    BasicBlock *turnStart = builder.GetInsertBlock();
+    BasicBlock *iterationStart = builder.GetInsertBlock();
     builder.SetInsertPoint(phase->getNextNode());
-    AllocaInst *turn = builder.CreateAlloca(word, nullptr, "turn");
+    AllocaInst *iteration = builder.CreateAlloca(word, nullptr, "turn");
     builder.SetInsertPoint(function.getEntryBlock().getTerminator());
-    builder.CreateStore(builder.getInt32(0), turn);
+    builder.CreateStore(builder.getInt32(0), iteration);
     for (const uint32_t index : {0, 1}) write(builder.getInt32(index), builder.getInt32(0));
 
-    builder.SetInsertPoint(turnStart);
-    Value *previous = load(turn);
+    builder.SetInsertPoint(iterationStart);
+    Value *previous = load(iteration);
     Value *current = builder.CreateAdd(previous, builder.getInt32(1));
-    builder.CreateStore(current, turn);
+    builder.CreateStore(current, iteration);
     Value *latest = ir::callOperation(builder, Op::AtomicLoad, word, {yields, builder.CreateAnd(previous, 1)});
     Value *isAtBarrier =
         builder.CreateICmpULT(builder.CreateSub(load(phase), builder.getInt32(1)), builder.getInt32(lastBarrier));
     BasicBlock *goOn = newBlock();
-    builder.CreateCondBr(builder.CreateAnd(isAtBarrier, builder.CreateICmpEQ(latest, previous)), turnEnd, goOn);
+    builder.CreateCondBr(builder.CreateAnd(isAtBarrier, builder.CreateICmpEQ(latest, previous)), iterationEnd, goOn);
 
-    builder.SetInsertPoint(turnEnd);
+    builder.SetInsertPoint(iterationEnd);
     BasicBlock *tell = newBlock();
-    turnEnd = newBlock();
-    builder.CreateCondBr(builder.CreateICmpSGT(load(phase), builder.getInt32(lastBarrier)), tell, turnEnd);
+    iterationEnd = newBlock();
+    builder.CreateCondBr(builder.CreateICmpSGT(load(phase), builder.getInt32(lastBarrier)), tell, iterationEnd);
     builder.SetInsertPoint(tell);
     write(builder.CreateAnd(current, 1), current);
-    builder.CreateBr(turnEnd);
+    builder.CreateBr(iterationEnd);
     builder.SetInsertPoint(goOn);
   }
 
   Function &function;
   IRBuilder<> builder;
   LoopInfo loops;
-  std::map<const Loop *, SmallVector<Route>> routes; ///< from the header of a loop, or from the start of a turn
+  std::map<const Loop *, SmallVector<Route>> routes; ///< from the header of a loop, or from the start of an iteration
   AllocaInst *phase = nullptr;
-  BasicBlock *turnEnd = nullptr;
+  BasicBlock *iterationEnd = nullptr;
 };
 
 } // namespace
 
-void demandOneMeetingPlace(Module &module) { module.getOrInsertNamedMetadata(demandMark); }
-bool mustMeetInOnePlace(const Module &module) { return module.getNamedMetadata(demandMark) != nullptr; }
+void demandScheduler(Module &module) { module.getOrInsertNamedMetadata(demandMark); }
+bool needsScheduler(const Module &module) { return module.getNamedMetadata(demandMark) != nullptr; }
 
-bool meetInOnePlace(Module &module, Context &context) {
-  if (!mustMeetInOnePlace(module)) return false;
+bool scheduleInvocations(Module &module, Context &context) {
+  if (!needsScheduler(module)) return false;
   module.getNamedMetadata(demandMark)->eraseFromParent();
   inlinePauses(module);
   Function &entry = ir::entryOf(module);
@@ -197,9 +197,9 @@ bool meetInOnePlace(Module &module, Context &context) {
   }
   const SetVector<Function *> converging = convergingFunctions(module);
   for (const Instruction *yield : yields) {
-    if (!lanesMeetAfter(*yield, converging)) continue;
+    if (!lanesConvergeAfter(*yield, converging)) continue;
     context.diagnostics.error(ir::userPositionOf(*yield),
-                              "this loop waits for another invocation, so its lanes cannot rejoin for a subgroup "
+                              "this loop waits for another invocation, so its lanes cannot reconverge for a subgroup "
                               "operation that may follow; put a barrier between the two");
     return true;
   }

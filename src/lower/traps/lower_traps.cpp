@@ -1,4 +1,4 @@
-#include "lower/calls/traps.h"
+#include "lower/traps/lower_traps.h"
 
 #include "ir/markers.h"
 #include "ir/operations.h"

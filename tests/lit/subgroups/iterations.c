@@ -1,4 +1,4 @@
-// Lanes that leave a loop in different turns do not meet in the block that leaves it, however the exit is written.
+// Lanes that leave a loop in different iterations do not converge in the block that leaves it, however the exit is written.
 // DEFINE: %{run} = %unpoint run %s --threads 8 --workgroup-size 8 --arg out=zeros:32
 // RUN: %{run} --entry at_once --features none | FileCheck %s
 // RUN: %{run} --entry at_once | FileCheck %s

@@ -1,11 +1,11 @@
-#include "lower/calls/prints.h"
+#include "lower/prints/expand_prints.h"
 
 #include "core/print_format.h"
 #include "ir/library.h"
 #include "ir/markers.h"
 #include "ir/reachable.h"
-#include "lower/entry/mark_prints.h"
 #include "lower/optimize.h"
+#include "lower/prints/mark_prints.h"
 #include "lower/resources.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>

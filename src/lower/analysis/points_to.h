@@ -1,8 +1,8 @@
 #pragma once
 
-#include "lower/pointers/findings.h"
-#include "lower/pointers/offsets.h"
-#include "lower/pointers/regions.h"
+#include "lower/analysis/findings.h"
+#include "lower/analysis/offsets.h"
+#include "lower/analysis/regions.h"
 
 #include <map>
 #include <memory>

@@ -1,4 +1,4 @@
-#include "lower/calls/report_unsupported.h"
+#include "lower/report_unsupported.h"
 
 #include "ir/markers.h"
 #include "ir/memory.h"

@@ -1,7 +1,6 @@
-#include "lower/scalars/ranges.h"
+#include "lower/analysis/ranges.h"
 
-#include "lower/pointers/points_to.h"
-#include "lower/scalars/legal_types.h"
+#include "lower/analysis/points_to.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LazyValueInfo.h>
@@ -23,6 +22,7 @@ constexpr unsigned maxSteps = 4;
 } // namespace
 
 bool isWide(const Value &value) {
+  constexpr unsigned wordBits = 32;
   return value.getType()->isIntegerTy() && value.getType()->getIntegerBitWidth() > wordBits;
 }
 

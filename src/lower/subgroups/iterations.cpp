@@ -1,8 +1,8 @@
-#include "lower/subgroups/turns.h"
+#include "lower/subgroups/iterations.h"
 
 #include "ir/loop_marks.h"
-#include "ir/rejoin.h"
-#include "lower/analyses.h"
+#include "ir/reconvergence.h"
+#include "lower/analysis/llvm_analyses.h"
 #include "lower/subgroups/convergence.h"
 #include "lower/subgroups/loop_text.h"
 
@@ -50,7 +50,7 @@ public:
     }
     for (BasicBlock *block : exiting) {
       IRBuilder<> builder(block->getTerminator());
-      ir::markControl(builder, ir::rejoinMarker);
+      ir::markControl(builder, ir::reconvergenceMarker);
     }
   }
 
@@ -64,7 +64,7 @@ private:
       if (!settled.insert(loop->getHeader()).second) continue;
       const SmallVector<Instruction *> strays = findStrays(*loop, dominators);
       if (strays.empty()) continue;
-      leaveFromEndOfTurn(*loop, pathsTo(strays, *loop));
+      leaveFromEndOfIteration(*loop, pathsTo(strays, *loop));
       return true;
     }
     return false;
@@ -96,7 +96,7 @@ private:
   }
 
   /// Sends the edges that leave `paths`, and those that go round, through one block that chooses among their targets.
-  void leaveFromEndOfTurn(const Loop &loop, const SetVector<BasicBlock *> &paths) const {
+  void leaveFromEndOfIteration(const Loop &loop, const SetVector<BasicBlock *> &paths) const {
     SmallVector<BasicBlock *> latches;
     loop.getLoopLatches(latches);
     BasicBlock *header = loop.getHeader();
@@ -131,7 +131,7 @@ private:
 
 } // namespace
 
-bool keepInTurns(Module &module, Context & /*context*/) {
+bool keepInIterations(Module &module, Context & /*context*/) {
   const SetVector<Function *> converging = convergingFunctions(module);
   for (Function *function : converging)
     if (!function->isDeclaration()) Keeper(*function, converging).run();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lower/pointers/regions.h"
+#include "lower/analysis/regions.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 

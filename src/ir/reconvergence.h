@@ -6,7 +6,7 @@
 namespace unpoint::ir {
 
 /// A marker that does nothing, and that is convergent: LLVM sends no path round the block that calls it.
-constexpr llvm::StringLiteral rejoinMarker = "unpoint.rejoin";
+constexpr llvm::StringLiteral reconvergenceMarker = "unpoint.reconverge";
 /// A marker where an invocation waits for another, and so must let the others run.
 constexpr llvm::StringLiteral yieldMarker = "unpoint.yield";
 

@@ -1,4 +1,4 @@
-#include "lower/pointers/address_flow.h"
+#include "lower/analysis/address_flow.h"
 
 #include <numeric>
 

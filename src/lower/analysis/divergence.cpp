@@ -1,4 +1,4 @@
-#include "lower/sync/partings.h"
+#include "lower/analysis/divergence.h"
 
 #include "ir/calls.h"
 #include "ir/memory.h"
@@ -35,7 +35,7 @@ public:
     returning = withPredecessors(std::move(returning));
     staying = withPredecessors(barriers);
     if (!isEntry) staying.insert_range(returning);
-    findTurns(function);
+    findIterations(function);
     buildOutline(function.getContext());
   }
 
@@ -53,17 +53,17 @@ public:
 
   Blocks barriers;
   Blocks returning;
-  Blocks staying; ///< those from which a barrier, or a caller that may have one, can be reached
-  Blocks turns;   ///< the headers of the loops that hold a barrier
+  Blocks staying;    ///< those from which a barrier, or a caller that may have one, can be reached
+  Blocks iterations; ///< the headers of the loops that hold a barrier
   bool isTangled = false;
 
 private:
-  void findTurns(Function &function) {
+  void findIterations(Function &function) {
     CycleInfo cycles;
     cycles.compute(function);
     for (const BasicBlock *block : barriers) {
       const Cycle *cycle = cycles.getCycle(block);
-      for (; cycle && turns.insert(cycle->getHeader()); cycle = cycle->getParentCycle())
+      for (; cycle && iterations.insert(cycle->getHeader()); cycle = cycle->getParentCycle())
         isTangled |= !cycle->isReducible();
     }
   }
@@ -98,7 +98,7 @@ public:
     });
   }
 
-  Partings run() {
+  Divergence run() {
     SmallVector<Function *> varyingFunctions;
     for (Function &function : module) {
       if (function.isDeclaration()) continue;
@@ -180,7 +180,7 @@ private:
     apart.remove(join);
     for (size_t index = 0; index < apart.size(); ++index) {
       BasicBlock &block = *apart[index];
-      if (own.barriers.contains(&block) || own.turns.contains(&block)) {
+      if (own.barriers.contains(&block) || own.iterations.contains(&block)) {
         found.missEachOther = true;
         return;
       }
@@ -209,11 +209,11 @@ private:
   std::map<const Function *, Ways> ways; ///< of the functions that pause
   SetVector<Value *> varying;
   DenseSet<const BasicBlock *> diverging; ///< those whose end the invocations may not pass together
-  Partings found;
+  Divergence found;
 };
 
 } // namespace
 
-Partings findPartings(Module &module, const Pauses &pauses) { return Finder(module, pauses).run(); }
+Divergence findDivergence(Module &module, const Pauses &pauses) { return Finder(module, pauses).run(); }
 
 } // namespace unpoint::lower

@@ -1,10 +1,10 @@
-#include "lower/sync/pauses.h"
+#include "lower/analysis/pauses.h"
 
 #include "core/diagnostics.h"
 #include "ir/calls.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "ir/rejoin.h"
+#include "ir/reconvergence.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 

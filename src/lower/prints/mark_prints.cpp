@@ -1,4 +1,4 @@
-#include "lower/entry/mark_prints.h"
+#include "lower/prints/mark_prints.h"
 
 #include "ir/calls.h"
 

@@ -12,7 +12,8 @@ namespace unpoint::lower {
 /// block that sets a flag for a later `break` becomes such a block when LLVM sends it straight to the exit.
 ///
 /// Needs code that is not yet optimized. Guarantees: an operation in a loop's text (loop_text.h, ir/loop_marks.h) can
-/// reach that loop's next turn, and each block that leaves a loop with an operation holds the marker of ir/rejoin.h.
-PassFunction keepInTurns;
+/// reach that loop's next iteration, and each block that leaves a loop with an operation holds the marker of
+/// ir/reconvergence.h.
+PassFunction keepInIterations;
 
 } // namespace unpoint::lower

@@ -1,4 +1,4 @@
-#include "lower/pointers/findings.h"
+#include "lower/analysis/findings.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>

@@ -1,4 +1,4 @@
-#include "lower/pointers/offsets.h"
+#include "lower/analysis/offsets.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

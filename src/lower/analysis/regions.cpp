@@ -1,4 +1,4 @@
-#include "lower/pointers/regions.h"
+#include "lower/analysis/regions.h"
 
 #include "core/diagnostics.h"
 #include "ir/reachable.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lower/analyses.h"
+#include "lower/analysis/llvm_analyses.h"
 
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Dominators.h>

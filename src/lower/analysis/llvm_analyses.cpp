@@ -1,4 +1,4 @@
-#include "lower/analyses.h"
+#include "lower/analysis/llvm_analyses.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lower/pointers/offsets.h"
-#include "lower/pointers/regions.h"
+#include "lower/analysis/offsets.h"
+#include "lower/analysis/regions.h"
 
 #include <llvm/ADT/SparseBitVector.h>
 

@@ -1,7 +1,7 @@
-#include "lower/pointers/points_to.h"
+#include "lower/analysis/points_to.h"
 
 #include "ir/reachable.h"
-#include "lower/pointers/address_flow.h"
+#include "lower/analysis/address_flow.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
