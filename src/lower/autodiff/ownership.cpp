@@ -1,3 +1,31 @@
+// The proofs read an address as a number in a mixed radix, such as `(i * n + j) * 4 + c`, and show that no digit can
+// carry into the next. Each byte that one of the accesses touches has the address
+//
+//     fixed + w[1] * x[1] + ... + w[n] * x[n] + rest
+//
+// - `fixed` sums the terms that are equal in the two executions being compared, such as the region's start.
+// - The digits `x` are *keys*, which tell executions apart: ids of invocations, or counters of loops. The weights `w`
+//   are constants. All the accesses must have the same fixed terms, digits and weights.
+// - `rest` is all else: the constant, other terms, and the byte's place in the access. It lies in [lowest, highest).
+//
+// A digit's *gap* is the least distance between two values of its term, and its *span* the greatest. Sort the digits by
+// gap, and require that each gap is at least `highest - lowest` plus the spans of all lower digits.
+//
+// Then two executions that touch one byte agree in every digit. For suppose not, and take the highest in which they
+// differ. Its term moves the address by at least its gap. The fixed terms and the higher digits do not move it, and the
+// lower digits and the rest together move it by less than that gap. So the addresses differ.
+//
+// It remains that equal keys mean the same execution.
+// - Two invocations are the same if on each axis they have the same global id, or the same group and local ids. An id
+//   also counts as equal where the branches before all the accesses hold it to one value. The counter of a grid-stride
+//   loop stands for the global id, which is its remainder by the size of the grid.
+// - Two iterations of one invocation are the same if every loop around has the same counter, since no step is zero.
+//
+// `row * width + column`, with a fixed width that is no constant, is one digit where 0 <= column < width, since
+// division by the width gives both back. A `RowLimit` assumes that bound, and the kernel traps where it fails.
+//
+// All this is arithmetic on whole numbers, which ignores casts and wrapping: an offset that wraps is taken to be out of
+// bounds. A term of unknown range counts as `endless`, so only the highest digit may have one.
 #include "lower/autodiff/ownership.h"
 
 #include "ir/operations.h"
@@ -94,13 +122,14 @@ struct Key {
 
 using Limits = SmallVector<RowLimit, 1>;
 
-class Numeral {
+/// The addresses of some accesses, in the form above.
+class MixedRadix {
 public:
   using KeyFinder = function_ref<std::optional<Key>(Value *)>;
   using FixedTest = function_ref<bool(Value *)>;
 
   /// With `limits`, whose keys must be ids, a column is taken to stay in its row, and that is noted there.
-  Numeral(const Kernel &kernel, KeyFinder keyOf, FixedTest isFixed, Limits *limits = nullptr)
+  MixedRadix(const Kernel &kernel, KeyFinder keyOf, FixedTest isFixed, Limits *limits = nullptr)
       : kernel(kernel), keyOf(keyOf), isFixed(isFixed), limits(limits) {}
 
   /// Fails unless the access has the same digits as the others, and the same fixed part.
@@ -133,7 +162,7 @@ public:
     return shape == *commonShape;
   }
 
-  /// The keys that an address determines.
+  /// The keys that an address determines: all of them, or none if a digit may carry.
   std::set<uintptr_t> decodedKeys() {
     auto sorted = to_vector(digits);
     std::ranges::sort(sorted, {}, [](const auto &entry) { return entry.second.gap; });
@@ -155,7 +184,7 @@ public:
 
 private:
   struct Digit {
-    int64_t gap = 0; ///< in bytes, between two of its values
+    int64_t gap = 0; ///< in bytes
     int64_t least = INT64_MAX;
     int64_t most = INT64_MIN;
   };
@@ -247,7 +276,7 @@ private:
   std::optional<std::map<Value *, int64_t>> commonShape;
   MapVector<Value *, Digit> digits;
   std::set<uintptr_t> keys;
-  int64_t lowest = INT64_MAX; ///< of what is neither a digit nor fixed
+  int64_t lowest = INT64_MAX; ///< of the rest
   int64_t highest = INT64_MIN;
 };
 
@@ -292,9 +321,9 @@ bool isOwned(const Kernel &kernel, const Uniformity &uniformity, const Region &r
   const auto isFixed = [&](Value *value) {
     return uniformity.of(*value) <= (isBuffer ? UniformIn::Dispatch : UniformIn::Group);
   };
-  Numeral numeral(kernel, keyOf, isFixed, limits);
+  MixedRadix address(kernel, keyOf, isFixed, limits);
   std::set<uintptr_t> keys = pinnedIds(kernel, touches);
-  if (all_of(touches, [&](const Touch *touch) { return numeral.add(*touch); })) keys.merge(numeral.decodedKeys());
+  if (all_of(touches, [&](const Touch *touch) { return address.add(*touch); })) keys.merge(address.decodedKeys());
 
   return all_of(seq(3U), [&](unsigned axis) {
     const bool knowsGroup = !isBuffer || kernel.replicas.lieAlong(axis) || keys.contains(idName(Op::GroupId, axis));
@@ -350,8 +379,8 @@ bool movesOnEachIteration(const Kernel &kernel, const Touch &touch) {
     return key;
   };
   const auto isFixed = [&](Value *value) { return innermost->getOutermostLoop()->isLoopInvariant(value); };
-  Numeral numeral(kernel, keyOf, isFixed);
-  return numeral.add(touch) && numeral.decodedKeys().size() == innermost->getLoopDepth();
+  MixedRadix address(kernel, keyOf, isFixed);
+  return address.add(touch) && address.decodedKeys().size() == innermost->getLoopDepth();
 }
 
 } // namespace unpoint::lower::autodiff

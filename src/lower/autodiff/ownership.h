@@ -1,5 +1,5 @@
-// Proofs that accesses never overlap. Each reads an address as a number with mixed digits, such as `(i * n + j) * 4 +
-// c`, in which no digit can carry into the next.
+// Proofs that accesses never overlap. Reverse mode relies on them to add to a gradient without atomics, and to count a
+// stored element once. A wrong "yes" gives a wrong gradient; a "no" costs only time. ownership.cpp has the argument.
 #pragma once
 
 #include "lower/autodiff/uniformity.h"

@@ -1,3 +1,19 @@
+// Relaxing is sound if no cycle of the kind that orderings.h describes can form. `Judge` rules one out in two ways.
+//
+// No atomic is telling. Only what an atomic reads can show an invocation that another has passed a release. Where all
+// the atomics of a region are updates that commute and whose results are unused, or store one constant, every order of
+// them looks alike, so nothing can wait for one. Accesses that are not ordered by barriers then race, either way.
+//
+// Or nothing conflicts. A cycle has an edge from an access after one invocation's acquire to one before another's
+// release, in one region, and the two must not commute. So each region's accesses on either side are given a `Role`,
+// and there is no such edge if one side is empty, or if both have the same role:
+// - Reads commute, and so do the updates above.
+// - Accesses of the one word that carries all the orderings are in order by coherence, which relaxed atomics keep.
+// - Elements that are indexed by a ticket belong to different invocations, since a counter gives no number twice.
+//
+// Within a workgroup, accesses with a barrier between them are in order already, so each of its `Phases` is judged
+// alone. Between workgroups a barrier only extends a chain: all that may precede one counts as before a release, and
+// all that may follow one as after an acquire. Writes of textures are not followed, and count as a conflict.
 #include "lower/pointers/orderings.h"
 
 #include "ir/operations.h"

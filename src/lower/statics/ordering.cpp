@@ -1,3 +1,15 @@
+// A static that no atomic touches gets a copy for each invocation. That is wrong only if one invocation's write happens
+// before another's read; if neither is ordered, the two race. So `mayPrecede` may err only towards "yes".
+//
+// If A happens before B in another invocation, a chain of program order and synchronization leads from A to B.
+// - If every link is a barrier of the workgroup, A comes before some n-th barrier and B after it. So fewer barriers lie
+//   before A than before B, and the fewest for A are below the most for B.
+// - Otherwise the program has a release and an acquire, as which a subgroup's barrier counts. The chain leaves A's
+//   invocation by a release or a barrier, and enters B's by an acquire or a barrier. One that has returned arrives at
+//   every later barrier, so with barriers any A may start a chain.
+//
+// The counts are intervals that hold on every path through the functions and their calls. They saturate so that the
+// search ends: the fewest at `many - 1` and the most at `many`, which keeps two saturated counts ordered.
 #include "lower/statics/ordering.h"
 
 #include "ir/calls.h"

@@ -1,3 +1,12 @@
+// Whether a loop waits cannot be decided, so this is a judgement and no proof. Neither mistake changes a result:
+// - A loop that is wrongly taken to spin only lets the others run between its iterations, which a CPU may do as well.
+//   It costs time, is refused where nothing can yield, and traps after more idle iterations than waits.cpp allows.
+// - A wait that is wrongly taken to advance may keep the invocation that it waits for from running. It is listed as
+//   possible, and so traps in the end, unless a counter bounds it, when it ends as it could on a CPU.
+//
+// An iteration is not idle where some invocation surely gets on. A swap that fails on the value just read shows that
+// another's has succeeded, so such a loop is lock-free. A barrier lets the others run anyway. And where a value that no
+// other invocation influences steps towards an exit, the loop needs nobody's help to end.
 #include "lower/sync/spins.h"
 
 #include "ir/memory.h"
