@@ -9,6 +9,24 @@
 namespace unpoint {
 namespace {
 
+/// In the order of `Stage`. Those that follow are not supported.
+constexpr std::array<StageAbilities, 3> abilities = {{
+    {.isSupported = true,
+     .hasWorkgroups = true,
+     .writesResources = true,
+     .ownsPushConstants = true,
+     .isDifferentiable = true},
+    {.isSupported = true, .draws = true, .ownsPushConstants = true, .readsAttributes = true, .feedsRasterizer = true},
+    {.isSupported = true,
+     .draws = true,
+     .hasQuads = true,
+     .discards = true,
+     .writesResources = true,
+     .readsVaryings = true,
+     .writesRenderTargets = true},
+}};
+static_assert(abilities.size() == static_cast<size_t>(Stage::Fragment) + 1);
+
 constexpr uint8_t vertexIn = 1, vertexOut = 2, fragmentIn = 4, fragmentOut = 8;
 constexpr uint32_t maxRenderTargets = 8, maxDistances = 8;
 
@@ -96,6 +114,12 @@ std::optional<StageFault> findFault(std::span<const StageVariable> variables, Po
 
 } // namespace
 
+const StageAbilities &abilitiesOf(Stage stage) {
+  static constexpr StageAbilities none;
+  const auto row = static_cast<size_t>(stage);
+  return row < abilities.size() ? abilities[row] : none;
+}
+
 std::string_view nameOf(StageBuiltIn builtIn) { return traitsOf(builtIn).name; }
 
 std::optional<StageBuiltIn> builtInNamed(std::string_view name) {
@@ -125,7 +149,8 @@ std::optional<StageFault> findStageFault(Stage stage, std::span<const StageVaria
                                          std::span<const StageVariable> outputs) {
   if (std::optional<StageFault> fault = findFault(inputs, inputPortOf(stage))) return fault;
   if (std::optional<StageFault> fault = findFault(outputs, outputPortOf(stage))) return fault;
-  if (stage == Stage::Vertex && std::ranges::count(outputs, StageBuiltIn::Position, &StageVariable::builtIn) == 0)
+  if (abilitiesOf(stage).feedsRasterizer &&
+      std::ranges::count(outputs, StageBuiltIn::Position, &StageVariable::builtIn) == 0)
     return StageFault{{}, "a vertex stage must give a position"};
   return std::nullopt;
 }

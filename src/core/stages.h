@@ -1,4 +1,4 @@
-// Facts about the inputs and outputs of stages that the front ends, the lowering and the shader IR share.
+// What each stage may do, and facts about its inputs and outputs, which the front ends, lowering and shader IR share.
 #pragma once
 
 #include "core/operations.h"
@@ -8,13 +8,36 @@
 
 namespace unpoint {
 
-inline bool draws(Stage stage) { return stage == Stage::Vertex || stage == Stage::Fragment; }
+/// A pass asks these, and does not test which stage it has.
+struct StageAbilities {
+  bool isSupported = false; ///< else it has none of the others
+  bool draws = false;       ///< it has inputs and outputs, and shares its pipeline's bindings with another stage
+
+  bool hasWorkgroups = false;     ///< with their ids, memory and barriers; its invocations may wait for each other
+  bool hasQuads = false;          ///< with derivatives across pixels, and helper invocations
+  bool discards = false;          ///< and does so when it traps
+  bool writesResources = false;   ///< buffers and textures, the shared statics and the record of traps among them
+  bool ownsPushConstants = false; ///< a pipeline has one block of them
+  bool isDifferentiable = false;
+
+  bool readsAttributes = false;
+  bool feedsRasterizer = false; ///< it gives a position, and varyings
+  bool readsVaryings = false;
+  bool writesRenderTargets = false; ///< after a depth test, which comes early unless it writes resources
+};
+const StageAbilities &abilitiesOf(Stage stage);
+
+inline bool draws(Stage stage) { return abilitiesOf(stage).draws; }
 
 /// Where a variable enters or leaves the pipeline's stages.
 enum class Port : uint8_t { VertexInput, VertexOutput, FragmentInput, FragmentOutput };
 
-inline Port inputPortOf(Stage stage) { return stage == Stage::Vertex ? Port::VertexInput : Port::FragmentInput; }
-inline Port outputPortOf(Stage stage) { return stage == Stage::Vertex ? Port::VertexOutput : Port::FragmentOutput; }
+inline Port inputPortOf(Stage stage) {
+  return abilitiesOf(stage).readsAttributes ? Port::VertexInput : Port::FragmentInput;
+}
+inline Port outputPortOf(Stage stage) {
+  return abilitiesOf(stage).feedsRasterizer ? Port::VertexOutput : Port::FragmentOutput;
+}
 inline bool isInput(Port port) { return port == Port::VertexInput || port == Port::FragmentInput; }
 
 inline bool isBuiltIn(const StageVariable &variable) { return variable.builtIn != StageBuiltIn::None; }

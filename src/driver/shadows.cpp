@@ -1,5 +1,6 @@
 #include "driver/shadows.h"
 
+#include "core/stages.h"
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -63,7 +64,7 @@ void addShadows(Request &request) {
       if (diagnostics.failed()) return;
       if (derivative.of.empty() || derivative.wrt.empty())
         diagnostics.usageError("--differentiate needs outputs and inputs: --of A[,B...] --wrt A[,B...]");
-      else if (entry.stage != Stage::Compute)
+      else if (!abilitiesOf(entry.stage).isDifferentiable)
         diagnostics.error(entry.position, concat("'", entry.name, "' is a ", nameOf(entry.stage),
                                                  " function, and only kernels can be differentiated"));
       else

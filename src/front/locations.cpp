@@ -28,7 +28,7 @@ uint32_t firstFree(Locations taken, uint32_t count) {
 StringRef linkOf(const StageVariable &variable) { return variable.link.empty() ? variable.name : variable.link; }
 
 auto varyingsOf(auto &entry) {
-  return make_filter_range(entry.stage == Stage::Vertex ? entry.outputs : entry.inputs,
+  return make_filter_range(abilitiesOf(entry.stage).feedsRasterizer ? entry.outputs : entry.inputs,
                            [](const StageVariable &variable) { return !isBuiltIn(variable); });
 }
 
@@ -53,7 +53,7 @@ void settleNames(EntryPoint &entry, const StringSet<> &written) {
   };
   for (const auto &[parameter, inputs] : parameters.takeVector()) {
     const bool takesOther =
-        entry.stage == Stage::Vertex
+        abilitiesOf(entry.stage).readsAttributes
             ? any_of(inputs, collides)
             : all_of(inputs, isOtherWritten) && (all_of(inputs, isOtherFuller) || !all_of(inputs, isWritten));
     for (StageVariable *input : inputs) {
@@ -67,7 +67,7 @@ void settleNames(EntryPoint &entry, const StringSet<> &written) {
 std::vector<EntryPoint> settleAllNames(std::span<Kernel> kernels, std::span<const EntryPoint *const> stages) {
   StringSet<> written;
   for (const EntryPoint *stage : stages)
-    if (stage->stage == Stage::Vertex)
+    if (abilitiesOf(stage->stage).feedsRasterizer)
       for (const StageVariable &varying : varyingsOf(*stage)) written.insert(linkOf(varying));
   for (Kernel &kernel : kernels) settleNames(kernel.interface, written);
   std::vector<EntryPoint> settled;
@@ -170,7 +170,7 @@ bool meet(const StageVariable &output, const StageVariable &input) {
 std::vector<StageVariable> fragmentVaryings(std::span<const Kernel> kernels, std::span<const EntryPoint> stages) {
   std::vector<StageVariable> varyings;
   const auto add = [&](const EntryPoint &entry) {
-    if (entry.stage == Stage::Fragment) append_range(varyings, varyingsOf(entry));
+    if (abilitiesOf(entry.stage).readsVaryings) append_range(varyings, varyingsOf(entry));
   };
   for (const Kernel &kernel : kernels) add(kernel.interface);
   if (varyings.empty()) for_each(stages, add);
@@ -216,9 +216,9 @@ void assignLocations(std::span<Kernel> kernels, std::span<const EntryPoint *cons
   for (Kernel &kernel : kernels) {
     EntryPoint &entry = kernel.interface;
     if (!draws(entry.stage)) continue;
-    numberInOrder(entry.stage == Stage::Vertex ? entry.inputs : entry.outputs);
+    numberInOrder(abilitiesOf(entry.stage).readsAttributes ? entry.inputs : entry.outputs);
     for (StageVariable &varying : varyingsOf(entry)) {
-      if (entry.stage == Stage::Vertex) adoptInterpolation(varying, partners);
+      if (abilitiesOf(entry.stage).feedsRasterizer) adoptInterpolation(varying, partners);
       if (holdsIntegers(varying)) varying.interpolation = StageVariable::Interpolation::Flat;
       if (varying.interpolation == StageVariable::Interpolation::Flat) varying.sampling = {};
       const bool isFixed = varying.location || isPlacedByOption(varying, options);
@@ -233,10 +233,11 @@ void assignLocations(std::span<Kernel> kernels, std::span<const EntryPoint *cons
 }
 
 void warnOfUnwrittenVaryings(std::span<const EntryPoint> entries, Diagnostics &diagnostics) {
-  const auto vertexStages = make_filter_range(entries, [](const EntryPoint &it) { return it.stage == Stage::Vertex; });
+  const auto vertexStages =
+      make_filter_range(entries, [](const EntryPoint &it) { return abilitiesOf(it.stage).feedsRasterizer; });
   if (vertexStages.empty()) return;
   for (const EntryPoint &fragment : entries) {
-    if (fragment.stage != Stage::Fragment) continue;
+    if (!abilitiesOf(fragment.stage).readsVaryings) continue;
     for (const StageVariable &input : varyingsOf(fragment)) {
       const auto serves = [&](const StageVariable &output) {
         return output.location == input.location && output.number == input.number && output.lanes >= input.lanes &&

@@ -1,5 +1,6 @@
 #include "shader/opaque_zero.h"
 
+#include "core/stages.h"
 #include "shader/rewrite.h"
 #include "shader/stages.h"
 
@@ -19,7 +20,7 @@ ValueId zeroFrom(Builder &builder, ValueId seed) {
 }
 
 ValueId seedOfStage(Builder &builder, Entry &entry) {
-  const StageVariable wanted = entry.stage == Stage::Vertex
+  const StageVariable wanted = abilitiesOf(entry.stage).readsAttributes
                                    ? StageVariable{.name = "vertex",
                                                    .builtIn = StageBuiltIn::VertexIndex,
                                                    .number = StageVariable::Number::Unsigned}
@@ -29,7 +30,7 @@ ValueId seedOfStage(Builder &builder, Entry &entry) {
   if (index == entry.inputs.size()) entry.inputs.push_back(wanted);
   const ValueId input =
       builder.add({.op = Op::Input, .type = builder.module.intern(typeOf(entry.inputs[index])), .immediate = index});
-  if (entry.stage == Stage::Vertex) return input;
+  if (abilitiesOf(entry.stage).readsAttributes) return input;
   return builder.convert(Op::Bitcast, Scalar::U32, builder.compute(Op::Extract, {input}));
 }
 
@@ -45,7 +46,7 @@ void defineOpaqueZero(Module &module, Entry &entry) {
     if (!isNeeded) continue;
     ValueId zero;
     prepend(module, function, [&](Builder &builder) {
-      if (!draws(entry.stage)) {
+      if (abilitiesOf(entry.stage).hasWorkgroups) {
         zero = zeroFrom(builder, builder.compute(Op::GroupId, {}));
       } else if (id == entry.function) {
         zero = zeroFrom(builder, seedOfStage(builder, entry));

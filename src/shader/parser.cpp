@@ -1,5 +1,6 @@
 #include "shader/parser.h"
 
+#include "core/stages.h"
 #include "shader/lexer.h"
 #include "shader/spelling.h"
 #include "shader/stages.h"
@@ -206,8 +207,8 @@ private:
     values = {};
     if (stage) {
       Entry &entry = module.entries.emplace_back(Entry{functionId, *stage});
-      if (!draws(*stage)) entry.workgroupSize = parseTuple<3>("size");
-      entry.testsDepthEarly = stage == Stage::Fragment && lexer.accept("early");
+      if (abilitiesOf(*stage).hasWorkgroups) entry.workgroupSize = parseTuple<3>("size");
+      entry.testsDepthEarly = abilitiesOf(*stage).writesRenderTargets && lexer.accept("early");
     } else {
       lexer.expect("(");
       parseList(")", [&] { parseParameter(); });

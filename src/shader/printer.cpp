@@ -1,5 +1,6 @@
 #include "shader/printer.h"
 
+#include "core/stages.h"
 #include "core/text.h"
 #include "shader/spelling.h"
 #include "shader/stages.h"
@@ -201,7 +202,8 @@ private:
 
   void printEntryHead(const Entry &entry) {
     text += concat(spelling::stages[static_cast<size_t>(entry.stage)], ' ', functionLabels[entry.function.index]);
-    if (!draws(entry.stage)) text += concat(" size(", listOf(entry.workgroupSize, std::identity()), ')');
+    if (abilitiesOf(entry.stage).hasWorkgroups)
+      text += concat(" size(", listOf(entry.workgroupSize, std::identity()), ')');
     text += entry.testsDepthEarly ? " early {\n" : " {\n";
     for (const StageVariable &input : entry.inputs) text += concat("  in ", stageVariableText(input), '\n');
     for (const StageVariable &output : entry.outputs) text += concat("  out ", stageVariableText(output), '\n');

@@ -1,5 +1,6 @@
 #include "shader/stages.h"
 
+#include "core/stages.h"
 #include "core/subgroups.h"
 #include "shader/builder.h"
 #include "shader/rules.h"
@@ -53,7 +54,7 @@ bool writesResource(const Module &module, const Instruction &instruction) {
 void widenRenderTargets(Module &module) {
   constexpr uint32_t channels = 4;
   for (Entry &entry : module.entries) {
-    if (entry.stage != Stage::Fragment) continue;
+    if (!abilitiesOf(entry.stage).writesRenderTargets) continue;
     for (StageVariable &output : entry.outputs)
       if (!isBuiltIn(output)) output.lanes = channels;
     Function &function = module.functions[entry.function];
@@ -72,10 +73,11 @@ void widenRenderTargets(Module &module) {
 
 void checkInStage(const Module &module, const Entry &entry, FunctionId function, const Instruction &instruction) {
   const Op op = instruction.op;
-  require(entry.stage == Stage::Fragment || (!derives(op) && op != Op::Discard), "it needs a fragment stage");
-  require(!draws(entry.stage) || !needsWorkgroup(module, instruction), "it needs a kernel");
-  require(entry.stage != Stage::Vertex || !writesResource(module, instruction),
-          "a vertex stage writes only its outputs");
+  const StageAbilities &abilities = abilitiesOf(entry.stage);
+  require((abilities.hasQuads || !derives(op)) && (abilities.discards || op != Op::Discard),
+          "it needs a fragment stage");
+  require(abilities.hasWorkgroups || !needsWorkgroup(module, instruction), "it needs a kernel");
+  require(abilities.writesResources || !writesResource(module, instruction), "a vertex stage writes only its outputs");
   if (!namesStageVariable(op)) return;
   require(function == entry.function, "only the entry point's own function has inputs and outputs");
   checkStageVariable(module, entry, instruction);

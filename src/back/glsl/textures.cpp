@@ -1,5 +1,6 @@
 #include "back/glsl/textures.h"
 
+#include "core/stages.h"
 #include "shader/stages.h"
 
 namespace unpoint::back::glsl {
@@ -45,7 +46,7 @@ std::string spellSampling(const TextureAccess &access, Stage stage) {
   // Without an extension, only a 2D comparison takes a level. The others take gradients, except an array of cubes,
   // where `texture` means level 0 outside a fragment stage.
   const bool isImplicit = access.op == Op::SampleCompareImplicit;
-  if (dimension == Dimension::CubeArray && !isImplicit && stage == Stage::Fragment)
+  if (dimension == Dimension::CubeArray && !isImplicit && abilitiesOf(stage).hasQuads)
     return sample("textureLod", access.reference, "0.0");
   if (dimension == Dimension::CubeArray) return sample("texture", access.reference);
   lanes.push_back(access.reference);
@@ -70,7 +71,7 @@ std::string textureExtensions(const Language &language) {
   std::string lines;
   if (std::ranges::any_of(language.symbols.globals(), isSampled))
     lines += "#extension GL_EXT_samplerless_texture_functions : require\n";
-  if (entry.stage == Stage::Fragment && anyInstruction(language.module, entry, comparesCubesAtLevel))
+  if (abilitiesOf(entry.stage).hasQuads && anyInstruction(language.module, entry, comparesCubesAtLevel))
     lines += "#extension GL_EXT_texture_shadow_lod : require\n";
   return lines;
 }

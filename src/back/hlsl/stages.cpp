@@ -1,5 +1,7 @@
 #include "back/hlsl/stages.h"
 
+#include "core/stages.h"
+
 #include <algorithm>
 
 namespace unpoint::back::hlsl {
@@ -41,7 +43,7 @@ public:
       // Direct3D gives w, and the others its reciprocal.
       std::string &pixel = inputs[position - entry.inputs.begin()];
       pixel = concat("float4(", pixel, ".xyz, 1.0f / ", pixel, ".w)");
-    } else if (entry.stage == Stage::Fragment && !inputType.empty()) {
+    } else if (abilitiesOf(entry.stage).readsVaryings && !inputType.empty()) {
       // The varyings must lie where the vertex stage puts them: after the position.
       declared.insert(declared.begin(), "float4 unpoint_position : SV_Position");
     }

@@ -4,6 +4,7 @@
 #include "back/spirv/stages.h"
 #include "back/spirv/subgroups.h"
 #include "back/spirv/textures.h"
+#include "core/stages.h"
 #include "shader/features.h"
 #include "shader/textures.h"
 #include "shader/walk.h"
@@ -115,7 +116,7 @@ private:
                    withString({models.at(static_cast<size_t>(entry.stage)), id}, reflection.symbol,
                               {context.inputs.begin(), context.inputs.end()}));
     writeModes(entry, id);
-    if (entry.stage != Stage::Compute) return writeStageModes(context, id);
+    if (!abilitiesOf(entry.stage).hasWorkgroups) return writeStageModes(context, id);
     const auto [x, y, z] = entry.workgroupSize;
     assembler.emit(Section::Modes, spv::OpExecutionMode, {id, spv::ExecutionModeLocalSize, x, y, z});
   }

@@ -1,5 +1,6 @@
 #include "back/spirv/stages.h"
 
+#include "core/stages.h"
 #include "shader/stages.h"
 
 #include <algorithm>
@@ -148,7 +149,7 @@ StageNeeds stageNeeds(const Module &module) {
   for (const Entry &entry : module.entries) {
     for (const StageVariable &input : entry.inputs) addNeeds(needs, input, inputPortOf(entry.stage));
     for (const StageVariable &output : entry.outputs) addNeeds(needs, output, outputPortOf(entry.stage));
-    if (entry.stage == Stage::Fragment && anyInstruction(module, entry, controlsDerivative))
+    if (abilitiesOf(entry.stage).hasQuads && anyInstruction(module, entry, controlsDerivative))
       needs.capabilities.insert(spv::CapabilityDerivativeControl);
   }
   needs.capabilities.erase(spv::CapabilityShader);

@@ -1,5 +1,6 @@
 #include "front/air/dialect.h"
 
+#include "core/stages.h"
 #include "front/air/intrinsics.h"
 #include "front/air/stages.h"
 #include "front/normalize.h"
@@ -144,7 +145,7 @@ void rewriteKernel(Function &kernel, const Signature &signature) {
     builder.SetCurrentDebugLocation(DILocation::get(context, source->getLine(), 0, source));
   for (const auto [parameter, origin] : zip_equal(kernel.args(), signature.origins))
     parameter.replaceAllUsesWith(valueOf(parameter, origin, entry, *rewritten, builder));
-  if (entry.stage == Stage::Compute) initializeThreadgroupVariables(*rewritten, builder);
+  if (abilitiesOf(entry.stage).hasWorkgroups) initializeThreadgroupVariables(*rewritten, builder);
   for (BasicBlock &block : *rewritten)
     if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()); exit && exit->getReturnValue())
       storeResult(*exit, signature);

@@ -133,7 +133,7 @@ private:
   }
 
   void refuseParameter(const Parameter &description) {
-    if (entry.stage == Stage::Fragment && description.kind == "render_target") {
+    if (abilitiesOf(entry.stage).writesRenderTargets && description.kind == "render_target") {
       refuse("reading the framebuffer through a [[color(n)]] parameter is not supported");
     } else if (const std::optional<Refusal> refusal = refusalFor(description.kind)) {
       if (entry.stage == Stage::Compute) signature.candidate.obstacle.clear();
@@ -197,7 +197,7 @@ private:
 Signature signatureOf(const Entry &entry, const Options &options) { return Describer(entry, options).run(); }
 
 std::string obstacleFor(Stage stage) {
-  if (stage == Stage::Compute || draws(stage)) return {};
+  if (abilitiesOf(stage).isSupported) return {};
   if (stage == Stage::Intersection) return "ray tracing is not supported";
   return concat(stage == Stage::Object ? "mesh and object" : nameOf(stage), " functions are not supported");
 }

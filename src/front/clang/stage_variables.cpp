@@ -243,13 +243,14 @@ StageParts stagePartsOf(const DeclaratorDecl &declaration, Stage stage) {
   StageVariable like;
   applyMarks(like, declaration);
   // `struct { float fog, height; }` is two varyings, since the vertex stage's result has them side by side.
-  const bool isVarying = !function && stage == Stage::Fragment && !isBuiltIn(like);
+  const bool isVarying = !function && abilitiesOf(stage).readsVaryings && !isBuiltIn(like);
   const std::optional<std::string> array =
       isVarying && declaration.getIdentifier() ? splitter.plainArrayIn(type) : std::nullopt;
   const bool holdsVaryings = isVarying && !array && splitter.namesItsMembers(type);
   const bool isOne = isDistance(like.builtIn) || (splitter.vectorAt(type, 0) && !holdsVaryings);
-  if (isOne && function && stage == Stage::Vertex && !isBuiltIn(like)) like.builtIn = StageBuiltIn::Position;
-  const bool isMatrixAttribute = !function && stage == Stage::Vertex && splitter.wrapsArray(type);
+  if (isOne && function && abilitiesOf(stage).feedsRasterizer && !isBuiltIn(like))
+    like.builtIn = StageBuiltIn::Position;
+  const bool isMatrixAttribute = !function && abilitiesOf(stage).readsAttributes && splitter.wrapsArray(type);
   if (isOne || isMatrixAttribute || array || !type->isRecordType())
     like.name = !function         ? declaration.getNameAsString()
                 : isBuiltIn(like) ? std::string(nameOf(like.builtIn))

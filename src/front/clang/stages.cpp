@@ -158,7 +158,8 @@ bool isStageInput(const clang::ParmVarDecl &parameter) {
 
 void describeStage(Candidate &candidate, const clang::FunctionDecl &function, Function &code, bool isChosen) {
   EntryPoint &entry = candidate.kernel.interface;
-  entry.testsDepthEarly = entry.stage == Stage::Fragment && hasMark(function, "unpoint.early_depth_tests");
+  entry.testsDepthEarly =
+      abilitiesOf(entry.stage).writesRenderTargets && hasMark(function, "unpoint.early_depth_tests");
   const auto enter = [&](const StageParts &found, std::vector<StageVariable> &variables) {
     if (candidate.obstacle.empty()) candidate.obstacle = found.obstacle;
     for (const StagePart &part : found.parts) variables.push_back(part.variable);
@@ -166,7 +167,7 @@ void describeStage(Candidate &candidate, const clang::FunctionDecl &function, Fu
   // A fragment stage may take a vertex stage's whole result. What the rasterizer has used up reads as zero.
   const auto isUsedUp = [&](const StagePart &part) {
     const StageBuiltIn builtIn = part.variable.builtIn;
-    return entry.stage == Stage::Fragment && existsAt(builtIn, Port::VertexOutput) &&
+    return abilitiesOf(entry.stage).readsVaryings && existsAt(builtIn, Port::VertexOutput) &&
            !existsAt(builtIn, Port::FragmentInput);
   };
   std::vector<StageParts> inputs;

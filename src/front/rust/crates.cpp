@@ -1,5 +1,6 @@
 #include "front/rust/crates.h"
 
+#include "core/stages.h"
 #include "front/entries.h"
 #include "front/link.h"
 #include "front/normalize.h"
@@ -148,7 +149,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
   resolveFileNames(module);
   unit.candidates = candidatesOf(module, marks, request.options);
   const bool draws = any_of(unit.candidates, [&](const Candidate &candidate) {
-    return isChosen(candidate, request.options) && candidate.kernel.interface.stage != Stage::Compute;
+    return isChosen(candidate, request.options) && unpoint::draws(candidate.kernel.interface.stage);
   });
   const bool approximates =
       (draws && isWrittenForRustGpu(module)) || is_contained(request.options.sourceFlags, "-ffast-math");

@@ -1,6 +1,7 @@
 #include "front/rust/signatures.h"
 
 #include "core/limits.h"
+#include "core/stages.h"
 #include "front/entries.h"
 #include "front/rust/adapter.h"
 #include "front/rust/textures.h"
@@ -132,7 +133,7 @@ public:
     // The other stage may fix any binding, even in another crate.
     if (isPositional && draws(entry.stage) && !entry.parameters) entry.parameters = ParameterBlock{};
     const bool hasOneResult = !isPositional && entry.outputs.size() == 1;
-    if (entry.stage == Stage::Vertex && hasOneResult && entry.outputs.front().name == "result")
+    if (abilitiesOf(entry.stage).feedsRasterizer && hasOneResult && entry.outputs.front().name == "result")
       entry.outputs.front().builtIn = StageBuiltIn::Position;
     checkParameterCount(candidate, function, passings.size());
     if (candidate.obstacle.empty()) adaptEntry(function, passings);

@@ -1,5 +1,6 @@
 #include "lower/calls/known_functions.h"
 
+#include "core/stages.h"
 #include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
@@ -62,9 +63,9 @@ Value *barrier(Site &site) {
   return nullptr;
 }
 
-/// Null in a fragment stage.
-Value *refuseOutsideFragment(Site &site, std::string_view deed) {
-  if (site.context.entry.stage == Stage::Fragment) return nullptr;
+/// Null if the stage has the ability, which must be one of a fragment stage alone.
+Value *refuseWithout(bool StageAbilities::*ability, Site &site, std::string_view deed) {
+  if (abilitiesOf(site.context.entry.stage).*ability) return nullptr;
   return ir::markUnsupported(site.builder, {concat("only a fragment stage can ", deed)}, site.call.getType());
 }
 
@@ -72,12 +73,12 @@ template <Op op> Value *derivative(Site &site) {
   Type *real = site.builder.getFloatTy();
   if (site.call.getFunctionType() != FunctionType::get(real, real, false))
     return ir::markUnsupported(site.builder, {"this function takes and gives one float"}, site.call.getType());
-  if (Value *error = refuseOutsideFragment(site, "take a derivative between pixels")) return error;
+  if (Value *error = refuseWithout(&StageAbilities::hasQuads, site, "take a derivative between pixels")) return error;
   return ir::callOperation(site.builder, op, real, {site.call.getArgOperand(0)});
 }
 
 template <bool endsInvocation> Value *discard(Site &site) {
-  if (refuseOutsideFragment(site, "discard")) return nullptr;
+  if (refuseWithout(&StageAbilities::discards, site, "discard")) return nullptr;
   if (endsInvocation)
     ir::markTrap(site.builder, ir::silentStop);
   else

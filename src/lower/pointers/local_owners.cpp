@@ -1,5 +1,6 @@
 #include "lower/pointers/local_owners.h"
 
+#include "core/stages.h"
 #include "ir/locals.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
@@ -34,7 +35,7 @@ bool isOfOneInvocation(const Region &region) {
 LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context &context)
     : pointsTo(pointsTo), entry(context.entry), ownedFlag(NextPowerOf2(pointsTo.regions.all().size())) {
   const std::vector<Instruction *> instructions = ir::instructionsOf<Instruction>(module);
-  if (entry.stage != Stage::Compute || none_of(instructions, communicates)) return;
+  if (!abilitiesOf(entry.stage).hasWorkgroups || none_of(instructions, communicates)) return;
   // Only a fence can order what two workgroups do.
   namesGroup = any_of(instructions, [](const Instruction *it) { return ir::operationCalledBy(*it) == Op::Fence; });
   SmallPtrSet<const Value *, 8> inInitializers; // such an address is the same for all

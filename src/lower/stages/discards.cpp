@@ -1,5 +1,6 @@
 #include "lower/stages/discards.h"
 
+#include "core/stages.h"
 #include "ir/locals.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
@@ -124,7 +125,7 @@ void endAt(CallInst &discard, Function &entry) {
 } // namespace
 
 bool deferDiscards(Module &module, Context &context) {
-  if (context.entry.stage != Stage::Fragment) return false;
+  if (!abilitiesOf(context.entry.stage).discards) return false;
   const DenseSet<const Instruction *> beforeDerivative = beforeDerivatives(module);
   SmallVector<CallInst *> early, late;
   for (CallInst *call : ir::instructionsOf<CallInst>(module))

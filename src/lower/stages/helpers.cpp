@@ -1,5 +1,6 @@
 #include "lower/stages/helpers.h"
 
+#include "core/stages.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/stages/restrictions.h"
@@ -10,7 +11,7 @@ using namespace llvm;
 namespace unpoint::lower {
 
 bool releaseHelperInvocations(Module &module, Context &context) {
-  if (context.entry.stage != Stage::Fragment) return false;
+  if (!abilitiesOf(context.entry.stage).hasQuads) return false;
   bool changed = false;
   for (CallInst *exchange : ir::instructionsOf<CallInst>(module)) {
     if (ir::operationCalledBy(*exchange) != Op::AtomicCompareExchange || !writesResource(*exchange)) continue;

@@ -66,7 +66,7 @@ ir::Unsupported objectionToWrite(const CallInst &call, const EntryPoint &entry) 
 } // namespace
 
 bool refuseKernelFunctions(Module &module, Context &context) {
-  if (!draws(context.entry.stage)) return false;
+  if (abilitiesOf(context.entry.stage).hasWorkgroups) return false;
   for (Function &function : module)
     if (const StringRef need = needOf(function); !need.empty())
       defineAsError(function, concat("a ", nameOf(context.entry.stage), " stage has no ", need.str()));
@@ -75,12 +75,12 @@ bool refuseKernelFunctions(Module &module, Context &context) {
 
 bool refuseKernelAccesses(Module &module, Context &context) {
   const EntryPoint &entry = context.entry;
-  if (!draws(entry.stage)) return false;
+  if (abilitiesOf(entry.stage).hasWorkgroups) return false;
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
     const GlobalVariable *variable = variableOf(*call);
     if (variable && ir::memoryOf(*variable) == ir::Memory::Workgroup)
       ir::replaceWithUnsupported(*call, {concat("a ", nameOf(entry.stage), " stage has no workgroup memory")});
-    else if (entry.stage == Stage::Vertex && writesResource(*call))
+    else if (!abilitiesOf(entry.stage).writesResources && writesResource(*call))
       ir::replaceWithUnsupported(*call, objectionToWrite(*call, entry));
   }
   return true;

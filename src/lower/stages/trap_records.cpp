@@ -1,5 +1,6 @@
 #include "lower/stages/trap_records.h"
 
+#include "core/stages.h"
 #include "ir/markers.h"
 #include "ir/reachable.h"
 #include "ir/source.h"
@@ -21,9 +22,9 @@ bool trapsAtLimit(const CallInst *call) {
 
 bool recordsTraps(Module &module, const Context &context) {
   const Stage stage = context.entry.stage;
-  if (!context.options.recordTraps || stage == Stage::Vertex) return false;
+  if (!context.options.recordTraps || !abilitiesOf(stage).writesResources) return false;
   const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
-  if (stage == Stage::Fragment &&
+  if (abilitiesOf(stage).writesRenderTargets &&
       none_of(calls, [](const CallInst *call) { return writesResource(*call) || trapsAtLimit(call); }))
     return false;
   return any_of(calls, [](const CallInst *call) {
@@ -33,7 +34,7 @@ bool recordsTraps(Module &module, const Context &context) {
 }
 
 void warnOfUnrecordedLimits(Module &module, Context &context) {
-  if (!context.options.recordTraps || context.entry.stage != Stage::Vertex) return;
+  if (!context.options.recordTraps || abilitiesOf(context.entry.stage).writesResources) return;
   std::map<std::string, SourcePosition> limits;
   for (const CallInst *call : ir::instructionsOf<CallInst>(module))
     if (trapsAtLimit(call)) limits.try_emplace(*ir::trapMessageAt(*call), ir::userPositionOf(*call));

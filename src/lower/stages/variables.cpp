@@ -63,7 +63,7 @@ public:
     const std::vector<Slice> outputs = split(entry.outputs, false);
     if (const std::optional<StageFault> fault = findStageFault(entry.stage, entry.inputs, entry.outputs))
       return context.diagnostics.error(fault->position.line ? fault->position : entry.position, fault->message);
-    entry.flipsY = context.options.flipY && entry.stage == Stage::Vertex;
+    entry.flipsY = context.options.flipY && abilitiesOf(entry.stage).feedsRasterizer;
 
     Function &bound = withoutVariables(stage);
     for (const Slice &slice : inputs)
@@ -168,7 +168,7 @@ std::vector<CallInst *> callsOf(Module &module, Op op) {
 /// Attributes stay, since the host describes its vertices by them. Direct3D finds varyings by their order.
 void dropUnreadInputs(ArrayRef<CallInst *> reads, Context &context) {
   std::vector<StageVariable> &inputs = context.entry.inputs;
-  const bool keepsLocations = context.entry.stage == Stage::Vertex || context.target.matchesVaryingsByOrder;
+  const bool keepsLocations = abilitiesOf(context.entry.stage).readsAttributes || context.target.matchesVaryingsByOrder;
   std::set<uint32_t> read;
   for (const CallInst *call : reads) read.insert(indexOf(*call));
   std::vector<uint32_t> newIndices;

@@ -69,7 +69,7 @@ public:
       if (function->hasFnAttribute(localInitializerMark)) settleLocal(*function);
     }
     evaluateShared();
-    if (!draws(context.entry.stage)) runOnceInEachWorkgroup();
+    if (abilitiesOf(context.entry.stage).hasWorkgroups) runOnceInEachWorkgroup();
   }
 
 private:

@@ -1,5 +1,6 @@
 #include "lower/statics/place.h"
 
+#include "core/stages.h"
 #include "core/text.h"
 #include "ir/calls.h"
 #include "ir/reachable.h"
@@ -121,7 +122,7 @@ bool placeStatics(Module &module, Context &context) {
     if (accesses.writes.empty()) continue; // then a copy is as good
     if (!accesses.hasAtomic && ir::sharingOf(*variable) != Sharing::Dispatch)
       refuseIfOrdered(*variable, accesses, ordering);
-    else if (context.entry.stage == Stage::Vertex)
+    else if (!abilitiesOf(context.entry.stage).writesResources)
       refuseInVertexStage(*variable, accesses);
     else
       ir::setMemory(*variable, ir::Memory::Statics);

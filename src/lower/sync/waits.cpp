@@ -1,5 +1,6 @@
 #include "lower/sync/waits.h"
 
+#include "core/stages.h"
 #include "core/text.h"
 #include "ir/calls.h"
 #include "ir/markers.h"
@@ -50,7 +51,7 @@ bool inlineWhatBearsOn(ArrayRef<Spin> spins, Module &module) {
 }
 
 std::optional<ir::Unsupported> objectionToWaits(const Context &context) {
-  if (context.entry.stage != Stage::Compute)
+  if (!abilitiesOf(context.entry.stage).hasWorkgroups)
     return {{"this loop waits for another invocation, which only a kernel can do",
              "update the value by one atomic operation, or by a loop of compare-and-swap"}};
   if (context.hasReverseMode())

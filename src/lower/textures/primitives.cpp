@@ -1,5 +1,6 @@
 #include "lower/textures/primitives.h"
 
+#include "core/stages.h"
 #include "core/text.h"
 
 #include <llvm/IR/Instructions.h>
@@ -87,7 +88,7 @@ std::optional<Primitive> primitiveOf(const Function &function) {
 }
 
 void describePrimitives(Module &module, const EntryPoint &entry) {
-  if (entry.stage != Stage::Fragment) makeLevelsExplicit(module);
+  if (!abilitiesOf(entry.stage).hasQuads) makeLevelsExplicit(module);
   for (Function &function : module) {
     const std::optional<Primitive> primitive = primitiveOf(function);
     if (!primitive) continue;

@@ -1,5 +1,6 @@
 #include "lower/traps/lower_traps.h"
 
+#include "core/stages.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
@@ -76,7 +77,7 @@ private:
 
   void replaceWithReturn(Instruction &terminator) {
     builder.SetInsertPoint(&terminator);
-    if (context.entry.stage == Stage::Vertex && !terminator.getFunction()->hasLocalLinkage())
+    if (abilitiesOf(context.entry.stage).feedsRasterizer && !terminator.getFunction()->hasLocalLinkage())
       clearOutputs(builder, context.entry);
     Type *type = terminator.getFunction()->getReturnType();
     builder.Insert(ReturnInst::Create(module.getContext(), type->isVoidTy() ? nullptr : Constant::getNullValue(type)));
@@ -92,7 +93,7 @@ private:
   }
 
   void discardFragment() {
-    if (context.entry.stage == Stage::Fragment) ir::callOperation(builder, Op::Discard, builder.getVoidTy());
+    if (abilitiesOf(context.entry.stage).discards) ir::callOperation(builder, Op::Discard, builder.getVoidTy());
   }
 
   void stopAt(CallInst &trap) {
@@ -129,7 +130,7 @@ private:
     BasicBlock *claim = newBlock();
     BasicBlock *write = newBlock();
     BasicBlock *done = newBlock();
-    const bool isKernel = context.entry.stage == Stage::Compute;
+    const bool isKernel = abilitiesOf(context.entry.stage).hasWorkgroups;
     BasicBlock *stopped = isKernel ? done : newBlock();
 
     GlobalVariable *status = statusVariableOf(module, context.entry);
