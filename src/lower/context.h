@@ -16,7 +16,12 @@ struct Context {
   Diagnostics &diagnostics;
   /// Lowering stopped, because the code would rely on lanes to reconverge where the device need not let them.
   bool needsReconvergence = false;
+  /// Of the options' derivatives, the one that the passes of differentiation are taking.
+  uint32_t derivative = 0;
 
+  bool takesReverseDerivative() const {
+    return derivative < options.derivatives.size() && options.derivatives[derivative].mode == Derivative::Mode::Reverse;
+  }
   bool hasReverseMode() const {
     return llvm::is_contained(llvm::map_range(options.derivatives, std::mem_fn(&Derivative::mode)),
                               Derivative::Mode::Reverse);

@@ -3,6 +3,7 @@
 #include "ir/debugging.h"
 #include "lower/autodiff/differentiate.h"
 #include "lower/autodiff/marks.h"
+#include "lower/autodiff/prepare.h"
 #include "lower/calls/clone_by_region.h"
 #include "lower/calls/dynamic_stack.h"
 #include "lower/calls/indirect_calls.h"
@@ -66,12 +67,12 @@
 namespace unpoint::lower {
 namespace {
 
-enum class When : uint8_t { Always, IfPreviousChanged };
+enum class When : uint8_t { Always, IfPreviousChanged, InReverseMode };
 
 struct Step {
   std::string_view name;
   PassFunction *run;
-  When when = When::Always; ///< a conditional step runs if the last unconditional one changed the module
+  When when = When::Always; ///< "previous" is the last step that always runs
   Forms needs = 0;
   Forms gives = 0;
   std::optional<Quirk> quirk; ///< that it works round; without that it does not run
@@ -82,7 +83,7 @@ constexpr Forms plainCalls = plainControl | directCalls | noAssumptions | fixedA
 constexpr Forms plainMemory = noRecursion | noMemoryIntrinsics | wordAtomics | flat;
 
 // clang-format off
-constexpr Step steps[] = {
+constexpr Step earlySteps[] = {
     {.name = "normalize", .run = normalize, .gives = plainControl},
     {"expand-relative-tables", expandRelativeTables},
     {"bind-stage-variables", bindStageVariables},
@@ -119,9 +120,46 @@ constexpr Step steps[] = {
 
     // Once inlining has shown which texture and sampler most accesses mean.
     {.name = "lower-textures", .run = lowerTextures, .needs = directCalls},
+};
 
-    // While floats are still floats, and maths functions still calls.
+// Once for each derivative, while floats are still floats and maths functions still calls. Since these may not run at
+// all, they give no form.
+constexpr Step derivativeSteps[] = {
+    // One function.
+    {"add-shields", addShields},
+    {"drop-assumptions", dropAssumptions},
+    {"lower-dynamic-allocas", lowerDynamicAllocas},
+    {"refuse-convergent-recursion", refuseConvergentRecursion},
+    {"remove-recursion", removeRecursion},
+    {.name = "inline-all-calls", .run = inlineAllCalls, .needs = directCalls},
+    {"optimize-again", optimizeAgain, When::IfPreviousChanged},
+    {"drop-assumptions", dropAssumptions, When::IfPreviousChanged},
+    {"unroll-short-loops", unrollShortLoops, When::InReverseMode},
+    // Of scalars.
+    {"split-maths", splitMaths},
+    {"add-shields", addShields},
+    {"flatten-values", flattenValues},
+    {"split-vector-accesses", splitVectorAccesses},
+    {"expand-copies", expandCopies},
+    {"tidy", tidy},
+    {"recover-selects", recoverSelects},
+    // With control flow that can be mirrored.
+    {"match-barriers", matchBarriers},
+    {"make-reducible", makeReducible},
+    {"schedule-invocations", scheduleInvocations},
+    {"merge-returns", mergeReturns},
+    {"canonicalize-loops", canonicalizeLoops},
+    // Nothing from here to the derivative puts one number in place of an equal one.
+    {"drop-shields", dropShields},
+    {"expose-strides", exposeStrides},
     {.name = "differentiate", .run = differentiate, .needs = directCalls},
+    {"mark-barriers", markBarriers},
+    {"optimize-again", optimizeAgain},
+};
+
+constexpr Step lateSteps[] = {
+    // With no derivative, these are left only where a call through a pointer has become direct.
+    {"drop-derivative-marks", dropDerivativeMarks},
 
     // After optimization has folded and dropped what it can, and before the library's tables have to be lowered.
     {"expand-prints", expandPrints},
@@ -204,26 +242,42 @@ bool runStep(const Step &step, Forms forms, llvm::Module &module, Context &conte
   return changed;
 }
 
-} // namespace
-
-void lowerEntry(llvm::Module &module, Context &context, PassLog &log) {
+/// Adds to `forms` those that the steps give. Returns whether lowering goes on.
+bool runSteps(std::span<const Step> steps, Forms &forms, llvm::Module &module, Context &context, PassLog &log) {
   bool changed = false;
-  Forms forms = 0;
   for (const Step &step : steps) {
     if (step.needs & ~forms) internalError("pass '", step.name, "' comes before one that it needs");
     forms |= step.gives;
     if (step.quirk && !context.target.has(*step.quirk)) continue;
     if (step.when == When::Always)
       changed = runStep(step, forms, module, context, log);
-    else if (changed)
+    else if (step.when == When::IfPreviousChanged ? changed : context.takesReverseDerivative())
       runStep(step, forms, module, context, log);
-    if (context.diagnostics.failed() || context.needsReconvergence) return;
+    if (context.diagnostics.failed() || context.needsReconvergence) return false;
   }
+  return true;
+}
+
+/// Of the steps of one name, the first outside differentiation says what the pass needs and gives.
+const Step *stepNamed(std::string_view name) {
+  for (const std::span<const Step> steps : {std::span<const Step>(earlySteps), {lateSteps}, {derivativeSteps}})
+    if (const auto step = std::ranges::find(steps, name, &Step::name); step != steps.end()) return &*step;
+  return nullptr;
+}
+
+} // namespace
+
+void lowerEntry(llvm::Module &module, Context &context, PassLog &log) {
+  Forms forms = 0;
+  if (!runSteps(earlySteps, forms, module, context, log)) return;
+  for (context.derivative = 0; context.derivative < context.options.derivatives.size(); ++context.derivative)
+    if (!runSteps(derivativeSteps, forms, module, context, log)) return;
+  runSteps(lateSteps, forms, module, context, log);
 }
 
 bool runPass(std::string_view name, llvm::Module &module, Context &context, PassLog &log) {
-  const auto *step = std::ranges::find(steps, name, &Step::name);
-  if (step == std::end(steps)) return false;
+  const Step *step = stepNamed(name);
+  if (!step) return false;
   if (const std::string fault = checkForms(module, step->needs); !fault.empty())
     context.diagnostics.error({}, concat("pass '", name, "' cannot take this module: ", fault));
   else

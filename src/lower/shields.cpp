@@ -132,7 +132,7 @@ PreservedAnalyses LiftShields::run(Function &function, FunctionAnalysisManager &
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 
-void dropShields(Module &module) {
+bool dropShields(Module &module, Context & /*context*/) {
   if (NamedMDNode *mark = module.getNamedMetadata(anyShield)) mark->eraseFromParent();
   for (Function &shield : make_early_inc_range(module)) {
     if (!shield.getName().starts_with(anyShield)) continue;
@@ -142,6 +142,7 @@ void dropShields(Module &module) {
     }
     shield.eraseFromParent();
   }
+  return true;
 }
 
 } // namespace unpoint::lower

@@ -20,6 +20,7 @@ struct LiftShields : llvm::PassInfoMixin<LiftShields> {
   static llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 };
 
-void dropShields(llvm::Module &module);
+/// Removes them all.
+PassFunction dropShields;
 
 } // namespace unpoint::lower

@@ -8,11 +8,9 @@
 #include "lower/autodiff/linearize.h"
 #include "lower/autodiff/marks.h"
 #include "lower/autodiff/ownership.h"
-#include "lower/autodiff/prepare.h"
 #include "lower/autodiff/reverse.h"
 #include "lower/optimize.h"
 #include "lower/shields.h"
-#include "lower/sync/mark_barriers.h"
 
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -68,23 +66,17 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
 } // namespace
 
 bool differentiate(Module &module, Context &context) {
-  const std::vector<Derivative> &derivatives = context.options.derivatives;
-  if (derivatives.empty()) return dropDerivativeMarks(module);
-  for (const auto [index, derivative] : enumerate(derivatives)) {
-    const bool isReverse = derivative.mode == Derivative::Mode::Reverse;
-    prepare(module, context, isReverse);
-    if (!context.diagnostics.failed()) takeDerivative(module, context, index, isReverse);
-    if (context.diagnostics.failed()) return true;
-    // Always, since the optimizer would turn a slip into a wrong gradient.
-    if (const std::string fault = ir::verify(module); !fault.empty()) internalError(fault);
-    promoteLocals(ir::entryOf(module));
-    if (index + 1 == derivatives.size())
-      dropDerivativeMarks(module);
-    else
-      addShields(module, context);
-    markBarriers(module, context);
-    optimizeAgain(module, context);
-  }
+  const size_t count = context.options.derivatives.size();
+  if (context.derivative >= count) return false;
+  takeDerivative(module, context, context.derivative, context.takesReverseDerivative());
+  if (context.diagnostics.failed()) return true;
+  // Always, since the optimizer would turn a slip into a wrong gradient.
+  if (const std::string fault = ir::verify(module); !fault.empty()) internalError(fault);
+  promoteLocals(ir::entryOf(module));
+  if (context.derivative + 1 == count)
+    dropDerivativeMarks(module, context);
+  else
+    addShields(module, context);
   return true;
 }
 

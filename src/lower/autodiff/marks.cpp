@@ -17,7 +17,7 @@ StringRef derivativeMarkOf(const Function &function) {
 }
 
 bool declareDerivativeMarks(Module &module, Context &context) {
-  if (context.options.derivatives.empty()) return dropDerivativeMarks(module);
+  if (context.options.derivatives.empty()) return dropDerivativeMarks(module, context);
   for (Function &function : module) {
     if (derivativeMarkOf(function).empty()) continue;
     function.setDoesNotAccessMemory();
@@ -27,7 +27,7 @@ bool declareDerivativeMarks(Module &module, Context &context) {
   return true;
 }
 
-bool dropDerivativeMarks(Module &module) {
+bool dropDerivativeMarks(Module &module, Context & /*context*/) {
   bool changed = false;
   for (Function &function : module) {
     if (derivativeMarkOf(function).empty()) continue;

@@ -11,6 +11,7 @@ llvm::StringRef derivativeMarkOf(const llvm::Function &function);
 /// Lets the optimizer treat the marks as arithmetic, or drops them if no derivative is asked for.
 PassFunction declareDerivativeMarks;
 
-bool dropDerivativeMarks(llvm::Module &module);
+/// Replaces each direct call of a mark by its first argument.
+PassFunction dropDerivativeMarks;
 
 } // namespace unpoint::lower

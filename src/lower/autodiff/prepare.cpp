@@ -3,20 +3,8 @@
 #include "ir/memory.h"
 #include "ir/reachable.h"
 #include "lower/analysis/llvm_analyses.h"
-#include "lower/calls/dynamic_stack.h"
-#include "lower/calls/recursion.h"
-#include "lower/entry/drop_assumptions.h"
 #include "lower/folding_builder.h"
-#include "lower/optimize.h"
 #include "lower/pointers/memory_intrinsics.h"
-#include "lower/pointers/strides.h"
-#include "lower/scalars/flatten_values.h"
-#include "lower/scalars/link_maths.h"
-#include "lower/shields.h"
-#include "lower/subgroups/convergence.h"
-#include "lower/sync/match_barriers.h"
-#include "lower/sync/reducible.h"
-#include "lower/sync/scheduler.h"
 
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -36,7 +24,7 @@
 
 using namespace llvm;
 
-namespace unpoint::lower::autodiff {
+namespace unpoint::lower {
 namespace {
 
 constexpr unsigned maxInstructions = 200'000;
@@ -47,7 +35,9 @@ bool callsDefinition(const Instruction &instruction) {
   return call && !call->getCalledFunction()->isDeclaration();
 }
 
-void inlineAllCalls(Module &module, Context &context) {
+} // namespace
+
+bool inlineAllCalls(Module &module, Context &context) {
   Function &entry = ir::entryOf(module);
   SmallVector<CallBase *> calls;
   for (Instruction &instruction : instructions(entry))
@@ -62,16 +52,13 @@ void inlineAllCalls(Module &module, Context &context) {
     copy_if(inlined.InlinedCallSites, std::back_inserter(calls), [](CallBase *next) { return callsDefinition(*next); });
   }
   if (size > maxInstructions)
-    return context.diagnostics.error(context.entry.position,
-                                     concat("'", context.entry.name, "' is too large to differentiate: the limit is ",
-                                            maxInstructions, " instructions, with every call inlined"));
-  if (!hasCalls) return;
-  optimizeAgain(module, context);
-  dropAssumptions(module, context);
+    context.diagnostics.error(context.entry.position,
+                              concat("'", context.entry.name, "' is too large to differentiate: the limit is ",
+                                     maxInstructions, " instructions, with every call inlined"));
+  return hasCalls;
 }
 
-/// A long copy moves whole elements if its length shows their size, so that it cuts no float in two.
-void expandCopies(Module &module) {
+bool expandCopies(Module &module, Context & /*context*/) {
   constexpr uint64_t largestElement = 64;
   constexpr uint64_t largestNumber = 16;
   DenseMap<const Value *, unsigned> elementSizes;
@@ -85,15 +72,15 @@ void expandCopies(Module &module) {
   analyses.functions.clear();
   const DenseSet<const Instruction *> own(from_range, ir::instructionsOf<LoadInst>(module));
   const DenseSet<const Instruction *> ownStores(from_range, ir::instructionsOf<StoreInst>(module));
-  expandMemoryIntrinsicsBy(module, elementSizes);
+  if (!expandMemoryIntrinsicsBy(module, elementSizes)) return false;
   for (Instruction *access : ir::instructionsOf<Instruction>(module))
     if (isa<LoadInst, StoreInst>(access) && getLoadStoreType(access)->isIntegerTy(8) && !own.contains(access) &&
         !ownStores.contains(access))
       access->setMetadata(remainderMark, MDNode::get(module.getContext(), {}));
+  return true;
 }
 
-/// Needs flat values. Neighbouring lanes are joined again when pointers have been lowered.
-void splitVectorAccesses(Module &module) {
+bool splitVectorAccesses(Module &module, Context & /*context*/) {
   FoldingBuilder builder(module);
   SmallVector<WeakTrackingVH> vectors;
   for (Instruction *access : ir::instructionsOf<Instruction>(module)) {
@@ -120,10 +107,10 @@ void splitVectorAccesses(Module &module) {
     access->eraseFromParent();
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(vectors);
+  return !vectors.empty();
 }
 
-/// Clang writes `?:` on vectors as `(a & mask) | (b & ~mask)`, which is no arithmetic on bits.
-void recoverSelects(Module &module) {
+bool recoverSelects(Module &module, Context & /*context*/) {
   using namespace PatternMatch;
   SmallVector<WeakTrackingVH> blends;
   for (BinaryOperator *blend : ir::instructionsOf<BinaryOperator>(module)) {
@@ -138,10 +125,11 @@ void recoverSelects(Module &module) {
     blends.emplace_back(blend);
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(blends);
+  return !blends.empty();
 }
 
-/// A row of shared floats that is read in a straight line gets its gradient with fewer collisions; see shared_adds.h.
-void unrollShortLoops(Module &module) {
+bool unrollShortLoops(Module &module, Context &context) {
+  if (!context.options.optimize) return false;
   constexpr unsigned maxIterations = 32;
   constexpr unsigned maxUnrolledSize = 512;
   const auto readsSharedFloat = [](const Instruction &instruction) {
@@ -164,48 +152,30 @@ void unrollShortLoops(Module &module) {
       addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
   }
   LoopUnrollPass(LoopUnrollOptions(2, /*OnlyWhenForced=*/true)).run(entry, analyses.functions);
+  return true;
 }
 
-void mergeReturns(Module &module) {
+bool mergeReturns(Module &module, Context & /*context*/) {
   const std::vector<ReturnInst *> returns = ir::instructionsOf<ReturnInst>(module);
-  if (returns.empty()) return;
+  if (returns.empty()) return false;
   BasicBlock *exit = BasicBlock::Create(module.getContext(), "", &ir::entryOf(module));
   ReturnInst::Create(module.getContext(), exit);
   for (ReturnInst *early : returns) {
     IRBuilder<>(early).CreateBr(exit);
     early->eraseFromParent();
   }
+  return true;
 }
 
-} // namespace
+bool canonicalizeLoops(Module &module, Context &context) {
+  FunctionPassManager passes;
+  // With its test at the end, a loop is mirrored by a plain loop.
+  if (context.takesReverseDerivative()) passes.addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
+  passes.addPass(LoopSimplifyPass());
+  passes.addPass(LCSSAPass());
+  return runLlvmPasses(module, std::move(passes));
+}
 
 bool isRemainderOfCopy(const Instruction &access) { return access.getMetadata(remainderMark) != nullptr; }
 
-void prepare(Module &module, Context &context, bool forReverse) {
-  for (PassFunction *pass :
-       {addShields, dropAssumptions, lowerDynamicAllocas, refuseConvergentRecursion, removeRecursion})
-    pass(module, context);
-  inlineAllCalls(module, context);
-  if (context.diagnostics.failed()) return;
-  if (forReverse && context.options.optimize) unrollShortLoops(module);
-  splitMaths(module, context);
-  addShields(module, context);
-  flattenValues(module, context);
-  splitVectorAccesses(module);
-  expandCopies(module);
-  tidy(module, context);
-  recoverSelects(module);
-  for (PassFunction *pass : {matchBarriers, makeReducible, scheduleInvocations}) pass(module, context);
-  mergeReturns(module);
-
-  FunctionPassManager passes;
-  // With its test at the end, a loop is mirrored by a plain loop.
-  if (forReverse) passes.addPass(createFunctionToLoopPassAdaptor(LoopRotatePass()));
-  passes.addPass(LoopSimplifyPass());
-  passes.addPass(LCSSAPass());
-  runLlvmPasses(module, std::move(passes));
-  dropShields(module);
-  exposeStrides(module, context);
-}
-
-} // namespace unpoint::lower::autodiff
+} // namespace unpoint::lower
