@@ -27,11 +27,14 @@ include(cmake/Layout.cmake)
 add_subdirectory(guest)
 
 # One folder a line, each after those it depends on.
-foreach(folder core shader back ir front lower structure driver runtime cli api)
+foreach(folder core system abi formats shader back ir front lower structure driver device runtime cli api)
   add_subdirectory(src/${folder})
 endforeach()
-if(PROJECT_IS_TOP_LEVEL)
+if(UNPOINT_TESTS)
   add_subdirectory(examples/fit)
+  add_subdirectory(examples/particles)
+elseif(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(examples/fit EXCLUDE_FROM_ALL)
 endif()
 
 if(UNPOINT_INSTALL)

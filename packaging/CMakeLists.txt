@@ -5,7 +5,9 @@ set(doc_dir share/doc/unpoint)
 
 install(TARGETS unpoint unpoint_library EXPORT UnpointTargets RUNTIME DESTINATION ${UNPOINT_INSTALL_BINDIR}
         LIBRARY DESTINATION ${UNPOINT_INSTALL_LIBDIR} INCLUDES DESTINATION include)
-install(FILES ../include/unpoint/unpoint.h DESTINATION include/unpoint)
+install(TARGETS unpoint_kernel_headers EXPORT UnpointTargets)
+install(FILES ../include/unpoint/unpoint.h ../include/unpoint/unpoint.hpp ../include/unpoint/device.h
+              ../include/unpoint/vulkan.h DESTINATION include/unpoint)
 # In the build tree, Clang's headers are a symbolic link.
 install(DIRECTORY ${UNPOINT_RESOURCE_DIR} DESTINATION share REGEX "share/unpoint/clang$" EXCLUDE)
 file(REAL_PATH ${UNPOINT_CLANG_HEADERS} clang_headers)
@@ -40,7 +42,7 @@ install(DIRECTORY ../docs ../examples DESTINATION ${doc_dir} PATTERN target EXCL
 string(REGEX MATCH "/c\\+\\+/([0-9]+)" ignored "${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}")
 set(cxx_package libstdc++-${CMAKE_MATCH_1}-dev)
 foreach(package llvm-${LLVM_VERSION_MAJOR}-dev libclc-${LLVM_VERSION_MAJOR} libpng-dev zlib1g-dev libzstd-dev
-                libjemalloc-dev spirv-headers libvulkan-dev ${cxx_package})
+                libjemalloc-dev spirv-headers libvulkan-dev libvulkan-memory-allocator-dev libxxhash-dev ${cxx_package})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_dir}/licenses RENAME ${package} OPTIONAL)
 endforeach()
 

@@ -11,11 +11,11 @@ cache=${UNPOINT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unpoint}
 
 # LLVM's CMake files want zlib and zstd, which its packages do not depend on.
 build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev libclc-22 zlib1g-dev libzstd-dev
-                spirv-headers libvulkan-dev libpng-dev libjemalloc-dev)
+                spirv-headers libvulkan-dev libpng-dev libjemalloc-dev libxxhash-dev)
 # chromium-common holds SwiftShader, the software driver that `unpoint run` falls back to.
 run_packages=(libvulkan1 chromium-common)
 test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev
-               libxxhash-dev libstb-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
+               libstb-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
                groff-base pkg-config xz-utils g++)
 packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-22 clang-tidy-22 python3-venv shellcheck)
@@ -46,6 +46,28 @@ install_debian() {
   update_apt
   # Later packages would bring libc6-dev up to date, under the precompiled headers of a finished build.
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" libc6-dev
+}
+
+# Debian 12 lacks the Vulkan Memory Allocator. Debian 13's package is one header, and depends on nothing.
+install_allocator() {
+  local name=libvulkan-memory-allocator-dev folder
+  [[ ! -f /usr/include/vk_mem_alloc.h ]] || return 0
+  if ! command -v apt-get >/dev/null || apt-cache show $name &>/dev/null; then
+    install_debian $name
+    return
+  fi
+  say "installing $name"
+  folder=$(mktemp -d)
+  /usr/lib/apt/apt-helper -qq download-file \
+    "http://deb.debian.org/debian/pool/main/v/vulkan-memory-allocator/${name}_3.2.1+dfsg-1_all.deb" "$folder/$name.deb" \
+    SHA256:75a48c6bfd4779b606576be9f7bb3a8ad4def7642d52db76886c0e6ea3dc9341
+  as_root dpkg --install "$folder/$name.deb" >/dev/null
+  rm -r "$folder"
+}
+
+set_up_build() {
+  install_debian "${build_packages[@]}" "$@"
+  install_allocator
 }
 
 # code_of FUNCTION: its definition, and those of the functions that it calls.
@@ -134,7 +156,7 @@ torture_tests_of() {
 }
 
 set_up_tests() {
-  install_debian "${build_packages[@]}" "${run_packages[@]}" "${test_packages[@]}"
+  set_up_build "${run_packages[@]}" "${test_packages[@]}"
   if command -v apt-get >/dev/null; then
     once piglit opencl_tests_of piglit
     once gcc torture_tests_of gcc-12-source
@@ -163,7 +185,7 @@ exec 9>"$cache/lock"
 flock 9
 for part; do
   case $part in
-    build) install_debian "${build_packages[@]}" ;;
+    build) set_up_build ;;
     run) install_debian "${run_packages[@]}" ;;
     packages) install_debian "${packaging_packages[@]}" ;;
     test) set_up_tests ;;

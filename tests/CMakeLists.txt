@@ -7,7 +7,7 @@ file(MAKE_DIRECTORY ${reports})
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unpoint-unit-tests ${unit_sources})
 target_link_libraries(unpoint-unit-tests PRIVATE unpoint_settings unpoint_llvm_headers GTest::gtest_main)
-foreach(component driver runtime structure lower front ir back shader core)
+foreach(component driver runtime device formats abi system structure lower front ir back shader core)
   if(TARGET unpoint_${component})
     target_link_libraries(unpoint-unit-tests PRIVATE unpoint_${component})
   endif()
@@ -25,7 +25,7 @@ target_link_options(unpoint-dispatch PRIVATE -static-libstdc++ LINKER:--gc-secti
 
 # The program's own objects, with LeakSanitizer's allocator. product/stress.sh uses it.
 add_executable(unpoint-leak-checked EXCLUDE_FROM_ALL $<TARGET_OBJECTS:unpoint>)
-target_link_libraries(unpoint-leak-checked PRIVATE unpoint_driver unpoint_runtime)
+target_link_libraries(unpoint-leak-checked PRIVATE unpoint_driver unpoint_runtime unpoint_formats)
 # Clang would export every symbol for the sanitizer, and so keep the parts of Clang that are not linked.
 target_link_options(unpoint-leak-checked PRIVATE -fsanitize=leak LINKER:--no-export-dynamic)
 

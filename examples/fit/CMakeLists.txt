@@ -1,4 +1,11 @@
+cmake_minimum_required(VERSION 3.21)
+project(Fit C CXX)
+
+if(NOT TARGET Unpoint::library)
+  find_package(Unpoint 0.1 REQUIRED)
+endif()
 find_package(PNG REQUIRED)
+
 add_executable(unpoint-fit main.cpp)
-set_target_properties(unpoint-fit PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${UNPOINT_TESTS}>>)
-target_link_libraries(unpoint-fit PRIVATE unpoint_driver unpoint_runtime unpoint_core PNG::PNG)
+target_compile_features(unpoint-fit PRIVATE cxx_std_20)
+target_link_libraries(unpoint-fit PRIVATE Unpoint::library PNG::PNG)

@@ -4,8 +4,7 @@
 #include "paint.h"
 
 #include <png.h>
-#include <unpoint/compiler.h>
-#include <unpoint/runtime.h>
+#include <unpoint/unpoint.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -88,54 +87,39 @@ private:
   int steps = 0;
 };
 
-/// The differentiated kernel, on a device.
+/// The differentiated kernel and its data, on a device.
 class Painter {
+  using Floats = unpoint::Buffer<float>;
+
 public:
-  Painter(const std::string &source, const Picture &target) : launch{.threads = {target.width, target.height, 1}} {
-    unpoint::Options options{.sourceFlags = {"-ffast-math"}};
-    options.derivatives = {{.mode = unpoint::Derivative::Mode::Reverse, .of = {"errors"}, .wrt = {"blobs"}}};
-    kernel = unpoint::compile(std::array{source}, options);
-    for (const unpoint::Diagnostic &message : kernel.diagnostics) std::fputs(render(message).c_str(), stderr);
-    if (kernel.status != unpoint::Status::Done) throw std::runtime_error("the kernel was not compiled");
-
-    const size_t pixels = size_t{target.width} * target.height;
-    launch.arguments.resize(kernel.entries[0].arguments.size());
-    set("errors", std::vector<float>(pixels));
-    set("picture", target.channels);
-    set("target", target.channels);
-    set("width", std::vector{target.width});
-    set("height", std::vector{target.height});
-    set("d_errors", std::vector<float>(pixels, 1)); // so the gradient is that of their sum
+  Painter(const std::string &source, const Picture &target)
+      : program(device, {source}, {"-ffast-math", "--differentiate=reverse", "--of=errors", "--wrt=blobs"}),
+        width(target.width), height(target.height) {
+    queue.write(wanted, target.channels);
   }
 
-  void paint(const std::vector<float> &blobs) {
-    set("blobs", blobs);
-    set("d_blobs", std::vector<float>(blobs.size())); // the kernel adds to it
-    const unpoint::Outcome outcome = device.run(kernel.code, kernel.entries[0], launch);
-    if (outcome.trap) throw std::runtime_error(outcome.trap->message);
+  void paint(const std::vector<float> &numbers) const {
+    using unpoint::named;
+    queue.write(blobs, numbers);
+    queue.fill(gradient, 0);                            // the kernel adds to it
+    queue.fill(weights, std::bit_cast<uint32_t>(1.0f)); // so the gradient is that of the sum of the errors
+    queue.launch(program, "paint", {width, height}, named("errors", errors), named("picture", picture),
+                 named("target", wanted), named("blobs", blobs), named("width", width), named("height", height),
+                 named("d_errors", weights), named("d_blobs", gradient));
   }
 
-  std::vector<float> get(std::string_view name) {
-    std::vector<float> numbers(argument(name).size() / sizeof(float));
-    std::memcpy(numbers.data(), argument(name).data(), argument(name).size());
-    return numbers;
-  }
+  std::vector<float> read(const Floats &buffer) const { return queue.read(buffer); }
 
 private:
-  unpoint::Bytes &argument(std::string_view name) {
-    const std::optional<size_t> index = findArgument(kernel.entries[0], name);
-    if (!index) throw std::runtime_error("the kernel has no argument '" + std::string(name) + "'");
-    return launch.arguments[*index];
-  }
-
-  template <class Number> void set(std::string_view name, const std::vector<Number> &numbers) {
-    const auto *bytes = reinterpret_cast<const uint8_t *>(numbers.data());
-    argument(name).assign(bytes, bytes + numbers.size() * sizeof(Number));
-  }
-
   unpoint::Device device;
-  unpoint::Result kernel;
-  unpoint::Launch launch;
+  unpoint::Queue queue{device};
+  unpoint::Program program;
+  uint32_t width, height;
+  size_t pixels = size_t{width} * height;
+  Floats wanted{device, 3 * pixels}, weights{device, pixels}, blobs{device, blobCount * numbersInBlob};
+
+public:
+  Floats errors{device, pixels}, picture{device, 3 * pixels}, gradient{device, blobs.size()};
 };
 
 void showProgress(int step, const std::vector<float> &errors) {
@@ -148,16 +132,16 @@ void showProgress(int step, const std::vector<float> &errors) {
 
 void fit(const char *source, const char *targetPath, const char *resultPath, int steps) {
   const Picture target = readPicture(targetPath);
-  Painter painter(source, target);
+  const Painter painter(source, target);
   std::vector<float> blobs = scatterBlobs(target);
   Optimizer optimizer;
   for (int step = 0; step <= steps; ++step) {
     painter.paint(blobs);
     if (step % std::max(steps / reports, 1) == 0 || step == steps) {
-      showProgress(step, painter.get("errors"));
-      writePicture(resultPath, {target.width, target.height, painter.get("picture")});
+      showProgress(step, painter.read(painter.errors));
+      writePicture(resultPath, {target.width, target.height, painter.read(painter.picture)});
     }
-    optimizer.step(blobs, painter.get("d_blobs"), 1 - 0.9f * step / steps);
+    optimizer.step(blobs, painter.read(painter.gradient), 1 - 0.9f * step / steps);
   }
 }
 

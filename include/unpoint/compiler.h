@@ -18,6 +18,7 @@ struct Result {
   std::vector<Diagnostic> diagnostics;
   std::vector<std::string> dependencies; ///< every file that was read
   std::string log;                       ///< what `Options::debug` asked for
+  std::vector<std::string> absentFiles;  ///< where a header was looked for in vain
 };
 
 /// Links the inputs and compiles the chosen entry points into one shader module.
@@ -25,6 +26,10 @@ Result compile(std::span<const std::string> paths, const Options &options);
 
 /// Finds the entry points and their arguments, and generates no code.
 Result inspect(std::span<const std::string> paths, const Options &options);
+
+// The same two, through the user's disk cache. Inputs in Rust bypass it.
+Result compileCached(std::span<const std::string> paths, const Options &options);
+Result inspectCached(std::span<const std::string> paths, const Options &options);
 
 /// Runs the named passes on a text file of LLVM IR (`.ll`) or shader IR (`.sir`). `Result::code` is the IR afterwards.
 Result runPasses(std::span<const std::string> passes, const std::string &path, const Options &options);

@@ -99,10 +99,11 @@ struct ImplicitParameter {
     ChannelOrder,
     ChannelType,
     TexelCount,
-    Dimensions
+    Dimensions,
+    ByteOffset
   };
   Role role = Role::ByteLength;
-  uint32_t argument = 0; ///< whose byte length, state, channels or texels
+  uint32_t argument = 0; ///< whose byte length, offset, state, channels or texels
   uint32_t offset = 0;
   uint32_t size = 4;
 };
@@ -117,12 +118,18 @@ struct ParameterBlock {
 
 /// A storage buffer that the compiler added. The host fills it with `init`, then zeros.
 struct InternalBuffer {
-  enum class Role : uint8_t { Status, Constants, Print, Statics };
+  enum class Role : uint8_t { Status, Constants, Print, Statics, Grid };
   Role role = Role::Status;
   Binding binding;
   uint32_t size = 0;
   Access access = Access::Read;
   std::vector<uint8_t> init;
+};
+
+/// What the host writes into the grid buffer for each dispatch of a split grid.
+struct GridPiece {
+  Size3 firstGroup;
+  Size3 groupCount; ///< of the whole grid
 };
 
 /// A sampler whose state the source fixes. The host creates and binds it.

@@ -51,6 +51,7 @@ struct Options {
 
   std::vector<std::pair<std::string, std::string>> aliasedArguments;
   std::vector<std::string> nullArguments;
+  std::vector<std::string> viewArguments; ///< `--view`: the host gives the offset in its buffer at which each points
   std::vector<std::pair<std::string, uint32_t>> workgroupArgumentBytes;
 
   uint32_t maxRecursion = 64;
@@ -65,6 +66,7 @@ struct Options {
 
   bool exactGrid = false;               ///< the host gives the grid's size, and the last workgroups may be partial
   bool globalOffset = false;            ///< the host gives an offset that is added to global ids
+  bool splitGrid = false;               ///< the host may run the grid in several dispatches, and says where each starts
   uint32_t printBufferBytes = 1U << 20; ///< room for what `printf` records in one dispatch
 
   std::vector<std::pair<std::string, TexelFormat>> textureFormats; ///< `--format`

@@ -1,8 +1,10 @@
-// Runs compiled SPIR-V on a Vulkan device. The Vulkan loader is opened on first use, so compiling needs no driver.
+// Runs compiled SPIR-V once, on data that the host holds. The Vulkan loader is opened on first use, so compiling needs
+// no driver.
 #pragma once
 
 #include "unpoint/interface.h"
 
+#include <chrono>
 #include <map>
 #include <memory>
 #include <span>
@@ -19,7 +21,11 @@ constexpr size_t maxBufferBytes = (size_t{1} << 31) - 4;
 
 /// No device, a limit that is exceeded, a failing driver or damaged data.
 struct RunError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  enum class Cause : uint8_t { Refusal, Misuse, NoDevice, OutOfMemory, Lost, TimedOut };
+
+  explicit RunError(const std::string &message, Cause cause = Cause::Refusal) : runtime_error(message), cause(cause) {}
+
+  Cause cause;
 };
 
 struct DeviceInfo {
@@ -61,6 +67,7 @@ struct Outcome {
   std::optional<Diagnostic> trap;
   std::optional<double> seconds; ///< of the dispatch alone, if it was timed and the device has a clock
   Printout printed;
+  double driverSeconds = 0; ///< that the driver took to compile it, if it was timed
 };
 
 /// The first argument that is bound to the same buffer as this one. It holds the data for all of them.
@@ -72,26 +79,32 @@ std::optional<Diagnostic> decodeTrap(const EntryPoint &entry, const StatusRecord
 /// Formats the records of a print buffer. Throws a `RunError` if they are damaged.
 Printout decodePrints(const EntryPoint &entry, std::span<const uint8_t> buffer);
 
+/// For a printout that has lost calls.
+Diagnostic warningOfLostCalls(const Printout &printout);
+
 struct Drawing;
 
-namespace runtime {
-struct LogicalDevice;
+namespace device {
+class Context;
 }
 
 class Device {
 public:
-  /// `choice` is an index into `listDevices()` or part of a device's or driver's name. Without one, this opens the most
-  /// preferred device that has no defect.
+  /// `choice` is an index into `listDevices()` or part of a device's or driver's name. Without one, this opens
+  /// `$UNPOINT_DEVICE`, or else the most preferred device that has no defect.
   explicit Device(std::string_view choice = {});
-  ~Device();
 
   const DeviceInfo &info() const;
+  /// A wait that takes longer is an error, after which the device is of no more use. Zero, the default, is no limit.
+  void setTimeLimit(std::chrono::milliseconds limit) const;
+  /// Whether so many threads take a kernel that was compiled with `Options::splitGrid`.
+  bool mustSplit(const EntryPoint &entry, const Size3 &threads) const;
   Outcome run(std::string_view spirv, const EntryPoint &entry, Launch &launch) const;
   /// <unpoint/draw.h> describes a drawing.
   Outcome draw(Drawing &drawing) const;
 
 private:
-  std::unique_ptr<runtime::LogicalDevice> device;
+  std::shared_ptr<device::Context> context;
 };
 
 } // namespace unpoint

@@ -1,7 +1,7 @@
 /* The C API of Unpoint, in libunpoint. docs/library.md is its manual.
  *
  * The compiler runs in worker processes that the library starts and reuses. So no input can end or hang the host, and
- * the library installs no signal handler, starts no thread and holds no LLVM.
+ * compiling installs no signal handler, starts no thread and loads no LLVM. <unpoint/device.h> runs the kernels.
  *
  * Paths are the system's, and other text is UTF-8. The library copies all that it is given. A function that makes an
  * object returns null only if memory runs out, and every function accepts that null: only the status needs a check.
@@ -33,7 +33,10 @@ typedef enum UnpointStatus {
   UNPOINT_WRONG_USAGE = 2, /* an option or an argument of a call is wrong */
   UNPOINT_CANCELLED = 3,
   UNPOINT_TIMED_OUT = 4,
-  UNPOINT_SYSTEM_ERROR = 5,   /* memory ran out, or a worker could not be started or was killed */
+  UNPOINT_SYSTEM_ERROR = 5, /* memory ran out, or a worker could not be started or was killed */
+  UNPOINT_NO_DEVICE = 6,    /* this and the next two come only from <unpoint/device.h> */
+  UNPOINT_DEVICE_LOST = 7,
+  UNPOINT_TRAPPED = 8,
   UNPOINT_INTERNAL_ERROR = 70 /* a bug in the compiler */
 } UnpointStatus;
 

@@ -5,7 +5,14 @@ add_dependencies(unpoint_library unpoint)
 set_target_properties(unpoint_library PROPERTIES OUTPUT_NAME unpoint EXPORT_NAME library VERSION ${PROJECT_VERSION}
   SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_include_directories(unpoint_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(unpoint_library PRIVATE unpoint_settings)
+target_link_libraries(unpoint_library PRIVATE unpoint_settings unpoint_runtime)
+
+# For host code that includes a kernel's source.
+add_library(unpoint_kernel_headers INTERFACE)
+add_library(Unpoint::kernel_headers ALIAS unpoint_kernel_headers)
+set_target_properties(unpoint_kernel_headers PROPERTIES EXPORT_NAME kernel_headers)
+target_include_directories(unpoint_kernel_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/guest/include>
+                                                            $<INSTALL_INTERFACE:share/unpoint/include>)
 
 file(RELATIVE_PATH library_to_program /${UNPOINT_INSTALL_LIBDIR} /${UNPOINT_INSTALL_BINDIR}/unpoint)
 target_compile_definitions(unpoint_library PRIVATE UNPOINT_VERSION="${PROJECT_VERSION}"

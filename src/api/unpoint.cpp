@@ -1,34 +1,23 @@
 // The functions of <unpoint/unpoint.h>. No exception leaves them.
 #include "unpoint/unpoint.h"
 
-#include "api/pool.h"
+#include "api/compiler.h"
 #include "core/text.h"
 
 #include <filesystem>
-#include <pthread.h>
 
 using namespace unpoint;
+using api::ThreadCancellationOff;
 
 static_assert(UNPOINT_DONE == int(Status::Done) && UNPOINT_REFUSED == int(Status::Refused) &&
               UNPOINT_WRONG_USAGE == int(Status::WrongUsage) && UNPOINT_INTERNAL_ERROR == int(Status::InternalError));
 static_assert(UNPOINT_NOTE == int(Severity::Note) && UNPOINT_WARNING == int(Severity::Warning) &&
               UNPOINT_ERROR == int(Severity::Error));
 
-struct UnpointCompiler : api::Pool {
-  using Pool::Pool;
-};
-
-struct UnpointJob {
-  protocol::Job content;
-  std::chrono::milliseconds timeLimit{};
-  mutable api::Cancellation cancellation;
-  std::exception_ptr fault; ///< of the first call that could not add to it
-};
-
 struct UnpointResult {
   UnpointResult(UnpointStatus status, protocol::Reply received)
-      : status(status), reply(std::move(received)), messages(std::move(reply.log)) {
-    for (const auto &[severity, at, message, rendered] : reply.diagnostics) {
+      : status(status), reply(std::move(received)), messages(std::move(reply.result.log)) {
+    for (const auto &[severity, at, message, rendered] : reply.result.diagnostics) {
       diagnostics.push_back({static_cast<UnpointSeverity>(severity), at.file.c_str(), at.line, at.column,
                              message.c_str(), rendered.c_str()});
       messages += rendered;
@@ -45,18 +34,6 @@ namespace {
 
 /// What a null result says.
 constexpr UnpointDiagnostic outOfMemory = {UNPOINT_ERROR, "", 0, 0, "out of memory", "unpoint: error: out of memory\n"};
-
-/// `pthread_cancel` would otherwise unwind through calls that wait, and through destructors.
-class ThreadCancellationOff {
-public:
-  ThreadCancellationOff() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before); }
-  ThreadCancellationOff(const ThreadCancellationOff &) = delete;
-  ThreadCancellationOff &operator=(const ThreadCancellationOff &) = delete;
-  ~ThreadCancellationOff() { pthread_setcancelstate(before, nullptr); }
-
-private:
-  int before = 0;
-};
 
 template <class Object, class... Arguments> Object *createOrNull(Arguments... arguments) noexcept try {
   return new Object(arguments...);
@@ -77,22 +54,19 @@ void change(UnpointJob *job, const auto &edit) noexcept try {
 
 UnpointResult *failed(UnpointStatus status, const char *message) noexcept try {
   const Diagnostic error{.message = message, .rendered = concat("unpoint: error: ", message, '\n')};
-  return new UnpointResult(status, {.diagnostics = {error}});
+  return new UnpointResult(status, {{.diagnostics = {error}}});
 } catch (const std::exception &) {
   return nullptr;
 }
 
 UnpointResult *run(UnpointCompiler *compiler, const UnpointJob *job, bool onlyInspect) noexcept try {
   if (!compiler || !job) return nullptr;
-  if (job->fault) std::rethrow_exception(job->fault);
+  protocol::Job content = job->toSend();
   const ThreadCancellationOff untilTheEnd;
   const api::Interruption interruption(job->cancellation, job->timeLimit);
-  protocol::Job content = job->content;
   content.onlyInspect = onlyInspect;
-  std::error_code removed; // a job in memory needs no working folder
-  content.workingFolder = std::filesystem::current_path(removed);
-  protocol::Reply reply = compiler->run(content, interruption);
-  const auto status = static_cast<UnpointStatus>(reply.status);
+  protocol::Reply reply = compiler->pool->run(content, interruption);
+  const auto status = static_cast<UnpointStatus>(reply.result.status);
   return new UnpointResult(status, std::move(reply));
 } catch (const api::Failure &failure) {
   return failed(failure.status, failure.what());
@@ -103,6 +77,14 @@ UnpointResult *run(UnpointCompiler *compiler, const UnpointJob *job, bool onlyIn
 }
 
 } // namespace
+
+protocol::Job UnpointJob::toSend() const {
+  if (fault) std::rethrow_exception(fault);
+  protocol::Job job = content;
+  std::error_code removed; // a job in memory needs no working folder
+  job.workingFolder = std::filesystem::current_path(removed);
+  return job;
+}
 
 const char *unpoint_version() { return UNPOINT_VERSION; }
 
@@ -153,8 +135,8 @@ UnpointStatus unpoint_result_status(const UnpointResult *result) {
   return result ? result->status : UNPOINT_SYSTEM_ERROR;
 }
 
-const void *unpoint_result_code(const UnpointResult *result) { return result ? result->reply.code.c_str() : ""; }
-size_t unpoint_result_code_size(const UnpointResult *result) { return result ? result->reply.code.size() : 0; }
+const void *unpoint_result_code(const UnpointResult *result) { return result ? result->reply.result.code.c_str() : ""; }
+size_t unpoint_result_code_size(const UnpointResult *result) { return result ? result->reply.result.code.size() : 0; }
 
 const char *unpoint_result_reflection(const UnpointResult *result) {
   return result ? result->reply.reflection.c_str() : "";
@@ -170,5 +152,6 @@ const UnpointDiagnostic *unpoint_result_diagnostic(const UnpointResult *result, 
 }
 
 const char *unpoint_result_dependency(const UnpointResult *result, size_t index) {
-  return result && index < result->reply.dependencies.size() ? result->reply.dependencies[index].c_str() : nullptr;
+  return result && index < result->reply.result.dependencies.size() ? result->reply.result.dependencies[index].c_str()
+                                                                    : nullptr;
 }

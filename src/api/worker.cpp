@@ -109,7 +109,7 @@ void Worker::send(std::string_view bytes, const Interruption &interruption) {
 protocol::Reply Worker::receive(const Interruption &interruption) {
   std::string received;
   std::vector<char> chunk(64 << 10);
-  std::optional<protocol::Decoder> message;
+  std::optional<encoding::Decoder> message;
   while (!(message = protocol::wholeMessage(received))) {
     interruption.waitFor(*socket, POLLIN);
     const ssize_t count = recv(*socket, chunk.data(), chunk.size(), MSG_DONTWAIT);

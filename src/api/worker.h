@@ -1,7 +1,7 @@
 #pragma once
 
+#include "abi/protocol.h"
 #include "api/interruption.h"
-#include "core/protocol.h"
 
 #include <sys/types.h>
 

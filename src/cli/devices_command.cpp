@@ -86,7 +86,7 @@ std::string describeHabits(const Prober &prober, const DeviceInfo &info) {
 Status testCommand(const Request &request) {
   const Device device(request.device);
   const Prober prober(device);
-  const Options own = optionsForDevice(request, device);
+  const Options own = optionsForDevice(request, device.info());
   printOut(concat(describe(device.info()), "\n   driver: ", device.info().driver, '\n',
                   describeHabits(prober, device.info())));
 

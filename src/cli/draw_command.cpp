@@ -5,6 +5,7 @@
 #include "cli/geometry.h"
 #include "cli/run.h"
 #include "cli/stage_choice.h"
+#include "system/stopwatch.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -35,11 +36,13 @@ struct StagePart {
 class DrawCommand {
 public:
   explicit DrawCommand(const Request &request)
-      : request(request), device(request.device), options(optionsForDevice(request, device)),
+      : request(request), device(request.device), options(optionsForDevice(request, device.info())),
         frame{frameSize(request)} {}
 
   Status run() {
-    const Result described = inspect(request.inputs, options);
+    device.setTimeLimit(request.timeLimit);
+    const Stopwatch compiling;
+    const Result described = inspectCached(request.inputs, options);
     if (described.status != Status::Done && !report(described)) return described.status;
     const StagePair pair = chooseStages(described.entries, request);
     takeTargetFormats(pair);
@@ -52,7 +55,7 @@ public:
     shareOptions();
     if (readTexturesAndSamplers()) compilePair();
     report(compiled);
-    return draw();
+    return draw(compiling.seconds());
   }
 
 private:
@@ -61,7 +64,7 @@ private:
   }
 
   void compilePair() {
-    require(compiled = compile(request.inputs, options));
+    require(compiled = compileCached(request.inputs, options));
     for (const EntryPoint &entry : compiled.entries) (entry.stage == Stage::Vertex ? vertex : fragment).entry = &entry;
     if (!isLone || vertex.entry) return;
     require(wholeFrame = compileWholeFrame(*fragment.entry));
@@ -172,7 +175,7 @@ private:
       addAgreeing(options.textureFormats, own.textureFormats, given.textureFormats.size());
       addAgreeing(options.samplerStates, own.samplerStates, given.samplerStates.size());
       for (auto &[index, texture] : part->textures)
-        if (canHaveLevels(part->entry->arguments[index].texture, texture.layout)) runtime::addLevels(texture);
+        if (canHaveLevels(part->entry->arguments[index].texture, texture.layout)) formats::addLevels(texture);
       hasAny |= llvm::any_of(part->entry->arguments, isTextureOrSampler);
     }
     return hasAny;
@@ -183,7 +186,7 @@ private:
            texelKindOf(layout.format) == TexelKind::Float;
   }
 
-  Status draw() {
+  Status draw(double compilerSeconds) {
     Run vertexRun(vertex.request, *vertex.entry, std::move(vertex.textures));
     Run fragmentRun(fragment.request, *fragment.entry, std::move(fragment.textures));
     Drawing drawing{.vertex = vertexRun.stage(isLone ? wholeFrame.code : compiled.code),
@@ -200,9 +203,10 @@ private:
     for (const Run *run : {&vertexRun, &fragmentRun}) llvm::append_range(files, run->savedFiles());
     llvm::append_range(compiled.dependencies, request.inputs);
     writeOutputs(files, compiled.dependencies);
-    show(request, concat("Drew ", isLone ? "" : vertex.entry->name + " and ", fragment.entry->name, " on ",
-                         describe(device.info()), '\n', previewTargets(drawing.frame, *fragment.entry),
-                         fragmentRun.previewChanges(), request.time ? describeTime(outcome, "Drawing") : ""));
+    show(request,
+         concat("Drew ", isLone ? "" : vertex.entry->name + " and ", fragment.entry->name, " on ",
+                describe(device.info()), '\n', previewTargets(drawing.frame, *fragment.entry),
+                fragmentRun.previewChanges(), request.time ? describeTime(compilerSeconds, outcome, "Drawing") : ""));
     return Status::Done;
   }
 

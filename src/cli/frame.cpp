@@ -2,7 +2,7 @@
 
 #include "cli/failure.h"
 #include "cli/kernel_arguments.h"
-#include "runtime/texels.h"
+#include "formats/texels.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -31,14 +31,14 @@ TexelFormat formatOf(const StageVariable &target, const FrameRequest &wanted) {
 }
 
 Surface cleared(const Frame &frame, TexelFormat format, std::array<double, 4> color) try {
-  return {format, runtime::filledWith(color, format, size_t{frame.width} * frame.height)};
+  return {format, formats::filledWith(color, format, size_t{frame.width} * frame.height)};
 } catch (const RunError &error) {
   wrongUsage("cannot clear a frame of ", frame.width, 'x', frame.height, " texels of ", nameOf(format), ": ",
              error.what());
 }
 
-runtime::ArrayType typeOf(const Surface &surface, const Frame &frame) {
-  return runtime::arrayTypeOf({surface.format, {frame.width, frame.height, 1}}, Dimension::D2);
+formats::ArrayType typeOf(const Surface &surface, const Frame &frame) {
+  return formats::arrayTypeOf({surface.format, {frame.width, frame.height, 1}}, Dimension::D2);
 }
 
 } // namespace
@@ -86,7 +86,7 @@ std::string previewTargets(const Frame &frame, const EntryPoint &fragment) {
   std::string text;
   for (const StageVariable &target : targetsOf(fragment)) {
     const Surface &surface = frame.targets.at(*target.location);
-    text += concat(target.name, ": ", runtime::preview(typeOf(surface, frame), surface.texels), '\n');
+    text += concat(target.name, ": ", formats::preview(typeOf(surface, frame), surface.texels), '\n');
   }
   return text;
 }

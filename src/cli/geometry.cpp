@@ -2,8 +2,8 @@
 
 #include "cli/failure.h"
 #include "cli/kernel_arguments.h"
-#include "runtime/npy_record.h"
-#include "runtime/numbers.h"
+#include "formats/npy_record.h"
+#include "formats/numbers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -37,7 +37,7 @@ bool isListOfNumbers(StringRef text) {
 }
 
 /// Reads any number of elements, each of which holds 32-bit numbers of these kinds.
-runtime::Array readElements(const std::string &name, std::span<const Field::Kind> kinds, const std::string &text) {
+formats::Array readElements(const std::string &name, std::span<const Field::Kind> kinds, const std::string &text) {
   // Without fields, a buffer takes an array of any type.
   if (!isListOfNumbers(text)) return readArgument({.name = name}, text);
   const size_t count = llvm::count(text, ',') + 1;
@@ -48,19 +48,19 @@ runtime::Array readElements(const std::string &name, std::span<const Field::Kind
   return readArgument(list, text);
 }
 
-bool holdsNumbers(const runtime::ArrayType &type) { return !type.shape.empty() && type.record.empty(); }
+bool holdsNumbers(const formats::ArrayType &type) { return !type.shape.empty() && type.record.empty(); }
 
 void checkNumbers(const Field &given, std::span<const Field::Kind> kinds, const std::string &name, StringRef path) {
   for (const Field::Kind kind : kinds)
     if (given.size != laneBytes || (given.kind == Field::Kind::Float) != (kind == Field::Kind::Float))
-      refuse("'", path, "' holds ", runtime::typeName(given), ", but '", name, "' takes ",
-             runtime::typeName({kind, laneBytes}), "; convert it, or pass a raw file to reinterpret its bytes");
+      refuse("'", path, "' holds ", formats::typeName(given), ", but '", name, "' takes ",
+             formats::typeName({kind, laneBytes}), "; convert it, or pass a raw file to reinterpret its bytes");
 }
 
 /// A record must hold the attributes' numbers and no more. A member that is named as an attribute must be that one.
 void checkRecord(const std::string &record, const Attributes &attributes, std::span<const Field::Kind> kinds,
                  StringRef path) {
-  const std::vector<runtime::RecordLane> lanes = runtime::lanesOfRecord(record, kinds.size() + 1);
+  const std::vector<formats::RecordLane> lanes = formats::lanesOfRecord(record, kinds.size() + 1);
   if (lanes.size() != kinds.size() || !llvm::all_of(lanes, [](const auto &lane) { return lane.number.has_value(); }))
     refuse("the records of '", path, "' must have just ", kinds.size(), " numbers to hold (", namesOf(attributes), ")");
   size_t at = 0;
@@ -95,7 +95,7 @@ VertexBuffer readBuffer(const std::string &name, const Attributes &attributes, c
     buffer.stride += input->lanes * laneBytes;
     kinds.insert(kinds.end(), input->lanes, kindOf.at(static_cast<size_t>(input->number)));
   }
-  runtime::Array array = readElements(name, kinds, text);
+  formats::Array array = readElements(name, kinds, text);
   if (holdsNumbers(array.type)) checkNumbers(array.type.number, kinds, name, text);
   if (!array.type.record.empty()) checkRecord(array.type.record, attributes, kinds, text);
   const uint64_t row = holdsNumbers(array.type) ? rowLength(array.type.shape, kinds.size()) : kinds.size();
@@ -113,7 +113,7 @@ VertexBuffer readBuffer(const std::string &name, const Attributes &attributes, c
 }
 
 std::vector<uint32_t> readIndices(const std::string &text) {
-  const runtime::Array array = readElements("--indices", std::array{Field::Kind::Unsigned}, text);
+  const formats::Array array = readElements("--indices", std::array{Field::Kind::Unsigned}, text);
   const Field number = holdsNumbers(array.type) ? array.type.number : Field{Field::Kind::Unsigned, laneBytes};
   if (number.kind == Field::Kind::Float || array.bytes.empty() || array.bytes.size() % number.size)
     refuse("'", text, "' holds no indices: expected a .npy file of integers, or a raw file of 32-bit ones");

@@ -80,7 +80,7 @@ struct Tally {
 class Checker {
 public:
   Checker(const Device &device, const CompiledKernel &original, const CompiledKernel &derived, Derivative::Mode mode,
-          const Launch &launch, std::span<const std::optional<runtime::ArrayType>> types)
+          const Launch &launch, std::span<const std::optional<formats::ArrayType>> types)
       : device(device), original(original), entry(derived.entry), isForward(mode == Derivative::Mode::Forward),
         start(launch) {
     start.timed = false;
@@ -122,7 +122,7 @@ private:
   const std::vector<Shadowed> &seeds() const { return isForward ? inputs : outputs; }
   const std::vector<Shadowed> &results() const { return isForward ? outputs : inputs; }
 
-  void addShadow(size_t index, std::span<const std::optional<runtime::ArrayType>> types) {
+  void addShadow(size_t index, std::span<const std::optional<formats::ArrayType>> types) {
     const Argument &argument = entry.arguments[index];
     const Shadow shadow = argument.shadow.value_or(Shadow());
     const size_t buffer = ownerOfBuffer(entry, shadow.argument);
@@ -302,7 +302,7 @@ private:
 
 GradientReport checkGradients(const Device &device, const CompiledKernel &original, const CompiledKernel &derived,
                               Derivative::Mode mode, const Launch &launch,
-                              std::span<const std::optional<runtime::ArrayType>> types) {
+                              std::span<const std::optional<formats::ArrayType>> types) {
   return Checker(device, original, derived, mode, launch, types).run();
 }
 

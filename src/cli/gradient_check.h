@@ -19,6 +19,6 @@ struct GradientReport {
 /// outputs of the two. `launch` and `types` are those of `derived`, before it has run.
 GradientReport checkGradients(const Device &device, const CompiledKernel &original, const CompiledKernel &derived,
                               Derivative::Mode mode, const Launch &launch,
-                              std::span<const std::optional<runtime::ArrayType>> types);
+                              std::span<const std::optional<formats::ArrayType>> types);
 
 } // namespace unpoint::cli

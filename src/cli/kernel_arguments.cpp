@@ -3,8 +3,8 @@
 #include "cli/failure.h"
 #include "cli/shadow_arguments.h"
 #include "cli/texture_arguments.h"
+#include "formats/numbers.h"
 #include "front/input.h"
-#include "runtime/numbers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -14,8 +14,8 @@
 namespace unpoint::cli {
 namespace {
 
+using formats::typeName;
 using llvm::StringRef;
-using runtime::typeName;
 
 Bytes parseLiteral(const Argument &argument, StringRef text) {
   llvm::SmallVector<StringRef> numbers;
@@ -25,7 +25,7 @@ Bytes parseLiteral(const Argument &argument, StringRef text) {
                argument.fields.size() == 1 ? " number" : " numbers", ", but '", text, "' has ", numbers.size());
   Bytes bytes(argument.size);
   for (const auto &[number, field] : llvm::zip(numbers, argument.fields))
-    if (!runtime::parseNumber(number.trim(), field, bytes))
+    if (!formats::parseNumber(number.trim(), field, bytes))
       wrongUsage("invalid value '", number, "' for '", argument.name, "': expected a number that fits ",
                  typeName(field));
   return bytes;
@@ -45,8 +45,8 @@ std::unique_ptr<llvm::MemoryBuffer> readFile(const Argument &argument, StringRef
 }
 
 /// NumPy's default types are 64 bits wide, which is seldom what the kernel reads. Bytes stand for anything.
-void checkType(const Argument &argument, const runtime::ArrayType &type, StringRef path) {
-  const std::optional<Field> wanted = runtime::numberOf(argument);
+void checkType(const Argument &argument, const formats::ArrayType &type, StringRef path) {
+  const std::optional<Field> wanted = formats::numberOf(argument);
   const Field &given = type.number;
   if (!wanted || given.size == 1 || (wanted->size == 1 && argument.kind == Argument::Kind::Buffer)) return;
   const std::string mismatch =
@@ -56,9 +56,9 @@ void checkType(const Argument &argument, const runtime::ArrayType &type, StringR
     llvm::errs() << render({.severity = Severity::Warning, .message = mismatch + "; its bits are passed as they are"});
 }
 
-runtime::Array readNpy(const Argument &argument, StringRef path) {
+formats::Array readNpy(const Argument &argument, StringRef path) {
   try {
-    runtime::Array array = runtime::decodeNpy(readFile(argument, path)->getBuffer());
+    formats::Array array = formats::decodeNpy(readFile(argument, path)->getBuffer());
     checkType(argument, array.type, path);
     return array;
   } catch (const RunError &error) {
@@ -94,13 +94,13 @@ bool hasExtension(std::string_view path, std::string_view extension) {
   return StringRef(path).ends_with_insensitive(extension);
 }
 
-runtime::Array readArgument(const Argument &argument, std::string_view text) {
-  return hasExtension(text, ".npy") ? readNpy(argument, text) : runtime::Array{.bytes = readUntyped(argument, text)};
+formats::Array readArgument(const Argument &argument, std::string_view text) {
+  return hasExtension(text, ".npy") ? readNpy(argument, text) : formats::Array{.bytes = readUntyped(argument, text)};
 }
 
-std::string encodeFor(std::string_view path, const runtime::ArrayType &type, std::span<const uint8_t> bytes) {
-  if (hasExtension(path, ".npy")) return runtime::encodeNpy(type, bytes);
-  if (hasExtension(path, ".png")) return runtime::encodePng(type, bytes);
+std::string encodeFor(std::string_view path, const formats::ArrayType &type, std::span<const uint8_t> bytes) {
+  if (hasExtension(path, ".npy")) return formats::encodeNpy(type, bytes);
+  if (hasExtension(path, ".png")) return formats::encodePng(type, bytes);
   return {bytes.begin(), bytes.end()};
 }
 
@@ -130,7 +130,7 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
     if (!given[index] && (argument.pointer || argument.shadow)) continue;
     if (!given[index]) wrongUsage("no value for '", argument.name, "'; add --arg ", argument.name, "=VALUE");
     const std::string &text = given[index]->second;
-    runtime::Array array = readArgument(argument, text);
+    formats::Array array = readArgument(argument, text);
     result.bytes[index] = std::move(array.bytes);
     if (hasExtension(text, ".npy")) result.types[index] = std::move(array.type);
   }

@@ -173,7 +173,7 @@ Request parseCommandLine(std::span<const char *const> words) {
   return request;
 }
 
-Options parseLibraryOptions(std::span<const std::string> words) {
+Request parseLibraryOptions(std::span<const std::string> words) {
   std::vector<const char *> strings;
   for (const std::string &word : words) strings.push_back(word.c_str());
   Request request{.command = Command::Compile};
@@ -186,7 +186,7 @@ Options parseLibraryOptions(std::span<const std::string> words) {
   }
   completeOptions(request);
   request.options.jobs = request.jobs;
-  return request.options;
+  return request;
 }
 
 } // namespace unpoint::cli

@@ -4,6 +4,7 @@
 #include "cli/draw_request.h"
 #include "unpoint/options.h"
 
+#include <chrono>
 #include <optional>
 #include <span>
 #include <string>
@@ -52,6 +53,7 @@ struct Request {
   std::vector<Assignment> saves;
   DrawRequest drawing;
   std::string device;
+  std::chrono::seconds timeLimit{};
   bool time = false;
   bool test = false;
 
@@ -63,6 +65,6 @@ struct Request {
 Request parseCommandLine(std::span<const char *const> words);
 
 /// The options of `compile`, for a job of the C library, which has its own inputs and writes no files.
-Options parseLibraryOptions(std::span<const std::string> words);
+Request parseLibraryOptions(std::span<const std::string> words);
 
 } // namespace unpoint::cli

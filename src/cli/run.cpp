@@ -1,8 +1,8 @@
 #include "cli/run.h"
 
+#include "abi/textures.h"
 #include "cli/failure.h"
 #include "cli/kernel_arguments.h"
-#include "runtime/textures.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -10,7 +10,7 @@
 
 namespace unpoint::cli {
 
-using runtime::ArrayType;
+using formats::ArrayType;
 
 Run::Run(const Request &request, const EntryPoint &entry, Textures textures) : request(request), entry(entry) {
   for (const auto &[name, path] : request.saves) {
@@ -25,7 +25,7 @@ Run::Run(const Request &request, const EntryPoint &entry, Textures textures) : r
   for (auto &[index, texture] : textures) {
     launch.arguments[index] = std::move(texture.bytes);
     launch.textures[index] = texture.layout;
-    givenTypes[index] = runtime::arrayTypeOf(texture.layout, entry.arguments[index].texture.dimension);
+    givenTypes[index] = formats::arrayTypeOf(texture.layout, entry.arguments[index].texture.dimension);
   }
   for (const Bytes &bytes : launch.arguments) hashesBefore.push_back(llvm::xxh3_64bits(bytes));
 }
@@ -34,7 +34,7 @@ std::string Run::previewChanges() const {
   std::string text;
   for (const auto &[index, bytes] : llvm::enumerate(launch.arguments))
     if (llvm::xxh3_64bits(bytes) != hashesBefore[index])
-      text += concat(entry.arguments[index].name, ": ", runtime::preview(typeOf(index), bytes), '\n');
+      text += concat(entry.arguments[index].name, ": ", formats::preview(typeOf(index), bytes), '\n');
   return text;
 }
 
@@ -51,7 +51,7 @@ std::vector<OutputFile> Run::savedFiles() const {
 }
 
 ArrayType Run::inferredType(size_t index) const {
-  return runtime::inferType(entry.arguments[index], launch.arguments[index].size(), launch.threads);
+  return formats::inferType(entry.arguments[index], launch.arguments[index].size(), launch.threads);
 }
 
 ArrayType Run::typeOf(size_t index) const { return givenTypes[index].value_or(inferredType(index)); }
@@ -59,20 +59,19 @@ ArrayType Run::typeOf(size_t index) const { return givenTypes[index].value_or(in
 std::string Run::encode(size_t index, std::string_view path) const {
   std::span<const uint8_t> bytes = launch.arguments[index];
   if (const auto texture = launch.textures.find(index); texture != launch.textures.end())
-    bytes = bytes.first(runtime::bytesInLevels(texture->second, 1));
+    bytes = bytes.first(bytesInLevels(texture->second, 1));
   const ArrayType type = typeOf(index);
   return encodeFor(path, hasExtension(path, ".png") && type.shape.size() < 2 ? inferredType(index) : type, bytes);
 }
 
-Options optionsForDevice(const Request &request, const Device &device) {
+Options optionsForDevice(const Request &request, const DeviceInfo &device) {
   Options options = request.options;
-  options.features = request.features.value_or(device.info().features);
+  options.features = request.features.value_or(device.features);
   // `all` has these, but the code can see to them itself.
   for (const Feature mode : {Feature::Specials, Feature::RoundEven, Feature::Subnormals16, Feature::Reconvergence})
-    if (!device.info().features.has(mode)) options.features.remove(mode);
-  options.quirks = request.quirks.value_or(device.info().quirks);
-  if (!options.subgroupSize && options.features.has(Feature::Subgroups))
-    options.subgroupSize = device.info().subgroupSize;
+    if (!device.features.has(mode)) options.features.remove(mode);
+  options.quirks = request.quirks.value_or(device.quirks);
+  if (!options.subgroupSize && options.features.has(Feature::Subgroups)) options.subgroupSize = device.subgroupSize;
   return options;
 }
 
@@ -87,9 +86,12 @@ std::string describe(const DeviceInfo &device) {
   return concat(device.name, ", ", kinds.at(static_cast<size_t>(device.kind)));
 }
 
-std::string describeTime(const Outcome &outcome, std::string_view work) {
-  if (!outcome.seconds) return "The device has no clock.\n";
-  return llvm::formatv("{0} time: {1:F3} ms\n", work, *outcome.seconds * 1e3);
+std::string describeTime(double compilerSeconds, const Outcome &outcome, std::string_view work) {
+  const auto line = [](std::string_view name, double seconds) {
+    return llvm::formatv("{0} time: {1:F3} ms\n", name, seconds * 1e3).str();
+  };
+  return line("Compiler", compilerSeconds) + line("Driver", outcome.driverSeconds) +
+         (outcome.seconds ? line(work, *outcome.seconds) : "The device has no clock.\n");
 }
 
 void show(const Request &request, const std::string &text) {
@@ -103,10 +105,7 @@ bool showPrintsAndTrap(const Request &request, const Outcome &outcome) {
   const Printout &printed = outcome.printed;
   show(request, printed.text);
   if (!printed.text.empty() && printed.text.back() != '\n') show(request, "\n");
-  if (printed.lostCalls)
-    llvm::errs() << render({.severity = Severity::Warning,
-                            .message = concat("the print buffer was full, and ", printed.lostCalls,
-                                              " of the calls printed nothing; enlarge it with --print-buffer BYTES")});
+  if (printed.lostCalls) llvm::errs() << render(warningOfLostCalls(printed));
   if (outcome.trap) llvm::errs() << render(*outcome.trap);
   return !outcome.trap;
 }

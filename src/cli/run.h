@@ -17,11 +17,11 @@ public:
   std::vector<OutputFile> savedFiles() const;
 
   Launch launch;
-  std::vector<std::optional<runtime::ArrayType>> givenTypes;
+  std::vector<std::optional<formats::ArrayType>> givenTypes;
 
 private:
-  runtime::ArrayType inferredType(size_t index) const;
-  runtime::ArrayType typeOf(size_t index) const;
+  formats::ArrayType inferredType(size_t index) const;
+  formats::ArrayType typeOf(size_t index) const;
   std::string encode(size_t index, std::string_view path) const;
 
   const Request &request;
@@ -31,12 +31,12 @@ private:
 };
 
 /// The request's options, with the device's features where it names none.
-Options optionsForDevice(const Request &request, const Device &device);
+Options optionsForDevice(const Request &request, const DeviceInfo &device);
 void warnOfDefect(const Device &device);
 
 std::string describe(const DeviceInfo &device);
 /// `work` is what was timed, with a capital.
-std::string describeTime(const Outcome &outcome, std::string_view work);
+std::string describeTime(double compilerSeconds, const Outcome &outcome, std::string_view work);
 
 /// On standard output, unless a saved file takes that.
 void show(const Request &request, const std::string &text);

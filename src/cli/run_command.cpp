@@ -2,6 +2,7 @@
 #include "cli/failure.h"
 #include "cli/gradient_check.h"
 #include "cli/run.h"
+#include "system/stopwatch.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -23,7 +24,7 @@ GradientReport checkGradientsOf(const Result &derived, const Run &run, const Req
   const Derivative::Mode mode = options.derivatives.back().mode;
   options.derivatives.pop_back();
   options.debug = {};
-  const Result original = compile(request.inputs, options);
+  const Result original = compileCached(request.inputs, options);
   if (original.status != Status::Done && !report(original))
     throw Failure(original.status, "--check-gradients cannot compile the kernel without its derivative");
   return checkGradients(device, {original.code, original.entries.front()}, {derived.code, derived.entries.front()},
@@ -35,15 +36,22 @@ GradientReport checkGradientsOf(const Result &derived, const Run &run, const Req
 Status runCommand(const Request &request) {
   if (!request.threads || !request.drawing.anyOption.empty()) return drawCommand(request);
   const Device device(request.device);
-  Options options = optionsForDevice(request, device);
-  Result result = compile(request.inputs, options);
+  device.setTimeLimit(request.timeLimit);
+  Options options = optionsForDevice(request, device.info());
+  const Stopwatch compiling;
+  Result result = compileCached(request.inputs, options);
   if (!result.entries.empty() && llvm::none_of(result.entries, isKernel)) return drawCommand(request);
   warnOfDefect(device);
   Textures textures;
-  if (result.status == Status::Done && llvm::any_of(onlyEntry(result.entries).arguments, isTextureOrSampler)) {
-    textures = readTextures(result.entries.front(), request.arguments, options);
-    result = compile(request.inputs, options);
+  if (result.status == Status::Done) {
+    const EntryPoint &draft = onlyEntry(result.entries);
+    const bool hasHandles = llvm::any_of(draft.arguments, isTextureOrSampler);
+    const bool mustSplit = device.mustSplit(draft, *request.threads);
+    options.splitGrid |= mustSplit;
+    if (hasHandles) textures = readTextures(draft, request.arguments, options);
+    if (hasHandles || mustSplit) result = compileCached(request.inputs, options);
   }
+  const double compilerSeconds = compiling.seconds();
   if (!report(result)) return result.status;
 
   const EntryPoint &entry = onlyEntry(result.entries);
@@ -58,7 +66,7 @@ Status runCommand(const Request &request) {
   const std::string changes = run.previewChanges();
   show(request, concat("Ran ", entry.name, " on ", describe(device.info()), '\n',
                        changes.empty() ? "No buffer changed.\n" : changes,
-                       request.time ? describeTime(outcome, "Dispatch") : ""));
+                       request.time ? describeTime(compilerSeconds, outcome, "Dispatch") : ""));
   if (untouched) {
     const GradientReport gradients = checkGradientsOf(result, *untouched, request, options, device);
     show(request, gradients.text);

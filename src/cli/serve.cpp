@@ -1,8 +1,9 @@
-// `unpoint serve`: a worker of the C library. It compiles one job after another, as core/protocol.h describes.
+// `unpoint serve`: a worker of the C library. It compiles one job after another, as abi/protocol.h describes.
+#include "abi/protocol.h"
 #include "cli/commands.h"
 #include "cli/failure.h"
+#include "cli/run.h"
 #include "core/memory_files.h"
-#include "core/protocol.h"
 #include "core/scratch_folder.h"
 
 #include <atomic>
@@ -39,14 +40,14 @@ void abandonOnHangUp() {
 std::optional<protocol::Job> receiveJob() {
   std::string received;
   std::vector<char> chunk(64 << 10);
-  std::optional<protocol::Decoder> message;
+  std::optional<encoding::Decoder> message;
   while (!(message = protocol::wholeMessage(received))) {
     const ssize_t count = TEMP_FAILURE_RETRY(read(workerSocket, chunk.data(), chunk.size()));
     if (count <= 0) return std::nullopt;
     received.append(chunk.data(), count);
   }
   protocol::Job job;
-  protocol::Decoder(*message).get(job.version);
+  encoding::Decoder(*message).get(job.version);
   if (job.version != protocol::version) wrongUsage("this program and libunpoint are from different releases");
   message->get(job);
   return job;
@@ -61,9 +62,13 @@ void send(std::string_view bytes) {
 }
 
 protocol::Reply compileJob(protocol::Job job) try {
-  Options options = parseLibraryOptions(job.options);
+  const Request request = parseLibraryOptions(job.options);
+  Options options = job.device ? optionsForDevice(request, *job.device) : request.options;
+  if (job.device && options.target != Target::Spirv) wrongUsage("a device runs only SPIR-V");
+  if (!job.entry.empty()) options.entries = {job.entry};
   options.memoryFiles = std::move(job.memoryFiles);
-  Result result = job.onlyInspect ? inspect(job.inputs, options) : compile(job.inputs, options);
+  const auto work = job.onlyInspect ? (job.device ? inspectCached : inspect) : (job.device ? compileCached : compile);
+  Result result = work(job.inputs, options);
   for (Diagnostic &diagnostic : result.diagnostics) {
     const std::string *source = findMemoryFile(options, diagnostic.position.file);
     diagnostic.rendered = source ? render(diagnostic, *source) : render(diagnostic);
@@ -72,12 +77,13 @@ protocol::Reply compileJob(protocol::Job job) try {
   std::string reflection;
   if (result.status == Status::Done)
     reflection = job.onlyInspect ? inspectionJson(result.entries) : reflectionJson(result.entries, options.target);
-  return {result.status,         std::move(result.code),        std::move(reflection),
-          std::move(result.log), std::move(result.diagnostics), std::move(result.dependencies)};
+  if (!job.device) result.entries.clear();
+  result.absentFiles.clear();
+  return {std::move(result), std::move(reflection)};
 } catch (const Failure &failure) {
   Diagnostic error{.message = failure.what()};
   error.rendered = render(error);
-  return {.status = failure.status, .diagnostics = {error}};
+  return {{.status = failure.status, .diagnostics = {error}}};
 }
 
 size_t ownBytes() {
@@ -107,7 +113,7 @@ Status serveCommand() {
     std::filesystem::current_path(job->workingFolder, ignored);
     protocol::Reply reply = compileJob(std::move(*job));
     // LLVM is built without exceptions, so one that has passed through it may have left it in any state.
-    reply.isLast = reply.status == Status::InternalError || ownBytes() > largestIdleBytes;
+    reply.isLast = reply.result.status == Status::InternalError || ownBytes() > largestIdleBytes;
     isBusy = false;
     send(protocol::encode(reply));
   }

@@ -1,7 +1,7 @@
 #include "cli/shadow_arguments.h"
 
 #include "cli/failure.h"
-#include "runtime/numbers.h"
+#include "formats/numbers.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StableHashing.h>
@@ -20,7 +20,7 @@ bool holdsSeeds(const EntryPoint &entry, size_t owner) {
 
 } // namespace
 
-Floats::Floats(const Argument &buffer, const std::optional<runtime::ArrayType> &type, size_t bytes) {
+Floats::Floats(const Argument &buffer, const std::optional<formats::ArrayType> &type, size_t bytes) {
   llvm::copy_if(buffer.fields, std::back_inserter(fields), isFloat);
   if (!fields.empty()) {
     stride = buffer.size;
@@ -38,10 +38,10 @@ Field Floats::operator[](size_t index) const {
   return field;
 }
 
-double Floats::read(size_t index, const Bytes &bytes) const { return runtime::readFloat((*this)[index], bytes); }
+double Floats::read(size_t index, const Bytes &bytes) const { return formats::readFloat((*this)[index], bytes); }
 
 void Floats::write(size_t index, double value, Bytes &bytes) const {
-  runtime::writeFloat(value, (*this)[index], bytes);
+  formats::writeFloat(value, (*this)[index], bytes);
 }
 
 std::string Floats::subscript(size_t index) const {

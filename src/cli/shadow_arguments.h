@@ -9,7 +9,7 @@ namespace unpoint::cli {
 class Floats {
 public:
   /// The source's type says where, or else that of the buffer's `.npy` file. If neither does, there are none.
-  Floats(const Argument &buffer, const std::optional<runtime::ArrayType> &type, size_t bytes);
+  Floats(const Argument &buffer, const std::optional<formats::ArrayType> &type, size_t bytes);
 
   size_t size() const { return count; }
   /// Its offset counts from the start of the buffer.

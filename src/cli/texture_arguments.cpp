@@ -12,16 +12,16 @@ namespace {
 
 using llvm::StringRef;
 
-runtime::Texture blank(const Argument &argument, StringRef size) try {
+formats::Texture blank(const Argument &argument, StringRef size) try {
   std::vector<uint32_t> extents;
   for (const StringRef extent : llvm::split(size, ','))
     if (extent.getAsInteger(10, extents.emplace_back())) throw RunError("expected numbers with commas between them");
-  return runtime::blankTexture(extents, argument.texture);
+  return formats::blankTexture(extents, argument.texture);
 } catch (const RunError &error) {
   wrongUsage("invalid size 'zeros:", size, "' for '", argument.name, "': ", error.what());
 }
 
-runtime::Texture read(const Argument &argument, StringRef text) try {
+formats::Texture read(const Argument &argument, StringRef text) try {
   if (text.starts_with("zeros:")) return blank(argument, text.split(':').second);
   const bool isPng = hasExtension(text, ".png");
   if (!isPng && !hasExtension(text, ".npy"))
@@ -29,7 +29,7 @@ runtime::Texture read(const Argument &argument, StringRef text) try {
   auto file = front::readFile(text.str(), limit::dataFile);
   if (!file) throw RunError(toString(file.takeError()));
   const StringRef contents = (*file)->getBuffer();
-  return runtime::toTexture(isPng ? runtime::decodePng(contents) : runtime::decodeNpy(contents), argument.texture);
+  return formats::toTexture(isPng ? formats::decodePng(contents) : formats::decodeNpy(contents), argument.texture);
 } catch (const RunError &error) {
   refuse("cannot read '", text, "' for '", argument.name, "': ", error.what());
 }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "cli/request.h"
-#include "runtime/texels.h"
+#include "formats/texels.h"
 
 namespace unpoint::cli {
 
 /// By the argument's index.
-using Textures = std::map<size_t, runtime::Texture>;
+using Textures = std::map<size_t, formats::Texture>;
 
 inline bool isTextureOrSampler(const Argument &argument) {
   return argument.kind == Argument::Kind::Texture || argument.kind == Argument::Kind::Sampler;

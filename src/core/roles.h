@@ -15,7 +15,7 @@ struct RoleTraits {
 };
 
 inline const RoleTraits &traitsOf(ImplicitParameter::Role role) {
-  static constexpr std::array<RoleTraits, 9> roles = {{
+  static constexpr std::array<RoleTraits, 10> roles = {{
       {"byte_length", "_bytes", 4, true},
       {"num_groups", "group_count", 12, false},
       {"grid_size", "grid_size", 12, false},
@@ -25,6 +25,7 @@ inline const RoleTraits &traitsOf(ImplicitParameter::Role role) {
       {"channel_type", "_channel_type", 4, true},
       {"texel_count", "_texels", 4, true},
       {"dimensions", "dimensions", 4, false},
+      {"byte_offset", "_offset", 4, true},
   }};
   return roles.at(static_cast<size_t>(role));
 }

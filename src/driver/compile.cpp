@@ -8,6 +8,7 @@
 #include "front/air/library.h"
 #include "front/locations.h"
 #include "ir/debugging.h"
+#include "lower/resources.h"
 #include "shader/features.h"
 #include "shader/passes.h"
 #include "shader/quirks/deep_nesting.h"
@@ -26,6 +27,7 @@ front::Program load(llvm::function_ref<front::Program()> frontEnd, Request &requ
   request.log.run("front", [&] { program = frontEnd(); },
                   {.print = [&] { return program.module ? ir::print(*program.module) : ""; }});
   request.result.dependencies = program.dependencies;
+  request.result.absentFiles = program.absentFiles;
   for (const front::Kernel &kernel : program.kernels) request.result.entries.push_back(kernel.interface);
   driver::addShadows(request);
   return program;
@@ -33,6 +35,10 @@ front::Program load(llvm::function_ref<front::Program()> frontEnd, Request &requ
 
 void generate(shader::Module &shaders, Request &request) {
   const TargetDescription target(request.options);
+  for (auto [entry, compiled] : llvm::zip_equal(request.result.entries, shaders.entries))
+    if (request.options.splitGrid && entry.stage == Stage::Compute)
+      compiled.gridPiece =
+          lower::addInternalBuffer(entry, {.role = InternalBuffer::Role::Grid, .size = sizeof(GridPiece)});
   shader::prepare(shaders, target, request.log);
   // Always checked, not only under --verify-each: a back end would turn a broken module into wrong code.
   if (const std::string fault = shader::verify(shaders); !fault.empty()) internalError(fault);

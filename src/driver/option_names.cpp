@@ -13,6 +13,7 @@ std::vector<std::pair<std::string_view, std::string>> argumentNamesIn(const Opti
     names.emplace_back("--alias", other);
   }
   for (const std::string &name : options.nullArguments) names.emplace_back("--null", name);
+  for (const std::string &name : options.viewArguments) names.emplace_back("--view", name);
   for (const auto &[name, bytes] : options.workgroupArgumentBytes) names.emplace_back("--local", name);
   for (const std::string &name : options.bufferArguments) names.emplace_back("--buffer", name);
   for (const auto &[name, format] : options.textureFormats) names.emplace_back("--format", name);

@@ -122,7 +122,7 @@ void writeParameters(Json &json, const ParameterBlock &block) {
 }
 
 void writeInternal(Json &json, const InternalBuffer &buffer) {
-  json.attribute("role", spell(buffer.role, {"status", "constants", "print", "statics"}));
+  json.attribute("role", spell(buffer.role, {"status", "constants", "print", "statics", "grid"}));
   writeBinding(json, buffer.binding);
   json.attribute("size", buffer.size);
   writeAccess(json, buffer.access);

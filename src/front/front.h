@@ -36,6 +36,7 @@ struct Program {
   std::unique_ptr<llvm::Module> module;
   std::vector<Kernel> kernels; ///< those that the options choose, in source order
   std::vector<std::string> dependencies;
+  std::vector<std::string> absentFiles; ///< where a header was looked for in vain
 };
 
 /// Reads and links the inputs. The result is of no use if `diagnostics` has failed.

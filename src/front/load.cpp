@@ -76,6 +76,7 @@ Program load(std::span<const std::string> paths, const Options &options, LLVMCon
     Unit &unit = units.emplace_back(readUnit(path, {options, context, diagnostics}));
     for (const std::string &file : unit.dependencies)
       if (seenFiles.insert(file).second) program.dependencies.push_back(file);
+    append_range(program.absentFiles, unit.absentFiles);
     for (Candidate &candidate : unit.candidates)
       if (seenFunctions.insert(candidate.kernel.function).second) candidates.push_back(std::move(candidate));
   }

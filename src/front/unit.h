@@ -22,6 +22,7 @@ struct Unit {
   std::unique_ptr<llvm::Module> module; ///< null after an error
   std::vector<Candidate> candidates;    ///< in source order
   std::vector<std::string> dependencies;
+  std::vector<std::string> absentFiles; ///< where a header was looked for in vain
 };
 
 /// What all front ends are given.

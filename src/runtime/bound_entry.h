@@ -4,10 +4,10 @@
 
 namespace unpoint::runtime {
 
-/// Binds a launch's arguments as the entry point's interface says, and holds the buffers that the compiler added.
+/// Binds the arguments of one stage of a drawing as its interface says, and holds the buffers that the compiler added.
 class BoundEntry {
 public:
-  /// Adds the shader and its resources to `job`, which must have its number of groups and must not outlive this. Throws
+  /// Adds the shader and its resources to `job`, which must not outlive this. Throws
   /// a `RunError` if the arguments or the device do not suit the entry point.
   BoundEntry(std::string_view spirv, const EntryPoint &entry, Launch &launch, const DeviceInfo &device, Job &job);
   BoundEntry(const BoundEntry &) = delete;
@@ -18,9 +18,8 @@ public:
 
 private:
   const EntryPoint &entry;
-  const Launch &launch;
   Bytes parameters;
-  std::vector<Bytes> internal;
+  std::map<InternalBuffer::Role, Bytes> internal;
 };
 
 } // namespace unpoint::runtime

@@ -1,49 +1,94 @@
-#include "runtime/bound_entry.h"
-#include "runtime/error.h"
-
-#include <llvm/Support/MathExtras.h>
+// One launch on data that the host holds: to the device, through the kernel, and back.
+#include "abi/error.h"
+#include "runtime/kernel.h"
+#include "runtime/texture_arguments.h"
+#include "system/stopwatch.h"
 
 namespace unpoint {
 namespace {
 
 using namespace runtime;
+using Kind = Argument::Kind;
 
-Size3 groupsFor(const Launch &launch, const Size3 &workgroupSize) {
-  Size3 groups;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    groups[axis] = llvm::divideCeil(launch.threads[axis], workgroupSize[axis]);
-    if (uint64_t{groups[axis]} * workgroupSize[axis] + launch.globalOffset[axis] > UINT32_MAX)
-      fail("too many threads for 32-bit ids");
+std::vector<Value> upload(const EntryPoint &entry, const Launch &launch, device::Queue &queue) {
+  if (launch.arguments.size() != entry.arguments.size())
+    misuse("'", entry.name, "' takes ", entry.arguments.size(), " arguments, not ", launch.arguments.size());
+  std::vector<Value> values(entry.arguments.size());
+  for (size_t index = 0; index < values.size(); ++index) {
+    const Argument &argument = entry.arguments[index];
+    const Bytes &bytes = launch.arguments[index];
+    if (bytes.size() > maxBufferBytes) fail("'", argument.name, "' is too large: a buffer must be below 2 GiB");
+    if (argument.kind == Kind::Value) {
+      values[index] = bytes;
+    } else if (const size_t owner = ownerOfBuffer(entry, index); owner != index) {
+      values[index] = values[owner];
+    } else if (argument.kind == Kind::Buffer && argument.binding) {
+      const size_t size = std::max<size_t>(bytes.size(), argument.isUniform ? argument.size : 0);
+      values[index] = device::BufferView(std::make_shared<device::Buffer>(queue.context, size, bytes));
+    } else if (argument.kind == Kind::Texture) {
+      const auto image =
+          std::make_shared<device::Image>(queue.context, layoutOf(entry, launch, index), argument.texture.dimension);
+      queue.write(image, bytes);
+      values[index] = image;
+    } else if (argument.kind == Kind::Sampler && (argument.binding || argument.isEmulated)) {
+      values[index] = SamplerModes{.state = stateOf(argument, bytes)};
+    }
   }
-  return groups;
+  return values;
+}
+
+void download(const EntryPoint &entry, std::span<const Value> values, Launch &launch, device::Queue &queue) {
+  for (size_t index = 0; index < values.size(); ++index) {
+    const Argument &argument = entry.arguments[index];
+    if (const auto *view = std::get_if<device::BufferView>(&values[index]);
+        view && argument.access == Access::ReadWrite)
+      queue.read(*view, launch.arguments[ownerOfBuffer(entry, index)]);
+    if (const auto *image = std::get_if<std::shared_ptr<device::Image>>(&values[index]);
+        image && argument.texture.use >= TextureType::Use::Write)
+      queue.read(*image, launch.arguments[index]);
+  }
 }
 
 } // namespace
 
-size_t ownerOfBuffer(const EntryPoint &entry, size_t argument) {
-  // A sampler may share the binding of a texture, but not its data.
-  if (entry.arguments.at(argument).kind != Argument::Kind::Buffer) return argument;
-  const std::optional<Binding> &binding = entry.arguments[argument].binding;
-  for (size_t earlier = 0; binding && earlier < argument; ++earlier)
-    if (entry.arguments[earlier].binding == binding) return earlier;
-  return argument;
+Device::Device(std::string_view choice) : context(std::make_shared<device::Context>(device::chooseAdapter(choice))) {}
+
+const DeviceInfo &Device::info() const { return context->adapter.info; }
+
+void Device::setTimeLimit(std::chrono::milliseconds limit) const { context->timeLimit = limit; }
+
+bool Device::mustSplit(const EntryPoint &entry, const Size3 &threads) const {
+  return runtime::mustSplit(groupsOf({threads}, entry.workgroupSize), context->adapter);
 }
 
-Device::Device(std::string_view choice) : device(std::make_unique<LogicalDevice>(chooseAdapter(choice))) {}
-Device::~Device() = default;
-
-const DeviceInfo &Device::info() const { return device->adapter.info; }
-
 Outcome Device::run(std::string_view spirv, const EntryPoint &entry, Launch &launch) const {
-  if (entry.stage != Stage::Compute) fail("'", entry.name, "' is a ", nameOf(entry.stage), " stage, and no kernel");
-  Job job{.workgroupSize = entry.workgroupSize,
-          .groups = groupsFor(launch, entry.workgroupSize),
-          .timed = launch.timed,
-          .subgroupSize = entry.deviceSubgroupSize};
-  const BoundEntry bound(spirv, entry, launch, info(), job);
-  checkLimits(job, device->adapter);
-  Outcome outcome{.seconds = execute(job, *device)};
-  bound.report(outcome);
+  const Stopwatch start;
+  const auto kernel = std::make_shared<const Kernel>(context, spirv, entry);
+  Outcome outcome{.driverSeconds = start.seconds()};
+
+  Reports reports;
+  device::Queue queue(context);
+  std::vector<Value> values;
+  const auto once = [&] {
+    reports = {};
+    values.clear();
+    values = upload(entry, launch, queue);
+    queue.finish();
+    const Stopwatch sent;
+    const auto before = launch.timed ? queue.mark() : nullptr;
+    kernel->launch(queue, values, {launch.threads, launch.globalOffset, launch.dimensions}, kernel->newStatics(),
+                   reports);
+    const auto after = launch.timed ? queue.mark() : nullptr;
+    queue.finish();
+    if (launch.timed) outcome.seconds = after->secondsSince(*before);
+    return sent.seconds();
+  };
+  const double first = once();
+  // Some drivers finish compiling only in the first dispatch.
+  if (launch.timed) outcome.driverSeconds += std::max(first - once(), 0.0);
+  download(entry, values, launch, queue);
+  outcome.trap = reports.trap;
+  outcome.printed = reports.printed;
   return outcome;
 }
 

@@ -1,18 +1,20 @@
 // Checks that the parts of a drawing fit each other, and makes one job of its two stages.
+#include "abi/error.h"
+#include "abi/textures.h"
 #include "core/roles.h"
 #include "runtime/bound_entry.h"
-#include "runtime/error.h"
 
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/MathExtras.h>
+#include <algorithm>
+#include <functional>
 
 namespace unpoint {
 namespace {
 
 using namespace runtime;
 
-auto withLocations(const std::vector<StageVariable> &variables) {
-  return llvm::make_filter_range(variables, hasLocationOfItsOwn);
+std::vector<StageVariable> withLocations(std::vector<StageVariable> variables) {
+  std::erase_if(variables, std::not_fn(hasLocationOfItsOwn));
+  return variables;
 }
 
 std::string typeOf(const StageVariable &variable) {
@@ -26,7 +28,7 @@ void checkStage(const StageLaunch &given, Stage stage) {
 void checkVaryings(const EntryPoint &vertex, const EntryPoint &fragment) {
   const auto outputs = withLocations(vertex.outputs);
   for (const StageVariable &input : withLocations(fragment.inputs)) {
-    const auto output = llvm::find_if(outputs, [&](const StageVariable &candidate) {
+    const auto output = std::ranges::find_if(outputs, [&](const StageVariable &candidate) {
       const bool isStranger = !input.link.empty() && !candidate.link.empty() && input.link != candidate.link;
       return candidate.location == input.location && !isStranger;
     });
@@ -77,15 +79,14 @@ void checkGeometry(const Geometry &geometry, const EntryPoint &vertex) {
     checkAttribute(input, *attribute, *buffer, buffer->perInstance ? instances : vertices);
   }
   const auto isPointSize = [](const StageVariable &output) { return output.builtIn == StageBuiltIn::PointSize; };
-  if (geometry.topology == Geometry::Topology::PointList && llvm::none_of(vertex.outputs, isPointSize))
+  if (geometry.topology == Geometry::Topology::PointList && std::ranges::none_of(vertex.outputs, isPointSize))
     fail("to draw points on Vulkan, '", vertex.name, "' must give their size");
 }
 
 void checkSurface(const Surface &surface, const Frame &frame, bool holdsDepths) {
   if (holdsDepths != (texelKindOf(surface.format) == TexelKind::Depth))
     fail(holdsDepths ? "the depths" : "a render target", " cannot be ", nameOf(surface.format));
-  const auto size =
-      llvm::SaturatingMultiply<uint64_t>(uint64_t{frame.width} * frame.height, texelBytes(surface.format));
+  const uint64_t size = bytesInLevels({surface.format, {frame.width, frame.height, 1}}, 1);
   if (surface.texels.size() != size) fail("a surface of the frame takes ", size, " bytes, not ", surface.texels.size());
 }
 
@@ -95,7 +96,8 @@ void checkFrame(const Frame &frame, const EntryPoint &fragment) {
   const auto outputs = withLocations(fragment.outputs);
   for (const auto &[location, target] : frame.targets) {
     checkSurface(target, frame, /*holdsDepths=*/false);
-    const auto output = llvm::find_if(outputs, [&](const StageVariable &each) { return each.location == location; });
+    const auto output =
+        std::ranges::find_if(outputs, [&](const StageVariable &each) { return each.location == location; });
     if (output == outputs.end()) fail("'", fragment.name, "' has no output for render target ", location);
     if (texelKindOf(target.format) != texelKindOf(output->number))
       fail("'", output->name, "' is ", typeOf(*output), ", and cannot be drawn into ", nameOf(target.format));
@@ -121,7 +123,7 @@ void mergePushConstants(Bytes &ours, const EntryPoint &vertex, const Bytes &thei
 
 /// Adds the fragment stage's part to the vertex stage's. Only the fragment stage can write.
 void merge(Job &job, const Job &fragment) {
-  llvm::append_range(job.shaders, fragment.shaders);
+  job.shaders.push_back(fragment.shaders.front());
   for (const auto &[binding, buffer] : fragment.buffers) {
     BoundBuffer &kept = job.buffers.try_emplace(binding, buffer).first->second;
     if (kept.uniform != buffer.uniform || !agree(*kept.content, *buffer.content)) clash(binding);
@@ -149,7 +151,7 @@ TexelKind texelKindOf(StageVariable::Number number) {
 }
 
 Outcome Device::draw(Drawing &drawing) const {
-  if (!device->adapter.canDraw) fail(info().name, " can compute, but cannot draw");
+  if (!context->adapter.canDraw) fail(info().name, " can compute, but cannot draw");
   const StageLaunch &vertex = drawing.vertex, &fragment = drawing.fragment;
   checkStage(vertex, Stage::Vertex);
   checkStage(fragment, Stage::Fragment);
@@ -163,8 +165,7 @@ Outcome Device::draw(Drawing &drawing) const {
   merge(job, fragmentPart);
   mergePushConstants(job.pushConstants, *vertex.entry, fragmentPart.pushConstants, *fragment.entry);
 
-  checkLimits(job, device->adapter);
-  Outcome outcome{.seconds = execute(job, *device)};
+  Outcome outcome = execute(job, context);
   boundFragment.report(outcome);
   return outcome;
 }

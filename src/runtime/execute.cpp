@@ -1,10 +1,9 @@
-#include "runtime/error.h"
+#include "abi/alignment.h"
+#include "device/machine_code.h"
+#include "device/queue.h"
+#include "device/render_pass.h"
 #include "runtime/job.h"
-#include "runtime/machine_code.h"
-#include "runtime/render_pass.h"
-
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/MathExtras.h>
+#include "system/stopwatch.h"
 
 #include <ctime>
 #include <deque>
@@ -12,250 +11,146 @@
 namespace unpoint::runtime {
 namespace {
 
-VkShaderStageFlagBits flagOf(Stage stage) {
-  if (stage == Stage::Compute) return VK_SHADER_STAGE_COMPUTE_BIT;
-  return stage == Stage::Vertex ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT;
+using namespace device;
+
+PipelineDescription describe(const Job &job) {
+  PipelineDescription description{.shaders = job.shaders,
+                                  .pushConstantBytes = static_cast<uint32_t>(job.pushConstants.size()),
+                                  .workgroupSize = job.workgroupSize,
+                                  .subgroupSize = job.subgroupSize};
+  for (const auto &[binding, bound] : job.buffers)
+    description.slots[binding] = {bound.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                  bound.written};
+  for (const auto &[binding, bound] : job.textures)
+    description.slots[binding] = {bound.use == TextureType::Use::Sampled ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE
+                                                                         : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+                                  bound.use >= TextureType::Use::Write};
+  for (const auto &[binding, state] : job.samplers)
+    description.slots[binding] = {job.textures.contains(binding) ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                                                 : VK_DESCRIPTOR_TYPE_SAMPLER};
+  return description;
 }
 
-/// Owns the Vulkan objects of one job.
-class Execution : Objects {
+/// A job's resources on the device.
+class Execution {
 public:
-  Execution(const Job &job, const LogicalDevice &device)
-      : Objects(device), job(job), buffers(job, *this), textures(job, *this) {
-    for (const Shader &shader : job.shaders) stages |= flagOf(shader.stage);
+  Execution(const Job &job, const std::shared_ptr<Context> &context) : job(job), queue(context) {
+    if (job.drawing) pass = std::make_shared<RenderPass>(context, *job.drawing, job.flipsY);
+    PipelineDescription description = describe(job);
+    description.pass = pass.get();
+    const Stopwatch start;
+    pipeline = std::make_shared<Pipeline>(context, description);
+    compileSeconds = start.seconds();
+    for (const auto &[binding, slot] : pipeline->slots) operands.push_back(create(binding));
+    if (!job.drawing) return;
+    for (auto &[location, target] : job.drawing->frame.targets)
+      addImage(pass->surfaces[images.size() - job.textures.size()], target.texels, true);
+    if (job.drawing->frame.depth) addImage(pass->surfaces.back(), job.drawing->frame.depth->texels, true);
   }
 
-  void prepare() {
-    buffers.create();
-    textures.create();
-    createLayouts();
-    if (job.drawing)
-      pipeline = renderPass.emplace(job, static_cast<Objects &>(*this), buffers, textures)
-                     .createPipeline(createStages(), layout);
+  /// From the job's data. The copies end first, so that the times leave them out.
+  Timing run() {
+    for (const auto &[view, content, isWritten] : buffers) {
+      if (content->size() < view.size) queue.fill(view, 0);
+      queue.write(view, *content);
+    }
+    for (const auto &[image, content, isWritten] : images) queue.write(image, *content);
+    queue.finish();
+
+    const auto before = job.timed ? queue.mark() : nullptr;
+    const Work work{pipeline, operands, job.pushConstants};
+    if (pass)
+      queue.draw(work, pass);
     else
-      createComputePipeline(0);
-    bindResources();
-    if (job.timed && adapter.timestampBits) createClock();
+      queue.dispatch(work, job.groups);
+    const auto after = job.timed ? queue.mark() : nullptr;
+    const std::clock_t used = std::clock();
+    const Stopwatch start;
+    queue.finish();
+    Timing timing{.processor = static_cast<double>(std::clock() - used) / CLOCKS_PER_SEC, .host = start.seconds()};
+    if (job.timed) timing.device = after->secondsSince(*before);
+    return timing;
   }
 
-  /// Instead of `prepare`. Allocates nothing, since a driver can compile for a device that is not there.
-  VkPipeline compile(VkPipelineCreateFlags flags) {
-    createLayouts();
-    createComputePipeline(flags);
-    return pipeline;
+  void readBack() {
+    for (const auto &[view, content, isWritten] : buffers)
+      if (isWritten) queue.read(view, *content);
+    for (const auto &[image, content, isWritten] : images)
+      if (isWritten) queue.read(image, *content);
   }
 
-  /// The dispatch is submitted on its own, so that the processor's time leaves out the copies.
-  Timing time() {
-    VkCommandBuffer reset = beginCommands();
-    upload(reset);
-    finish(reset);
-    VkCommandBuffer commands = beginCommands();
-    dispatch(commands);
-    barrier(commands);
-    const std::clock_t start = std::clock();
-    finish(commands);
-    const double used = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    return {clock ? std::optional(elapsedSeconds()) : std::nullopt, used};
-  }
-
-  std::optional<double> run() {
-    prepare();
-    if (clock) submit(/*download=*/false);
-    submit(/*download=*/true);
-    buffers.readBack();
-    textures.readBack();
-    return clock ? std::optional(elapsedSeconds()) : std::nullopt;
-  }
+  double compileSeconds = 0;
 
 private:
-  void createLayouts() {
-    descriptors = textures.descriptors();
-    descriptors.merge(buffers.descriptors());
-    std::vector<std::vector<VkDescriptorSetLayoutBinding>> slots(
-        descriptors.empty() ? 0 : descriptors.rbegin()->first.set + 1);
-    for (const auto &[binding, type] : descriptors) slots[binding.set].push_back({binding.binding, type, 1, stages});
-    for (const auto &set : slots) {
-      const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                 .bindingCount = static_cast<uint32_t>(set.size()),
-                                                 .pBindings = set.data()};
-      setLayouts.push_back(
-          create(vk.vkCreateDescriptorSetLayout, vk.vkDestroyDescriptorSetLayout, info, "lay out a set"));
+  template <class OnDevice> struct Twin {
+    OnDevice resource;
+    Bytes *content;
+    bool isWritten;
+  };
+
+  void addImage(const std::shared_ptr<Image> &image, Bytes &content, bool isWritten) {
+    images.push_back({image, &content, isWritten});
+  }
+
+  Operand create(Binding binding) {
+    Operand operand;
+    if (const auto bound = job.buffers.find(binding); bound != job.buffers.end()) {
+      const auto &[content, isUniform, isWritten] = bound->second;
+      const uint64_t size = alignUp(std::max<size_t>(content->size(), 1), isUniform ? 16 : 4);
+      operand.buffer = std::make_shared<Buffer>(queue.context, size, Buffer::Place::Device);
+      buffers.push_back({operand.buffer, content, isWritten});
     }
-    const VkPushConstantRange range{stages, 0, static_cast<uint32_t>(job.pushConstants.size())};
-    const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                          .setLayoutCount = static_cast<uint32_t>(setLayouts.size()),
-                                          .pSetLayouts = setLayouts.data(),
-                                          .pushConstantRangeCount = range.size ? 1U : 0U,
-                                          .pPushConstantRanges = &range};
-    layout = create(vk.vkCreatePipelineLayout, vk.vkDestroyPipelineLayout, info, "lay out the pipeline");
-  }
-
-  std::vector<VkPipelineShaderStageCreateInfo> createStages() {
-    std::vector<VkPipelineShaderStageCreateInfo> created;
-    for (const Shader &shader : job.shaders) {
-      const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                          .codeSize = shader.code.size() * sizeof(uint32_t),
-                                          .pCode = shader.code.data()};
-      created.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                         .stage = flagOf(shader.stage),
-                         .module = create(vk.vkCreateShaderModule, vk.vkDestroyShaderModule, code, "read the shader"),
-                         .pName = shader.symbol.c_str()});
+    if (const auto bound = job.textures.find(binding); bound != job.textures.end()) {
+      const BoundTexture &texture = bound->second;
+      operand.image = std::make_shared<Image>(queue.context, texture.layout, texture.dimension,
+                                              texture.use == TextureType::Use::Sampled ? VK_IMAGE_USAGE_SAMPLED_BIT
+                                                                                       : VK_IMAGE_USAGE_STORAGE_BIT);
+      operand.image->checkUse(texture.use, texture.filtered);
+      addImage(operand.image, *texture.content, texture.use >= TextureType::Use::Write);
     }
-    return created;
-  }
-
-  void createComputePipeline(VkPipelineCreateFlags flags) {
-    VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                     .flags = flags,
-                                     .stage = createStages().front(),
-                                     .layout = layout};
-    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo width{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-        .requiredSubgroupSize = job.subgroupSize};
-    if (job.subgroupSize && adapter.mostPinnedSubgroups) info.stage.pNext = &width;
-    if (job.hasFullSubgroups() && adapter.fillsSubgroups)
-      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
-    check(vk.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-          "compile the shader");
-    own(pipeline, vk.vkDestroyPipeline);
-  }
-
-  void bindResources() {
-    if (descriptors.empty()) return;
-    std::vector<VkDescriptorPoolSize> sizes;
-    sizes.reserve(descriptors.size());
-    for (const auto &[binding, type] : descriptors) sizes.push_back({type, 1});
-    sets.resize(setLayouts.size());
-    const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                          .maxSets = static_cast<uint32_t>(sets.size()),
-                                          .poolSizeCount = static_cast<uint32_t>(sizes.size()),
-                                          .pPoolSizes = sizes.data()};
-    const VkDescriptorSetAllocateInfo request{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool =
-            create(vk.vkCreateDescriptorPool, vk.vkDestroyDescriptorPool, pool, "create a descriptor pool"),
-        .descriptorSetCount = pool.maxSets,
-        .pSetLayouts = setLayouts.data()};
-    check(vk.vkAllocateDescriptorSets(device.handle, &request, sets.data()), "allocate descriptors");
-    textures.bind(sets);
-    buffers.bind(sets);
-  }
-
-  void createClock() {
-    const VkQueryPoolCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
-    clock = create(vk.vkCreateQueryPool, vk.vkDestroyQueryPool, info, "create a clock");
-  }
-
-  double elapsedSeconds() const {
-    std::array<uint64_t, 2> ticks{};
-    check(vk.vkGetQueryPoolResults(device.handle, clock, 0, 2, sizeof ticks, ticks.data(), sizeof ticks[0],
-                                   VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
-          "read the clock");
-    const uint64_t elapsed = (ticks[1] - ticks[0]) & llvm::maskTrailingOnes<uint64_t>(adapter.timestampBits);
-    return static_cast<double>(elapsed) * adapter.limits.timestampPeriod * 1e-9;
-  }
-
-  void barrier(VkCommandBuffer commands) const {
-    const VkMemoryBarrier all{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                              .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                              .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-    vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &all, 0, nullptr, 0,
-                            nullptr);
-  }
-
-  void dispatch(VkCommandBuffer commands) const {
-    const auto kind = renderPass ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
-    vk.vkCmdBindPipeline(commands, kind, pipeline);
-    if (!sets.empty()) vk.vkCmdBindDescriptorSets(commands, kind, layout, 0, sets.size(), sets.data(), 0, nullptr);
-    if (const Bytes &constants = job.pushConstants; !constants.empty())
-      vk.vkCmdPushConstants(commands, layout, stages, 0, constants.size(), constants.data());
-    if (clock) vk.vkCmdResetQueryPool(commands, clock, 0, 2);
-    if (clock) vk.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, clock, 0);
-    if (renderPass)
-      renderPass->record(commands);
-    else
-      vk.vkCmdDispatch(commands, job.groups[0], job.groups[1], job.groups[2]);
-    if (clock) vk.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, clock, 1);
-  }
-
-  VkCommandBuffer beginCommands() {
-    const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                       .queueFamilyIndex = adapter.queueFamily};
-    const VkCommandBufferAllocateInfo request{
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = create(vk.vkCreateCommandPool, vk.vkDestroyCommandPool, pool, "create a command pool"),
-        .commandBufferCount = 1};
-    VkCommandBuffer commands = VK_NULL_HANDLE;
-    check(vk.vkAllocateCommandBuffers(device.handle, &request, &commands), "allocate commands");
-    const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    check(vk.vkBeginCommandBuffer(commands, &begin), "record commands");
-    return commands;
-  }
-
-  void upload(VkCommandBuffer commands) const {
-    textures.upload(commands);
-    buffers.upload(commands);
-    barrier(commands);
-  }
-
-  void submit(bool download) {
-    VkCommandBuffer commands = beginCommands();
-    upload(commands);
-    dispatch(commands);
-    barrier(commands);
-    if (download) buffers.download(commands);
-    if (download) textures.download(commands);
-    barrier(commands);
-    finish(commands);
-  }
-
-  void finish(VkCommandBuffer commands) const {
-    check(vk.vkEndCommandBuffer(commands), "record commands");
-    const VkSubmitInfo info{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-    check(vk.vkQueueSubmit(device.queue, 1, &info, VK_NULL_HANDLE), "start the kernel");
-    check(vk.vkQueueWaitIdle(device.queue), "finish the kernel");
+    if (job.samplers.contains(binding))
+      operand.sampler = std::make_shared<Sampler>(queue.context, job.samplers.at(binding));
+    return operand;
   }
 
   const Job &job;
-  Buffers buffers;
-  Textures textures;
-  std::optional<RenderPass> renderPass;
-  VkShaderStageFlags stages = 0;
-  std::map<Binding, VkDescriptorType> descriptors;
-  std::vector<VkDescriptorSetLayout> setLayouts;
-  std::vector<VkDescriptorSet> sets;
-  VkPipelineLayout layout = VK_NULL_HANDLE;
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  VkQueryPool clock = VK_NULL_HANDLE;
+  Queue queue;
+  std::shared_ptr<const RenderPass> pass;
+  std::shared_ptr<const Pipeline> pipeline;
+  std::vector<Operand> operands;
+  std::vector<Twin<BufferView>> buffers;
+  std::vector<Twin<std::shared_ptr<Image>>> images;
 };
 
 } // namespace
 
-std::optional<double> execute(const Job &job, const LogicalDevice &device) { return Execution(job, device).run(); }
+Outcome execute(const Job &job, const std::shared_ptr<Context> &context) {
+  Execution execution(job, context);
+  const Timing first = execution.run();
+  const Timing second = job.timed ? execution.run() : first;
+  execution.readBack();
+  // Some drivers finish compiling only in the first run.
+  return {.seconds = second.device,
+          .driverSeconds = execution.compileSeconds + std::max(first.host - second.host, 0.0)};
+}
 
-std::vector<std::vector<Timing>> timeInTurns(std::span<const Job> jobs, const LogicalDevice &device, size_t rounds) {
+std::vector<std::vector<Timing>> timeInTurns(std::span<const Job> jobs, const std::shared_ptr<Context> &context,
+                                             size_t rounds) {
   std::deque<Execution> executions;
-  for (const Job &job : jobs) {
-    executions.emplace_back(job, device).prepare();
-    executions.back().time();
-  }
+  for (const Job &job : jobs) executions.emplace_back(job, context).run();
   std::vector<std::vector<Timing>> timings(jobs.size());
   for (size_t round = 0; round < rounds; ++round)
-    for (const auto &[execution, taken] : llvm::zip(executions, timings)) taken.push_back(execution.time());
+    for (size_t index = 0; index < jobs.size(); ++index) timings[index].push_back(executions[index].run());
   return timings;
 }
 
-MachineCode machineCodeOf(const Job &job, const LogicalDevice &device, bool withListings) {
-  Execution execution(job, device);
-  VkPipeline pipeline =
-      execution.compile(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
-                        (withListings ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0));
-  MachineCode code{statisticsOf(pipeline, device)};
-  if (withListings) code.listings = listingsOf(pipeline, device);
+MachineCode machineCodeOf(const Job &job, const std::shared_ptr<Context> &context, bool withListings) {
+  PipelineDescription description = describe(job);
+  description.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                      (withListings ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0);
+  const Pipeline pipeline(context, description);
+  MachineCode code{statisticsOf(*pipeline.handle, *context)};
+  if (withListings) code.listings = listingsOf(*pipeline.handle, *context);
   return code;
 }
 

@@ -1,7 +1,8 @@
 // A dispatch or a drawing with nothing left of the shaders' interfaces: code, bound bytes and an amount of work.
 #pragma once
 
-#include "runtime/adapter.h"
+#include "device/context.h"
+#include "device/shader.h"
 #include "unpoint/draw.h"
 
 #include <map>
@@ -22,16 +23,8 @@ struct BoundTexture {
   bool filtered = false;
 };
 
-struct Shader {
-  Shader(std::string_view spirv, std::string symbol, Stage stage);
-
-  std::vector<uint32_t> code;
-  std::string symbol;
-  Stage stage;
-};
-
 struct Job {
-  std::vector<Shader> shaders; ///< a kernel, or a vertex and a fragment stage
+  std::vector<device::Shader> shaders; ///< a kernel, or a vertex and a fragment stage
   Size3 workgroupSize{};
   Size3 groups{};
   std::map<Binding, BoundBuffer> buffers;
@@ -43,27 +36,22 @@ struct Job {
   std::map<Binding, SamplerState> samplers;
   Drawing *drawing = nullptr; ///< of which the stages are not looked at; none for a dispatch
   bool flipsY = false;        ///< the vertex stage turns y down, so the viewport need not
-
-  uint64_t invocations() const { return uint64_t{workgroupSize[0]} * workgroupSize[1] * workgroupSize[2]; }
-  /// Then the shader declares its workgroup as one row.
-  bool hasFullSubgroups() const { return subgroupSize && invocations() % subgroupSize == 0; }
 };
 
-/// Throws a `RunError` that names the limit which the job exceeds. Beyond one, a driver's behaviour is undefined.
-void checkLimits(const Job &job, const Adapter &adapter);
-
-/// Runs the job to its end. Returns the time of the dispatch in seconds, if it was timed.
-std::optional<double> execute(const Job &job, const LogicalDevice &device);
+/// Runs the job to its end. Gives only times, and only if it was timed.
+Outcome execute(const Job &job, const std::shared_ptr<device::Context> &context);
 
 /// The seconds that one dispatch took.
 struct Timing {
   std::optional<double> device; ///< by the device's clock, if it has one
   double processor = 0;         ///< that this process used meanwhile: on a software driver, the work itself
+  double host = 0;              ///< by the host's clock
 };
 
 /// Runs the timed jobs in turns, each time from the same data, and gives each job's timings. Leaves out a first round
 /// in which the driver warms up. Reads nothing back.
-std::vector<std::vector<Timing>> timeInTurns(std::span<const Job> jobs, const LogicalDevice &device, size_t rounds);
+std::vector<std::vector<Timing>> timeInTurns(std::span<const Job> jobs, const std::shared_ptr<device::Context> &context,
+                                             size_t rounds);
 
 /// What a driver makes of a shader, under the names that the driver chooses.
 struct MachineCode {
@@ -72,6 +60,6 @@ struct MachineCode {
 };
 
 /// Compiles the job's shader and runs nothing. The device must have VK_KHR_pipeline_executable_properties.
-MachineCode machineCodeOf(const Job &job, const LogicalDevice &device, bool withListings);
+MachineCode machineCodeOf(const Job &job, const std::shared_ptr<device::Context> &context, bool withListings);
 
 } // namespace unpoint::runtime

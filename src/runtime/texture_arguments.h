@@ -1,14 +1,13 @@
-// Binds a launch's textures and samplers as the entry point's interface says.
+// The textures and samplers of a launch whose data the host holds. Each throws a `RunError` if one does not suit.
 #pragma once
 
 #include "runtime/job.h"
 
 namespace unpoint::runtime {
 
-/// Throws a `RunError` if one does not suit its argument.
-void bindTexturesAndSamplers(const EntryPoint &entry, Launch &launch, Job &job);
+TextureLayout layoutOf(const EntryPoint &entry, const Launch &launch, size_t argument);
+SamplerState stateOf(const Argument &argument, const Bytes &bytes);
 
-/// For a role that concerns a texture or sampler, which the function above has accepted.
-Size3 implicitValueOfHandle(const ImplicitParameter &parameter, const Launch &launch);
+void bindTexturesAndSamplers(const EntryPoint &entry, Launch &launch, Job &job);
 
 } // namespace unpoint::runtime

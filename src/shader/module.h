@@ -136,8 +136,9 @@ struct Entry {
   std::vector<StageVariable> inputs; ///< each has a location or is a built-in
   std::vector<StageVariable> outputs;
   bool testsDepthEarly = false;
-  uint32_t subgroupSize = 0; ///< the device's, if the code relies on it
-  FeatureSet modes;          ///< the features that ask the device to run it in a certain way
+  uint32_t subgroupSize = 0;        ///< the device's, if the code relies on it
+  FeatureSet modes;                 ///< the features that ask the device to run it in a certain way
+  std::optional<Binding> gridPiece; ///< of the buffer that holds a `GridPiece`, if the host may split the grid
 };
 
 struct Module {

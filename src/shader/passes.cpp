@@ -11,6 +11,7 @@
 #include "shader/quirks/large_arrays.h"
 #include "shader/quirks/loop_exits.h"
 #include "shader/quirks/wrapping_counters.h"
+#include "shader/split_grid.h"
 #include "shader/stages.h"
 #include "shader/verifier.h"
 
@@ -51,6 +52,7 @@ constexpr Pass pipeline[] = {
     // These change what is uniform, so they come before the barriers.
     {"opaque-zero", adapt<defineOpaqueZero>},
     {"number-by-lane", adapt<numberInvocationsByLane>},
+    {"split-grid", adapt<offsetIntoWholeGrid>},
     {"number-subgroups", adapt<numberSubgroups>},
     {"split-arrays", adapt<splitLargeArrays>, Quirk::MinimumLimits},
     {"defer-jumps", adapt<deferJumps>, Quirk::DeepNesting},

@@ -15,10 +15,10 @@ function(unpoint_fuzzer name)
 endfunction()
 
 unpoint_fuzzer(metallib front/air/container.cpp)
-unpoint_fuzzer(npy core/textures.cpp runtime/array.cpp runtime/npy.cpp runtime/numbers.cpp)
+unpoint_fuzzer(npy core/textures.cpp formats/array.cpp formats/npy.cpp formats/numbers.cpp)
 unpoint_fuzzer(shader_ir
   core/operations.cpp core/stages.cpp core/textures.cpp shader/lexer.cpp shader/module.cpp shader/parser.cpp
   shader/printer.cpp shader/rules.cpp shader/stages.cpp shader/textures.cpp shader/typing.cpp shader/verifier.cpp
   shader/walk.cpp)
-unpoint_fuzzer(strings core/print_format.cpp core/samplers.cpp core/textures.cpp front/air/types.cpp runtime/numbers.cpp
-                       runtime/prints.cpp)
+unpoint_fuzzer(strings core/print_format.cpp core/samplers.cpp core/textures.cpp front/air/types.cpp formats/numbers.cpp
+                       abi/prints.cpp)

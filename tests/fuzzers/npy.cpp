@@ -1,9 +1,9 @@
 // A `.npy` file is refused, or gives an array that survives being written and read again.
+#include "formats/array.h"
 #include "fuzzer.h"
-#include "runtime/array.h"
 
 using namespace unpoint;
-using namespace unpoint::runtime;
+using namespace unpoint::formats;
 
 void check(std::string_view input) {
   Array array;

@@ -1,8 +1,8 @@
 // The small parsers. The first byte chooses one, and the rest is its text.
 #include "core/print_format.h"
+#include "formats/numbers.h"
 #include "front/air/types.h"
 #include "fuzzer.h"
-#include "runtime/numbers.h"
 
 using namespace unpoint;
 
@@ -24,9 +24,9 @@ void number(std::string_view text) {
   for (const Field field :
        {Field{Bool, 1}, {Signed, 1}, {Unsigned, 4}, {Signed, 8}, {Float, 2}, {Float, 4}, {Float, 8}}) {
     Bytes bytes(field.size), again(field.size);
-    if (!runtime::parseNumber(text, field, bytes)) continue;
-    const std::string printed = runtime::formatNumber(field, bytes);
-    assert(runtime::parseNumber(printed, field, again) && (bytes == again || printed.ends_with("nan")));
+    if (!formats::parseNumber(text, field, bytes)) continue;
+    const std::string printed = formats::formatNumber(field, bytes);
+    assert(formats::parseNumber(printed, field, again) && (bytes == again || printed.ends_with("nan")));
   }
 }
 

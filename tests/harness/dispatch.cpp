@@ -4,8 +4,8 @@
 //   unpoint-dispatch --time ROUNDS JOB.json...   runs them in turns, and prints the times as JSON
 //   unpoint-dispatch --statistics JOB.json...    prints what the driver says of each compiled kernel, as JSON
 //   unpoint-dispatch --listings JOB.json...      the same, with the driver's listings
+#include "abi/error.h"
 #include "core/textures.h"
-#include "runtime/error.h"
 #include "runtime/job.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -16,6 +16,7 @@
 #include <iostream>
 
 using namespace unpoint;
+using namespace unpoint::device;
 using namespace unpoint::runtime;
 namespace json = llvm::json;
 
@@ -147,7 +148,7 @@ Job readJob(llvm::StringRef jobPath, Files &files) {
   return job;
 }
 
-json::Value times(std::vector<Job> &jobs, const LogicalDevice &device, size_t rounds) {
+json::Value times(std::vector<Job> &jobs, const std::shared_ptr<Context> &device, size_t rounds) {
   for (Job &job : jobs) job.timed = true;
   json::Array all;
   for (const std::vector<Timing> &timings : timeInTurns(jobs, device, rounds)) {
@@ -159,7 +160,7 @@ json::Value times(std::vector<Job> &jobs, const LogicalDevice &device, size_t ro
   return all;
 }
 
-json::Value machineCodes(const std::vector<Job> &jobs, const LogicalDevice &device, bool withListings) {
+json::Value machineCodes(const std::vector<Job> &jobs, const std::shared_ptr<Context> &device, bool withListings) {
   json::Array all;
   for (const Job &job : jobs) {
     const MachineCode code = machineCodeOf(job, device, withListings);
@@ -177,10 +178,10 @@ void dispatch(llvm::ArrayRef<llvm::StringRef> words) {
   if (mode == "--time" && (words.empty() || words.consume_front().getAsInteger(10, rounds)))
     fail("--time takes a number of rounds");
 
-  const LogicalDevice device(chooseAdapter({}));
+  const auto device = std::make_shared<Context>(chooseAdapter({}), DiskCache({}, 0));
   Files files;
   std::vector<Job> jobs;
-  for (const llvm::StringRef path : words) checkLimits(jobs.emplace_back(readJob(path, files)), device.adapter);
+  for (const llvm::StringRef path : words) jobs.push_back(readJob(path, files));
 
   if (mode == "--time") {
     llvm::outs() << times(jobs, device, rounds);

@@ -1,12 +1,12 @@
-#include "runtime/array.h"
-#include "runtime/numbers.h"
+#include "formats/array.h"
+#include "formats/numbers.h"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
 using namespace unpoint;
-using namespace unpoint::runtime;
+using namespace unpoint::formats;
 using namespace std::string_literals;
 using enum Field::Kind;
 using Shape = std::vector<uint64_t>;

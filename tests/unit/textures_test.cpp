@@ -1,5 +1,5 @@
 #include "core/textures.h"
-#include "runtime/texels.h"
+#include "formats/texels.h"
 #include "runtime/texture_arguments.h"
 
 #include <gtest/gtest.h>
@@ -37,13 +37,13 @@ TEST(Samplers, LaterModesWin) {
 }
 
 TEST(Texels, IntegersBecomeFractionsAndGainAnAlpha) {
-  const runtime::Array array{{.number = {Field::Kind::Unsigned, 2}, .shape = {1, 1, 3}}, {0, 0, 255, 255, 0, 0}};
-  const runtime::Texture texture = runtime::toTexture(array, {.kind = TexelKind::Float});
+  const formats::Array array{{.number = {Field::Kind::Unsigned, 2}, .shape = {1, 1, 3}}, {0, 0, 255, 255, 0, 0}};
+  const formats::Texture texture = formats::toTexture(array, {.kind = TexelKind::Float});
   ASSERT_EQ(nameOf(texture.layout.format), "rgba32float");
   std::array<float, 4> texel{};
   std::memcpy(texel.data(), texture.bytes.data(), sizeof texel);
   EXPECT_EQ(texel, (std::array<float, 4>{0, 1, 0, 1}));
-  EXPECT_THROW(runtime::toTexture(array, {.format = TexelFormat{4, 8, Number::Unsigned}}), RunError);
+  EXPECT_THROW(formats::toTexture(array, {.format = TexelFormat{4, 8, Number::Unsigned}}), RunError);
 }
 
 class Binding2d : public testing::Test {

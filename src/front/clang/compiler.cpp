@@ -179,6 +179,27 @@ IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemOf(const Options &options) {
   return all;
 }
 
+/// Notes the paths that lead nowhere, since a file that appeared at one would change the result.
+class MissRecorder : public llvm::vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine &path) override {
+    return note(path, ProxyFileSystem::status(path));
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &path) override {
+    return note(path, ProxyFileSystem::openFileForRead(path));
+  }
+
+  std::vector<std::string> misses;
+
+private:
+  template <class Found> Found note(const Twine &path, Found found) {
+    if (!found) misses.push_back(path.str());
+    return found;
+  }
+};
+
 /// Clang is built without exceptions. One that passes through it runs none of its destructors, and leaves it in no
 /// state to be freed.
 void execute(FrontendAction &action, std::unique_ptr<CompilerInstance> compiler) {
@@ -200,7 +221,8 @@ Unit compile(Language language, llvm::MemoryBufferRef file, const Request &reque
   llvm::raw_string_ostream out(text);
   MessageCollector messages(out, invocation->getDiagnosticOpts(), request.diagnostics);
   auto compiler = std::make_unique<CompilerInstance>(invocation);
-  compiler->createVirtualFileSystem(fileSystemOf(request.options));
+  const auto files = llvm::makeIntrusiveRefCnt<MissRecorder>(fileSystemOf(request.options));
+  compiler->createVirtualFileSystem(files);
   compiler->createDiagnostics(&messages, /*ShouldOwnClient=*/false);
   compiler->setVerboseOutputStream(llvm::nulls());
   const auto headers = std::make_shared<AllHeaders>();
@@ -211,6 +233,7 @@ Unit compile(Language language, llvm::MemoryBufferRef file, const Request &reque
   execute(action, std::move(compiler));
   if (!unit.module && !request.diagnostics.failed()) internalError("Clang gave neither a module nor an error");
   unit.dependencies = headers->getDependencies().vec();
+  unit.absentFiles = std::move(files->misses);
   return unit;
 }
 

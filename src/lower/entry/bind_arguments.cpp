@@ -30,6 +30,7 @@ public:
     declareWorkgroupArguments();
     layOutValues();
     bindHandles(module, context, memory);
+    declareOffsets();
     if (wanted && wanted->kind == ParameterBlock::Kind::PushConstant && entry.parameters &&
         context.target.hasPushConstants)
       entry.parameters->kind = wanted->kind;
@@ -123,10 +124,23 @@ private:
     }
   }
 
+  void declareOffsets() {
+    for (const std::string &name : context.options.viewArguments)
+      if (const auto index = find("--view", name, Kind::Buffer); index && entry.arguments[*index].binding)
+        offsets[*index] = implicitParameter(module, entry, ImplicitParameter::Role::ByteOffset, *index);
+  }
+
+  Value *pointerOf(size_t index, IRBuilder<> &builder) const {
+    if (!offsets.contains(index)) return memory[index];
+    Value *offset = builder.CreateLoad(builder.getInt32Ty(), offsets.at(index));
+    return builder.CreateInBoundsPtrAdd(memory[index], builder.CreateZExt(offset, builder.getInt64Ty(), "", true));
+  }
+
   Value *valueOf(const llvm::Argument &parameter, IRBuilder<> &builder) {
     const Argument &argument = entry.arguments[parameter.getArgNo()];
     Type *type = parameter.getType();
-    if (argument.kind != Kind::Value) return builder.CreateAddrSpaceCast(memory[parameter.getArgNo()], type);
+    if (argument.kind != Kind::Value)
+      return builder.CreateAddrSpaceCast(pointerOf(parameter.getArgNo(), builder), type);
     if (!argument.size && !type->isPointerTy()) return Constant::getNullValue(type);
 
     const Align alignment(std::max(argument.alignment, 4U));
@@ -164,7 +178,8 @@ private:
   Module &module;
   Context &context;
   EntryPoint &entry;
-  std::vector<Constant *> memory; ///< what each argument that is no value points to
+  std::vector<Constant *> memory;       ///< what each argument that is no value points to
+  std::map<size_t, Constant *> offsets; ///< where the parameter block holds that of each view
   GlobalVariable *parameters = nullptr;
 };
 

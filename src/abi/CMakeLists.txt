@@ -1,0 +1,1 @@
+unpoint_component(abi DEPENDS unpoint_core)

@@ -1,0 +1,61 @@
+#include "device/buffer.h"
+
+#include "abi/alignment.h"
+#include "abi/error.h"
+#include "device/allocator.h"
+
+#include <algorithm>
+
+namespace unpoint::device {
+namespace {
+
+uint64_t roomFor(uint64_t size) { return alignUp(std::max<uint64_t>(size, 1), 16); }
+
+} // namespace
+
+Buffer::Buffer(std::shared_ptr<Context> owner, uint64_t size, Place place) : Resource(std::move(owner)), size(size) {
+  context->checkAlive();
+  if (size > UINT32_MAX) fail("a buffer of ", size, " bytes is too large: it must be below 4 GiB");
+  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .size = roomFor(size),
+                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT};
+  VmaAllocationCreateInfo request{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+  if (place == Place::Host || context->isUnified)
+    request = {.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
+               .requiredFlags = place == Place::Host ? hostMemory : unifiedMemory,
+               .preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
+  VmaAllocationInfo given;
+  check(vmaCreateBuffer(context->allocator, &info, &request, &handle, &allocation, &given), "allocate memory");
+  mapped = static_cast<uint8_t *>(given.pMappedData);
+}
+
+Buffer::Buffer(std::shared_ptr<Context> owner, uint64_t size, std::span<const uint8_t> start)
+    : Buffer(std::move(owner), size, Place::Device) {
+  if (mapped)
+    std::fill(std::ranges::copy(start, mapped).out, mapped + roomFor(size), 0);
+  else
+    pendingStart.emplace(start.begin(), start.end());
+}
+
+Buffer::Buffer(std::shared_ptr<Context> owner, VkBuffer handle, uint64_t size)
+    : Resource(std::move(owner)), size(size), handle(handle) {
+  if (!size || size % sizeof(uint32_t))
+    misuse("the host's buffer must be a whole number of words, not ", size, " bytes");
+}
+
+Buffer::~Buffer() {
+  if (allocation && !context->isStuck()) vmaDestroyBuffer(context->allocator, handle, allocation);
+}
+
+BufferView BufferView::part(uint64_t start, uint64_t bytes) const {
+  if (start > size || bytes > size - start)
+    misuse(bytes, " bytes from ", start, " do not lie within a buffer of ", size);
+  BufferView view = *this;
+  view.offset += start;
+  view.size = bytes;
+  return view;
+}
+
+} // namespace unpoint::device

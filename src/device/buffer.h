@@ -1,0 +1,52 @@
+#pragma once
+
+#include "device/context.h"
+
+namespace unpoint::device {
+
+constexpr VkMemoryPropertyFlags hostMemory = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+constexpr VkMemoryPropertyFlags unifiedMemory =
+    hostMemory | VK_MEMORY_PROPERTY_HOST_CACHED_BIT | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+
+/// Memory from the allocator's blocks. Beyond its size there is room to round that up to 16 bytes.
+class Buffer : public Resource {
+public:
+  enum class Place : uint8_t { Device, Host };
+
+  /// It starts with `start`, then zeros.
+  Buffer(std::shared_ptr<Context> owner, uint64_t size, std::span<const uint8_t> start = {});
+  /// Its content is undefined. On the host it is mapped, and cached if the device allows.
+  Buffer(std::shared_ptr<Context> owner, uint64_t size, Place place);
+  /// The host's, for storage and for copies both ways, which must outlive this. It has no room beyond its size.
+  Buffer(std::shared_ptr<Context> owner, VkBuffer handle, uint64_t size);
+  ~Buffer();
+
+  const uint64_t size;
+  VkBuffer handle = VK_NULL_HANDLE;
+  uint8_t *mapped = nullptr; ///< if the host can reach it
+
+  /// What the first queue to use it must write, followed by zeros, because the host could not.
+  std::optional<Bytes> pendingStart;
+  Once start;
+
+private:
+  VmaAllocation_T *allocation = nullptr;
+};
+
+struct BufferView {
+  BufferView() = default;
+  BufferView(std::shared_ptr<Buffer> whole) : buffer(std::move(whole)), size(buffer->size) {}
+
+  /// Throws a `RunError` unless it lies within this one.
+  BufferView part(uint64_t start, uint64_t bytes) const;
+  uint64_t end() const { return offset + size; }
+  bool overlaps(const BufferView &other) const {
+    return buffer->handle == other.buffer->handle && offset < other.end() && other.offset < end();
+  }
+
+  std::shared_ptr<Buffer> buffer;
+  uint64_t offset = 0;
+  uint64_t size = 0;
+};
+
+} // namespace unpoint::device

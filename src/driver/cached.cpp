@@ -1,0 +1,109 @@
+// Results in the disk cache. The key is the request and the compiler. The files that a request reads are known only
+// afterwards, so the entry lists their digests, and serves while they all match and no missing header has appeared.
+#include "abi/records.h"
+#include "core/memory_files.h"
+#include "core/resources.h"
+#include "system/disk_cache.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <chrono>
+#include <sys/stat.h>
+
+namespace unpoint {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::system_clock;
+using Paths = std::span<const std::string>;
+
+/// Of its content or its name. Unlike the time of writing, no program can set this.
+std::optional<Clock::time_point> lastChangeOf(const fs::path &path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return Clock::from_time_t(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+}
+
+/// The program and the libraries that it links into kernels, which no result lists.
+std::string identityOfCompiler() {
+  std::vector<fs::path> parts = {"/proc/self/exe"};
+  std::error_code ignored;
+  llvm::append_range(parts, fs::recursive_directory_iterator(resourcePath("lib"), ignored));
+  std::ranges::sort(parts);
+  encoding::Encoder identity;
+  for (const fs::path &part : parts)
+    identity(part.native(), fs::file_size(part, ignored), lastChangeOf(part).value_or(Clock::time_point()));
+  return identity.bytes;
+}
+
+/// rustc, build scripts and macros read what they like.
+bool dependsOnlyOnFiles(Paths paths) {
+  const auto isRust = [](llvm::StringRef path) {
+    return path.ends_with_insensitive(".rs") || path.ends_with_insensitive(".toml");
+  };
+  return llvm::none_of(paths, isRust);
+}
+
+bool readsClock(llvm::StringRef source) {
+  return source.contains("__DATE__") || source.contains("__TIME__") || source.contains("__TIMESTAMP__");
+}
+
+/// None if a file cannot be read again, or does not decide the result.
+std::optional<std::vector<Digest>> digestsOf(const Result &result, const Options &options) {
+  std::vector<Digest> digests;
+  for (const std::string &path : result.dependencies) {
+    const std::string *inMemory = findMemoryFile(options, path);
+    const std::optional<std::string> content = inMemory ? *inMemory : contentOf(path);
+    if (!content || readsClock(*content)) return std::nullopt;
+    digests.push_back(digestOf(*content));
+  }
+  return digests;
+}
+
+/// A file that changed while it was being compiled would lend its new digest to a result of its old content.
+bool mayHaveChangedSince(Clock::time_point start, const std::string &path) {
+  using namespace std::chrono_literals;
+  const std::optional<Clock::time_point> change = lastChangeOf(path);
+  // Stamps lag by a tick of the kernel's clock, and some file systems keep only whole seconds, or even ones.
+  return !change || *change + (change->time_since_epoch() % 1s == 0s ? 2000ms : 20ms) >= start;
+}
+
+Result throughCache(Result (*work)(Paths, const Options &), std::string_view kind, Paths paths,
+                    const Options &options) {
+  const DiskCache cache = DiskCache::fromEnvironment();
+  const DebugOptions &debug = options.debug;
+  if (!cache.isOn() || !debug.printAfter.empty() || debug.timePasses || debug.verifyEach ||
+      !dependsOnlyOnFiles(paths) || llvm::any_of(options.sourceFlags, readsClock))
+    return work(paths, options);
+
+  static const std::string compiler = identityOfCompiler();
+  std::error_code ignored;
+  const std::string key = encoding::encode(std::string(kind), compiler, fs::current_path(ignored).native(),
+                                           std::vector(paths.begin(), paths.end()), options);
+  if (const std::optional<std::string> entry = cache.load(key)) {
+    encoding::Decoder decoder{*entry};
+    auto result = decoder.next<Result>();
+    const auto hasAppeared = [&](const std::string &path) { return fs::exists(path, ignored); };
+    if (decoder.next<std::vector<Digest>>() == digestsOf(result, options) &&
+        llvm::none_of(result.absentFiles, hasAppeared))
+      return result;
+  }
+
+  const Clock::time_point start = Clock::now();
+  Result result = work(paths, options);
+  const auto isListed = [&](const std::string &path) { return llvm::is_contained(result.dependencies, path); };
+  if (result.status != Status::Done || !llvm::all_of(paths, isListed)) return result;
+  const std::optional<std::vector<Digest>> digests = digestsOf(result, options);
+  const auto isInDoubt = [&](const std::string &path) {
+    return !findMemoryFile(options, path) && mayHaveChangedSince(start, path);
+  };
+  if (digests && llvm::none_of(result.dependencies, isInDoubt)) cache.store(key, encoding::encode(result, *digests));
+  return result;
+}
+
+} // namespace
+
+Result compileCached(Paths paths, const Options &options) { return throughCache(compile, "compile", paths, options); }
+Result inspectCached(Paths paths, const Options &options) { return throughCache(inspect, "inspect", paths, options); }
+
+} // namespace unpoint

@@ -1,0 +1,97 @@
+#include "runtime/specialization.h"
+
+#include "abi/error.h"
+#include "abi/textures.h"
+#include "runtime/kernel.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace unpoint::runtime {
+namespace {
+
+using device::BufferView;
+using Kind = Argument::Kind;
+
+void checkKind(const Argument &argument, const Value &value) {
+  const std::array<std::pair<bool, std::string_view>, 5> kinds = {{
+      {std::holds_alternative<BufferView>(value) || std::holds_alternative<Null>(value), "a buffer"},
+      {std::holds_alternative<Bytes>(value), "a value"},
+      {std::holds_alternative<WorkgroupBytes>(value), "a size of workgroup memory"},
+      {std::holds_alternative<std::shared_ptr<device::Image>>(value), "a texture"},
+      {std::holds_alternative<SamplerModes>(value), "a sampler"},
+  }};
+  if (const auto [suits, wanted] = kinds.at(static_cast<size_t>(argument.kind)); !suits)
+    misuse("'", argument.name, "' takes ", wanted);
+}
+
+/// An empty view counts where it touches another, as the pointer to an array's end does.
+bool mustShareBinding(const BufferView &one, const BufferView &other) {
+  const bool touch =
+      one.buffer->handle == other.buffer->handle && one.offset <= other.end() && other.offset <= one.end();
+  return one.size && other.size ? one.overlaps(other) : touch;
+}
+
+/// Views that overlap become aliases, and each that does not start where its binding can gets an offset.
+void placeBuffers(const EntryPoint &signature, std::span<const Value> values, uint64_t alignment,
+                  std::vector<std::string> &options) {
+  const auto viewOf = [&](size_t index) {
+    const Argument &argument = signature.arguments[index];
+    return argument.shadow || argument.isUniform ? nullptr : std::get_if<BufferView>(&values[index]);
+  };
+  std::vector<size_t> group(values.size());
+  std::iota(group.begin(), group.end(), 0);
+  for (size_t index = 0; index < values.size(); ++index)
+    for (size_t earlier = 0; viewOf(index) && earlier < index; ++earlier)
+      if (viewOf(earlier) && group[earlier] != group[index] && mustShareBinding(*viewOf(earlier), *viewOf(index))) {
+        options.push_back(concat("--alias=", earlier, '=', index));
+        std::ranges::replace(group, size_t{group[index]}, size_t{group[earlier]});
+      }
+
+  for (size_t index = 0; index < values.size(); ++index) {
+    const BufferView *view = viewOf(index);
+    if (!view) continue;
+    const Argument &argument = signature.arguments[index];
+    if (view->offset % std::max(argument.alignment, 1U))
+      misuse("'", argument.name, "' must start at a multiple of ", argument.alignment, " bytes, not at ", view->offset);
+    bool needsOffset = view->offset % alignment || !view->size;
+    for (size_t other = 0; other < values.size(); ++other)
+      needsOffset |= group[other] == group[index] && viewOf(other)->offset < view->offset;
+    if (needsOffset) options.push_back(concat("--view=", index));
+  }
+}
+
+void shapeGrid(const Grid &grid, const Size3 &size, const device::Adapter &adapter, std::vector<std::string> &options) {
+  if (!std::ranges::equal(grid.threads, size, [](uint32_t threads, uint32_t group) { return threads % group == 0; }))
+    options.emplace_back("--exact-grid");
+  if (grid.offset != Size3()) options.emplace_back("--global-offset");
+  if (mustSplit(groupsOf(grid, size), adapter)) options.emplace_back("--split-grid");
+}
+
+} // namespace
+
+std::vector<std::string> specialize(const EntryPoint &signature, std::span<const Value> values, const Grid &grid,
+                                    const std::optional<Size3> &workgroupSize, const device::Adapter &adapter) {
+  std::vector<std::string> options;
+  for (size_t index = 0; index < values.size(); ++index) {
+    const Argument &argument = signature.arguments[index];
+    const Value &value = values[index];
+    checkKind(argument, value);
+    if (std::holds_alternative<Null>(value) && !argument.shadow) options.push_back(concat("--null=", index));
+    if (const auto *bytes = std::get_if<WorkgroupBytes>(&value))
+      options.push_back(concat("--local=", index, '=', bytes->count));
+    if (const auto *sampler = std::get_if<SamplerModes>(&value))
+      options.push_back(concat("--sampler=", index, '=', sampler->text));
+    if (const auto *image = std::get_if<std::shared_ptr<device::Image>>(&value))
+      options.push_back(concat("--format=", index, '=', nameOf((*image)->layout.format)));
+  }
+  placeBuffers(signature, values, std::max<uint64_t>(sizeof(uint32_t), adapter.limits.minStorageBufferOffsetAlignment),
+               options);
+  const Size3 size = workgroupSize.value_or(signature.workgroupSize);
+  if (size != signature.workgroupSize)
+    options.push_back(concat("--workgroup-size=", size[0], ',', size[1], ',', size[2]));
+  shapeGrid(grid, size, adapter, options);
+  return options;
+}
+
+} // namespace unpoint::runtime

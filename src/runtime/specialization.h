@@ -1,0 +1,13 @@
+#pragma once
+
+#include "abi/parameters.h"
+#include "runtime/value.h"
+
+namespace unpoint::runtime {
+
+/// The options of `unpoint compile` that fit a kernel to one launch. Throws a `RunError` if a value is of the wrong
+/// kind.
+std::vector<std::string> specialize(const EntryPoint &signature, std::span<const Value> values, const Grid &grid,
+                                    const std::optional<Size3> &workgroupSize, const device::Adapter &adapter);
+
+} // namespace unpoint::runtime
