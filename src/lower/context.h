@@ -2,6 +2,7 @@
 
 #include "core/diagnostics.h"
 #include "core/target.h"
+#include "lower/analysis/cache.h"
 #include "unpoint/interface.h"
 
 #include <llvm/IR/Module.h>
@@ -16,6 +17,7 @@ struct Context {
   Diagnostics &diagnostics;
   /// Lowering stopped, because the code would rely on lanes to reconverge where the device need not let them.
   bool needsReconvergence = false;
+  AnalysisCache analyses{options.debug.verifyEach};
   /// Of the options' derivatives, the one that the passes of differentiation are taking.
   uint32_t derivative = 0;
 
@@ -28,7 +30,8 @@ struct Context {
   }
 };
 
-/// Every pass has this form, and returns whether it changed anything. pipeline.cpp lists them.
+/// Every pass has this form, and returns whether it changed anything. If it says no, the next pass gets the same
+/// analyses. pipeline.cpp lists them.
 using PassFunction = bool(llvm::Module &module, Context &context);
 
 } // namespace unpoint::lower

@@ -239,6 +239,7 @@ bool runStep(const Step &step, Forms forms, llvm::Module &module, Context &conte
   };
   bool changed = false;
   log.run(step.name, [&] { changed = step.run(module, context); }, {print, verify});
+  if (changed) context.analyses.invalidate();
   return changed;
 }
 

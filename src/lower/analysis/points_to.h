@@ -27,6 +27,7 @@ namespace unpoint::lower {
 /// whole, moved, or put together by integer arithmetic. A pointer that breaks it is still forged, and so is tested.
 class PointsTo {
 public:
+  /// Passes get theirs from `Context::analyses`.
   explicit PointsTo(llvm::Module &module);
   ~PointsTo();
 

@@ -16,8 +16,8 @@ bool isNamed(const EntryPoint &entry, const std::vector<std::string> &names, siz
 
 } // namespace
 
-Accesses::Accesses(Module &module, const Order &order, const Context &context, uint32_t derivative)
-    : order(order), pointsTo(module), uses(pointsTo.regions.all().size() + 1) {
+Accesses::Accesses(Module &module, const Order &order, Context &context, uint32_t derivative)
+    : order(order), pointsTo(context.analyses.pointsTo(module)), uses(pointsTo.regions.all().size() + 1) {
   assignRoles(context, derivative);
   for (Instruction *instruction : order.instructions()) {
     if (const std::optional<MemoryAccess> access = accessAt(*instruction)) {

@@ -42,7 +42,7 @@ struct Role {
 /// A kernel's accesses of memory, and which of them may see which.
 class Accesses {
 public:
-  Accesses(llvm::Module &module, const Order &order, const Context &context, uint32_t derivative);
+  Accesses(llvm::Module &module, const Order &order, Context &context, uint32_t derivative);
 
   llvm::ArrayRef<Touch> all() const { return touches; }
   const Touch *at(const llvm::Value &instruction) const;
@@ -69,7 +69,7 @@ private:
   void add(Touch touch);
 
   const Order &order;
-  const PointsTo pointsTo;
+  const PointsTo &pointsTo;
   std::vector<Touch> touches;
   std::vector<Uses> uses;
   llvm::DenseMap<const llvm::Value *, size_t> indices;

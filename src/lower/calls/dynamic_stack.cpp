@@ -82,7 +82,7 @@ bool lowerDynamicAllocas(Module &module, Context &context) {
   for (Function &function : module)
     if (!function.isDeclaration()) ir::gatherFixedAllocas(function);
   const auto users = filter_to_vector(ir::instructionsOf<Instruction>(module), usesDynamicStack);
-  if (users.empty()) return false;
+  if (users.empty()) return true; // gathering may have moved locals
 
   DynamicStack stack(module, context.options.dynamicStackBytes);
   SmallPtrSet<Function *, 4> functions;

@@ -146,7 +146,7 @@ bool resolveIndirectCalls(Module &module, Context &context) {
   std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
   std::erase_if(calls, [](const CallInst *call) { return call->getCalledFunction(); });
   if (!calls.empty()) {
-    const PointsTo pointsTo(module);
+    const PointsTo &pointsTo = context.analyses.pointsTo(module);
     const auto choices = map_to_vector(calls, [&](const CallInst *call) { return choiceAt(*call, pointsTo); });
     keepFrequentCandidatesApart(choices);
     for (const auto [call, choice] : zip_equal(calls, choices))

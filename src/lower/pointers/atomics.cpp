@@ -138,7 +138,7 @@ bool expandAtomics(Module &module, Context &context) {
   if (atomics.empty()) return false;
 
   std::vector<bool> isShared;
-  const PointsTo pointsTo(module);
+  const PointsTo &pointsTo = context.analyses.pointsTo(module);
   for (const Instruction *atomic : atomics) {
     const std::optional<MemoryAccess> access = accessAt(*atomic);
     isShared.push_back(access && any_of(pointsTo.regionsOf(*access->pointer),

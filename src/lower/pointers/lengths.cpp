@@ -134,7 +134,7 @@ bool isLength(const Function &function) {
          function.getFunctionType() == lengthType(function.getContext());
 }
 
-bool measureStackedLocals(Module &module, Context & /*context*/) {
+bool measureStackedLocals(Module &module, Context &context) {
   SmallVector<CallInst *> calls = callsOfLength(module, lengthSymbol);
   if (calls.empty()) return false;
   SmallPtrSet<const Function *, 8> recursive;
@@ -144,7 +144,7 @@ bool measureStackedLocals(Module &module, Context & /*context*/) {
   };
   if (none_of(ir::instructionsOf<AllocaInst>(module), isStacked)) return false;
 
-  const PointsTo pointsTo(module);
+  const PointsTo &pointsTo = context.analyses.pointsTo(module);
   erase_if(calls, [&](const CallInst *call) {
     return none_of(pointsTo.regionsOf(*call->getArgOperand(0)),
                    [&](const Region *region) { return isStacked(dyn_cast<AllocaInst>(region->object)); });
@@ -157,13 +157,16 @@ bool expandLengths(Module &module, Context &context) {
   SmallVector<CallInst *> calls = callsOfLength(module, lengthSymbol);
   calls.append(callsOfLength(module, regionLengthSymbol));
   if (calls.empty()) return false;
-  const PointsTo pointsTo(module);
+  const PointsTo &pointsTo = context.analyses.pointsTo(module);
   std::vector<Query> queries;
   for (CallInst *call : reverse(calls)) {
     const Value &pointer = *call->getArgOperand(0);
     queries.push_back({call, pointsTo.targetsOf(pointer, false), pointsTo.offsets.of(pointer).alignment()});
   }
-  if (exposeLocals(queries, module)) return expandLengths(module, context);
+  if (exposeLocals(queries, module)) {
+    context.analyses.invalidate();
+    return expandLengths(module, context);
+  }
   for (const Query &query : queries) expand(query, context);
   return true;
 }

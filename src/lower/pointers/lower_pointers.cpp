@@ -276,14 +276,16 @@ bool lowerPointers(Module &module, Context &context) {
   SmallVector<Constant *> globals;
   for (GlobalVariable &global : module.globals()) globals.push_back(&global);
   // An address in a constant of integer type would go unnoticed.
-  convertUsersOfConstantsToInstructions(globals);
+  if (convertUsersOfConstantsToInstructions(globals)) context.analyses.invalidate();
   // The rest are numbers, as in `(int)&((struct s *)0)->field`.
   for (Instruction *instruction : ir::instructionsOf<Instruction>(module))
     for (Use &operand : instruction->operands())
-      if (const auto *number = dyn_cast<ConstantExpr>(operand))
+      if (const auto *number = dyn_cast<ConstantExpr>(operand)) {
         operand = ConstantFoldConstant(number, module.getDataLayout());
+        context.analyses.invalidate();
+      }
 
-  const PointsTo pointsTo(module);
+  const PointsTo &pointsTo = context.analyses.pointsTo(module);
   publishRegionNumbers(pointsTo.regions, context.entry);
   PointerSplitter(module, pointsTo, context).run();
   eraseGlobals(globals);

@@ -93,7 +93,7 @@ void keepEndDistinct(Value &object) { setNote(object, distinctEndKey, MDNode::ge
 bool mergeRegions(Module &module, Context &context) {
   // A stray pointer would land in a neighbour, and pass for one of its own.
   if (context.options.checkBounds) return false;
-  const PointsTo pointsTo(module);
+  const PointsTo &pointsTo = context.analyses.pointsTo(module);
   IntEqClasses classes(pointsTo.regions.all().size() + 1);
   const LocalOwners owners(module, pointsTo, context);
   joinThoseReachedTogether(module, pointsTo, owners, classes);

@@ -104,7 +104,8 @@ private:
 
 class Judge {
 public:
-  Judge(Module &module, ArrayRef<Instruction *> ordered) : module(module), pointsTo(module) {
+  Judge(Module &module, const PointsTo &pointsTo, ArrayRef<Instruction *> ordered)
+      : module(module), pointsTo(pointsTo) {
     for (Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
       const std::optional<MemoryAccess> access = accessAt(*instruction);
       writesTextures |= ir::operationCalledBy(*instruction) == Op::TextureWrite;
@@ -229,7 +230,7 @@ private:
   }
 
   Module &module;
-  const PointsTo pointsTo;
+  const PointsTo &pointsTo;
   std::vector<std::pair<Instruction *, const Region *>> accesses; ///< of shared regions
   DenseMap<const Region *, SmallVector<const Instruction *, 1>> writers;
   DenseMap<const Region *, Side> atomicRoles;
@@ -263,11 +264,11 @@ bool standsBesideBarrier(const Instruction &fence, const Judge &judge) {
 
 } // namespace
 
-bool relaxAtomics(Module &module, Context & /*context*/) {
+bool relaxAtomics(Module &module, Context &context) {
   std::vector<Instruction *> ordered = ir::instructionsOf<Instruction>(module);
   std::erase_if(ordered, [](const Instruction *it) { return !isStrongerThanMonotonic(ir::orderingOf(*it)); });
   if (ordered.empty()) return false;
-  const Judge judge(module, ordered);
+  const Judge judge(module, context.analyses.pointsTo(module), ordered);
   const std::vector<Instruction *> telling = judge.tellingAtomics(true);
   const std::vector<Instruction *> tellingAfar = judge.tellingAtomics(false);
   const bool staysInWorkgroup = tellingAfar.empty();

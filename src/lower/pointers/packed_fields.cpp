@@ -24,7 +24,7 @@ bool hasMisalignedField(Type *type, Align known, const DataLayout &layout) {
 
 } // namespace
 
-bool allowForPackedFields(Module &module, Context & /*context*/) {
+bool allowForPackedFields(Module &module, Context &context) {
   DenseSet<const Value *> packed;
   const Regions regions(module);
   for (const Region &region : regions.all())
@@ -32,7 +32,7 @@ bool allowForPackedFields(Module &module, Context & /*context*/) {
       packed.insert(region.object);
   if (packed.empty()) return false;
 
-  const PointsTo pointsTo(module);
+  const PointsTo &pointsTo = context.analyses.pointsTo(module);
   for (Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     const Value *pointer = getLoadStorePointerOperand(instruction);
     if (pointer && !instruction->isAtomic() &&

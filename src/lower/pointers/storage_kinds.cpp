@@ -45,10 +45,10 @@ bool isStorageKindQuery(const Function &function) {
          function.arg_size() == 1 && function.getArg(0)->getType()->isPointerTy();
 }
 
-bool expandStorageKinds(Module &module, Context & /*context*/) {
+bool expandStorageKinds(Module &module, Context &context) {
   Function *query = module.getFunction(querySymbol);
   if (!query || query->use_empty() || !isStorageKindQuery(*query)) return false;
-  const PointsTo pointsTo(module);
+  const PointsTo &pointsTo = context.analyses.pointsTo(module);
   std::vector<std::pair<CallInst *, SmallVector<const Region *, 4>>> calls;
   for (User *user : query->users())
     if (auto *call = dyn_cast<CallInst>(user)) calls.emplace_back(call, pointsTo.regionsOf(*call->getArgOperand(0)));

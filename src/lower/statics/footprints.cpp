@@ -56,8 +56,7 @@ SetVector<Function *> calledFrom(Function &root, bool withInitializers) {
   return functions;
 }
 
-Footprints::Footprints(Module &module) {
-  const PointsTo pointsTo(module);
+Footprints::Footprints(Module &module, const PointsTo &pointsTo) {
   for (Function &function : module)
     for (Instruction &instruction : instructions(function)) addUses(instruction, pointsTo, uses[&function]);
 }

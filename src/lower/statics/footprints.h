@@ -29,10 +29,12 @@ struct Footprint {
 /// `root` and all that it calls, directly or not. The initializers of marks.h count only if `withInitializers`.
 llvm::SetVector<llvm::Function *> calledFrom(llvm::Function &root, bool withInitializers);
 
+class PointsTo;
+
 /// Which global variables each function uses. Needs direct calls.
 class Footprints {
 public:
-  explicit Footprints(llvm::Module &module);
+  Footprints(llvm::Module &module, const PointsTo &pointsTo);
 
   /// Those of the function's own instructions.
   llvm::ArrayRef<VariableUse> usesIn(const llvm::Function &function) const;

@@ -105,7 +105,8 @@ bool placeStatics(Module &module, Context &context) {
   if (!hasWork(module)) return false;
   Function &entry = ir::entryOf(module);
   flattenInitializers(module, context);
-  const Footprints footprints(module);
+  context.analyses.invalidate();
+  const Footprints footprints(module, context.analyses.pointsTo(module));
   Footprint kernel;
   MapVector<GlobalVariable *, Accesses> statics;
   for (const VariableUse &use : usesOfKernel(entry, footprints)) {

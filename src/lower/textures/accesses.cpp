@@ -95,7 +95,7 @@ struct Site {
 
 class Resolver {
 public:
-  Resolver(Module &module, const EntryPoint &entry) : module(module), entry(entry) {}
+  Resolver(Module &module, Context &context) : module(module), entry(context.entry), analyses(context.analyses) {}
 
   Site survey(CallInst &call, const Primitive &primitive) {
     Site site{.call = &call, .primitive = primitive, .error = "this is no texture parameter of the kernel"};
@@ -119,8 +119,8 @@ public:
 private:
   SmallVector<Value *, 4> objectsOf(Value &pointer) {
     if (Value *object = pointer.stripPointerCasts(); isa<GlobalVariable, AllocaInst>(object)) return {object};
-    if (!pointsTo) pointsTo.emplace(module);
-    return to_vector<4>(map_range(pointsTo->regionsOf(pointer), [](const Region *region) { return region->object; }));
+    const PointsTo &pointsTo = analyses.pointsTo(module);
+    return to_vector<4>(map_range(pointsTo.regionsOf(pointer), [](const Region *region) { return region->object; }));
   }
 
   static std::string objectionTo(const Primitive &primitive, const Argument &argument) {
@@ -164,7 +164,7 @@ private:
 
   Module &module;
   const EntryPoint &entry;
-  std::optional<PointsTo> pointsTo;
+  AnalysisCache &analyses;
 };
 
 /// Puts a copy of the call, for when its argument is `address`, before the original, which keeps the other cases.
@@ -249,9 +249,10 @@ void forEachCandidate(CallInst &call, unsigned position, const Candidates &candi
 
 } // namespace
 
-std::vector<TextureAccess> resolveTextureAccesses(Module &module, const EntryPoint &entry) {
+std::vector<TextureAccess> resolveTextureAccesses(Module &module, Context &context) {
   if (none_of(module, [](const Function &function) { return primitiveOf(function).has_value(); })) return {};
-  Resolver resolver(module, entry);
+  const EntryPoint &entry = context.entry;
+  Resolver resolver(module, context);
   std::vector<Site> sites;
   for (CallInst *call : ir::instructionsOf<CallInst>(module))
     if (const Function *callee = call->getCalledFunction())

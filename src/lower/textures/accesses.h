@@ -37,6 +37,6 @@ inline bool suits(std::optional<TexelKind> asked, std::optional<TexelKind> held)
 
 /// Finds the calls of primitives. One that may reach several textures or samplers becomes a choice among copies of it,
 /// and one that can reach no texture of a suitable type becomes an error.
-std::vector<TextureAccess> resolveTextureAccesses(llvm::Module &module, const EntryPoint &entry);
+std::vector<TextureAccess> resolveTextureAccesses(llvm::Module &module, Context &context);
 
 } // namespace unpoint::lower

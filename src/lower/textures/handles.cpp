@@ -84,8 +84,7 @@ GlobalVariable *declareHandle(Module &module, const Argument &argument, uint32_t
   return handle;
 }
 
-SmallPtrSet<const Value *, 4> objectsThatAreRead(Module &module) {
-  const PointsTo pointsTo(module);
+SmallPtrSet<const Value *, 4> objectsThatAreRead(Module &module, const PointsTo &pointsTo) {
   SmallPtrSet<const Value *, 4> objects;
   for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     const Value *source = getLoadStorePointerOperand(instruction);
@@ -132,7 +131,8 @@ std::optional<uint32_t> argumentOfHandle(const Value &object) {
   return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
 }
 
-void retireHandles(Module &module, EntryPoint &entry) {
+void retireHandles(Module &module, Context &context) {
+  EntryPoint &entry = context.entry;
   SmallVector<std::pair<GlobalVariable *, uint32_t>> samplers;
   for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
     const std::optional<uint32_t> index = argumentOfHandle(variable);
@@ -147,7 +147,8 @@ void retireHandles(Module &module, EntryPoint &entry) {
     if (entry.arguments[*index].kind == Kind::Sampler) samplers.emplace_back(&variable, *index);
   }
   if (samplers.empty()) return;
-  const auto read = objectsThatAreRead(module);
+  context.analyses.invalidate();
+  const auto read = objectsThatAreRead(module, context.analyses.pointsTo(module));
   for (const auto &[handle, index] : samplers)
     if (read.contains(handle))
       handle->replaceAllUsesWith(implicitParameter(module, entry, ImplicitParameter::Role::SamplerState, index));

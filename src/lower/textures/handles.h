@@ -15,6 +15,6 @@ std::optional<uint32_t> argumentOfHandle(const llvm::Value &object);
 
 /// Makes ordinary constants of the handles that the program still stores or compares. A sampler that it reads as memory
 /// becomes its state in the parameter block.
-void retireHandles(llvm::Module &module, EntryPoint &entry);
+void retireHandles(llvm::Module &module, Context &context);
 
 } // namespace unpoint::lower

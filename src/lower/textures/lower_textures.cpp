@@ -59,7 +59,7 @@ void emulate(Module &module, MutableArrayRef<TextureAccess> accesses, EntryPoint
 } // namespace
 
 bool lowerTextures(Module &module, Context &context) {
-  std::vector<TextureAccess> accesses = resolveTextureAccesses(module, context.entry);
+  std::vector<TextureAccess> accesses = resolveTextureAccesses(module, context);
   settleTextureTypes(accesses, context);
   SamplingPlanner planner(context);
   std::vector<TextureAccess> emulated;
@@ -77,7 +77,8 @@ bool lowerTextures(Module &module, Context &context) {
       emulated.push_back(access);
   }
   if (!emulated.empty()) emulate(module, emulated, context.entry);
-  retireHandles(module, context.entry);
+  retireHandles(module, context);
+  context.analyses.invalidate(); // handles and refused calls change the module too
   return !accesses.empty();
 }
 
