@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 import compiler
 import derivative_costs
+import runtime
 import shaders
 from generators import GENERATORS
 from harness import tools
@@ -22,7 +23,7 @@ from harness.process import Failure
 from workloads import WORKLOADS
 
 SHADER_PARTS = ["check", "amd", "lavapipe", "gpu"]
-PARTS = [*SHADER_PARTS, "derivatives", "compile", "maths", "passes", "growth"]
+PARTS = [*SHADER_PARTS, "derivatives", "runtime", "compile", "maths", "passes", "growth"]
 
 
 def parse_options() -> argparse.Namespace:
@@ -71,6 +72,8 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
         measure_shaders(options, [shaders.compile_pair(workload, options.flags, folder) for workload in workloads])
     if "derivatives" in options.parts:
         derivative_costs.measure(options.flags, options.rounds or 21, folder)
+    if "runtime" in options.parts:
+        runtime.measure(options.rounds or 25, folder)
     if workloads and "compile" in options.parts:
         compiler.compare_with_clang(workloads, options.every, options.rounds or 4, folder)
     if "maths" in options.parts:

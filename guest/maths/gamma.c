@@ -28,10 +28,13 @@ __attribute__((overloadable)) double tgamma(double x) {
   double reciprocal = 0;
   for (size_t term = 0; term < sizeof series / sizeof *series; term++) reciprocal = reciprocal * z + series[term];
 
-  // gamma(x + 1) = x gamma(x) leads from 1 + z to x.
-  double result = 1 / reciprocal;
+  // gamma(x + 1) = x gamma(x) leads from 1 + z to x. There is one division, since a device's may be inexact. The scale
+  // keeps the divisor finite where the result is subnormal.
+  const double scale = x < -20 ? 0x1p-64 : 1;
+  reciprocal *= scale;
+  for (int step = 0; step >= (int)nearest; step--) reciprocal *= z + step;
+  double result = scale / reciprocal;
   for (int step = 1; step < (int)nearest; step++) result *= z + step;
-  for (int step = 0; step >= (int)nearest; step--) result /= z + step;
   return result;
 }
 

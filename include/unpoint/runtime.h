@@ -42,8 +42,7 @@ struct DeviceInfo {
 };
 
 /// The system's devices, then the software drivers that are installed without being registered with the loader. Those
-/// are left out when `VK_DRIVER_FILES` or `VK_ICD_FILENAMES` is set. Looking for them changes the environment for a
-/// moment, so no other thread may use it meanwhile.
+/// are left out when `VK_DRIVER_FILES` or `VK_ICD_FILENAMES` is set.
 std::vector<DeviceInfo> listDevices();
 
 struct Launch {

@@ -2,6 +2,7 @@
 #include "api/arguments.h"
 #include "api/program.h"
 
+#include <algorithm>
 #include <cstdio>
 
 using namespace unpoint;

@@ -6,22 +6,18 @@
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
-#include <sys/utsname.h>
 
 namespace unpoint::device {
 namespace {
 
-/// Manifests to try in turn. The empty one stands for the system's drivers.
+/// Libraries to try in turn. The empty one stands for the system's drivers.
 std::vector<std::string> driverSources() {
   if (std::getenv("VK_DRIVER_FILES") || std::getenv("VK_ICD_FILENAMES")) return {""};
-  utsname system{};
-  uname(&system);
-  std::vector<std::string> sources = {"", "/usr/lib/chromium/vk_swiftshader_icd.json",
-                                      "/opt/google/chrome/vk_swiftshader_icd.json"};
+  std::vector<std::string> sources = {"", "/usr/lib/chromium/libvk_swiftshader.so",
+                                      "/opt/google/chrome/libvk_swiftshader.so"};
   // scripts/setup.sh puts a newer lavapipe than Debian's there.
   if (const std::filesystem::path cache = cacheFolder(); !cache.empty())
-    sources.insert(sources.begin() + 1,
-                   cache / concat("conda/share/vulkan/icd.d/lvp_icd.", std::string_view(system.machine), ".json"));
+    sources.insert(sources.begin() + 1, cache / "conda/lib/libvulkan_lvp.so");
   std::error_code ignored;
   std::erase_if(sources,
                 [&](const std::string &path) { return !path.empty() && !std::filesystem::exists(path, ignored); });

@@ -3,7 +3,6 @@
 #include "abi/error.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <dlfcn.h>
 
 namespace unpoint::device {
@@ -15,6 +14,14 @@ PFN_vkGetInstanceProcAddr openLoader() {
     throw RunError("no Vulkan device: cannot load libvulkan.so.1 (on Debian, install libvulkan1)",
                    RunError::Cause::NoDevice);
   return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
+}
+
+PFN_vkGetInstanceProcAddr entryOfDriver(void *library) {
+  uint32_t version = 5; // of the loader's interface to drivers: the first in which they take any `apiVersion`
+  const auto negotiate =
+      reinterpret_cast<VkResult (*)(uint32_t *)>(dlsym(library, "vk_icdNegotiateLoaderICDInterfaceVersion"));
+  if (!negotiate || negotiate(&version) != VK_SUCCESS) return nullptr;
+  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vk_icdGetInstanceProcAddr"));
 }
 
 std::pair<std::string, RunError::Cause> describe(VkResult result) {
@@ -29,7 +36,17 @@ std::pair<std::string, RunError::Cause> describe(VkResult result) {
 
 } // namespace
 
-Instance::Instance(const std::string &manifest) : vkGetInstanceProcAddr(openLoader()) {
+void Instance::Unload::operator()(void *library) const { dlclose(library); }
+
+Instance::Instance(const std::string &driver) {
+  if (driver.empty()) {
+    vkGetInstanceProcAddr = openLoader();
+  } else {
+    // The loader takes another driver only from the environment, which the host's threads may be reading.
+    library.reset(dlopen(driver.c_str(), RTLD_NOW | RTLD_LOCAL));
+    vkGetInstanceProcAddr = library ? entryOfDriver(library.get()) : nullptr;
+    if (!vkGetInstanceProcAddr) return;
+  }
   const auto create = reinterpret_cast<PFN_vkCreateInstance>(vkGetInstanceProcAddr(nullptr, "vkCreateInstance"));
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "unpoint", .apiVersion = VK_API_VERSION_1_1};
@@ -41,10 +58,8 @@ Instance::Instance(const std::string &manifest) : vkGetInstanceProcAddr(openLoad
   portable.enabledExtensionCount = 1;
   portable.ppEnabledExtensionNames = &portability;
 
-  if (!manifest.empty()) setenv("VK_ICD_FILENAMES", manifest.c_str(), /*overwrite=*/1);
-  VkResult result = create(&portable, nullptr, &handle);
+  VkResult result = create(library ? &plain : &portable, nullptr, &handle);
   if (result == VK_ERROR_EXTENSION_NOT_PRESENT) result = create(&plain, nullptr, &handle);
-  if (!manifest.empty()) unsetenv("VK_ICD_FILENAMES");
   isOwned = result == VK_SUCCESS;
   if (isOwned)
     loadFunctions();

@@ -5,6 +5,7 @@
 #define VK_ENABLE_BETA_EXTENSIONS // for the portability subset
 #include <vulkan/vulkan_core.h>
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -36,15 +37,15 @@ namespace unpoint::device {
 
 /// A `VkInstance` and its functions. `handle` is null if the loader found no driver.
 struct Instance {
-  /// With the path of a driver's manifest, the instance has that driver alone. Otherwise it has the system's.
-  explicit Instance(const std::string &manifest);
+  /// With the path of a driver's library, the instance has that driver alone. Otherwise it has the system's.
+  explicit Instance(const std::string &driver);
   /// The host's, which stays the host's to destroy.
   Instance(PFN_vkGetInstanceProcAddr lookUp, VkInstance handle);
   Instance(const Instance &) = delete;
   Instance &operator=(const Instance &) = delete;
   ~Instance();
 
-  PFN_vkGetInstanceProcAddr vkGetInstanceProcAddr;
+  PFN_vkGetInstanceProcAddr vkGetInstanceProcAddr = nullptr;
   VkInstance handle = VK_NULL_HANDLE;
 #define UNPOINT_DECLARE(name) PFN_##name name = nullptr;
   UNPOINT_VULKAN_FUNCTIONS(UNPOINT_DECLARE)
@@ -53,6 +54,11 @@ struct Instance {
 private:
   void loadFunctions();
 
+  struct Unload {
+    void operator()(void *library) const;
+  };
+
+  std::unique_ptr<void, Unload> library; ///< the driver, where it is used without the loader
   bool isOwned = false;
 };
 

@@ -31,6 +31,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(tests / "lit")
 config.test_exec_root = str(output)
 
+with_library = f"-I {root / 'include'} -L {build} -Wl,-rpath,{build} -lunpoint"
 config.substitutions += [
     ("%unpoint", str(build / "unpoint")),
     ("%glslang", tools.find("glslang", "glslangValidator")),
@@ -40,11 +41,14 @@ config.substitutions += [
     ("%node-packages", str(tools.NODE_PACKAGES)),
     ("%examples", str(tests.parent / "examples")),
     ("%build", str(build)),
-    ("%host-cc", f"clang -Wall -Werror -I {root / 'include'} -L {build} -Wl,-rpath,{build} -lunpoint"),
+    ("%host-cc", f"clang -Wall -Werror {with_library}"),
+    ("%host-cxx", f"clang++ -std=c++20 -Wall -Werror -I {tests / 'harness'} {with_library}"),
     ("%bench", str(root / "bench/bench.py")),
 ]
 config.environment["PATH"] = tools.search_path()
 config.environment["UNPOINT_BUILD"] = str(build)
+# A test must not pass on what an earlier run left, nor fill the user's cache.
+config.environment["UNPOINT_CACHE_BYTES"] = "0"
 config.environment["PYTHONPATH"] = str(tests)
 for name in ["HOME", "XDG_CACHE_HOME", "UNPOINT_CACHE", "CARGO_HOME", "RUSTUP_HOME"]:
     if name in os.environ:

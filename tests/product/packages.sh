@@ -1,5 +1,5 @@
 #!/bin/bash
-# Compiles and runs a kernel, and builds and runs examples/library, from each form in which Unpoint is handed out.
+# Compiles and runs a kernel, and builds and runs the examples that use the library, from each form in which Unpoint is handed out.
 #
 #   tests/product/packages.sh deb|tarball|fetch...
 #
@@ -13,6 +13,16 @@ use() {
   cmake -S "$2/library" -B out -G Ninja --log-level=WARNING "${@:3}"
   cmake --build out --parallel "$(nproc)"
   out/host | grep 'fn scale'
+  if [[ $1 != out/* ]]; then
+    for example in particles fit; do
+      cmake -S "$2/$example" -B $example -G Ninja --log-level=WARNING "${@:3}"
+      cmake --build $example
+    done
+    particles/unpoint-particles
+    "$1" run "$2/raytracer.cpp" --threads 32,32 --arg image=zeros:4096 --arg width=32 --arg height=32 --arg samples=1 \
+      --save image=target.png
+    fit/unpoint-fit "$2/fit/paint.cpp" target.png fit.png 2 | grep 'step    2'
+  fi
   printf 'one two three' >text
   "$1" run "$2/word_count.c" --threads 64 --arg text=text --arg lengths=zeros:24 | grep '= 0, 0, 0, 2, 0, 1$'
   "$1" compile "$2/raytracer.cpp" -o raytracer.wgsl

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Compiles COUNT kernels on four threads through the C API, twice. `make stress` builds what it needs.
+# Compiles COUNT kernels through the C API, and launches 100 times as many, on four threads.
+# `make stress` builds what it needs.
 #
 #   tests/product/stress.sh [COUNT]
 #
@@ -15,10 +16,15 @@ trap 'rm -rf "$scratch"' EXIT
 stress() {
   local flags=("-fsanitize=$1" -fno-sanitize-recover=all -gline-tables-only -Iinclude)
   clang-22 "${flags[@]}" -c tests/product/stress.c -o "$scratch/stress.o"
-  clang++-22 "${flags[@]}" -std=c++20 -Isrc '-DUNPOINT_VERSION=""' '-DUNPOINT_LIBRARY_TO_PROGRAM=""' src/api/*.cpp \
-    "$scratch/stress.o" -o "$scratch/stress"
+  flags+=(-std=c++20 -Isrc -w '-DUNPOINT_VERSION=""' '-DUNPOINT_LIBRARY_TO_PROGRAM=""')
+  mkdir -p "$scratch"/src/{abi,api,core,device,runtime,system}
+  printf '%s\n' src/{abi,api,core,device,runtime,system}/*.cpp |
+    xargs -P "$(nproc)" -I{} clang++-22 "${flags[@]}" -c {} -o "$scratch/{}.o"
+  clang++-22 "${flags[@]}" "$scratch"/src/*/*.o "$scratch/stress.o" -o "$scratch/stress"
+  clang++-22 "${flags[@]}" "$scratch"/src/*/*.o tests/product/launches.cpp -o "$scratch/launches"
   echo -n "$1: "
   "$scratch/stress" "$count" "$2"
+  "$scratch/launches" $((100 * count)) "$2"
 }
 
 stress thread build/unpoint

@@ -17,6 +17,21 @@ namespace {
 
 using Values = SmallVector<Value *, 3>;
 
+/// libclc looks some values up before it tests whether the argument is in range, and then drops them.
+void keepIndicesWithin(GlobalVariable &table) {
+  const DataLayout &layout = table.getDataLayout();
+  for (User *user : table.users()) {
+    auto *element = dyn_cast<GetElementPtrInst>(user);
+    if (!element || element->getNumIndices() != 1) continue;
+    const uint64_t count =
+        layout.getTypeAllocSize(table.getValueType()) / layout.getTypeAllocSize(element->getSourceElementType());
+    IRBuilder<> builder(element);
+    Value *index = builder.CreateSExtOrTrunc(element->getOperand(1), builder.getInt32Ty());
+    index = builder.CreateBinaryIntrinsic(Intrinsic::umin, index, builder.getInt32(count - 1));
+    element->setOperand(1, builder.CreateZExt(index, builder.getInt64Ty()));
+  }
+}
+
 class MathsLinker {
 public:
   MathsLinker(Module &module, const Context &context, bool onlySplits)
@@ -42,7 +57,10 @@ public:
       changed = true;
     }
     if (declared.empty()) return changed;
+    const DenseSet<GlobalVariable *> programs(from_range, make_pointer_range(module.globals()));
     ir::linkBuiltIns(module);
+    for (GlobalVariable &table : module.globals())
+      if (table.isConstant() && !programs.contains(&table)) keepIndicesWithin(table);
     // Emulating doubles leaves much to simplify.
     for (const StringRef symbol : declared.keys())
       if (Function *function = module.getFunction(symbol); function && function->getArg(0)->getType()->isFloatTy())

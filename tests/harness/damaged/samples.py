@@ -16,7 +16,7 @@ PROGRAMS = {
     "cpp/virtual_calls.cpp": ["-O1", "-gline-tables-only", "-fno-rtti"],
     "pointers/records_and_vectors.c": ["-O2"],
 }
-# In tests/lit/air, with an entry point.
+# In tests/lit/front/air, with an entry point.
 METAL_TEXTS = [
     ("arguments.ll", "kinds"),
     ("argument_buffers.ll", "k"),
@@ -41,7 +41,7 @@ def program(name: str, as_text: bool) -> bytes:
 
 
 def metal_text(name: str) -> bytes:
-    lines = (tools.ROOT / "tests/lit/air" / name).read_bytes().splitlines(keepends=True)
+    lines = (tools.ROOT / "tests/lit/front/air" / name).read_bytes().splitlines(keepends=True)
     return b"".join(line for line in lines if not line.startswith(b";"))
 
 

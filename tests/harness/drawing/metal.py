@@ -1,4 +1,4 @@
-"""Probes of the vertex and fragment functions in tests/lit/air/stages.ll."""
+"""Probes of the vertex and fragment functions in tests/lit/front/air/stages.ll."""
 
 from .. import tools
 from ..texture_arguments import Sampler, State
@@ -7,7 +7,7 @@ from .probe import COVER, Outputs, Probe, floats
 from .rasterizer import Fragment
 from .sampling import ONE, as_bytes, comparing, sample, texel, texture_of
 
-SOURCE = str(tools.ROOT / "tests/lit/air/stages.ll")
+SOURCE = str(tools.ROOT / "tests/lit/front/air/stages.ll")
 TRIANGLES = [[(x, y, 0.5, 1) for x, y, _, _ in COVER[0]]]
 TINT = (1, 0.5, 0.25, 1)
 

@@ -1,0 +1,59 @@
+#include <assert.h>
+#include <atomic>
+#include <stdio.h>
+#include <unpoint/gpu.h>
+#include <unpoint/texture.hpp>
+
+#define ID unpoint_global_id(0)
+
+UNPOINT_KERNEL void step(uint32_t *y, const uint32_t *x, uint32_t by) { y[ID] = 3 * x[ID] + by; }
+
+UNPOINT_KERNEL void twice(uint32_t *a, uint32_t *b, uint32_t *seen) {
+  *a = 1;
+  *b = 2;
+  seen[0] = *a;
+  seen[1] = a == b;
+}
+
+UNPOINT_KERNEL void sum(uint32_t *total, const uint32_t *begin, const uint32_t *end) {
+  for (*total = 0; begin != end; ++begin) *total += *begin;
+}
+
+UNPOINT_KERNEL void lengths(uint32_t *out, const uint32_t *a, const uint32_t *b) {
+  out[0] = UNPOINT_LENGTH(a);
+  out[1] = b ? UNPOINT_LENGTH(b) : 99;
+}
+
+UNPOINT_KERNEL void bytes(uint8_t *text) { text[ID] += 1 + ID; }
+
+struct Wide {
+  uint32_t words[40];
+};
+UNPOINT_KERNEL void values(float *out, float real, int8_t small, uint64_t large, bool flag, Wide wide) {
+  out[0] = real + small + (large >> 32) + flag + wide.words[ID + 39];
+}
+
+/// Each workgroup leaves what it sees of the grid.
+UNPOINT_KERNEL UNPOINT_WORKGROUP_SIZE(2) void place(uint32_t *out) {
+  const uint32_t group = unpoint_group_id(0) + unpoint_group_count(0) * unpoint_group_id(1);
+  if (unpoint_local_id(0) == 0) out[group] += ID + 7 * unpoint_global_id(1) + 1;
+  if (ID == 2 * unpoint_group_count(0) - 2 || ID == 0) printf(".");
+}
+
+UNPOINT_KERNEL void say(uint32_t number) { printf("%u ", number); }
+
+UNPOINT_KERNEL void insist(uint32_t *y) { assert(y[ID] == 0); }
+
+UNPOINT_KERNEL void ticket(uint32_t *y) {
+  static std::atomic<uint32_t> next = 10;
+  y[ID] = next.fetch_add(1, std::memory_order_relaxed);
+}
+
+UNPOINT_KERNEL void shrink(unpoint::texture2d<float, unpoint::use::write> &to, const unpoint::texture2d<float> &from,
+                           const unpoint::sampler &how) {
+  to.write({int(ID), 0}, from.sample(how, {(ID + 0.5f) / 2, 0.5f}, 0));
+}
+
+UNPOINT_KERNEL void endless(volatile uint32_t *y) {
+  for (;;) y[0] = y[0] + 1;
+}
