@@ -27,7 +27,8 @@ include(cmake/Layout.cmake)
 add_subdirectory(guest)
 
 # One folder a line, each after those it depends on.
-foreach(folder core system abi formats shader back ir front lower structure driver device runtime cli api)
+foreach(folder core system abi formats shader back ir front lower structure driver device runtime checks cpu
+               cli api)
   add_subdirectory(src/${folder})
 endforeach()
 if(UNPOINT_TESTS)

@@ -29,8 +29,7 @@ typedef struct UnpointEvent UnpointEvent;
 /* The message of this thread's last failure, with any source lines. It lasts until the next one. */
 const char *unpoint_error(void);
 
-/* Devices. To find software drivers that are not registered, the first two change the environment for a moment, so no
- * other thread may use it meanwhile. They do not if VK_DRIVER_FILES is set. */
+/* Devices. */
 
 /* Calls `visit` for each, in the order of `unpoint devices`. */
 UnpointStatus unpoint_device_list(void (*visit)(void *user, const char *name, const char *driver), void *user);

@@ -19,7 +19,7 @@ public:
 
   /// Whether the file could be read, and if not, why. It has no entries.
   const Result &opening() const;
-  /// The names of those that `Options::entries` chooses, or of all, in the file's order.
+  /// The names of those that `SourceOptions::entries` chooses, or of all, in the file's order.
   std::span<const std::string> functions() const;
 
   /// `function` is an index into `functions()`.

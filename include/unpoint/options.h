@@ -36,61 +36,69 @@ struct Derivative {
   std::vector<std::string> wrt; ///< buffers that it reads
 };
 
-/// Wherever an option names a kernel argument, its position does as well as its name.
-struct Options {
-  Target target = Target::Spirv;
-  std::vector<std::string> entries; ///< empty: those that the source marks
-  std::optional<Size3> workgroupSize;
-  FeatureSet features;
-  bool optimize = true;
-  bool sourceLines = false;             ///< `-g`: the output refers to source lines
+/// All that parsing depends on.
+struct SourceOptions {
+  std::vector<std::string> entries;     ///< empty: those that the source marks
   std::vector<std::string> sourceFlags; ///< `-D`, `-I`, `-std=` and the like, spelled as for clang
   std::vector<std::string> rustcFlags;  ///< for every Rust crate
   std::vector<std::string> cargoFlags;  ///< such as `--package` and `--features`
-  std::vector<std::pair<std::string, std::string>> constants; ///< `--constant`: a specialization constant and its value
+  /// Files that exist only in memory: a path, and the contents. They hide any file at the same path.
+  std::vector<std::pair<std::string, std::string>> memoryFiles;
+};
+
+/// One way in which a program's entry points are called. An argument's position does as well as its name.
+struct Specialization {
+  std::optional<Size3> workgroupSize;
+  bool exactGrid = false;    ///< the host gives the grid's size, and the last workgroups may be partial
+  bool globalOffset = false; ///< the host gives an offset that is added to global ids
+  bool splitGrid = false;    ///< the host may run the grid in several dispatches, and says where each starts
 
   std::vector<std::pair<std::string, std::string>> aliasedArguments;
   std::vector<std::string> nullArguments;
-  std::vector<std::string> viewArguments; ///< `--view`: the host gives the offset in its buffer at which each points
+  std::vector<std::string> viewArguments;   ///< `--view`: the host gives the offset in its buffer at which each points
+  std::vector<std::string> bufferArguments; ///< `--buffer`: Metal's constant references that are not to become values
   std::vector<std::pair<std::string, uint32_t>> workgroupArgumentBytes;
-
-  uint32_t maxRecursion = 64;
-  bool recordTraps = true;
-  bool checkBounds = false;
-  bool demoteDoubles = false; ///< compute doubles in single precision
-
-  DebugOptions debug;
-
-  /// The device's subgroups have exactly this many lanes, and are full. 0: not known.
-  uint32_t subgroupSize = 0;
-
-  bool exactGrid = false;               ///< the host gives the grid's size, and the last workgroups may be partial
-  bool globalOffset = false;            ///< the host gives an offset that is added to global ids
-  bool splitGrid = false;               ///< the host may run the grid in several dispatches, and says where each starts
-  uint32_t printBufferBytes = 1U << 20; ///< room for what `printf` records in one dispatch
-
   std::vector<std::pair<std::string, TexelFormat>> textureFormats; ///< `--format`
   std::vector<std::pair<std::string, SamplerState>> samplerStates; ///< `--sampler`: these arguments become constants
 
-  /// Files that exist only in memory: a path, and the contents. They hide any file at the same path.
-  std::vector<std::pair<std::string, std::string>> memoryFiles;
+  std::vector<std::pair<std::string, std::string>> constants; ///< `--constant`: a specialization constant and its value
+  std::vector<std::pair<std::string, uint32_t>> varyingLocations; ///< `--varying`: a varying's name and its location
+  std::vector<Derivative> derivatives; ///< each is taken of the kernel that the one before gives
+};
 
-  std::vector<std::string> bufferArguments; ///< `--buffer`: Metal's constant references that are not to become values
+struct LoweringOptions {
+  bool optimize = true;
+  bool recordTraps = true;
+  bool checkBounds = false;
+  bool demoteDoubles = false;   ///< compute doubles in single precision
+  bool roundsQuotients = false; ///< divisions and square roots of floats are rounded correctly
+  bool pushConstants = false;   ///< values of up to 128 bytes in all are push constants, where the target has them
+  bool flipY = false;           ///< vertex stages negate y, for a Vulkan host whose viewport has a positive height
+
+  uint32_t maxRecursion = 64;
+  uint32_t dynamicStackBytes = 4096;    ///< for each invocation, to hold variable-length arrays and what `alloca` gives
+  uint32_t tapeBytes = 16384;           ///< for each invocation, where reverse mode cannot bound what it records
+  uint32_t printBufferBytes = 1U << 20; ///< room for what `printf` records in one dispatch
+};
+
+struct TargetOptions {
+  Target language = Target::Spirv;
+  FeatureSet features;
+  QuirkSet quirks = knownQuirks; ///< those that the code may meet
+  uint32_t subgroupSize = 0;     ///< the device's subgroups have exactly this many lanes, and are full. 0: not known
+  bool sourceLines = false;      ///< `-g`: the output refers to source lines
+};
+
+/// Each layer of the compiler gets only its own part.
+struct Options {
+  SourceOptions source;
+  Specialization specialization;
+  LoweringOptions lowering;
+  TargetOptions target;
+  DebugOptions debug;
 
   uint32_t jobs = 1;      ///< threads that lower entry points at once; 0 is one for each processor
   bool freeMemory = true; ///< a program that exits after one request saves time by leaving that to the system
-
-  bool pushConstants = false; ///< values of up to 128 bytes in all are push constants, where the target has them
-
-  std::vector<Derivative> derivatives; ///< each is taken of the kernel that the one before gives
-  uint32_t tapeBytes = 16384;          ///< for each invocation, where reverse mode cannot bound what it records
-
-  std::vector<std::pair<std::string, uint32_t>> varyingLocations; ///< `--varying`: a varying's name and its location
-  bool flipY = false; ///< vertex stages negate y, for a Vulkan host whose viewport has a positive height
-
-  uint32_t dynamicStackBytes = 4096; ///< for each invocation, to hold variable-length arrays and what `alloca` gives
-
-  QuirkSet quirks = knownQuirks; ///< those that the code may meet
 };
 
 } // namespace unpoint

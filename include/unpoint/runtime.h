@@ -96,7 +96,7 @@ public:
   const DeviceInfo &info() const;
   /// A wait that takes longer is an error, after which the device is of no more use. Zero, the default, is no limit.
   void setTimeLimit(std::chrono::milliseconds limit) const;
-  /// Whether so many threads take a kernel that was compiled with `Options::splitGrid`.
+  /// Whether so many threads take a kernel that was compiled with `Specialization::splitGrid`.
   bool mustSplit(const EntryPoint &entry, const Size3 &threads) const;
   Outcome run(std::string_view spirv, const EntryPoint &entry, Launch &launch) const;
   /// <unpoint/draw.h> describes a drawing.

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 namespace unpoint::encoding {
@@ -44,11 +45,18 @@ struct Encoder {
   }
   template <class T> void put(const std::vector<T> &items) {
     put(Length{items.size()});
-    for (const T &item : items) put(item);
+    if constexpr (Plain<T>)
+      bytes.append(reinterpret_cast<const char *>(items.data()), items.size() * sizeof(T));
+    else
+      for (const T &item : items) put(item);
   }
   template <class T> void put(const std::optional<T> &value) {
     put(value.has_value());
     if (value) put(*value);
+  }
+  template <class... Forms> void put(const std::variant<Forms...> &value) {
+    put(static_cast<uint8_t>(value.index()));
+    std::visit([&](const auto &form) { put(form); }, value);
   }
   template <class T> void put(const T &value) {
     if constexpr (Plain<T>)
@@ -74,10 +82,21 @@ struct Decoder {
   }
   void get(std::string &text) { text = take(next<Length>()); }
   template <class T> void get(std::vector<T> &items) {
-    for (auto count = next<Length>(); count; --count) get(items.emplace_back());
+    const auto count = next<Length>();
+    if constexpr (Plain<T>) {
+      const std::string_view bytes = take(count * sizeof(T));
+      items.resize(bytes.size() / sizeof(T));
+      bytes.copy(reinterpret_cast<char *>(items.data()), bytes.size());
+    } else {
+      while (items.size() < count) get(items.emplace_back());
+    }
   }
   template <class T> void get(std::optional<T> &value) {
     if (next<bool>()) value = next<T>();
+  }
+  template <class... Forms> void get(std::variant<Forms...> &value) {
+    auto index = next<uint8_t>();
+    ((index-- == 0 ? get(value.template emplace<Forms>()) : void()), ...);
   }
   template <class T> void get(T &value) {
     if constexpr (Plain<T>)

@@ -47,11 +47,11 @@ Bytes packParameters(const EntryPoint &entry, std::span<const ArgumentFacts> arg
   Bytes block(alignUp(entry.parameters->size, 4));
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Argument &argument = entry.arguments[index];
-    if (argument.kind != Argument::Kind::Value) continue;
+    if (argument.kind() != Argument::Kind::Value) continue;
     const std::span<const uint8_t> bytes = arguments[index].value;
-    if (bytes.size() != argument.size)
-      misuse("'", argument.name, "' takes ", argument.size, " bytes, not ", bytes.size());
-    std::ranges::copy(bytes, block.begin() + argument.offset);
+    if (bytes.size() != argument.data().size())
+      misuse("'", argument.name, "' takes ", argument.data().size(), " bytes, not ", bytes.size());
+    std::ranges::copy(bytes, block.begin() + entry.placements[index].value().offset);
   }
   for (const ImplicitParameter &parameter : entry.parameters->implicit)
     std::memcpy(&block[parameter.offset], valueOf(parameter, entry, arguments, grid).data(), parameter.size);
@@ -76,10 +76,10 @@ std::optional<Diagnostic> trapIn(const EntryPoint &entry, std::span<const uint8_
 
 size_t ownerOfBuffer(const EntryPoint &entry, size_t argument) {
   // A sampler may share the binding of a texture, but not its data.
-  if (entry.arguments.at(argument).kind != Argument::Kind::Buffer) return argument;
-  const std::optional<Binding> &binding = entry.arguments[argument].binding;
+  if (entry.arguments.at(argument).kind() != Argument::Kind::Buffer) return argument;
+  const std::optional<Binding> &binding = entry.placements[argument].binding;
   for (size_t earlier = 0; binding && earlier < argument; ++earlier)
-    if (entry.arguments[earlier].binding == binding) return earlier;
+    if (entry.placements[earlier].binding == binding) return earlier;
   return argument;
 }
 

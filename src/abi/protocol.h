@@ -6,7 +6,7 @@
 namespace unpoint::protocol {
 
 /// Rises with every change to the messages or to records.h: an upgrade can replace the program under a running host.
-inline constexpr uint32_t version = 2;
+inline constexpr uint32_t version = 3;
 
 /// The worker's end of a socket. When the other end closes, the worker stops whatever it is doing and exits.
 inline constexpr int workerSocket = 3;
@@ -18,12 +18,15 @@ struct Job {
   std::vector<std::string> inputs;
   std::vector<std::string> options;
   std::vector<std::pair<std::string, std::string>> memoryFiles;
-  std::optional<DeviceInfo> device; ///< that the code is to run on at once. Such a job goes through the cache
-  std::string entry;                ///< if any, it takes the place of those that the options name
+  /// That the code is to run on at once. Then inspecting gives a program too, and compiling takes that in place of the
+  /// inputs. Both go through the cache.
+  std::optional<DeviceInfo> device;
+  ParsedProgram program;
+  std::string entry; ///< if any, it takes the place of those that the options name
 };
 
 struct Reply {
-  Result result; ///< with every diagnostic rendered, and with entries only for a device
+  Result result; ///< with every diagnostic rendered, and with entries and signatures only for a device
   std::string reflection;
   bool isLast = false; ///< the worker should get no more jobs
 };
@@ -41,6 +44,7 @@ inline std::optional<encoding::Decoder> wholeMessage(std::string_view received) 
 } // namespace unpoint::protocol
 
 namespace unpoint::encoding {
-UNPOINT_RECORD(protocol::Job, version, onlyInspect, workingFolder, inputs, options, memoryFiles, device, entry);
+UNPOINT_RECORD(protocol::Job, version, onlyInspect, workingFolder, inputs, options, memoryFiles, device, program,
+               entry);
 UNPOINT_RECORD(protocol::Reply, result, reflection, isLast);
 } // namespace unpoint::encoding

@@ -16,9 +16,17 @@ UNPOINT_RECORD(StageVariable, name, type, builtIn, location, link, number, lanes
                sampling, isInvariant, blendSource, position);
 UNPOINT_RECORD(Field, kind, size, offset);
 UNPOINT_RECORD(Shadow, argument, derivative, isSeed, isResult);
-UNPOINT_RECORD(Argument, name, kind, type, fields, size, alignment, offset, binding, isUniform, access, region, texture,
-               boundDimension, isFiltered, samplerKind, isEmulated, slot, pointer, isConditional, isAbsent, shadow,
-               combinedWith);
+UNPOINT_RECORD(DataType, kind, size, parts, count, stride, name, offset, firstBit);
+UNPOINT_RECORD(Data, type, alignment, fields);
+UNPOINT_RECORD(BufferArgument, element, isUniform, pointer, shadow);
+UNPOINT_RECORD(ValueArgument, value);
+UNPOINT_RECORD(TextureArgument, type, isFilterable);
+UNPOINT_RECORD(SamplerArgument, hasAnyModes, combinedWith);
+UNPOINT_RECORD(Argument, name, type, form, fixedBinding, slot, isConditional, isAbsent);
+UNPOINT_RECORD(BufferPlacement, owner, access, region);
+UNPOINT_RECORD(TexturePlacement, type, boundDimension, isFiltered);
+UNPOINT_RECORD(SamplerPlacement, kind, isEmulated, combinedWith);
+UNPOINT_RECORD(Placement, form, binding);
 UNPOINT_RECORD(ImplicitParameter, role, argument, offset, size);
 UNPOINT_RECORD(ParameterBlock, kind, binding, size, implicit);
 UNPOINT_RECORD(InternalBuffer, role, binding, size, access, init);
@@ -28,18 +36,32 @@ UNPOINT_RECORD(PrintedValue, kind, size, lanes);
 UNPOINT_RECORD(PrintSite, format, values);
 UNPOINT_RECORD(RequiredLimit, name, value);
 UNPOINT_RECORD(FunctionConstant, name, type, index, value);
-UNPOINT_RECORD(EntryPoint, name, symbol, stage, position, workgroupSize, features, arguments, parameters, internal,
-               traps, requiredLimits, subgroupSize, deviceSubgroupSize, prints, samplers, constants, maxInvocations,
-               tapeBytes, inputs, outputs, testsDepthEarly, flipsY);
-UNPOINT_RECORD(Result, status, code, entries, diagnostics, dependencies, log, absentFiles);
+UNPOINT_RECORD(Signature, name, selector, stage, position, arguments, constants, asksForPushConstants, workgroupSize,
+               maxInvocations, subgroupSize, inputs, outputs, testsDepthEarly, pipelineFixesBindings);
+UNPOINT_RECORD(Layout, symbol, features, requiredLimits, placements, parameters, internal, samplers, traps, prints,
+               tapeBytes, subgroupSize, deviceSubgroupSize, inputs, outputs, flipsY);
+template <> struct Members<EntryPoint> {
+  static void each(const EntryPoint &entry, auto &visit) {
+    visit(static_cast<const Signature &>(entry), static_cast<const Layout &>(entry));
+  }
+  static void each(EntryPoint &entry, auto &visit) {
+    visit(static_cast<Signature &>(entry), static_cast<Layout &>(entry));
+  }
+};
+UNPOINT_RECORD(ParsedProgram::Input, path, isParsed, bytes);
+UNPOINT_RECORD(ParsedProgram, inputs);
+UNPOINT_RECORD(Result, status, code, entries, signatures, program, diagnostics, dependencies, log, absentFiles);
 
 UNPOINT_RECORD(DebugOptions, printAfter, verifyEach, timePasses);
 UNPOINT_RECORD(Derivative, mode, of, wrt);
-UNPOINT_RECORD(Options, target, entries, workgroupSize, features, optimize, sourceLines, sourceFlags, rustcFlags,
-               cargoFlags, constants, aliasedArguments, nullArguments, viewArguments, workgroupArgumentBytes,
-               maxRecursion, recordTraps, checkBounds, demoteDoubles, debug, subgroupSize, exactGrid, globalOffset,
-               splitGrid, printBufferBytes, textureFormats, samplerStates, memoryFiles, bufferArguments, jobs,
-               freeMemory, pushConstants, derivatives, tapeBytes, varyingLocations, flipY, dynamicStackBytes, quirks);
+UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles);
+UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, aliasedArguments, nullArguments,
+               viewArguments, bufferArguments, workgroupArgumentBytes, textureFormats, samplerStates, constants,
+               varyingLocations, derivatives);
+UNPOINT_RECORD(LoweringOptions, optimize, recordTraps, checkBounds, demoteDoubles, roundsQuotients, pushConstants,
+               flipY, maxRecursion, dynamicStackBytes, tapeBytes, printBufferBytes);
+UNPOINT_RECORD(TargetOptions, language, features, quirks, subgroupSize, sourceLines);
+UNPOINT_RECORD(Options, source, specialization, lowering, target, debug, jobs, freeMemory);
 UNPOINT_RECORD(DeviceInfo, name, driver, kind, features, defect, subgroupSize, quirks);
 
 } // namespace unpoint::encoding

@@ -43,8 +43,9 @@ TextureLayout storedLayout(TextureLayout layout, Dimension dimension) {
   return layout;
 }
 
-void checkTexture(const Argument &argument, const TextureLayout &layout) {
-  const TextureType &type = argument.texture;
+void checkTexture(const EntryPoint &entry, size_t index, const TextureLayout &layout) {
+  const Argument &argument = entry.arguments[index];
+  const TextureType &type = entry.placements[index].texture().type;
   if (type.isMultisampled || type.attachment)
     fail("'", argument.name, "' is ", type.attachment ? "an input attachment" : "a multisampled texture",
          ", which only an earlier drawing could fill");
@@ -56,10 +57,11 @@ void checkTexture(const Argument &argument, const TextureLayout &layout) {
            " texels, not ", nameOf(layout.format));
 }
 
-void checkSampler(const Argument &argument, const SamplerState &state) {
-  if (!argument.binding) return;
+void checkSampler(const EntryPoint &entry, size_t index, const SamplerState &state) {
+  const Argument &argument = entry.arguments[index];
+  if (!entry.placements[index].binding) return;
   if (state.inPixels) misuse("the sampler '", argument.name, "' can count pixels only if it is fixed when compiling");
-  const bool mustCompare = argument.samplerKind == SamplerKind::Comparison;
+  const bool mustCompare = entry.placements[index].sampler().kind == SamplerKind::Comparison;
   if (mustCompare != (samplerKindOf(state) == SamplerKind::Comparison))
     misuse("the sampler '", argument.name, mustCompare ? "' must compare" : "' must not compare");
 }

@@ -14,8 +14,14 @@ bool hasShape(const TextureLayout &layout, const TextureType &type);
 /// As the device holds it: a `Dimension::Buffer` is cut into rows.
 TextureLayout storedLayout(TextureLayout layout, Dimension dimension);
 
-// These throw a `RunError` if it does not suit.
-void checkTexture(const Argument &argument, const TextureLayout &layout);
-void checkSampler(const Argument &argument, const SamplerState &state);
+/// Whether the argument at `index` is a sampler whose state the host gives.
+inline bool takesSamplerState(const EntryPoint &entry, size_t index) {
+  const auto *sampler = std::get_if<SamplerPlacement>(&entry.placements[index].form);
+  return sampler && (sampler->isEmulated || entry.placements[index].binding);
+}
+
+// These throw a `RunError` if it does not suit the argument at `index`.
+void checkTexture(const EntryPoint &entry, size_t index, const TextureLayout &layout);
+void checkSampler(const EntryPoint &entry, size_t index, const SamplerState &state);
 
 } // namespace unpoint

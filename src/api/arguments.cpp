@@ -64,7 +64,7 @@ std::optional<Bytes> convert(const UnpointArgument &given, const Argument &param
 }
 
 bool isOneNumber(const Argument &parameter) {
-  return parameter.fields.size() == 1 && parameter.fields.front().size == parameter.size;
+  return parameter.data().fields.size() == 1 && parameter.data().fields.front().size == parameter.data().size();
 }
 
 bool isSameNumber(const UnpointArgument &given, const Field &field) {
@@ -73,25 +73,27 @@ bool isSameNumber(const UnpointArgument &given, const Field &field) {
 
 Bytes valueBytes(const UnpointArgument &given, const Argument &parameter) {
   const auto *data = static_cast<const uint8_t *>(given.size ? required(given.data, "a value") : given.data);
-  if (parameter.kind != Argument::Kind::Value) return {};
+  if (parameter.kind() != Argument::Kind::Value) return {};
   if (given.number != UNPOINT_NUMBER_NONE && isOneNumber(parameter)) {
-    const Field &field = parameter.fields.front();
+    const Field &field = parameter.data().fields.front();
     if (given.number == UNPOINT_NUMBER_FLOAT && isSameNumber(given, field)) return {data, data + given.size};
     if (const std::optional<Bytes> converted = convert(given, parameter, field)) return *converted;
-  } else if (given.size == parameter.size && (given.number == UNPOINT_NUMBER_NONE || parameter.fields.empty())) {
+  } else if (given.size == parameter.data().size() &&
+             (given.number == UNPOINT_NUMBER_NONE || parameter.data().fields.empty())) {
     return {data, data + given.size};
   }
-  misuse("'", parameter.name, "' is ", parameter.type, ", of ", parameter.size, " bytes, and cannot take ",
+  misuse("'", parameter.name, "' is ", parameter.type, ", of ", parameter.data().size(), " bytes, and cannot take ",
          describe(given));
 }
 
 /// Bytes suit anything, and numbers suit a vector or a struct of just those.
 void checkElements(const UnpointArgument &given, const Argument &parameter) {
-  if (parameter.kind != Argument::Kind::Buffer || given.size <= 1 || parameter.size <= 1) return;
-  const bool suits =
-      given.number == UNPOINT_NUMBER_NONE
-          ? given.size == parameter.size || (isOneNumber(parameter) && given.size % parameter.size == 0)
-          : std::ranges::all_of(parameter.fields, [&](const Field &field) { return isSameNumber(given, field); });
+  if (parameter.kind() != Argument::Kind::Buffer || given.size <= 1 || parameter.data().size() <= 1) return;
+  const bool suits = given.number == UNPOINT_NUMBER_NONE
+                         ? given.size == parameter.data().size() ||
+                               (isOneNumber(parameter) && given.size % parameter.data().size() == 0)
+                         : std::ranges::all_of(parameter.data().fields,
+                                               [&](const Field &field) { return isSameNumber(given, field); });
   if (!suits)
     misuse("'", parameter.name, "' is ", parameter.type, ", but each element of its buffer is ", describe(given));
 }
@@ -118,7 +120,7 @@ Value valueFor(const UnpointArgument &given, const Argument &parameter) {
 
 } // namespace
 
-std::vector<Value> valuesFor(const EntryPoint &signature, std::span<const UnpointArgument> arguments) {
+std::vector<Value> valuesFor(const Signature &signature, std::span<const UnpointArgument> arguments) {
   const std::vector<Argument> &parameters = signature.arguments;
   if (arguments.size() != parameters.size()) {
     std::string names;

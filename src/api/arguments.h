@@ -6,6 +6,6 @@
 namespace unpoint::api {
 
 /// One value for each parameter, in their order. Throws a `RunError` if the arguments do not suit the signature.
-std::vector<runtime::Value> valuesFor(const EntryPoint &signature, std::span<const UnpointArgument> arguments);
+std::vector<runtime::Value> valuesFor(const Signature &signature, std::span<const UnpointArgument> arguments);
 
 } // namespace unpoint::api

@@ -13,16 +13,17 @@ UnpointProgram::UnpointProgram(const UnpointDevice &device, const UnpointCompile
   protocol::Reply described = run(inspection, given.cancellation);
   signatures = std::move(described.reflection);
 
+  job.program = std::move(described.result.program);
   job.options.emplace_back("--push-constants");
-  kernels.emplace(device.context, std::move(described.result.entries),
-                  [this](const std::string &name, std::span<const std::string> options) {
+  kernels.emplace(device.context, std::move(described.result.signatures),
+                  [this](const Signature &signature, std::span<const std::string> options) {
                     protocol::Job variant = job;
-                    variant.entry = name;
+                    variant.entry = signature.selector;
                     variant.options.insert(variant.options.end(), options.begin(), options.end());
                     Cancellation never;
                     Result compiled = run(variant, never).result;
                     if (compiled.entries.size() != 1)
-                      fail("the program has ", compiled.entries.size(), " kernels called '", name, "'");
+                      fail("the program has ", compiled.entries.size(), " kernels called '", signature.name, "'");
                     return std::pair(std::move(compiled.code), std::move(compiled.entries.front()));
                   });
 }

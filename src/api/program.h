@@ -5,7 +5,7 @@
 
 #include <set>
 
-/// A job, and the workers that compile its kernels as launches ask for them.
+/// A parsed program, and the workers that compile its kernels as launches ask for them.
 struct UnpointProgram {
   UnpointProgram(const UnpointDevice &device, const UnpointCompiler &compiler, const UnpointJob &given);
 

@@ -114,7 +114,7 @@ UnpointStatus unpoint_queue_launch(UnpointQueue *queue, UnpointProgram *program,
                                    const UnpointGrid *grid, const UnpointArgument *arguments, size_t count) {
   return guarded([&] {
     runtime::Program &kernels = *required(program, "the program")->kernels;
-    const EntryPoint &signature = kernels.signatureOf(required(kernel, "the kernel's name"));
+    const Signature &signature = kernels.signatureOf(required(kernel, "the kernel's name"));
     const auto [invocations, workgroupSize] = readGrid(*required(grid, "the grid"));
     const std::vector<runtime::Value> values = valuesFor(signature, spanOf<const UnpointArgument>(arguments, count));
     if (std::ranges::count(invocations.threads, 0U)) return;

@@ -12,7 +12,7 @@ namespace unpoint::back {
 std::string generate(Job &job) {
   checkWorkgroups(job);
   if (job.diagnostics.failed()) return {};
-  switch (job.options.target) {
+  switch (job.options.language) {
   case Target::Spirv: return spirv::generate(job);
   case Target::Wgsl: return wgsl::generate(job);
   case Target::Glsl: return glsl::generate(job);

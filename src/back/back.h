@@ -14,13 +14,13 @@ struct Job {
   shader::Module &module;
   /// One for each of the module's entries, in order. The back end sets `symbol`.
   std::span<EntryPoint> entries;
-  const Options &options;
+  const TargetOptions &options;
   const TargetDescription &target;
   Diagnostics &diagnostics;
   PassLog &log;
 };
 
-/// Returns the code for `job.options.target`, or reports why there is none.
+/// Returns the code for `job.options.language`, or reports why there is none.
 std::string generate(Job &job);
 
 } // namespace unpoint::back

@@ -37,9 +37,10 @@ std::string dependencyRule(const Request &request, const Result &result) {
 }
 
 std::string describe(const Argument &argument) {
-  switch (argument.kind) {
+  switch (argument.kind()) {
   case Argument::Kind::Buffer: return "buffer";
-  case Argument::Kind::Value: return concat("value of ", argument.size, argument.size == 1 ? " byte" : " bytes");
+  case Argument::Kind::Value:
+    return concat("value of ", argument.data().size(), argument.data().size() == 1 ? " byte" : " bytes");
   case Argument::Kind::Workgroup: return "workgroup memory";
   case Argument::Kind::Texture: return "texture";
   case Argument::Kind::Sampler: return "sampler";
@@ -49,20 +50,21 @@ std::string describe(const Argument &argument) {
 
 std::string_view slotKindOf(const Argument &argument) {
   constexpr std::array names = {"buffer", "buffer", "threadgroup", "texture", "sampler"};
-  return names.at(static_cast<size_t>(argument.kind));
+  return names.at(static_cast<size_t>(argument.kind()));
 }
 
-std::string describe(const Argument &argument, size_t index, const EntryPoint &entry) {
+std::string describe(const Argument &argument, size_t index, const Signature &entry) {
   std::string text =
       concat("  ", argument.isAbsent ? "-" : concat(index), ' ', argument.name, ": ", describe(argument));
   if (!argument.type.empty()) text += concat(", ", argument.type);
   if (argument.slot) text += concat(" [[", slotKindOf(argument), '(', *argument.slot, ")]]");
-  if (argument.pointer)
-    text += concat(", from byte ", argument.pointer->offset, " of ", entry.arguments[argument.pointer->argument].name);
-  if (argument.shadow)
-    text += concat(", ", argument.shadow->isSeed ? "seed" : "result",
-                   argument.shadow->isSeed && argument.shadow->isResult ? " and result" : "", " for ",
-                   entry.arguments[argument.shadow->argument].name);
+  if (argument.pointer())
+    text +=
+        concat(", from byte ", argument.pointer()->offset, " of ", entry.arguments[argument.pointer()->argument].name);
+  if (argument.shadow())
+    text += concat(", ", argument.shadow()->isSeed ? "seed" : "result",
+                   argument.shadow()->isSeed && argument.shadow()->isResult ? " and result" : "", " for ",
+                   entry.arguments[argument.shadow()->argument].name);
   if (argument.isConditional) text += concat(argument.isAbsent ? ", absent" : ", present", " with these constants");
   return text + '\n';
 }
@@ -73,7 +75,7 @@ std::string describe(const StageVariable &variable, std::string_view flow) {
                 variable.type.empty() ? "" : ", ", variable.type, '\n');
 }
 
-std::string describe(const EntryPoint &entry) {
+std::string describe(const Signature &entry) {
   const Size3 &size = entry.workgroupSize;
   std::string text = entry.stage == Stage::Compute
                          ? concat(entry.name, ": workgroup size ", size[0], ',', size[1], ',', size[2])
@@ -106,10 +108,10 @@ Status compileCommand(const Request &request) {
   Result result = compile(request.inputs, options);
   if (!report(result)) return result.status;
   std::vector<OutputFile> outputs = {{request.output, result.code}};
-  const auto reflection = [&] { return reflectionJson(result.entries, options.target); };
+  const auto reflection = [&] { return reflectionJson(result.entries, options.target.language); };
   if (!request.reflection.empty()) outputs.push_back({request.reflection, reflection()});
   if (const std::string &header = request.embedding; !header.empty())
-    outputs.push_back({header, embeddingHeader(header, options.target, result.code, reflection())});
+    outputs.push_back({header, embeddingHeader(header, options.target.language, result.code, reflection())});
   if (request.writeDependencies) outputs.push_back({request.dependencyFile, dependencyRule(request, result)});
   result.dependencies.insert(result.dependencies.end(), request.inputs.begin(), request.inputs.end());
   writeOutputs(outputs, result.dependencies);
@@ -120,9 +122,9 @@ Status inspectCommand(const Request &request) {
   const Result result = inspect(request.inputs, request.options);
   if (!report(result)) return result.status;
   if (request.json)
-    printOut(inspectionJson(result.entries));
+    printOut(inspectionJson(result.signatures));
   else
-    for (const EntryPoint &entry : result.entries) printOut(describe(entry));
+    for (const Signature &entry : result.signatures) printOut(describe(entry));
   return Status::Done;
 }
 

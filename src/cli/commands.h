@@ -12,7 +12,7 @@ Status inspectCommand(const Request &request);
 Status passCommand(const Request &request);
 Status runCommand(const Request &request);
 /// What `run` does with a vertex and a fragment stage.
-Status drawCommand(const Request &request);
+Status drawCommand(const Request &request, const Result &parsed, double parseSeconds);
 Status devicesCommand(const Request &request);
 Status serveCommand();
 

@@ -117,7 +117,7 @@ private:
     if (!llvm::CrashRecoveryContext().RunSafely([&] { result = library.compile(index); }))
       driver::recordInternalError(result, "the program crashed");
     if (result.status != Status::Done) return;
-    const Target target = request.options.target;
+    const Target target = request.options.target.language;
     const std::string stem = pathOf(fileNames[index]);
     writeOutputs(std::array{OutputFile{concat(stem, traitsOf(target).extension), std::exchange(result.code, {})},
                             OutputFile{stem + ".json", reflectionJson(result.entries, target)}},
@@ -139,7 +139,7 @@ private:
                                        byCause("Refused", Severity::Error), byCause("Warnings", Severity::Warning));
     std::vector<OutputFile> outputs = {{pathOf(summaryFile), summary + details}};
     if (!request.reflection.empty())
-      outputs.push_back({request.reflection, reflectionJson(compiled, request.options.target)});
+      outputs.push_back({request.reflection, reflectionJson(compiled, request.options.target.language)});
     writeOutputs(outputs, request.inputs);
     llvm::errs() << summary << (details.empty() ? "" : concat("Every message is in ", pathOf(summaryFile), '\n'));
     return status;

@@ -36,8 +36,8 @@ public:
 
   /// Compiles the kernels of a file, or only the named one.
   Result build(std::string_view file, Options options, std::string_view name = {}) const {
-    if (!name.empty()) options.entries = {std::string(name)};
-    options.sourceFlags = {"-std=c++20"};
+    if (!name.empty()) options.source.entries = {std::string(name)};
+    options.source.sourceFlags = {"-std=c++20"};
     Result result = compile(std::array{resourcePath(concat("probes/", file))}, options);
     if (result.status != Status::Done && !report(result)) throw Failure(result.status, "cannot compile the probes");
     return result;
@@ -73,7 +73,7 @@ private:
 /// What the device does where it is free to choose.
 std::string describeHabits(const Prober &prober, const DeviceInfo &info) {
   const auto answer = [&](std::string_view name, FeatureSet features) {
-    return prober.passes("habits.cpp", name, {.features = features}) ? "yes" : "no";
+    return prober.passes("habits.cpp", name, {.target = {.features = features}}) ? "yes" : "no";
   };
   return concat("   fma is fused: ", answer("fuses", {Feature::Fma}),
                 "\n   subnormal floats are kept: ", answer("keeps_subnormals", info.features),
@@ -95,8 +95,8 @@ Status testCommand(const Request &request) {
   for (const EntryPoint &entry : prober.build("results.cpp", own).entries) {
     for (const Quirk quirk : knownQuirks.list()) {
       Options exposed = own;
-      exposed.quirks = knownQuirks;
-      exposed.quirks.remove(quirk);
+      exposed.target.quirks = knownQuirks;
+      exposed.target.quirks.remove(quirk);
       if (entry.name == nameOf(quirk) && !prober.passes("results.cpp", entry.name, exposed)) faults.add(quirk);
     }
   }

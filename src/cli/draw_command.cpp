@@ -35,19 +35,20 @@ struct StagePart {
 /// One drawing, from the options to the files.
 class DrawCommand {
 public:
-  explicit DrawCommand(const Request &request)
-      : request(request), device(request.device), options(optionsForDevice(request, device.info())),
+  DrawCommand(const Request &request, const Result &parsed)
+      : request(request), parsed(parsed), device(request.device), options(optionsForDevice(request, device.info())),
         frame{frameSize(request)} {}
 
-  Status run() {
+  Status run(double parseSeconds) {
+    if (request.tolerance) wrongUsage("--compare runs a kernel on the CPU, and cannot draw there");
     device.setTimeLimit(request.timeLimit);
     const Stopwatch compiling;
-    const Result described = inspectCached(request.inputs, options);
+    const Result described = inspectCached(parsed.program, options);
     if (described.status != Status::Done && !report(described)) return described.status;
-    const StagePair pair = chooseStages(described.entries, request);
+    const StagePair pair = chooseStages(described.signatures, request);
     takeTargetFormats(pair);
-    options.entries = {pair.fragment.name};
-    if (pair.vertex) options.entries.push_back(pair.vertex->name);
+    options.source.entries = {pair.fragment.selector};
+    if (pair.vertex) options.source.entries.push_back(pair.vertex->selector);
     isLone = !pair.vertex;
     warnOfDefect(device);
 
@@ -55,7 +56,7 @@ public:
     shareOptions();
     if (readTexturesAndSamplers()) compilePair();
     report(compiled);
-    return draw(compiling.seconds());
+    return draw(parseSeconds + compiling.seconds());
   }
 
 private:
@@ -64,7 +65,7 @@ private:
   }
 
   void compilePair() {
-    require(compiled = compileCached(request.inputs, options));
+    require(compiled = compileCached(parsed.program, options));
     for (const EntryPoint &entry : compiled.entries) (entry.stage == Stage::Vertex ? vertex : fragment).entry = &entry;
     if (!isLone || vertex.entry) return;
     require(wholeFrame = compileWholeFrame(*fragment.entry));
@@ -73,7 +74,7 @@ private:
 
   /// The compiler knows `--format` only for arguments.
   void takeTargetFormats(const StagePair &pair) {
-    std::erase_if(options.textureFormats, [&](const auto &option) {
+    std::erase_if(options.specialization.textureFormats, [&](const auto &option) {
       if (findArgument(pair.fragment, option.first) || (pair.vertex && findArgument(*pair.vertex, option.first)))
         return false;
       targetFormats.push_back(option);
@@ -167,15 +168,15 @@ private:
 
   /// Says whether there are any.
   bool readTexturesAndSamplers() {
-    const Options given = options;
+    const Specialization given = options.specialization;
     bool hasAny = false;
     for (StagePart *part : {&vertex, &fragment}) {
-      Options own = given;
+      Specialization own = given;
       part->textures = readTextures(*part->entry, part->request.arguments, own);
-      addAgreeing(options.textureFormats, own.textureFormats, given.textureFormats.size());
-      addAgreeing(options.samplerStates, own.samplerStates, given.samplerStates.size());
+      addAgreeing(options.specialization.textureFormats, own.textureFormats, given.textureFormats.size());
+      addAgreeing(options.specialization.samplerStates, own.samplerStates, given.samplerStates.size());
       for (auto &[index, texture] : part->textures)
-        if (canHaveLevels(part->entry->arguments[index].texture, texture.layout)) formats::addLevels(texture);
+        if (canHaveLevels(part->entry->arguments[index].texture().type, texture.layout)) formats::addLevels(texture);
       hasAny |= llvm::any_of(part->entry->arguments, isTextureOrSampler);
     }
     return hasAny;
@@ -201,8 +202,7 @@ private:
 
     std::vector<OutputFile> files = savedSurfaces(drawing.frame, frame);
     for (const Run *run : {&vertexRun, &fragmentRun}) llvm::append_range(files, run->savedFiles());
-    llvm::append_range(compiled.dependencies, request.inputs);
-    writeOutputs(files, compiled.dependencies);
+    writeOutputs(files, parsed.dependencies);
     show(request,
          concat("Drew ", isLone ? "" : vertex.entry->name + " and ", fragment.entry->name, " on ",
                 describe(device.info()), '\n', previewTargets(drawing.frame, *fragment.entry),
@@ -211,10 +211,11 @@ private:
   }
 
   const Request &request;
+  const Result &parsed;
   const Device device;
   Options options;
   FrameRequest frame;
-  decltype(Options::textureFormats) targetFormats;
+  decltype(Specialization::textureFormats) targetFormats;
   std::vector<Assignment> attributes;
   bool isLone = false;
   Result compiled;
@@ -225,6 +226,8 @@ private:
 
 } // namespace
 
-Status drawCommand(const Request &request) { return DrawCommand(request).run(); }
+Status drawCommand(const Request &request, const Result &parsed, double parseSeconds) {
+  return DrawCommand(request, parsed).run(parseSeconds);
+}
 
 } // namespace unpoint::cli

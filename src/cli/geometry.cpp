@@ -42,10 +42,10 @@ formats::Array readElements(const std::string &name, std::span<const Field::Kind
   if (!isListOfNumbers(text)) return readArgument({.name = name}, text);
   const size_t count = llvm::count(text, ',') + 1;
   if (count % kinds.size()) wrongUsage("'", name, "' takes a multiple of ", kinds.size(), " numbers, but has ", count);
-  Argument list{.name = name, .kind = Argument::Kind::Value};
-  for (; list.fields.size() < count; list.size += laneBytes)
-    list.fields.push_back({kinds[list.fields.size() % kinds.size()], laneBytes, list.size});
-  return readArgument(list, text);
+  Data list;
+  for (; list.fields.size() < count; list.type.size += laneBytes)
+    list.fields.push_back({kinds[list.fields.size() % kinds.size()], laneBytes, list.size()});
+  return readArgument({.name = name, .form = ValueArgument{std::move(list)}}, text);
 }
 
 bool holdsNumbers(const formats::ArrayType &type) { return !type.shape.empty() && type.record.empty(); }

@@ -20,11 +20,11 @@ using llvm::StringRef;
 Bytes parseLiteral(const Argument &argument, StringRef text) {
   llvm::SmallVector<StringRef> numbers;
   text.split(numbers, ',');
-  if (numbers.size() != argument.fields.size())
-    wrongUsage("'", argument.name, "' takes ", argument.fields.size(),
-               argument.fields.size() == 1 ? " number" : " numbers", ", but '", text, "' has ", numbers.size());
-  Bytes bytes(argument.size);
-  for (const auto &[number, field] : llvm::zip(numbers, argument.fields))
+  if (numbers.size() != argument.data().fields.size())
+    wrongUsage("'", argument.name, "' takes ", argument.data().fields.size(),
+               argument.data().fields.size() == 1 ? " number" : " numbers", ", but '", text, "' has ", numbers.size());
+  Bytes bytes(argument.data().size());
+  for (const auto &[number, field] : llvm::zip(numbers, argument.data().fields))
     if (!formats::parseNumber(number.trim(), field, bytes))
       wrongUsage("invalid value '", number, "' for '", argument.name, "': expected a number that fits ",
                  typeName(field));
@@ -46,9 +46,9 @@ std::unique_ptr<llvm::MemoryBuffer> readFile(const Argument &argument, StringRef
 
 /// NumPy's default types are 64 bits wide, which is seldom what the kernel reads. Bytes stand for anything.
 void checkType(const Argument &argument, const formats::ArrayType &type, StringRef path) {
-  const std::optional<Field> wanted = formats::numberOf(argument);
+  const std::optional<Field> wanted = formats::numberOf(argument.data());
   const Field &given = type.number;
-  if (!wanted || given.size == 1 || (wanted->size == 1 && argument.kind == Argument::Kind::Buffer)) return;
+  if (!wanted || given.size == 1 || (wanted->size == 1 && argument.kind() == Argument::Kind::Buffer)) return;
   const std::string mismatch =
       concat("'", path, "' holds ", typeName(given), ", but '", argument.name, "' takes ", typeName(*wanted));
   if (wanted->size != given.size) refuse(mismatch, "; convert it, or pass a raw file to reinterpret its bytes");
@@ -67,24 +67,27 @@ formats::Array readNpy(const Argument &argument, StringRef path) {
 }
 
 Bytes readUntyped(const Argument &argument, StringRef text) {
-  if (argument.kind == Argument::Kind::Value) return parseLiteral(argument, text);
+  if (argument.kind() == Argument::Kind::Value) return parseLiteral(argument, text);
   if (text.consume_front("zeros:")) return zeros(argument, text);
   const auto file = readFile(argument, text);
   return {file->getBufferStart(), file->getBufferEnd()};
 }
 
-bool takesData(const Argument &argument) { return argument.kind == Argument::Kind::Value || argument.binding; }
+bool takesData(const EntryPoint &entry, size_t index) {
+  return entry.arguments[index].kind() == Argument::Kind::Value || entry.placements[index].binding;
+}
 
 /// Makes the argument buffers point to the buffers that were given, and to null for those named by `--null`.
 void writePointers(const EntryPoint &entry, std::span<const Assignment *const> given, std::vector<Bytes> &bytes) {
   for (const auto &[index, pointee] : llvm::enumerate(entry.arguments)) {
-    if (!pointee.pointer || (pointee.binding && !given[ownerOfBuffer(entry, index)])) continue;
-    const Argument &holder = entry.arguments[pointee.pointer->argument];
-    if (!holder.binding) continue;
-    Bytes &content = bytes[ownerOfBuffer(entry, pointee.pointer->argument)];
-    if (content.size() < pointee.pointer->offset + sizeof(uint64_t))
+    if (!pointee.pointer() || (entry.placements[index].binding && !given[ownerOfBuffer(entry, index)])) continue;
+    const Argument &holder = entry.arguments[pointee.pointer()->argument];
+    if (!entry.placements[pointee.pointer()->argument].binding) continue;
+    Bytes &content = bytes[ownerOfBuffer(entry, pointee.pointer()->argument)];
+    if (content.size() < pointee.pointer()->offset + sizeof(uint64_t))
       wrongUsage("'", holder.name, "' is too short to hold the pointer '", pointee.name, "'");
-    llvm::support::endian::write64le(&content[pointee.pointer->offset], uint64_t{pointee.region} << 32);
+    llvm::support::endian::write64le(&content[pointee.pointer()->offset],
+                                     uint64_t{entry.placements[index].buffer().region} << 32);
   }
 }
 
@@ -115,9 +118,9 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
   for (const Assignment &assignment : assignments) {
     const auto &[name, text] = assignment;
     const size_t index = argumentNamed(entry, name, "--arg");
-    if (entry.arguments[index].kind == Argument::Kind::Workgroup)
+    if (entry.arguments[index].kind() == Argument::Kind::Workgroup)
       wrongUsage("'", name, "' is workgroup memory and takes no data; give its size with --local");
-    if (!takesData(entry.arguments[index]) && !isTextureOrSampler(entry.arguments[index]))
+    if (!takesData(entry, index) && !isTextureOrSampler(entry.arguments[index]))
       wrongUsage("'", name, "' is null and takes no data");
     if (given[index] && given[index]->second != text)
       wrongUsage("--arg gives '", entry.arguments[index].name, "' two values");
@@ -126,8 +129,8 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
 
   KernelArguments result{std::vector<Bytes>(given.size()), decltype(result.types)(given.size())};
   for (const auto &[index, argument] : llvm::enumerate(entry.arguments)) {
-    if (!takesData(argument) || isTextureOrSampler(argument) || ownerOfBuffer(entry, index) != index) continue;
-    if (!given[index] && (argument.pointer || argument.shadow)) continue;
+    if (!takesData(entry, index) || isTextureOrSampler(argument) || ownerOfBuffer(entry, index) != index) continue;
+    if (!given[index] && (argument.pointer() || argument.shadow())) continue;
     if (!given[index]) wrongUsage("no value for '", argument.name, "'; add --arg ", argument.name, "=VALUE");
     const std::string &text = given[index]->second;
     formats::Array array = readArgument(argument, text);

@@ -61,41 +61,43 @@ void addQuirks(Use use) { addNamed(use, use.request.quirks, "quirk", knownQuirks
 
 void addWorkgroupArgument(Use use) {
   const auto [name, bytes] = assignment(use);
-  use.request.options.workgroupArgumentBytes.emplace_back(name, positive(use, bytes, "a number of bytes"));
+  use.request.options.specialization.workgroupArgumentBytes.emplace_back(name,
+                                                                         positive(use, bytes, "a number of bytes"));
 }
 
 void addFormat(Use use) {
   const auto [name, value] = assignment(use);
   const std::optional<TexelFormat> format = formatNamed(value);
   if (!format) badValue(use, "a format such as rgba8unorm, rg16float, r32uint or depth32float");
-  use.request.options.textureFormats.emplace_back(name, *format);
+  use.request.options.specialization.textureFormats.emplace_back(name, *format);
 }
 
 void addSampler(Use use) try {
   const auto [name, modes] = assignment(use);
-  use.request.options.samplerStates.emplace_back(name, parseSampler(modes));
+  use.request.options.specialization.samplerStates.emplace_back(name, parseSampler(modes));
 } catch (const std::invalid_argument &error) {
   wrongUsage(use.name, ": ", error.what());
 }
 
 void addVarying(Use use) {
   const auto [name, location] = assignment(use);
-  use.request.options.varyingLocations.emplace_back(name, numberIn(use, location, "a location", 0, maxLocations - 1));
+  use.request.options.specialization.varyingLocations.emplace_back(
+      name, numberIn(use, location, "a location", 0, maxLocations - 1));
 }
 
 void setTraps(Use use) {
   if (use.value != "record" && use.value != "ignore") badValue(use, "record or ignore");
-  use.request.options.recordTraps = use.value == "record";
+  use.request.options.lowering.recordTraps = use.value == "record";
 }
 
 void setDoubles(Use use) {
   if (use.value != "exact" && use.value != "demote") badValue(use, "exact or demote");
-  use.request.options.demoteDoubles = use.value == "demote";
+  use.request.options.lowering.demoteDoubles = use.value == "demote";
 }
 
 void setPrintBuffer(Use use) {
   constexpr uint32_t most = 1U << 30;
-  use.request.options.printBufferBytes = numberIn(use, use.value, "a number of bytes", 1, most);
+  use.request.options.lowering.printBufferBytes = numberIn(use, use.value, "a number of bytes", 1, most);
 }
 
 void setThreads(Use use) {
@@ -104,7 +106,7 @@ void setThreads(Use use) {
 }
 
 void setOffset(Use use) {
-  use.request.options.globalOffset = true;
+  use.request.options.specialization.globalOffset = true;
   use.request.globalOffset = size3(use, 0);
 }
 
@@ -119,13 +121,13 @@ void addPrintAfter(Use use) {
 
 void addDerivative(Use use) {
   if (use.value != "forward" && use.value != "reverse") badValue(use, "forward or reverse");
-  std::vector<Derivative> &derivatives = use.request.options.derivatives;
+  std::vector<Derivative> &derivatives = use.request.options.specialization.derivatives;
   derivatives.resize(++use.request.derivativesNamed);
   derivatives.back().mode = use.value == "forward" ? Derivative::Mode::Forward : Derivative::Mode::Reverse;
 }
 
 template <std::vector<std::string> Derivative::*List> void addToDerivative(Use use) {
-  std::vector<Derivative> &derivatives = use.request.options.derivatives;
+  std::vector<Derivative> &derivatives = use.request.options.specialization.derivatives;
   if (derivatives.empty()) derivatives.emplace_back();
   for (const StringRef name : llvm::split(use.value, ',')) {
     if (name.empty()) badValue(use, "arguments' names or positions, with commas between them");
@@ -135,68 +137,77 @@ template <std::vector<std::string> Derivative::*List> void addToDerivative(Use u
 
 void setTape(Use use) {
   constexpr uint32_t most = 1U << 30;
-  use.request.options.tapeBytes = numberIn(use, use.value, "a number of bytes", 1, most);
+  use.request.options.lowering.tapeBytes = numberIn(use, use.value, "a number of bytes", 1, most);
 }
 
-void forwardWord(Use use) { use.request.options.sourceFlags.push_back(use.value.str()); }
-void forwardName(Use use) { use.request.options.sourceFlags.push_back(use.name.str()); }
-void forwardJoined(Use use) { use.request.options.sourceFlags.push_back(concat(use.name, use.value)); }
+void forwardWord(Use use) { use.request.options.source.sourceFlags.push_back(use.value.str()); }
+void forwardName(Use use) { use.request.options.source.sourceFlags.push_back(use.name.str()); }
+void forwardJoined(Use use) { use.request.options.source.sourceFlags.push_back(concat(use.name, use.value)); }
 
 void forwardSeparate(Use use) {
   forwardName(use);
   forwardWord(use);
 }
 
+void setCompare(Use use) { use.request.tolerance = use.request.tolerance.value_or(1e-4); }
+
+void setTolerance(Use use) {
+  double &tolerance = use.request.tolerance.emplace();
+  if (use.value.getAsDouble(tolerance) || !(tolerance >= 0 && tolerance < 1))
+    badValue(use, "a number from 0 to below 1");
+}
+
 void setDevice(Use use) { use.request.device = use.value; }
 
-void optimize(Use use) { use.request.options.optimize = true; }
+void optimize(Use use) { use.request.options.lowering.optimize = true; }
 
 std::vector<Option> kernelOptions() {
   return {
       {"--entry", "NAME", "An entry point; may repeat (default: those the source marks)",
-       [](Use use) { use.request.options.entries.push_back(use.value.str()); }},
+       [](Use use) { use.request.options.source.entries.push_back(use.value.str()); }},
       {"--workgroup-size", "X[,Y[,Z]]", "Threads in a workgroup (default: the source's, else 64,1,1)",
-       [](Use use) { use.request.options.workgroupSize = size3(use); }},
+       [](Use use) { use.request.options.specialization.workgroupSize = size3(use); }},
       {"--features", "LIST", "Device features to use, or all (default: none; for run, the device's)", addFeatures},
       {"--quirks", "LIST", "Drivers' faults to work round, or none (default: all; for run, the device's)", addQuirks},
       {"--subgroup-size", "N", "The device has subgroups, of exactly N lanes (default for run: the device's)",
-       [](Use use) { use.request.options.subgroupSize = positive(use, use.value, "a number of lanes"); }},
+       [](Use use) { use.request.options.target.subgroupSize = positive(use, use.value, "a number of lanes"); }},
       {"--alias", "A=B", "Two buffer arguments are the same buffer",
-       [](Use use) { use.request.options.aliasedArguments.push_back(assignment(use)); }},
+       [](Use use) { use.request.options.specialization.aliasedArguments.push_back(assignment(use)); }},
       {"--null", "NAME", "A buffer argument is null",
-       [](Use use) { use.request.options.nullArguments.push_back(use.value.str()); }},
+       [](Use use) { use.request.options.specialization.nullArguments.push_back(use.value.str()); }},
       {"--view", "NAME", "A buffer argument points into its buffer, at an offset from the host",
-       [](Use use) { use.request.options.viewArguments.push_back(use.value.str()); }},
+       [](Use use) { use.request.options.specialization.viewArguments.push_back(use.value.str()); }},
       {"--local", "NAME=BYTES", "The size of a workgroup-memory argument", addWorkgroupArgument},
       {"--constant", "ID=VALUE", "A Metal function constant, or a Rust specialization constant",
-       [](Use use) { use.request.options.constants.push_back(assignment(use)); }},
+       [](Use use) { use.request.options.specialization.constants.push_back(assignment(use)); }},
       {"--buffer", "NAME", "Keep a Metal constant reference as a buffer, not a value",
-       [](Use use) { use.request.options.bufferArguments.push_back(use.value.str()); }},
+       [](Use use) { use.request.options.specialization.bufferArguments.push_back(use.value.str()); }},
       {"--exact-grid", "", "Run exactly the threads that the host asks for; the last workgroups may be partial",
-       [](Use use) { use.request.options.exactGrid = true; }},
+       [](Use use) { use.request.options.specialization.exactGrid = true; }},
       {"--global-offset", "", "Add an offset from the host to global ids",
-       [](Use use) { use.request.options.globalOffset = true; }},
+       [](Use use) { use.request.options.specialization.globalOffset = true; }},
       {"--split-grid", "", "Let the host run a large grid as several dispatches",
-       [](Use use) { use.request.options.splitGrid = true; }},
+       [](Use use) { use.request.options.specialization.splitGrid = true; }},
       {"--print-buffer", "BYTES", "Room for what printf records (default: 1048576)", setPrintBuffer},
       {"--push-constants", "", "Pass values as push constants if they fit in 128 bytes (SPIR-V and GLSL)",
-       [](Use use) { use.request.options.pushConstants = true; }},
+       [](Use use) { use.request.options.lowering.pushConstants = true; }},
       {"--format", "NAME=FORMAT", "A texture's format (default for a writable one: rgba32float)", addFormat},
       {"--sampler", "NAME=MODES", "Make a sampler argument a constant, as in --sampler s=linear,repeat", addSampler},
       {"--varying", "NAME=LOCATION", "The location of a varying, for stages that are compiled apart", addVarying},
       {"--flip-y", "", "Negate y in vertex stages, for a Vulkan viewport of positive height",
-       [](Use use) { use.request.options.flipY = true; }},
+       [](Use use) { use.request.options.lowering.flipY = true; }},
       {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
-       [](Use use) { use.request.options.maxRecursion = positive(use, use.value, "a number"); }},
+       [](Use use) { use.request.options.lowering.maxRecursion = positive(use, use.value, "a number"); }},
       {"--dynamic-stack", "BYTES", "Room for variable-length arrays and alloca (default: 4096)",
-       [](Use use) { use.request.options.dynamicStackBytes = positive(use, use.value, "a number of bytes"); }},
+       [](Use use) { use.request.options.lowering.dynamicStackBytes = positive(use, use.value, "a number of bytes"); }},
       {"--f64", "exact|demote", "Whether doubles are computed in single precision (default: exact)", setDoubles},
       {"--check-bounds", "", "Trap on an access outside its object, or through null",
-       [](Use use) { use.request.options.checkBounds = true; }},
+       [](Use use) { use.request.options.lowering.checkBounds = true; }},
       {"--traps", "record|ignore", "Whether a trap records where it happened (default: record)", setTraps},
-      {"-O0", "", "Run only the passes that legality needs", [](Use use) { use.request.options.optimize = false; }},
+      {"-O0", "", "Run only the passes that legality needs",
+       [](Use use) { use.request.options.lowering.optimize = false; }},
       {"-O2", "", "Optimize (the default)", optimize},
-      {"-g", "", "Refer to source lines in the output", [](Use use) { use.request.options.sourceLines = true; }},
+      {"-g", "", "Refer to source lines in the output", [](Use use) { use.request.options.target.sourceLines = true; }},
   };
 }
 
@@ -227,9 +238,9 @@ std::vector<Option> sourceOptions() {
 std::vector<Option> rustOptions() {
   return {
       {"--cargo", "FLAG", "Pass a flag to Cargo, as in --cargo --features=fast; may repeat",
-       [](Use use) { use.request.options.cargoFlags.push_back(use.value.str()); }},
+       [](Use use) { use.request.options.source.cargoFlags.push_back(use.value.str()); }},
       {"--rustc", "FLAG", "Pass a flag to rustc, as in --rustc --edition=2024; may repeat",
-       [](Use use) { use.request.options.rustcFlags.push_back(use.value.str()); }},
+       [](Use use) { use.request.options.source.rustcFlags.push_back(use.value.str()); }},
   };
 }
 
@@ -268,6 +279,8 @@ std::vector<Option> runOptions() {
        [](Use use) { use.request.time = true; }},
       {"--timeout", "SECONDS", "Give up if the device takes longer (default: no limit)",
        [](Use use) { use.request.timeLimit = std::chrono::seconds(positive(use, use.value, "a number of seconds")); }},
+      {"--compare", "", "Run the kernel on the CPU too, and report the first difference", setCompare},
+      {"--tolerance", "X", "How far floats may differ, relatively; implies --compare (default: 0.0001)", setTolerance},
       {"--check-gradients", "", "Compare the derivative with finite differences",
        [](Use use) { use.request.checkGradients = true; }},
   };

@@ -94,7 +94,7 @@ bool wantsFolder(const Request &request) {
   const std::string &output = request.output;
   if (output == "-" || request.inputs.size() != 1 || !MetalLibrary::isOne(request.inputs.front())) return false;
   if (output.ends_with('/') || llvm::sys::fs::is_directory(output)) return true;
-  return request.options.entries.empty() && !llvm::sys::fs::exists(output) &&
+  return request.options.source.entries.empty() && !llvm::sys::fs::exists(output) &&
          !targetWithExtension(llvm::sys::path::extension(output));
 }
 
@@ -121,12 +121,14 @@ void completePass(Request &request) {
 
 /// What the command line and the C library both need.
 void completeOptions(Request &request) {
-  if (!request.derivativesNamed && (request.checkGradients || !request.options.derivatives.empty()))
+  if (!request.derivativesNamed && (request.checkGradients || !request.options.specialization.derivatives.empty()))
     wrongUsage(request.checkGradients ? "--check-gradients needs" : "--of and --wrt need",
                " --differentiate forward or --differentiate reverse");
-  request.options.target = request.target.value_or(Target::Spirv);
-  request.options.features = request.features.value_or(FeatureSet());
-  request.options.quirks = request.quirks.value_or(knownQuirks);
+  request.options.lowering.roundsQuotients =
+      llvm::is_contained(request.options.source.sourceFlags, "-cl-fp32-correctly-rounded-divide-sqrt");
+  request.options.target.language = request.target.value_or(Target::Spirv);
+  request.options.target.features = request.features.value_or(FeatureSet());
+  request.options.target.quirks = request.quirks.value_or(knownQuirks);
 }
 
 /// Checks that nothing is missing, and fills in the defaults that depend on other options.

@@ -55,6 +55,7 @@ struct Request {
   std::string device;
   std::chrono::seconds timeLimit{};
   bool time = false;
+  std::optional<double> tolerance; ///< of floats, if the results are to be compared with the CPU's
   bool test = false;
 
   size_t derivativesNamed = 0; ///< by `--differentiate`; `--of` and `--wrt` may start the first before that

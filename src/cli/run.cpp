@@ -15,7 +15,7 @@ using formats::ArrayType;
 Run::Run(const Request &request, const EntryPoint &entry, Textures textures) : request(request), entry(entry) {
   for (const auto &[name, path] : request.saves) {
     saved.push_back(argumentNamed(entry, name, "--save"));
-    if (!entry.arguments[saved.back()].binding) wrongUsage("--save: '", name, "' is not a buffer");
+    if (!entry.placements[saved.back()].binding) wrongUsage("--save: '", name, "' is not a buffer");
   }
   KernelArguments arguments =
       readArguments(entry, request.arguments, request.checkGradients ? Seeds::Random : Seeds::Ones);
@@ -25,7 +25,7 @@ Run::Run(const Request &request, const EntryPoint &entry, Textures textures) : r
   for (auto &[index, texture] : textures) {
     launch.arguments[index] = std::move(texture.bytes);
     launch.textures[index] = texture.layout;
-    givenTypes[index] = formats::arrayTypeOf(texture.layout, entry.arguments[index].texture.dimension);
+    givenTypes[index] = formats::arrayTypeOf(texture.layout, entry.arguments[index].texture().type.dimension);
   }
   for (const Bytes &bytes : launch.arguments) hashesBefore.push_back(llvm::xxh3_64bits(bytes));
 }
@@ -51,7 +51,9 @@ std::vector<OutputFile> Run::savedFiles() const {
 }
 
 ArrayType Run::inferredType(size_t index) const {
-  return formats::inferType(entry.arguments[index], launch.arguments[index].size(), launch.threads);
+  const Argument &argument = entry.arguments[index];
+  return formats::inferType(isTextureOrSampler(argument) ? Data() : argument.data(), launch.arguments[index].size(),
+                            launch.threads);
 }
 
 ArrayType Run::typeOf(size_t index) const { return givenTypes[index].value_or(inferredType(index)); }
@@ -66,12 +68,13 @@ std::string Run::encode(size_t index, std::string_view path) const {
 
 Options optionsForDevice(const Request &request, const DeviceInfo &device) {
   Options options = request.options;
-  options.features = request.features.value_or(device.features);
+  options.target.features = request.features.value_or(device.features);
   // `all` has these, but the code can see to them itself.
   for (const Feature mode : {Feature::Specials, Feature::RoundEven, Feature::Subnormals16, Feature::Reconvergence})
-    if (!device.features.has(mode)) options.features.remove(mode);
-  options.quirks = request.quirks.value_or(device.quirks);
-  if (!options.subgroupSize && options.features.has(Feature::Subgroups)) options.subgroupSize = device.subgroupSize;
+    if (!device.features.has(mode)) options.target.features.remove(mode);
+  options.target.quirks = request.quirks.value_or(device.quirks);
+  if (!options.target.subgroupSize && options.target.features.has(Feature::Subgroups))
+    options.target.subgroupSize = device.subgroupSize;
   return options;
 }
 

@@ -1,11 +1,14 @@
+#include "checks/comparison.h"
+#include "checks/gradients.h"
+#include "checks/on_cpu.h"
 #include "cli/commands.h"
 #include "cli/failure.h"
-#include "cli/gradient_check.h"
 #include "cli/run.h"
 #include "system/stopwatch.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
 
 namespace unpoint::cli {
 namespace {
@@ -18,61 +21,84 @@ const EntryPoint &onlyEntry(const std::vector<EntryPoint> &entries) {
   wrongUsage("run needs exactly one entry point; choose with --entry from ", llvm::join(names, ", "));
 }
 
-/// Needs the arguments as they are before the run. `options` are those that gave `derived`.
-GradientReport checkGradientsOf(const Result &derived, const Run &run, const Request &request, Options options,
-                                const Device &device) {
-  const Derivative::Mode mode = options.derivatives.back().mode;
-  options.derivatives.pop_back();
-  options.debug = {};
-  const Result original = compileCached(request.inputs, options);
-  if (original.status != Status::Done && !report(original))
-    throw Failure(original.status, "--check-gradients cannot compile the kernel without its derivative");
-  return checkGradients(device, {original.code, original.entries.front()}, {derived.code, derived.entries.front()},
-                        mode, run.launch, run.givenTypes);
+void conclude(const Request &request, const checks::Report &report) {
+  show(request, report.text);
+  if (!report.fault.empty()) refuse(report.fault);
 }
 
-} // namespace
+/// Needs the arguments as they are before the run. `options` are those that gave `derived`.
+checks::Report checkGradientsOf(const Result &derived, const Run &run, const ParsedProgram &program, Options options,
+                                const Device &device) try {
+  const Derivative::Mode mode = options.specialization.derivatives.back().mode;
+  options.specialization.derivatives.pop_back();
+  options.debug = {};
+  const Result original = compileCached(program, options);
+  if (original.status != Status::Done && !report(original))
+    throw Failure(original.status, "--check-gradients cannot compile the kernel without its derivative");
+  return checks::checkGradients(device, {original.code, original.entries.front()},
+                                {derived.code, derived.entries.front()}, mode, run.launch, run.givenTypes);
+} catch (const RunError &error) {
+  if (error.cause == RunError::Cause::Misuse) wrongUsage(error.what());
+  throw;
+}
 
-Status runCommand(const Request &request) {
-  if (!request.threads || !request.drawing.anyOption.empty()) return drawCommand(request);
+checks::Report compareWithCpu(const Result &forCpu, const EntryPoint &entry, const Run &before, const Run &after,
+                              const Request &request) {
+  const protocol::CpuReply onCpu = checks::runOnCpu(forCpu, entry, before.launch, request.timeLimit);
+  if (onCpu.fault) {
+    llvm::errs() << render(*onCpu.fault);
+    return {.fault = "the kernel ran to its end on the device, but not on the CPU"};
+  }
+  return checks::compareBuffers(entry, after.launch.arguments, onCpu.arguments, after.givenTypes, *request.tolerance);
+}
+
+Status runKernel(const Request &request, const Result &parsed, double parseSeconds) {
   const Device device(request.device);
   device.setTimeLimit(request.timeLimit);
   Options options = optionsForDevice(request, device.info());
   const Stopwatch compiling;
-  Result result = compileCached(request.inputs, options);
-  if (!result.entries.empty() && llvm::none_of(result.entries, isKernel)) return drawCommand(request);
+  Result result = compileCached(parsed.program, options);
+  if (!result.entries.empty() && llvm::none_of(result.entries, isKernel))
+    return drawCommand(request, parsed, parseSeconds);
   warnOfDefect(device);
   Textures textures;
   if (result.status == Status::Done) {
     const EntryPoint &draft = onlyEntry(result.entries);
     const bool hasHandles = llvm::any_of(draft.arguments, isTextureOrSampler);
     const bool mustSplit = device.mustSplit(draft, *request.threads);
-    options.splitGrid |= mustSplit;
-    if (hasHandles) textures = readTextures(draft, request.arguments, options);
-    if (hasHandles || mustSplit) result = compileCached(request.inputs, options);
+    options.specialization.splitGrid |= mustSplit;
+    if (hasHandles) textures = readTextures(draft, request.arguments, options.specialization);
+    if (hasHandles || mustSplit) result = compileCached(parsed.program, options);
   }
-  const double compilerSeconds = compiling.seconds();
+  const double compilerSeconds = parseSeconds + compiling.seconds();
   if (!report(result)) return result.status;
+  const Result forCpu = request.tolerance ? compileForCpu(parsed.program, options) : Result();
+  if (forCpu.status != Status::Done && !report(forCpu)) return forCpu.status;
 
   const EntryPoint &entry = onlyEntry(result.entries);
   Run run(request, entry, std::move(textures));
-  const std::optional<Run> untouched = request.checkGradients ? std::optional(run) : std::nullopt;
+  const std::optional<Run> untouched = request.checkGradients || request.tolerance ? std::optional(run) : std::nullopt;
   const Outcome outcome = device.run(result.code, entry, run.launch);
   if (!showPrintsAndTrap(request, outcome)) return Status::Refused;
-  const std::vector<OutputFile> files = run.savedFiles();
-  llvm::append_range(result.dependencies, request.inputs);
-  writeOutputs(files, result.dependencies);
+  writeOutputs(run.savedFiles(), parsed.dependencies);
 
   const std::string changes = run.previewChanges();
   show(request, concat("Ran ", entry.name, " on ", describe(device.info()), '\n',
                        changes.empty() ? "No buffer changed.\n" : changes,
                        request.time ? describeTime(compilerSeconds, outcome, "Dispatch") : ""));
-  if (untouched) {
-    const GradientReport gradients = checkGradientsOf(result, *untouched, request, options, device);
-    show(request, gradients.text);
-    if (!gradients.fault.empty()) refuse(gradients.fault);
-  }
+  if (request.tolerance) conclude(request, compareWithCpu(forCpu, entry, *untouched, run, request));
+  if (request.checkGradients) conclude(request, checkGradientsOf(result, *untouched, parsed.program, options, device));
   return Status::Done;
+}
+
+} // namespace
+
+Status runCommand(const Request &request) {
+  const Stopwatch parsing;
+  const Result parsed = parseCached(request.inputs, request.options.source);
+  if (!report(parsed)) return parsed.status;
+  const bool draws = !request.threads || !request.drawing.anyOption.empty();
+  return (draws ? drawCommand : runKernel)(request, parsed, parsing.seconds());
 }
 
 } // namespace unpoint::cli

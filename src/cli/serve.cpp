@@ -61,23 +61,37 @@ void send(std::string_view bytes) {
   }
 }
 
+Result perform(const protocol::Job &job, const Options &options) {
+  if (!job.device) return job.onlyInspect ? inspect(job.inputs, options) : compile(job.inputs, options);
+  if (!job.onlyInspect) return compileCached(job.program, options);
+  Result parsed = parseCached(job.inputs, options.source);
+  if (parsed.status != Status::Done) return parsed;
+  Result result = inspectCached(parsed.program, options);
+  result.program = std::move(parsed.program);
+  result.diagnostics.insert(result.diagnostics.begin(), parsed.diagnostics.begin(), parsed.diagnostics.end());
+  return result;
+}
+
 protocol::Reply compileJob(protocol::Job job) try {
   const Request request = parseLibraryOptions(job.options);
   Options options = job.device ? optionsForDevice(request, *job.device) : request.options;
-  if (job.device && options.target != Target::Spirv) wrongUsage("a device runs only SPIR-V");
-  if (!job.entry.empty()) options.entries = {job.entry};
-  options.memoryFiles = std::move(job.memoryFiles);
-  const auto work = job.onlyInspect ? (job.device ? inspectCached : inspect) : (job.device ? compileCached : compile);
-  Result result = work(job.inputs, options);
+  if (job.device && options.target.language != Target::Spirv) wrongUsage("a device runs only SPIR-V");
+  if (!job.entry.empty()) options.source.entries = {job.entry};
+  options.source.memoryFiles = std::move(job.memoryFiles);
+  Result result = perform(job, options);
   for (Diagnostic &diagnostic : result.diagnostics) {
-    const std::string *source = findMemoryFile(options, diagnostic.position.file);
+    const std::string *source = findMemoryFile(options.source, diagnostic.position.file);
     diagnostic.rendered = source ? render(diagnostic, *source) : render(diagnostic);
   }
-  std::erase_if(result.dependencies, [&](const std::string &path) { return findMemoryFile(options, path); });
+  std::erase_if(result.dependencies, [&](const std::string &path) { return findMemoryFile(options.source, path); });
   std::string reflection;
   if (result.status == Status::Done)
-    reflection = job.onlyInspect ? inspectionJson(result.entries) : reflectionJson(result.entries, options.target);
-  if (!job.device) result.entries.clear();
+    reflection =
+        job.onlyInspect ? inspectionJson(result.signatures) : reflectionJson(result.entries, options.target.language);
+  if (!job.device) {
+    result.entries.clear();
+    result.signatures.clear();
+  }
   result.absentFiles.clear();
   return {std::move(result), std::move(reflection)};
 } catch (const Failure &failure) {

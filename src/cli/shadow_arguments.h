@@ -1,40 +1,13 @@
-// The shadows of a differentiated kernel, as `run` fills and reads them.
+// The shadows of a differentiated kernel, as `run` fills them.
 #pragma once
 
 #include "cli/kernel_arguments.h"
 
 namespace unpoint::cli {
 
-/// Where a buffer holds floats.
-class Floats {
-public:
-  /// The source's type says where, or else that of the buffer's `.npy` file. If neither does, there are none.
-  Floats(const Argument &buffer, const std::optional<formats::ArrayType> &type, size_t bytes);
-
-  size_t size() const { return count; }
-  /// Its offset counts from the start of the buffer.
-  Field operator[](size_t index) const;
-  double read(size_t index, const Bytes &bytes) const;
-  /// Rounds to the nearest number of that precision.
-  void write(size_t index, double value, Bytes &bytes) const;
-  /// As it follows the buffer's name: `[3]`, or `[3] (byte 8)` in a struct.
-  std::string subscript(size_t index) const;
-  /// In bytes; 0 if there are no floats.
-  uint32_t narrowest() const;
-
-private:
-  std::vector<Field> fields; ///< of one element
-  uint32_t stride = 1;
-  size_t count = 0;
-};
-
 /// Gives each shadow that is not in `given` the size and type of its buffer, and fills it with seeds or zeros. Refuses
 /// one that was given, and is shorter than its buffer.
 void completeShadows(const EntryPoint &entry, std::span<const Assignment *const> given, Seeds seeds,
                      KernelArguments &arguments);
-
-/// Multiples of a quarter between a half and one, of either sign, which are the same on every run. A float moves by a
-/// small power of two times one of them without rounding.
-double randomSeed(size_t buffer, size_t index);
 
 } // namespace unpoint::cli

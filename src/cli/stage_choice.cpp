@@ -21,10 +21,10 @@ UNPOINT_VERTEX Corner whole_frame(UNPOINT_VERTEX_INDEX uint32_t index) {
 )";
 
 /// The one that has this name, or without a name the only one.
-std::optional<EntryPoint> choose(std::span<const EntryPoint> entries, Stage stage, const std::string &name) {
+std::optional<Signature> choose(std::span<const Signature> entries, Stage stage, const std::string &name) {
   std::vector<std::string> names;
-  const EntryPoint *found = nullptr;
-  for (const EntryPoint &entry : entries) {
+  const Signature *found = nullptr;
+  for (const Signature &entry : entries) {
     if (entry.stage != stage) continue;
     if (entry.name == name) return entry;
     names.push_back(entry.name);
@@ -41,10 +41,10 @@ std::optional<EntryPoint> choose(std::span<const EntryPoint> entries, Stage stag
 
 } // namespace
 
-StagePair chooseStages(std::span<const EntryPoint> entries, const Request &request) {
+StagePair chooseStages(std::span<const Signature> entries, const Request &request) {
   const DrawRequest &drawing = request.drawing;
-  std::optional<EntryPoint> fragment = choose(entries, Stage::Fragment, drawing.fragment);
-  std::optional<EntryPoint> vertex = choose(entries, Stage::Vertex, drawing.vertex);
+  std::optional<Signature> fragment = choose(entries, Stage::Fragment, drawing.fragment);
+  std::optional<Signature> vertex = choose(entries, Stage::Vertex, drawing.vertex);
   if (!fragment && vertex) wrongUsage("to draw with '", vertex->name, "', run needs a fragment stage too");
   if (!fragment && drawing.anyOption.empty()) wrongUsage("run needs --threads X[,Y[,Z]]");
   if (!fragment)
@@ -64,8 +64,8 @@ Result compileWholeFrame(const EntryPoint &fragment) {
   }
   const std::string path = "/unpoint/whole_frame.c";
   Options options;
-  options.sourceFlags = {concat("-DLOCATION=", location.value_or(0))};
-  options.memoryFiles.emplace_back(path, wholeFrameSource);
+  options.source.sourceFlags = {concat("-DLOCATION=", location.value_or(0))};
+  options.source.memoryFiles.emplace_back(path, wholeFrameSource);
   return compile({&path, 1}, options);
 }
 

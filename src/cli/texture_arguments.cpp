@@ -16,7 +16,7 @@ formats::Texture blank(const Argument &argument, StringRef size) try {
   std::vector<uint32_t> extents;
   for (const StringRef extent : llvm::split(size, ','))
     if (extent.getAsInteger(10, extents.emplace_back())) throw RunError("expected numbers with commas between them");
-  return formats::blankTexture(extents, argument.texture);
+  return formats::blankTexture(extents, argument.texture().type);
 } catch (const RunError &error) {
   wrongUsage("invalid size 'zeros:", size, "' for '", argument.name, "': ", error.what());
 }
@@ -29,32 +29,34 @@ formats::Texture read(const Argument &argument, StringRef text) try {
   auto file = front::readFile(text.str(), limit::dataFile);
   if (!file) throw RunError(toString(file.takeError()));
   const StringRef contents = (*file)->getBuffer();
-  return formats::toTexture(isPng ? formats::decodePng(contents) : formats::decodeNpy(contents), argument.texture);
+  return formats::toTexture(isPng ? formats::decodePng(contents) : formats::decodeNpy(contents),
+                            argument.texture().type);
 } catch (const RunError &error) {
   refuse("cannot read '", text, "' for '", argument.name, "': ", error.what());
 }
 
 } // namespace
 
-Textures readTextures(const EntryPoint &entry, std::span<const Assignment> assignments, Options &options) {
+Textures readTextures(const EntryPoint &entry, std::span<const Assignment> assignments,
+                      Specialization &specialization) {
   std::map<size_t, std::string> given;
   for (const auto &[name, text] : assignments) given[argumentNamed(entry, name, "--arg")] = text;
   Textures textures;
   for (const auto &[index, argument] : llvm::enumerate(entry.arguments)) {
     const auto namesIt = [&](const auto &option) { return findArgument(entry, option.first) == index; };
     if (!isTextureOrSampler(argument)) continue;
-    if (llvm::any_of(options.samplerStates, namesIt)) {
+    if (llvm::any_of(specialization.samplerStates, namesIt)) {
       if (given.contains(index)) wrongUsage("--arg and --sampler both give '", argument.name, "'");
       continue;
     }
     if (!given.contains(index)) wrongUsage("no value for '", argument.name, "'; add --arg ", argument.name, "=VALUE");
-    if (argument.kind == Argument::Kind::Texture) {
+    if (argument.kind() == Argument::Kind::Texture) {
       textures[index] = read(argument, given[index]);
-      options.textureFormats.emplace_back(argument.name, textures[index].layout.format);
+      specialization.textureFormats.emplace_back(argument.name, textures[index].layout.format);
       continue;
     }
     try {
-      options.samplerStates.emplace_back(argument.name, parseSampler(given[index]));
+      specialization.samplerStates.emplace_back(argument.name, parseSampler(given[index]));
     } catch (const std::invalid_argument &error) {
       wrongUsage("invalid value for '", argument.name, "': ", error.what());
     }

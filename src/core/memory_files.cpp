@@ -7,7 +7,7 @@ std::filesystem::path normalPath(const std::string &path) {
   return std::filesystem::absolute(path, ignored).lexically_normal();
 }
 
-const std::string *findMemoryFile(const Options &options, const std::string &path) {
+const std::string *findMemoryFile(const SourceOptions &options, const std::string &path) {
   const std::string *found = nullptr;
   // Names first, since a long list is searched for every header that was read.
   const std::filesystem::path name = std::filesystem::path(path).filename();

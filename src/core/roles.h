@@ -31,12 +31,13 @@ inline const RoleTraits &traitsOf(ImplicitParameter::Role role) {
 }
 
 /// Where the padding of the parameter block starts.
-inline uint32_t usedParameterBytes(const EntryPoint &entry) {
+inline uint32_t usedParameterBytes(const Signature &signature, const Layout &layout) {
   uint32_t end = 0;
-  for (const Argument &argument : entry.arguments)
-    if (argument.kind == Argument::Kind::Value) end = std::max(end, argument.offset + argument.size);
-  if (entry.parameters)
-    for (const ImplicitParameter &other : entry.parameters->implicit) end = std::max(end, other.offset + other.size);
+  for (size_t index = 0; index < layout.placements.size(); ++index)
+    if (const auto *value = std::get_if<ValuePlacement>(&layout.placements[index].form))
+      end = std::max(end, value->offset + signature.arguments[index].data().size());
+  if (layout.parameters)
+    for (const ImplicitParameter &other : layout.parameters->implicit) end = std::max(end, other.offset + other.size);
   return end;
 }
 

@@ -96,8 +96,8 @@ std::optional<Target> targetWithExtension(std::string_view extension) {
   return targetWith(&LanguageTraits::extension, extension);
 }
 
-TargetDescription::TargetDescription(const Options &options)
-    : LanguageTraits(traitsOf(options.target)), features(options.features & expressibleFeatures),
+TargetDescription::TargetDescription(const TargetOptions &options)
+    : LanguageTraits(traitsOf(options.language)), features(options.features & expressibleFeatures),
       quirks(options.quirks & possibleQuirks), subgroupSize(options.subgroupSize) {
   constexpr uint32_t widestLavapipe = 16;
   if (subgroupSize > widestLavapipe) quirks.remove(SubgroupBarriers);

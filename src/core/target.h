@@ -46,7 +46,7 @@ const LanguageTraits &traitsOf(Target target);
 
 /// A language, and what the options say of the device.
 struct TargetDescription : LanguageTraits {
-  explicit TargetDescription(const Options &options);
+  explicit TargetDescription(const TargetOptions &options);
 
   bool has(Feature feature) const { return features.has(feature); }
   bool has(Quirk quirk) const { return quirks.has(quirk); }

@@ -1,5 +1,5 @@
-// Results in the disk cache. The key is the request and the compiler. The files that a request reads are known only
-// afterwards, so the entry lists their digests, and serves while they all match and no missing header has appeared.
+// Results in the disk cache. The key is the request and the compiler. The files that parsing reads are known only
+// afterwards, so its entry lists their digests, and serves while they all match and no missing header has appeared.
 #include "abi/records.h"
 #include "core/memory_files.h"
 #include "core/resources.h"
@@ -49,7 +49,7 @@ bool readsClock(llvm::StringRef source) {
 }
 
 /// None if a file cannot be read again, or does not decide the result.
-std::optional<std::vector<Digest>> digestsOf(const Result &result, const Options &options) {
+std::optional<std::vector<Digest>> digestsOf(const Result &result, const SourceOptions &options) {
   std::vector<Digest> digests;
   for (const std::string &path : result.dependencies) {
     const std::string *inMemory = findMemoryFile(options, path);
@@ -68,18 +68,38 @@ bool mayHaveChangedSince(Clock::time_point start, const std::string &path) {
   return !change || *change + (change->time_since_epoch() % 1s == 0s ? 2000ms : 20ms) >= start;
 }
 
-Result throughCache(Result (*work)(Paths, const Options &), std::string_view kind, Paths paths,
-                    const Options &options) {
+std::string keyOf(const std::string &kind, const auto &...request) {
+  static const std::string compiler = identityOfCompiler();
+  return encoding::encode(kind, compiler, request...);
+}
+
+Result throughCache(Result (*work)(const ParsedProgram &, const Options &), const std::string &kind,
+                    const ParsedProgram &program, const Options &options) {
   const DiskCache cache = DiskCache::fromEnvironment();
   const DebugOptions &debug = options.debug;
-  if (!cache.isOn() || !debug.printAfter.empty() || debug.timePasses || debug.verifyEach ||
-      !dependsOnlyOnFiles(paths) || llvm::any_of(options.sourceFlags, readsClock))
-    return work(paths, options);
+  if (!cache.isOn() || !debug.printAfter.empty() || debug.timePasses || debug.verifyEach) return work(program, options);
+  const std::string key = keyOf(kind, digestOf(encoding::encode(program, options)));
+  if (const std::optional<std::string> entry = cache.load(key)) return encoding::Decoder{*entry}.next<Result>();
+  Result result = work(program, options);
+  // An input that could not be stored has been parsed again, and its headers are not in the key.
+  const auto isInput = [&](const std::string &path) {
+    return std::ranges::count(program.inputs, path, &ParsedProgram::Input::path) > 0;
+  };
+  if (result.status == Status::Done && llvm::all_of(result.dependencies, isInput))
+    cache.store(key, encoding::encode(result));
+  return result;
+}
 
-  static const std::string compiler = identityOfCompiler();
+} // namespace
+
+Result parseCached(Paths paths, const SourceOptions &options) {
+  const DiskCache cache = DiskCache::fromEnvironment();
+  if (!cache.isOn() || !dependsOnlyOnFiles(paths) || llvm::any_of(options.sourceFlags, readsClock))
+    return parse(paths, options);
+
   std::error_code ignored;
-  const std::string key = encoding::encode(std::string(kind), compiler, fs::current_path(ignored).native(),
-                                           std::vector(paths.begin(), paths.end()), options);
+  const std::string key =
+      keyOf("parse", fs::current_path(ignored).native(), std::vector(paths.begin(), paths.end()), options);
   if (const std::optional<std::string> entry = cache.load(key)) {
     encoding::Decoder decoder{*entry};
     auto result = decoder.next<Result>();
@@ -90,9 +110,8 @@ Result throughCache(Result (*work)(Paths, const Options &), std::string_view kin
   }
 
   const Clock::time_point start = Clock::now();
-  Result result = work(paths, options);
-  const auto isListed = [&](const std::string &path) { return llvm::is_contained(result.dependencies, path); };
-  if (result.status != Status::Done || !llvm::all_of(paths, isListed)) return result;
+  Result result = parse(paths, options);
+  if (result.status != Status::Done) return result;
   const std::optional<std::vector<Digest>> digests = digestsOf(result, options);
   const auto isInDoubt = [&](const std::string &path) {
     return !findMemoryFile(options, path) && mayHaveChangedSince(start, path);
@@ -101,9 +120,11 @@ Result throughCache(Result (*work)(Paths, const Options &), std::string_view kin
   return result;
 }
 
-} // namespace
-
-Result compileCached(Paths paths, const Options &options) { return throughCache(compile, "compile", paths, options); }
-Result inspectCached(Paths paths, const Options &options) { return throughCache(inspect, "inspect", paths, options); }
+Result compileCached(const ParsedProgram &program, const Options &options) {
+  return throughCache(compile, "compile", program, options);
+}
+Result inspectCached(const ParsedProgram &program, const Options &options) {
+  return throughCache(inspect, "inspect", program, options);
+}
 
 } // namespace unpoint

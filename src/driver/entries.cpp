@@ -4,17 +4,15 @@
 #include "ir/debugging.h"
 #include "ir/extract.h"
 #include "ir/prune.h"
+#include "ir/transport.h"
 #include "lower/entry/check_limits.h"
 #include "lower/entry/isolate.h"
 #include "lower/pipeline.h"
-#include "lower/stages/bindings.h"
 #include "lower/subgroups/link_subgroups.h"
 #include "shader/passes.h"
 #include "structure/structure.h"
 
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -53,16 +51,17 @@ void verify(const llvm::Module &module) {
 void tryDeviceSubgroups(Work &work, lower::Context &context) {
   const bool isAskedFor = lower::callsSubgroupLibrary(*work.module);
   std::unique_ptr<llvm::Module> spare = llvm::CloneModule(*work.module);
-  const EntryPoint declared = work.entry;
   const Diagnostics earlier = work.diagnostics;
   lower::lowerEntry(*work.module, context, work.log);
   if (!std::exchange(context.needsReconvergence, false)) return;
   work.module = std::move(spare);
-  work.entry = declared;
+  context.layout = {};
+  context.resources.clear();
+  context.analyses.invalidate();
   work.diagnostics = earlier;
   if (isAskedFor)
-    work.diagnostics.warning(declared.position,
-                             concat('\'', declared.name,
+    work.diagnostics.warning(context.signature.position,
+                             concat('\'', context.signature.name,
                                     "' exchanges through memory, because its lanes may diverge before a subgroup "
                                     "operation; the device's subgroups would need the feature 'reconvergence', or "
                                     "--quirks without 'divergence'"));
@@ -79,14 +78,13 @@ void lowerOne(Work &work, const Options &options, llvm::function_ref<std::unique
     if (lower::checkLimits(*work.module, work.entry, work.diagnostics)) verify(*work.module);
   });
   if (work.diagnostics.failed()) return;
-  lower::Context context{options, TargetDescription(options), work.entry, work.diagnostics};
+  lower::Context context(work.entry, work.entry, options, work.diagnostics);
   // Reverse mode sums contended adjoints over the subgroup.
   const bool sumsAdjoints = context.hasReverseMode() && context.target.has(Feature::Subgroups);
   if (context.target.has(Quirk::Divergence) && (sumsAdjoints || lower::callsSubgroupLibrary(*work.module)))
     tryDeviceSubgroups(work, context);
   else
     lower::lowerEntry(*work.module, context, work.log);
-  lower::separateBindings(*work.module, context, work.kernel.interface);
 }
 
 void finish(Work &work, llvm::function_ref<void()> completeLowering, shader::Module &shaders, Request &request) {
@@ -111,30 +109,14 @@ void addOneByOne(front::Program &program, shader::Module &shaders, Request &requ
   }
 }
 
-std::string pack(llvm::Module &module) {
-  // Without this flag the reader drops source positions.
-  module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
-  std::string bitcode;
-  llvm::raw_string_ostream out(bitcode);
-  llvm::WriteBitcodeToFile(module, out);
-  return bitcode;
-}
-
-std::unique_ptr<llvm::Module> unpack(const std::string &bitcode, llvm::LLVMContext &llvm) {
-  auto module = llvm::parseBitcodeFile({bitcode, ""}, llvm);
-  if (!module) internalError(llvm::toString(module.takeError()));
-  (*module)->getModuleFlagsMetadata()->eraseFromParent();
-  return std::move(*module);
-}
-
 void addAtOnce(front::Program &program, shader::Module &shaders, Request &request) {
   std::deque<std::pair<Work, std::future<void>>> pending;
   Threads threads(request.options.jobs);
   const auto start = [&](size_t index) {
     auto &[work, done] = pending.emplace_back(workFor(index, program, request), std::future<void>());
-    done = threads.start([&, bitcode = pack(*copyFor(work.kernel, *program.module))] {
+    done = threads.start([&, bitcode = ir::pack(*copyFor(work.kernel, *program.module))] {
       work.llvm = std::make_unique<llvm::LLVMContext>();
-      lowerOne(work, request.options, [&] { return unpack(bitcode, *work.llvm); });
+      lowerOne(work, request.options, [&] { return ir::unpack(bitcode, *work.llvm); });
     });
   };
   // Far enough ahead that a slow one holds up no other thread, but not so far that all are in memory at once.
@@ -148,7 +130,7 @@ void addAtOnce(front::Program &program, shader::Module &shaders, Request &reques
 } // namespace
 
 void addEntries(front::Program &program, shader::Module &shaders, Request &request) {
-  // The copy through bitcode reorders uses, so the choice must not depend on the number of threads.
+  // The copy through bitcode may change names, so the choice must not depend on the number of threads.
   const bool isLarge = program.kernels.size() > 1 && program.module->getInstructionCount() >= largeProgram;
   if (isLarge)
     addAtOnce(program, shaders, request);

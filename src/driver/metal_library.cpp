@@ -29,9 +29,9 @@ bool MetalLibrary::isOne(const std::string &path) {
 
 MetalLibrary::MetalLibrary(const std::string &path, const Options &options)
     : state(std::make_unique<State>(options, options)) {
-  state->forEachFunction.entries.clear();
+  state->forEachFunction.source.entries.clear();
   state->opening = driver::serve(options, [&](driver::Request &request) {
-    state->file = front::readInput(path, state->options, request.diagnostics);
+    state->file = front::readInput(path, state->options.source, request.diagnostics);
     if (!state->file) return;
     const front::air::Library &library = state->library.emplace(*state->file, request.diagnostics);
     state->chosen = library.choose(options, request.diagnostics);
@@ -48,7 +48,7 @@ std::span<const std::string> MetalLibrary::functions() const { return state->nam
 Result MetalLibrary::compile(size_t function) const {
   return driver::serve(state->forEachFunction, [&](driver::Request &request) {
     llvm::LLVMContext llvm;
-    const front::Request reading{request.options, llvm, request.diagnostics};
+    const front::air::Request reading{request.options, llvm, request.diagnostics};
     driver::compileProgram([&] { return state->library->load(state->chosen.at(function), reading); }, request);
   });
 }
@@ -56,7 +56,7 @@ Result MetalLibrary::compile(size_t function) const {
 Result MetalLibrary::inspect() const {
   if (state->opening.status != Status::Done) return state->opening;
   return driver::serve(state->options, [&](driver::Request &request) {
-    request.result.entries = state->library->describe(state->chosen, request.options, request.diagnostics);
+    request.result.signatures = state->library->describe(state->chosen, request.options, request.diagnostics);
     driver::addShadows(request);
     request.result.dependencies = state->opening.dependencies;
   });

@@ -8,24 +8,24 @@ namespace {
 /// Each name of an argument that the options hold, after its option.
 std::vector<std::pair<std::string_view, std::string>> argumentNamesIn(const Options &options) {
   std::vector<std::pair<std::string_view, std::string>> names;
-  for (const auto &[one, other] : options.aliasedArguments) {
+  for (const auto &[one, other] : options.specialization.aliasedArguments) {
     names.emplace_back("--alias", one);
     names.emplace_back("--alias", other);
   }
-  for (const std::string &name : options.nullArguments) names.emplace_back("--null", name);
-  for (const std::string &name : options.viewArguments) names.emplace_back("--view", name);
-  for (const auto &[name, bytes] : options.workgroupArgumentBytes) names.emplace_back("--local", name);
-  for (const std::string &name : options.bufferArguments) names.emplace_back("--buffer", name);
-  for (const auto &[name, format] : options.textureFormats) names.emplace_back("--format", name);
-  for (const auto &[name, state] : options.samplerStates) names.emplace_back("--sampler", name);
+  for (const std::string &name : options.specialization.nullArguments) names.emplace_back("--null", name);
+  for (const std::string &name : options.specialization.viewArguments) names.emplace_back("--view", name);
+  for (const auto &[name, bytes] : options.specialization.workgroupArgumentBytes) names.emplace_back("--local", name);
+  for (const std::string &name : options.specialization.bufferArguments) names.emplace_back("--buffer", name);
+  for (const auto &[name, format] : options.specialization.textureFormats) names.emplace_back("--format", name);
+  for (const auto &[name, state] : options.specialization.samplerStates) names.emplace_back("--sampler", name);
   return names;
 }
 
 } // namespace
 
-void checkArgumentNames(std::span<const EntryPoint> entries, Request &request) {
+void checkArgumentNames(std::span<const Signature> entries, Request &request) {
   for (const auto &[option, name] : argumentNamesIn(request.options)) {
-    const auto hasIt = [&](const EntryPoint &entry) { return findArgument(entry, name).has_value(); };
+    const auto hasIt = [&](const Signature &entry) { return findArgument(entry, name).has_value(); };
     if (std::ranges::none_of(entries, hasIt))
       request.diagnostics.usageError(concat(option, ": no entry point has an argument '", name, "'"));
   }
@@ -33,13 +33,13 @@ void checkArgumentNames(std::span<const EntryPoint> entries, Request &request) {
 
 Result checkOptionNames(const MetalLibrary &library, const Options &options) {
   return serve(options, [&](Request &request) {
-    if (options.constants.empty() && argumentNamesIn(options).empty()) return;
+    if (options.specialization.constants.empty() && argumentNamesIn(options).empty()) return;
     const Result described = library.inspect();
     // Compiling reports the fault, under the function that has it.
     if (described.status != Status::Done) return;
-    checkArgumentNames(described.entries, request);
+    checkArgumentNames(described.signatures, request);
     std::vector<FunctionConstant> constants;
-    for (const EntryPoint &entry : described.entries) llvm::append_range(constants, entry.constants);
+    for (const Signature &entry : described.signatures) llvm::append_range(constants, entry.constants);
     front::air::checkConstantOptions(constants, options, request.diagnostics);
   });
 }

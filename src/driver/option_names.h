@@ -7,7 +7,7 @@
 namespace unpoint::driver {
 
 /// Reports the arguments that the options name, and that none of these entry points has.
-void checkArgumentNames(std::span<const EntryPoint> entries, Request &request);
+void checkArgumentNames(std::span<const Signature> entries, Request &request);
 
 /// For a library whose functions are compiled one by one. Reports the arguments and constants that the options name,
 /// and that none of the chosen functions has.

@@ -3,6 +3,8 @@
 #include "driver/texture_reflection.h"
 #include "unpoint/compiler.h"
 
+#include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 
@@ -35,61 +37,98 @@ void writeBinding(Json &json, Binding binding) {
 
 void writeAccess(Json &json, Access access) { json.attribute("access", spell(access, {"read", "read_write"})); }
 
-void writeShadow(Json &json, const Shadow &shadow, const EntryPoint &entry) {
+void writeShadow(Json &json, const Shadow &shadow, const Signature &entry) {
   writeText(json, "of", entry.arguments[shadow.argument].name);
   json.attribute("derivative", shadow.derivative);
   json.attribute("seed", shadow.isSeed);
   json.attribute("result", shadow.isResult);
 }
 
-void writeDeclaration(Json &json, const Argument &argument, const EntryPoint &entry, bool isNull) {
-  writeText(json, "name", argument.name);
-  json.attribute("kind", isNull ? "null"
-                         : argument.isUniform
-                             ? "uniform"
-                             : spell(argument.kind, {"buffer", "value", "workgroup", "texture", "sampler"}));
-  writeText(json, "type", argument.type);
-  if (argument.slot) json.attribute("slot", *argument.slot);
-  if (argument.shadow) json.attributeObject("shadow", [&] { writeShadow(json, *argument.shadow, entry); });
-  if (argument.kind == Argument::Kind::Texture) return driver::writeTextureType(json, argument.texture);
-  if (argument.combinedWith) json.attribute("combined_with", *argument.combinedWith);
-  if (argument.kind == Argument::Kind::Sampler) return;
-  if (argument.kind != Argument::Kind::Buffer || argument.isUniform) json.attribute("size", argument.size);
+void writeDataType(Json &json, const DataType &type) {
+  using Kind = DataType::Kind;
+  json.attribute("kind", spell(type.kind, {"bool", "sint", "uint", "float", "pointer", "array", "struct", "union",
+                                           "bits", "opaque"}));
+  json.attribute("size", type.size);
+  if (type.kind == Kind::Array || type.kind == Kind::BitField) {
+    json.attribute("count", type.count);
+    json.attribute(type.kind == Kind::Array ? "stride" : "first_bit",
+                   type.kind == Kind::Array ? type.stride : type.firstBit);
+    json.attributeObject("of", [&] { writeDataType(json, type.parts.front()); });
+  } else if (type.kind == Kind::Struct || type.kind == Kind::Union) {
+    writeObjects(json, "fields", type.parts, [](Json &out, const DataType &member) {
+      writeText(out, "name", member.name);
+      out.attribute("offset", member.offset);
+      writeDataType(out, member);
+    });
+  }
 }
 
-void writeArgument(Json &json, const Argument &argument, const EntryPoint &entry) {
-  writeDeclaration(json, argument, entry, argument.kind == Argument::Kind::Buffer && !argument.binding);
-  if (argument.kind == Argument::Kind::Value) json.attribute("offset", argument.offset);
-  if (!argument.binding) return;
-  writeBinding(json, *argument.binding);
-  if (argument.kind == Argument::Kind::Texture) return driver::writeTextureBinding(json, argument);
-  if (argument.kind == Argument::Kind::Sampler) return driver::writeSamplerKind(json, argument.samplerKind);
-  writeAccess(json, argument.access);
-  json.attribute("region", argument.region);
+void writeData(Json &json, const Argument &argument) {
+  if (argument.kind() > Argument::Kind::Value) return;
+  json.attributeObject(argument.kind() == Argument::Kind::Value ? "value_type" : "element_type",
+                       [&] { writeDataType(json, argument.data().type); });
+}
+
+void writeDeclaration(Json &json, const Argument &argument, const Signature &entry, bool isNull) {
+  writeText(json, "name", argument.name);
+  json.attribute("kind", isNull ? "null"
+                         : argument.isUniform()
+                             ? "uniform"
+                             : spell(argument.kind(), {"buffer", "value", "workgroup", "texture", "sampler"}));
+  writeText(json, "type", argument.type);
+  if (argument.slot) json.attribute("slot", *argument.slot);
+  if (argument.shadow()) json.attributeObject("shadow", [&] { writeShadow(json, *argument.shadow(), entry); });
+  if (argument.kind() == Argument::Kind::Value || argument.isUniform()) json.attribute("size", argument.data().size());
+}
+
+void writeArgument(Json &json, const Argument &argument, const Placement &placement, const Signature &entry) {
+  writeDeclaration(json, argument, entry, argument.kind() == Argument::Kind::Buffer && !placement.binding);
+  switch (argument.kind()) {
+  case Argument::Kind::Value: json.attribute("offset", placement.value().offset); break;
+  case Argument::Kind::Workgroup: json.attribute("size", placement.workgroup().size); break;
+  case Argument::Kind::Buffer:
+    if (!placement.binding) break;
+    writeBinding(json, *placement.binding);
+    writeAccess(json, placement.buffer().access);
+    json.attribute("region", placement.buffer().region);
+    break;
+  case Argument::Kind::Texture:
+    driver::writeTextureType(json, placement.texture().type);
+    writeBinding(json, *placement.binding);
+    driver::writeTextureBinding(json, placement.texture());
+    break;
+  case Argument::Kind::Sampler:
+    if (const auto &texture = placement.sampler().combinedWith) json.attribute("combined_with", *texture);
+    if (!placement.binding) break;
+    writeBinding(json, *placement.binding);
+    driver::writeSamplerKind(json, placement.sampler().kind);
+  }
+  writeData(json, argument);
 }
 
 /// The buffers that argument buffers point to are no parameters of the source, and come after those that are.
-auto argumentsOf(const EntryPoint &entry, bool pointees) {
-  return llvm::make_filter_range(
-      entry.arguments, [pointees](const Argument &argument) { return argument.pointer.has_value() == pointees; });
+auto indicesOf(const Signature &entry, bool pointees) {
+  return llvm::filter_to_vector(llvm::seq(entry.arguments.size()),
+                                [&](size_t index) { return entry.arguments[index].pointer().has_value() == pointees; });
 }
 
 void writePointee(Json &json, const Argument &pointee) {
   writeText(json, "name", pointee.name);
   writeText(json, "type", pointee.type);
-  json.attribute("arg", pointee.pointer->argument);
-  json.attribute("offset", pointee.pointer->offset);
+  json.attribute("arg", pointee.pointer()->argument);
+  json.attribute("offset", pointee.pointer()->offset);
 }
 
 /// With a size and a content, so that a host which fills every internal buffer alike still makes a valid dispatch.
-void writeBoundPointee(Json &json, const Argument &pointee) {
+void writeBoundPointee(Json &json, const Argument &pointee, const Placement &placement) {
   json.attribute("role", "pointee");
-  writeBinding(json, *pointee.binding);
+  writeBinding(json, *placement.binding);
   json.attribute("size", 16);
-  writeAccess(json, pointee.access);
+  writeAccess(json, placement.buffer().access);
   json.attribute("init", "");
   writePointee(json, pointee);
-  json.attribute("region", pointee.region);
+  json.attribute("region", placement.buffer().region);
+  writeData(json, pointee);
 }
 
 void writeConstant(Json &json, const FunctionConstant &constant) {
@@ -171,7 +210,8 @@ void writeStageVariable(Json &json, const StageVariable &variable, Port port) {
   writeText(json, "sampling", nameOf(variable.sampling));
 }
 
-void writeStage(Json &json, const EntryPoint &entry) {
+/// `entry` is a signature, or a compiled entry point.
+void writeStage(Json &json, const auto &entry) {
   writeObjects(json, "inputs", entry.inputs, [&](Json &out, const StageVariable &input) {
     writeStageVariable(out, input, inputPortOf(entry.stage));
   });
@@ -179,10 +219,9 @@ void writeStage(Json &json, const EntryPoint &entry) {
     writeStageVariable(out, output, outputPortOf(entry.stage));
   });
   if (entry.testsDepthEarly) json.attribute("early_depth_tests", true);
-  if (entry.flipsY) json.attribute("flip_y", true);
 }
 
-void writeHeading(Json &json, const EntryPoint &entry) {
+void writeHeading(Json &json, const auto &entry) {
   writeText(json, "name", entry.name);
   json.attribute("stage", llvm::StringRef(nameOf(entry.stage)));
   if (draws(entry.stage))
@@ -195,6 +234,7 @@ void writeHeading(Json &json, const EntryPoint &entry) {
 
 void writeCompiled(Json &json, const EntryPoint &entry) {
   writeHeading(json, entry);
+  if (entry.flipsY) json.attribute("flip_y", true);
   writeText(json, "symbol", entry.symbol);
   json.attributeArray("features", [&] {
     for (const Feature feature : entry.features.list()) json.value(llvm::StringRef(nameOf(feature)));
@@ -202,15 +242,17 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
   if (entry.subgroupSize) json.attribute("subgroup_size", entry.subgroupSize);
   if (entry.deviceSubgroupSize) json.attribute("required_subgroup_size", entry.deviceSubgroupSize);
   if (entry.tapeBytes) json.attribute("tape", entry.tapeBytes);
-  writeObjects(json, "args", argumentsOf(entry, false),
-               [&](Json &out, const Argument &argument) { writeArgument(out, argument, entry); });
+  writeObjects(json, "args", indicesOf(entry, false), [&](Json &out, size_t index) {
+    writeArgument(out, entry.arguments[index], entry.placements[index], entry);
+  });
   if (entry.parameters)
     json.attributeObject("params", [&] { writeParameters(json, *entry.parameters); });
   else
     json.attribute("params", nullptr);
   json.attributeArray("internal", [&] {
-    for (const Argument &pointee : argumentsOf(entry, true))
-      if (pointee.binding) json.object([&] { writeBoundPointee(json, pointee); });
+    for (const size_t index : indicesOf(entry, true))
+      if (const Placement &placement = entry.placements[index]; placement.binding)
+        json.object([&] { writeBoundPointee(json, entry.arguments[index], placement); });
     for (const InternalBuffer &buffer : entry.internal) json.object([&] { writeInternal(json, buffer); });
   });
   if (!entry.samplers.empty()) writeObjects(json, "samplers", entry.samplers, writeSampler);
@@ -222,16 +264,25 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
   });
 }
 
-void writeInspected(Json &json, const EntryPoint &entry) {
+void writeInspected(Json &json, const Signature &entry) {
   writeHeading(json, entry);
   writeText(json, "file", entry.position.file);
   json.attribute("line", entry.position.line);
-  writeObjects(json, "args", argumentsOf(entry, false), [&](Json &out, const Argument &argument) {
+  writeObjects(json, "args", indicesOf(entry, false), [&](Json &out, size_t index) {
+    const Argument &argument = entry.arguments[index];
     writeDeclaration(out, argument, entry, false);
+    if (argument.kind() == Argument::Kind::Workgroup) out.attribute("size", argument.workgroup().size);
+    if (argument.kind() == Argument::Kind::Texture) driver::writeTextureType(out, argument.texture().type);
+    if (argument.kind() == Argument::Kind::Sampler && argument.sampler().combinedWith)
+      out.attribute("combined_with", *argument.sampler().combinedWith);
     if (argument.isConditional) out.attribute("present", !argument.isAbsent);
+    writeData(out, argument);
   });
-  if (const auto pointees = argumentsOf(entry, true); !pointees.empty())
-    writeObjects(json, "pointees", pointees, writePointee);
+  if (const auto pointees = indicesOf(entry, true); !pointees.empty())
+    writeObjects(json, "pointees", pointees, [&](Json &out, size_t index) {
+      writePointee(out, entry.arguments[index]);
+      writeData(out, entry.arguments[index]);
+    });
 }
 
 std::string document(llvm::function_ref<void(Json &)> writeMembers) {
@@ -252,8 +303,8 @@ std::string reflectionJson(std::span<const EntryPoint> entries, Target target) {
   });
 }
 
-std::string inspectionJson(std::span<const EntryPoint> entries) {
-  return document([&](Json &json) { writeObjects(json, "entries", entries, writeInspected); });
+std::string inspectionJson(std::span<const Signature> signatures) {
+  return document([&](Json &json) { writeObjects(json, "entries", signatures, writeInspected); });
 }
 
 } // namespace unpoint

@@ -12,7 +12,8 @@ namespace {
 
 void checkOptions(const Options &options, Diagnostics &diagnostics) {
   constexpr uint32_t widestSubgroup = 128;
-  if (const uint32_t lanes = options.subgroupSize; lanes && (!std::has_single_bit(lanes) || lanes > widestSubgroup))
+  if (const uint32_t lanes = options.target.subgroupSize;
+      lanes && (!std::has_single_bit(lanes) || lanes > widestSubgroup))
     diagnostics.usageError(concat("--subgroup-size must be a power of two up to ", widestSubgroup, ", not ", lanes));
 }
 
@@ -46,16 +47,18 @@ void recordInternalError(Result &result, std::string_view what) {
   result.diagnostics.push_back({.severity = Severity::Note, .message = std::string(howToReport)});
 }
 
-std::optional<std::string> readText(const std::string &path, Diagnostics &diagnostics) {
-  const std::unique_ptr<llvm::MemoryBuffer> file = front::readInput(path, {}, diagnostics);
+std::optional<std::string> readText(const std::string &path, Request &request) {
+  Diagnostics &diagnostics = request.diagnostics;
+  const std::unique_ptr<llvm::MemoryBuffer> file = front::readInput(path, request.options.source, diagnostics);
   if (!file || !front::checkText(*file, diagnostics)) return std::nullopt;
   llvm::StringRef text = file->getBuffer();
   text.consume_front("\xEF\xBB\xBF");
   return text.str();
 }
 
-std::optional<shader::Module> readShaderIr(const std::string &path, Diagnostics &diagnostics) {
-  const std::optional<std::string> text = readText(path, diagnostics);
+std::optional<shader::Module> readShaderIr(const std::string &path, Request &request) {
+  Diagnostics &diagnostics = request.diagnostics;
+  const std::optional<std::string> text = readText(path, request);
   std::optional<shader::Module> module = text ? shader::parse(*text, path, diagnostics) : std::nullopt;
   if (!module) return std::nullopt;
   const std::string fault = shader::verify(*module);

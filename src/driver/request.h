@@ -27,10 +27,10 @@ inline constexpr std::string_view howToReport =
 void recordInternalError(Result &result, std::string_view what);
 
 /// A text file without its byte order mark.
-std::optional<std::string> readText(const std::string &path, Diagnostics &diagnostics);
+std::optional<std::string> readText(const std::string &path, Request &request);
 
 inline bool isShaderIr(const std::string &path) { return path.ends_with(".sir"); }
 /// Parses and verifies a text file of shader IR.
-std::optional<shader::Module> readShaderIr(const std::string &path, Diagnostics &diagnostics);
+std::optional<shader::Module> readShaderIr(const std::string &path, Request &request);
 
 } // namespace unpoint::driver

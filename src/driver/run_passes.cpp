@@ -16,7 +16,7 @@ using driver::Request;
 
 void runShaderPasses(std::span<const std::string> passes, shader::Module &module, Request &request) {
   for (const std::string &name : passes) {
-    if (name != "verify" && !shader::runPass(name, module, TargetDescription(request.options)))
+    if (name != "verify" && !shader::runPass(name, module, TargetDescription(request.options.target)))
       return request.diagnostics.usageError(concat("there is no pass '", name, "' on shader IR"));
     if (const std::string fault = shader::verify(module); !fault.empty())
       internalError("after pass '", name, "': ", fault);
@@ -24,8 +24,9 @@ void runShaderPasses(std::span<const std::string> passes, shader::Module &module
   request.result.code = shader::print(module);
 }
 
-std::unique_ptr<llvm::Module> readLlvmIr(const std::string &path, llvm::LLVMContext &llvm, Diagnostics &diagnostics) {
-  const std::optional<std::string> text = driver::readText(path, diagnostics);
+std::unique_ptr<llvm::Module> readLlvmIr(const std::string &path, llvm::LLVMContext &llvm, Request &request) {
+  Diagnostics &diagnostics = request.diagnostics;
+  const std::optional<std::string> text = driver::readText(path, request);
   if (!text) return nullptr;
   llvm::SMDiagnostic syntax;
   std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(*text, syntax, llvm);
@@ -38,7 +39,7 @@ std::unique_ptr<llvm::Module> readLlvmIr(const std::string &path, llvm::LLVMCont
 
 void runLlvmPasses(std::span<const std::string> passes, llvm::Module &module, Request &request) {
   EntryPoint entry;
-  lower::Context context{request.options, TargetDescription(request.options), entry, request.diagnostics};
+  lower::Context context(entry, entry, request.options, request.diagnostics);
   for (const auto [index, name] : llvm::enumerate(passes)) {
     if (name == "structure") {
       shader::Module structured;
@@ -59,11 +60,11 @@ Result runPasses(std::span<const std::string> passes, const std::string &path, c
   verifying.debug.verifyEach = true;
   return driver::serve(verifying, [&](Request &request) {
     if (driver::isShaderIr(path)) {
-      if (auto module = driver::readShaderIr(path, request.diagnostics)) runShaderPasses(passes, *module, request);
+      if (auto module = driver::readShaderIr(path, request)) runShaderPasses(passes, *module, request);
       return;
     }
     llvm::LLVMContext llvm;
-    if (const auto module = readLlvmIr(path, llvm, request.diagnostics)) runLlvmPasses(passes, *module, request);
+    if (const auto module = readLlvmIr(path, llvm, request)) runLlvmPasses(passes, *module, request);
   });
 }
 

@@ -8,7 +8,7 @@ namespace unpoint::driver {
 namespace {
 
 /// The positions of the buffers that one option names.
-std::set<size_t> buffersNamed(std::span<const std::string> names, std::string_view option, const EntryPoint &entry,
+std::set<size_t> buffersNamed(std::span<const std::string> names, std::string_view option, const Signature &entry,
                               Diagnostics &diagnostics) {
   std::set<size_t> buffers;
   for (const std::string &name : names) {
@@ -17,7 +17,7 @@ std::set<size_t> buffersNamed(std::span<const std::string> names, std::string_vi
       const auto known = llvm::map_range(entry.arguments, [](const Argument &argument) { return argument.name; });
       diagnostics.usageError(concat(option, ": '", entry.name, "' has no argument '", name, "'; it takes (",
                                     llvm::join(known, ", "), ")"));
-    } else if (entry.arguments[*index].kind != Argument::Kind::Buffer) {
+    } else if (entry.arguments[*index].kind() != Argument::Kind::Buffer) {
       diagnostics.usageError(concat(option, ": argument '", name, "' of '", entry.name, "' is not a buffer"));
     } else {
       buffers.insert(*index);
@@ -26,19 +26,14 @@ std::set<size_t> buffersNamed(std::span<const std::string> names, std::string_vi
   return buffers;
 }
 
-Argument shadowFor(const Shadow &shadow, const EntryPoint &entry) {
+Argument shadowFor(const Shadow &shadow, const Signature &entry) {
   const Argument &buffer = entry.arguments[shadow.argument];
   std::string name = concat('d', shadow.derivative ? concat(shadow.derivative + 1) : "", '_', buffer.name);
   while (findArgument(entry, name)) name += '_';
-  return {.name = name,
-          .type = buffer.type,
-          .fields = buffer.fields,
-          .size = buffer.size,
-          .alignment = buffer.alignment,
-          .shadow = shadow};
+  return {.name = name, .type = buffer.type, .form = BufferArgument{.element = buffer.data(), .shadow = shadow}};
 }
 
-void addShadowsOf(uint32_t order, const Derivative &derivative, EntryPoint &entry, Diagnostics &diagnostics) {
+void addShadowsOf(uint32_t order, const Derivative &derivative, Signature &entry, Diagnostics &diagnostics) {
   const std::set<size_t> outputs = buffersNamed(derivative.of, "--of", entry, diagnostics);
   const std::set<size_t> inputs = buffersNamed(derivative.wrt, "--wrt", entry, diagnostics);
   const bool isForward = derivative.mode == Derivative::Mode::Forward;
@@ -59,8 +54,8 @@ void addShadowsOf(uint32_t order, const Derivative &derivative, EntryPoint &entr
 
 void addShadows(Request &request) {
   Diagnostics &diagnostics = request.diagnostics;
-  for (const auto [order, derivative] : llvm::enumerate(request.options.derivatives)) {
-    for (EntryPoint &entry : request.result.entries) {
+  for (const auto [order, derivative] : llvm::enumerate(request.options.specialization.derivatives)) {
+    for (Signature &entry : request.result.signatures) {
       if (diagnostics.failed()) return;
       if (derivative.of.empty() || derivative.wrt.empty())
         diagnostics.usageError("--differentiate needs outputs and inputs: --of A[,B...] --wrt A[,B...]");

@@ -4,7 +4,7 @@
 
 namespace unpoint::driver {
 
-/// Gives each entry point of the result the buffers that `Options::derivatives` ask for, without bindings. They follow
+/// Gives each signature of the result the buffers that the derivatives ask for. They follow
 /// the arguments that it has, in the order of those. Does nothing once the request has failed.
 void addShadows(Request &request);
 

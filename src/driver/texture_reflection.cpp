@@ -24,9 +24,9 @@ void writeTextureType(Json &json, const TextureType &type) {
   if (type.attachment) json.attribute("attachment", *type.attachment);
 }
 
-void writeTextureBinding(Json &json, const Argument &texture) {
+void writeTextureBinding(Json &json, const TexturePlacement &texture) {
   writeName(json, "dimension", texture.boundDimension);
-  const TexelKind kind = texture.texture.kind.value_or(TexelKind::Float);
+  const TexelKind kind = texture.type.kind.value_or(TexelKind::Float);
   if (kind == TexelKind::Float && !texture.isFiltered)
     json.attribute("sample_type", "unfilterable-float");
   else

@@ -10,7 +10,7 @@ namespace unpoint::driver {
 /// What the source declares.
 void writeTextureType(llvm::json::OStream &json, const TextureType &type);
 /// What the host must bind.
-void writeTextureBinding(llvm::json::OStream &json, const Argument &texture);
+void writeTextureBinding(llvm::json::OStream &json, const TexturePlacement &texture);
 void writeSamplerKind(llvm::json::OStream &json, SamplerKind kind);
 void writeSamplerState(llvm::json::OStream &json, const SamplerState &state);
 

@@ -8,20 +8,20 @@
 
 namespace unpoint::formats {
 
-std::optional<Field> numberOf(const Argument &argument) {
-  if (argument.fields.empty()) return std::nullopt;
-  const Field number{argument.fields[0].kind, argument.fields[0].size};
+std::optional<Field> numberOf(const Data &element) {
+  if (element.fields.empty()) return std::nullopt;
+  const Field number{element.fields[0].kind, element.fields[0].size};
   const auto same = [&](const Field &field) {
     return field.kind == number.kind && field.size == number.size && field.offset % number.size == 0;
   };
-  if (number.size > sizeof(uint64_t) || argument.size % number.size || !llvm::all_of(argument.fields, same))
+  if (number.size > sizeof(uint64_t) || element.size() % number.size || !llvm::all_of(element.fields, same))
     return std::nullopt;
   return number;
 }
 
-ArrayType inferType(const Argument &argument, size_t byteCount, const Size3 &threads) {
+ArrayType inferType(const Data &element, size_t byteCount, const Size3 &threads) {
   ArrayType type;
-  if (const auto number = numberOf(argument); number && byteCount % number->size == 0) type.number = *number;
+  if (const auto number = numberOf(element); number && byteCount % number->size == 0) type.number = *number;
   const uint64_t count = byteCount / type.number.size;
   const uint64_t threadCount = llvm::SaturatingMultiply<uint64_t>(uint64_t{threads[0]} * threads[1], threads[2]);
   uint64_t inner = 1;
@@ -29,7 +29,7 @@ ArrayType inferType(const Argument &argument, size_t byteCount, const Size3 &thr
     type.shape.assign(threads.rbegin() + (threads[2] == 1 ? 1 : 0), threads.rend());
     inner = count / threadCount;
   } else {
-    if (argument.size && byteCount % argument.size == 0) inner = argument.size / type.number.size;
+    if (element.size() && byteCount % element.size() == 0) inner = element.size() / type.number.size;
     type.shape = {count / inner};
   }
   if (inner > 1) type.shape.push_back(inner);

@@ -19,11 +19,11 @@ struct Array {
 };
 
 /// What the kernel's source says the numbers in a buffer are, if they are all of one type.
-std::optional<Field> numberOf(const Argument &argument);
+std::optional<Field> numberOf(const Data &element);
 
 /// The type of a buffer that came without one. Its shape starts with the threads (Z, Y, X) if they have several
 /// dimensions and divide it evenly.
-ArrayType inferType(const Argument &argument, size_t byteCount, const Size3 &threads);
+ArrayType inferType(const Data &element, size_t byteCount, const Size3 &threads);
 
 /// The type and the first few numbers, on one line.
 std::string preview(const ArrayType &type, std::span<const uint8_t> bytes);

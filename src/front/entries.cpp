@@ -13,11 +13,11 @@ namespace {
 constexpr size_t maxListed = 12;
 
 const std::string &fullName(const Candidate &candidate) {
-  return candidate.qualifiedName.empty() ? candidate.kernel.interface.name : candidate.qualifiedName;
+  return candidate.qualifiedName.empty() ? candidate.kernel.signature.name : candidate.qualifiedName;
 }
 
 bool answersTo(const Candidate &candidate, const std::string &name) {
-  return name == candidate.kernel.interface.name || name == fullName(candidate) || name == candidate.kernel.function;
+  return name == candidate.kernel.signature.name || name == fullName(candidate) || name == candidate.kernel.function;
 }
 
 void listCandidates(std::span<const Candidate> candidates, Diagnostics &diagnostics) {
@@ -49,7 +49,7 @@ const Candidate *findEntry(std::span<const Candidate> candidates, const std::str
   }
   diagnostics.error({}, concat("the entry point '", name, "' is ambiguous"));
   for (const Candidate *candidate : found)
-    diagnostics.note(candidate->kernel.interface.position,
+    diagnostics.note(candidate->kernel.signature.position,
                      concat("choose this one with --entry ", candidate->kernel.function));
   return nullptr;
 }
@@ -68,21 +68,21 @@ void nameArguments(std::vector<Argument> &arguments) {
   }
 }
 
-/// Where one stage fixes a binding, the compiler's numbers must keep clear of it in all. See `separateBindings`.
-void noteFixedBindings(std::span<Kernel> kernels, std::span<const EntryPoint *const> stages) {
-  const auto isFixed = [](const Argument &argument) { return argument.binding.has_value(); };
-  if (none_of(stages, [&](const EntryPoint *stage) { return any_of(stage->arguments, isFixed); })) return;
-  for (Kernel &kernel : kernels)
-    if (draws(kernel.interface.stage) && !kernel.interface.parameters) kernel.interface.parameters = ParameterBlock{};
+/// Where one stage fixes a binding, the compiler's numbers must keep clear of it in all. See `assignBindings`.
+void noteFixedBindings(std::span<Kernel> kernels, std::span<const Signature *const> stages) {
+  const auto isFixed = [](const Argument &argument) { return argument.fixedBinding.has_value(); };
+  if (none_of(stages, [&](const Signature *stage) { return any_of(stage->arguments, isFixed); })) return;
+  for (Kernel &kernel : kernels) kernel.signature.pipelineFixesBindings = true;
 }
 
-Kernel makeKernel(const Candidate &candidate, const Options &options, Diagnostics &diagnostics) {
+Kernel makeKernel(const Candidate &candidate, const Specialization &options, Diagnostics &diagnostics) {
   Kernel kernel = candidate.kernel;
-  EntryPoint &entry = kernel.interface;
+  Signature &entry = kernel.signature;
   const std::string obstacle = candidate.returnsValue ? "it returns a value" : candidate.obstacle;
   if (!obstacle.empty())
     diagnostics.error(entry.position, concat('\'', entry.name, "' cannot be an entry point: ", obstacle));
 
+  entry.selector = kernel.function;
   nameArguments(entry.arguments);
   if (draws(entry.stage)) {
     entry.workgroupSize = {1, 1, 1};
@@ -107,17 +107,17 @@ Kernel makeKernel(const Candidate &candidate, const Options &options, Diagnostic
 void distinguishNames(std::vector<Kernel> &kernels, const std::set<const Candidate *> &chosen) {
   StringMap<unsigned> uses;
   for (const Candidate *candidate : chosen) {
-    ++uses[candidate->kernel.interface.name];
-    if (fullName(*candidate) != candidate->kernel.interface.name) ++uses[fullName(*candidate)];
+    ++uses[candidate->kernel.signature.name];
+    if (fullName(*candidate) != candidate->kernel.signature.name) ++uses[fullName(*candidate)];
   }
   for (auto [kernel, candidate] : zip(kernels, chosen))
-    if (uses[kernel.interface.name] > 1)
-      kernel.interface.name = uses[fullName(*candidate)] > 1 ? kernel.function : fullName(*candidate);
+    if (uses[kernel.signature.name] > 1)
+      kernel.signature.name = uses[fullName(*candidate)] > 1 ? kernel.function : fullName(*candidate);
 }
 
 } // namespace
 
-bool isChosen(const Candidate &candidate, const Options &options) {
+bool isChosen(const Candidate &candidate, const SourceOptions &options) {
   if (options.entries.empty()) return candidate.marked;
   return any_of(options.entries, [&](const std::string &name) { return answersTo(candidate, name); });
 }
@@ -125,9 +125,9 @@ bool isChosen(const Candidate &candidate, const Options &options) {
 std::vector<Kernel> chooseKernels(std::span<const Candidate> candidates, const Options &options,
                                   Diagnostics &diagnostics) {
   std::set<const Candidate *> chosen; // all in one array, so in source order
-  for (const std::string &name : options.entries)
+  for (const std::string &name : options.source.entries)
     if (const Candidate *candidate = findEntry(candidates, name, diagnostics)) chosen.insert(candidate);
-  if (options.entries.empty()) {
+  if (options.source.entries.empty()) {
     for (const Candidate &candidate : candidates)
       if (candidate.marked) chosen.insert(&candidate);
     if (chosen.empty()) {
@@ -138,13 +138,14 @@ std::vector<Kernel> chooseKernels(std::span<const Candidate> candidates, const O
 
   std::vector<Kernel> kernels;
   kernels.reserve(chosen.size());
-  for (const Candidate *candidate : chosen) kernels.push_back(makeKernel(*candidate, options, diagnostics));
+  for (const Candidate *candidate : chosen)
+    kernels.push_back(makeKernel(*candidate, options.specialization, diagnostics));
   distinguishNames(kernels, chosen);
-  std::vector<const EntryPoint *> stages;
+  std::vector<const Signature *> stages;
   for (const Candidate &candidate : candidates)
-    if (draws(candidate.kernel.interface.stage)) stages.push_back(&candidate.kernel.interface);
+    if (draws(candidate.kernel.signature.stage)) stages.push_back(&candidate.kernel.signature);
   noteFixedBindings(kernels, stages);
-  assignLocations(kernels, stages, options, diagnostics);
+  assignLocations(kernels, stages, options.specialization, diagnostics);
   return kernels;
 }
 

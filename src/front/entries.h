@@ -5,7 +5,7 @@
 namespace unpoint::front {
 
 /// Whether `--entry` names it or, without that option, the source marks it.
-bool isChosen(const Candidate &candidate, const Options &options);
+bool isChosen(const Candidate &candidate, const SourceOptions &options);
 
 /// The chosen candidates, each with its workgroup size and with a distinct name for each argument.
 std::vector<Kernel> chooseKernels(std::span<const Candidate> candidates, const Options &options,

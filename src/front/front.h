@@ -10,7 +10,7 @@
 #pragma once
 
 #include "core/diagnostics.h"
-#include "unpoint/interface.h"
+#include "unpoint/compiler.h"
 
 #include <llvm/IR/Module.h>
 
@@ -20,16 +20,14 @@
 namespace unpoint::front {
 
 struct Kernel {
-  /// Returns nothing, and has one parameter for each argument of the interface. That of a buffer or workgroup argument
+  /// Returns nothing, and has one parameter for each argument of the signature. That of a buffer or workgroup argument
   /// is a pointer. That of a value is the value, or a pointer to a copy of it.
   ///
-  /// A vertex or fragment stage then has one pointer for each input of the interface, and one for each output. Each
+  /// A vertex or fragment stage then has one pointer for each input of the signature, and one for each output. Each
   /// points to that variable's 32-bit lanes, in private memory that is aligned and padded to 16 bytes. Outputs start as
   /// zeros, and count as they stand when the function returns.
   std::string function;
-  /// Its name, position, stage and workgroup size; each argument's name, kind, type, fields, size and alignment; and
-  /// any binding that the source fixes. A stage's inputs and outputs.
-  EntryPoint interface;
+  Signature signature;
 };
 
 struct Program {
@@ -42,5 +40,9 @@ struct Program {
 /// Reads and links the inputs. The result is of no use if `diagnostics` has failed.
 Program load(std::span<const std::string> paths, const Options &options, llvm::LLVMContext &context,
              Diagnostics &diagnostics);
+
+/// The same in two steps. The first fills the result's program and its lists of files, and the second reads no file.
+void parse(std::span<const std::string> paths, const SourceOptions &options, Result &result, Diagnostics &diagnostics);
+Program load(const ParsedProgram &parsed, const Options &options, llvm::LLVMContext &context, Diagnostics &diagnostics);
 
 } // namespace unpoint::front

@@ -51,7 +51,8 @@ Expected<std::unique_ptr<MemoryBuffer>> readFile(const std::string &path, const 
   return errorOrToExpected(MemoryBuffer::getOpenFile(descriptor, path, status.getSize()));
 }
 
-std::unique_ptr<MemoryBuffer> readInput(const std::string &path, const Options &options, Diagnostics &diagnostics) {
+std::unique_ptr<MemoryBuffer> readInput(const std::string &path, const SourceOptions &options,
+                                        Diagnostics &diagnostics) {
   if (const std::string *content = findMemoryFile(options, path)) return MemoryBuffer::getMemBuffer(*content, path);
   auto file = readFile(path, limit::inputFile);
   if (file) return std::move(*file);

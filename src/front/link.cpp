@@ -82,13 +82,13 @@ bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) 
   });
 }
 
-void linkGuestLibraries(Module &module, std::span<const Kernel> kernels, const Options &options) {
+void linkGuestLibraries(Module &module, std::span<const Kernel> kernels, const Specialization &specialization) {
   if (module.getNamedMetadata("opencl.ocl.version")) {
     // Each built-in that is mentioned costs a file to read.
     SmallVector<StringRef> entries;
     for (const Kernel &kernel : kernels) entries.push_back(kernel.function);
     ir::prune(module, ir::rootsOf(module, entries));
-    ir::deferOpenClMaths(module, !options.derivatives.empty());
+    ir::deferOpenClMaths(module, !specialization.derivatives.empty());
     if (lacksFunction(module, [](StringRef name) { return name.contains("ocl_image"); }))
       ir::linkLibrary(module, "lib/images.bc");
     ir::linkBuiltIns(module);
@@ -112,8 +112,8 @@ void linkModule(Module &whole, std::unique_ptr<Module> part, const std::string &
   context.setDiagnosticHandler(std::move(previous));
 }
 
-std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kernels, const Options &options,
-                             Diagnostics &diagnostics) {
+std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kernels,
+                             const Specialization &specialization, Diagnostics &diagnostics) {
   const std::optional<DataLayout> layout = commonLayout(units);
   if (!layout) {
     diagnostics.error({}, "cannot link the inputs: their data layouts place the members of a type differently");
@@ -131,7 +131,7 @@ std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kern
     if (diagnostics.failed()) return nullptr;
   }
   buildBridges(*linked, crossings);
-  linkGuestLibraries(*linked, kernels, options);
+  linkGuestLibraries(*linked, kernels, specialization);
   adoptGlobals(*linked);
   return linked;
 }

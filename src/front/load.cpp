@@ -5,6 +5,8 @@
 #include "front/input.h"
 #include "front/link.h"
 #include "front/rust/compiler.h"
+#include "front/rust/specialize.h"
+#include "front/stored_unit.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -20,21 +22,11 @@ namespace {
 using Reader = Unit (*)(MemoryBufferRef file, const Request &request);
 
 constexpr std::pair<StringLiteral, Reader> readers[] = {
-    {".c", compileC},
-    {".cpp", compileCxx},
-    {".cc", compileCxx},
-    {".cxx", compileCxx},
-    {".cl", compileOpenCl},
-    {".ll", readIrText},
-    {".bc", readBitcode},
-    {".rs", compileRust},
-    {".toml", compileCargo},
-    {".air", air::readMetalFile},
-    {".metallib", air::readMetalFile},
+    {".c", compileC},    {".cpp", compileCxx}, {".cc", compileCxx},  {".cxx", compileCxx},    {".cl", compileOpenCl},
+    {".ll", readIrText}, {".bc", readBitcode}, {".rs", compileRust}, {".toml", compileCargo},
 };
 
 Reader readerFor(MemoryBufferRef file) {
-  if (air::isMetalFile(file)) return air::readMetalFile;
   const ArrayRef<uint8_t> bytes = arrayRefFromStringRef(file.getBuffer());
   if (bytes.size() >= sizeof(uint32_t) && isBitcode(bytes.begin(), bytes.end())) return readBitcode;
   for (const auto &[extension, reader] : readers)
@@ -42,49 +34,92 @@ Reader readerFor(MemoryBufferRef file) {
   return nullptr;
 }
 
-Unit readUnit(const std::string &path, const Request &request) {
-  const std::unique_ptr<MemoryBuffer> file = readInput(path, request.options, request.diagnostics);
-  if (!file) return {};
-  const Reader reader = readerFor(*file);
+Unit parseFile(MemoryBufferRef file, const Request &request) {
+  const Reader reader = readerFor(file);
   if (!reader) {
-    request.diagnostics.error(
-        {}, concat("cannot tell the language of '", path, "': expected one of ", join(make_first_range(readers), " ")));
+    request.diagnostics.error({},
+                              concat("cannot tell the language of '", file.getBufferIdentifier(), "': expected one of ",
+                                     join(make_first_range(readers), " "), " .air .metallib"));
     return {};
   }
-  const bool isText = reader != readBitcode && reader != air::readMetalFile;
-  if (isText && !checkText(*file, request.diagnostics)) return {};
-  Unit unit = reader(*file, request);
-  unit.path = path;
-  unit.dependencies.insert(unit.dependencies.begin(), path);
-  return unit;
+  return reader == readBitcode || checkText(file, request.diagnostics) ? reader(file, request) : Unit();
+}
+
+Unit readUnit(MemoryBufferRef file, const Options &options, LLVMContext &context, Diagnostics &diagnostics) {
+  return air::isMetalFile(file) ? air::readMetalFile(file, {options, context, diagnostics})
+                                : parseFile(file, {options.source, context, diagnostics});
+}
+
+/// Reads each input, and notes in `lists` the files that they depend on.
+void forEachInput(std::span<const std::string> paths, const SourceOptions &options, auto &lists,
+                  Diagnostics &diagnostics, function_ref<const Unit &(MemoryBufferRef file)> read) {
+  if (paths.empty()) diagnostics.usageError("no input files");
+  checkSourceFlags(options.sourceFlags, diagnostics);
+  if (diagnostics.failed()) return;
+  StringSet<> seen;
+  for (const std::string &path : paths) {
+    const std::unique_ptr<MemoryBuffer> file = readInput(path, options, diagnostics);
+    if (!file) continue;
+    const Unit &unit = read(*file);
+    if (seen.insert(path).second) lists.dependencies.push_back(path);
+    for (const std::string &dependency : unit.dependencies)
+      if (seen.insert(dependency).second) lists.dependencies.push_back(dependency);
+    append_range(lists.absentFiles, unit.absentFiles);
+  }
+}
+
+void specializeAndLink(std::span<Unit> units, const Options &options, Program &program, Diagnostics &diagnostics) {
+  if (diagnostics.failed()) return;
+  std::vector<Candidate> candidates;
+  StringSet<> seen;
+  for (Unit &unit : units) {
+    if (unit.dialect != Unit::Dialect::Plain) rust::specialize(unit, options, diagnostics);
+    for (Candidate &candidate : unit.candidates)
+      if (seen.insert(candidate.kernel.function).second) candidates.push_back(std::move(candidate));
+  }
+  if (diagnostics.failed()) return;
+  Diagnostics choosing; // matters only if the inputs can be linked
+  program.kernels = chooseKernels(candidates, options, choosing);
+  program.module = link(units, program.kernels, options.specialization, diagnostics);
+  if (!diagnostics.failed()) diagnostics.append(choosing);
 }
 
 } // namespace
 
 Program load(std::span<const std::string> paths, const Options &options, LLVMContext &context,
              Diagnostics &diagnostics) {
-  if (paths.empty()) diagnostics.usageError("no input files");
-  checkSourceFlags(options.sourceFlags, diagnostics);
-  if (diagnostics.failed()) return {};
-
   Program program;
   std::vector<Unit> units;
-  std::vector<Candidate> candidates;
-  StringSet<> seenFiles;
-  StringSet<> seenFunctions;
-  for (const std::string &path : paths) {
-    Unit &unit = units.emplace_back(readUnit(path, {options, context, diagnostics}));
-    for (const std::string &file : unit.dependencies)
-      if (seenFiles.insert(file).second) program.dependencies.push_back(file);
-    append_range(program.absentFiles, unit.absentFiles);
-    for (Candidate &candidate : unit.candidates)
-      if (seenFunctions.insert(candidate.kernel.function).second) candidates.push_back(std::move(candidate));
+  forEachInput(paths, options.source, program, diagnostics, [&](MemoryBufferRef file) -> const Unit & {
+    units.emplace_back(readUnit(file, options, context, diagnostics)).path = file.getBufferIdentifier();
+    return units.back();
+  });
+  specializeAndLink(units, options, program, diagnostics);
+  return program;
+}
+
+void parse(std::span<const std::string> paths, const SourceOptions &options, Result &result, Diagnostics &diagnostics) {
+  LLVMContext context;
+  Unit unit;
+  forEachInput(paths, options, result, diagnostics, [&](MemoryBufferRef file) -> const Unit & {
+    unit = air::isMetalFile(file) ? Unit() : parseFile(file, {options, context, diagnostics});
+    std::optional<std::string> stored = unit.module && !diagnostics.failed() ? store(unit) : std::nullopt;
+    const bool isParsed = stored.has_value();
+    result.program.inputs.push_back(
+        {file.getBufferIdentifier().str(), isParsed, isParsed ? std::move(*stored) : file.getBuffer().str()});
+    return unit;
+  });
+}
+
+Program load(const ParsedProgram &parsed, const Options &options, LLVMContext &context, Diagnostics &diagnostics) {
+  Program program;
+  std::vector<Unit> units;
+  for (const auto &[path, isParsed, bytes] : parsed.inputs) {
+    units.emplace_back(isParsed ? restore(bytes, context) : readUnit({bytes, path}, options, context, diagnostics))
+        .path = path;
+    append_range(program.dependencies, units.back().dependencies);
   }
-  if (diagnostics.failed()) return program;
-  Diagnostics choosing; // matters only if the inputs can be linked
-  program.kernels = chooseKernels(candidates, options, choosing);
-  program.module = link(units, program.kernels, options, diagnostics);
-  if (!diagnostics.failed()) diagnostics.append(choosing);
+  specializeAndLink(units, options, program, diagnostics);
   return program;
 }
 

@@ -38,7 +38,7 @@ constexpr char otherNameMark = '|';
 StringRef otherNameOf(const StageVariable &input) { return StringRef(input.link).split(otherNameMark).second; }
 
 /// Chooses between the two names of inputs, for a whole parameter at once. `written` are the vertex stages' varyings.
-void settleNames(EntryPoint &entry, const StringSet<> &written) {
+void settleNames(Signature &entry, const StringSet<> &written) {
   MapVector<StringRef, SmallVector<StageVariable *>> parameters;
   StringMap<unsigned> uses;
   for (StageVariable &input : entry.inputs) {
@@ -64,14 +64,14 @@ void settleNames(EntryPoint &entry, const StringSet<> &written) {
 }
 
 /// Settles the names in `kernels`, and returns copies of `stages` with theirs settled.
-std::vector<EntryPoint> settleAllNames(std::span<Kernel> kernels, std::span<const EntryPoint *const> stages) {
+std::vector<Signature> settleAllNames(std::span<Kernel> kernels, std::span<const Signature *const> stages) {
   StringSet<> written;
-  for (const EntryPoint *stage : stages)
+  for (const Signature *stage : stages)
     if (abilitiesOf(stage->stage).feedsRasterizer)
       for (const StageVariable &varying : varyingsOf(*stage)) written.insert(linkOf(varying));
-  for (Kernel &kernel : kernels) settleNames(kernel.interface, written);
-  std::vector<EntryPoint> settled;
-  for (const EntryPoint *stage : stages) settleNames(settled.emplace_back(*stage), written);
+  for (Kernel &kernel : kernels) settleNames(kernel.signature, written);
+  std::vector<Signature> settled;
+  for (const Signature *stage : stages) settleNames(settled.emplace_back(*stage), written);
   return settled;
 }
 
@@ -93,14 +93,14 @@ void numberInOrder(std::vector<StageVariable> &variables) {
 using StatedLocations = StringMap<std::set<uint32_t>>;
 
 /// What the chosen stages say of a name overrides the others.
-StatedLocations statedLocations(std::span<const Kernel> kernels, std::span<const EntryPoint> stages) {
-  const auto add = [](StatedLocations &stated, const EntryPoint &entry) {
+StatedLocations statedLocations(std::span<const Kernel> kernels, std::span<const Signature> stages) {
+  const auto add = [](StatedLocations &stated, const Signature &entry) {
     for (const StageVariable &varying : varyingsOf(entry))
       if (varying.location) stated[linkOf(varying)].insert(*varying.location);
   };
   StatedLocations chosen, all;
-  for (const Kernel &kernel : kernels) add(chosen, kernel.interface);
-  for (const EntryPoint &stage : stages) add(all, stage);
+  for (const Kernel &kernel : kernels) add(chosen, kernel.signature);
+  for (const Signature &stage : stages) add(all, stage);
   for (const auto &name : chosen) all[name.first()] = name.second;
   return all;
 }
@@ -108,12 +108,12 @@ StatedLocations statedLocations(std::span<const Kernel> kernels, std::span<const
 /// Gives each link the location that another stage states for it, or the first that is free in every stage that has it.
 class Linker {
 public:
-  Linker(std::span<const EntryPoint> stages, const StatedLocations &stated, const Options &options)
+  Linker(std::span<const Signature> stages, const StatedLocations &stated, const Specialization &specialization)
       : taken(stages.size()) {
     for (const Stage stage : {Stage::Vertex, Stage::Fragment})
       for (const auto [index, entry] : enumerate(stages))
         if (entry.stage == stage) survey(entry, index);
-    for (const auto &[name, location] : options.varyingLocations)
+    for (const auto &[name, location] : specialization.varyingLocations)
       for (auto &[key, link] : links)
         if (key == name || link.name == name) place(link, location);
     for (auto &[key, link] : links)
@@ -133,7 +133,7 @@ private:
     std::optional<uint32_t> location;
   };
 
-  void survey(const EntryPoint &entry, size_t stage) {
+  void survey(const Signature &entry, size_t stage) {
     for (const StageVariable &varying : varyingsOf(entry)) {
       if (varying.location) {
         taken[stage] |= locationsFrom(*varying.location, varying.count);
@@ -167,12 +167,12 @@ bool meet(const StageVariable &output, const StageVariable &input) {
 }
 
 /// Those of the chosen fragment stages, or of all if none is chosen.
-std::vector<StageVariable> fragmentVaryings(std::span<const Kernel> kernels, std::span<const EntryPoint> stages) {
+std::vector<StageVariable> fragmentVaryings(std::span<const Kernel> kernels, std::span<const Signature> stages) {
   std::vector<StageVariable> varyings;
-  const auto add = [&](const EntryPoint &entry) {
+  const auto add = [&](const Signature &entry) {
     if (abilitiesOf(entry.stage).readsVaryings) append_range(varyings, varyingsOf(entry));
   };
-  for (const Kernel &kernel : kernels) add(kernel.interface);
+  for (const Kernel &kernel : kernels) add(kernel.signature);
   if (varyings.empty()) for_each(stages, add);
   return varyings;
 }
@@ -185,17 +185,18 @@ void adoptInterpolation(StageVariable &output, std::span<const StageVariable> in
   if (wishes.size() == 1) std::tie(output.interpolation, output.sampling) = *wishes.begin();
 }
 
-bool isPlacedByOption(const StageVariable &varying, const Options &options) {
-  return any_of(options.varyingLocations,
+bool isPlacedByOption(const StageVariable &varying, const Specialization &specialization) {
+  return any_of(specialization.varyingLocations,
                 [&](const auto &option) { return option.first == varying.name || option.first == varying.link; });
 }
 
-void checkVaryingOptions(std::span<const EntryPoint> stages, const Options &options, Diagnostics &diagnostics) {
-  for (const auto &[name, location] : options.varyingLocations) {
+void checkVaryingOptions(std::span<const Signature> stages, const Specialization &specialization,
+                         Diagnostics &diagnostics) {
+  for (const auto &[name, location] : specialization.varyingLocations) {
     const auto isIt = [&](const StageVariable &varying) {
       return !varying.location && (varying.name == name || varying.link == name);
     };
-    if (none_of(stages, [&](const EntryPoint &entry) { return any_of(varyingsOf(entry), isIt); }))
+    if (none_of(stages, [&](const Signature &entry) { return any_of(varyingsOf(entry), isIt); }))
       diagnostics.warning({}, concat("--varying: no stage has a varying '", name, "' without a location"));
   }
 }
@@ -206,22 +207,22 @@ void offerOtherName(StageVariable &input, std::string_view parameter, std::strin
   if (!isBuiltIn(input)) input.link = concat(parameter, otherNameMark, name);
 }
 
-void assignLocations(std::span<Kernel> kernels, std::span<const EntryPoint *const> offered, const Options &options,
-                     Diagnostics &diagnostics) {
-  const std::vector<EntryPoint> stages = settleAllNames(kernels, offered);
-  checkVaryingOptions(stages, options, diagnostics);
+void assignLocations(std::span<Kernel> kernels, std::span<const Signature *const> offered,
+                     const Specialization &specialization, Diagnostics &diagnostics) {
+  const std::vector<Signature> stages = settleAllNames(kernels, offered);
+  checkVaryingOptions(stages, specialization, diagnostics);
   const StatedLocations stated = statedLocations(kernels, stages);
-  const Linker linker(stages, stated, options);
+  const Linker linker(stages, stated, specialization);
   const std::vector<StageVariable> partners = fragmentVaryings(kernels, stages);
   for (Kernel &kernel : kernels) {
-    EntryPoint &entry = kernel.interface;
+    Signature &entry = kernel.signature;
     if (!draws(entry.stage)) continue;
     numberInOrder(abilitiesOf(entry.stage).readsAttributes ? entry.inputs : entry.outputs);
     for (StageVariable &varying : varyingsOf(entry)) {
       if (abilitiesOf(entry.stage).feedsRasterizer) adoptInterpolation(varying, partners);
       if (holdsIntegers(varying)) varying.interpolation = StageVariable::Interpolation::Flat;
       if (varying.interpolation == StageVariable::Interpolation::Flat) varying.sampling = {};
-      const bool isFixed = varying.location || isPlacedByOption(varying, options);
+      const bool isFixed = varying.location || isPlacedByOption(varying, specialization);
       if (!varying.location) varying.location = linker.locationOf(varying);
       varying.link = isFixed ? "" : linkOf(varying).str();
       if (!isFixed && stated.lookup(varying.link).size() > 1)

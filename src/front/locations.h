@@ -12,8 +12,8 @@ void offerOtherName(StageVariable &input, std::string_view parameter, std::strin
 /// Gives a location to each input and output of `kernels` that has none, so that varyings with equal links meet.
 /// `offered` are all stages of the inputs, chosen or not, so that a stage gets the same locations when it is compiled
 /// alone.
-void assignLocations(std::span<Kernel> kernels, std::span<const EntryPoint *const> offered, const Options &options,
-                     Diagnostics &diagnostics);
+void assignLocations(std::span<Kernel> kernels, std::span<const Signature *const> offered,
+                     const Specialization &specialization, Diagnostics &diagnostics);
 
 /// If there are vertex stages among these lowered entry points, warns of each varying that none of them writes.
 void warnOfUnwrittenVaryings(std::span<const EntryPoint> entries, Diagnostics &diagnostics);

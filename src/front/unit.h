@@ -18,23 +18,24 @@ struct Candidate {
 
 /// One input.
 struct Unit {
+  /// Rust has constants and flags that only a specialization settles.
+  enum class Dialect : uint8_t { Plain, Rust, RustGpu };
+
   std::string path;
   std::unique_ptr<llvm::Module> module; ///< null after an error
   std::vector<Candidate> candidates;    ///< in source order
+  Dialect dialect = Dialect::Plain;
   std::vector<std::string> dependencies;
   std::vector<std::string> absentFiles; ///< where a header was looked for in vain
 };
 
 /// What all front ends are given.
 struct Request {
-  const Options &options;
+  const SourceOptions &options;
   llvm::LLVMContext &context;
   Diagnostics &diagnostics;
 };
 
 inline constexpr llvm::StringLiteral guestTriple = "nvptx64";
-
-/// A buffer's element with more numbers than this is not described: nobody writes it out as text.
-inline constexpr size_t maxElementFields = 4096;
 
 } // namespace unpoint::front

@@ -1,1 +1,2 @@
-unpoint_component(ir LLVM DEPENDS unpoint_core LLVMCore LLVMAnalysis LLVMBitReader LLVMLinker LLVMDemangle LLVMipo)
+unpoint_component(ir LLVM DEPENDS unpoint_core LLVMCore LLVMAnalysis LLVMBitReader LLVMBitWriter LLVMLinker
+                                  LLVMDemangle LLVMipo)

@@ -142,4 +142,6 @@ void deferOpenClMaths(Module &module, bool forDerivatives) {
   }
 }
 
+bool isDeferredMaths(const Function &function) { return function.getName().starts_with(deferredPrefix); }
+
 } // namespace unpoint::ir

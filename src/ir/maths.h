@@ -25,4 +25,7 @@ llvm::CallInst *callMaths(llvm::IRBuilderBase &builder, llvm::StringRef name, ll
 /// `forDerivatives` adds the exact ones that the library computes from a float's bits.
 void deferOpenClMaths(llvm::Module &module, bool forDerivatives);
 
+/// Whether `callMaths` or `deferOpenClMaths` declared it, for lack of an intrinsic.
+bool isDeferredMaths(const llvm::Function &function);
+
 } // namespace unpoint::ir

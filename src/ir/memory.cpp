@@ -14,7 +14,7 @@ constexpr std::pair<Memory, StringLiteral> sections[] = {{Memory::Workgroup, ".w
                                                          {Memory::Statics, ".statics"}};
 constexpr std::pair<Sharing, StringLiteral> marks[] = {{Sharing::Invocation, ".invocation"},
                                                        {Sharing::Dispatch, ".dispatch"}};
-constexpr StringLiteral bindingKey = "unpoint.binding";
+constexpr StringLiteral resourceKey = "unpoint.resource";
 constexpr StringLiteral membersKey = "unpoint.members";
 
 } // namespace
@@ -54,21 +54,32 @@ void setSharing(GlobalVariable &variable, Sharing sharing) {
     if (marked == sharing) variable.setSection(section);
 }
 
-std::optional<Binding> bindingOf(const GlobalVariable &variable) {
-  const MDNode *node = variable.getMetadata(bindingKey);
+std::optional<Resource> resourceOf(const GlobalVariable &variable) {
+  const MDNode *node = variable.getMetadata(resourceKey);
   if (!node) return std::nullopt;
   const auto number = [&](unsigned index) {
     return static_cast<uint32_t>(mdconst::extract<ConstantInt>(node->getOperand(index))->getZExtValue());
   };
-  return Binding{number(0), number(1)};
+  return Resource{static_cast<Resource::Kind>(number(0)), number(1)};
 }
 
-void setBinding(GlobalVariable &variable, Binding binding) {
+void setResource(GlobalVariable &variable, Resource resource) {
   LLVMContext &context = variable.getContext();
   const auto number = [&](uint32_t value) {
     return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value));
   };
-  variable.setMetadata(bindingKey, MDNode::get(context, {number(binding.set), number(binding.binding)}));
+  variable.setMetadata(resourceKey,
+                       MDNode::get(context, {number(static_cast<uint32_t>(resource.kind)), number(resource.index)}));
+}
+
+Binding bindingOf(Resource resource, const Layout &layout) {
+  switch (resource.kind) {
+  case Resource::Kind::Argument: return *layout.placements[resource.index].binding;
+  case Resource::Kind::Parameters: return layout.parameters->binding;
+  case Resource::Kind::Internal: return layout.internal[resource.index].binding;
+  case Resource::Kind::Sampler: return layout.samplers[resource.index].binding;
+  }
+  llvm_unreachable("a resource of no kind");
 }
 
 std::vector<std::string> memberNamesOf(const GlobalVariable &variable) {

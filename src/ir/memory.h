@@ -37,8 +37,19 @@ inline bool isShared(Memory memory) {
   return memory == Memory::Workgroup || memory == Memory::Buffer || memory == Memory::Statics;
 }
 
-std::optional<Binding> bindingOf(const llvm::GlobalVariable &variable);
-void setBinding(llvm::GlobalVariable &variable, Binding binding);
+/// Something that the host binds. Until `assign-bindings` has run, this is its only name.
+struct Resource {
+  enum class Kind : uint8_t { Argument, Parameters, Internal, Sampler };
+  Kind kind = Kind::Argument;
+  uint32_t index = 0; ///< into the arguments, `Layout::internal` or `Layout::samplers`
+
+  auto operator<=>(const Resource &) const = default;
+};
+inline constexpr Resource parameterBlock = {Resource::Kind::Parameters};
+
+std::optional<Resource> resourceOf(const llvm::GlobalVariable &variable);
+void setResource(llvm::GlobalVariable &variable, Resource resource);
+Binding bindingOf(Resource resource, const Layout &layout);
 
 /// The names of the members of a variable of struct type.
 std::vector<std::string> memberNamesOf(const llvm::GlobalVariable &variable);

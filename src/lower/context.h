@@ -2,6 +2,7 @@
 
 #include "core/diagnostics.h"
 #include "core/target.h"
+#include "ir/memory.h"
 #include "lower/analysis/cache.h"
 #include "unpoint/interface.h"
 
@@ -11,21 +12,29 @@ namespace unpoint::lower {
 
 /// What a pass knows besides the module. A module holds one entry point: its only function that is not internal.
 struct Context {
-  const Options &options;
+  Context(const Signature &signature, Layout &layout, const Options &all, Diagnostics &diagnostics)
+      : signature(signature), specialization(all.specialization), options(all.lowering), target(all.target),
+        layout(layout), diagnostics(diagnostics), analyses(all.debug.verifyEach) {}
+
+  const Signature &signature;
+  const Specialization &specialization;
+  const LoweringOptions &options;
   TargetDescription target;
-  EntryPoint &entry; ///< filled in as passes decide things
+  Layout &layout;                      ///< filled in as passes decide things
+  std::vector<ir::Resource> resources; ///< all that need a binding, in the order in which they came up
   Diagnostics &diagnostics;
   /// Lowering stopped, because the code would rely on lanes to reconverge where the device need not let them.
   bool needsReconvergence = false;
-  AnalysisCache analyses{options.debug.verifyEach};
-  /// Of the options' derivatives, the one that the passes of differentiation are taking.
+  AnalysisCache analyses;
+  /// Of the specialization's derivatives, the one that the passes of differentiation are taking.
   uint32_t derivative = 0;
 
   bool takesReverseDerivative() const {
-    return derivative < options.derivatives.size() && options.derivatives[derivative].mode == Derivative::Mode::Reverse;
+    return derivative < specialization.derivatives.size() &&
+           specialization.derivatives[derivative].mode == Derivative::Mode::Reverse;
   }
   bool hasReverseMode() const {
-    return llvm::is_contained(llvm::map_range(options.derivatives, std::mem_fn(&Derivative::mode)),
+    return llvm::is_contained(llvm::map_range(specialization.derivatives, std::mem_fn(&Derivative::mode)),
                               Derivative::Mode::Reverse);
   }
 };

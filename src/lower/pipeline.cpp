@@ -10,6 +10,7 @@
 #include "lower/calls/known_functions.h"
 #include "lower/calls/recursion.h"
 #include "lower/calls/share_calls.h"
+#include "lower/entry/assign_bindings.h"
 #include "lower/entry/bind_arguments.h"
 #include "lower/entry/constructors.h"
 #include "lower/entry/drop_assumptions.h"
@@ -227,6 +228,18 @@ constexpr Step lateSteps[] = {
     {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
     {.name = "schedule-invocations", .run = scheduleInvocations, .needs = directCalls | noRecursion | reducible},
     {"settle-subgroups", settleSubgroups},
+    {"assign-bindings", assignBindings},
+};
+
+// In place of the late steps, for a CPU. It keeps its pointers, its stack, its numbers and its own maths functions.
+constexpr Step cpuSteps[] = {
+    {"drop-derivative-marks", dropDerivativeMarks},
+    {"expand-prints", expandPrints},
+    {.name = "link-opencl-maths", .run = linkOpenClMaths, .needs = directCalls},
+    {"drop-assumptions", dropAssumptions},
+    {.name = "measure-stacked-locals", .run = measureStackedLocals, .needs = directCalls},
+    {"expand-lengths", expandLengths},
+    {"expand-storage-kinds", expandStorageKinds},
 };
 // clang-format on
 
@@ -261,20 +274,25 @@ bool runSteps(std::span<const Step> steps, Forms &forms, llvm::Module &module, C
 
 /// Of the steps of one name, the first outside differentiation says what the pass needs and gives.
 const Step *stepNamed(std::string_view name) {
-  for (const std::span<const Step> steps : {std::span<const Step>(earlySteps), {lateSteps}, {derivativeSteps}})
+  for (const std::span<const Step> steps :
+       {std::span<const Step>(earlySteps), {lateSteps}, {derivativeSteps}, {cpuSteps}})
     if (const auto step = std::ranges::find(steps, name, &Step::name); step != steps.end()) return &*step;
   return nullptr;
 }
 
-} // namespace
-
-void lowerEntry(llvm::Module &module, Context &context, PassLog &log) {
+void lowerUpTo(std::span<const Step> lastSteps, llvm::Module &module, Context &context, PassLog &log) {
   Forms forms = 0;
   if (!runSteps(earlySteps, forms, module, context, log)) return;
-  for (context.derivative = 0; context.derivative < context.options.derivatives.size(); ++context.derivative)
+  for (context.derivative = 0; context.derivative < context.specialization.derivatives.size(); ++context.derivative)
     if (!runSteps(derivativeSteps, forms, module, context, log)) return;
-  runSteps(lateSteps, forms, module, context, log);
+  runSteps(lastSteps, forms, module, context, log);
 }
+
+} // namespace
+
+void lowerEntry(llvm::Module &module, Context &context, PassLog &log) { lowerUpTo(lateSteps, module, context, log); }
+
+void lowerForCpu(llvm::Module &module, Context &context, PassLog &log) { lowerUpTo(cpuSteps, module, context, log); }
 
 bool runPass(std::string_view name, llvm::Module &module, Context &context, PassLog &log) {
   const Step *step = stepNamed(name);

@@ -9,6 +9,9 @@ namespace unpoint::lower {
 /// Stops early if `context.diagnostics` fails.
 void lowerEntry(llvm::Module &module, Context &context, PassLog &log);
 
+/// Does only what a CPU cannot do for itself, and leaves what cpu/module.h takes.
+void lowerForCpu(llvm::Module &module, Context &context, PassLog &log);
+
 /// Runs one pass. Returns false if there is none of that name.
 bool runPass(std::string_view name, llvm::Module &module, Context &context, PassLog &log);
 

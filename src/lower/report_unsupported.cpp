@@ -101,7 +101,7 @@ private:
         frames.push_back({ir::positionOf(location), ir::displayName(*location->getScope()->getSubprogram())});
     }
     for (Frame &frame : frames)
-      if (frame.position.file.empty()) frame.position.file = context.entry.position.file;
+      if (frame.position.file.empty()) frame.position.file = context.signature.position.file;
     return frames;
   }
 

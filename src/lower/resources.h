@@ -1,15 +1,9 @@
-// What the compiler adds to an entry point's interface, with the variables that stand for it in the module.
+// What the compiler adds to an entry point's layout, with the variables that stand for it in the module.
 #pragma once
 
-#include "ir/memory.h"
-#include "unpoint/interface.h"
-
-#include <llvm/IR/Module.h>
+#include "lower/context.h"
 
 namespace unpoint::lower {
-
-/// The first binding of set 0 above all that the entry point uses.
-Binding nextBinding(const EntryPoint &entry);
 
 /// Declares `size` bytes of memory that are not private.
 llvm::GlobalVariable *declareMemory(llvm::Module &module, ir::Memory memory, uint64_t size, const llvm::Twine &name);
@@ -18,16 +12,18 @@ llvm::GlobalVariable *declareMemory(llvm::Module &module, ir::Memory memory, uin
 llvm::GlobalVariable *declareWordBuffer(llvm::Module &module, const llvm::Twine &name);
 
 /// Makes the parameter block at least `size` bytes long, creating it if need be, and returns its variable.
-llvm::GlobalVariable *reserveParameters(llvm::Module &module, EntryPoint &entry, uint32_t size);
+llvm::GlobalVariable *reserveParameters(llvm::Module &module, Context &context, uint32_t size);
 
 /// The address in the parameter block at which the host writes this. It is added on first use.
-llvm::Constant *implicitParameter(llvm::Module &module, EntryPoint &entry, ImplicitParameter::Role role,
+llvm::Constant *implicitParameter(llvm::Module &module, Context &context, ImplicitParameter::Role role,
                                   uint32_t argument = 0);
 
 /// A name for each 32-bit word of the parameter block.
-std::vector<std::string> parameterWordNames(const EntryPoint &entry, size_t count);
+std::vector<std::string> parameterWordNames(const Context &context, size_t count);
 
-/// Gives the buffer a binding, and returns it.
-Binding addInternalBuffer(EntryPoint &entry, InternalBuffer buffer);
+ir::Resource addInternalBuffer(Context &context, InternalBuffer buffer);
+
+/// Null if no variable stands for it.
+llvm::GlobalVariable *variableFor(llvm::Module &module, ir::Resource resource);
 
 } // namespace unpoint::lower

@@ -102,7 +102,7 @@ Value *shielded(Value *value, StringRef shield, IRBuilderBase &builder) {
 } // namespace
 
 bool addShields(Module &module, Context &context) {
-  if (context.options.derivatives.empty()) return false;
+  if (context.specialization.derivatives.empty()) return false;
   module.getOrInsertNamedMetadata(anyShield);
   for (Function &function : module) {
     const Carriers carriers(function);

@@ -2,6 +2,7 @@
 
 #include "abi/error.h"
 #include "abi/parameters.h"
+#include "abi/textures.h"
 #include "runtime/texture_arguments.h"
 
 namespace unpoint::runtime {
@@ -16,8 +17,8 @@ std::vector<ArgumentFacts> factsOf(const EntryPoint &entry, const Launch &launch
     const Bytes &bytes = launch.arguments[ownerOfBuffer(entry, index)];
     if (bytes.size() > maxBufferBytes) fail("'", argument.name, "' is too large: a buffer must be below 2 GiB");
     facts[index] = {.value = bytes, .boundBytes = static_cast<uint32_t>(bytes.size())};
-    if (argument.kind == Argument::Kind::Texture) facts[index].layout = layoutOf(entry, launch, index);
-    if (argument.isEmulated) facts[index].sampler = stateOf(argument, bytes);
+    if (argument.kind() == Argument::Kind::Texture) facts[index].layout = layoutOf(entry, launch, index);
+    if (takesSamplerState(entry, index)) facts[index].sampler = stateOf(entry, launch, index);
   }
   return facts;
 }
@@ -25,11 +26,12 @@ std::vector<ArgumentFacts> factsOf(const EntryPoint &entry, const Launch &launch
 void bindArguments(const EntryPoint &entry, Launch &launch, Job &job) {
   for (size_t index = 0; index < entry.arguments.size(); ++index) {
     const Argument &argument = entry.arguments[index];
-    if (argument.kind != Argument::Kind::Buffer || !argument.binding) continue;
-    BoundBuffer &bound = job.buffers[*argument.binding];
+    const Placement &placement = entry.placements[index];
+    if (argument.kind() != Argument::Kind::Buffer || !placement.binding) continue;
+    BoundBuffer &bound = job.buffers[*placement.binding];
     bound.content = &launch.arguments[ownerOfBuffer(entry, index)];
-    bound.uniform = argument.isUniform;
-    bound.written |= argument.access == Access::ReadWrite;
+    bound.uniform = argument.isUniform();
+    bound.written |= placement.buffer().access == Access::ReadWrite;
   }
 }
 

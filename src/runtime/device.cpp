@@ -1,5 +1,6 @@
 // One launch on data that the host holds: to the device, through the kernel, and back.
 #include "abi/error.h"
+#include "abi/textures.h"
 #include "runtime/kernel.h"
 #include "runtime/texture_arguments.h"
 #include "system/stopwatch.h"
@@ -18,20 +19,20 @@ std::vector<Value> upload(const EntryPoint &entry, const Launch &launch, device:
     const Argument &argument = entry.arguments[index];
     const Bytes &bytes = launch.arguments[index];
     if (bytes.size() > maxBufferBytes) fail("'", argument.name, "' is too large: a buffer must be below 2 GiB");
-    if (argument.kind == Kind::Value) {
+    if (argument.kind() == Kind::Value) {
       values[index] = bytes;
     } else if (const size_t owner = ownerOfBuffer(entry, index); owner != index) {
       values[index] = values[owner];
-    } else if (argument.kind == Kind::Buffer && argument.binding) {
-      const size_t size = std::max<size_t>(bytes.size(), argument.isUniform ? argument.size : 0);
+    } else if (argument.kind() == Kind::Buffer && entry.placements[index].binding) {
+      const size_t size = std::max<size_t>(bytes.size(), argument.isUniform() ? argument.data().size() : 0);
       values[index] = device::BufferView(std::make_shared<device::Buffer>(queue.context, size, bytes));
-    } else if (argument.kind == Kind::Texture) {
-      const auto image =
-          std::make_shared<device::Image>(queue.context, layoutOf(entry, launch, index), argument.texture.dimension);
+    } else if (argument.kind() == Kind::Texture) {
+      const auto image = std::make_shared<device::Image>(queue.context, layoutOf(entry, launch, index),
+                                                         argument.texture().type.dimension);
       queue.write(image, bytes);
       values[index] = image;
-    } else if (argument.kind == Kind::Sampler && (argument.binding || argument.isEmulated)) {
-      values[index] = SamplerModes{.state = stateOf(argument, bytes)};
+    } else if (takesSamplerState(entry, index)) {
+      values[index] = SamplerModes{.state = stateOf(entry, launch, index)};
     }
   }
   return values;
@@ -39,12 +40,12 @@ std::vector<Value> upload(const EntryPoint &entry, const Launch &launch, device:
 
 void download(const EntryPoint &entry, std::span<const Value> values, Launch &launch, device::Queue &queue) {
   for (size_t index = 0; index < values.size(); ++index) {
-    const Argument &argument = entry.arguments[index];
+    const Placement &placement = entry.placements[index];
     if (const auto *view = std::get_if<device::BufferView>(&values[index]);
-        view && argument.access == Access::ReadWrite)
+        view && placement.buffer().access == Access::ReadWrite)
       queue.read(*view, launch.arguments[ownerOfBuffer(entry, index)]);
     if (const auto *image = std::get_if<std::shared_ptr<device::Image>>(&values[index]);
-        image && argument.texture.use >= TextureType::Use::Write)
+        image && placement.texture().type.use >= TextureType::Use::Write)
       queue.read(*image, launch.arguments[index]);
   }
 }

@@ -114,8 +114,8 @@ bool agree(std::span<const uint8_t> one, std::span<const uint8_t> other) {
 }
 
 void mergePushConstants(Bytes &ours, const EntryPoint &vertex, const Bytes &theirs, const EntryPoint &fragment) {
-  const size_t ourBytes = ours.empty() ? 0 : usedParameterBytes(vertex);
-  const size_t theirBytes = theirs.empty() ? 0 : usedParameterBytes(fragment);
+  const size_t ourBytes = ours.empty() ? 0 : usedParameterBytes(vertex, vertex);
+  const size_t theirBytes = theirs.empty() ? 0 : usedParameterBytes(fragment, fragment);
   if (!agree(std::span(ours).first(ourBytes), std::span(theirs).first(theirBytes)))
     fail("both stages see the same push constants, and must be given the same values for them");
   if (theirBytes > ourBytes) ours = theirs;

@@ -28,16 +28,18 @@ std::map<Binding, device::Slot> slotsOf(const EntryPoint &entry) {
     if (slot.type != type) slot.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     slot.isWritten |= isWritten;
   };
-  for (const Argument &argument : entry.arguments) {
-    if (!argument.binding) continue;
-    if (argument.kind == Kind::Buffer)
-      add(*argument.binding, argument.isUniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-          argument.access == Access::ReadWrite);
-    if (argument.kind == Kind::Texture)
-      add(*argument.binding,
-          isStorage(argument.texture) ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
-          isWritable(argument.texture));
-    if (argument.kind == Kind::Sampler) add(*argument.binding, VK_DESCRIPTOR_TYPE_SAMPLER);
+  for (size_t index = 0; index < entry.arguments.size(); ++index) {
+    const auto &[form, binding] = entry.placements[index];
+    if (!binding) continue;
+    if (const auto *buffer = std::get_if<BufferPlacement>(&form))
+      add(*binding,
+          entry.arguments[index].isUniform() ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+          buffer->access == Access::ReadWrite);
+    else if (const auto *texture = std::get_if<TexturePlacement>(&form))
+      add(*binding, isStorage(texture->type) ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+          isWritable(texture->type));
+    else
+      add(*binding, VK_DESCRIPTOR_TYPE_SAMPLER);
   }
   for (const ConstantSampler &sampler : entry.samplers) add(sampler.binding, VK_DESCRIPTOR_TYPE_SAMPLER);
   if (const auto &block = entry.parameters; block && block->kind != ParameterBlock::Kind::PushConstant)
@@ -104,9 +106,9 @@ private:
                     slots.begin()];
   }
 
-  bool isBoundBuffer(size_t index) const {
-    return entry.arguments[index].kind == Kind::Buffer && entry.arguments[index].binding;
-  }
+  bool isBoundBuffer(size_t index) const { return entry.arguments[index].kind() == Kind::Buffer && bindingOf(index); }
+  const std::optional<Binding> &bindingOf(size_t index) const { return entry.placements[index].binding; }
+  bool isWritten(size_t buffer) const { return entry.placements[buffer].buffer().access == Access::ReadWrite; }
   const BufferView &viewOf(size_t index) const { return std::get<BufferView>(values[index]); }
 
   template <class Wanted> const Wanted &valueOf(size_t index, std::string_view what) const {
@@ -116,20 +118,20 @@ private:
 
   void takeArgument(size_t index) {
     const Argument &argument = entry.arguments[index];
-    switch (argument.kind) {
+    switch (argument.kind()) {
     case Kind::Value: facts[index].value = valueOf<Bytes>(index, "a value"); break;
     case Kind::Buffer:
-      if (argument.binding)
-        widen(at(*argument.binding).buffer, valueOf<BufferView>(index, "a buffer"), argument);
+      if (bindingOf(index))
+        widen(at(*bindingOf(index)).buffer, valueOf<BufferView>(index, "a buffer"), argument);
       else
         valueOf<Null>(index, "null, as it was compiled to");
       break;
     case Kind::Texture: takeTexture(index, valueOf<std::shared_ptr<device::Image>>(index, "a texture")); break;
     case Kind::Sampler:
-      if (!argument.binding && !argument.isEmulated) break;
-      checkSampler(argument, facts[index].sampler = valueOf<SamplerModes>(index, "a sampler").state);
-      if (argument.binding)
-        at(*argument.binding).sampler = std::make_shared<device::Sampler>(context, facts[index].sampler);
+      if (!takesSamplerState(entry, index)) break;
+      checkSampler(entry, index, facts[index].sampler = valueOf<SamplerModes>(index, "a sampler").state);
+      if (bindingOf(index))
+        at(*bindingOf(index)).sampler = std::make_shared<device::Sampler>(context, facts[index].sampler);
       break;
     case Kind::Workgroup: break;
     }
@@ -137,18 +139,19 @@ private:
 
   void takeTexture(size_t index, const std::shared_ptr<device::Image> &image) {
     const Argument &argument = entry.arguments[index];
-    if (image->dimension != argument.texture.dimension)
-      misuse("'", argument.name, "' is a ", nameOf(argument.texture.dimension), " texture, not a ",
-             nameOf(image->dimension), " one");
-    checkTexture(argument, facts[index].layout = image->layout);
-    image->checkUse(argument.texture.use, argument.isFiltered);
+    const TextureType &type = entry.placements[index].texture().type;
+    if (image->dimension != type.dimension)
+      misuse("'", argument.name, "' is a ", nameOf(type.dimension), " texture, not a ", nameOf(image->dimension),
+             " one");
+    checkTexture(entry, index, facts[index].layout = image->layout);
+    image->checkUse(type.use, entry.placements[index].texture().isFiltered);
     for (size_t earlier = 0; earlier < index; ++earlier) {
       const Argument &other = entry.arguments[earlier];
-      if (other.kind == Kind::Texture && at(*other.binding).image == image &&
-          (isWritable(argument.texture) || isWritable(other.texture)))
+      if (other.kind() == Kind::Texture && at(*bindingOf(earlier)).image == image &&
+          (isWritable(type) || isWritable(entry.placements[earlier].texture().type)))
         misuse("'", other.name, "' and '", argument.name, "' are one texture, which is written");
     }
-    at(*argument.binding).image = image;
+    at(*bindingOf(index)).image = image;
   }
 
   /// Makes a binding hold one more view, from an offset that the device takes.
@@ -158,8 +161,8 @@ private:
              "' must be in the same buffer as another argument, like its alias or the buffer that it is a shadow of");
     const VkPhysicalDeviceLimits &limits = context->adapter.limits;
     const uint64_t alignment =
-        std::max<uint64_t>(sizeof(uint32_t), argument.isUniform ? limits.minUniformBufferOffsetAlignment
-                                                                : limits.minStorageBufferOffsetAlignment);
+        std::max<uint64_t>(sizeof(uint32_t), argument.isUniform() ? limits.minUniformBufferOffsetAlignment
+                                                                  : limits.minStorageBufferOffsetAlignment);
     const uint64_t end = std::max(bound.end(), view.end());
     const uint64_t start = std::min(bound.buffer ? bound.offset : UINT64_MAX, view.offset / alignment * alignment);
     bound.buffer = view.buffer;
@@ -171,7 +174,7 @@ private:
   void settleBuffer(size_t index) {
     const Argument &argument = entry.arguments[index];
     const BufferView &view = viewOf(index);
-    Operand &operand = at(*argument.binding);
+    Operand &operand = at(*bindingOf(index));
     const bool takesOffset = hasImplicit(entry, ImplicitParameter::Role::ByteOffset, index);
     if (!operand.buffer.size) {
       // Vulkan binds no empty range, so the pointer goes to the end of a word that nothing else uses.
@@ -181,15 +184,16 @@ private:
     }
     facts[index].boundBytes = operand.buffer.size;
     facts[index].offset = view.offset - operand.buffer.offset;
-    if (argument.isUniform) {
-      if (view.size < argument.size) misuse("'", argument.name, "' takes ", argument.size, " bytes, not ", view.size);
-      operand.buffer.size = argument.size;
+    if (argument.isUniform()) {
+      if (view.size < argument.data().size())
+        misuse("'", argument.name, "' takes ", argument.data().size(), " bytes, not ", view.size);
+      operand.buffer.size = argument.data().size();
     }
-    if (argument.shadow ? facts[index].offset != facts[argument.shadow->argument].offset
-                        : facts[index].offset && !takesOffset)
+    if (argument.shadow() ? facts[index].offset != facts[argument.shadow()->argument].offset
+                          : facts[index].offset && !takesOffset)
       misuse("'", argument.name, "' cannot start at byte ", view.offset, " of its buffer",
-             argument.shadow ? "; give it the offset of the buffer that it is a shadow of" : "");
-    if (kernel.usesLengths && !argument.isUniform && view.end() != operand.buffer.end())
+             argument.shadow() ? "; give it the offset of the buffer that it is a shadow of" : "");
+    if (kernel.usesLengths && !argument.isUniform() && view.end() != operand.buffer.end())
       fail("'", argument.name, "' overlaps an argument that ends later, so the kernel cannot know its length");
     refuseOverlaps(index);
   }
@@ -199,8 +203,8 @@ private:
     const Argument &argument = entry.arguments[index];
     for (size_t earlier = 0; earlier < index; ++earlier) {
       const Argument &other = entry.arguments[earlier];
-      if (isBoundBuffer(earlier) && other.binding != argument.binding && viewOf(earlier).overlaps(viewOf(index)) &&
-          (other.access == Access::ReadWrite || argument.access == Access::ReadWrite))
+      if (isBoundBuffer(earlier) && bindingOf(earlier) != bindingOf(index) && viewOf(earlier).overlaps(viewOf(index)) &&
+          (isWritten(earlier) || isWritten(index)))
         misuse("'", other.name, "' and '", argument.name, "' must not overlap");
     }
   }

@@ -7,17 +7,17 @@
 
 namespace unpoint::runtime {
 
-Program::Program(std::shared_ptr<device::Context> context, std::vector<EntryPoint> entries, Compile compile)
+Program::Program(std::shared_ptr<device::Context> context, std::vector<Signature> entries, Compile compile)
     : context(std::move(context)), signatures(std::move(entries)), compile(std::move(compile)) {
-  std::erase_if(signatures, [](const EntryPoint &entry) { return entry.stage != Stage::Compute; });
-  for (EntryPoint &signature : signatures) std::erase_if(signature.arguments, std::mem_fn(&Argument::isAbsent));
+  std::erase_if(signatures, [](const Signature &entry) { return entry.stage != Stage::Compute; });
+  for (Signature &signature : signatures) std::erase_if(signature.arguments, std::mem_fn(&Argument::isAbsent));
 }
 
-const EntryPoint &Program::signatureOf(std::string_view name) const {
-  if (const auto found = std::ranges::find(signatures, name, &EntryPoint::name); found != signatures.end())
+const Signature &Program::signatureOf(std::string_view name) const {
+  if (const auto found = std::ranges::find(signatures, name, &Signature::name); found != signatures.end())
     return *found;
   std::string names;
-  for (const EntryPoint &signature : signatures) names += concat(names.empty() ? "; it has " : ", ", signature.name);
+  for (const Signature &signature : signatures) names += concat(names.empty() ? "; it has " : ", ", signature.name);
   misuse("the program has no kernel '", name, "'", names);
 }
 
@@ -27,20 +27,20 @@ const Program::Variant *Program::find(const Key &key) {
   return found == variants.end() ? nullptr : &found->second;
 }
 
-const Program::Variant &Program::variantFor(const EntryPoint &signature, std::span<const Value> values,
-                                            const Grid &grid, const std::optional<Size3> &workgroupSize) {
+const Program::Variant &Program::variantFor(const Signature &signature, std::span<const Value> values, const Grid &grid,
+                                            const std::optional<Size3> &workgroupSize) {
   Key key(&signature, specialize(signature, values, grid, workgroupSize, context->adapter));
   if (const Variant *known = find(key)) return *known;
   const std::scoped_lock onlyCompiler(compiling);
   if (const Variant *known = find(key)) return *known;
-  auto [spirv, entry] = compile(signature.name, key.second);
+  auto [spirv, entry] = compile(signature, key.second);
   const auto kernel = std::make_shared<const Kernel>(context, spirv, std::move(entry));
   Variant variant{kernel, staticsFor(signature, *kernel)};
   const std::scoped_lock lock(listing);
   return variants.emplace(std::move(key), std::move(variant)).first->second;
 }
 
-std::shared_ptr<device::Buffer> Program::staticsFor(const EntryPoint &signature, const Kernel &kernel) const {
+std::shared_ptr<device::Buffer> Program::staticsFor(const Signature &signature, const Kernel &kernel) const {
   const InternalBuffer *wanted = kernel.findInternal(InternalBuffer::Role::Statics);
   if (!wanted) return nullptr;
   for (const auto &[key, other] : variants) {

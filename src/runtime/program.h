@@ -10,8 +10,8 @@ namespace unpoint::runtime {
 class Program {
 public:
   /// Gives the SPIR-V and the interface of one entry point under more options, or throws.
-  using Compile =
-      std::function<std::pair<std::string, EntryPoint>(const std::string &name, std::span<const std::string> options)>;
+  using Compile = std::function<std::pair<std::string, EntryPoint>(const Signature &signature,
+                                                                   std::span<const std::string> options)>;
 
   /// A kernel that fits a launch, and the statics that all its forms share.
   struct Variant {
@@ -19,22 +19,22 @@ public:
     std::shared_ptr<device::Buffer> statics;
   };
 
-  Program(std::shared_ptr<device::Context> context, std::vector<EntryPoint> entries, Compile compile);
+  Program(std::shared_ptr<device::Context> context, std::vector<Signature> entries, Compile compile);
 
   /// Throws a `RunError` that lists the kernels, if none has this name.
-  const EntryPoint &signatureOf(std::string_view name) const;
+  const Signature &signatureOf(std::string_view name) const;
   /// `signature` is this program's, and there is a value for each of its arguments.
-  const Variant &variantFor(const EntryPoint &signature, std::span<const Value> values, const Grid &grid,
+  const Variant &variantFor(const Signature &signature, std::span<const Value> values, const Grid &grid,
                             const std::optional<Size3> &workgroupSize);
 
 private:
-  using Key = std::pair<const EntryPoint *, std::vector<std::string>>;
+  using Key = std::pair<const Signature *, std::vector<std::string>>;
 
   const Variant *find(const Key &key);
-  std::shared_ptr<device::Buffer> staticsFor(const EntryPoint &signature, const Kernel &kernel) const;
+  std::shared_ptr<device::Buffer> staticsFor(const Signature &signature, const Kernel &kernel) const;
 
   std::shared_ptr<device::Context> context;
-  std::vector<EntryPoint> signatures;
+  std::vector<Signature> signatures;
   Compile compile;
   std::mutex compiling; ///< so that two threads do not both compile one variant. Launches of others go on meanwhile
   std::shared_mutex listing;

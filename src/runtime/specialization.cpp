@@ -21,7 +21,7 @@ void checkKind(const Argument &argument, const Value &value) {
       {std::holds_alternative<std::shared_ptr<device::Image>>(value), "a texture"},
       {std::holds_alternative<SamplerModes>(value), "a sampler"},
   }};
-  if (const auto [suits, wanted] = kinds.at(static_cast<size_t>(argument.kind)); !suits)
+  if (const auto [suits, wanted] = kinds.at(static_cast<size_t>(argument.kind())); !suits)
     misuse("'", argument.name, "' takes ", wanted);
 }
 
@@ -33,11 +33,11 @@ bool mustShareBinding(const BufferView &one, const BufferView &other) {
 }
 
 /// Views that overlap become aliases, and each that does not start where its binding can gets an offset.
-void placeBuffers(const EntryPoint &signature, std::span<const Value> values, uint64_t alignment,
+void placeBuffers(const Signature &signature, std::span<const Value> values, uint64_t alignment,
                   std::vector<std::string> &options) {
   const auto viewOf = [&](size_t index) {
     const Argument &argument = signature.arguments[index];
-    return argument.shadow || argument.isUniform ? nullptr : std::get_if<BufferView>(&values[index]);
+    return argument.shadow() || argument.isUniform() ? nullptr : std::get_if<BufferView>(&values[index]);
   };
   std::vector<size_t> group(values.size());
   std::iota(group.begin(), group.end(), 0);
@@ -52,8 +52,9 @@ void placeBuffers(const EntryPoint &signature, std::span<const Value> values, ui
     const BufferView *view = viewOf(index);
     if (!view) continue;
     const Argument &argument = signature.arguments[index];
-    if (view->offset % std::max(argument.alignment, 1U))
-      misuse("'", argument.name, "' must start at a multiple of ", argument.alignment, " bytes, not at ", view->offset);
+    if (view->offset % std::max(argument.data().alignment, 1U))
+      misuse("'", argument.name, "' must start at a multiple of ", argument.data().alignment, " bytes, not at ",
+             view->offset);
     bool needsOffset = view->offset % alignment || !view->size;
     for (size_t other = 0; other < values.size(); ++other)
       needsOffset |= group[other] == group[index] && viewOf(other)->offset < view->offset;
@@ -70,14 +71,14 @@ void shapeGrid(const Grid &grid, const Size3 &size, const device::Adapter &adapt
 
 } // namespace
 
-std::vector<std::string> specialize(const EntryPoint &signature, std::span<const Value> values, const Grid &grid,
+std::vector<std::string> specialize(const Signature &signature, std::span<const Value> values, const Grid &grid,
                                     const std::optional<Size3> &workgroupSize, const device::Adapter &adapter) {
   std::vector<std::string> options;
   for (size_t index = 0; index < values.size(); ++index) {
     const Argument &argument = signature.arguments[index];
     const Value &value = values[index];
     checkKind(argument, value);
-    if (std::holds_alternative<Null>(value) && !argument.shadow) options.push_back(concat("--null=", index));
+    if (std::holds_alternative<Null>(value) && !argument.shadow()) options.push_back(concat("--null=", index));
     if (const auto *bytes = std::get_if<WorkgroupBytes>(&value))
       options.push_back(concat("--local=", index, '=', bytes->count));
     if (const auto *sampler = std::get_if<SamplerModes>(&value))

@@ -7,7 +7,7 @@ namespace unpoint::runtime {
 
 /// The options of `unpoint compile` that fit a kernel to one launch. Throws a `RunError` if a value is of the wrong
 /// kind.
-std::vector<std::string> specialize(const EntryPoint &signature, std::span<const Value> values, const Grid &grid,
+std::vector<std::string> specialize(const Signature &signature, std::span<const Value> values, const Grid &grid,
                                     const std::optional<Size3> &workgroupSize, const device::Adapter &adapter);
 
 } // namespace unpoint::runtime

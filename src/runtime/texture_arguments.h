@@ -6,7 +6,7 @@
 namespace unpoint::runtime {
 
 TextureLayout layoutOf(const EntryPoint &entry, const Launch &launch, size_t argument);
-SamplerState stateOf(const Argument &argument, const Bytes &bytes);
+SamplerState stateOf(const EntryPoint &entry, const Launch &launch, size_t argument);
 
 void bindTexturesAndSamplers(const EntryPoint &entry, Launch &launch, Job &job);
 

@@ -62,7 +62,7 @@ std::set<VariableId> writtenOnlyAtEnd(const Module &module, FunctionId root) {
   return late;
 }
 
-/// Declares each buffer with no more access than the entry point needs, and tells the interface.
+/// Declares each buffer with no more access than the entry point needs, and tells the layout.
 void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
   struct Use {
     bool loads = false, writes = false, isAtomic = false;
@@ -88,8 +88,9 @@ void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
     const bool isOrdered =
         synchronizes && buffer.access == Access::ReadWrite && (use.loads || !writtenLate.contains(id));
     buffer.coherent = isOrdered || (use.loads && use.isAtomic);
-    for (Argument &argument : entry.arguments)
-      if (argument.binding == buffer.binding) argument.access = buffer.access;
+    for (Placement &placement : entry.placements)
+      if (auto *bound = std::get_if<BufferPlacement>(&placement.form); bound && placement.binding == buffer.binding)
+        bound->access = buffer.access;
   }
 }
 

@@ -87,12 +87,11 @@ shader::TypeId Symbols::typeOf(const Type *type) {
 }
 
 shader::Variable Symbols::describe(const GlobalVariable &global) {
-  shader::Variable variable{.name = sourceName(global),
-                            .type = typeOf(global.getValueType()),
-                            .space = spaceOf(ir::memoryOf(global)),
-                            .binding = ir::bindingOf(global).value_or(Binding())};
-  if (const auto &block = entry.parameters;
-      block && block->kind == ParameterBlock::Kind::PushConstant && ir::bindingOf(global) == block->binding)
+  shader::Variable variable{
+      .name = sourceName(global), .type = typeOf(global.getValueType()), .space = spaceOf(ir::memoryOf(global))};
+  const std::optional<ir::Resource> resource = ir::resourceOf(global);
+  if (resource) variable.binding = ir::bindingOf(*resource, entry);
+  if (resource == ir::parameterBlock && entry.parameters->kind == ParameterBlock::Kind::PushConstant)
     variable.space = Space::PushConstant;
   if (const std::vector<std::string> names = ir::memberNamesOf(global); !names.empty()) {
     std::vector<shader::Member> members = module[variable.type].members;

@@ -18,14 +18,17 @@ Variable describeHandle(const EntryPoint &entry, uint32_t index, Module &module)
     return sampler(names[static_cast<size_t>(kind)], binding, kind);
   }
   const Argument &argument = entry.arguments[index];
-  if (argument.kind == Argument::Kind::Sampler) return sampler(argument.name, *argument.binding, argument.samplerKind);
+  const Placement &placement = entry.placements[index];
+  if (argument.kind() == Argument::Kind::Sampler)
+    return sampler(argument.name, *placement.binding, placement.sampler().kind);
+  const TextureType &type = placement.texture().type;
   Variable texture{.name = argument.name,
-                   .type = module.intern(texelTypeOf(*argument.texture.kind)),
+                   .type = module.intern(texelTypeOf(*type.kind)),
                    .space = Space::Texture,
-                   .binding = *argument.binding,
-                   .coherent = argument.texture.use == TextureType::Use::ReadWrite,
-                   .texture = argument.texture};
-  texture.texture.dimension = argument.boundDimension;
+                   .binding = *placement.binding,
+                   .coherent = type.use == TextureType::Use::ReadWrite,
+                   .texture = type};
+  texture.texture.dimension = placement.texture().boundDimension;
   return texture;
 }
 

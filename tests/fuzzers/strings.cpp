@@ -39,8 +39,9 @@ void metalType(std::string_view text) {
 void printed(std::string_view text) try {
   using enum PrintedValue::Kind;
   const auto [format, words] = llvm::StringRef(text).split('\0');
-  const EntryPoint entry{.prints = {{format.str(), {{Integer, 4}, {Float, 8}, {String}, {Integer, 1, 3}}},
-                                    {std::nullopt, {{String}, {Float, 4, 2}, {Integer, 8}}}}};
+  const EntryPoint entry{{},
+                         {.prints = {{format.str(), {{Integer, 4}, {Float, 8}, {String}, {Integer, 1, 3}}},
+                                     {std::nullopt, {{String}, {Float, 4, 2}, {Integer, 8}}}}}};
   Bytes buffer(sizeof(PrintHeader), UINT8_MAX);
   llvm::append_range(buffer, words.bytes());
   decodePrints(entry, buffer);

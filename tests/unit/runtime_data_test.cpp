@@ -120,7 +120,7 @@ TEST(Numbers, FloatsRoundOnce) {
 }
 
 TEST(Arrays, ShapeComesFromThreadsOrElements) {
-  const Argument float3{.fields = {{Float, 4, 0}, {Float, 4, 4}, {Float, 4, 8}}, .size = 16};
+  const Data float3{.type = {.size = 16}, .fields = {{Float, 4, 0}, {Float, 4, 4}, {Float, 4, 8}}};
   EXPECT_EQ(inferType(float3, 96, {6, 1, 1}).shape, (Shape{6, 4}));
   EXPECT_EQ(inferType(float3, 96, {3, 2, 1}).shape, (Shape{2, 3, 4}));
   EXPECT_EQ(inferType(float3, 96, {5, 2, 1}).shape, (Shape{6, 4}));
@@ -128,7 +128,7 @@ TEST(Arrays, ShapeComesFromThreadsOrElements) {
 }
 
 TEST(Traps, MessagesTakeTheRecordedValues) {
-  const EntryPoint entry{.traps = {{"{{ {u} {i} {f}", {"k.c", 3, 5}}}};
+  const EntryPoint entry{{}, {.traps = {{"{{ {u} {i} {f}", {"k.c", 3, 5}}}}};
   EXPECT_FALSE(decodeTrap(entry, {}));
   const auto trap = decodeTrap(entry, {1, {7, 8, 9}, {0, 1, ~1U, ~0U, 0x3f000000}});
   ASSERT_TRUE(trap);

@@ -49,9 +49,9 @@ TEST(Texels, IntegersBecomeFractionsAndGainAnAlpha) {
 class Binding2d : public testing::Test {
 protected:
   Binding2d() {
-    entry.arguments = {{.name = "t", .kind = Argument::Kind::Texture, .binding = Binding{0, 0}},
-                       {.name = "s", .kind = Argument::Kind::Sampler, .binding = Binding{0, 1}}};
-    entry.arguments[0].texture.kind = TexelKind::Float;
+    entry.arguments = {{.name = "t", .form = TextureArgument()}, {.name = "s", .form = SamplerArgument()}};
+    entry.placements = {{TexturePlacement{{.kind = TexelKind::Float}}, Binding{0, 0}},
+                        {SamplerPlacement(), Binding{0, 1}}};
     launch.arguments = {Bytes(8 + 2 + 1), {}};
     launch.textures[0] = {.format = {1, 8, Number::Unorm}, .size = {4, 2, 1}, .levels = 3};
     setSampler("linear");

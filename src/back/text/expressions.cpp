@@ -182,7 +182,7 @@ Expression Expressions::spellArithmetic(const Instruction &instruction) {
   case Op::FToS: return call(spelling.signedType, texts[0], true);
   case Op::Bitcast:
     return call(isFloat(module[instruction.type].scalar) ? spelling.floatFromBits : spelling.bitsFromFloat, texts[0]);
-  default: internalError(nameOf(language.job.options.target), " has no spelling for ", infoOf(instruction.op).name);
+  default: internalError(nameOf(language.job.options.language), " has no spelling for ", infoOf(instruction.op).name);
   }
 }
 

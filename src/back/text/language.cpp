@@ -40,7 +40,7 @@ std::string_view Language::scalarName(Scalar scalar) const {
   case Scalar::Bool: return "bool";
   case Scalar::U32: return spelling.unsignedType;
   case Scalar::F32: return spelling.floatType;
-  default: internalError("a ", bitsOf(scalar), "-bit number reached the ", nameOf(job.options.target), " back end");
+  default: internalError("a ", bitsOf(scalar), "-bit number reached the ", nameOf(job.options.language), " back end");
   }
 }
 
@@ -148,9 +148,9 @@ std::string Language::construct(TypeId type, const std::vector<std::string> &par
 std::string Language::uniformLoad(std::string_view /*place*/) { internalError("a uniform load was not expanded"); }
 
 std::string Language::subgroupBarrier(bool /*coversStorage*/) {
-  internalError(nameOf(job.options.target), " has no barrier for a subgroup");
+  internalError(nameOf(job.options.language), " has no barrier for a subgroup");
 }
 
-std::string Language::fence() { internalError(nameOf(job.options.target), " has no fence"); }
+std::string Language::fence() { internalError(nameOf(job.options.language), " has no fence"); }
 
 } // namespace unpoint::back::text

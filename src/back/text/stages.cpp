@@ -24,7 +24,7 @@ void checkBuiltIns(Job &job, BuiltInSpellings table) {
       if (!isBuiltIn(variable) || !(spellingIn(table, variable.builtIn).*flow).empty()) return;
       job.diagnostics.error(variable.position.line ? variable.position : job.entries[index].position,
                             concat('\'', variable.name, "' is the built-in ", nameOf(variable.builtIn), ", which the ",
-                                   nameOf(job.options.target), " target lacks"));
+                                   nameOf(job.options.language), " target lacks"));
     };
     for (const StageVariable &input : job.module.entries[index].inputs) check(input, &BuiltInSpelling::input);
     for (const StageVariable &output : job.module.entries[index].outputs) check(output, &BuiltInSpelling::output);

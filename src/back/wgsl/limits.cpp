@@ -72,25 +72,26 @@ private:
 /// The host binds every buffer in the reflection, whether the shader uses it or not.
 uint64_t countStorageBuffers(const EntryPoint &entry) {
   std::set<Binding> bindings;
-  for (const Argument &argument : entry.arguments)
-    if (argument.kind == Argument::Kind::Buffer && argument.binding) bindings.insert(*argument.binding);
+  for (const auto &[form, binding] : entry.placements)
+    if (std::holds_alternative<BufferPlacement>(form) && binding) bindings.insert(*binding);
   const bool hasStorageBlock = entry.parameters && entry.parameters->kind == ParameterBlock::Kind::Storage;
   return bindings.size() + entry.internal.size() + (hasStorageBlock ? 1 : 0);
 }
 
 uint64_t countTextures(const EntryPoint &entry, bool storage) {
-  return std::ranges::count_if(entry.arguments, [&](const Argument &argument) {
-    return argument.kind == Argument::Kind::Texture && isStorage(argument.texture) == storage;
+  return std::ranges::count_if(entry.placements, [&](const Placement &placement) {
+    const auto *texture = std::get_if<TexturePlacement>(&placement.form);
+    return texture && isStorage(texture->type) == storage;
   });
 }
 
 uint64_t countSamplers(const EntryPoint &entry) {
-  return entry.samplers.size() + std::ranges::count_if(entry.arguments, [](const Argument &argument) {
-           return argument.kind == Argument::Kind::Sampler && argument.binding;
+  return entry.samplers.size() + std::ranges::count_if(entry.placements, [](const Placement &placement) {
+           return std::holds_alternative<SamplerPlacement>(placement.form) && placement.binding;
          });
 }
 
-uint64_t countLocations(const EntryPoint &entry, Stage stage, std::vector<StageVariable> EntryPoint::*variables) {
+uint64_t countLocations(const EntryPoint &entry, Stage stage, std::vector<StageVariable> Layout::*variables) {
   uint64_t end = 0;
   for (const StageVariable &variable : entry.*variables)
     if (entry.stage == stage && variable.location) end = std::max<uint64_t>(end, *variable.location + 1);
@@ -111,10 +112,10 @@ void checkDeviceLimits(Job &job, EntryPoint &entry, const Entry &compiled) {
       {"maxStorageTexturesPerShaderStage", 4, countTextures(entry, true)},
       {"maxSamplersPerShaderStage", 16, countSamplers(entry)},
       {"maxUniformBufferBindingSize", 65536, hasUniformBlock ? entry.parameters->size : 0},
-      {"maxVertexAttributes", 16, countLocations(entry, Stage::Vertex, &EntryPoint::inputs)},
+      {"maxVertexAttributes", 16, countLocations(entry, Stage::Vertex, &Layout::inputs)},
       {"maxInterStageShaderVariables", 16,
-       countLocations(entry, Stage::Vertex, &EntryPoint::outputs) +
-           countLocations(entry, Stage::Fragment, &EntryPoint::inputs)},
+       countLocations(entry, Stage::Vertex, &Layout::outputs) +
+           countLocations(entry, Stage::Fragment, &Layout::inputs)},
       {"maxComputeWorkgroupStorageSize", 16384, workgroupBytesOf(job.module, compiled, workgroupGranule)},
       {"maxComputeInvocationsPerWorkgroup", 256, uint64_t{size[0]} * size[1] * size[2]},
       {"maxComputeWorkgroupSizeX", 256, size[0]},

@@ -2,6 +2,7 @@
 
 #include "front/air/constants.h"
 #include "front/air/types.h"
+#include "front/data_types.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -66,16 +67,16 @@ private:
       Argument &pointee = arguments.emplace_back(argumentFor(resource, nullptr));
       pointee.name = std::move(path);
       pointee.slot.reset();
-      pointee.pointer = place;
+      std::get<BufferArgument>(pointee.form).pointer = place;
       enter(arguments.size() - 1, resource);
     }
   }
 
   /// Whether the holder, or a buffer that leads to it, has this layout: the nodes of a list or tree share a buffer.
   bool leadsBack(uint32_t holder, Node layout) const {
-    for (; layout; holder = arguments[holder].pointer->argument) {
+    for (; layout; holder = arguments[holder].pointer()->argument) {
       if (layouts[holder].identity() == layout.identity()) return true;
-      if (!arguments[holder].pointer) break;
+      if (!arguments[holder].pointer()) break;
     }
     return false;
   }
@@ -162,11 +163,8 @@ Argument argumentFor(const Parameter &description, const Type *type) {
   const Node &node = description.node;
   Argument argument{.name = description.name.str(), .type = description.type.str()};
   argument.slot = settledNumber(node.after("location_index"));
-  if (description.kind == "texture") {
-    argument.kind = Argument::Kind::Texture;
-    argument.texture = textureTypeOf(description.type);
-  }
-  if (description.kind == "sampler") argument.kind = Argument::Kind::Sampler;
+  if (description.kind == "texture") argument.form = TextureArgument{textureTypeOf(description.type)};
+  if (description.kind == "sampler") argument.form = SamplerArgument();
   if (!description.isBuffer()) return argument;
 
   const unsigned where = type && type->isPointerTy() ? type->getPointerAddressSpace()
@@ -177,14 +175,13 @@ Argument argumentFor(const Parameter &description, const Type *type) {
                           : node.has("read")          ? "const device "
                                                       : "device ";
   argument.type = concat(qualifier, argument.type, objectSize ? " &" : " *");
-  argument.fields = fieldsOf(description);
-  argument.size = objectSize.value_or(node.after("arg_type_size").number().value_or(0));
-  if (const auto alignment = node.after("arg_type_align_size").number(); alignment && isPowerOf2_32(*alignment))
-    argument.alignment = std::min(*alignment, largestAlignment);
-  if (type && where == space::threadgroup) {
-    argument.kind = Argument::Kind::Workgroup;
-    argument.size = objectSize.value_or(0);
-  }
+  const uint32_t alignment = node.after("arg_type_align_size").number().value_or(1);
+  if (type && where == space::threadgroup)
+    argument.form = WorkgroupArgument{objectSize.value_or(0)};
+  else
+    argument.form =
+        BufferArgument{dataOf(elementOf(description),
+                              isPowerOf2_32(alignment) ? std::min(alignment, largestAlignment) : 1, maxElementFields)};
   return argument;
 }
 

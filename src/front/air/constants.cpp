@@ -35,7 +35,7 @@ std::vector<Declaration> declarationsOf(const Module &module, const Options &opt
   for (const Node node : module.getNamedMetadata(listName)->operands()) {
     if (!node.number(3)) continue;
     FunctionConstant constant{node.text(2).str(), node.text(1).str(), *node.number(3)};
-    for (const auto &[key, value] : options.constants)
+    for (const auto &[key, value] : options.specialization.constants)
       if (answersTo(constant, key)) constant.value = value;
     declarations.push_back({node.constant<GlobalVariable>(), std::move(constant), node.number(4) == 1U});
   }
@@ -197,7 +197,7 @@ std::optional<uint32_t> settledNumber(Node node) {
 }
 
 void checkConstantOptions(ArrayRef<FunctionConstant> constants, const Options &options, Diagnostics &diagnostics) {
-  for (const std::string &key : make_first_range(options.constants)) {
+  for (const std::string &key : make_first_range(options.specialization.constants)) {
     if (any_of(constants, [&](const FunctionConstant &constant) { return answersTo(constant, key); })) continue;
     const std::string message = concat("--constant: no entry point has a function constant '", key, '\'');
     // Metal lets a host give one set of indices to every function.

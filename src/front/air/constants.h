@@ -3,7 +3,7 @@
 #pragma once
 
 #include "front/air/metadata.h"
-#include "front/unit.h"
+#include "front/air/request.h"
 
 namespace unpoint::front::air {
 

@@ -61,7 +61,7 @@ void dropPromisesOf(Instruction &instruction) {
     call->setAttributes(withoutPromises(call->getContext(), call->getAttributes()));
 }
 
-Value *valueOf(const llvm::Argument &parameter, const Origin &origin, const EntryPoint &entry, Function &kernel,
+Value *valueOf(const llvm::Argument &parameter, const Origin &origin, const Signature &entry, Function &kernel,
                IRBuilderBase &builder) {
   if (const auto *index = std::get_if<size_t>(&origin)) return kernel.getArg(*index);
   if (const auto *input = std::get_if<StageInput>(&origin); input && !parameter.use_empty())
@@ -72,12 +72,12 @@ Value *valueOf(const llvm::Argument &parameter, const Origin &origin, const Entr
 }
 
 /// The outputs are the last parameters.
-void storeResult(ReturnInst &exit, const Signature &signature) {
-  const std::vector<StageVariable> &outputs = signature.candidate.kernel.interface.outputs;
+void storeResult(ReturnInst &exit, const Wiring &wiring) {
+  const std::vector<StageVariable> &outputs = wiring.candidate.kernel.signature.outputs;
   Value *result = exit.getReturnValue();
   IRBuilder<> builder(&exit);
   for (auto [output, member, variable] :
-       zip_equal(outputs, signature.members,
+       zip_equal(outputs, wiring.members,
                  drop_begin(exit.getFunction()->args(), exit.getFunction()->arg_size() - outputs.size()))) {
     Value *value = result->getType()->isStructTy() ? builder.CreateExtractValue(result, member) : result;
     storeOutput(builder, &variable, value, output.number == StageVariable::Number::Signed);
@@ -122,16 +122,16 @@ void dropFalsePromises(Module &module) {
   }
 }
 
-void rewriteKernel(Function &kernel, const Signature &signature) {
+void rewriteKernel(Function &kernel, const Wiring &wiring) {
   if (!kernel.use_empty()) {
     ValueToValueMapTy copies;
     kernel.replaceNonMetadataUsesWith(CloneFunction(&kernel, copies));
   }
   LLVMContext &context = kernel.getContext();
-  const EntryPoint &entry = signature.candidate.kernel.interface;
+  const Signature &entry = wiring.candidate.kernel.signature;
   SmallVector<Type *> types(entry.arguments.size() + entry.inputs.size() + entry.outputs.size(),
                             PointerType::getUnqual(context));
-  for (const auto [parameter, origin] : zip_equal(kernel.args(), signature.origins))
+  for (const auto [parameter, origin] : zip_equal(kernel.args(), wiring.origins))
     if (const auto *index = std::get_if<size_t>(&origin)) types[*index] = parameter.getType();
   Function *rewritten = Function::Create(FunctionType::get(Type::getVoidTy(context), types, false),
                                          GlobalValue::ExternalLinkage, "", kernel.getParent());
@@ -143,12 +143,12 @@ void rewriteKernel(Function &kernel, const Signature &signature) {
   IRBuilder<> builder(&start, start.getFirstNonPHIOrDbgOrAlloca());
   if (DISubprogram *source = rewritten->getSubprogram())
     builder.SetCurrentDebugLocation(DILocation::get(context, source->getLine(), 0, source));
-  for (const auto [parameter, origin] : zip_equal(kernel.args(), signature.origins))
+  for (const auto [parameter, origin] : zip_equal(kernel.args(), wiring.origins))
     parameter.replaceAllUsesWith(valueOf(parameter, origin, entry, *rewritten, builder));
   if (abilitiesOf(entry.stage).hasWorkgroups) initializeThreadgroupVariables(*rewritten, builder);
   for (BasicBlock &block : *rewritten)
     if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()); exit && exit->getReturnValue())
-      storeResult(*exit, signature);
+      storeResult(*exit, wiring);
   kernel.eraseFromParent();
 }
 

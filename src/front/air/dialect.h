@@ -12,9 +12,9 @@ namespace unpoint::front::air {
 /// - that fast arithmetic meets no infinity, and makes no NaN.
 void dropFalsePromises(llvm::Module &module);
 
-/// Replaces the function by one that has a parameter for each argument, input and output of the signature. A kernel
+/// Replaces the function by one that has a parameter for each argument, input and output of the wiring. A kernel
 /// reads its built-ins from the device, and starts by initializing the threadgroup variables that have an initializer.
-void rewriteKernel(llvm::Function &kernel, const Signature &signature);
+void rewriteKernel(llvm::Function &kernel, const Wiring &wiring);
 
 /// Removes what is left of AIR's metadata, sections and target. Comes last.
 void finishModule(llvm::Module &module);

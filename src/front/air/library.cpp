@@ -50,30 +50,33 @@ auto choiceOf(const Group &group, const Module &module) {
 /// What is known of a function from the library's list alone.
 Candidate listed(const StoredFunction &function, MemoryBufferRef file) {
   return {.kernel = {function.name,
-                     {.name = function.name, .stage = function.stage, .position = {file.getBufferIdentifier().str()}}},
+                     {.name = function.name,
+                      .selector = function.name,
+                      .stage = function.stage,
+                      .position = {file.getBufferIdentifier().str()}}},
           .marked = true,
           .obstacle = obstacleFor(function.stage)};
 }
 
-std::vector<EntryPoint> describeGroup(const Group &group, const ModuleReader &modules, MemoryBufferRef file,
-                                      Depth depth, const Options &options, Diagnostics &diagnostics) {
-  std::vector<EntryPoint> found;
+std::vector<Signature> describeGroup(const Group &group, const ModuleReader &modules, MemoryBufferRef file, Depth depth,
+                                     const Options &options, Diagnostics &diagnostics) {
+  std::vector<Signature> found;
   LLVMContext context;
   const Request request{options, context, diagnostics};
   if (const auto module = modules.read(*group.front(), depth, request))
     found = describe(*module, choiceOf(group, *module), request);
   for (const StoredFunction *function : group)
-    if (none_of(found, [&](const EntryPoint &entry) { return entry.name == function->name; }))
-      found.push_back(listed(*function, file).kernel.interface);
+    if (none_of(found, [&](const Signature &entry) { return entry.name == function->name; }))
+      found.push_back(listed(*function, file).kernel.signature);
   return found;
 }
 
 std::vector<size_t> indicesOf(std::span<const StoredFunction> functions, const Options &options) {
   StringSet<> wanted;
-  wanted.insert_range(options.entries);
+  wanted.insert_range(options.source.entries);
   std::vector<size_t> indices;
   for (const auto [index, function] : enumerate(functions))
-    if (options.entries.empty() || wanted.erase(function.name)) indices.push_back(index);
+    if (options.source.entries.empty() || wanted.erase(function.name)) indices.push_back(index);
   return indices;
 }
 
@@ -102,7 +105,7 @@ Unit readLibrary(MemoryBufferRef file, const Request &request) {
   if (request.diagnostics.failed()) return {};
   Unit unit = library.read(indices, request);
   // An entry point is in another input, or is misspelt, and then the message lists these.
-  if (indices.size() < request.options.entries.size())
+  if (indices.size() < request.options.source.entries.size())
     for (const StoredFunction &function : library.functions()) unit.candidates.push_back(listed(function, file));
   return unit;
 }
@@ -114,7 +117,8 @@ Unit readModule(MemoryBufferRef file, const Request &request) {
   const auto choice = [&](const Entry &entry) -> std::optional<std::string> {
     std::string name = entry.function->getName().str();
     // The varyings of every stage have a say in the locations.
-    if (request.options.entries.empty() || is_contained(request.options.entries, name) || draws(entry.stage))
+    if (request.options.source.entries.empty() || is_contained(request.options.source.entries, name) ||
+        draws(entry.stage))
       return name;
     others.push_back(listed({name, entry.stage}, file));
     return std::nullopt;
@@ -154,7 +158,7 @@ std::vector<size_t> Library::choose(const Options &options, Diagnostics &diagnos
   std::vector<size_t> indices = indicesOf(stored, options);
   StringSet<> found;
   for (const size_t index : indices) found.insert(stored[index].name);
-  for (const std::string &name : options.entries)
+  for (const std::string &name : options.source.entries)
     if (found.insert(name).second)
       diagnostics.error({file.getBufferIdentifier().str()}, concat("no function is named '", name, '\''));
   return indices;
@@ -167,7 +171,7 @@ Unit Library::read(std::span<const size_t> indices, const Request &request) cons
     if (!module) return {};
     std::vector<Candidate> found = translate(*module, choiceOf(group, *module), request);
     for (const StoredFunction *function : group) {
-      const auto isIt = [&](const Candidate &candidate) { return candidate.kernel.interface.name == function->name; };
+      const auto isIt = [&](const Candidate &candidate) { return candidate.kernel.signature.name == function->name; };
       if (any_of(found, isIt)) continue;
       Candidate &missing = found.emplace_back(listed(*function, file));
       if (missing.obstacle.empty()) missing.obstacle = "its module does not declare it as an entry point";
@@ -186,7 +190,7 @@ Unit Library::read(std::span<const size_t> indices, const Request &request) cons
   return unit;
 }
 
-const std::vector<EntryPoint> &Library::allStages(const Options &options) const {
+const std::vector<Signature> &Library::allStages(const Options &options) const {
   std::call_once(hasStages, [&] {
     std::vector<size_t> indices;
     for (const auto [index, function] : enumerate(stored))
@@ -200,52 +204,52 @@ const std::vector<EntryPoint> &Library::allStages(const Options &options) const 
 
 void Library::addOtherStages(std::vector<Candidate> &candidates, const Options &options) const {
   StringSet<> names;
-  for (const Candidate &candidate : candidates) names.insert(candidate.kernel.interface.name);
-  for (const EntryPoint &entry : allStages(options))
+  for (const Candidate &candidate : candidates) names.insert(candidate.kernel.signature.name);
+  for (const Signature &entry : allStages(options))
     if (names.insert(entry.name).second) candidates.push_back({.kernel = {entry.name, entry}, .marked = true});
 
   StringMap<size_t> places;
   for (const auto [index, function] : enumerate(stored)) places.try_emplace(function.name, index);
   std::ranges::sort(candidates, {},
-                    [&](const Candidate &candidate) { return places.lookup(candidate.kernel.interface.name); });
+                    [&](const Candidate &candidate) { return places.lookup(candidate.kernel.signature.name); });
 }
 
-void Library::locateVaryings(std::span<EntryPoint> entries, const Options &options, Diagnostics &diagnostics) const {
-  std::vector<const EntryPoint *> peers;
+void Library::locateVaryings(std::span<Signature> entries, const Options &options, Diagnostics &diagnostics) const {
+  std::vector<const Signature *> peers;
   append_range(peers, make_pointer_range(allStages(options)));
   append_range(peers, make_pointer_range(entries));
   std::vector<Kernel> kernels;
-  for (const EntryPoint &entry : entries) kernels.push_back({.interface = entry});
-  assignLocations(kernels, peers, options, diagnostics);
-  for (auto [entry, kernel] : zip_equal(entries, kernels)) entry = std::move(kernel.interface);
+  for (const Signature &entry : entries) kernels.push_back({.signature = entry});
+  assignLocations(kernels, peers, options.specialization, diagnostics);
+  for (auto [entry, kernel] : zip_equal(entries, kernels)) entry = std::move(kernel.signature);
 }
 
 Program Library::load(size_t index, const Request &request) const {
   Unit unit = read({&index, 1}, request);
   Options choosing = request.options;
-  choosing.entries = {stored[index].name};
+  choosing.source.entries = {stored[index].name};
   Program program;
   if (!request.diagnostics.failed()) program.kernels = chooseKernels(unit.candidates, choosing, request.diagnostics);
   if (!request.diagnostics.failed())
-    program.module = link({&unit, 1}, program.kernels, request.options, request.diagnostics);
+    program.module = link({&unit, 1}, program.kernels, request.options.specialization, request.diagnostics);
   return program;
 }
 
-std::vector<EntryPoint> Library::describe(std::span<const size_t> indices, const Options &options,
-                                          Diagnostics &diagnostics) const {
+std::vector<Signature> Library::describe(std::span<const size_t> indices, const Options &options,
+                                         Diagnostics &diagnostics) const {
   const std::vector<Group> groups = groupsOf(stored, indices);
-  std::vector<std::vector<EntryPoint>> found(groups.size());
+  std::vector<std::vector<Signature>> found(groups.size());
   std::vector<Diagnostics> messages(groups.size());
-  const Depth depth = options.entries.empty() ? Depth::Constants : Depth::Whole;
+  const Depth depth = options.source.entries.empty() ? Depth::Constants : Depth::Whole;
   parallelFor(0, groups.size(), [&](size_t index) {
     found[index] = describeGroup(groups[index], modules, file, depth, options, messages[index]);
   });
-  std::vector<EntryPoint> entries;
+  std::vector<Signature> entries;
   for (size_t index = 0; index < groups.size() && !diagnostics.failed(); ++index) {
     diagnostics.append(messages[index]);
     std::ranges::move(found[index], std::back_inserter(entries));
   }
-  if (any_of(entries, [](const EntryPoint &entry) { return draws(entry.stage); }))
+  if (any_of(entries, [](const Signature &entry) { return draws(entry.stage); }))
     locateVaryings(entries, options, diagnostics);
   return entries;
 }
@@ -254,7 +258,7 @@ Unit readMetalFile(MemoryBufferRef file, const Request &request) {
   Unit unit = isLibrary(file) ? readLibrary(file, request) : readModule(file, request);
   std::vector<FunctionConstant> constants;
   for (const Candidate &candidate : unit.candidates)
-    if (isChosen(candidate, request.options)) append_range(constants, candidate.kernel.interface.constants);
+    if (isChosen(candidate, request.options.source)) append_range(constants, candidate.kernel.signature.constants);
   if (!request.diagnostics.failed()) checkConstantOptions(constants, request.options, request.diagnostics);
   return unit;
 }

@@ -28,19 +28,19 @@ public:
   Program load(size_t index, const Request &request) const;
 
   /// For `inspect`. Unless the options name the functions, it reads little more than their metadata.
-  std::vector<EntryPoint> describe(std::span<const size_t> indices, const Options &options,
-                                   Diagnostics &diagnostics) const;
+  std::vector<Signature> describe(std::span<const size_t> indices, const Options &options,
+                                  Diagnostics &diagnostics) const;
 
 private:
-  const std::vector<EntryPoint> &allStages(const Options &options) const;
+  const std::vector<Signature> &allStages(const Options &options) const;
   void addOtherStages(std::vector<Candidate> &candidates, const Options &options) const;
-  void locateVaryings(std::span<EntryPoint> entries, const Options &options, Diagnostics &diagnostics) const;
+  void locateVaryings(std::span<Signature> entries, const Options &options, Diagnostics &diagnostics) const;
 
   llvm::MemoryBufferRef file;
   ModuleReader modules;
   std::vector<StoredFunction> stored;
   mutable std::once_flag hasStages;
-  mutable std::vector<EntryPoint> stages;
+  mutable std::vector<Signature> stages;
 };
 
 /// The functions that the options choose, as one input among others.

@@ -187,7 +187,7 @@ void addMatrixBarriers(Module &module, const Options &options) {
   const auto isAboutMatrices = [](const Function &function) {
     return function.getName().starts_with("air.simdgroup_matrix_");
   };
-  if (any_of(module, isAboutMatrices)) Placer(module, !options.aliasedArguments.empty()).run();
+  if (any_of(module, isAboutMatrices)) Placer(module, !options.specialization.aliasedArguments.empty()).run();
 }
 
 } // namespace unpoint::front::air

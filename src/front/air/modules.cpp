@@ -17,7 +17,7 @@ bool isNamedAsText(MemoryBufferRef file) { return sys::path::extension(file.getB
 
 std::unique_ptr<Module> ModuleReader::read(const StoredFunction &function, Depth depth, const Request &request) const {
   if (isNamedAsText(file) && !isContainer(file.getBuffer()) && !startsAsBitcode(file.getBuffer()))
-    return reader.read(file, IrForm::Text, request);
+    return reader.read(file, IrForm::Text, request.context, request.diagnostics);
   if (!hasItsHash(function)) {
     request.diagnostics.error({file.getBufferIdentifier().str()},
                               concat("the library is damaged: '", function.name, "' does not match its hash"));
@@ -25,10 +25,10 @@ std::unique_ptr<Module> ModuleReader::read(const StoredFunction &function, Depth
   }
   const MemoryBufferRef bitcode(function.module, file.getBufferIdentifier());
   if (depth != Depth::Whole) {
-    std::unique_ptr<Module> outline = reader.read(bitcode, IrForm::Outline, request);
+    std::unique_ptr<Module> outline = reader.read(bitcode, IrForm::Outline, request.context, request.diagnostics);
     if (!outline || depth == Depth::Metadata || !hasFunctionConstants(*outline)) return outline;
   }
-  return reader.read(bitcode, IrForm::Bitcode, request);
+  return reader.read(bitcode, IrForm::Bitcode, request.context, request.diagnostics);
 }
 
 } // namespace unpoint::front::air

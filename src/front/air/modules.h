@@ -2,6 +2,7 @@
 #pragma once
 
 #include "front/air/container.h"
+#include "front/air/request.h"
 #include "front/bitcode/reader.h"
 
 namespace unpoint::front::air {

@@ -28,11 +28,11 @@ class Describer {
 public:
   Describer(const Entry &entry, const Options &options) : entry(entry), function(*entry.function), options(options) {}
 
-  Signature run() && {
-    signature.candidate.kernel.function = function.getName();
-    interface = {.name = function.getName().str(), .stage = entry.stage, .position = ir::positionOf(function)};
-    if (interface.position.file.empty()) interface.position.file = function.getParent()->getModuleIdentifier();
-    signature.candidate.marked = true;
+  Wiring run() && {
+    wiring.candidate.kernel.function = function.getName();
+    signature = {.name = function.getName().str(), .stage = entry.stage, .position = ir::positionOf(function)};
+    if (signature.position.file.empty()) signature.position.file = function.getParent()->getModuleIdentifier();
+    wiring.candidate.marked = true;
     refuse(obstacleFor(entry.stage));
     if (function.isVarArg()) refuse("it is variadic");
     if (draws(entry.stage))
@@ -45,11 +45,11 @@ public:
       if (const Node node = entry.parameters.child(row); node.number() && *node.number() < nodes.size())
         nodes[*node.number()] = node;
     for (const auto [parameter, node] : zip_equal(function.args(), nodes))
-      signature.origins.push_back(describe(parameter, Parameter(node)));
+      wiring.origins.push_back(describe(parameter, Parameter(node)));
     addPointees(arguments, to_vector(map_range(sources, [](const Source &source) { return source.description; })));
     packValues();
     sizeThreadgroupArguments();
-    return std::move(signature);
+    return std::move(wiring);
   }
 
 private:
@@ -59,18 +59,18 @@ private:
   };
 
   void refuse(const std::string &reason) {
-    if (signature.candidate.obstacle.empty()) signature.candidate.obstacle = reason;
+    if (wiring.candidate.obstacle.empty()) wiring.candidate.obstacle = reason;
   }
 
   void describeStage() {
-    interface.testsDepthEarly = entry.testsDepthEarly;
+    signature.testsDepthEarly = entry.testsDepthEarly;
     if (entry.takesPatches) refuse("tessellation is not supported");
     Type *result = function.getReturnType();
     const ArrayRef<Type *> members = result->isStructTy() ? result->subtypes() : ArrayRef(&result, !result->isVoidTy());
     if (members.size() != entry.outputs.size()) refuse("its metadata does not describe every output");
     for (const auto [index, type] : enumerate(members)) {
       const Parameter description(entry.outputs.child(index));
-      if (exists(description) && addVariable(description, *type, Direction::Out)) signature.members.push_back(index);
+      if (exists(description) && addVariable(description, *type, Direction::Out)) wiring.members.push_back(index);
     }
   }
 
@@ -82,7 +82,7 @@ private:
                     direction == Direction::In ? "parameter" : "output", " is not supported"));
       return false;
     }
-    std::vector<StageVariable> &list = direction == Direction::In ? interface.inputs : interface.outputs;
+    std::vector<StageVariable> &list = direction == Direction::In ? signature.inputs : signature.outputs;
     // A result that is no struct has no name.
     if (variable->name.empty())
       variable->name = description.kind == "render_target" ? concat("color", list.size()) : description.kind.str();
@@ -98,11 +98,11 @@ private:
 
   void describeKernel() {
     if (!function.getReturnType()->isVoidTy()) refuse("it is not declared as a kernel is");
-    interface.subgroupSize = simdWidth;
-    const uint32_t limit = interface.maxInvocations = entry.maxInvocations;
+    signature.subgroupSize = simdWidth;
+    const uint32_t limit = signature.maxInvocations = entry.maxInvocations;
     if (!limit) return;
-    interface.workgroupSize[0] = std::min(interface.workgroupSize[0], limit);
-    const Size3 size = options.workgroupSize.value_or(interface.workgroupSize);
+    signature.workgroupSize[0] = std::min(signature.workgroupSize[0], limit);
+    const Size3 size = options.specialization.workgroupSize.value_or(signature.workgroupSize);
     if (SaturatingMultiply(SaturatingMultiply(size[0], size[1]), size[2]) > limit)
       refuse(concat("it allows at most ", limit, " threads in a threadgroup, and --workgroup-size asks for more"));
   }
@@ -111,7 +111,7 @@ private:
     const bool isAbsent = !exists(description);
     if (isStageVariable(description.kind, entry.stage, Direction::In)) {
       if (isAbsent || !addVariable(description, *parameter.getType(), Direction::In)) return {};
-      return StageInput{interface.inputs.size() - 1};
+      return StageInput{signature.inputs.size() - 1};
     }
     if (const BuiltIn *builtIn = findBuiltIn(description.kind, *parameter.getType()))
       return isAbsent ? Origin() : builtIn;
@@ -126,7 +126,7 @@ private:
     argument.isConditional = static_cast<bool>(description.condition);
     argument.isAbsent = isAbsent;
     if (argument.name.empty()) argument.name = concat("arg", isAbsent ? parameter.getArgNo() : arguments.size());
-    (isAbsent ? signature.absent : arguments).push_back(std::move(argument));
+    (isAbsent ? wiring.absent : arguments).push_back(std::move(argument));
     if (isAbsent) return {};
     sources.push_back({&parameter, description});
     return arguments.size() - 1;
@@ -136,8 +136,8 @@ private:
     if (abilitiesOf(entry.stage).writesRenderTargets && description.kind == "render_target") {
       refuse("reading the framebuffer through a [[color(n)]] parameter is not supported");
     } else if (const std::optional<Refusal> refusal = refusalFor(description.kind)) {
-      if (entry.stage == Stage::Compute) signature.candidate.obstacle.clear();
-      if (entry.stage == Stage::Compute && refusal->stage != Stage::Compute) interface.stage = refusal->stage;
+      if (entry.stage == Stage::Compute) wiring.candidate.obstacle.clear();
+      if (entry.stage == Stage::Compute && refusal->stage != Stage::Compute) signature.stage = refusal->stage;
       refuse(concat(refusal->subject, " not supported"));
     } else if (description.kind == "texture" || description.kind == "sampler") {
       refuse(concat("the type ", description.type, " is not supported"));
@@ -155,46 +155,48 @@ private:
       const bool isOneConstant = source.description.kind == "buffer" && source.description.node.after("buffer_size") &&
                                  source.parameter->getType()->isPointerTy() &&
                                  source.parameter->getType()->getPointerAddressSpace() == space::constant;
-      if (!isOneConstant || argument.size > largestValue || isWantedAsBuffer(index)) continue;
-      const uint32_t end = alignTo(total, std::max(argument.alignment, 4U)) + argument.size;
-      if (end > mostValueBytes || reachesBeyond(*source.parameter, argument.size)) continue;
-      argument.kind = Kind::Value;
+      if (!isOneConstant || argument.data().size() > largestValue || isWantedAsBuffer(index)) continue;
+      const Data &object = argument.data();
+      const uint32_t end = alignTo(total, std::max(object.alignment, 4U)) + object.size();
+      if (end > mostValueBytes || reachesBeyond(*source.parameter, object.size())) continue;
+      argument.form = ValueArgument{object};
       total = end;
     }
   }
 
   bool isWantedAsBuffer(size_t index) const {
-    const auto namesIt = [&](const std::string &name) { return findArgument(interface, name) == index; };
+    const auto namesIt = [&](const std::string &name) { return findArgument(signature, name) == index; };
     const auto hasShadow = [&](const Derivative &one) { return any_of(one.of, namesIt) || any_of(one.wrt, namesIt); };
-    return any_of(options.bufferArguments, namesIt) || any_of(options.nullArguments, namesIt) ||
-           any_of(options.derivatives, hasShadow) || any_of(options.aliasedArguments, [&](const auto &pair) {
-             return namesIt(pair.first) || namesIt(pair.second);
-           });
+    return any_of(options.specialization.bufferArguments, namesIt) ||
+           any_of(options.specialization.nullArguments, namesIt) ||
+           any_of(options.specialization.derivatives, hasShadow) ||
+           any_of(options.specialization.aliasedArguments,
+                  [&](const auto &pair) { return namesIt(pair.first) || namesIt(pair.second); });
   }
 
   void sizeThreadgroupArguments() {
-    for (const auto &[name, bytes] : options.workgroupArgumentBytes)
-      if (const auto index = findArgument(interface, name); index && arguments[*index].kind == Kind::Workgroup)
-        arguments[*index].size = bytes;
+    for (const auto &[name, bytes] : options.specialization.workgroupArgumentBytes)
+      if (const auto index = findArgument(signature, name); index && arguments[*index].kind() == Kind::Workgroup)
+        arguments[*index].form = WorkgroupArgument{bytes};
     for (const auto [index, argument] : enumerate(arguments))
-      if (argument.kind == Kind::Workgroup && !argument.size) signature.guessedSizes.push_back(index);
-    for (const size_t index : signature.guessedSizes)
-      arguments[index].size = std::min<uint32_t>(defaultThreadgroupBytes,
-                                                 alignTo(defaultThreadgroupTotal / signature.guessedSizes.size(), 16));
+      if (argument.kind() == Kind::Workgroup && !argument.workgroup().size) wiring.guessedSizes.push_back(index);
+    for (const size_t index : wiring.guessedSizes)
+      arguments[index].form = WorkgroupArgument{std::min<uint32_t>(
+          defaultThreadgroupBytes, alignTo(defaultThreadgroupTotal / wiring.guessedSizes.size(), 16))};
   }
 
   const Entry &entry;
   const Function &function;
   const Options &options;
-  Signature signature;
-  EntryPoint &interface = signature.candidate.kernel.interface;
-  std::vector<Argument> &arguments = interface.arguments;
+  Wiring wiring;
+  Signature &signature = wiring.candidate.kernel.signature;
+  std::vector<Argument> &arguments = signature.arguments;
   std::vector<Source> sources; ///< of the arguments that are parameters
 };
 
 } // namespace
 
-Signature signatureOf(const Entry &entry, const Options &options) { return Describer(entry, options).run(); }
+Wiring wiringOf(const Entry &entry, const Options &options) { return Describer(entry, options).run(); }
 
 std::string obstacleFor(Stage stage) {
   if (abilitiesOf(stage).isSupported) return {};

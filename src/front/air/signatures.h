@@ -16,7 +16,7 @@ struct StageInput {
 /// Where a parameter's value comes from: nowhere if it is absent, the argument with this index, or the device.
 using Origin = std::variant<std::monostate, size_t, const BuiltIn *, StageInput>;
 
-struct Signature {
+struct Wiring {
   /// Its arguments are the parameters that the host supplies, then the buffers that argument buffers point to.
   Candidate candidate;
   std::vector<Origin> origins;   ///< for each parameter of the function
@@ -26,7 +26,7 @@ struct Signature {
 };
 
 /// Needs the constructors to have run. The function's body need not have been read.
-Signature signatureOf(const Entry &entry, const Options &options);
+Wiring wiringOf(const Entry &entry, const Options &options);
 
 /// Why no function of this stage can be compiled. Empty if they can.
 std::string obstacleFor(Stage stage);

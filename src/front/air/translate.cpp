@@ -24,12 +24,12 @@ std::vector<FunctionConstant> settleModule(Module &module, const Request &reques
   return constants;
 }
 
-void warnOfGuesses(const Signature &signature, const Module &module, const Request &request) {
-  const EntryPoint &entry = signature.candidate.kernel.interface;
-  for (const size_t index : signature.guessedSizes) {
+void warnOfGuesses(const Wiring &wiring, const Module &module, const Request &request) {
+  const Signature &entry = wiring.candidate.kernel.signature;
+  for (const size_t index : wiring.guessedSizes) {
     const Argument &argument = entry.arguments[index];
     request.diagnostics.warning(entry.position, concat("threadgroup argument '", argument.name, "' is given ",
-                                                       argument.size, " bytes; set its size with --local"));
+                                                       argument.workgroup().size, " bytes; set its size with --local"));
   }
   if (const std::vector<std::string> missing = missingConstants(module, request.options); !missing.empty())
     request.diagnostics.warning(entry.position, concat("function constants that Metal requires read as zero: '",
@@ -45,31 +45,31 @@ std::vector<Candidate> translate(Module &module, Choice choice, const Request &r
     const std::optional<std::string> name = choice(entry);
     if (!name) continue;
     entry.function->setName(*name);
-    Signature signature = signatureOf(entry, request.options);
-    signature.candidate.kernel.interface.constants = constants;
-    if (signature.candidate.obstacle.empty()) {
-      if (isChosen(signature.candidate, request.options)) warnOfGuesses(signature, module, request);
-      rewriteKernel(*entry.function, signature);
+    Wiring wiring = wiringOf(entry, request.options);
+    wiring.candidate.kernel.signature.constants = constants;
+    if (wiring.candidate.obstacle.empty()) {
+      if (isChosen(wiring.candidate, request.options.source)) warnOfGuesses(wiring, module, request);
+      rewriteKernel(*entry.function, wiring);
     }
-    candidates.push_back(std::move(signature.candidate));
+    candidates.push_back(std::move(wiring.candidate));
   }
   finishModule(module);
   return candidates;
 }
 
-std::vector<EntryPoint> describe(Module &module, Choice choice, const Request &request) {
+std::vector<Signature> describe(Module &module, Choice choice, const Request &request) {
   const std::vector<FunctionConstant> constants =
       hasFunctionConstants(module) ? settleModule(module, request) : std::vector<FunctionConstant>();
-  std::vector<EntryPoint> entries;
+  std::vector<Signature> entries;
   for (const Entry &entry : entriesOf(module)) {
     const std::optional<std::string> name = choice(entry);
     if (!name) continue;
-    Signature signature = signatureOf(entry, request.options);
-    EntryPoint &described = entries.emplace_back(std::move(signature.candidate.kernel.interface));
-    described.name = *name;
+    Wiring wiring = wiringOf(entry, request.options);
+    Signature &described = entries.emplace_back(std::move(wiring.candidate.kernel.signature));
+    described.name = described.selector = *name;
     described.constants = constants;
-    described.workgroupSize = request.options.workgroupSize.value_or(described.workgroupSize);
-    append_range(described.arguments, signature.absent);
+    described.workgroupSize = request.options.specialization.workgroupSize.value_or(described.workgroupSize);
+    append_range(described.arguments, wiring.absent);
   }
   return entries;
 }

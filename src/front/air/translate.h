@@ -2,7 +2,7 @@
 #pragma once
 
 #include "front/air/metadata.h"
-#include "front/unit.h"
+#include "front/air/request.h"
 
 namespace unpoint::front::air {
 
@@ -14,6 +14,6 @@ std::vector<Candidate> translate(llvm::Module &module, Choice choice, const Requ
 
 /// The same entry points, with their absent arguments last, for `inspect`. Bodies are read only if there are function
 /// constants. The module is of no use afterwards.
-std::vector<EntryPoint> describe(llvm::Module &module, Choice choice, const Request &request);
+std::vector<Signature> describe(llvm::Module &module, Choice choice, const Request &request);
 
 } // namespace unpoint::front::air

@@ -1,6 +1,7 @@
 #include "front/air/types.h"
 
-#include "front/unit.h"
+#include "core/text.h"
+#include "front/data_types.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -27,47 +28,8 @@ constexpr std::pair<StringLiteral, Dimension> dimensions[] = {{"1d", Dimension::
                                                               {"cube_array", Dimension::CubeArray},
                                                               {"_buffer", Dimension::Buffer}};
 
-constexpr unsigned deepestStruct = 32;
-
-class FieldCollector {
-public:
-  explicit FieldCollector(uint32_t wholeSize) : wholeSize(wholeSize) {}
-
-  /// Returns false if the description is too large, or does not fit in the whole.
-  bool add(const Member &member, uint64_t base, unsigned depth) {
-    if (depth > deepestStruct) return false;
-    for (uint64_t index = 0; index < std::max(member.count, 1U); ++index) {
-      const uint64_t offset = base + member.offset + index * member.size;
-      if (++visited > 2 * maxElementFields || !addElement(member, offset, depth)) return false;
-    }
-    return true;
-  }
-
-  std::vector<Field> fields;
-
-private:
-  bool addElement(const Member &member, uint64_t offset, unsigned depth) {
-    if (member.members)
-      return all_of(membersOf(member.members), [&](const Member &inner) { return add(inner, offset, depth + 1); });
-    std::vector<Field> own = fieldsOf(member.type);
-    // An enumeration, a pointer or a handle.
-    if (own.empty() && is_contained({1U, 2U, 4U, 8U}, member.size)) own = {{Unsigned, member.size}};
-    if (member.resource && Parameter(member.resource).isBuffer()) own = {{Unsigned, sizeof(uint64_t)}};
-    for (Field field : own) {
-      if (offset + field.offset + field.size > wholeSize) return false;
-      field.offset += offset;
-      fields.push_back(field);
-    }
-    return !own.empty();
-  }
-
-  uint32_t wholeSize;
-  size_t visited = 0;
-};
-
-} // namespace
-
-std::vector<Field> fieldsOf(StringRef type) {
+/// Opaque unless it is a scalar, a vector or a matrix.
+DataType typeNamed(StringRef type) {
   const bool isPacked = type.consume_front("packed_");
   const StringRef name = type.take_until(isDigit);
   const auto *scalar = std::ranges::find(scalars, name, [](const auto &row) { return StringRef(row.first); });
@@ -75,28 +37,53 @@ std::vector<Field> fieldsOf(StringRef type) {
 
   auto [columnText, rowText] = type.drop_front(name.size()).split('x');
   if (rowText.empty()) std::swap(columnText, rowText);
-  const auto extent = [](StringRef text) {
-    return text.empty() ? 1U : is_contained({"2", "3", "4"}, text) ? text.front() - '0' : 0U;
-  };
-  const unsigned rows = extent(rowText);
-  const unsigned stride = rows == 3 && !isPacked ? 4 : rows;
-  std::vector<Field> fields;
-  for (unsigned column = 0; column < extent(columnText); ++column)
-    for (unsigned row = 0; row < rows; ++row)
-      fields.push_back({scalar->second.kind, scalar->second.size, (column * stride + row) * scalar->second.size});
-  return fields;
+  DataType whole = numberType(scalar->second.kind, scalar->second.size);
+  for (const StringRef extent : {rowText, columnText}) {
+    if (extent.empty()) break;
+    if (!is_contained({"2", "3", "4"}, extent)) return {};
+    const uint32_t stride = whole.size;
+    const bool isPadded = extent == "3" && !isPacked && whole.kind != DataType::Kind::Array;
+    whole = arrayType(std::move(whole), extent.front() - '0', stride);
+    if (isPadded) whole.size += stride;
+  }
+  return whole;
 }
 
-std::vector<Field> fieldsOf(const Parameter &buffer) {
-  const Member element{.size = buffer.node.after("arg_type_size").number().value_or(0),
-                       .type = buffer.type,
-                       .members = buffer.node.after("struct_type_info").child()};
+DataType typeOf(const Member &member, TypeBudget &budget) {
+  DataType element = budget.spend(member.size, [&]() -> DataType {
+    if (member.members) {
+      DataType whole{DataType::Kind::Struct};
+      for (const Member &inner : membersOf(member.members))
+        addMember(whole, typeOf(inner, budget), inner.name.str(), inner.offset);
+      return whole;
+    }
+    const bool isWord = is_contained({1U, 2U, 4U, 8U}, member.size);
+    if (isWord && member.resource && Parameter(member.resource).isBuffer()) return {DataType::Kind::Pointer};
+    DataType named = typeNamed(member.type);
+    if (named.kind == DataType::Kind::Array || (named.size && named.size == member.size)) return named;
+    // An enumeration, a pointer or a handle.
+    return isWord ? numberType(Unsigned, member.size) : DataType();
+  });
+  return member.count ? arrayType(std::move(element), member.count, member.size) : element;
+}
+
+} // namespace
+
+std::vector<Field> fieldsOf(StringRef type) { return front::fieldsOf(typeNamed(type), maxElementFields); }
+
+DataType elementOf(const Parameter &buffer) {
+  Member element{.size = buffer.node.after("arg_type_size").number().value_or(0),
+                 .type = buffer.type,
+                 .members = buffer.node.after("struct_type_info").child()};
   // A reference to an array has the type of one element, and the size of them all.
-  const uint32_t size = std::max(element.size, buffer.node.after("buffer_size").number().value_or(0));
-  Member whole = element;
-  whole.count = element.size ? size / element.size : 0;
-  FieldCollector collector(size);
-  return collector.add(whole, 0, 0) ? std::move(collector.fields) : std::vector<Field>();
+  const uint32_t size = buffer.node.after("buffer_size").number().value_or(element.size);
+  if (!element.size) element.size = size;
+  if (element.size && size / element.size > 1) element.count = size / element.size;
+  TypeBudget budget;
+  DataType whole = typeOf(element, budget);
+  if (size < whole.size) whole = {};
+  whole.size = size;
+  return whole;
 }
 
 TextureType textureTypeOf(StringRef type) {

@@ -8,8 +8,8 @@ namespace unpoint::front::air {
 /// The numbers in a scalar, vector or matrix type, such as `packed_half3`. Empty for any other name.
 std::vector<Field> fieldsOf(llvm::StringRef type);
 
-/// The numbers in one element of a buffer. Empty if they are unknown or too many.
-std::vector<Field> fieldsOf(const Parameter &buffer);
+/// What a buffer's pointer or reference leads to.
+DataType elementOf(const Parameter &buffer);
 
 /// From a name such as `texture2d_array<half, write>`.
 TextureType textureTypeOf(llvm::StringRef type);

@@ -45,7 +45,7 @@ Expected<std::string> ask(Sandbox &sandbox, MemoryBufferRef file, IrForm form) {
 }
 
 Unit readUnit(MemoryBufferRef file, IrForm form, const Request &request) {
-  Unit unit{.module = IrReader().read(file, form, request)};
+  Unit unit{.module = IrReader().read(file, form, request.context, request.diagnostics)};
   if (unit.module) unit.candidates = candidatesOf(*unit.module);
   return unit;
 }
@@ -54,11 +54,12 @@ Unit readUnit(MemoryBufferRef file, IrForm form, const Request &request) {
 
 IrReader::IrReader() : sandbox(answer) {}
 
-std::unique_ptr<Module> IrReader::read(MemoryBufferRef file, IrForm form, const Request &request) const {
+std::unique_ptr<Module> IrReader::read(MemoryBufferRef file, IrForm form, LLVMContext &context,
+                                       Diagnostics &diagnostics) const {
   const std::string path = file.getBufferIdentifier().str();
   const auto failed = [&](Error error) {
     if (!error) return false;
-    request.diagnostics.error(
+    diagnostics.error(
         {path}, concat("cannot read ", form == IrForm::Text ? "LLVM IR" : "bitcode", ": ", toString(std::move(error))));
     return true;
   };
@@ -66,11 +67,11 @@ std::unique_ptr<Module> IrReader::read(MemoryBufferRef file, IrForm form, const 
   if (failed(ask(sandbox, file, form).moveInto(reply))) return nullptr;
   StringRef content = reply;
   if (const auto verdict = consume<CanonicalIr::Verdict>(content); !verdict.isSound) {
-    request.diagnostics.error({path, verdict.line, verdict.column}, content.str());
+    diagnostics.error({path, verdict.line, verdict.column}, content.str());
     return nullptr;
   }
   std::unique_ptr<Module> module;
-  return failed(parseBitcodeFile({content, path}, request.context).moveInto(module)) ? nullptr : std::move(module);
+  return failed(parseBitcodeFile({content, path}, context).moveInto(module)) ? nullptr : std::move(module);
 }
 
 Unit readIrText(MemoryBufferRef file, const Request &request) { return readUnit(file, IrForm::Text, request); }

@@ -13,7 +13,8 @@ public:
   IrReader();
 
   /// A valid module, or null after an error.
-  std::unique_ptr<llvm::Module> read(llvm::MemoryBufferRef file, IrForm form, const Request &request) const;
+  std::unique_ptr<llvm::Module> read(llvm::MemoryBufferRef file, IrForm form, llvm::LLVMContext &context,
+                                     Diagnostics &diagnostics) const;
 
 private:
   mutable Sandbox sandbox;

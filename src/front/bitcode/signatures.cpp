@@ -1,6 +1,7 @@
 #include "front/bitcode/signatures.h"
 
 #include "core/limits.h"
+#include "front/data_types.h"
 #include "front/normalize.h"
 #include "ir/source.h"
 
@@ -11,27 +12,29 @@ using namespace llvm;
 namespace unpoint::front {
 namespace {
 
-void appendFields(std::vector<Field> &fields, Type *type, uint32_t offset, const DataLayout &layout) {
-  if (layout.getTypeAllocSize(type) == 0) return;
+DataType dataTypeOf(Type *type, const DataLayout &layout, TypeBudget &budget) {
+  using Kind = DataType::Kind;
   const auto repeat = [&](Type *element, uint64_t count) {
-    for (uint64_t index = 0; index < count; ++index)
-      appendFields(fields, element, offset + index * layout.getTypeAllocSize(element), layout);
+    return arrayType(dataTypeOf(element, layout, budget), count, layout.getTypeAllocSize(element));
   };
-  if (auto *record = dyn_cast<StructType>(type)) {
-    for (const auto [index, member] : enumerate(record->elements()))
-      appendFields(fields, member, offset + layout.getStructLayout(record)->getElementOffset(index), layout);
-  } else if (auto *array = dyn_cast<ArrayType>(type)) {
-    repeat(array->getElementType(), array->getNumElements());
-  } else if (auto *vector = dyn_cast<FixedVectorType>(type)) {
-    if (layout.typeSizeEqualsStoreSize(vector->getElementType()))
-      repeat(vector->getElementType(), vector->getNumElements());
-  } else {
-    const Field::Kind kind = type->isFloatingPointTy() ? Field::Kind::Float
-                             : type->isIntegerTy(1)    ? Field::Kind::Bool
-                             : type->isIntegerTy()     ? Field::Kind::Signed
-                                                       : Field::Kind::Unsigned;
-    fields.push_back({kind, static_cast<uint32_t>(layout.getTypeStoreSize(type)), offset});
-  }
+  return budget.spend(std::min<uint64_t>(layout.getTypeStoreSize(type), UINT32_MAX), [&]() -> DataType {
+    if (auto *record = dyn_cast<StructType>(type)) {
+      DataType whole{Kind::Struct};
+      for (const auto [index, member] : enumerate(record->elements()))
+        addMember(whole, dataTypeOf(member, layout, budget), concat(index),
+                  layout.getStructLayout(record)->getElementOffset(index));
+      return whole;
+    }
+    if (type->isArrayTy()) return repeat(type->getArrayElementType(), type->getArrayNumElements());
+    if (auto *vector = dyn_cast<FixedVectorType>(type))
+      return layout.typeSizeEqualsStoreSize(vector->getElementType())
+                 ? repeat(vector->getElementType(), vector->getNumElements())
+                 : DataType();
+    return {type->isFloatingPointTy() ? Kind::Float
+            : type->isIntegerTy(1)    ? Kind::Bool
+            : type->isIntegerTy()     ? Kind::Signed
+                                      : Kind::Pointer};
+  });
 }
 
 Type *valueTypeOf(const llvm::Argument &parameter) {
@@ -48,15 +51,16 @@ Argument describe(const llvm::Argument &parameter) {
   (type ? type : parameter.getType())->print(spelling, false, true);
   if (!type) {
     if (isWorkgroupSpace(module.getTargetTriple(), parameter.getType()->getPointerAddressSpace()))
-      argument.kind = Argument::Kind::Workgroup;
+      argument.form = WorkgroupArgument();
     return argument;
   }
-  argument.kind = Argument::Kind::Value;
-  argument.size = std::min<uint64_t>(layout.getTypeAllocSize(type), UINT32_MAX);
-  argument.alignment = parameter.getParamAlign().value_or(layout.getABITypeAlign(type)).value();
-  if (argument.size > limit::parameterBytes.most) return argument;
-  appendFields(argument.fields, type, 0, layout);
-  if (parameter.hasZExtAttr() && !type->isIntegerTy(1)) argument.fields.front().kind = Field::Kind::Unsigned;
+  TypeBudget budget;
+  DataType described = dataTypeOf(type, layout, budget);
+  if (parameter.hasZExtAttr() && described.kind == DataType::Kind::Signed) described.kind = DataType::Kind::Unsigned;
+  Data value = dataOf(std::move(described), parameter.getParamAlign().value_or(layout.getABITypeAlign(type)).value(),
+                      limit::parameterBytes.most);
+  value.type.size = std::min<uint64_t>(layout.getTypeAllocSize(type), UINT32_MAX);
+  argument.form = ValueArgument{std::move(value)};
   return argument;
 }
 
@@ -71,7 +75,7 @@ std::optional<Size3> requiredSize(const Function &function) {
 
 Candidate describe(const Function &function) {
   Candidate candidate{.kernel = {function.getName().str(), {.name = function.getName().str()}}};
-  candidate.kernel.interface.position = ir::positionOf(function);
+  candidate.kernel.signature.position = ir::positionOf(function);
   candidate.qualifiedName = StringRef(ir::displayName(function)).split('(').first;
   candidate.marked = is_contained({CallingConv::SPIR_KERNEL, CallingConv::PTX_Kernel, CallingConv::AMDGPU_KERNEL},
                                   function.getCallingConv());
@@ -79,14 +83,14 @@ Candidate describe(const Function &function) {
   candidate.workgroupSize = requiredSize(function);
   if (const MDNode *lanes = function.getMetadata("intel_reqd_sub_group_size"); lanes && lanes->getNumOperands())
     if (const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(lanes->getOperand(0)))
-      candidate.kernel.interface.subgroupSize = number->getLimitedValue(UINT32_MAX);
+      candidate.kernel.signature.subgroupSize = number->getLimitedValue(UINT32_MAX);
   if (function.isVarArg()) candidate.obstacle = "it is variadic";
   for (const llvm::Argument &parameter : function.args()) {
     const Type *type = valueTypeOf(parameter);
     if (type && (!type->isSized() || type->isScalableTy()))
       candidate.obstacle = "a parameter has no fixed size";
     else
-      candidate.kernel.interface.arguments.push_back(describe(parameter));
+      candidate.kernel.signature.arguments.push_back(describe(parameter));
   }
   return candidate;
 }

@@ -62,7 +62,7 @@ private:
 /// lets through what this target alone forbids, which must be no error until an entry point reaches it.
 struct HostLikeTarget : TargetInfo {
   static void adapt(TargetInfo &target, DiagnosticsEngine &engine) {
-    TargetOptions options;
+    clang::TargetOptions options;
     options.Triple = llvm::sys::getProcessTriple();
     const IntrusiveRefCntPtr<TargetInfo> host = CreateTargetInfo(engine, options);
     static_cast<TransferrableTargetInfo &>(target) = *host;
@@ -76,7 +76,7 @@ struct HostLikeTarget : TargetInfo {
 /// Follows the code generator, and takes its module while the syntax tree still exists.
 class ModuleTaker : public ASTConsumer {
 public:
-  ModuleTaker(CodeGenerator &generator, const Options &options, Unit &unit)
+  ModuleTaker(CodeGenerator &generator, const SourceOptions &options, Unit &unit)
       : generator(generator), options(options), unit(unit) {}
 
   void HandleTagDeclDefinition(TagDecl *tag) override {
@@ -108,7 +108,7 @@ public:
 
 private:
   CodeGenerator &generator;
-  const Options &options;
+  const SourceOptions &options;
   Unit &unit;
   std::vector<const CXXRecordDecl *> unmovableClasses;
 };
@@ -167,7 +167,7 @@ bool configure(CompilerInvocation &invocation, Language language, llvm::MemoryBu
   return true;
 }
 
-IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemOf(const Options &options) {
+IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemOf(const SourceOptions &options) {
   if (options.memoryFiles.empty()) return llvm::vfs::getRealFileSystem();
   auto all = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();

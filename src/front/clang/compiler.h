@@ -7,7 +7,7 @@
 
 namespace unpoint::front {
 
-/// Reports a usage error for each of `Options::sourceFlags` that is unknown or incomplete.
+/// Reports a usage error for each of `SourceOptions::sourceFlags` that is unknown or incomplete.
 void checkSourceFlags(std::span<const std::string> flags, Diagnostics &diagnostics);
 
 Unit compileC(llvm::MemoryBufferRef file, const Request &request);

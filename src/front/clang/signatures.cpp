@@ -2,14 +2,15 @@
 
 #include "core/limits.h"
 #include "core/stages.h"
+#include "front/clang/data_types.h"
 #include "front/clang/stages.h"
 #include "front/clang/textures.h"
+#include "front/data_types.h"
 #include "front/entries.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
-#include <clang/AST/RecordLayout.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 
@@ -18,84 +19,23 @@ using namespace clang;
 namespace unpoint::front {
 namespace {
 
-/// Lists the numbers inside a type. A union is its first member. A type with a bit-field, or with more numbers than
-/// the limit, has no list.
-class FieldLister {
-public:
-  FieldLister(const ASTContext &ast, size_t limit) : ast(ast), limit(limit) {}
-
-  std::vector<Field> list(QualType type) { return add(type, 0) ? std::move(fields) : std::vector<Field>(); }
-
-private:
-  uint32_t sizeOf(QualType type) const { return ast.getTypeSizeInChars(type).getQuantity(); }
-
-  bool add(QualType type, uint32_t offset) {
-    if (const auto *atomic = type->getAs<AtomicType>()) return add(atomic->getValueType(), offset);
-    if (const auto *array = ast.getAsConstantArrayType(type))
-      return repeat(array->getElementType(), array->getZExtSize(), offset);
-    if (const auto *vector = type->getAs<VectorType>())
-      return !type->isExtVectorBoolType() && repeat(vector->getElementType(), vector->getNumElements(), offset);
-    if (const auto *complex = type->getAs<ComplexType>()) return repeat(complex->getElementType(), 2, offset);
-    if (const RecordDecl *record = type->getAsRecordDecl()) return addRecord(*record, offset);
-    if (type->isIncompleteArrayType()) return false; // then the buffer is no array of this struct
-
-    const Field::Kind kind = type->isBooleanType()                      ? Field::Kind::Bool
-                             : type->isRealFloatingType()               ? Field::Kind::Float
-                             : type->isSignedIntegerOrEnumerationType() ? Field::Kind::Signed
-                                                                        : Field::Kind::Unsigned;
-    fields.push_back({kind, sizeOf(type), offset});
-    return fields.size() <= limit;
-  }
-
-  bool repeat(QualType element, uint64_t count, uint32_t offset) {
-    const size_t before = fields.size();
-    // If the first element has no numbers, none has.
-    for (uint64_t index = 0; index < count && (index == 0 || fields.size() > before); ++index)
-      if (!add(element, offset + index * sizeOf(element))) return false;
-    return true;
-  }
-
-  bool addRecord(const RecordDecl &record, uint32_t offset) {
-    const ASTRecordLayout &layout = ast.getASTRecordLayout(&record);
-    if (const auto *derived = dyn_cast<CXXRecordDecl>(&record)) {
-      if (derived->isDynamicClass()) return false;
-      for (const CXXBaseSpecifier &base : derived->bases())
-        if (!add(base.getType(),
-                 offset + layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity()))
-          return false;
-    }
-    for (const FieldDecl *member : record.fields()) {
-      const uint64_t bits = layout.getFieldOffset(member->getFieldIndex());
-      if (member->isBitField() || !add(member->getType(), offset + bits / ast.getCharWidth())) return false;
-      if (record.isUnion()) break;
-    }
-    return true;
-  }
-
-  const ASTContext &ast;
-  size_t limit;
-  std::vector<Field> fields;
-};
+Data dataOf(QualType type, const ASTContext &ast, size_t fieldLimit) {
+  DataType described = dataTypeOf(type, ast);
+  const uint32_t alignment = described.size ? ast.getTypeAlignInChars(type).getQuantity() : 1;
+  return front::dataOf(std::move(described), alignment, fieldLimit);
+}
 
 Argument describe(const ParmVarDecl &parameter) {
   const ASTContext &ast = parameter.getASTContext();
-  QualType type = ast.removeAddrSpaceQualType(parameter.getType());
-  Argument argument{.name = parameter.getNameAsString(), .kind = Argument::Kind::Value};
-  argument.type = type.getAsString(ast.getPrintingPolicy());
+  const QualType type = ast.removeAddrSpaceQualType(parameter.getType());
+  Argument argument{.name = parameter.getNameAsString(), .type = type.getAsString(ast.getPrintingPolicy())};
   if (describeHandle(type, argument)) return argument;
-  if (type->isPointerType() || type->isReferenceType()) {
-    type = type->getPointeeType();
-    const bool isLocal = type.getAddressSpace() == LangAS::opencl_local;
-    argument.kind = isLocal ? Argument::Kind::Workgroup : Argument::Kind::Buffer;
-  }
-  if (type->isIncompleteType() || type->isFunctionType() || !type->isConstantSizeType()) return argument;
-
-  argument.alignment = ast.getTypeAlignInChars(type).getQuantity();
-  if (argument.kind == Argument::Kind::Workgroup) return argument;
-  argument.size = std::min<uint64_t>(ast.getTypeSizeInChars(type).getQuantity(), UINT32_MAX);
-  argument.fields =
-      FieldLister(ast, argument.kind == Argument::Kind::Value ? limit::parameterBytes.most : maxElementFields)
-          .list(type);
+  if (!type->isPointerType() && !type->isReferenceType())
+    argument.form = ValueArgument{dataOf(type, ast, limit::parameterBytes.most)};
+  else if (type->getPointeeType().getAddressSpace() == LangAS::opencl_local)
+    argument.form = WorkgroupArgument();
+  else
+    argument.form = BufferArgument{dataOf(type->getPointeeType(), ast, maxElementFields)};
   return argument;
 }
 
@@ -116,7 +56,7 @@ void readMarks(Candidate &candidate, const FunctionDecl &function) {
   candidate.marked = function.hasAttr<DeviceKernelAttr>();
   if (const auto *size = function.getAttr<ReqdWorkGroupSizeAttr>())
     candidate.workgroupSize = evaluateSize({size->getXDim(), size->getYDim(), size->getZDim()}, ast);
-  uint32_t &lanes = candidate.kernel.interface.subgroupSize;
+  uint32_t &lanes = candidate.kernel.signature.subgroupSize;
   if (const auto *size = function.getAttr<OpenCLIntelReqdSubGroupSizeAttr>()) lanes = size->getSubGroupSize();
   for (const AnnotateAttr *mark : function.specific_attrs<AnnotateAttr>()) {
     candidate.marked |= mark->getAnnotation() == "unpoint.kernel";
@@ -148,9 +88,9 @@ std::string nameOf(const FunctionDecl &function, bool qualified) {
   return name;
 }
 
-Candidate describe(const FunctionDecl &function, llvm::Function &code, const Options &options) {
+Candidate describe(const FunctionDecl &function, llvm::Function &code, const SourceOptions &options) {
   Candidate candidate{.kernel = {code.getName().str(), {.name = nameOf(function, false)}}};
-  EntryPoint &entry = candidate.kernel.interface;
+  Signature &entry = candidate.kernel.signature;
   const PresumedLoc at = function.getASTContext().getSourceManager().getPresumedLoc(function.getLocation());
   if (at.isValid()) entry.position = {at.getFilename(), at.getLine(), at.getColumn()};
   candidate.qualifiedName = nameOf(function, true);
@@ -170,7 +110,7 @@ Candidate describe(const FunctionDecl &function, llvm::Function &code, const Opt
 
 } // namespace
 
-std::vector<Candidate> candidatesOf(CodeGenerator &generator, const Options &options) {
+std::vector<Candidate> candidatesOf(CodeGenerator &generator, const SourceOptions &options) {
   std::vector<std::pair<const FunctionDecl *, llvm::Function *>> functions;
   for (llvm::Function &code : *generator.GetModule()) {
     if (code.isDeclaration()) continue;

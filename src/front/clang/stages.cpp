@@ -54,7 +54,7 @@ public:
     for (const clang::ParmVarDecl *parameter : source.parameters())
       if (!isStageInput(*parameter)) types.push_back(parameterFor(*parameter).getType());
     nextVariable = types.size();
-    types.append(kernel.interface.inputs.size() + kernel.interface.outputs.size(), builder.getPtrTy());
+    types.append(kernel.signature.inputs.size() + kernel.signature.outputs.size(), builder.getPtrTy());
     adapted = Function::Create(FunctionType::get(builder.getVoidTy(), types, false), GlobalValue::ExternalLinkage,
                                kernel.function, code.getParent());
     adapted->splice(adapted->begin(), body);
@@ -157,7 +157,7 @@ bool isStageInput(const clang::ParmVarDecl &parameter) {
 }
 
 void describeStage(Candidate &candidate, const clang::FunctionDecl &function, Function &code, bool isChosen) {
-  EntryPoint &entry = candidate.kernel.interface;
+  Signature &entry = candidate.kernel.signature;
   entry.testsDepthEarly =
       abilitiesOf(entry.stage).writesRenderTargets && hasMark(function, "unpoint.early_depth_tests");
   const auto enter = [&](const StageParts &found, std::vector<StageVariable> &variables) {

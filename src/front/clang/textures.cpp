@@ -94,16 +94,12 @@ bool describeHandle(QualType type, Argument &argument) {
   const bool isPointer = type->isPointerType() || type->isReferenceType();
   const RecordDecl *pointee = isPointer ? type->getPointeeType()->getAsRecordDecl() : nullptr;
   if (type->isSamplerT() || (pointee && pointee->getIdentifier() && pointee->getName() == "unpoint_sampler")) {
-    argument.kind = Argument::Kind::Sampler;
-    // OpenCL lets the host choose modes that a bound sampler cannot have.
-    argument.isEmulated = type->isSamplerT();
+    argument.form = SamplerArgument{.hasAnyModes = type->isSamplerT()};
     return true;
   }
   const std::optional<TextureType> texture = textureOf(type, pointee);
   if (!texture) return false;
-  argument.kind = Argument::Kind::Texture;
-  argument.texture = *texture;
-  argument.isFiltered = !type->isImageType();
+  argument.form = TextureArgument{.type = *texture, .isFilterable = !type->isImageType()};
   return true;
 }
 

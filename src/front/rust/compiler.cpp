@@ -42,7 +42,7 @@ std::string crateNameOf(StringRef path) {
 }
 
 std::vector<std::string> rustcArguments(StringRef path, const rust::Toolchain &toolchain, const ScratchFolder &scratch,
-                                        const rust::MemoryMirror &mirror, const Options &options) {
+                                        const rust::MemoryMirror &mirror, const SourceOptions &options) {
   std::vector<std::string> arguments = rust::crateFlags();
   append_values(arguments, "--crate-type=rlib", "--crate-name=" + crateNameOf(path), "-L", toolchain.cache,
                 "--extern=unpoint", "--emit=llvm-bc,dep-info", "--out-dir", scratch.path());
@@ -57,7 +57,7 @@ std::vector<std::string> rustcArguments(StringRef path, const rust::Toolchain &t
 }
 
 std::vector<std::string> cargoArguments(const std::string &manifest, const rust::Toolchain &toolchain,
-                                        const Options &options) {
+                                        const SourceOptions &options) {
   // A profile of its own leaves the user's other builds alone. With a target, build scripts do not get our flags.
   std::vector<std::string> arguments = {"rustc",
                                         "--manifest-path=" + manifest,
@@ -77,7 +77,7 @@ std::vector<std::string> cargoArguments(const std::string &manifest, const rust:
 
 /// Makes the `.rlib` of every crate hold bitcode, not machine code, and its file names absolute. Cargo puts these flags
 /// after those of any profile.
-std::string cargoFlagsVariable(StringRef workspace, const Options &options) {
+std::string cargoFlagsVariable(StringRef workspace, const SourceOptions &options) {
   std::vector<std::string> flags = rust::crateFlags();
   append_values(flags, "-Clinker-plugin-lto", "-Cembed-bitcode=yes", concat("--remap-path-prefix==", workspace));
   append_range(flags, options.rustcFlags);

@@ -1,6 +1,5 @@
 #include "front/rust/crates.h"
 
-#include "core/stages.h"
 #include "front/entries.h"
 #include "front/link.h"
 #include "front/normalize.h"
@@ -10,8 +9,6 @@
 #include "front/rust/statics.h"
 #include "ir/calls.h"
 #include "ir/library.h"
-#include "ir/maths.h"
-#include "ir/reachable.h"
 #include "ir/source.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -28,7 +25,7 @@ namespace unpoint::front::rust {
 namespace {
 
 /// Only entry points, and symbols that another input could name, stay visible.
-void internalize(Module &module, const Unit &unit, const Options &options) {
+void internalize(Module &module, const Unit &unit, const SourceOptions &options) {
   StringSet<> entries;
   for (const Candidate &candidate : unit.candidates) {
     if (isChosen(candidate, options))
@@ -74,38 +71,6 @@ void dropSpinHints(Module &module) {
       for (CallInst *call : ir::callsOf(*hint)) call->eraseFromParent();
 }
 
-void specializeConstants(Module &module, const Options &options, Diagnostics &diagnostics) {
-  std::map<uint64_t, uint32_t> values;
-  for (const auto &[id, value] : options.constants) {
-    uint32_t number = 0;
-    if (!to_integer(id, number) || !to_integer(value, values[number]))
-      diagnostics.usageError(concat("--constant ", id, '=', value, ": expected two unsigned 32-bit integers"));
-  }
-  Function *constant = module.getFunction("unpoint_constant");
-  if (!constant) return;
-  for (User *user : make_early_inc_range(constant->users())) {
-    auto *call = dyn_cast<CallInst>(user);
-    const auto *id = call && call->arg_size() == 2 ? dyn_cast<ConstantInt>(call->getArgOperand(0)) : nullptr;
-    if (!id) continue;
-    const auto given = values.find(id->getZExtValue());
-    if (given == values.end())
-      diagnostics.warning(ir::positionOf(call->getDebugLoc()),
-                          concat("specialization constant ", id->getZExtValue(),
-                                 " is fixed at its default, and a host cannot change it; --constant gives it a value"));
-    call->replaceAllUsesWith(given == values.end() ? call->getArgOperand(1)
-                                                   : ConstantInt::get(call->getType(), given->second));
-    call->eraseFromParent();
-  }
-}
-
-/// Lets the maths functions be the device's instructions, which need no tables.
-void allowApproximation(Module &module) {
-  for (CallInst *call : ir::instructionsOf<CallInst>(module))
-    if (const Function *callee = call->getCalledFunction();
-        callee && isa<FPMathOperator>(call) && ir::mathsFunctionOf(*callee))
-      call->setHasApproxFunc(true);
-}
-
 /// rustc gives paths relative to its own working folder, which under Cargo is not the user's.
 void resolveFileNames(Module &module) {
   SmallString<128> workingFolder;
@@ -148,11 +113,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
 
   resolveFileNames(module);
   unit.candidates = candidatesOf(module, marks, request.options);
-  const bool draws = any_of(unit.candidates, [&](const Candidate &candidate) {
-    return isChosen(candidate, request.options) && unpoint::draws(candidate.kernel.interface.stage);
-  });
-  const bool approximates =
-      (draws && isWrittenForRustGpu(module)) || is_contained(request.options.sourceFlags, "-ffast-math");
+  unit.dialect = isWrittenForRustGpu(module) ? Unit::Dialect::RustGpu : Unit::Dialect::Rust;
   normalize(module);
   for (auto &[path, crate] : crates) {
     resolveFileNames(*crate);
@@ -167,10 +128,8 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
   linkStandardLibrary(module, toolchain);
   defineAllocatorMarker(module);
   dropSpinHints(module);
-  specializeConstants(module, request.options, request.diagnostics);
   replacePanics(module);
   removeDeadCode(module);
-  if (approximates) allowApproximation(module);
   markOperationsInLoops(module, request.options);
   keepUserNames(module);
   return unit;

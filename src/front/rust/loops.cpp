@@ -32,7 +32,7 @@ struct Position {
 
 class Sources {
 public:
-  explicit Sources(const Options &options) : options(options) {}
+  explicit Sources(const SourceOptions &options) : options(options) {}
 
   /// Where it stands in the function that was inlined at `frame`, or in its own if that is null.
   std::optional<Position> positionOf(const Instruction &instruction, const DILocation *frame) {
@@ -61,7 +61,7 @@ public:
   }
 
 private:
-  const Options &options;
+  const SourceOptions &options;
   std::map<std::string, Outline> files;
 };
 
@@ -226,7 +226,7 @@ private:
 
 } // namespace
 
-void markOperationsInLoops(Module &module, const Options &options) {
+void markOperationsInLoops(Module &module, const SourceOptions &options) {
   SmallVector<Function *> operations;
   for (Function &function : module)
     if (StringRef name = function.getName();

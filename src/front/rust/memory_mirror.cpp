@@ -8,7 +8,7 @@ namespace unpoint::front::rust {
 
 namespace fs = std::filesystem;
 
-MemoryMirror::MemoryMirror(const std::string &root, const ScratchFolder &scratch, const Options &options,
+MemoryMirror::MemoryMirror(const std::string &root, const ScratchFolder &scratch, const SourceOptions &options,
                            Diagnostics &diagnostics)
     : ownRootPath(root), rootPath(root) {
   if (!findMemoryFile(options, root)) return;

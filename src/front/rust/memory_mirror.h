@@ -9,7 +9,8 @@ namespace unpoint::front::rust {
 /// folder, as if that were `/`. For any other crate it changes nothing.
 class MemoryMirror {
 public:
-  MemoryMirror(const std::string &root, const ScratchFolder &scratch, const Options &options, Diagnostics &diagnostics);
+  MemoryMirror(const std::string &root, const ScratchFolder &scratch, const SourceOptions &options,
+               Diagnostics &diagnostics);
 
   /// Where rustc finds the crate's root.
   const std::string &root() const { return rootPath; }

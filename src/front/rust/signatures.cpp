@@ -2,6 +2,7 @@
 
 #include "core/limits.h"
 #include "core/stages.h"
+#include "front/data_types.h"
 #include "front/entries.h"
 #include "front/rust/adapter.h"
 #include "front/rust/textures.h"
@@ -30,14 +31,11 @@ bool isPointer(const DIType &type) { return type.getTag() == dwarf::DW_TAG_point
 const DIType &pointeeOf(const DIType &pointer) { return *cast<DIDerivedType>(pointer).getBaseType(); }
 
 Argument describe(const DIType &declared) {
-  Argument argument{.kind = isPointer(declared) ? Argument::Kind::Buffer : Argument::Kind::Value};
-  argument.type = declared.getName();
   const DIType &type = isPointer(declared) ? pointeeOf(declared) : declared;
-  argument.size = sizeOf(type);
-  argument.alignment = alignmentOf(type);
-  if (!appendFields(argument.fields, type, 0, isPointer(declared) ? maxElementFields : limit::parameterBytes.most))
-    argument.fields.clear();
-  return argument;
+  Data data =
+      dataOf(dataTypeOf(type), alignmentOf(type), isPointer(declared) ? maxElementFields : limit::parameterBytes.most);
+  if (isPointer(declared)) return {.type = declared.getName().str(), .form = BufferArgument{std::move(data)}};
+  return {.type = declared.getName().str(), .form = ValueArgument{std::move(data)}};
 }
 
 bool isWidePointer(const DIType &type) {
@@ -50,7 +48,7 @@ void describeIfHandle(Candidate &candidate, const DIType &pointee, Argument &arg
 }
 
 Argument &addArgument(Candidate &candidate, const DIType &type) {
-  Argument &argument = candidate.kernel.interface.arguments.emplace_back(describe(type));
+  Argument &argument = candidate.kernel.signature.arguments.emplace_back(describe(type));
   if (isPointer(type)) describeIfHandle(candidate, pointeeOf(type), argument);
   if (isWidePointer(type)) candidate.obstacle = "a slice must be written `&[T]` or `&mut [T]`, in a #[kernel] function";
   if (!sizeOf(type)) candidate.obstacle = "a parameter has no size";
@@ -64,7 +62,7 @@ void checkParameterCount(Candidate &candidate, const Function &function, size_t 
 
 void describeArguments(Candidate &candidate, const Function &function) {
   const DISubprogram &source = *function.getSubprogram();
-  std::vector<Argument> &arguments = candidate.kernel.interface.arguments;
+  std::vector<Argument> &arguments = candidate.kernel.signature.arguments;
   for (const DIType *type : drop_begin(source.getType()->getTypeArray())) addArgument(candidate, *type);
   checkParameterCount(candidate, function, arguments.size());
   for (const DINode *node : source.getRetainedNodes())
@@ -75,11 +73,11 @@ void describeArguments(Candidate &candidate, const Function &function) {
 
 std::string withoutCrate(StringRef path) { return path.split("::").second.str(); }
 
-Candidate describeUnmarked(const Function &function, const Options &options) {
+Candidate describeUnmarked(const Function &function, const SourceOptions &options) {
   const DISubprogram &source = *function.getSubprogram();
   const bool isMangled = function.getName().starts_with("_R");
   Candidate candidate{.kernel = {function.getName().str()}};
-  candidate.kernel.interface = {.name = (isMangled ? source.getName() : function.getName()).str(),
+  candidate.kernel.signature = {.name = (isMangled ? source.getName() : function.getName()).str(),
                                 .position = ir::positionOf(function)};
   if (isMangled) candidate.qualifiedName = withoutCrate(ir::displayName(function));
   candidate.returnsValue = !function.getReturnType()->isVoidTy() || function.hasStructRetAttr();
@@ -91,7 +89,7 @@ Candidate describeUnmarked(const Function &function, const Options &options) {
 class MarkedParameters {
 public:
   MarkedParameters(Candidate &candidate, const ConstantReader &records, const FieldMarks &marks, bool isPositional)
-      : candidate(candidate), entry(candidate.kernel.interface), records(records),
+      : candidate(candidate), entry(candidate.kernel.signature), records(records),
         inputs(marks, inputPortOf(entry.stage), isPositional), outputs(marks, outputPortOf(entry.stage), isPositional),
         isPositional(isPositional) {}
 
@@ -109,20 +107,20 @@ public:
     argument.name = marks.name;
     argument.type = records.text(start + parameter::spelling).value_or("");
     if (const auto binding = records.specified(start + parameter::binding))
-      argument.binding = {records.specified(start + parameter::set).value_or(0), *binding};
-    argument.texture.attachment = records.specified(start + parameter::attachment);
-    argument.isUniform = role == Role::Uniform;
-    if (role == Role::PushConstant) entry.parameters = {.kind = ParameterBlock::Kind::PushConstant};
+      argument.fixedBinding = {records.specified(start + parameter::set).value_or(0), *binding};
+    if (auto *texture = std::get_if<TextureArgument>(&argument.form))
+      texture->type.attachment = records.specified(start + parameter::attachment);
+    if (auto *buffer = std::get_if<BufferArgument>(&argument.form)) buffer->isUniform = role == Role::Uniform;
+    if (role == Role::PushConstant) entry.asksForPushConstants = entry.pipelineFixesBindings = true;
     if (role == Role::Bindings)
       candidate.obstacle = concat('\'', marks.name, "' is an array of bindings, which is not supported");
     if (role != Role::Combined) return passings.push_back({});
 
     passings.push_back(passingOf(Passing::Kind::Combined, pointeeOf(type)));
     entry.arguments.push_back({.name = marks.name + "_sampler",
-                               .kind = Argument::Kind::Sampler,
                                .type = argument.type,
-                               .binding = argument.binding,
-                               .combinedWith = entry.arguments.size() - 1});
+                               .form = SamplerArgument{.combinedWith = entry.arguments.size() - 1},
+                               .fixedBinding = argument.fixedBinding});
   }
 
   void finish(Function &function) {
@@ -131,7 +129,7 @@ public:
     entry.inputs = std::move(inputs.variables);
     entry.outputs = std::move(outputs.variables);
     // The other stage may fix any binding, even in another crate.
-    if (isPositional && draws(entry.stage) && !entry.parameters) entry.parameters = ParameterBlock{};
+    entry.pipelineFixesBindings |= isPositional;
     const bool hasOneResult = !isPositional && entry.outputs.size() == 1;
     if (abilitiesOf(entry.stage).feedsRasterizer && hasOneResult && entry.outputs.front().name == "result")
       entry.outputs.front().builtIn = StageBuiltIn::Position;
@@ -150,7 +148,7 @@ private:
   }
 
   Candidate &candidate;
-  EntryPoint &entry;
+  Signature &entry;
   const ConstantReader &records;
   VariableList inputs, outputs;
   bool isPositional;
@@ -171,7 +169,7 @@ Candidate describeMarked(Function &function, const ConstantReader &record, const
   const auto extent = [&](uint64_t axis) -> uint32_t { return record.number(kernel::size + 4 * axis, 4).value_or(0); };
   if (record.number(kernel::hasSize, 4).value_or(0)) candidate.workgroupSize = {extent(0), extent(1), extent(2)};
 
-  EntryPoint &entry = candidate.kernel.interface;
+  Signature &entry = candidate.kernel.signature;
   entry.subgroupSize = record.number(kernel::subgroupSize, 4).value_or(0);
   entry.stage = static_cast<Stage>(record.number(kernel::stage, 4).value_or(0));
   entry.testsDepthEarly = record.number(kernel::testsDepthEarly, 1).value_or(0);
@@ -190,7 +188,7 @@ bool isUserFunction(const Function &function) {
 
 } // namespace
 
-std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, const Options &options) {
+std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, const SourceOptions &options) {
   std::vector<Candidate> candidates;
   std::set<std::string> markedPaths;
   for (GlobalVariable &variable : crate.globals()) {
@@ -207,8 +205,8 @@ std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, cons
     if (!markedPaths.contains(path)) candidates.push_back(std::move(candidate));
   }
   sort(candidates, [](const Candidate &a, const Candidate &b) {
-    return std::tie(a.kernel.interface.position, a.kernel.function) <
-           std::tie(b.kernel.interface.position, b.kernel.function);
+    return std::tie(a.kernel.signature.position, a.kernel.function) <
+           std::tie(b.kernel.signature.position, b.kernel.function);
   });
   return candidates;
 }

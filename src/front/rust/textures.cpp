@@ -45,11 +45,11 @@ std::optional<TextureType> textureWith(StringRef list) {
 std::string describeHandle(const DIType &type, Argument &argument) {
   StringRef name = type.getName();
   if (!isInTextureModule(type)) return {};
-  if (name == "Sampler") argument = {.kind = Argument::Kind::Sampler, .type = argument.type};
+  if (name == "Sampler") argument.form = SamplerArgument();
   if (!name.consume_front("Texture<") || !name.consume_back(">")) return {};
   const std::optional<TextureType> texture = textureWith(name);
   if (!texture) return "a texture has a texel type, shape, use or format that does not exist";
-  argument = {.kind = Argument::Kind::Texture, .type = argument.type, .texture = *texture};
+  argument.form = TextureArgument{*texture};
   return {};
 }
 

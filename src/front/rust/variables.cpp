@@ -1,6 +1,7 @@
 #include "front/rust/variables.h"
 
 #include "core/text.h"
+#include "front/data_types.h"
 #include "front/locations.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -74,6 +75,28 @@ StageVariable::Number numberOf(Field::Kind kind) {
   return kind == Field::Kind::Signed ? StageVariable::Number::Signed : StageVariable::Number::Unsigned;
 }
 
+DataType describe(const DIType &type, TypeBudget &budget) {
+  using Kind = DataType::Kind;
+  return budget.spend(sizeOf(type), [&]() -> DataType {
+    if (!sizeOf(type)) return {Kind::Struct};
+    if (const auto *number = dyn_cast<DIBasicType>(&type)) return numberType(kindOf(*number), sizeOf(type));
+    const auto *composite = dyn_cast<DICompositeType>(&type);
+    if (!composite) return {Kind::Pointer};
+    if (const DIType *base = composite->getBaseType()) // of an array, or of an enum without payloads
+      return isArray(type) ? arrayType(describe(*base, budget), sizeOf(type) / sizeOf(*base), sizeOf(*base))
+                           : describe(*base, budget);
+    DataType whole{type.getTag() == dwarf::DW_TAG_union_type ? Kind::Union : Kind::Struct};
+    for (const DINode *part : composite->getElements()) {
+      const auto *member = dyn_cast<DIDerivedType>(part);
+      if (!member) return {};
+      StringRef name = member->getName();
+      if (name.size() > 2 && isDigit(name[2])) name.consume_front("__"); // of a tuple
+      addMember(whole, describe(*member->getBaseType(), budget), name.str(), member->getOffsetInBits() / 8);
+    }
+    return whole;
+  });
+}
+
 } // namespace
 
 // Numbers and arrays state no alignment. Theirs divides their size.
@@ -86,26 +109,9 @@ const DIType &firstParameterOf(const DIType &generic) {
   return *cast<DICompositeType>(generic).getTemplateParams()[0]->getType();
 }
 
-bool appendFields(std::vector<Field> &fields, const DIType &type, uint32_t offset, size_t limit) {
-  if (!sizeOf(type)) return true;
-  const auto *composite = dyn_cast<DICompositeType>(&type);
-  if (!composite) {
-    const auto *number = dyn_cast<DIBasicType>(&type);
-    fields.push_back({number ? kindOf(*number) : Field::Kind::Unsigned, sizeOf(type), offset});
-    return fields.size() <= limit;
-  }
-  if (const DIType *element = composite->getBaseType()) { // of an array, or of an enum without payloads
-    for (uint32_t at = 0; at < sizeOf(type); at += sizeOf(*element))
-      if (!appendFields(fields, *element, offset + at, limit)) return false;
-    return true;
-  }
-  for (const DINode *part : composite->getElements()) {
-    const auto *member = dyn_cast<DIDerivedType>(part);
-    if (!member || !appendFields(fields, *member->getBaseType(), offset + member->getOffsetInBits() / 8, limit))
-      return false;
-    if (type.getTag() == dwarf::DW_TAG_union_type && sizeOf(*member)) break;
-  }
-  return true;
+DataType dataTypeOf(const DIType &type) {
+  TypeBudget budget;
+  return describe(type, budget);
 }
 
 Marks::Marks(const ConstantReader &records, uint64_t start)
@@ -249,9 +255,10 @@ void VariableList::addVariable(const Part &part) {
   }
   StageVariable variable = part.variable;
   variable.type = spellingOf(*part.type);
-  std::vector<Field> fields;
+  std::vector<Field> fields = fieldsOf(dataTypeOf(*part.type), maxVariables);
+  for (Field &field : fields) field.offset += part.offset;
   const auto suits = [&](const Field &field) { return field.size <= 4 && field.kind == fields.front().kind; };
-  if (!appendFields(fields, *part.type, part.offset, maxVariables) || fields.empty() || !all_of(fields, suits)) {
+  if (fields.empty() || !all_of(fields, suits)) {
     obstacle = concat('\'', variable.name, "' has the type ", variable.type,
                       ", but an input or output holds numbers of one kind, with at most 32 bits");
     return;

@@ -14,8 +14,8 @@ uint32_t alignmentOf(const llvm::DIType &type);
 /// The `T` of `Name<T>`.
 const llvm::DIType &firstParameterOf(const llvm::DIType &generic);
 
-/// A union is its first member. Fails for an enum with a payload, and beyond `limit` numbers.
-bool appendFields(std::vector<Field> &fields, const llvm::DIType &type, uint32_t offset, size_t limit);
+/// An enum with a payload is opaque.
+DataType dataTypeOf(const llvm::DIType &type);
 
 /// `entry::Marks` of the guest crate: what the source says of a parameter or a struct's field.
 struct Marks {

@@ -10,8 +10,8 @@ Value *storedBy(const Instruction &access) {
   return access.getOperand(isa<StoreInst>(access) ? 0 : access.getNumOperands() - 1);
 }
 
-bool isNamed(const EntryPoint &entry, const std::vector<std::string> &names, size_t index) {
-  return any_of(names, [&](const std::string &name) { return findArgument(entry, name) == index; });
+bool isNamed(const Signature &signature, const std::vector<std::string> &names, size_t index) {
+  return any_of(names, [&](const std::string &name) { return findArgument(signature, name) == index; });
 }
 
 } // namespace
@@ -45,28 +45,29 @@ void Accesses::add(Touch touch) {
 }
 
 void Accesses::assignRoles(const Context &context, uint32_t derivative) {
-  std::map<Binding, const Region *> bound;
+  std::map<ir::Resource, const Region *> bound;
   for (const Region &region : regions())
     if (const auto *variable = dyn_cast<GlobalVariable>(region.object))
-      if (const std::optional<Binding> binding = ir::bindingOf(*variable)) bound[*binding] = &region;
-  const auto regionOf = [&](const Argument &argument) {
-    const auto found = argument.binding ? bound.find(*argument.binding) : bound.end();
-    return found == bound.end() ? nullptr : found->second;
+      if (const std::optional<ir::Resource> resource = ir::resourceOf(*variable)) bound[*resource] = &region;
+  const auto regionOf = [&](size_t argument) -> const Region * {
+    const auto *buffer = std::get_if<BufferPlacement>(&context.layout.placements[argument].form);
+    return buffer && buffer->owner ? bound[{ir::Resource::Kind::Argument, *buffer->owner}] : nullptr;
   };
 
-  const EntryPoint &entry = context.entry;
-  const Derivative &asked = context.options.derivatives[derivative];
-  for (const Argument &argument : entry.arguments) {
-    const Region *region = regionOf(argument);
+  const Signature &signature = context.signature;
+  const Derivative &asked = context.specialization.derivatives[derivative];
+  for (const auto [index, argument] : enumerate(signature.arguments)) {
+    const Region *region = regionOf(index);
     if (!region) continue;
     if (Role &own = uses[region->number].role; !own.argument) own.argument = &argument;
-    if (!argument.shadow || argument.shadow->derivative != derivative) continue;
-    const Region *original = regionOf(entry.arguments[argument.shadow->argument]);
+    const std::optional<Shadow> shadow = argument.shadow();
+    if (!shadow || shadow->derivative != derivative) continue;
+    const Region *original = regionOf(shadow->argument);
     if (!original) continue;
     Role &role = uses[original->number].role;
     role.shadow = cast<GlobalVariable>(region->object);
-    role.isOutput |= isNamed(entry, asked.of, argument.shadow->argument);
-    role.isInput |= isNamed(entry, asked.wrt, argument.shadow->argument);
+    role.isOutput |= isNamed(signature, asked.of, shadow->argument);
+    role.isInput |= isNamed(signature, asked.wrt, shadow->argument);
   }
 }
 

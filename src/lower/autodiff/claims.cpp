@@ -14,15 +14,16 @@ constexpr uint32_t maxOutputBytes = 128 << 20;
 } // namespace
 
 uint32_t Claims::reserve(uint32_t bits) {
-  InternalBuffer &status = statusBufferOf(kernel.context.entry);
+  const ir::Resource resource = statusBuffer(kernel.context);
+  InternalBuffer &status = kernel.context.layout.internal[resource.index];
   const uint32_t first = 8 * status.size;
   status.size += bits / 8;
-  GlobalVariable *variable = statusVariableOf(kernel.module(), kernel.context.entry);
+  GlobalVariable *variable = variableFor(kernel.module(), resource);
   if (!variable) variable = declareMemory(kernel.module(), ir::Memory::Buffer, 0, "status");
   // Only a new initializer can change the type of a variable.
   variable->replaceInitializer(UndefValue::get(ArrayType::get(emitter.builder.getInt8Ty(), status.size)));
   variable->setInitializer(nullptr);
-  ir::setBinding(*variable, status.binding);
+  ir::setResource(*variable, resource);
   return first;
 }
 
@@ -41,7 +42,7 @@ Value *Claims::bitFor(const Region &output, unsigned floatSize, Value *offset, V
 
 Value *claim(const Kernel &kernel, Emitter &emitter, Value *bit, Value *exists) {
   IRBuilder<> &builder = emitter.builder;
-  GlobalVariable *status = statusVariableOf(kernel.module(), kernel.context.entry);
+  GlobalVariable *status = variableFor(kernel.module(), statusBuffer(kernel.context));
   Value *word = builder.CreateInBoundsGEP(builder.getInt32Ty(), status, builder.CreateLShr(bit, 5));
   Value *mask = builder.CreateShl(builder.getInt32(1), builder.CreateAnd(bit, 31));
   Instruction *old = builder.CreateAtomicRMW(AtomicRMWInst::Or, word, mask, Align(4), AtomicOrdering::Monotonic);

@@ -33,7 +33,7 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
   const Kernel kernel = {function,
                          context,
                          isReverse,
-                         index + 1 == context.options.derivatives.size(),
+                         index + 1 == context.specialization.derivatives.size(),
                          analyses.functions.getResult<DominatorTreeAnalysis>(function),
                          analyses.functions.getResult<PostDominatorTreeAnalysis>(function),
                          loops,
@@ -66,7 +66,7 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
 } // namespace
 
 bool differentiate(Module &module, Context &context) {
-  const size_t count = context.options.derivatives.size();
+  const size_t count = context.specialization.derivatives.size();
   if (context.derivative >= count) return false;
   takeDerivative(module, context, context.derivative, context.takesReverseDerivative());
   if (context.diagnostics.failed()) return true;

@@ -72,12 +72,13 @@ void Lanes::declare(const Region &region) {
   Contents &content = contents[region.number];
   const Argument *argument = kernel.accesses.roleOf(region).argument;
   if (!argument) return;
-  for (const Field &field : argument->fields)
+  for (const Field &field : argument->data().fields)
     if (field.kind == Field::Kind::Float && field.size <= sizeof(double))
-      add(region, {{argument->size, field.offset}, floatType(*argument, field.size, kernel.function.getContext())});
+      add(region,
+          {{argument->data().size(), field.offset}, floatType(*argument, field.size, kernel.function.getContext())});
   // A buffer of bytes or words may be cast to anything.
   content.isDeclared = !content.floats.empty();
-  content.hasOnlyFloats = content.isDeclared && content.floats.size() == argument->fields.size();
+  content.hasOnlyFloats = content.isDeclared && content.floats.size() == argument->data().fields.size();
 }
 
 void Lanes::findOnlyFloats(const Region &region) {

@@ -35,7 +35,7 @@ void Linearizer::checkNamedBuffers() {
     const bool isUsed = !accesses.readersOf(region).empty() || !accesses.writersOf(region).empty();
     if (!role.shadow || !isUsed || lanes.holdsFloats(region)) continue;
     kernel.context.diagnostics.error(
-        kernel.context.entry.position,
+        kernel.context.signature.position,
         concat("'", role.argument->name, "' has no derivative: neither its type nor its use shows a float in it"));
   }
 }
@@ -192,7 +192,7 @@ void Linearizer::checkUntypedCopy(const Touch &touch) {
   const auto isUntyped = [&](const Touch &access, bool Role::*named) {
     if (access.regions.size() != 1) return false;
     const Role &role = kernel.accesses.roleOf(*access.regions.front());
-    return role.*named && role.argument->fields.empty();
+    return role.*named && role.argument->data().fields.empty();
   };
   if (lanes.of(*touch.at).empty() && isUntyped(*source, &Role::isInput) && isUntyped(touch, &Role::isOutput))
     refuse({"cannot tell whether this copies floats", "declare the type of the buffer's elements"});
@@ -221,7 +221,7 @@ bool Linearizer::writesShadow(const Touch &touch, const Region &region) {
   const ir::Unsupported error = {
       concat("the kernel writes '", role.argument->name, "' and reads it again"),
       concat("add '", role.argument->name, "' to ",
-             kernel.isLast && kernel.context.options.derivatives.size() > 1 ? "the last " : "", "--of")};
+             kernel.isLast && kernel.context.specialization.derivatives.size() > 1 ? "the last " : "", "--of")};
   if (touch.regions.size() == 1)
     refuse(error);
   else

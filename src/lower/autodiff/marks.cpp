@@ -17,7 +17,7 @@ StringRef derivativeMarkOf(const Function &function) {
 }
 
 bool declareDerivativeMarks(Module &module, Context &context) {
-  if (context.options.derivatives.empty()) return dropDerivativeMarks(module, context);
+  if (context.specialization.derivatives.empty()) return dropDerivativeMarks(module, context);
   for (Function &function : module) {
     if (derivativeMarkOf(function).empty()) continue;
     function.setDoesNotAccessMemory();

@@ -289,7 +289,7 @@ std::optional<uint64_t> gridStrideAxis(const Value &counter, const Kernel &kerne
   addTo(step, induction->step, 1);
   const bool isSize = axis && !step.constant && step.terms.size() == 1 &&
                       axisOf(*step.terms.front().first, {Op::GroupCount}) == axis &&
-                      step.terms.front().second == kernel.context.entry.workgroupSize[*axis];
+                      step.terms.front().second == kernel.context.signature.workgroupSize[*axis];
   return isSize ? axis : std::nullopt;
 }
 
@@ -328,7 +328,7 @@ bool isOwned(const Kernel &kernel, const Uniformity &uniformity, const Region &r
   return all_of(seq(3U), [&](unsigned axis) {
     const bool knowsGroup = !isBuffer || kernel.replicas.lieAlong(axis) || keys.contains(idName(Op::GroupId, axis));
     const bool knowsMember =
-        !toTheMember || kernel.context.entry.workgroupSize[axis] == 1 || keys.contains(idName(Op::LocalId, axis));
+        !toTheMember || kernel.context.signature.workgroupSize[axis] == 1 || keys.contains(idName(Op::LocalId, axis));
     return keys.contains(idName(Op::GlobalId, axis)) || (knowsGroup && knowsMember);
   });
 }
@@ -357,7 +357,7 @@ Value *RowLimit::isExceeded(const Kernel &kernel, IRBuilderBase &builder) const 
   Value *length = builder.CreateZExtOrTrunc(width, builder.getInt32Ty());
   if (isWord) length = builder.CreateBinaryIntrinsic(Intrinsic::abs, length, builder.getFalse());
   Value *isBeyond = builder.CreateICmpUGE(builder.CreateZExtOrTrunc(column, builder.getInt32Ty()), length);
-  if (!rowIsGroup && kernel.context.entry.workgroupSize[rowAxis] > 1) return isBeyond;
+  if (!rowIsGroup && kernel.context.signature.workgroupSize[rowAxis] > 1) return isBeyond;
   return builder.CreateAnd(isBeyond,
                            builder.CreateICmpUGT(inputAlong(rowAxis, Op::GroupCount, builder), builder.getInt32(1)));
 }

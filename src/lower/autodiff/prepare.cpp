@@ -52,8 +52,8 @@ bool inlineAllCalls(Module &module, Context &context) {
     copy_if(inlined.InlinedCallSites, std::back_inserter(calls), [](CallBase *next) { return callsDefinition(*next); });
   }
   if (size > maxInstructions)
-    context.diagnostics.error(context.entry.position,
-                              concat("'", context.entry.name, "' is too large to differentiate: the limit is ",
+    context.diagnostics.error(context.signature.position,
+                              concat("'", context.signature.name, "' is too large to differentiate: the limit is ",
                                      maxInstructions, " instructions, with every call inlined"));
   return hasCalls;
 }

@@ -60,16 +60,16 @@ private:
 
   Value *isFloatAt(const Touch &touch, unsigned byte, const Region &region) {
     if (lanes.holdsOnlyFloats(region) || touch.type->isFloatingPointTy()) return builder.getTrue();
-    const Argument &buffer = *kernel.accesses.roleOf(region).argument;
+    const Data &element = kernel.accesses.roleOf(region).argument->data();
     std::map<uint32_t, uint32_t> starts; // of the runs of floats, by their ends
-    for (const Field &field : buffer.fields) {
+    for (const Field &field : element.fields) {
       if (field.kind != Field::Kind::Float) continue;
       auto before = starts.extract(field.offset);
       starts[field.offset + field.size] = before ? before.mapped() : field.offset;
     }
     if (starts.empty()) return builder.getInt1(isAlsoReadAsFloat(touch, region));
     Value *offset = builder.CreateAdd(offsetInto(touch.pointer, region, builder), builder.getInt32(byte));
-    offset = builder.CreateURem(offset, builder.getInt32(buffer.size));
+    offset = builder.CreateURem(offset, builder.getInt32(element.size()));
     Value *isFloat = builder.getFalse();
     for (const auto [end, start] : starts)
       isFloat = builder.CreateOr(isFloat, builder.CreateICmpULT(builder.CreateSub(offset, builder.getInt32(start)),

@@ -102,7 +102,7 @@ void Shadows::clearWorkgroupShadows(Emitter &emitter) const {
   Instruction &start = *kernel.function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   emitter.moveTo(start, nullptr);
   // The device's own ids, since invocations beyond an exact grid take part too.
-  const Size3 &size = kernel.context.entry.workgroupSize;
+  const Size3 &size = kernel.context.signature.workgroupSize;
   Value *self = builder.getInt32(0);
   for (const uint32_t axis : {2, 1, 0}) {
     if (size[axis] == 1) continue;

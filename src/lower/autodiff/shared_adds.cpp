@@ -51,7 +51,7 @@ void SharedAdds::send(ArrayRef<Addition> run, int64_t stride) {
   if (run.size() == 1) return emitter.add(run.front().place, run.front().value, true);
   // The sum of the ids differs along a row of the group, and along a column.
   Value *start = builder.getInt32(0);
-  for (const auto [axis, size] : enumerate(kernel.context.entry.workgroupSize))
+  for (const auto [axis, size] : enumerate(kernel.context.signature.workgroupSize))
     if (size > 1)
       start =
           builder.CreateAdd(start, ir::callOperation(builder, Op::LocalId, start->getType(), {builder.getInt32(axis)}));

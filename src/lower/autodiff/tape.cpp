@@ -98,7 +98,7 @@ void Tape::resize(Table &table, uint64_t rows, bool canOverflow) {
     isFull->setOperand(1, emitter.builder.getInt32(rows));
     if (!canOverflow) isFull->replaceAllUsesWith(emitter.builder.getFalse());
   }
-  kernel.context.entry.tapeBytes += rows * static_cast<uint64_t>(bytesOfRow(table));
+  kernel.context.layout.tapeBytes += rows * static_cast<uint64_t>(bytesOfRow(table));
 }
 
 void Tape::finish() {

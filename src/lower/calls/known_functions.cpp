@@ -54,7 +54,7 @@ Value *groupScratch(Site &site) {
   Module &module = *site.call.getModule();
   const std::string name = concat("scratch.", bytes->getZExtValue());
   if (GlobalVariable *earlier = module.getNamedGlobal(name)) return earlier;
-  const auto [x, y, z] = site.context.entry.workgroupSize;
+  const auto [x, y, z] = site.context.signature.workgroupSize;
   return declareMemory(module, ir::Memory::Workgroup, bytes->getZExtValue() * x * y * z, name);
 }
 
@@ -65,7 +65,7 @@ Value *barrier(Site &site) {
 
 /// Null if the stage has the ability, which must be one of a fragment stage alone.
 Value *refuseWithout(bool StageAbilities::*ability, Site &site, std::string_view deed) {
-  if (abilitiesOf(site.context.entry.stage).*ability) return nullptr;
+  if (abilitiesOf(site.context.signature.stage).*ability) return nullptr;
   return ir::markUnsupported(site.builder, {concat("only a fragment stage can ", deed)}, site.call.getType());
 }
 

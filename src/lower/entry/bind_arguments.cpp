@@ -1,6 +1,7 @@
 #include "lower/entry/bind_arguments.h"
 
 #include "core/limits.h"
+#include "core/stages.h"
 #include "ir/locals.h"
 #include "ir/reachable.h"
 #include "lower/resources.h"
@@ -21,31 +22,33 @@ using Kind = Argument::Kind;
 class Binder {
 public:
   Binder(Module &module, Context &context)
-      : module(module), context(context), entry(context.entry), memory(entry.arguments.size()) {}
+      : module(module), context(context), signature(context.signature), placements(context.layout.placements),
+        memory(signature.arguments.size()) {}
 
   void run() {
-    // A front end asks for push constants with a block that has no binding yet.
-    const std::optional<ParameterBlock> wanted = std::exchange(entry.parameters, std::nullopt);
+    placements.resize(signature.arguments.size());
     declareBuffers();
     declareWorkgroupArguments();
     layOutValues();
     bindHandles(module, context, memory);
     declareOffsets();
-    if (wanted && wanted->kind == ParameterBlock::Kind::PushConstant && entry.parameters &&
-        context.target.hasPushConstants)
-      entry.parameters->kind = wanted->kind;
+    if (std::optional<ParameterBlock> &block = context.layout.parameters;
+        block && signature.asksForPushConstants && context.target.hasPushConstants)
+      block->kind = ParameterBlock::Kind::PushConstant;
+    if (context.specialization.splitGrid && abilitiesOf(signature.stage).hasWorkgroups)
+      addInternalBuffer(context, {.role = InternalBuffer::Role::Grid, .size = sizeof(GridPiece)});
     if (!context.diagnostics.failed()) replaceEntry(ir::entryOf(module));
   }
 
 private:
   std::optional<size_t> find(std::string_view option, const std::string &name, Kind kind) {
-    const std::optional<size_t> index = findArgument(entry, name);
-    if (index && entry.arguments[*index].shadow) {
+    const std::optional<size_t> index = findArgument(signature, name);
+    if (index && signature.arguments[*index].shadow()) {
       context.diagnostics.usageError(concat(option, ": '", name, "' is a shadow, and follows its buffer"));
       return std::nullopt;
     }
-    if (!index || entry.arguments[*index].kind == kind) return index;
-    context.diagnostics.usageError(concat(option, ": argument '", name, "' of '", entry.name, "' is not ",
+    if (!index || signature.arguments[*index].kind() == kind) return index;
+    context.diagnostics.usageError(concat(option, ": argument '", name, "' of '", signature.name, "' is not ",
                                           kind == Kind::Buffer ? "a buffer" : "workgroup memory"));
     return std::nullopt;
   }
@@ -53,58 +56,60 @@ private:
   /// The shadows of one buffer are one buffer, and those of a null one are null.
   void followWithShadows(IntEqClasses &aliases, std::set<size_t> &null) const {
     std::map<std::pair<uint32_t, unsigned>, size_t> firstShadows;
-    for (const auto [index, argument] : enumerate(entry.arguments)) {
-      if (!argument.shadow) continue;
-      const unsigned buffer = aliases.findLeader(argument.shadow->argument);
-      aliases.join(firstShadows.try_emplace({argument.shadow->derivative, buffer}, index).first->second, index);
+    for (const auto [index, argument] : enumerate(signature.arguments)) {
+      if (!argument.shadow()) continue;
+      const unsigned buffer = aliases.findLeader(argument.shadow()->argument);
+      aliases.join(firstShadows.try_emplace({argument.shadow()->derivative, buffer}, index).first->second, index);
       if (null.contains(buffer)) null.insert(index);
     }
   }
 
   void declareBuffers() {
-    IntEqClasses aliases(entry.arguments.size());
-    for (const auto &[oneName, otherName] : context.options.aliasedArguments) {
+    IntEqClasses aliases(signature.arguments.size());
+    for (const auto &[oneName, otherName] : context.specialization.aliasedArguments) {
       const auto one = find("--alias", oneName, Kind::Buffer);
       const auto other = find("--alias", otherName, Kind::Buffer);
       if (one && other) aliases.join(*one, *other);
     }
     std::set<size_t> null;
-    for (const std::string &name : context.options.nullArguments)
+    for (const std::string &name : context.specialization.nullArguments)
       if (const auto index = find("--null", name, Kind::Buffer)) null.insert(aliases.findLeader(*index));
     followWithShadows(aliases, null);
 
     SmallVector<GlobalValue *> buffers;
-    for (const auto [index, argument] : enumerate(entry.arguments)) {
-      if (argument.kind != Kind::Buffer) continue;
-      const size_t first = aliases.findLeader(index);
-      if (null.contains(first)) {
-        argument.binding.reset();
+    for (const auto [index, argument] : enumerate(signature.arguments)) {
+      if (argument.kind() != Kind::Buffer) continue;
+      const uint32_t owner = aliases.findLeader(index);
+      if (null.contains(owner)) {
         memory[index] = ConstantPointerNull::get(PointerType::getUnqual(module.getContext()));
-      } else if (first != index) {
-        argument.binding = entry.arguments[first].binding;
-        memory[index] = memory[first];
-      } else {
-        if (!argument.binding) argument.binding = nextBinding(entry);
-        GlobalVariable *buffer =
-            argument.isUniform ? declareMemory(module, ir::Memory::Parameters, alignTo(argument.size, 4), argument.name)
-                               : declareMemory(module, ir::Memory::Buffer, 0, argument.name);
-        ir::setBinding(*buffer, *argument.binding);
+        continue;
+      }
+      placements[index].form = BufferPlacement{.owner = owner};
+      if (owner == index) {
+        GlobalVariable *buffer = argument.isUniform() ? declareMemory(module, ir::Memory::Parameters,
+                                                                      alignTo(argument.data().size(), 4), argument.name)
+                                                      : declareMemory(module, ir::Memory::Buffer, 0, argument.name);
+        ir::setResource(*buffer, context.resources.emplace_back(ir::Resource::Kind::Argument, owner));
         buffers.push_back(buffer);
         memory[index] = buffer;
       }
+      memory[index] = memory[owner];
     }
     // Even a buffer that the code never names can be reached through a pointer that the host stored.
     appendToCompilerUsed(module, buffers);
   }
 
   void declareWorkgroupArguments() {
-    for (const auto &[name, bytes] : context.options.workgroupArgumentBytes)
-      if (const auto index = find("--local", name, Kind::Workgroup)) entry.arguments[*index].size = bytes;
-    for (const auto [index, argument] : enumerate(entry.arguments)) {
-      if (argument.kind != Kind::Workgroup) continue;
-      memory[index] = declareMemory(module, ir::Memory::Workgroup, argument.size, argument.name);
-      if (argument.size) continue;
-      context.diagnostics.error(entry.position,
+    std::map<size_t, uint32_t> given;
+    for (const auto &[name, bytes] : context.specialization.workgroupArgumentBytes)
+      if (const auto index = find("--local", name, Kind::Workgroup)) given[*index] = bytes;
+    for (const auto [index, argument] : enumerate(signature.arguments)) {
+      if (argument.kind() != Kind::Workgroup) continue;
+      const uint32_t size = given.contains(index) ? given[index] : argument.workgroup().size;
+      placements[index].form = WorkgroupPlacement{size};
+      memory[index] = declareMemory(module, ir::Memory::Workgroup, size, argument.name);
+      if (size) continue;
+      context.diagnostics.error(signature.position,
                                 concat("the size of workgroup argument '", argument.name,
                                        "' is not known; give it with --local ", argument.name, "=BYTES"));
     }
@@ -112,22 +117,23 @@ private:
 
   void layOutValues() {
     uint64_t end = 0;
-    for (Argument &argument : entry.arguments) {
-      if (argument.kind != Kind::Value) continue;
-      argument.offset = alignTo(end, std::max(argument.alignment, 4U));
-      end = uint64_t{argument.offset} + argument.size;
+    for (const auto [argument, placement] : zip_equal(signature.arguments, placements)) {
+      if (argument.kind() != Kind::Value) continue;
+      const uint64_t offset = alignTo(end, std::max(argument.data().alignment, 4U));
+      placement.form = ValuePlacement{static_cast<uint32_t>(offset)};
+      end = offset + argument.data().size();
     }
     if (end > limit::parameterBytes.most) {
-      context.diagnostics.error(entry.position, limit::parameterBytes.exceededBy(concat("'", entry.name, "'")));
+      context.diagnostics.error(signature.position, limit::parameterBytes.exceededBy(concat("'", signature.name, "'")));
     } else if (end) {
-      parameters = reserveParameters(module, entry, end);
+      parameters = reserveParameters(module, context, end);
     }
   }
 
   void declareOffsets() {
-    for (const std::string &name : context.options.viewArguments)
-      if (const auto index = find("--view", name, Kind::Buffer); index && entry.arguments[*index].binding)
-        offsets[*index] = implicitParameter(module, entry, ImplicitParameter::Role::ByteOffset, *index);
+    for (const std::string &name : context.specialization.viewArguments)
+      if (const auto index = find("--view", name, Kind::Buffer); index && placements[*index].buffer().owner)
+        offsets[*index] = implicitParameter(module, context, ImplicitParameter::Role::ByteOffset, *index);
   }
 
   Value *pointerOf(size_t index, IRBuilder<> &builder) const {
@@ -137,26 +143,28 @@ private:
   }
 
   Value *valueOf(const llvm::Argument &parameter, IRBuilder<> &builder) {
-    const Argument &argument = entry.arguments[parameter.getArgNo()];
+    const Argument &argument = signature.arguments[parameter.getArgNo()];
     Type *type = parameter.getType();
-    if (argument.kind != Kind::Value)
+    if (argument.kind() != Kind::Value)
       return builder.CreateAddrSpaceCast(pointerOf(parameter.getArgNo(), builder), type);
-    if (!argument.size && !type->isPointerTy()) return Constant::getNullValue(type);
+    if (!argument.data().size() && !type->isPointerTy()) return Constant::getNullValue(type);
 
-    const Align alignment(std::max(argument.alignment, 4U));
+    const Align alignment(std::max(argument.data().alignment, 4U));
     const auto source = [&] {
-      return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), parameters, argument.offset);
+      return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), parameters,
+                                                placements[parameter.getArgNo()].value().offset);
     };
     if (!type->isPointerTy()) return builder.CreateAlignedLoad(type, source(), alignment, argument.name);
-    AllocaInst *copy = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), argument.size), nullptr, argument.name);
+    AllocaInst *copy =
+        builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), argument.data().size()), nullptr, argument.name);
     copy->setAlignment(alignment);
-    if (argument.size) builder.CreateMemCpy(copy, alignment, source(), alignment, argument.size);
+    if (argument.data().size()) builder.CreateMemCpy(copy, alignment, source(), alignment, argument.data().size());
     return builder.CreateAddrSpaceCast(copy, type);
   }
 
   void replaceEntry(Function &kernel) {
-    const size_t declared = count_if(entry.arguments, [](const Argument &argument) { return !argument.shadow; });
-    if (kernel.arg_size() != declared) internalError("the entry point does not match its interface");
+    const size_t declared = count_if(signature.arguments, [](const Argument &argument) { return !argument.shadow(); });
+    if (kernel.arg_size() != declared) internalError("the entry point does not match its signature");
     if (!kernel.use_empty()) {
       ValueToValueMapTy copies;
       Function *callable = CloneFunction(&kernel, copies);
@@ -177,7 +185,8 @@ private:
 
   Module &module;
   Context &context;
-  EntryPoint &entry;
+  const Signature &signature;
+  std::vector<Placement> &placements;
   std::vector<Constant *> memory;       ///< what each argument that is no value points to
   std::map<size_t, Constant *> offsets; ///< where the parameter block holds that of each view
   GlobalVariable *parameters = nullptr;

@@ -64,20 +64,20 @@ std::string quoted(const GlobalValue &value) { return concat('\'', ir::displayNa
 /// Stops at the first limit that is exceeded.
 class Checker {
 public:
-  explicit Checker(const EntryPoint &entry) : entry(entry) {}
+  explicit Checker(const Signature &signature) : signature(signature) {}
 
   void check(Module &module) {
     for (const GlobalVariable &variable : module.globals()) {
       const Limit *exceeded = limitOnMemory(variable.getValueType());
       if (!exceeded && variable.hasInitializer()) exceeded = limitOnValue(*variable.getInitializer(), false);
-      if (exceeded) throw PastLimit(*exceeded, quoted(variable), ir::firstUseOf(variable).value_or(entry.position));
+      if (exceeded) throw PastLimit(*exceeded, quoted(variable), ir::firstUseOf(variable).value_or(signature.position));
     }
     uint64_t total = 0;
     for (Function *function : ir::calleesFirst(module)) {
       const uint64_t size = function->getInstructionCount();
       if (size > limit::functionSize.most) refuse(limit::functionSize, *function);
       if ((total += size) > limit::programSize.most)
-        throw PastLimit(limit::programSize, concat('\'', entry.name, '\''), entry.position);
+        throw PastLimit(limit::programSize, concat('\'', signature.name, '\''), signature.position);
       checkCalls(*function);
       checkLoops(*function);
       checkParameters(*function);
@@ -88,7 +88,7 @@ public:
 
 private:
   [[noreturn]] void refuse(const Limit &limit, const Function &function) const {
-    throw PastLimit(limit, quoted(function), function.getSubprogram() ? ir::positionOf(function) : entry.position);
+    throw PastLimit(limit, quoted(function), function.getSubprogram() ? ir::positionOf(function) : signature.position);
   }
 
   [[noreturn]] void refuse(const Limit &limit, const Instruction &instruction) const {
@@ -143,16 +143,16 @@ private:
       if (loop->getLoopDepth() > limit::loopDepth.most) refuse(limit::loopDepth, *loop->getHeader()->getTerminator());
   }
 
-  const EntryPoint &entry;
+  const Signature &signature;
   Ruler ruler;
   DenseMap<const Function *, uint64_t> callDepths;
 };
 
 } // namespace
 
-bool checkLimits(Module &module, const EntryPoint &entry, Diagnostics &diagnostics) {
+bool checkLimits(Module &module, const Signature &signature, Diagnostics &diagnostics) {
   try {
-    Checker(entry).check(module);
+    Checker(signature).check(module);
     return true;
   } catch (const PastLimit &past) {
     diagnostics.error(past.position, past.what());

@@ -30,11 +30,11 @@ Value *Grid::globalId(uint32_t axis) {
   Value *id =
       isPacked() ? builder.CreateMul(groupId(axis), fullGroupSize(axis)) : fromDevice(builder, Op::GlobalId, axis);
   if (isPacked()) id = builder.CreateAdd(id, localId(axis));
-  return context.options.globalOffset ? builder.CreateAdd(id, globalOffset(axis)) : id;
+  return context.specialization.globalOffset ? builder.CreateAdd(id, globalOffset(axis)) : id;
 }
 
 Value *Grid::globalOffset(uint32_t axis) {
-  return context.options.globalOffset ? fromHost(Role::GlobalOffset, axis) : builder.getInt32(0);
+  return context.specialization.globalOffset ? fromHost(Role::GlobalOffset, axis) : builder.getInt32(0);
 }
 
 Value *Grid::globalSize(uint32_t axis) {
@@ -52,7 +52,7 @@ Value *Grid::dimensions() {
 
 Value *Grid::groupId(uint32_t axis) { return fromDevice(builder, Op::GroupId, axis); }
 Value *Grid::groupCount(uint32_t axis) {
-  return fromDevice(builder, Op::GroupCount, axis, maxThreadsAlongAnAxis / context.entry.workgroupSize[axis] + 1);
+  return fromDevice(builder, Op::GroupCount, axis, maxThreadsAlongAnAxis / context.signature.workgroupSize[axis] + 1);
 }
 
 Value *Grid::localId(uint32_t axis) {
@@ -69,7 +69,7 @@ Value *Grid::groupSize(uint32_t axis) {
   return builder.CreateBinaryIntrinsic(Intrinsic::umin, remaining, fullGroupSize(axis));
 }
 
-Value *Grid::fullGroupSize(uint32_t axis) { return builder.getInt32(context.entry.workgroupSize[axis]); }
+Value *Grid::fullGroupSize(uint32_t axis) { return builder.getInt32(context.signature.workgroupSize[axis]); }
 
 Value *Grid::localIndex() {
   Value *index = deviceLocalId(2);
@@ -96,22 +96,22 @@ Value *Grid::isSurplus() {
 }
 
 bool Grid::mayBePartial(uint32_t axis) const {
-  return context.options.exactGrid && context.entry.workgroupSize[axis] > 1;
+  return context.specialization.exactGrid && context.signature.workgroupSize[axis] > 1;
 }
 
 bool Grid::isPacked() const {
-  const auto axes = std::ranges::count_if(context.entry.workgroupSize, [](uint32_t size) { return size > 1; });
-  return context.options.exactGrid && axes > 1 && usesSubgroups(*builder.GetInsertBlock()->getModule());
+  const auto axes = std::ranges::count_if(context.signature.workgroupSize, [](uint32_t size) { return size > 1; });
+  return context.specialization.exactGrid && axes > 1 && usesSubgroups(*builder.GetInsertBlock()->getModule());
 }
 
 Value *Grid::deviceLocalId(uint32_t axis) {
-  const uint32_t size = context.entry.workgroupSize[axis];
+  const uint32_t size = context.signature.workgroupSize[axis];
   if (size == 1) return builder.getInt32(0);
   return fromDevice(builder, Op::LocalId, axis, size);
 }
 
 Value *Grid::fromHost(Role role, uint32_t axis) {
-  Constant *vector = implicitParameter(*builder.GetInsertBlock()->getModule(), context.entry, role);
+  Constant *vector = implicitParameter(*builder.GetInsertBlock()->getModule(), context, role);
   Type *word = builder.getInt32Ty();
   LoadInst *component = builder.CreateLoad(word, builder.CreateConstInBoundsGEP1_32(word, vector, axis));
   component->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
@@ -119,7 +119,7 @@ Value *Grid::fromHost(Role role, uint32_t axis) {
 }
 
 bool skipSurplusInvocations(Module &module, Context &context) {
-  if (!context.options.exactGrid) return false;
+  if (!context.specialization.exactGrid) return false;
   Function &entry = ir::entryOf(module);
   ir::gatherFixedAllocas(entry);
   const BasicBlock::iterator start = entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();

@@ -14,7 +14,7 @@ bool passGroupCount(Module &module, Context &context) {
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
     if (ir::operationCalledBy(*call) != Op::GroupCount) continue;
     IRBuilder<> builder(call);
-    Constant *counts = implicitParameter(module, context.entry, ImplicitParameter::Role::NumGroups);
+    Constant *counts = implicitParameter(module, context, ImplicitParameter::Role::NumGroups);
     Value *address = builder.CreateInBoundsGEP(call->getType(), counts, call->getArgOperand(0));
     call->replaceAllUsesWith(builder.CreateLoad(call->getType(), address));
     call->eraseFromParent();

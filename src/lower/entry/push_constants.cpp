@@ -6,8 +6,8 @@ namespace unpoint::lower {
 
 bool choosePushConstants(llvm::Module & /*module*/, Context &context) {
   constexpr uint32_t bytesOnEveryDevice = 128;
-  std::optional<ParameterBlock> &block = context.entry.parameters;
-  if (context.options.pushConstants && abilitiesOf(context.entry.stage).ownsPushConstants &&
+  std::optional<ParameterBlock> &block = context.layout.parameters;
+  if (context.options.pushConstants && abilitiesOf(context.signature.stage).ownsPushConstants &&
       context.target.hasPushConstants && block && block->size <= bytesOnEveryDevice)
     block->kind = ParameterBlock::Kind::PushConstant;
   return false;

@@ -72,7 +72,7 @@ bool initializeWorkgroupVariables(Module &module, Context &context) {
   Instruction *barrier = nullptr;
   for (GlobalVariable *variable : variables) {
     // A stage that uses workgroup memory is refused.
-    if (!isa<UndefValue>(variable->getInitializer()) && abilitiesOf(context.entry.stage).hasWorkgroups) {
+    if (!isa<UndefValue>(variable->getInitializer()) && abilitiesOf(context.signature.stage).hasWorkgroups) {
       if (!barrier) {
         ir::gatherFixedAllocas(entry);
         builder.SetInsertPoint(entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());

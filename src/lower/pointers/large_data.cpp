@@ -64,12 +64,12 @@ public:
     array.setInitializer(UndefValue::get(array.getValueType()));
   }
 
-  void finish(EntryPoint &interface) {
+  void finish(Context &context) {
     if (bytes.empty()) return buffer->eraseFromParent();
     const auto size = static_cast<uint32_t>(bytes.size());
-    ir::setBinding(
-        *buffer, addInternalBuffer(interface,
-                                   {.role = InternalBuffer::Role::Constants, .size = size, .init = std::move(bytes)}));
+    ir::setResource(
+        *buffer,
+        addInternalBuffer(context, {.role = InternalBuffer::Role::Constants, .size = size, .init = std::move(bytes)}));
   }
 
 private:
@@ -87,7 +87,7 @@ bool moveLargeData(Module &module, Context &context) {
   ir::gatherFixedAllocas(ir::entryOf(module));
   Mover mover(module);
   for (GlobalVariable *array : arrays) mover.move(*array);
-  mover.finish(context.entry);
+  mover.finish(context);
   return true;
 }
 

@@ -79,9 +79,8 @@ Value *bytesIn(const Region &region, uint32_t unit, IRBuilderBase &builder, Cont
     return builder.CreateNUWMul(units, builder.getInt32(unit));
   }
   auto &buffer = cast<GlobalVariable>(*region.object);
-  const std::vector<Argument> &arguments = context.entry.arguments;
-  const auto argument = std::ranges::find(arguments, ir::bindingOf(buffer), &Argument::binding) - arguments.begin();
-  return builder.CreateLoad(builder.getInt32Ty(), implicitParameter(*buffer.getParent(), context.entry,
+  const uint32_t argument = ir::resourceOf(buffer).value_or(ir::Resource()).index;
+  return builder.CreateLoad(builder.getInt32Ty(), implicitParameter(*buffer.getParent(), context,
                                                                     ImplicitParameter::Role::ByteLength, argument));
 }
 

@@ -25,8 +25,8 @@ void check(ir::Memory memory, const Limit &limit, const Regions &regions, Contex
   }
   if (total <= limit.most) return;
   const auto *global = dyn_cast<GlobalValue>(largest->object);
-  context.diagnostics.error(ir::firstUseOf(*largest->object).value_or(context.entry.position),
-                            limit.exceededBy(concat("'", context.entry.name, "', which needs ", total, " bytes,")));
+  context.diagnostics.error(ir::firstUseOf(*largest->object).value_or(context.signature.position),
+                            limit.exceededBy(concat("'", context.signature.name, "', which needs ", total, " bytes,")));
   context.diagnostics.note({}, concat("the largest variable is '",
                                       global ? ir::displayName(*global) : largest->object->getName().str(), "'"));
 }
@@ -36,7 +36,8 @@ void check(ir::Memory memory, const Limit &limit, const Regions &regions, Contex
 bool checkMemoryLimits(Module &module, Context &context) {
   const Regions regions(module);
   if (regions.all().size() > limit::regions.most)
-    context.diagnostics.error(context.entry.position, limit::regions.exceededBy(concat("'", context.entry.name, "'")));
+    context.diagnostics.error(context.signature.position,
+                              limit::regions.exceededBy(concat("'", context.signature.name, "'")));
   for (const auto &[memory, limit] : memoryLimits) check(memory, limit, regions, context);
   for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     const std::optional<MemoryAccess> access = accessAt(*instruction);

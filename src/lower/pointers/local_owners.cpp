@@ -33,9 +33,9 @@ bool isOfOneInvocation(const Region &region) {
 } // namespace
 
 LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context &context)
-    : pointsTo(pointsTo), entry(context.entry), ownedFlag(NextPowerOf2(pointsTo.regions.all().size())) {
+    : pointsTo(pointsTo), signature(context.signature), ownedFlag(NextPowerOf2(pointsTo.regions.all().size())) {
   const std::vector<Instruction *> instructions = ir::instructionsOf<Instruction>(module);
-  if (!abilitiesOf(entry.stage).hasWorkgroups || none_of(instructions, communicates)) return;
+  if (!abilitiesOf(signature.stage).hasWorkgroups || none_of(instructions, communicates)) return;
   // Only a fence can order what two workgroups do.
   namesGroup = any_of(instructions, [](const Instruction *it) { return ir::operationCalledBy(*it) == Op::Fence; });
   SmallPtrSet<const Value *, 8> inInitializers; // such an address is the same for all
@@ -58,7 +58,7 @@ bool LocalOwners::mayBeAnothers(const Value &pointer) const {
 Value *LocalOwners::ownerBits(IRBuilderBase &builder) const {
   Value *bits = builder.getInt32(0);
   uint32_t scale = 2 * ownedFlag;
-  for (const auto [axis, size] : enumerate(entry.workgroupSize)) {
+  for (const auto [axis, size] : enumerate(signature.workgroupSize)) {
     if (size == 1) continue;
     Value *id = ir::callOperation(builder, Op::LocalId, builder.getInt32Ty(), {builder.getInt32(axis)});
     bits = builder.CreateAdd(bits, builder.CreateMul(id, builder.getInt32(scale)));
@@ -74,7 +74,7 @@ Value *LocalOwners::ownerBits(IRBuilderBase &builder) const {
 }
 
 Size3 LocalOwners::distinctGroups() const {
-  const auto [x, y, z] = entry.workgroupSize;
+  const auto [x, y, z] = signature.workgroupSize;
   const uint64_t groups = std::max<uint64_t>((1ULL << 31) / ownedFlag / x / y / z, 1);
   const uint32_t alongY = 1U << (Log2_64(groups) / 4);
   const uint32_t alongZ = 1U << (Log2_64(groups) / 8);

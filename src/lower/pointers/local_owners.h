@@ -33,7 +33,7 @@ private:
   Size3 distinctGroups() const;
 
   const PointsTo &pointsTo;
-  const EntryPoint &entry;
+  const Signature &signature;
   uint32_t ownedFlag; ///< the bit above those of every region's number
   bool namesGroup = false;
   llvm::SmallPtrSet<const Region *, 4> owned;

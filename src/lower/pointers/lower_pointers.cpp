@@ -255,10 +255,14 @@ private:
   std::vector<Variable> variables;
 };
 
-void publishRegionNumbers(const Regions &regions, EntryPoint &entry) {
-  for (const Region &buffer : regions.buffers())
-    for (Argument &argument : entry.arguments)
-      if (argument.binding == ir::bindingOf(cast<GlobalVariable>(*buffer.object))) argument.region = buffer.number;
+void publishRegionNumbers(const Regions &regions, Layout &layout) {
+  for (const Region &region : regions.buffers()) {
+    const std::optional<ir::Resource> resource = ir::resourceOf(cast<GlobalVariable>(*region.object));
+    if (!resource || resource->kind != ir::Resource::Kind::Argument) continue;
+    for (Placement &placement : layout.placements)
+      if (auto *buffer = std::get_if<BufferPlacement>(&placement.form); buffer && buffer->owner == resource->index)
+        buffer->region = region.number;
+  }
 }
 
 void eraseGlobals(ArrayRef<Constant *> globals) {
@@ -286,7 +290,7 @@ bool lowerPointers(Module &module, Context &context) {
       }
 
   const PointsTo &pointsTo = context.analyses.pointsTo(module);
-  publishRegionNumbers(pointsTo.regions, context.entry);
+  publishRegionNumbers(pointsTo.regions, context.layout);
   PointerSplitter(module, pointsTo, context).run();
   eraseGlobals(globals);
   return true;

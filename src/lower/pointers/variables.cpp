@@ -152,10 +152,9 @@ private:
       for (const auto &[word, isFloat] : usage.floats)
         if (isFloat && word < words) members[word] = types.getFloatTy();
       GlobalVariable *block = newGlobalFor(region, StructType::get(module.getContext(), members));
-      const std::optional<ParameterBlock> &values = context.entry.parameters;
-      const bool holdsValues = values && ir::bindingOf(*block) == values->binding;
-      ir::setMemberNames(*block, holdsValues ? parameterWordNames(context.entry, words)
-                                             : std::vector<std::string>(words, "word"));
+      const bool holdsValues = ir::resourceOf(*block) == ir::parameterBlock;
+      ir::setMemberNames(*block,
+                         holdsValues ? parameterWordNames(context, words) : std::vector<std::string>(words, "word"));
       variable.form = Variable::Form::Members;
       variable.object = block;
     }
@@ -167,7 +166,7 @@ private:
     auto *global = new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type));
     ir::setMemory(*global, region.memory);
     if (const auto *original = dyn_cast<GlobalVariable>(region.object))
-      if (const std::optional<Binding> binding = ir::bindingOf(*original)) ir::setBinding(*global, *binding);
+      if (const std::optional<ir::Resource> resource = ir::resourceOf(*original)) ir::setResource(*global, *resource);
     std::vector<uint8_t> bytes = regions.initialBytes(region);
     if (bytes.empty()) return global;
     bytes.resize(alignTo(bytes.size(), 4));

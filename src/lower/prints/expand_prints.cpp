@@ -110,13 +110,13 @@ private:
 class RecordWriter {
 public:
   RecordWriter(Module &module, Context &context)
-      : module(module), entry(context.entry), builder(module.getContext(), TargetFolder(module.getDataLayout())) {
+      : module(module), layout(context.layout), builder(module.getContext(), TargetFolder(module.getDataLayout())) {
     const auto size =
         static_cast<uint32_t>(alignTo(uint64_t{context.options.printBufferBytes}, 4) + sizeof(PrintHeader));
     buffer = declareMemory(module, ir::Memory::Buffer, size, "printed");
-    ir::setBinding(
+    ir::setResource(
         *buffer,
-        addInternalBuffer(entry, {.role = InternalBuffer::Role::Print, .size = size, .access = Access::ReadWrite}));
+        addInternalBuffer(context, {.role = InternalBuffer::Role::Print, .size = size, .access = Access::ReadWrite}));
     capacity = size / 4;
   }
 
@@ -170,12 +170,12 @@ private:
     PrintSite site{record.format};
     for (const Item &item : record.items) site.values.push_back(item.type);
     const auto [known, isNew] = numbers.try_emplace(site, numbers.size() + 1);
-    if (isNew) entry.prints.push_back(std::move(site));
+    if (isNew) layout.prints.push_back(std::move(site));
     return known->second;
   }
 
   Module &module;
-  EntryPoint &entry;
+  Layout &layout;
   IRBuilder<TargetFolder> builder; ///< so that the bits of a constant vector are a plain number
   GlobalVariable *buffer;
   uint32_t capacity; ///< in words, with the header

@@ -86,7 +86,7 @@ bool warnOfSoftDoubles(Module &module, Context &context) {
     if (!first || rank(position) < rank(*first)) first = position;
   }
   if (!first) return false;
-  context.diagnostics.warning(first->file.empty() ? context.entry.position : *first,
+  context.diagnostics.warning(first->file.empty() ? context.signature.position : *first,
                               "arithmetic on 'double' is done in software, which is exact but slow; use 'float' (a "
                               "literal needs the suffix 'f'), --features f64, or --f64=demote");
   return false;

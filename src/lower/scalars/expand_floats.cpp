@@ -129,7 +129,7 @@ private:
     if (instruction.hasApproxFunc()) return false;
     // A device divides halves only within a narrow range.
     if (type->isHalfTy()) return true;
-    return type->isFloatTy() && is_contained(context.options.sourceFlags, "-cl-fp32-correctly-rounded-divide-sqrt");
+    return type->isFloatTy() && context.options.roundsQuotients;
   }
 
   /// Calls the routine of guest/arithmetic that works on the bits of the first `count` operands.

@@ -32,10 +32,12 @@ void keepIndicesWithin(GlobalVariable &table) {
   }
 }
 
+enum class Task : uint8_t { Link, Split, LinkOpenCl };
+
 class MathsLinker {
 public:
-  MathsLinker(Module &module, const Context &context, bool onlySplits)
-      : module(module), context(context), onlySplits(onlySplits), builder(module.getContext()) {}
+  MathsLinker(Module &module, const Context &context, Task task)
+      : module(module), context(context), task(task), builder(module.getContext()) {}
 
   bool run() {
     bool changed = false;
@@ -43,10 +45,12 @@ public:
       const Function *callee = call->getCalledFunction();
       const ir::MathsFunction *maths = callee ? ir::mathsFunctionOf(*callee) : nullptr;
       if (!maths || (callee->isIntrinsic() && !maths->approximates)) continue;
+      if (task == Task::LinkOpenCl && !ir::isDeferredMaths(*callee)) continue;
       // The library has nothing wider than a double, and such a call is reported later.
       if (call->getArgOperand(0)->getType()->getScalarSizeInBits() > 64) continue;
       builder.SetInsertPoint(call);
-      builder.setFastMathFlags(isa<FPMathOperator>(call) ? call->getFastMathFlags() : FastMathFlags());
+      builder.setFastMathFlags(isa<FPMathOperator>(call) && task != Task::LinkOpenCl ? call->getFastMathFlags()
+                                                                                     : FastMathFlags());
       Value *result = rewrite(*call, *maths);
       if (!result) continue;
       if (!call->getType()->isVoidTy()) {
@@ -125,7 +129,7 @@ private:
   }
 
   Value *scalar(StringRef name, Type *type, Values arguments) {
-    if (onlySplits) return ir::callMaths(builder, name, type, arguments);
+    if (task == Task::Split) return ir::callMaths(builder, name, type, arguments);
     const bool inDouble = arguments[0]->getType()->isDoubleTy() && !context.options.demoteDoubles;
     Type *working = inDouble ? builder.getDoubleTy() : builder.getFloatTy();
     for (Value *&argument : arguments) {
@@ -205,14 +209,15 @@ private:
 
   Module &module;
   const Context &context;
-  bool onlySplits;
+  Task task;
   IRBuilder<> builder;
   StringMap<Function *> declared;
 };
 
 } // namespace
 
-bool linkMaths(Module &module, Context &context) { return MathsLinker(module, context, false).run(); }
-bool splitMaths(Module &module, Context &context) { return MathsLinker(module, context, true).run(); }
+bool linkMaths(Module &module, Context &context) { return MathsLinker(module, context, Task::Link).run(); }
+bool splitMaths(Module &module, Context &context) { return MathsLinker(module, context, Task::Split).run(); }
+bool linkOpenClMaths(Module &module, Context &context) { return MathsLinker(module, context, Task::LinkOpenCl).run(); }
 
 } // namespace unpoint::lower

@@ -15,4 +15,7 @@ PassFunction linkMaths;
 /// gives a result through a pointer.
 PassFunction splitMaths;
 
+/// Links only the functions that have neither an intrinsic nor a name of the C library, and never approximates.
+PassFunction linkOpenClMaths;
+
 } // namespace unpoint::lower

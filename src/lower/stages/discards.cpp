@@ -125,7 +125,7 @@ void endAt(CallInst &discard, Function &entry) {
 } // namespace
 
 bool deferDiscards(Module &module, Context &context) {
-  if (!abilitiesOf(context.entry.stage).discards) return false;
+  if (!abilitiesOf(context.signature.stage).discards) return false;
   const DenseSet<const Instruction *> beforeDerivative = beforeDerivatives(module);
   SmallVector<CallInst *> early, late;
   for (CallInst *call : ir::instructionsOf<CallInst>(module))

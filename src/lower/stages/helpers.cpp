@@ -11,13 +11,13 @@ using namespace llvm;
 namespace unpoint::lower {
 
 bool releaseHelperInvocations(Module &module, Context &context) {
-  if (!abilitiesOf(context.entry.stage).hasQuads) return false;
+  if (!abilitiesOf(context.signature.stage).hasQuads) return false;
   bool changed = false;
   for (CallInst *exchange : ir::instructionsOf<CallInst>(module)) {
     if (ir::operationCalledBy(*exchange) != Op::AtomicCompareExchange || !writesResource(*exchange)) continue;
     IRBuilder<> builder(exchange->getNextNode());
     // WGSL and HLSL cannot ask whether an invocation is a helper, but only a helper covers no sample.
-    Value *isHelper = builder.CreateIsNull(readSampleMask(builder, context.entry));
+    Value *isHelper = builder.CreateIsNull(readSampleMask(builder, context.layout));
     Value *found = builder.CreateSelect(isHelper, exchange->getArgOperand(exchange->arg_size() - 2), exchange);
     exchange->replaceUsesWithIf(found, [&](const Use &use) { return use.getUser() != found; });
     changed = true;

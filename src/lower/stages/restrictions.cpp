@@ -49,15 +49,15 @@ const GlobalVariable *variableOf(const CallInst &call) {
   return ir::operationCalledBy(call) && !call.arg_empty() ? dyn_cast<GlobalVariable>(call.getArgOperand(0)) : nullptr;
 }
 
-ir::Unsupported objectionToWrite(const CallInst &call, const EntryPoint &entry) {
+ir::Unsupported objectionToWrite(const CallInst &call, const Signature &signature) {
   const std::string advice = "pass the value on to the fragment stage, or do this in a kernel";
   const GlobalVariable *buffer = variableOf(call);
   if (!buffer)
     return {concat("a vertex stage cannot write the texture '",
-                   entry.arguments[ir::textureOperationAt(call).texture].name, '\''),
+                   signature.arguments[ir::textureOperationAt(call).texture].name, '\''),
             advice};
-  const auto isForPrints = [&](const InternalBuffer &internal) { return internal.binding == ir::bindingOf(*buffer); };
-  if (any_of(entry.internal, isForPrints)) return {"a vertex stage cannot print", advice};
+  if (const auto resource = ir::resourceOf(*buffer); resource && resource->kind == ir::Resource::Kind::Internal)
+    return {"a vertex stage cannot print", advice};
   return {concat("a vertex stage cannot ", isAtomic(*ir::operationCalledBy(call)) ? "use atomics on" : "write",
                  " the buffer '", buffer->getName().str(), '\''),
           advice};
@@ -66,22 +66,22 @@ ir::Unsupported objectionToWrite(const CallInst &call, const EntryPoint &entry) 
 } // namespace
 
 bool refuseKernelFunctions(Module &module, Context &context) {
-  if (abilitiesOf(context.entry.stage).hasWorkgroups) return false;
+  if (abilitiesOf(context.signature.stage).hasWorkgroups) return false;
   for (Function &function : module)
     if (const StringRef need = needOf(function); !need.empty())
-      defineAsError(function, concat("a ", nameOf(context.entry.stage), " stage has no ", need.str()));
+      defineAsError(function, concat("a ", nameOf(context.signature.stage), " stage has no ", need.str()));
   return true;
 }
 
 bool refuseKernelAccesses(Module &module, Context &context) {
-  const EntryPoint &entry = context.entry;
-  if (abilitiesOf(entry.stage).hasWorkgroups) return false;
+  const Signature &signature = context.signature;
+  if (abilitiesOf(signature.stage).hasWorkgroups) return false;
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
     const GlobalVariable *variable = variableOf(*call);
     if (variable && ir::memoryOf(*variable) == ir::Memory::Workgroup)
-      ir::replaceWithUnsupported(*call, {concat("a ", nameOf(entry.stage), " stage has no workgroup memory")});
-    else if (!abilitiesOf(entry.stage).writesResources && writesResource(*call))
-      ir::replaceWithUnsupported(*call, objectionToWrite(*call, entry));
+      ir::replaceWithUnsupported(*call, {concat("a ", nameOf(signature.stage), " stage has no workgroup memory")});
+    else if (!abilitiesOf(signature.stage).writesResources && writesResource(*call))
+      ir::replaceWithUnsupported(*call, objectionToWrite(*call, signature));
   }
   return true;
 }

@@ -21,7 +21,7 @@ bool trapsAtLimit(const CallInst *call) {
 } // namespace
 
 bool recordsTraps(Module &module, const Context &context) {
-  const Stage stage = context.entry.stage;
+  const Stage stage = context.signature.stage;
   if (!context.options.recordTraps || !abilitiesOf(stage).writesResources) return false;
   const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
   if (abilitiesOf(stage).writesRenderTargets &&
@@ -34,12 +34,12 @@ bool recordsTraps(Module &module, const Context &context) {
 }
 
 void warnOfUnrecordedLimits(Module &module, Context &context) {
-  if (!context.options.recordTraps || abilitiesOf(context.entry.stage).writesResources) return;
+  if (!context.options.recordTraps || abilitiesOf(context.signature.stage).writesResources) return;
   std::map<std::string, SourcePosition> limits;
   for (const CallInst *call : ir::instructionsOf<CallInst>(module))
     if (trapsAtLimit(call)) limits.try_emplace(*ir::trapMessageAt(*call), ir::userPositionOf(*call));
   for (const auto &[message, position] : limits)
-    context.diagnostics.warning(position.line ? position : context.entry.position,
+    context.diagnostics.warning(position.line ? position : context.signature.position,
                                 concat("a vertex stage cannot report a trap, and gives zeros if ", message));
 }
 

@@ -25,8 +25,8 @@ Type *laneType(IRBuilderBase &builder, const StageVariable &variable) {
 
 uint32_t indexOf(const CallInst &call) { return cast<ConstantInt>(call.getArgOperand(0))->getZExtValue(); }
 
-Values readInput(IRBuilderBase &builder, const EntryPoint &entry, uint32_t index) {
-  const StageVariable &input = entry.inputs[index];
+Values readInput(IRBuilderBase &builder, const Layout &layout, uint32_t index) {
+  const StageVariable &input = layout.inputs[index];
   Type *type = laneType(builder, input);
   if (input.lanes > 1) type = StructType::get(builder.getContext(), SmallVector<Type *>(input.lanes, type));
   CallInst *call = ir::callOperation(builder, Op::Input, type, {builder.getInt32(index)});
@@ -54,20 +54,21 @@ struct Slice {
 
 class Binder {
 public:
-  Binder(Module &module, Context &context) : context(context), entry(context.entry), builder(module.getContext()) {}
+  Binder(Module &module, Context &context)
+      : context(context), signature(context.signature), layout(context.layout), builder(module.getContext()) {}
 
   void run(Function &stage) {
-    if (stage.arg_size() != entry.arguments.size() + entry.inputs.size() + entry.outputs.size())
-      internalError("the stage does not match its interface");
-    const std::vector<Slice> inputs = split(entry.inputs, true);
-    const std::vector<Slice> outputs = split(entry.outputs, false);
-    if (const std::optional<StageFault> fault = findStageFault(entry.stage, entry.inputs, entry.outputs))
-      return context.diagnostics.error(fault->position.line ? fault->position : entry.position, fault->message);
-    entry.flipsY = context.options.flipY && abilitiesOf(entry.stage).feedsRasterizer;
+    if (stage.arg_size() != signature.arguments.size() + signature.inputs.size() + signature.outputs.size())
+      internalError("the stage does not match its signature");
+    const std::vector<Slice> inputs = split(signature.inputs, layout.inputs, true);
+    const std::vector<Slice> outputs = split(signature.outputs, layout.outputs, false);
+    if (const std::optional<StageFault> fault = findStageFault(signature.stage, layout.inputs, layout.outputs))
+      return context.diagnostics.error(fault->position.line ? fault->position : signature.position, fault->message);
+    layout.flipsY = context.options.flipY && abilitiesOf(signature.stage).feedsRasterizer;
 
     Function &bound = withoutVariables(stage);
     for (const Slice &slice : inputs)
-      for (const auto [lane, value] : enumerate(readInput(builder, entry, slice.index)))
+      for (const auto [lane, value] : enumerate(readInput(builder, layout, slice.index)))
         builder.CreateStore(value, addressOf(slice, lane));
     for (BasicBlock &block : bound) {
       if (!isa<ReturnInst>(block.getTerminator())) continue;
@@ -77,9 +78,10 @@ public:
   }
 
 private:
-  std::vector<Slice> split(std::vector<StageVariable> &variables, bool areInputs) {
+  std::vector<Slice> split(std::span<const StageVariable> declared, std::vector<StageVariable> &variables,
+                           bool areInputs) {
     std::vector<Slice> slices;
-    for (const StageVariable &whole : std::exchange(variables, {})) {
+    for (const StageVariable &whole : declared) {
       const auto parameter = static_cast<uint32_t>(sizes.size());
       const uint32_t stride = whole.stride ? whole.stride : whole.lanes * laneBytes;
       // One beyond the limit is enough to be refused.
@@ -119,7 +121,7 @@ private:
       callable->setLinkage(GlobalValue::InternalLinkage);
       stage.replaceAllUsesWith(callable);
     }
-    const ArrayRef<Type *> kept = stage.getFunctionType()->params().take_front(entry.arguments.size());
+    const ArrayRef<Type *> kept = stage.getFunctionType()->params().take_front(signature.arguments.size());
     Function *bound = Function::Create(FunctionType::get(builder.getVoidTy(), kept, false), stage.getLinkage(), "",
                                        stage.getParent());
     bound->splice(bound->begin(), &stage);
@@ -144,16 +146,17 @@ private:
   }
 
   Values loadOutput(const Slice &slice) {
-    const StageVariable &output = entry.outputs[slice.index];
+    const StageVariable &output = layout.outputs[slice.index];
     Values lanes;
     for (uint32_t scalar = 0; scalar < scalarsOf(output); ++scalar)
       lanes.push_back(builder.CreateLoad(laneType(builder, output), addressOf(slice, scalar)));
-    if (entry.flipsY && output.builtIn == StageBuiltIn::Position) lanes[1] = builder.CreateFNeg(lanes[1]);
+    if (layout.flipsY && output.builtIn == StageBuiltIn::Position) lanes[1] = builder.CreateFNeg(lanes[1]);
     return lanes;
   }
 
   Context &context;
-  EntryPoint &entry;
+  const Signature &signature;
+  Layout &layout;
   IRBuilder<> builder;
   std::vector<uint64_t> sizes; ///< of the memory for each of the source's inputs, and then its outputs
   std::vector<AllocaInst *> memory;
@@ -167,8 +170,9 @@ std::vector<CallInst *> callsOf(Module &module, Op op) {
 
 /// Attributes stay, since the host describes its vertices by them. Direct3D finds varyings by their order.
 void dropUnreadInputs(ArrayRef<CallInst *> reads, Context &context) {
-  std::vector<StageVariable> &inputs = context.entry.inputs;
-  const bool keepsLocations = abilitiesOf(context.entry.stage).readsAttributes || context.target.matchesVaryingsByOrder;
+  std::vector<StageVariable> &inputs = context.layout.inputs;
+  const bool keepsLocations =
+      abilitiesOf(context.signature.stage).readsAttributes || context.target.matchesVaryingsByOrder;
   std::set<uint32_t> read;
   for (const CallInst *call : reads) read.insert(indexOf(*call));
   std::vector<uint32_t> newIndices;
@@ -184,7 +188,7 @@ void dropUnreadInputs(ArrayRef<CallInst *> reads, Context &context) {
 /// WebGPU's and Direct3D's points are one pixel wide. Shaders that draw triangles often set a size all the same, so
 /// another size is no error.
 void dropPointSize(Module &module, Context &context) {
-  std::vector<StageVariable> &outputs = context.entry.outputs;
+  std::vector<StageVariable> &outputs = context.layout.outputs;
   const auto size = std::ranges::find(outputs, StageBuiltIn::PointSize, &StageVariable::builtIn);
   if (size == outputs.end() || context.target.hasPointSize) return;
   const uint32_t index = size - outputs.begin();
@@ -202,7 +206,7 @@ void dropPointSize(Module &module, Context &context) {
   }
   if (mayBeWider)
     context.diagnostics.warning(
-        size->position.line ? size->position : context.entry.position,
+        size->position.line ? size->position : context.signature.position,
         concat("the ", context.target.name, " target draws points one pixel wide, whatever '", size->name, "' is"));
   outputs.erase(size);
 }
@@ -210,7 +214,7 @@ void dropPointSize(Module &module, Context &context) {
 /// Carries inputs and outputs between the entry point and the functions that it calls, in private variables.
 class Relay {
 public:
-  Relay(Module &module, const EntryPoint &entry) : module(module), entry(entry), builder(module.getContext()) {}
+  Relay(Module &module, const Layout &layout) : module(module), layout(layout), builder(module.getContext()) {}
 
   void relayInputs(ArrayRef<CallInst *> reads) {
     builder.SetInsertPoint(ir::entryOf(module).getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
@@ -218,7 +222,7 @@ public:
     for (const CallInst *call : reads) {
       const uint32_t index = indexOf(*call);
       if (const auto [copy, isNew] = copies.try_emplace(index); isNew)
-        store(copy->second = newCopy(entry.inputs[index]), readInput(builder, entry, index));
+        store(copy->second = newCopy(layout.inputs[index]), readInput(builder, layout, index));
     }
     for (CallInst *call : reads) {
       builder.SetInsertPoint(call);
@@ -233,8 +237,8 @@ public:
 
   void relayOutputs(ArrayRef<CallInst *> writes) {
     std::vector<Values> copies;
-    copies.reserve(entry.outputs.size());
-    for (const StageVariable &output : entry.outputs) copies.push_back(newCopy(output));
+    copies.reserve(layout.outputs.size());
+    for (const StageVariable &output : layout.outputs) copies.push_back(newCopy(output));
     for (CallInst *call : writes) {
       builder.SetInsertPoint(call);
       store(copies[indexOf(*call)], Values(drop_begin(call->args())));
@@ -270,20 +274,20 @@ private:
   }
 
   Module &module;
-  const EntryPoint &entry;
+  const Layout &layout;
   IRBuilder<> builder;
 };
 
 } // namespace
 
 bool bindStageVariables(Module &module, Context &context) {
-  if (!draws(context.entry.stage)) return false;
+  if (!draws(context.signature.stage)) return false;
   Binder(module, context).run(ir::entryOf(module));
   return true;
 }
 
 bool settleStageVariables(Module &module, Context &context) {
-  if (!draws(context.entry.stage)) return false;
+  if (!draws(context.signature.stage)) return false;
   dropPointSize(module, context);
   const std::vector<CallInst *> reads = callsOf(module, Op::Input);
   const std::vector<CallInst *> writes = callsOf(module, Op::Output);
@@ -291,25 +295,25 @@ bool settleStageVariables(Module &module, Context &context) {
   const auto isElsewhere = [&entry = ir::entryOf(module)](const CallInst *call) {
     return call->getFunction() != &entry;
   };
-  Relay relay(module, context.entry);
+  Relay relay(module, context.layout);
   if (any_of(reads, isElsewhere)) relay.relayInputs(reads);
   if (any_of(writes, isElsewhere)) relay.relayOutputs(writes);
   return true;
 }
 
-Value *readSampleMask(IRBuilderBase &builder, EntryPoint &entry) {
+Value *readSampleMask(IRBuilderBase &builder, Layout &layout) {
   const size_t index =
-      std::ranges::find(entry.inputs, StageBuiltIn::SampleMask, &StageVariable::builtIn) - entry.inputs.begin();
-  if (index == entry.inputs.size())
-    entry.inputs.push_back({.name = "coverage",
-                            .type = "unsigned int",
-                            .builtIn = StageBuiltIn::SampleMask,
-                            .number = StageVariable::Number::Unsigned});
-  return readInput(builder, entry, index).front();
+      std::ranges::find(layout.inputs, StageBuiltIn::SampleMask, &StageVariable::builtIn) - layout.inputs.begin();
+  if (index == layout.inputs.size())
+    layout.inputs.push_back({.name = "coverage",
+                             .type = "unsigned int",
+                             .builtIn = StageBuiltIn::SampleMask,
+                             .number = StageVariable::Number::Unsigned});
+  return readInput(builder, layout, index).front();
 }
 
-void clearOutputs(IRBuilderBase &builder, const EntryPoint &entry) {
-  for (const auto [index, output] : enumerate(entry.outputs))
+void clearOutputs(IRBuilderBase &builder, const Layout &layout) {
+  for (const auto [index, output] : enumerate(layout.outputs))
     writeOutput(builder, index, Values(scalarsOf(output), Constant::getNullValue(laneType(builder, output))));
 }
 

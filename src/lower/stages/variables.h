@@ -16,9 +16,9 @@ PassFunction bindStageVariables;
 PassFunction settleStageVariables;
 
 /// Adds the input to a fragment stage that lacks it.
-llvm::Value *readSampleMask(llvm::IRBuilderBase &builder, EntryPoint &entry);
+llvm::Value *readSampleMask(llvm::IRBuilderBase &builder, Layout &layout);
 
 /// Sets every output to zeros.
-void clearOutputs(llvm::IRBuilderBase &builder, const EntryPoint &entry);
+void clearOutputs(llvm::IRBuilderBase &builder, const Layout &layout);
 
 } // namespace unpoint::lower

@@ -32,7 +32,7 @@ bool gatherStatics(Module &module, Context &context) {
     statics.size += 4 * array->getValueType()->getArrayNumElements();
     array->eraseFromParent();
   }
-  ir::setBinding(*buffer, addInternalBuffer(context.entry, std::move(statics)));
+  ir::setResource(*buffer, addInternalBuffer(context, std::move(statics)));
   return true;
 }
 

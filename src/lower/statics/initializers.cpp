@@ -69,7 +69,7 @@ public:
       if (function->hasFnAttribute(localInitializerMark)) settleLocal(*function);
     }
     evaluateShared();
-    if (abilitiesOf(context.entry.stage).hasWorkgroups) runOnceInEachWorkgroup();
+    if (abilitiesOf(context.signature.stage).hasWorkgroups) runOnceInEachWorkgroup();
   }
 
 private:

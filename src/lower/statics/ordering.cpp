@@ -40,8 +40,8 @@ Passed Passed::then(Passed more) const {
   return {std::min(fewest + more.fewest, many - 1), std::min(most + more.most, many)};
 }
 
-Ordering::Ordering(ArrayRef<Function *> functions, const EntryPoint &entry) {
-  const bool hasNeighbours = entry.workgroupSize != Size3{1, 1, 1};
+Ordering::Ordering(ArrayRef<Function *> functions, const Signature &signature) {
+  const bool hasNeighbours = signature.workgroupSize != Size3{1, 1, 1};
   std::vector<Instruction *> releases, acquires, barriers;
   for (Function *function : functions) {
     for (Instruction &instruction : instructions(*function)) {

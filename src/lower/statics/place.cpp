@@ -118,12 +118,12 @@ bool placeStatics(Module &module, Context &context) {
     accesses.hasAtomic |= use.isAtomic;
   }
 
-  const Ordering ordering(calledFrom(entry, true).getArrayRef(), context.entry);
+  const Ordering ordering(calledFrom(entry, true).getArrayRef(), context.signature);
   for (const auto &[variable, accesses] : statics) {
     if (accesses.writes.empty()) continue; // then a copy is as good
     if (!accesses.hasAtomic && ir::sharingOf(*variable) != Sharing::Dispatch)
       refuseIfOrdered(*variable, accesses, ordering);
-    else if (!abilitiesOf(context.entry.stage).writesResources)
+    else if (!abilitiesOf(context.signature.stage).writesResources)
       refuseInVertexStage(*variable, accesses);
     else
       ir::setMemory(*variable, ir::Memory::Statics);

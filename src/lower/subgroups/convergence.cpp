@@ -70,7 +70,7 @@ bool settleSubgroups(Module &module, Context &context) {
       call->setCalledFunction(ir::declareOperation(module, Op::Barrier, call->getFunctionType()));
       changed = true;
     } else if (op && isSubgroupOperation(*op)) {
-      context.entry.deviceSubgroupSize = context.target.subgroupSize;
+      context.layout.deviceSubgroupSize = context.target.subgroupSize;
     }
   }
   return changed;

@@ -39,10 +39,11 @@ void definePlan(Module &module, const Context &context, const SubgroupPlan &plan
   defineConstant(module, "unpoint.plan.device_lanes", plan.deviceLanes);
   // The device would also count the invocations beyond an exact grid.
   defineConstant(module, "unpoint.plan.device_counts",
-                 plan.isNative() && !context.options.exactGrid && (context.target.numbersSubgroups || !plan.isOrdered));
+                 plan.isNative() && !context.specialization.exactGrid &&
+                     (context.target.numbersSubgroups || !plan.isOrdered));
 
   constexpr uint32_t wordsOfLane = 4;
-  const auto [x, y, z] = context.entry.workgroupSize;
+  const auto [x, y, z] = context.signature.workgroupSize;
   // A lane may read from one that a last, partial subgroup lacks.
   const uint64_t slots = alignTo(uint64_t{x} * y * z, std::max(plan.lanes, 1U));
   for (uint32_t word = 0; word < wordsOfLane; ++word)
@@ -78,12 +79,9 @@ bool callsSubgroupLibrary(const Module &module) {
 }
 
 bool linkSubgroups(Module &module, Context &context) {
-  if (!callsSubgroupLibrary(module)) {
-    context.entry.subgroupSize = 0;
-    return false;
-  }
+  if (!callsSubgroupLibrary(module)) return false;
   const SubgroupPlan plan(context);
-  context.entry.subgroupSize = plan.lanes;
+  context.layout.subgroupSize = plan.lanes;
   ir::linkLibrary(module, "lib/subgroups.bc");
   definePlan(module, context, plan);
   redeclareOperations(module);

@@ -8,13 +8,13 @@ namespace unpoint::lower {
 struct SubgroupPlan {
   explicit SubgroupPlan(const Context &context) : deviceLanes(context.target.subgroupSize) {
     constexpr uint32_t widest = 32; // through memory
-    const bool takesAnyWidth = !context.entry.subgroupSize;
+    const bool takesAnyWidth = !context.signature.subgroupSize;
     // Subgroups of unknown width are of no use in building a given one.
     if (!deviceLanes && !(takesAnyWidth && context.target.has(Feature::Subgroups))) deviceLanes = 1;
-    const auto [x, y, z] = context.entry.workgroupSize;
+    const auto [x, y, z] = context.signature.workgroupSize;
     isOrdered = context.target.lanesFollowLocalIndex || (deviceLanes && x * y * z % deviceLanes == 0);
-    if (!isOrdered && (!takesAnyWidth || context.options.exactGrid)) deviceLanes = 1;
-    lanes = !takesAnyWidth ? context.entry.subgroupSize : deviceLanes == 1 ? widest : deviceLanes;
+    if (!isOrdered && (!takesAnyWidth || context.specialization.exactGrid)) deviceLanes = 1;
+    lanes = !takesAnyWidth ? context.signature.subgroupSize : deviceLanes == 1 ? widest : deviceLanes;
   }
 
   bool isNative() const { return lanes == deviceLanes && deviceLanes != 1; }

@@ -51,7 +51,7 @@ bool inlineWhatBearsOn(ArrayRef<Spin> spins, Module &module) {
 }
 
 std::optional<ir::Unsupported> objectionToWaits(const Context &context) {
-  if (!abilitiesOf(context.entry.stage).hasWorkgroups)
+  if (!abilitiesOf(context.signature.stage).hasWorkgroups)
     return {{"this loop waits for another invocation, which only a kernel can do",
              "update the value by one atomic operation, or by a loop of compare-and-swap"}};
   if (context.hasReverseMode())

@@ -95,16 +95,17 @@ struct Site {
 
 class Resolver {
 public:
-  Resolver(Module &module, Context &context) : module(module), entry(context.entry), analyses(context.analyses) {}
+  Resolver(Module &module, Context &context)
+      : module(module), signature(context.signature), layout(context.layout), analyses(context.analyses) {}
 
   Site survey(CallInst &call, const Primitive &primitive) {
     Site site{.call = &call, .primitive = primitive, .error = "this is no texture parameter of the kernel"};
     for (Value *object : objectsOf(*call.getArgOperand(0))) {
       site.mayBeFromHost |= ir::memoryOf(*object) == ir::Memory::Buffer;
       const std::optional<uint32_t> index = argumentOfHandle(*object);
-      if (!index || entry.arguments[*index].kind != Argument::Kind::Texture) continue;
+      if (!index || signature.arguments[*index].kind() != Argument::Kind::Texture) continue;
       // The analysis may offer a texture that never arrives, so one that does not suit is no error yet.
-      if (std::string error = objectionTo(primitive, entry.arguments[*index]); !error.empty())
+      if (std::string error = objectionTo(primitive, *index); !error.empty())
         site.error = std::move(error);
       else
         site.textures.push_back({object, *index});
@@ -123,8 +124,9 @@ private:
     return to_vector<4>(map_range(pointsTo.regionsOf(pointer), [](const Region *region) { return region->object; }));
   }
 
-  static std::string objectionTo(const Primitive &primitive, const Argument &argument) {
-    const TextureType &type = argument.texture;
+  std::string objectionTo(const Primitive &primitive, uint32_t texture) const {
+    const Argument &argument = signature.arguments[texture];
+    const TextureType &type = layout.placements[texture].texture().type;
     if (!suits(primitive.kind, type.kind))
       return concat('\'', argument.name, "' holds ", nameOf(*type.kind), " texels, not ", nameOf(*primitive.kind));
     const std::string_view obstacle = primitive.op ? obstacleTo(*primitive.op, type) : "";
@@ -134,8 +136,8 @@ private:
   /// Nothing if the sampler at this address is not known at compile time.
   std::optional<KnownSampler> samplerAt(Value &address) const {
     if (const std::optional<uint32_t> index = argumentOfHandle(address))
-      return entry.arguments[*index].kind == Argument::Kind::Sampler ? std::optional(KnownSampler{index})
-                                                                     : std::nullopt;
+      return signature.arguments[*index].kind() == Argument::Kind::Sampler ? std::optional(KnownSampler{index})
+                                                                           : std::nullopt;
     const std::optional<SamplerWords> words = FixedSampler(module.getDataLayout()).wordsAt(address);
     const std::optional<SamplerState> state = words ? unpackSampler(*words) : std::nullopt;
     return state ? std::optional(KnownSampler{.state = state}) : std::nullopt;
@@ -163,7 +165,8 @@ private:
   }
 
   Module &module;
-  const EntryPoint &entry;
+  const Signature &signature;
+  const Layout &layout;
   AnalysisCache &analyses;
 };
 
@@ -198,10 +201,10 @@ CallInst *splitOff(CallInst &call, unsigned position, Value *address) {
 }
 
 /// With gradients that are taken before the choice, only the chosen texture need be sampled. Depths take none.
-void takeGradients(Site &site, const EntryPoint &entry) {
+void takeGradients(Site &site, const Signature &signature) {
   uint32_t lanes = 0;
   for (const Candidate<uint32_t> &candidate : site.textures) {
-    const TextureType &type = entry.arguments[candidate.known].texture;
+    const TextureType &type = signature.arguments[candidate.known].texture().type;
     if (type.kind == TexelKind::Depth) return;
     lanes = std::max(lanes, coordinatesOf(type.dimension));
   }
@@ -251,7 +254,7 @@ void forEachCandidate(CallInst &call, unsigned position, const Candidates &candi
 
 std::vector<TextureAccess> resolveTextureAccesses(Module &module, Context &context) {
   if (none_of(module, [](const Function &function) { return primitiveOf(function).has_value(); })) return {};
-  const EntryPoint &entry = context.entry;
+  const Signature &signature = context.signature;
   Resolver resolver(module, context);
   std::vector<Site> sites;
   for (CallInst *call : ir::instructionsOf<CallInst>(module))
@@ -266,7 +269,7 @@ std::vector<TextureAccess> resolveTextureAccesses(Module &module, Context &conte
       continue;
     }
     if (site.primitive.op == Op::SampleBias && site.textures.size() * site.samplers.size() > 1)
-      takeGradients(site, entry);
+      takeGradients(site, signature);
     if (site.mayBeFromHost) trapOnOtherTextures(site);
     forEachCandidate(*site.call, 0, site.textures, [&](CallInst &onTexture, uint32_t texture) {
       forEachCandidate(onTexture, samplerPosition, site.samplers, [&](CallInst &call, const KnownSampler &sampler) {

@@ -17,13 +17,12 @@ using Kind = Argument::Kind;
 
 constexpr StringLiteral argumentKey = "unpoint.handle";
 
-Argument *findOfKind(Context &context, std::string_view option, const std::string &name, Kind kind) {
-  const std::optional<size_t> index = findArgument(context.entry, name);
-  if (!index) return nullptr;
-  if (context.entry.arguments[*index].kind == kind) return &context.entry.arguments[*index];
-  context.diagnostics.usageError(concat(option, ": argument '", name, "' of '", context.entry.name, "' is not a ",
+std::optional<size_t> findOfKind(Context &context, std::string_view option, const std::string &name, Kind kind) {
+  const std::optional<size_t> index = findArgument(context.signature, name);
+  if (!index || context.signature.arguments[*index].kind() == kind) return index;
+  context.diagnostics.usageError(concat(option, ": argument '", name, "' of '", context.signature.name, "' is not a ",
                                         kind == Kind::Texture ? "texture" : "sampler"));
-  return nullptr;
+  return std::nullopt;
 }
 
 std::string objectionTo(TexelFormat format, const TextureType &type) {
@@ -33,46 +32,45 @@ std::string objectionTo(TexelFormat format, const TextureType &type) {
   return {};
 }
 
-void applyFormats(Context &context) {
-  for (const auto &[name, format] : context.options.textureFormats) {
-    Argument *argument = findOfKind(context, "--format", name, Kind::Texture);
-    if (!argument) continue;
-    if (const std::string objection = objectionTo(format, argument->texture); !objection.empty())
-      context.diagnostics.usageError(
-          concat("--format: '", argument->name, "' ", objection, ", so it cannot be ", nameOf(format)));
+void placeTextures(Context &context) {
+  for (const auto [argument, placement] : zip_equal(context.signature.arguments, context.layout.placements))
+    if (argument.kind() == Kind::Texture) placement.form = TexturePlacement{argument.texture().type};
+  for (const auto &[name, format] : context.specialization.textureFormats) {
+    const std::optional<size_t> index = findOfKind(context, "--format", name, Kind::Texture);
+    if (!index) continue;
+    TextureType &type = context.layout.placements[*index].texture().type;
+    if (const std::string objection = objectionTo(format, type); !objection.empty())
+      context.diagnostics.usageError(concat("--format: '", context.signature.arguments[*index].name, "' ", objection,
+                                            ", so it cannot be ", nameOf(format)));
     else
-      argument->texture.format = format;
+      type.format = format;
   }
 }
 
 /// What a source language can say, but no target has.
-std::string objectionTo(const Argument &argument, const EntryPoint &entry) {
-  const TextureType &type = argument.texture;
+std::string objectionTo(const TextureType &type) {
   if (type.kind == TexelKind::Depth && (isStorage(type) || axesOf(type.dimension) != 2))
     return "holds depths, so it must be a 2D or cube texture that is only sampled and read";
-  if (const std::string objection = type.format ? objectionTo(*type.format, type) : ""; !objection.empty())
-    return concat(objection, ", so it cannot be ", nameOf(*type.format));
-  for (const Argument &other : entry.arguments) {
-    const bool isPair = (other.kind == Kind::Texture || other.kind == Kind::Sampler) && other.kind != argument.kind;
-    if (argument.binding && other.binding == argument.binding && &other != &argument && !isPair)
+  const std::string objection = type.format ? objectionTo(*type.format, type) : "";
+  return objection.empty() ? "" : concat(objection, ", so it cannot be ", nameOf(*type.format));
+}
+
+std::string objectionToBinding(const Argument &argument, const Signature &signature) {
+  for (const Argument &other : signature.arguments) {
+    const bool isPair =
+        (other.kind() == Kind::Texture || other.kind() == Kind::Sampler) && other.kind() != argument.kind();
+    if (argument.fixedBinding && other.fixedBinding == argument.fixedBinding && &other != &argument && !isPair)
       return concat("shares its binding with '", other.name, "', which is not supported");
   }
   return {};
 }
 
-/// A sampler that the source puts on a texture's binding forms one object with it.
-void findCombinedSamplers(EntryPoint &entry) {
-  for (Argument &sampler : entry.arguments) {
-    if (sampler.kind != Kind::Sampler || !sampler.binding) continue;
-    for (const auto [index, texture] : enumerate(entry.arguments))
-      if (texture.kind == Kind::Texture && texture.binding == sampler.binding) sampler.combinedWith = index;
-  }
-}
-
-Binding bindingFor(const Argument &argument, const Context &context) {
-  if (!argument.combinedWith) return argument.binding.value_or(nextBinding(context.entry));
-  const std::optional<Binding> &shared = context.entry.arguments[*argument.combinedWith].binding;
-  return shared && context.target.combinesSamplers ? *shared : nextBinding(context.entry);
+/// A sampler that the source puts on a texture's binding also forms one object with it.
+std::optional<uint32_t> textureCombinedWith(const Argument &sampler, const Signature &signature) {
+  for (const auto [index, texture] : enumerate(signature.arguments))
+    if (texture.kind() == Kind::Texture && sampler.fixedBinding && texture.fixedBinding == sampler.fixedBinding)
+      return index;
+  return sampler.sampler().combinedWith;
 }
 
 GlobalVariable *declareHandle(Module &module, const Argument &argument, uint32_t index) {
@@ -98,27 +96,28 @@ SmallPtrSet<const Value *, 4> objectsThatAreRead(Module &module, const PointsTo 
 } // namespace
 
 void bindHandles(Module &module, Context &context, std::vector<Constant *> &addresses) {
-  EntryPoint &entry = context.entry;
-  describePrimitives(module, entry);
-  applyFormats(context);
-  findCombinedSamplers(entry);
-  std::map<const Argument *, SamplerState> fixed;
-  for (const auto &[name, state] : context.options.samplerStates)
-    if (const Argument *argument = findOfKind(context, "--sampler", name, Kind::Sampler)) fixed[argument] = state;
+  const Signature &signature = context.signature;
+  describePrimitives(module, signature);
+  placeTextures(context);
+  std::map<size_t, SamplerState> fixed;
+  for (const auto &[name, state] : context.specialization.samplerStates)
+    if (const auto index = findOfKind(context, "--sampler", name, Kind::Sampler)) fixed[*index] = state;
 
-  for (const auto [index, argument] : enumerate(entry.arguments)) {
-    if (argument.kind != Kind::Texture && argument.kind != Kind::Sampler) continue;
-    if (const std::string objection = objectionTo(argument, entry); !objection.empty())
-      context.diagnostics.error(entry.position, concat('\'', argument.name, "' ", objection));
-    if (const auto state = fixed.find(&argument); state != fixed.end()) {
-      argument.binding.reset();
-      argument.combinedWith.reset();
-      argument.isEmulated = false;
-      addresses[index] = ir::defineSampler(module, state->second);
-    } else if (argument.isEmulated) {
-      addresses[index] = implicitParameter(module, entry, ImplicitParameter::Role::SamplerState, index);
+  for (const auto [index, argument, placement] : enumerate(signature.arguments, context.layout.placements)) {
+    const bool isTexture = argument.kind() == Kind::Texture;
+    if (!isTexture && argument.kind() != Kind::Sampler) continue;
+    std::string objection = isTexture ? objectionTo(placement.texture().type) : "";
+    if (objection.empty()) objection = objectionToBinding(argument, signature);
+    if (!objection.empty()) context.diagnostics.error(signature.position, concat('\'', argument.name, "' ", objection));
+    if (fixed.contains(index)) {
+      placement.form = SamplerPlacement();
+      addresses[index] = ir::defineSampler(module, fixed[index]);
+    } else if (!isTexture && argument.sampler().hasAnyModes) {
+      placement.form = SamplerPlacement{.isEmulated = true};
+      addresses[index] = implicitParameter(module, context, ImplicitParameter::Role::SamplerState, index);
     } else {
-      argument.binding = bindingFor(argument, context);
+      if (!isTexture) placement.form = SamplerPlacement{.combinedWith = textureCombinedWith(argument, signature)};
+      context.resources.emplace_back(ir::Resource::Kind::Argument, index);
       addresses[index] = declareHandle(module, argument, index);
     }
   }
@@ -132,7 +131,6 @@ std::optional<uint32_t> argumentOfHandle(const Value &object) {
 }
 
 void retireHandles(Module &module, Context &context) {
-  EntryPoint &entry = context.entry;
   SmallVector<std::pair<GlobalVariable *, uint32_t>> samplers;
   for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
     const std::optional<uint32_t> index = argumentOfHandle(variable);
@@ -144,14 +142,14 @@ void retireHandles(Module &module, Context &context) {
     }
     variable.setInitializer(Constant::getNullValue(variable.getValueType()));
     variable.setLinkage(GlobalValue::InternalLinkage);
-    if (entry.arguments[*index].kind == Kind::Sampler) samplers.emplace_back(&variable, *index);
+    if (context.signature.arguments[*index].kind() == Kind::Sampler) samplers.emplace_back(&variable, *index);
   }
   if (samplers.empty()) return;
   context.analyses.invalidate();
   const auto read = objectsThatAreRead(module, context.analyses.pointsTo(module));
   for (const auto &[handle, index] : samplers)
     if (read.contains(handle))
-      handle->replaceAllUsesWith(implicitParameter(module, entry, ImplicitParameter::Role::SamplerState, index));
+      handle->replaceAllUsesWith(implicitParameter(module, context, ImplicitParameter::Role::SamplerState, index));
 }
 
 } // namespace unpoint::lower

@@ -6,7 +6,7 @@
 
 namespace unpoint::lower {
 
-/// Applies `--format` and `--sampler`, gives textures and samplers their bindings, and says in `addresses`, by the
+/// Applies `--format` and `--sampler`, gives textures and samplers their placements, and says in `addresses`, by the
 /// argument's index, what the kernel gets for each. Needs the kernel's values laid out.
 void bindHandles(llvm::Module &module, Context &context, std::vector<llvm::Constant *> &addresses);
 

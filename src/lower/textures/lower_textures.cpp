@@ -16,17 +16,17 @@ namespace unpoint::lower {
 namespace {
 
 /// Replaces the access's call by one of its routine in guest/textures/sampling.c.
-void callEmulation(TextureAccess &access, EntryPoint &entry) {
+void callEmulation(TextureAccess &access, Context &context) {
   CallInst &call = *access.call;
   Module &module = *call.getModule();
   const auto &[argument, state] = access.sampler;
   if (argument || state)
     call.setArgOperand(static_cast<unsigned>(Sampling::Sampler),
                        state ? ir::defineSampler(module, *state)
-                             : implicitParameter(module, entry, ImplicitParameter::Role::SamplerState, *argument));
+                             : implicitParameter(module, context, ImplicitParameter::Role::SamplerState, *argument));
 
   IRBuilder<> builder(&call);
-  const TextureType &type = entry.arguments[access.texture].texture;
+  const TextureType &type = context.layout.placements[access.texture].texture().type;
   SmallVector<Value *> arguments = {builder.getInt32(axesOf(type.dimension)),
                                     builder.getInt32(static_cast<uint32_t>(*type.kind))};
   append_range(arguments, call.args());
@@ -42,8 +42,8 @@ void callEmulation(TextureAccess &access, EntryPoint &entry) {
 }
 
 /// Inlining folds the constants, and leaves accesses of the same texture that need no sampler.
-void emulate(Module &module, MutableArrayRef<TextureAccess> accesses, EntryPoint &entry) {
-  for (TextureAccess &access : accesses) callEmulation(access, entry);
+void emulate(Module &module, MutableArrayRef<TextureAccess> accesses, Context &context) {
+  for (TextureAccess &access : accesses) callEmulation(access, context);
   ir::linkLibrary(module, "lib/sampling.bc");
   for (const TextureAccess &access : accesses) {
     Function *routine = access.call->getCalledFunction();
@@ -51,7 +51,7 @@ void emulate(Module &module, MutableArrayRef<TextureAccess> accesses, EntryPoint
     if (!InlineFunction(*access.call, inlined).isSuccess()) internalError("cannot inline ", routine->getName());
     for (CallBase *call : inlined.InlinedCallSites)
       if (const std::optional<Primitive> primitive = primitiveOf(*call->getCalledFunction()))
-        replaceUnsampled({cast<CallInst>(call), *primitive, access.texture}, entry);
+        replaceUnsampled({cast<CallInst>(call), *primitive, access.texture}, context);
     if (routine->use_empty()) routine->eraseFromParent();
   }
 }
@@ -65,18 +65,18 @@ bool lowerTextures(Module &module, Context &context) {
   std::vector<TextureAccess> emulated;
   for (const TextureAccess &access : accesses) {
     if (!access.primitive.samples()) {
-      replaceUnsampled(access, context.entry);
+      replaceUnsampled(access, context);
       continue;
     }
     const SamplingPlan plan = planner.plan(access);
     if (const auto *sampling = std::get_if<DeviceSampling>(&plan))
-      replaceSampled(access, *sampling, context.entry);
+      replaceSampled(access, *sampling, context);
     else if (const auto *error = std::get_if<ir::Unsupported>(&plan))
       ir::replaceWithUnsupported(*access.call, *error);
     else
       emulated.push_back(access);
   }
-  if (!emulated.empty()) emulate(module, emulated, context.entry);
+  if (!emulated.empty()) emulate(module, emulated, context);
   retireHandles(module, context);
   context.analyses.invalidate(); // handles and refused calls change the module too
   return !accesses.empty();

@@ -16,9 +16,10 @@ constexpr uint32_t channels = 4, cubeFaces = 6;
 
 class Replacer {
 public:
-  Replacer(const TextureAccess &access, EntryPoint &entry)
-      : access(access), call(*access.call), entry(entry), type(entry.arguments[access.texture].texture),
-        bound(entry.arguments[access.texture].boundDimension), builder(&call) {}
+  Replacer(const TextureAccess &access, Context &context)
+      : access(access), call(*access.call), context(context),
+        type(context.layout.placements[access.texture].texture().type),
+        bound(context.layout.placements[access.texture].texture().boundDimension), builder(&call) {}
 
   void replaceWith(Value *result) {
     if (!call.getType()->isVoidTy()) call.replaceAllUsesWith(builder.CreateBitCast(result, call.getType()));
@@ -102,7 +103,7 @@ private:
 
   Value *read() {
     if (isCube(bound)) {
-      const std::string &name = entry.arguments[access.texture].name;
+      const std::string &name = context.signature.arguments[access.texture].name;
       return ir::markUnsupported(
           builder,
           {concat("the cube '", name, "' is sampled elsewhere, so its texels cannot be read"), "pass it a second time"},
@@ -127,7 +128,8 @@ private:
   }
 
   Value *fromHost(Role role) {
-    return builder.CreateLoad(builder.getInt32Ty(), implicitParameter(*call.getModule(), entry, role, access.texture));
+    return builder.CreateLoad(builder.getInt32Ty(),
+                              implicitParameter(*call.getModule(), context, role, access.texture));
   }
 
   Value *formatCode(Role role) {
@@ -165,7 +167,7 @@ private:
 
   const TextureAccess &access;
   CallInst &call;
-  EntryPoint &entry;
+  Context &context;
   const TextureType &type;
   Dimension bound;
   FoldingBuilder builder;
@@ -173,13 +175,13 @@ private:
 
 } // namespace
 
-void replaceUnsampled(const TextureAccess &access, EntryPoint &entry) {
-  Replacer replacer(access, entry);
+void replaceUnsampled(const TextureAccess &access, Context &context) {
+  Replacer replacer(access, context);
   replacer.replaceWith(replacer.unsampled());
 }
 
-void replaceSampled(const TextureAccess &access, const DeviceSampling &sampling, EntryPoint &entry) {
-  Replacer replacer(access, entry);
+void replaceSampled(const TextureAccess &access, const DeviceSampling &sampling, Context &context) {
+  Replacer replacer(access, context);
   replacer.replaceWith(replacer.sampled(sampling));
 }
 

@@ -5,9 +5,9 @@
 namespace unpoint::lower {
 
 /// Replaces an access that needs no sampler by operations on the texture that the host binds.
-void replaceUnsampled(const TextureAccess &access, EntryPoint &entry);
+void replaceUnsampled(const TextureAccess &access, Context &context);
 
 /// The same for one that the device samples.
-void replaceSampled(const TextureAccess &access, const DeviceSampling &sampling, EntryPoint &entry);
+void replaceSampled(const TextureAccess &access, const DeviceSampling &sampling, Context &context);
 
 } // namespace unpoint::lower

@@ -48,12 +48,12 @@ Type *typeFor(char code, const Primitive &primitive, LLVMContext &llvm) {
   }
 }
 
-MemoryEffects effectsOf(const Primitive &primitive, const EntryPoint &entry) {
+MemoryEffects effectsOf(const Primitive &primitive, const Signature &signature) {
   const auto changesWhileRead = [](const Argument &argument) {
-    return argument.texture.use == TextureType::Use::ReadWrite;
+    return argument.kind() == Argument::Kind::Texture && argument.texture().type.use == TextureType::Use::ReadWrite;
   };
   if (primitive.op == Op::TextureWrite) return MemoryEffects::inaccessibleMemOnly();
-  if (primitive.op == Op::TextureRead && any_of(entry.arguments, changesWhileRead))
+  if (primitive.op == Op::TextureRead && any_of(signature.arguments, changesWhileRead))
     return MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref);
   return primitive.samples() ? MemoryEffects::argMemOnly(ModRefInfo::Ref) : MemoryEffects::none();
 }
@@ -87,13 +87,13 @@ std::optional<Primitive> primitiveOf(const Function &function) {
   return std::nullopt;
 }
 
-void describePrimitives(Module &module, const EntryPoint &entry) {
-  if (!abilitiesOf(entry.stage).hasQuads) makeLevelsExplicit(module);
+void describePrimitives(Module &module, const Signature &signature) {
+  if (!abilitiesOf(signature.stage).hasQuads) makeLevelsExplicit(module);
   for (Function &function : module) {
     const std::optional<Primitive> primitive = primitiveOf(function);
     if (!primitive) continue;
     function.setAttributes({});
-    function.setMemoryEffects(effectsOf(*primitive, entry));
+    function.setMemoryEffects(effectsOf(*primitive, signature));
     function.setDoesNotThrow();
     function.setWillReturn();
     function.setNoSync();

@@ -24,6 +24,6 @@ enum class Sampling : uint8_t { Sampler = 1, At, Layer, Offset, Last, AlongY };
 std::optional<Primitive> primitiveOf(const llvm::Function &function);
 
 /// Tells LLVM what it may do with calls of them. Guarantees that only a fragment stage has implicit levels.
-void describePrimitives(llvm::Module &module, const EntryPoint &entry);
+void describePrimitives(llvm::Module &module, const Signature &signature);
 
 } // namespace unpoint::lower

@@ -51,17 +51,16 @@ bool isInteger(TexelKind kind) { return kind == TexelKind::Signed || kind == Tex
 
 } // namespace
 
-SamplingPlanner::SamplingPlanner(Context &context) : context(context), arguments(context.entry.arguments) {
-  for (Argument &argument : arguments) isDeclaredFilterable.push_back(std::exchange(argument.isFiltered, false));
-}
+SamplingPlanner::SamplingPlanner(Context &context)
+    : context(context), arguments(context.signature.arguments), placements(context.layout.placements) {}
 
 bool SamplingPlanner::mayHaveWideFloats(uint32_t texture) const {
-  const std::optional<TexelFormat> &format = arguments[texture].texture.format;
-  return format ? format->bits == 32 : !isDeclaredFilterable[texture];
+  const std::optional<TexelFormat> &format = placements[texture].texture().type.format;
+  return format ? format->bits == 32 : !arguments[texture].texture().isFilterable;
 }
 
 bool SamplingPlanner::canFilter(uint32_t texture) const {
-  const TextureType &type = arguments[texture].texture;
+  const TextureType &type = placements[texture].texture().type;
   if (type.kind != TexelKind::Float) return false;
   if (mayHaveWideFloats(texture)) return context.target.has(Feature::Filter32);
   return !type.format || type.format->bits == 8 || type.format->number == TexelFormat::Number::Float;
@@ -77,7 +76,7 @@ bool SamplingPlanner::deviceHas(const State &state, const TextureAccess &access)
 
 SamplingPlan SamplingPlanner::plan(const TextureAccess &access) {
   const Op op = *access.primitive.op;
-  const TextureType &type = arguments[access.texture].texture;
+  const TextureType &type = placements[access.texture].texture().type;
   std::optional<State> state = access.sampler.state;
   if (state) state = essenceOf(*state, op, type.dimension);
   if (state && comparesDepth(op) && state->compare == State::Compare::None)
@@ -101,7 +100,7 @@ SamplingPlan SamplingPlanner::plan(const TextureAccess &access) {
 SamplingPlan SamplingPlanner::planForCube(const TextureAccess &access, const std::optional<State> &state) {
   const Op op = *access.primitive.op;
   const Argument &cube = arguments[access.texture];
-  const TexelKind kind = *cube.texture.kind;
+  const TexelKind kind = *placements[access.texture].texture().type.kind;
   const auto refuse = [&](std::string_view how, std::string advice = {}) {
     return ir::Unsupported{concat("the cube '", cube.name, "' cannot be sampled ", how), std::move(advice)};
   };
@@ -116,7 +115,7 @@ SamplingPlan SamplingPlanner::planForCube(const TextureAccess &access, const std
   if (state && !deviceHas(*state, access))
     return refuse("with a linear filter in its format", kind == TexelKind::Depth ? "" : "allow --features filter32");
   if (!state && !comparesDepth(op) && !canFilter(access.texture)) {
-    SamplerKind &wanted = arguments[*access.sampler.argument].samplerKind;
+    SamplerKind &wanted = placements[*access.sampler.argument].sampler().kind;
     if (wanted == SamplerKind::Filtering) wanted = SamplerKind::NonFiltering;
   }
   return onDevice(access, state, {.channel = *channel});
@@ -130,22 +129,25 @@ SamplingPlan SamplingPlanner::onDevice(const TextureAccess &access, std::optiona
     sampling.sampler = addConstant(portable(*state));
   } else {
     sampling.sampler = *access.sampler.argument;
-    if (const Argument &sampler = arguments[sampling.sampler];
-        sampler.samplerKind == SamplerKind::Comparison && !compares)
-      return ir::Unsupported{concat('\'', sampler.name, "' compares depths elsewhere, so it cannot sample here"),
-                             "pass a second sampler"};
+    if (placements[sampling.sampler].sampler().kind == SamplerKind::Comparison && !compares)
+      return ir::Unsupported{
+          concat('\'', arguments[sampling.sampler].name, "' compares depths elsewhere, so it cannot sample here"),
+          "pass a second sampler"};
   }
   if (compares || !canFilter(access.texture) || (state && samplerKindOf(*state) != SamplerKind::Filtering))
     return sampling;
-  arguments[access.texture].isFiltered = true;
-  if (mayHaveWideFloats(access.texture)) context.entry.features.add(Feature::Filter32);
+  placements[access.texture].texture().isFiltered = true;
+  if (mayHaveWideFloats(access.texture)) context.layout.features.add(Feature::Filter32);
   return sampling;
 }
 
 uint32_t SamplingPlanner::addConstant(const State &state) {
-  std::vector<ConstantSampler> &samplers = context.entry.samplers;
+  std::vector<ConstantSampler> &samplers = context.layout.samplers;
   const size_t index = std::ranges::find(samplers, state, &ConstantSampler::state) - samplers.begin();
-  if (index == samplers.size()) samplers.push_back({nextBinding(context.entry), state});
+  if (index == samplers.size()) {
+    samplers.push_back({.state = state});
+    context.resources.emplace_back(ir::Resource::Kind::Sampler, index);
+  }
   return arguments.size() + index;
 }
 

@@ -18,7 +18,7 @@ struct DeviceSampling {
 struct EmulatedSampling {};
 using SamplingPlan = std::variant<DeviceSampling, EmulatedSampling, ir::Unsupported>;
 
-/// Chooses for each access whether the target can sample as it asks, and enters in the interface what that takes.
+/// Chooses for each access whether the target can sample as it asks, and enters in the layout what that takes.
 class SamplingPlanner {
 public:
   /// Needs the textures' types settled.
@@ -35,8 +35,8 @@ private:
   uint32_t addConstant(const SamplerState &state);
 
   Context &context;
-  std::vector<Argument> &arguments;
-  std::vector<bool> isDeclaredFilterable; ///< for each argument
+  const std::vector<Argument> &arguments;
+  std::vector<Placement> &placements;
 };
 
 } // namespace unpoint::lower

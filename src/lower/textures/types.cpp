@@ -33,8 +33,8 @@ TexelFormat widestFormat(TexelKind kind) {
                                                   : Number::Float};
 }
 
-void settle(Argument &argument, const Usage &usage, Context &context) {
-  TextureType &type = argument.texture;
+void settle(const Argument &argument, TexturePlacement &texture, const Usage &usage, Context &context) {
+  TextureType &type = texture.type;
   if (!type.kind && type.format) type.kind = texelKindOf(*type.format);
   if (!type.kind) type.kind = usage.kinds.empty() ? TexelKind::Float : *usage.kinds.begin();
   if (isStorage(type) && !type.format) type.format = widestFormat(*type.kind);
@@ -42,29 +42,29 @@ void settle(Argument &argument, const Usage &usage, Context &context) {
   if (type.use == Use::ReadWrite && !(usage.reads && usage.writes)) type.use = usage.reads ? Use::Read : Use::Write;
   // Only Vulkan has subpasses. Elsewhere the same read serves, of an ordinary texture.
   if (!context.target.hasInputAttachments) type.attachment.reset();
-  argument.access = isWritable(type) ? Access::ReadWrite : Access::Read;
-  argument.boundDimension = dimensionToBind(type, usage, context.target.hasFull1dTextures);
+  texture.boundDimension = dimensionToBind(type, usage, context.target.hasFull1dTextures);
 
-  if (argument.boundDimension != Dimension::CubeArray || !context.target.expressibleFeatures.has(Feature::CubeArrays))
+  if (texture.boundDimension != Dimension::CubeArray || !context.target.expressibleFeatures.has(Feature::CubeArrays))
     return;
-  context.entry.features.add(Feature::CubeArrays);
+  context.layout.features.add(Feature::CubeArrays);
   if (!context.target.has(Feature::CubeArrays))
     context.diagnostics.error(
-        context.entry.position,
+        context.signature.position,
         concat('\'', argument.name, "' is an array of cubes, which needs --features cube_arrays"));
 }
 
 /// OpenCL leaves such an access undefined, but a kernel may make it in a branch on the image's format.
-void removeMismatch(const TextureAccess &access, const Argument &argument, const Usage &usage, bool formatWasGiven) {
+void removeMismatch(const TextureAccess &access, const Argument &argument, const TextureType &type, const Usage &usage,
+                    bool formatWasGiven) {
   CallInst &call = *access.call;
-  const TexelKind held = *argument.texture.kind;
+  const TexelKind held = *type.kind;
   const std::string_view asked = nameOf(*access.primitive.kind);
   if (!formatWasGiven) {
     ir::replaceWithUnsupported(
         call, {concat('\'', argument.name, "' is accessed both as ", nameOf(held), " and as ", asked, " texels"),
                concat("give its format with --format ", argument.name, "=FORMAT")});
   } else if (none_of(usage.kinds, [&](TexelKind kind) { return suits(kind, held); })) {
-    ir::replaceWithUnsupported(call, {concat('\'', argument.name, "' has the format ", nameOf(*argument.texture.format),
+    ir::replaceWithUnsupported(call, {concat('\'', argument.name, "' has the format ", nameOf(*type.format),
                                              ", which holds no ", asked, " texels")});
   } else {
     if (!call.getType()->isVoidTy()) call.replaceAllUsesWith(Constant::getNullValue(call.getType()));
@@ -75,7 +75,8 @@ void removeMismatch(const TextureAccess &access, const Argument &argument, const
 } // namespace
 
 void settleTextureTypes(std::vector<TextureAccess> &accesses, Context &context) {
-  std::vector<Argument> &arguments = context.entry.arguments;
+  const std::vector<Argument> &arguments = context.signature.arguments;
+  std::vector<Placement> &placements = context.layout.placements;
   std::vector<Usage> usages(arguments.size());
   for (const auto &[call, primitive, texture, sampler] : accesses) {
     Usage &usage = usages[texture];
@@ -84,17 +85,18 @@ void settleTextureTypes(std::vector<TextureAccess> &accesses, Context &context) 
     usage.writes |= primitive.op == Op::TextureWrite;
     usage.samples |= primitive.samples();
     if (sampler.argument && comparesDepth(*primitive.op))
-      arguments[*sampler.argument].samplerKind = SamplerKind::Comparison;
+      placements[*sampler.argument].sampler().kind = SamplerKind::Comparison;
   }
-  std::vector<bool> formatWasGiven;
-  for (const auto [argument, usage] : zip_equal(arguments, usages)) {
-    formatWasGiven.push_back(argument.texture.format.has_value());
-    if (argument.kind == Argument::Kind::Texture) settle(argument, usage, context);
+  std::vector<bool> formatWasGiven(arguments.size());
+  for (const auto [index, argument] : enumerate(arguments)) {
+    if (argument.kind() != Argument::Kind::Texture) continue;
+    formatWasGiven[index] = placements[index].texture().type.format.has_value();
+    settle(argument, placements[index].texture(), usages[index], context);
   }
   std::erase_if(accesses, [&](const TextureAccess &access) {
-    const Argument &argument = arguments[access.texture];
-    if (suits(access.primitive.kind, argument.texture.kind)) return false;
-    removeMismatch(access, argument, usages[access.texture], formatWasGiven[access.texture]);
+    const TextureType &type = placements[access.texture].texture().type;
+    if (suits(access.primitive.kind, type.kind)) return false;
+    removeMismatch(access, arguments[access.texture], type, usages[access.texture], formatWasGiven[access.texture]);
     return true;
   });
 }

@@ -77,8 +77,8 @@ private:
 
   void replaceWithReturn(Instruction &terminator) {
     builder.SetInsertPoint(&terminator);
-    if (abilitiesOf(context.entry.stage).feedsRasterizer && !terminator.getFunction()->hasLocalLinkage())
-      clearOutputs(builder, context.entry);
+    if (abilitiesOf(context.signature.stage).feedsRasterizer && !terminator.getFunction()->hasLocalLinkage())
+      clearOutputs(builder, context.layout);
     Type *type = terminator.getFunction()->getReturnType();
     builder.Insert(ReturnInst::Create(module.getContext(), type->isVoidTy() ? nullptr : Constant::getNullValue(type)));
     terminator.eraseFromParent();
@@ -86,14 +86,14 @@ private:
 
   uint32_t numberOf(const CallInst &trap) {
     TrapSite described{*ir::trapMessageAt(trap), ir::userPositionOf(trap)};
-    if (described.position.file.empty()) described.position = context.entry.position;
+    if (described.position.file.empty()) described.position = context.signature.position;
     const auto [known, isNew] = numbers.try_emplace(described, numbers.size() + 1);
-    if (isNew && records) context.entry.traps.push_back(std::move(described));
+    if (isNew && records) context.layout.traps.push_back(std::move(described));
     return known->second;
   }
 
   void discardFragment() {
-    if (abilitiesOf(context.entry.stage).discards) ir::callOperation(builder, Op::Discard, builder.getVoidTy());
+    if (abilitiesOf(context.signature.stage).discards) ir::callOperation(builder, Op::Discard, builder.getVoidTy());
   }
 
   void stopAt(CallInst &trap) {
@@ -130,12 +130,13 @@ private:
     BasicBlock *claim = newBlock();
     BasicBlock *write = newBlock();
     BasicBlock *done = newBlock();
-    const bool isKernel = abilitiesOf(context.entry.stage).hasWorkgroups;
+    const bool isKernel = abilitiesOf(context.signature.stage).hasWorkgroups;
     BasicBlock *stopped = isKernel ? done : newBlock();
 
-    GlobalVariable *status = statusVariableOf(module, context.entry);
+    const ir::Resource resource = statusBuffer(context);
+    GlobalVariable *status = variableFor(module, resource);
     if (!status) status = declareWordBuffer(module, "status");
-    ir::setBinding(*status, statusBufferOf(context.entry).binding);
+    ir::setResource(*status, resource);
     const auto record = [&](unsigned word, Value *value) {
       ir::callOperation(builder, Op::Store, builder.getVoidTy(), {status, builder.getInt32(word), value});
     };
@@ -179,19 +180,12 @@ private:
 
 } // namespace
 
-InternalBuffer &statusBufferOf(EntryPoint &entry) {
-  const auto found = std::ranges::find(entry.internal, InternalBuffer::Role::Status, &InternalBuffer::role);
-  if (found != entry.internal.end()) return *found;
-  addInternalBuffer(entry,
-                    {.role = InternalBuffer::Role::Status, .size = sizeof(StatusRecord), .access = Access::ReadWrite});
-  return entry.internal.back();
-}
-
-GlobalVariable *statusVariableOf(Module &module, EntryPoint &entry) {
-  const Binding binding = statusBufferOf(entry).binding;
-  for (GlobalVariable &variable : module.globals())
-    if (ir::bindingOf(variable) == binding) return &variable;
-  return nullptr;
+ir::Resource statusBuffer(Context &context) {
+  for (const auto [index, buffer] : enumerate(context.layout.internal))
+    if (buffer.role == InternalBuffer::Role::Status)
+      return {ir::Resource::Kind::Internal, static_cast<uint32_t>(index)};
+  return addInternalBuffer(
+      context, {.role = InternalBuffer::Role::Status, .size = sizeof(StatusRecord), .access = Access::ReadWrite});
 }
 
 bool lowerTraps(Module &module, Context &context) {

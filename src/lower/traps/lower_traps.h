@@ -10,8 +10,6 @@ PassFunction lowerTraps;
 
 /// The entry point's status buffer, which is added on first use. A pass may grow it, for words that start each dispatch
 /// as zeros.
-InternalBuffer &statusBufferOf(EntryPoint &entry);
-/// Its variable, if it has one.
-llvm::GlobalVariable *statusVariableOf(llvm::Module &module, EntryPoint &entry);
+ir::Resource statusBuffer(Context &context);
 
 } // namespace unpoint::lower

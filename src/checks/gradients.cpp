@@ -1,14 +1,14 @@
-#include "cli/gradient_check.h"
+#include "checks/gradients.h"
 
-#include "cli/differences.h"
-#include "cli/failure.h"
-#include "cli/shadow_arguments.h"
+#include "abi/error.h"
+#include "checks/differences.h"
+#include "checks/floats.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/ScopedPrinter.h>
 
-namespace unpoint::cli {
+namespace unpoint::checks {
 namespace {
 
 /// In reverse mode each element costs runs of its own, so only this many of a buffer are checked singly.
@@ -85,7 +85,7 @@ public:
         start(launch) {
     start.timed = false;
     for (size_t index = original.entry.arguments.size(); index < entry.arguments.size(); ++index)
-      if (entry.arguments[index].binding) addShadow(index, types);
+      if (entry.placements[index].binding) addShadow(index, types);
     // Reverse mode adds to its results, and forward mode leaves those of outputs that the kernel does not write.
     for (const Shadowed &result : results())
       if (!llvm::is_contained(llvm::map_range(seeds(), std::mem_fn(&Shadowed::shadow)), result.shadow))
@@ -94,11 +94,11 @@ public:
     device.run(derived.code, entry, finished);
     derivatives = std::move(finished.arguments);
     centre = runOriginal({}, 0).value_or(Buffers());
-    if (centre.empty()) refuse("--check-gradients: the kernel traps when it is not differentiated");
+    if (centre.empty()) fail("--check-gradients: the kernel traps when it is not differentiated");
   }
 
-  GradientReport run() const {
-    GradientReport report{.text = "Derivatives against finite differences:\n"};
+  Report run() const {
+    Report report{.text = "Derivatives against finite differences:\n"};
     size_t agreeing = 0;
     size_t differing = 0;
     for (const Shadowed &result : results()) {
@@ -124,13 +124,13 @@ private:
 
   void addShadow(size_t index, std::span<const std::optional<formats::ArrayType>> types) {
     const Argument &argument = entry.arguments[index];
-    const Shadow shadow = argument.shadow.value_or(Shadow());
+    const Shadow shadow = argument.shadow().value_or(Shadow());
     const size_t buffer = ownerOfBuffer(entry, shadow.argument);
     const size_t owner = ownerOfBuffer(entry, index);
     const size_t bytes = start.arguments[buffer].size();
-    const Floats floats(argument, types[buffer] ? types[buffer] : types[owner], bytes);
-    if (bytes && !floats.size() && argument.fields.empty())
-      wrongUsage("--check-gradients cannot tell where '", nameOf(buffer), "' holds floats; give it as a .npy file");
+    const Floats floats(argument.data(), types[buffer] ? types[buffer] : types[owner], bytes);
+    if (bytes && !floats.size() && argument.data().fields.empty())
+      misuse("--check-gradients cannot tell where '", nameOf(buffer), "' holds floats; give it as a .npy file");
     hasHalves |= floats.narrowest() == 2;
     const auto addTo = [&](std::vector<Shadowed> &list) {
       if (!llvm::is_contained(llvm::map_range(list, std::mem_fn(&Shadowed::buffer)), buffer))
@@ -300,10 +300,10 @@ private:
 
 } // namespace
 
-GradientReport checkGradients(const Device &device, const CompiledKernel &original, const CompiledKernel &derived,
-                              Derivative::Mode mode, const Launch &launch,
-                              std::span<const std::optional<formats::ArrayType>> types) {
+Report checkGradients(const Device &device, const CompiledKernel &original, const CompiledKernel &derived,
+                      Derivative::Mode mode, const Launch &launch,
+                      std::span<const std::optional<formats::ArrayType>> types) {
   return Checker(device, original, derived, mode, launch, types).run();
 }
 
-} // namespace unpoint::cli
+} // namespace unpoint::checks

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-namespace unpoint::cli {
+namespace unpoint::checks {
 
 /// Slopes of one number, from a step to either side.
 struct Differences {
@@ -53,4 +53,4 @@ private:
   Verdict outcome = Verdict::Undecided;
 };
 
-} // namespace unpoint::cli
+} // namespace unpoint::checks

@@ -1,0 +1,43 @@
+// How the source lays out a value, or an element of a buffer.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace unpoint {
+
+/// One number inside a value, so that a host can write it from text.
+struct Field {
+  enum class Kind : uint8_t { Bool, Signed, Unsigned, Float };
+  Kind kind = Kind::Unsigned;
+  uint32_t size = 4;
+  uint32_t offset = 0;
+};
+
+struct DataType {
+  /// The first four are those of `Field`. Vectors, matrices and complex numbers are arrays.
+  enum class Kind : uint8_t { Bool, Signed, Unsigned, Float, Pointer, Array, Struct, Union, BitField, Opaque };
+
+  Kind kind = Kind::Opaque;
+  uint32_t size = 0; ///< in bytes; 0 if it is not known
+  /// An array's element, a bit-field's declared type, or the members.
+  std::vector<DataType> parts;
+  uint32_t count = 0;  ///< of an array's elements, or a bit-field's bits
+  uint32_t stride = 0; ///< from one element to the next
+
+  // Of a member.
+  std::string name;
+  uint32_t offset = 0;
+  uint32_t firstBit = 0; ///< of a bit-field, in the byte at `offset`
+};
+
+struct Data {
+  DataType type;
+  uint32_t alignment = 1;
+  std::vector<Field> fields; ///< the numbers of `type` in order, unless they are unknown or too many
+
+  uint32_t size() const { return type.size; }
+};
+
+} // namespace unpoint

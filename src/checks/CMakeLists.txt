@@ -1,0 +1,1 @@
+unpoint_component(checks LLVM DEPENDS unpoint_core unpoint_abi unpoint_formats unpoint_runtime LLVMSupport)
