@@ -11,8 +11,9 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from generators import Generator
-from harness import piglit, tools
+from harness import tools
 from harness.process import Failure
+from suites import piglit
 from tables import print_table
 from workloads import Workload
 

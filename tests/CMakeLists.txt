@@ -25,7 +25,7 @@ target_link_options(unpoint-dispatch PRIVATE -static-libstdc++ LINKER:--gc-secti
 
 # The program's own objects, with LeakSanitizer's allocator. product/stress.sh uses it.
 add_executable(unpoint-leak-checked EXCLUDE_FROM_ALL $<TARGET_OBJECTS:unpoint>)
-target_link_libraries(unpoint-leak-checked PRIVATE unpoint_driver unpoint_runtime unpoint_formats)
+target_link_libraries(unpoint-leak-checked PRIVATE unpoint_driver unpoint_checks unpoint_runtime unpoint_formats)
 # Clang would export every symbol for the sanitizer, and so keep the parts of Clang that are not linked.
 target_link_options(unpoint-leak-checked PRIVATE -fsanitize=leak LINKER:--no-export-dynamic)
 
@@ -40,6 +40,7 @@ endfunction()
 
 unpoint_comparison(cases cases)
 unpoint_comparison(cases-slow cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/slow --flags=)
+unpoint_comparison(compared compared --flags=)
 unpoint_comparison(fuzz fuzz 1 40 --target spirv --target wgsl)
 unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0 --target spirv --target wgsl)
 unpoint_comparison(csmith csmith 1 20)
@@ -63,6 +64,7 @@ unpoint_comparison(gradients gradients 1 6)
 unpoint_comparison(cases-strict cases --driver strict --flags=)
 unpoint_comparison(floats-strict cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/floats --driver strict --flags=-O0 --flags=--features=f16,int16,specials)
 unpoint_comparison(maths-strict maths "[^/]*" --driver strict)
+unpoint_comparison(maths-edges maths double/sinh c/tgamma demote/tgamma --driver strict --target spirv --target hlsl)
 unpoint_comparison(conversions-strict conversions "float/.*|.*/float" --driver strict)
 unpoint_comparison(fuzz-strict fuzz 56 70 --driver strict)
 unpoint_comparison(subgroups-strict subgroups 6 10 --driver strict)

@@ -4,6 +4,7 @@
   compare.py air [REGEX...]           Metal's `air.*` functions against their definitions
   compare.py built-ins [REGEX...]     every overload of OpenCL's built-in functions, compiled and validated
   compare.py cases [FILE|FOLDER...]   tests/cases against the CPU
+  compare.py compared [FILE...]       the same through `unpoint run --compare`
   compare.py conversions [REGEX...]   OpenCL's conversions in every type and mode, against exact arithmetic
   compare.py crates [NAME...]         unchanged crates from crates.io against the CPU
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
@@ -46,12 +47,17 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from harness import (
+from harness import cpu, tools
+from harness.process import Failure, Skip, omissions
+from harness.results import Result, summary, write_junit
+from harness.suite import Check, Setting, Test, run_test
+from harness.targets import TARGETS
+from suites import (
     air,
     built_ins,
     cases,
+    compared,
     conversions,
-    cpu,
     crates,
     csmith,
     damaged,
@@ -68,18 +74,14 @@ from harness import (
     piglit,
     subgroups,
     textures,
-    tools,
 )
-from harness.process import Failure, Skip, omissions
-from harness.results import Result, summary, write_junit
-from harness.subgroups import air as simd
-from harness.suite import Check, Setting, Test, run_test
-from harness.targets import TARGETS
+from suites.subgroups import air as simd
 
 SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "air": air.tests,
     "built-ins": built_ins.tests,
     "cases": cases.tests,
+    "compared": compared.tests,
     "conversions": conversions.tests,
     "crates": crates.tests,
     "csmith": csmith.tests,

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import metallib, tools
-from harness.damaged import samples
+from suites.damaged import samples
 
 FOLDER = tools.BUILD / "fuzzers"
 

@@ -14,11 +14,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from harness import fuzz, tools
-from harness.derivatives import case, generator
+from harness import tools
 from harness.process import Failure
 from harness.suite import Check, Setting, Test, run_test
 from harness.targets import TARGETS
+from suites import fuzz
+from suites.derivatives import case, generator
 
 
 @dataclass(frozen=True)

@@ -12,25 +12,24 @@ namespace {
 
 using llvm::StringRef;
 
-formats::Texture blank(const Argument &argument, StringRef size) try {
+formats::Texture blank(const Argument &argument, const TextureType &type, StringRef size) try {
   std::vector<uint32_t> extents;
   for (const StringRef extent : llvm::split(size, ','))
     if (extent.getAsInteger(10, extents.emplace_back())) throw RunError("expected numbers with commas between them");
-  return formats::blankTexture(extents, argument.texture().type);
+  return formats::blankTexture(extents, type);
 } catch (const RunError &error) {
   wrongUsage("invalid size 'zeros:", size, "' for '", argument.name, "': ", error.what());
 }
 
-formats::Texture read(const Argument &argument, StringRef text) try {
-  if (text.starts_with("zeros:")) return blank(argument, text.split(':').second);
+formats::Texture read(const Argument &argument, const TextureType &type, StringRef text) try {
+  if (text.starts_with("zeros:")) return blank(argument, type, text.split(':').second);
   const bool isPng = hasExtension(text, ".png");
   if (!isPng && !hasExtension(text, ".npy"))
     wrongUsage("'", argument.name, "' is a texture, and takes a .png file, a .npy file or zeros:WIDTH,HEIGHT");
   auto file = front::readFile(text.str(), limit::dataFile);
   if (!file) throw RunError(toString(file.takeError()));
   const StringRef contents = (*file)->getBuffer();
-  return formats::toTexture(isPng ? formats::decodePng(contents) : formats::decodeNpy(contents),
-                            argument.texture().type);
+  return formats::toTexture(isPng ? formats::decodePng(contents) : formats::decodeNpy(contents), type);
 } catch (const RunError &error) {
   refuse("cannot read '", text, "' for '", argument.name, "': ", error.what());
 }
@@ -51,7 +50,7 @@ Textures readTextures(const EntryPoint &entry, std::span<const Assignment> assig
     }
     if (!given.contains(index)) wrongUsage("no value for '", argument.name, "'; add --arg ", argument.name, "=VALUE");
     if (argument.kind() == Argument::Kind::Texture) {
-      textures[index] = read(argument, given[index]);
+      textures[index] = read(argument, entry.placements[index].texture().type, given[index]);
       specialization.textureFormats.emplace_back(argument.name, textures[index].layout.format);
       continue;
     }

@@ -108,6 +108,15 @@ void makeNative(Function &function, bool isEntry) {
   function.setLinkage(isEntry ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
 }
 
+/// No other variable starts where this one ends, even if it is empty, as those are that stand for functions.
+void defineWithGap(GlobalVariable &variable) {
+  Constant *gap = ConstantInt::get(Type::getInt8Ty(variable.getContext()), 0);
+  Type *type = variable.getValueType();
+  if (!type->isSized()) return variable.replaceInitializer(gap);
+  variable.replaceInitializer(ConstantStruct::getAnon(
+      {variable.isDeclaration() ? Constant::getNullValue(type) : variable.getInitializer(), gap}));
+}
+
 } // namespace
 
 std::vector<PrivateVariable> connect(Module &module, const std::map<ir::Resource, std::span<uint8_t>> &memory,
@@ -127,9 +136,7 @@ std::vector<PrivateVariable> connect(Module &module, const std::map<ir::Resource
       continue;
     }
     if (ir::memoryOf(variable) == ir::Memory::Private) own.push_back(&variable);
-    if (variable.isDeclaration())
-      variable.replaceInitializer(Constant::getNullValue(
-          variable.getValueType()->isSized() ? variable.getValueType() : Type::getInt8Ty(module.getContext())));
+    defineWithGap(variable);
     variable.setName("");
     variable.setSection("");
     variable.setThreadLocal(false);

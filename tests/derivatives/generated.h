@@ -1,4 +1,4 @@
-// What every program of tests/harness/derivatives/generator.py starts with.
+// What every program of tests/suites/derivatives/generator.py starts with.
 #include "real.h"
 
 typedef real real4 __attribute__((ext_vector_type(4), aligned(sizeof(real))));

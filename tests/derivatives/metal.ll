@@ -1,4 +1,4 @@
-; Metal's AIR. tests/harness/derivatives/metal.py says what these kernels compute.
+; Metal's AIR. tests/suites/derivatives/metal.py says what these kernels compute.
 target triple = "air64-apple-macosx14.0.0"
 
 @values = internal addrspace(3) global [4 x float] undef

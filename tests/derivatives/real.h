@@ -1,5 +1,5 @@
 // The kernels here compute with `real`: a float on the device, and a double in the reference on the CPU.
-// tests/harness/derivatives/kernels.py has their arguments.
+// tests/suites/derivatives/kernels.py has their arguments.
 #include <unpoint/derivative.h>
 
 #ifdef ON_CPU

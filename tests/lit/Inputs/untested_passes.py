@@ -14,6 +14,8 @@ if not passes:
     sys.exit(f"{pipeline} lists no pass")
 for test in folder.rglob("*"):
     if test.is_file() and "Inputs" not in test.parts[len(folder.parts) :]:
-        passes -= set(re.findall(r"RUN: .*?(?:%unpoint pass|--print-after) ([a-z-]+)", test.read_text(encoding="utf-8")))
+        passes -= set(
+            re.findall(r"RUN: .*?(?:%unpoint pass|--print-after) ([a-z-]+)", test.read_text(encoding="utf-8"))
+        )
 if passes:
     sys.exit("\n".join(f"the pass '{name}' has no test of its own" for name in sorted(passes)))

@@ -1,4 +1,4 @@
-; Vertex and fragment functions. tests/harness/drawing/metal.py draws with them.
+; Vertex and fragment functions. tests/suites/drawing/metal.py draws with them.
 ; RUN: rm -rf %t && mkdir %t && cd %t
 ; RUN: %unpoint inspect %s | FileCheck %s --check-prefixes=PLACE,PAINT
 ; PLACE:      place: vertex function

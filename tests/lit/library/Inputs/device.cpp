@@ -227,10 +227,21 @@ static void getStuck(const char *source) {
   REFUSED(UNPOINT_TIMED_OUT, "within 300 ms", Buffer<float>(host.device, 1));
 }
 
+/// Sources are read once, so a later form of a kernel cannot come from other text.
+static void outliveSource(const char *copy) {
+  const Host host(Device(), copy);
+  REQUIRE(std::remove(copy) == 0);
+  const Buffer<uint32_t> words = host.counting(5);
+  host.queue.launch(host.program, "step", 5, words, words, 0);
+  REQUIRE(host.queue.read(words)[2] == 6);
+}
+
 int main(int argc, char **argv) try {
   const std::string mode = argc > 2 ? argv[2] : "";
   if (mode == "discrete")
     onOwnDevice(argv[1]);
+  else if (mode == "remove")
+    outliveSource(argv[1]);
   else if (mode == "stuck")
     getStuck(argv[1]);
   else

@@ -1,0 +1,1 @@
+"""What compare.py runs: each suite makes tests for the harness."""
