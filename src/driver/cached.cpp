@@ -24,11 +24,12 @@ std::optional<Clock::time_point> lastChangeOf(const fs::path &path) {
   return Clock::from_time_t(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
 }
 
-/// The program and the libraries that it links into kernels, which no result lists.
+/// The program and the libraries that it links into kernels, which no result lists. A library of many files counts
+/// as its folder, which changes whenever one of them is replaced.
 std::string identityOfCompiler() {
   std::vector<fs::path> parts = {"/proc/self/exe"};
   std::error_code ignored;
-  llvm::append_range(parts, fs::recursive_directory_iterator(resourcePath("lib"), ignored));
+  llvm::append_range(parts, fs::directory_iterator(resourcePath("lib"), ignored));
   std::ranges::sort(parts);
   encoding::Encoder identity;
   for (const fs::path &part : parts)
