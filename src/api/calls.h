@@ -43,7 +43,7 @@ template <class T> T *required(T *pointer, const char *what) {
 template <class Object> UnpointStatus create(Object **place, const auto &make) noexcept {
   return guarded([&] {
     *required(place, "its result") = nullptr;
-    *place = new Object(make());
+    *place = new Object(make()); // NOLINT(bugprone-unhandled-exception-at-new): `guarded` handles it
   });
 }
 

@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <cmath>
+
 namespace unpoint::cli {
 namespace {
 
@@ -153,7 +155,7 @@ void setCompare(Use use) { use.request.tolerance = use.request.tolerance.value_o
 
 void setTolerance(Use use) {
   double &tolerance = use.request.tolerance.emplace();
-  if (use.value.getAsDouble(tolerance) || !(tolerance >= 0 && tolerance < 1))
+  if (use.value.getAsDouble(tolerance) || std::isnan(tolerance) || tolerance < 0 || tolerance >= 1)
     badValue(use, "a number from 0 to below 1");
 }
 

@@ -15,18 +15,18 @@ std::string_view obstacleTo(const llvm::Module &module, const Signature &signatu
 
 } // namespace
 
-Result compileForCpu(const ParsedProgram &parsed, const Options &options) {
+Result compileForCpu(const ParsedProgram &program, const Options &options) {
   Options plain{.source = options.source, .specialization = options.specialization, .lowering = options.lowering};
   plain.specialization.splitGrid = false;
   plain.lowering.optimize = plain.lowering.checkBounds = plain.lowering.demoteDoubles = false;
   return driver::serve(plain, [&](driver::Request &request) {
     Diagnostics &diagnostics = request.diagnostics;
     llvm::LLVMContext llvm;
-    const front::Program program = driver::load([&] { return front::load(parsed, plain, llvm, diagnostics); }, request);
+    const front::Program loaded = driver::load([&] { return front::load(program, plain, llvm, diagnostics); }, request);
     if (diagnostics.failed()) return;
-    llvm::Module &module = *program.module;
+    llvm::Module &module = *loaded.module;
     EntryPoint &entry = request.result.entries.emplace_back(request.result.signatures.front());
-    lower::isolateEntry(module, program.kernels.front().function);
+    lower::isolateEntry(module, loaded.kernels.front().function);
     if (const std::string_view obstacle = obstacleTo(module, entry); !obstacle.empty())
       return diagnostics.error(entry.position,
                                concat('\'', entry.name, "' has ", obstacle, ", which --compare cannot run on the CPU"));

@@ -142,6 +142,7 @@ UNPOINT_C_INTEGERS(UNPOINT_OVERLOAD, bitwise_xor)
 }
 #define UNPOINT_TYPED(types, name, ...) unpoint_typed_##name(__VA_ARGS__)
 #else
+// NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type
 #define UNPOINT_ASSOCIATE(name, suffix, T) , T : unpoint_subgroup_##name##_##suffix
 #define UNPOINT_FIRST_OF(first, ...) (first)
 #define UNPOINT_TYPED(types, name, ...)                                                                                \
