@@ -64,7 +64,7 @@ size_t unpoint_image_size(const UnpointImage *image);
 
 /* Programs. */
 
-/* Reads the job's kernels. Each is compiled when it is first launched in a new way, so the files must stay as they are.
+/* Reads and parses the job's files. Each kernel is compiled when it is first launched in a new way.
  * The job is copied, with its deadline. Its features are the device's, unless it names some. `compiler` may be null. */
 UnpointStatus unpoint_program_create(UnpointDevice *device, UnpointCompiler *compiler, const UnpointJob *job,
                                      UnpointProgram **program);

@@ -7,10 +7,18 @@ namespace unpoint {
 
 enum class Access : uint8_t { Read, ReadWrite };
 
+/// What an entry point does with pointers in memory that outlasts it. Their bits follow its own numbering of regions.
+struct PointerUse {
+  bool loads = false;
+  std::vector<uint32_t> storedRegions; ///< the buffers whose addresses it may store there
+  bool storesOwn = false;              ///< or those of its statics, constants and functions
+};
+
 struct BufferPlacement {
   std::optional<uint32_t> owner; ///< the first argument that is the same buffer; none if it is null
   Access access = Access::Read;
   uint32_t region = 0; ///< the high word of a pointer into it
+  PointerUse pointers;
 };
 
 struct ValuePlacement {
@@ -152,6 +160,15 @@ struct RequiredLimit {
   uint64_t value = 0;
 };
 
+struct StaticVariable {
+  enum class Use : uint8_t { Shared, OwnCopyWritten, OwnCopyRead };
+  std::string symbol;
+  std::string name; ///< for messages
+  Use use = Use::Shared;
+  uint32_t offset = 0; ///< of a shared one, in the statics buffer
+  uint32_t size = 0;
+};
+
 struct Layout {
   std::string symbol;  ///< its name in the output
   FeatureSet features; ///< those really used
@@ -164,6 +181,11 @@ struct Layout {
   std::vector<TrapSite> traps;
   std::vector<PrintSite> prints;
   uint32_t tapeBytes = 0; ///< of private memory, in which each invocation records what reverse mode needs
+
+  // Only if the specialization `isPersistent`.
+  std::vector<StaticVariable> statics;
+  PointerUse pointersInStatics;
+  uint64_t ownAddresses = 0; ///< a digest of the regions of its statics, constants and functions
 
   uint32_t subgroupSize = 0;       ///< of the kernel's subgroups; 0 if it uses none, or the device decides
   uint32_t deviceSubgroupSize = 0; ///< what the code relies on the device's own subgroups to have; 0 if nothing

@@ -53,6 +53,10 @@ struct Specialization {
   bool globalOffset = false; ///< the host gives an offset that is added to global ids
   bool splitGrid = false;    ///< the host may run the grid in several dispatches, and says where each starts
 
+  /// Shared statics and stored pointers pass between launches, of this and other entry points. The layout's `statics`
+  /// and pointer uses tell the host how.
+  bool isPersistent = false;
+
   std::vector<std::pair<std::string, std::string>> aliasedArguments;
   std::vector<std::string> nullArguments;
   std::vector<std::string> viewArguments;   ///< `--view`: the host gives the offset in its buffer at which each points

@@ -24,7 +24,8 @@ typedef struct UnpointVulkanDevice {
 } UnpointVulkanDevice;
 
 UnpointStatus unpoint_device_from_vulkan(const UnpointVulkanDevice *vulkan, UnpointDevice **device);
-/* The buffer must allow storage and transfers both ways, and `size` must be a multiple of 4. */
+/* The buffer must allow storage and transfers both ways, and `size` must be a multiple of 4. For an argument of the
+ * kind `uniform`, it must allow that too. */
 UnpointStatus unpoint_buffer_from_vulkan(UnpointDevice *device, VkBuffer handle, size_t size, UnpointBuffer **buffer);
 /* The handle, and where this view starts in it. Use the buffer on a queue before you use the handle. */
 VkBuffer unpoint_buffer_to_vulkan(const UnpointBuffer *buffer, VkDeviceSize *offset);

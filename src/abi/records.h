@@ -23,7 +23,9 @@ UNPOINT_RECORD(ValueArgument, value);
 UNPOINT_RECORD(TextureArgument, type, isFilterable);
 UNPOINT_RECORD(SamplerArgument, hasAnyModes, combinedWith);
 UNPOINT_RECORD(Argument, name, type, form, fixedBinding, slot, isConditional, isAbsent);
-UNPOINT_RECORD(BufferPlacement, owner, access, region);
+UNPOINT_RECORD(PointerUse, loads, storedRegions, storesOwn);
+UNPOINT_RECORD(StaticVariable, symbol, name, use, offset, size);
+UNPOINT_RECORD(BufferPlacement, owner, access, region, pointers);
 UNPOINT_RECORD(TexturePlacement, type, boundDimension, isFiltered);
 UNPOINT_RECORD(SamplerPlacement, kind, isEmulated, combinedWith);
 UNPOINT_RECORD(Placement, form, binding);
@@ -39,7 +41,8 @@ UNPOINT_RECORD(FunctionConstant, name, type, index, value);
 UNPOINT_RECORD(Signature, name, selector, stage, position, arguments, constants, asksForPushConstants, workgroupSize,
                maxInvocations, subgroupSize, inputs, outputs, testsDepthEarly, pipelineFixesBindings);
 UNPOINT_RECORD(Layout, symbol, features, requiredLimits, placements, parameters, internal, samplers, traps, prints,
-               tapeBytes, subgroupSize, deviceSubgroupSize, inputs, outputs, flipsY);
+               tapeBytes, statics, pointersInStatics, ownAddresses, subgroupSize, deviceSubgroupSize, inputs, outputs,
+               flipsY);
 template <> struct Members<EntryPoint> {
   static void each(const EntryPoint &entry, auto &visit) {
     visit(static_cast<const Signature &>(entry), static_cast<const Layout &>(entry));
@@ -55,9 +58,9 @@ UNPOINT_RECORD(Result, status, code, entries, signatures, program, diagnostics, 
 UNPOINT_RECORD(DebugOptions, printAfter, verifyEach, timePasses);
 UNPOINT_RECORD(Derivative, mode, of, wrt);
 UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles);
-UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, aliasedArguments, nullArguments,
-               viewArguments, bufferArguments, workgroupArgumentBytes, textureFormats, samplerStates, constants,
-               varyingLocations, derivatives);
+UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, aliasedArguments,
+               nullArguments, viewArguments, bufferArguments, workgroupArgumentBytes, textureFormats, samplerStates,
+               constants, varyingLocations, derivatives);
 UNPOINT_RECORD(LoweringOptions, optimize, recordTraps, checkBounds, demoteDoubles, roundsQuotients, pushConstants,
                flipY, maxRecursion, dynamicStackBytes, tapeBytes, printBufferBytes);
 UNPOINT_RECORD(TargetOptions, language, features, quirks, subgroupSize, sourceLines);

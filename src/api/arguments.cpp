@@ -86,14 +86,22 @@ Bytes valueBytes(const UnpointArgument &given, const Argument &parameter) {
          describe(given));
 }
 
+bool consistsOf(const DataType &type, const UnpointArgument &number) {
+  using Kind = DataType::Kind;
+  if (type.kind == Kind::Opaque) return true;
+  const auto suits = [&](const DataType &part) { return consistsOf(part, number); };
+  if (type.kind == Kind::Union) return std::ranges::any_of(type.parts, suits);
+  if (type.kind > Kind::Pointer) return std::ranges::all_of(type.parts, suits);
+  return number.size == type.size && (number.number == UNPOINT_NUMBER_FLOAT) == (type.kind == Kind::Float);
+}
+
 /// Bytes suit anything, and numbers suit a vector or a struct of just those.
 void checkElements(const UnpointArgument &given, const Argument &parameter) {
   if (parameter.kind() != Argument::Kind::Buffer || given.size <= 1 || parameter.data().size() <= 1) return;
   const bool suits = given.number == UNPOINT_NUMBER_NONE
                          ? given.size == parameter.data().size() ||
                                (isOneNumber(parameter) && given.size % parameter.data().size() == 0)
-                         : std::ranges::all_of(parameter.data().fields,
-                                               [&](const Field &field) { return isSameNumber(given, field); });
+                         : consistsOf(parameter.data().type, given);
   if (!suits)
     misuse("'", parameter.name, "' is ", parameter.type, ", but each element of its buffer is ", describe(given));
 }

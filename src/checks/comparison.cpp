@@ -16,22 +16,40 @@ struct Part {
   std::string path; ///< as it follows the element's subscript
   uint32_t firstBit = 0;
   uint32_t bits = 0; ///< of a bit-field, whose bytes hold others too
+  bool isUntyped = false;
 };
 
-/// A union is its first member, and what is opaque is bytes.
+/// The size of the floats that it consists of, or 0.
+uint32_t floatSizeIn(const DataType &type) {
+  if (type.kind == Kind::Float) return type.size;
+  const uint32_t size = type.parts.empty() ? 0 : floatSizeIn(type.parts.front());
+  return std::all_of(type.parts.begin() + (size ? 1 : 0), type.parts.end(),
+                     [&](const DataType &part) { return size && floatSizeIn(part) == size; })
+             ? size
+             : 0;
+}
+
+bool endsInFlexibleArray(const DataType &type) {
+  return type.kind == Kind::Struct && !type.parts.empty() && type.parts.back().kind == Kind::Opaque &&
+         !type.parts.back().size;
+}
+
+/// What is opaque is bytes, and so is a union, unless all its members are floats.
 void addParts(const DataType &type, uint32_t offset, const std::string &path, std::vector<Part> &parts) {
+  const auto addMember = [&](const DataType &member) {
+    addParts(member, offset + member.offset, member.name.empty() ? path : concat(path, '.', member.name), parts);
+  };
   switch (type.kind) {
   case Kind::Array:
     for (uint32_t index = 0; index < type.count; ++index)
       addParts(type.parts.front(), offset + index * type.stride, concat(path, '[', index, ']'), parts);
     return;
   case Kind::Struct:
-  case Kind::Union:
-    for (const DataType &member : type.parts) {
-      addParts(member, offset + member.offset, member.name.empty() ? path : concat(path, '.', member.name), parts);
-      if (type.kind == Kind::Union && member.size) break;
-    }
+    for (const DataType &member : type.parts) addMember(member);
     return;
+  case Kind::Union:
+    if (!floatSizeIn(type)) break;
+    return addMember(*std::ranges::max_element(type.parts, {}, &DataType::size));
   case Kind::BitField:
     if (type.size > sizeof(uint64_t)) break;
     return parts.push_back({{Field::Kind::Unsigned, type.size, offset}, path, type.firstBit, type.count});
@@ -43,7 +61,7 @@ void addParts(const DataType &type, uint32_t offset, const std::string &path, st
          path});
   }
   for (uint32_t byte = 0; byte < type.size; ++byte)
-    parts.push_back({{Field::Kind::Unsigned, 1, offset + byte}, concat(path, " (byte ", byte, ')')});
+    parts.push_back({{Field::Kind::Unsigned, 1, offset + byte}, concat(path, " (byte ", byte, ')'), 0, 0, true});
 }
 
 class BufferComparison {
@@ -54,12 +72,13 @@ public:
     constexpr uint32_t largestElement = 1 << 20;
     const DataType &type = argument.data().type;
     // A buffer of bytes may be cast to anything, and its file then says more.
-    if (type.size > 1 && type.size <= largestElement && type.kind != Kind::Opaque) {
+    if (type.size > 1 && type.size <= largestElement && type.kind != Kind::Opaque && !endsInFlexibleArray(type)) {
       addParts(type, 0, "", parts);
       stride = type.size;
     } else {
       parts = {{given && given->record.empty() ? given->number : Field{Field::Kind::Unsigned, 1}}};
       stride = parts.front().field.size;
+      parts.front().isUntyped = stride == 1 && type.size != 1;
     }
   }
 
@@ -80,7 +99,8 @@ public:
         if (start >= firstStart) continue;
         firstStart = start;
         first = concat(name, '[', start / stride, ']', part.path, " is ", spell(part, onDevice, start),
-                       " on the device, but ", spell(part, onCpu, start), " on the CPU");
+                       " on the device, but ", spell(part, onCpu, start), " on the CPU",
+                       part.isUntyped ? " (its type is not known, so it may be unused, or part of a float)" : "");
       }
     }
   }
@@ -120,9 +140,10 @@ private:
     for (size_t start = 0; holds(start, part); start += stride)
       if (const double value = floatOf(part, onCpu, start); std::isfinite(value)) sizes.push_back(std::abs(value));
     if (sizes.empty()) return 0;
-    const auto middle = sizes.begin() + static_cast<ptrdiff_t>((sizes.size() - 1) / 2);
-    std::ranges::nth_element(sizes, middle);
-    return *middle;
+    // Each counts once, or a huge number that stands for "none" could excuse any error.
+    std::ranges::sort(sizes);
+    sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
+    return sizes[(sizes.size() - 1) / 2];
   }
 
   const std::string &name;

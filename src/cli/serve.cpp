@@ -76,6 +76,7 @@ protocol::Reply compileJob(protocol::Job job) try {
   const Request request = parseLibraryOptions(job.options);
   Options options = job.device ? optionsForDevice(request, *job.device) : request.options;
   if (job.device && options.target.language != Target::Spirv) wrongUsage("a device runs only SPIR-V");
+  options.specialization.isPersistent = job.device.has_value();
   if (!job.entry.empty()) options.source.entries = {job.entry};
   options.source.memoryFiles = std::move(job.memoryFiles);
   Result result = perform(job, options);

@@ -28,6 +28,8 @@ public:
   bool isSignalled(VkFence fence);
   void wait(VkFence fence);
 
+  /// Whether the host may have work of its own in the queue.
+  bool isShared() const { return !isOwned; }
   /// Whether a wait has run out. The device may still be using anything, so nothing can be destroyed any more.
   bool isStuck() const { return failure == VK_TIMEOUT; }
   /// Throws a `RunError` if the device is stuck or lost.

@@ -78,7 +78,9 @@ Queue::~Queue() {
 
 Batch &Queue::nextBatch() {
   context->checkAlive();
-  if (recording && recording->isFull()) flush();
+  // A batch keeps its buffers alive, and the host may have dropped them.
+  constexpr uint64_t mostNewBytes = 16 << 20;
+  if (recording && (recording->isFull() || newBytes >= mostNewBytes)) flush();
   if (recording) return *recording;
   constexpr size_t mostRunning = 4;
   retireFinished();
@@ -92,6 +94,7 @@ Batch &Queue::nextBatch() {
 
 void Queue::flush() {
   context->checkAlive();
+  newBytes = 0;
   if (!recording) return;
   running.push_back(std::move(recording));
   try {
@@ -122,6 +125,7 @@ void Queue::finish() {
 void Queue::start(const std::shared_ptr<Buffer> &buffer) {
   if (buffer->context != context) misuse("the buffer belongs to another device");
   buffer->start.run([&] {
+    newBytes += buffer->size;
     if (!buffer->pendingStart) return;
     recordStart(nextBatch(), buffer, *buffer->pendingStart);
     flush();
@@ -154,7 +158,7 @@ void Queue::write(const BufferView &to, std::span<const uint8_t> bytes) {
   context->checkAlive();
   start(to.buffer);
   retireFinished();
-  if (to.buffer->mapped && !to.buffer->batchesUsing) {
+  if (to.buffer->mapped && !to.buffer->batchesUsing && !context->isShared()) {
     std::ranges::copy(bytes, to.buffer->mapped + to.offset);
     return;
   }
@@ -176,6 +180,7 @@ void Queue::read(const BufferView &from, std::span<uint8_t> bytes) {
     recordCopy(nextBatch(), copy, source);
     source = copy;
   }
+  if (context->isShared()) nextBatch(); // to wait for the host's work too
   finish();
   std::ranges::copy(bytesOf(source), bytes.begin());
 }

@@ -73,6 +73,7 @@ private:
   void run(const Work &work, std::vector<Touch> touches, const std::function<void(Batch &)> &record);
 
   std::unique_ptr<Batch> recording;
+  uint64_t newBytes = 0; ///< of the buffers that were first used since the last flush
   std::deque<std::unique_ptr<Batch>> running;
   std::vector<std::unique_ptr<Batch>> spare;
 };

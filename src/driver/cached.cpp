@@ -69,6 +69,18 @@ bool mayHaveChangedSince(Clock::time_point start, const std::string &path) {
   return !change || *change + (change->time_since_epoch() % 1s == 0s ? 2000ms : 20ms) >= start;
 }
 
+/// Clang searches a folder once even if two options name it, so what a link leads to can matter though nothing was read
+/// through it.
+std::vector<std::string> foldersNamedBy(std::span<const std::string> flags) {
+  std::vector<std::string> folders;
+  std::error_code ignored;
+  for (llvm::StringRef flag : flags) {
+    flag.consume_front("-I");
+    folders.push_back(fs::canonical(flag.str(), ignored));
+  }
+  return folders;
+}
+
 std::string keyOf(const std::string &kind, const auto &...request) {
   static const std::string compiler = identityOfCompiler();
   return encoding::encode(kind, compiler, request...);
@@ -99,8 +111,8 @@ Result parseCached(Paths paths, const SourceOptions &options) {
     return parse(paths, options);
 
   std::error_code ignored;
-  const std::string key =
-      keyOf("parse", fs::current_path(ignored).native(), std::vector(paths.begin(), paths.end()), options);
+  const std::string key = keyOf("parse", fs::current_path(ignored).native(), std::vector(paths.begin(), paths.end()),
+                                options, foldersNamedBy(options.sourceFlags));
   if (const std::optional<std::string> entry = cache.load(key)) {
     encoding::Decoder decoder{*entry};
     auto result = decoder.next<Result>();

@@ -58,6 +58,10 @@ bool hasImplicit(const EntryPoint &entry, ImplicitParameter::Role role, std::opt
          });
 }
 
+bool hasPointers(const DataType &type) {
+  return type.kind == DataType::Kind::Pointer || std::ranges::any_of(type.parts, hasPointers);
+}
+
 void notePrints(const EntryPoint &entry, std::span<const uint8_t> buffer, Reports &reports) try {
   const Printout printed = decodePrints(entry, buffer);
   reports.printed.text += printed.text;
@@ -80,13 +84,17 @@ public:
         reports(reports), groups(groupsOf(grid, entry.workgroupSize)), facts(values.size()),
         operands(kernel.pipeline->slots.size()) {}
 
-  void run(device::Queue &queue, const std::shared_ptr<Buffer> &statics) {
+  void run(device::Queue &queue, const std::shared_ptr<Buffer> &statics, StoredPointers *pointers) {
     for (size_t index = 0; index < values.size(); ++index) takeArgument(index);
     for (size_t index = 0; index < values.size(); ++index)
       if (isBoundBuffer(index)) settleBuffer(index);
     for (size_t index = 0; index < entry.samplers.size(); ++index)
       at(entry.samplers[index].binding).sampler = kernel.samplers[index];
     const Bytes parameters = entry.parameters ? packParameters(entry, facts, grid) : Bytes();
+    if (pointers) {
+      pointers->admit(entry, regionsWith(statics));
+      writePointees(queue);
+    }
     device::Work work{kernel.pipeline, operands};
     if (entry.parameters && entry.parameters->kind == ParameterBlock::Kind::PushConstant)
       work.pushConstants = parameters;
@@ -195,7 +203,53 @@ private:
              argument.shadow() ? "; give it the offset of the buffer that it is a shadow of" : "");
     if (kernel.usesLengths && !argument.isUniform() && view.end() != operand.buffer.end())
       fail("'", argument.name, "' overlaps an argument that ends later, so the kernel cannot know its length");
+    if (kernel.usesLengths && view.size % sizeof(uint32_t) && argument.data().size() &&
+        argument.data().size() % sizeof(uint32_t) == 0)
+      misuse("'", argument.name, "' has ", view.size, " bytes, which is no whole number of its elements");
+    if (const std::optional<Shadow> shadow = argument.shadow()) checkShadow(index, *shadow);
     refuseOverlaps(index);
+  }
+
+  /// Aliases are one array to the kernel, and its derivative goes to the shadow whichever of them it was read through.
+  void checkShadow(size_t index, const Shadow &shadow) const {
+    const BufferView &buffer = viewOf(shadow.argument);
+    if (viewOf(index).size < buffer.size)
+      misuse("'", entry.arguments[index].name, "' has ", viewOf(index).size, " bytes, but needs the ", buffer.size,
+             " of '", entry.arguments[shadow.argument].name, "'");
+    for (size_t alias = 0; alias < values.size(); ++alias) {
+      const auto isItsShadow = [&](const Argument &other) {
+        return other.shadow() && other.shadow()->argument == alias && other.shadow()->derivative == shadow.derivative;
+      };
+      if (!isBoundBuffer(alias) || bindingOf(alias) != bindingOf(shadow.argument) ||
+          std::ranges::any_of(entry.arguments, isItsShadow))
+        continue;
+      if (viewOf(alias).offset < buffer.offset || viewOf(alias).end() > buffer.end())
+        misuse("'", entry.arguments[alias].name, "' overlaps '", entry.arguments[shadow.argument].name,
+               "' and reaches beyond it, so it needs a shadow too");
+    }
+  }
+
+  std::vector<BoundRegion> regionsWith(const std::shared_ptr<Buffer> &statics) const {
+    std::vector<BoundRegion> regions;
+    for (size_t index = 0; index < values.size(); ++index) {
+      if (!isBoundBuffer(index)) continue;
+      const BufferPlacement &buffer = entry.placements[index].buffer();
+      regions.push_back({entry.arguments[index].name, viewOf(index), &buffer.pointers, buffer.region,
+                         viewOf(index).offset - facts[index].offset,
+                         isWritten(index) && hasPointers(entry.arguments[index].data().type)});
+    }
+    if (statics) regions.push_back({"its statics", statics, &entry.pointersInStatics});
+    return regions;
+  }
+
+  void writePointees(device::Queue &queue) const {
+    for (size_t index = 0; index < values.size(); ++index) {
+      const std::optional<PointerPlace> place = entry.arguments[index].pointer();
+      if (!place || !isBoundBuffer(place->argument)) continue;
+      const uint64_t address = uint64_t{entry.placements[index].buffer().region} << 32 | facts[index].offset;
+      queue.write(viewOf(place->argument).part(place->offset, sizeof address),
+                  std::bit_cast<std::array<uint8_t, sizeof address>>(address));
+    }
   }
 
   /// The compiler takes two bindings to be apart.
@@ -294,11 +348,11 @@ std::shared_ptr<Buffer> Kernel::newStatics() const {
 }
 
 void Kernel::launch(device::Queue &queue, std::span<const Value> values, const Grid &grid,
-                    const std::shared_ptr<Buffer> &statics, Reports &reports) const {
+                    const std::shared_ptr<Buffer> &statics, Reports &reports, StoredPointers *pointers) const {
   if (values.size() != entry.arguments.size())
     misuse("'", entry.name, "' takes ", entry.arguments.size(), " arguments, not ", values.size());
   if (queue.context != pipeline->context) misuse("'", entry.name, "' belongs to another device");
-  Launcher(*this, values, grid, reports).run(queue, statics);
+  Launcher(*this, values, grid, reports).run(queue, statics, pointers);
 }
 
 } // namespace unpoint::runtime

@@ -2,6 +2,7 @@
 
 #include "abi/parameters.h"
 #include "device/queue.h"
+#include "runtime/stored_pointers.h"
 #include "runtime/value.h"
 
 namespace unpoint::runtime {
@@ -26,9 +27,10 @@ public:
   const InternalBuffer *findInternal(InternalBuffer::Role role) const;
 
   /// The queue adds to `reports` as the launch ends, so they must outlive its work. Throws a `RunError` if the values
-  /// are not what the kernel was compiled for.
+  /// are not what the kernel was compiled for. With `pointers`, it also writes those of Metal's argument buffers.
   void launch(device::Queue &queue, std::span<const Value> values, const Grid &grid,
-              const std::shared_ptr<device::Buffer> &statics, Reports &reports) const;
+              const std::shared_ptr<device::Buffer> &statics, Reports &reports,
+              StoredPointers *pointers = nullptr) const;
 
   const EntryPoint entry;
 

@@ -35,23 +35,25 @@ const Program::Variant &Program::variantFor(const Signature &signature, std::spa
   if (const Variant *known = find(key)) return *known;
   auto [spirv, entry] = compile(signature, key.second);
   const auto kernel = std::make_shared<const Kernel>(context, spirv, std::move(entry));
-  Variant variant{kernel, staticsFor(signature, *kernel)};
+  Variant variant{kernel, kernel->newStatics()};
   const std::scoped_lock lock(listing);
   return variants.emplace(std::move(key), std::move(variant)).first->second;
 }
 
-std::shared_ptr<device::Buffer> Program::staticsFor(const Signature &signature, const Kernel &kernel) const {
-  const InternalBuffer *wanted = kernel.findInternal(InternalBuffer::Role::Statics);
-  if (!wanted) return nullptr;
-  for (const auto &[key, other] : variants) {
-    if (key.first != &signature || !other.statics) continue;
-    const InternalBuffer &held = *other.kernel->findInternal(InternalBuffer::Role::Statics);
-    if (held.size != wanted->size || held.init != wanted->init)
-      fail("with these arguments '", signature.name,
-           "' uses other statics than in an earlier launch, so they cannot be carried on");
-    return other.statics;
+void Program::launch(const Variant &variant, device::Queue &queue, std::span<const Value> values, const Grid &grid,
+                     Reports &reports, StoredPointers &pointers) {
+  const Kernel &kernel = *variant.kernel;
+  if (kernel.entry.statics.empty()) return kernel.launch(queue, values, grid, variant.statics, reports, &pointers);
+  // Work runs in the order of its submission, so whichever queue takes a static next must find this submitted.
+  const std::scoped_lock lock(usingStatics);
+  statics.bringTo(kernel.entry, variant.statics, queue, pointers);
+  try {
+    kernel.launch(queue, values, grid, variant.statics, reports, &pointers);
+  } catch (const RunError &) {
+    queue.flush();
+    throw;
   }
-  return kernel.newStatics();
+  if (variant.statics) queue.flush();
 }
 
 } // namespace unpoint::runtime

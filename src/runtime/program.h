@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/kernel.h"
+#include "runtime/statics.h"
 
 #include <shared_mutex>
 
@@ -13,7 +13,7 @@ public:
   using Compile = std::function<std::pair<std::string, EntryPoint>(const Signature &signature,
                                                                    std::span<const std::string> options)>;
 
-  /// A kernel that fits a launch, and the statics that all its forms share.
+  /// A kernel that fits a launch, and the buffer for its shared statics.
   struct Variant {
     std::shared_ptr<const Kernel> kernel;
     std::shared_ptr<device::Buffer> statics;
@@ -26,12 +26,13 @@ public:
   /// `signature` is this program's, and there is a value for each of its arguments.
   const Variant &variantFor(const Signature &signature, std::span<const Value> values, const Grid &grid,
                             const std::optional<Size3> &workgroupSize);
+  void launch(const Variant &variant, device::Queue &queue, std::span<const Value> values, const Grid &grid,
+              Reports &reports, StoredPointers &pointers);
 
 private:
   using Key = std::pair<const Signature *, std::vector<std::string>>;
 
   const Variant *find(const Key &key);
-  std::shared_ptr<device::Buffer> staticsFor(const Signature &signature, const Kernel &kernel) const;
 
   std::shared_ptr<device::Context> context;
   std::vector<Signature> signatures;
@@ -39,6 +40,8 @@ private:
   std::mutex compiling; ///< so that two threads do not both compile one variant. Launches of others go on meanwhile
   std::shared_mutex listing;
   std::map<Key, Variant> variants;
+  std::mutex usingStatics;
+  Statics statics;
 };
 
 } // namespace unpoint::runtime

@@ -240,7 +240,9 @@ std::vector<Signature> Library::describe(std::span<const size_t> indices, const 
   const std::vector<Group> groups = groupsOf(stored, indices);
   std::vector<std::vector<Signature>> found(groups.size());
   std::vector<Diagnostics> messages(groups.size());
-  const Depth depth = options.source.entries.empty() ? Depth::Constants : Depth::Whole;
+  // Only a body tells a value from a buffer, which a host that is about to launch must know.
+  const Depth depth =
+      options.source.entries.empty() && !options.specialization.isPersistent ? Depth::Constants : Depth::Whole;
   parallelFor(0, groups.size(), [&](size_t index) {
     found[index] = describeGroup(groups[index], modules, file, depth, options, messages[index]);
   });

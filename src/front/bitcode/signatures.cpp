@@ -30,10 +30,11 @@ DataType dataTypeOf(Type *type, const DataLayout &layout, TypeBudget &budget) {
       return layout.typeSizeEqualsStoreSize(vector->getElementType())
                  ? repeat(vector->getElementType(), vector->getNumElements())
                  : DataType();
-    return {type->isFloatingPointTy() ? Kind::Float
-            : type->isIntegerTy(1)    ? Kind::Bool
-            : type->isIntegerTy()     ? Kind::Signed
-                                      : Kind::Pointer};
+    return {type->isBFloatTy()          ? Kind::Unsigned
+            : type->isFloatingPointTy() ? Kind::Float
+            : type->isIntegerTy(1)      ? Kind::Bool
+            : type->isIntegerTy()       ? Kind::Signed
+                                        : Kind::Pointer};
   });
 }
 

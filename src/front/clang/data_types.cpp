@@ -37,6 +37,7 @@ private:
     if (const auto *complex = type->getAs<ComplexType>()) return repeat(complex->getElementType(), 2);
     if (const RecordDecl *record = type->getAsRecordDecl()) return describeRecord(*record);
     return {type->isBooleanType()                      ? Kind::Bool
+            : type->isBFloat16Type()                   ? Kind::Unsigned // by its bits
             : type->isRealFloatingType()               ? Kind::Float
             : type->isSignedIntegerOrEnumerationType() ? Kind::Signed
             : type->hasPointerRepresentation()         ? Kind::Pointer

@@ -108,6 +108,13 @@ SmallVector<const Region *, 4> AddressFlow::regionsOf(NodeId node) const {
   return found;
 }
 
+SmallVector<const Region *, 4> AddressFlow::addressesIn(NodeId node) const {
+  SmallVector<const Region *, 4> found;
+  for (const uint32_t member : nodes[node].set)
+    if (member <= regions.all().size()) found.push_back(&regions[member]);
+  return found;
+}
+
 AddressFlow::Set AddressFlow::withoutMarks(Set set) const {
   if (set.test(memberOf(Mark::Host)))
     for (const Region &buffer : regions.buffers()) set.set(buffer.number);

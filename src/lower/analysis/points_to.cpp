@@ -141,6 +141,11 @@ public:
   }
 
   SmallVector<const Region *, 4> regionsOf(const Value &pointer) { return flow.regionsOf(slotsOf(pointer).first); }
+  SmallVector<const Region *, 4> addressesIn(const Value &value) {
+    SmallVector<const Region *, 4> found;
+    for (const NodeId node : slotsOf(value).all()) found.append(flow.addressesIn(node));
+    return found;
+  }
   bool holds(const Value &pointer, Mark mark) { return flow.holds(slotsOf(pointer).first, mark); }
 
 private:
@@ -425,6 +430,8 @@ SmallVector<const Region *, 4> PointsTo::targetsOf(const Value &pointer, bool wr
   });
   return targets;
 }
+
+SmallVector<const Region *, 4> PointsTo::addressesIn(const Value &value) const { return graph->addressesIn(value); }
 
 bool PointsTo::mayBeForged(const Value &pointer) const { return find(pointer).mayBeForged; }
 

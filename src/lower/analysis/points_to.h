@@ -36,6 +36,8 @@ public:
   llvm::SmallVector<const Region *, 4> regionsOf(const llvm::Value &pointer) const;
   /// Those that an access through `pointer` may touch, leaving out what it cannot read or write.
   llvm::SmallVector<const Region *, 4> targetsOf(const llvm::Value &pointer, bool writes) const;
+  /// The regions whose addresses this module may have moved into a value of any type.
+  llvm::SmallVector<const Region *, 4> addressesIn(const llvm::Value &value) const;
   /// Whether it may be a number or come from the host, and so hold any bits at all.
   bool mayBeForged(const llvm::Value &pointer) const;
   /// Whether it may be forged or have been through shared memory, and so be another invocation's.

@@ -5,6 +5,7 @@
 #include "lower/pointers/access_splitter.h"
 #include "lower/pointers/atomics.h"
 #include "lower/pointers/region_checks.h"
+#include "lower/pointers/stored_pointers.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/Utils/Local.h>
@@ -255,16 +256,6 @@ private:
   std::vector<Variable> variables;
 };
 
-void publishRegionNumbers(const Regions &regions, Layout &layout) {
-  for (const Region &region : regions.buffers()) {
-    const std::optional<ir::Resource> resource = ir::resourceOf(cast<GlobalVariable>(*region.object));
-    if (!resource || resource->kind != ir::Resource::Kind::Argument) continue;
-    for (Placement &placement : layout.placements)
-      if (auto *buffer = std::get_if<BufferPlacement>(&placement.form); buffer && buffer->owner == resource->index)
-        buffer->region = region.number;
-  }
-}
-
 void eraseGlobals(ArrayRef<Constant *> globals) {
   for (Constant *global : globals) global->dropAllReferences();
   for (Constant *global : globals) {
@@ -290,7 +281,7 @@ bool lowerPointers(Module &module, Context &context) {
       }
 
   const PointsTo &pointsTo = context.analyses.pointsTo(module);
-  publishRegionNumbers(pointsTo.regions, context.layout);
+  publishRegions(module, pointsTo, context.specialization.isPersistent, context.layout);
   PointerSplitter(module, pointsTo, context).run();
   eraseGlobals(globals);
   return true;

@@ -30,7 +30,7 @@ std::map<unsigned, Group> groupsOf(const IntEqClasses &classes, const Regions &r
 }
 
 void joinThoseReachedTogether(Module &module, const PointsTo &pointsTo, const LocalOwners &owners,
-                              IntEqClasses &classes) {
+                              bool keepsStaticsApart, IntEqClasses &classes) {
   for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     const std::optional<MemoryAccess> access = accessAt(*instruction);
     if (!access) continue;
@@ -42,7 +42,7 @@ void joinThoseReachedTogether(Module &module, const PointsTo &pointsTo, const Lo
                        region->memory))
         kinds[{region->memory, owners.isOwned(*region)}].push_back(region);
     for (const auto &[kind, alike] : kinds) {
-      if (!isWorthMerging(alike)) continue;
+      if (!isWorthMerging(alike) || (keepsStaticsApart && kind.first == ir::Memory::Statics)) continue;
       for (const Region *region : alike) classes.join(alike.front()->number, region->number);
     }
   }
@@ -96,7 +96,8 @@ bool mergeRegions(Module &module, Context &context) {
   const PointsTo &pointsTo = context.analyses.pointsTo(module);
   IntEqClasses classes(pointsTo.regions.all().size() + 1);
   const LocalOwners owners(module, pointsTo, context);
-  joinThoseReachedTogether(module, pointsTo, owners, classes);
+  // The host carries each shared static on by its name.
+  joinThoseReachedTogether(module, pointsTo, owners, context.specialization.isPersistent, classes);
   const std::map<unsigned, Group> groups = groupsOf(classes, pointsTo.regions);
   if (groups.size() == pointsTo.regions.all().size()) return false;
   for (Instruction *instruction : ir::instructionsOf<Instruction>(module))

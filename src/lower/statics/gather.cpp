@@ -1,6 +1,7 @@
 #include "lower/statics/gather.h"
 
 #include "lower/resources.h"
+#include "lower/statics/refusals.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -29,7 +30,14 @@ bool gatherStatics(Module &module, Context &context) {
       access->setArgOperand(0, buffer);
       access->setArgOperand(1, builder.CreateAdd(access->getArgOperand(1), builder.getInt32(statics.size / 4)));
     }
-    statics.size += 4 * array->getValueType()->getArrayNumElements();
+    const uint32_t size = 4 * array->getValueType()->getArrayNumElements();
+    if (context.specialization.isPersistent) {
+      std::erase_if(context.layout.statics,
+                    [&](const StaticVariable &listed) { return listed.symbol == array->getName(); });
+      context.layout.statics.push_back(
+          {array->getName().str(), nameOfStatic(*array), StaticVariable::Use::Shared, statics.size, size});
+    }
+    statics.size += size;
     array->eraseFromParent();
   }
   ir::setResource(*buffer, addInternalBuffer(context, std::move(statics)));

@@ -12,6 +12,7 @@
 #include "lower/optimize.h"
 #include "lower/prints/mark_prints.h"
 #include "lower/statics/marks.h"
+#include "lower/statics/refusals.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Scalar/SROA.h>
@@ -26,10 +27,21 @@ namespace {
 
 constexpr StringLiteral heldList = "llvm.used";
 
+bool isUsedStatic(const GlobalVariable &variable) {
+  return ir::memoryOf(variable) == ir::Memory::Private && variable.hasLocalLinkage() && !variable.use_empty() &&
+         ir::sharingOf(variable) != ir::Sharing::Invocation;
+}
+
+/// Before optimization hides it, so that the host can tell when one kernel misses what another wrote.
+void listPlainUse(const GlobalVariable &variable, Layout &layout) {
+  GlobalStatus status;
+  if (ir::sharingOf(variable) != ir::Sharing::Unmarked || GlobalStatus::analyzeGlobal(&variable, status)) return;
+  const bool isWritten = status.StoredType != GlobalStatus::NotStored;
+  layout.statics.push_back({variable.getName().str(), nameOfStatic(variable),
+                            isWritten ? StaticVariable::Use::OwnCopyWritten : StaticVariable::Use::OwnCopyRead});
+}
+
 bool mayBeWritten(const GlobalVariable &variable) {
-  if (ir::memoryOf(variable) != ir::Memory::Private || !variable.hasLocalLinkage() || variable.use_empty() ||
-      ir::sharingOf(variable) == ir::Sharing::Invocation)
-    return false;
   GlobalStatus status;
   return GlobalStatus::analyzeGlobal(&variable, status) || status.StoredType != GlobalStatus::NotStored;
 }
@@ -157,12 +169,14 @@ bool hasVisibleConstructor(Module &module) {
 
 } // namespace
 
-bool holdStatics(Module &module, Context & /*context*/) {
+bool holdStatics(Module &module, Context &context) {
+  const bool isPersistent = context.specialization.isPersistent; // then another launch may write any
   outlineLocalInitializers(module);
   SmallVector<GlobalValue *> statics;
   bool mayShare = false;
   for (GlobalVariable &variable : module.globals()) {
-    if (!mayBeWritten(variable)) continue;
+    if (!isUsedStatic(variable) || (!isPersistent && !mayBeWritten(variable))) continue;
+    if (isPersistent) listPlainUse(variable, context.layout);
     statics.push_back(&variable);
     mayShare |= ir::sharingOf(variable) == ir::Sharing::Dispatch;
   }
@@ -189,7 +203,7 @@ bool holdStatics(Module &module, Context & /*context*/) {
     }
   }
   if (hasLocalInitializer) markStart(ir::entryOf(module));
-  if (mayOrder || hasLocalInitializer) appendToUsed(module, statics);
+  if (mayOrder || hasLocalInitializer || (isPersistent && mayShare)) appendToUsed(module, statics);
   return keepsInitializers;
 }
 

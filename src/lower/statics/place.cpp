@@ -120,7 +120,7 @@ bool placeStatics(Module &module, Context &context) {
 
   const Ordering ordering(calledFrom(entry, true).getArrayRef(), context.signature);
   for (const auto &[variable, accesses] : statics) {
-    if (accesses.writes.empty()) continue; // then a copy is as good
+    if (accesses.writes.empty() && !context.specialization.isPersistent) continue; // then a copy is as good
     if (!accesses.hasAtomic && ir::sharingOf(*variable) != Sharing::Dispatch)
       refuseIfOrdered(*variable, accesses, ordering);
     else if (!abilitiesOf(context.signature.stage).writesResources)

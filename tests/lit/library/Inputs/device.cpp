@@ -131,6 +131,36 @@ struct Host {
     REQUIRE(queue.read(words)[1] == 74);
   }
 
+  uint32_t answerOf(const char *kernel, const auto &...more) const {
+    const Buffer<uint32_t> out(device, 1);
+    queue.launch(program, kernel, 1, out, more...);
+    return queue.read(out)[0];
+  }
+
+  void carriesStatics() const {
+    const Buffer<uint32_t> five = counting(6).view(5, 1);
+    REQUIRE(answerOf("tally", five) == 501 && answerOf("tally", five) == 1002);
+    REQUIRE(answerOf("tally", nullptr) == 1001 && answerOf("tally", five) == 1503);
+    REQUIRE(answerOf("fetch", 0) == 15 && answerOf("fetch", 1) == 3 && answerOf("get") == 0);
+    queue.launch(program, "put", 1, 4);
+    REFUSED(UNPOINT_REFUSED, "mark it UNPOINT_DISPATCH", answerOf("get"));
+  }
+
+  void guardsStoredPointers() const {
+    const Buffer<char> nodes(device, 1024), copy(device, 1024);
+    const Buffer<uint32_t> out(device, 64);
+    queue.launch(program, "link", 1, nodes);
+    queue.launch(program, "walk", 1, nodes, out);
+    REQUIRE(queue.read(out)[0] == 20 && answerOf("peekSwapped", nodes) == 10);
+    REFUSED(UNPOINT_REFUSED, "argument number 1,", answerOf("walkSwapped", nodes));
+    queue.copy(copy, nodes);
+    REFUSED(UNPOINT_REFUSED, "would misread", queue.launch(program, "walk", 1, copy, out));
+    queue.launch(program, "link", 1, nodes.view(512, 512));
+    REFUSED(UNPOINT_REFUSED, "would misread", queue.launch(program, "walk", 1, nodes, out));
+    queue.launch(program, "link", 1, nodes);
+    queue.launch(program, "walk", 1, nodes, out);
+  }
+
   void keepsImages() const {
     const Image from(device, {"2d", "r8unorm", {4, 1}}), to(device, {"2d", "r32float", {2, 1}});
     REQUIRE(queue.read<float>(to) == std::vector<float>(2));
@@ -156,6 +186,8 @@ struct Host {
     checksArguments();
     splitsGrids(70000, 1);
     reports();
+    carriesStatics();
+    guardsStoredPointers();
     keepsImages();
     ordersQueues();
   }
@@ -236,12 +268,30 @@ static void outliveSource(const char *copy) {
   REQUIRE(host.queue.read(words)[2] == 6);
 }
 
+static void checkShadows(const char *source) {
+  const Device device;
+  const Queue queue(device);
+  const Program program(device, {source}, {"--differentiate=reverse", "--of=y", "--wrt=x"});
+  const Buffer<float> y(device, 2), x(device, 4), seeds(device, 2), gradient(device, 4);
+  const auto launch = [&](const auto &other, const auto &shadow) {
+    queue.launch(program, "product", 2, y, x.view(1, 2), other, seeds, shadow);
+  };
+  REFUSED(UNPOINT_WRONG_USAGE, "needs a shadow too", launch(x.view(0, 2), gradient.view(1, 2)));
+  REFUSED(UNPOINT_WRONG_USAGE, "needs the 8 of 'x'", launch(x.view(1, 2), gradient.view(1, 1)));
+  queue.write(x, {1, 2, 3, 4});
+  queue.write(seeds, {1, 1});
+  launch(x.view(1, 2), gradient.view(1, 2));
+  REQUIRE((queue.read(gradient) == std::vector<float>{0, 4, 6, 0}));
+}
+
 int main(int argc, char **argv) try {
   const std::string mode = argc > 2 ? argv[2] : "";
   if (mode == "discrete")
     onOwnDevice(argv[1]);
   else if (mode == "remove")
     outliveSource(argv[1]);
+  else if (mode == "shadows")
+    checkShadows(argv[1]);
   else if (mode == "stuck")
     getStuck(argv[1]);
   else

@@ -57,3 +57,23 @@ UNPOINT_KERNEL void shrink(unpoint::texture2d<float, unpoint::use::write> &to, c
 UNPOINT_KERNEL void endless(volatile uint32_t *y) {
   for (;;) y[0] = y[0] + 1;
 }
+
+UNPOINT_DISPATCH static uint32_t total, hits, misses;
+static uint32_t unmarked;
+
+UNPOINT_KERNEL void tally(uint32_t *out, const uint32_t *in) {
+  if (in) total += *in;
+  *out = 100 * total + (in ? ++hits : ++misses);
+}
+UNPOINT_KERNEL void fetch(uint32_t *out, uint32_t which) { *out = *(which ? &hits : &total); }
+UNPOINT_KERNEL void put(uint32_t number) { unmarked = number; }
+UNPOINT_KERNEL void get(uint32_t *out) { *out = unmarked; }
+
+struct Node {
+  Node *next;
+  uint64_t number;
+};
+UNPOINT_KERNEL void link(Node *nodes) { nodes[0] = {nodes + 1, 10}, nodes[1] = {nullptr, 20}; }
+UNPOINT_KERNEL void walk(Node *nodes, uint32_t *out) { *out = nodes->next->number; }
+UNPOINT_KERNEL void walkSwapped(uint32_t *out, Node *nodes) { *out = nodes->next->number; }
+UNPOINT_KERNEL void peekSwapped(uint32_t *out, Node *nodes) { *out = nodes->number; }
