@@ -130,6 +130,9 @@ std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kern
     linkModule(*linked, std::move(unit.module), unit.path, diagnostics);
     if (diagnostics.failed()) return nullptr;
   }
+  // The host knows each static by its name, whichever entry point uses it.
+  for (const auto [index, variable] : enumerate(linked->globals()))
+    if (specialization.isPersistent && !variable.hasName()) variable.setName(concat("static.", index));
   buildBridges(*linked, crossings);
   linkGuestLibraries(*linked, kernels, specialization);
   adoptGlobals(*linked);

@@ -134,9 +134,9 @@ private:
   /// An array of words, like the buffer that it will be a part of.
   Variable declareStatic(const Region &region) {
     Type *word = types.getInt32Ty();
-    return {.object = newGlobalFor(region, ArrayType::get(word, divideCeil(region.size, 4))),
-            .unit = word,
-            .isShared = true};
+    GlobalVariable *words = newGlobalFor(region, ArrayType::get(word, divideCeil(region.size, 4)));
+    words->takeName(region.object);
+    return {.object = words, .unit = word, .isShared = true};
   }
 
   Variable declareParameters(const Region &region, const Usage &usage) {
