@@ -302,6 +302,8 @@ std::vector<Option> unlistedOptions() {
   return {
       {"-O1", "", "", optimize},
       {"-O3", "", "", optimize},
+      // To see what the C library's launches get.
+      {"--persistent", "", "", [](Use use) { use.request.options.specialization.isPersistent = true; }},
   };
 }
 

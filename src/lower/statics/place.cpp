@@ -12,6 +12,7 @@
 #include "lower/statics/refusals.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
 
@@ -128,6 +129,10 @@ bool placeStatics(Module &module, Context &context) {
     else
       ir::setMemory(*variable, ir::Memory::Statics);
   }
+  // Another launch may read one that this only writes, and knows it only whole and by its name.
+  for (GlobalVariable *variable : make_first_range(statics))
+    if (context.specialization.isPersistent && ir::memoryOf(*variable) == ir::Memory::Statics)
+      appendToCompilerUsed(module, variable);
   scheduleInitializers(module, context, footprints, kernel);
   return true;
 }

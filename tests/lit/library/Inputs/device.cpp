@@ -142,6 +142,8 @@ struct Host {
     REQUIRE(answerOf("tally", five) == 501 && answerOf("tally", five) == 1002);
     REQUIRE(answerOf("tally", nullptr) == 1001 && answerOf("tally", five) == 1503);
     REQUIRE(answerOf("fetch", 0) == 15 && answerOf("fetch", 1) == 3 && answerOf("get") == 0);
+    queue.launch(program, "leave", 1, 7);
+    REQUIRE(answerOf("find") == 741);
     queue.launch(program, "put", 1, 4);
     REFUSED(UNPOINT_REFUSED, "mark it UNPOINT_DISPATCH", answerOf("get"));
   }

@@ -66,6 +66,10 @@ UNPOINT_KERNEL void tally(uint32_t *out, const uint32_t *in) {
   *out = 100 * total + (in ? ++hits : ++misses);
 }
 UNPOINT_KERNEL void fetch(uint32_t *out, uint32_t which) { *out = *(which ? &hits : &total); }
+UNPOINT_DISPATCH static uint8_t note[3];
+static std::atomic<uint32_t> visits = 40;
+UNPOINT_KERNEL void leave(uint32_t number) { note[2] = number, ++visits; }
+UNPOINT_KERNEL void find(uint32_t *out) { *out = 100 * note[2] + visits; }
 UNPOINT_KERNEL void put(uint32_t number) { unmarked = number; }
 UNPOINT_KERNEL void get(uint32_t *out) { *out = unmarked; }
 
