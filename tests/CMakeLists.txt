@@ -28,6 +28,8 @@ add_executable(unpoint-leak-checked EXCLUDE_FROM_ALL $<TARGET_OBJECTS:unpoint>)
 target_link_libraries(unpoint-leak-checked PRIVATE unpoint_driver unpoint_checks unpoint_runtime unpoint_formats)
 # Clang would export every symbol for the sanitizer, and so keep the parts of Clang that are not linked.
 target_link_options(unpoint-leak-checked PRIVATE -fsanitize=leak LINKER:--no-export-dynamic)
+# The sanitizer and cli/heap.cpp both replace one form of `new`, and either will do.
+target_link_options(unpoint-leak-checked PRIVATE LINKER:--allow-multiple-definition)
 
 add_subdirectory(fuzzers)
 

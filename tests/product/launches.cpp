@@ -33,6 +33,9 @@ bool chain(const unpoint::Device &device, const unpoint::Program &program, const
 
 } // namespace
 
+/// Once a driver is unloaded, what its global variables held would count as leaked.
+extern "C" int dlclose(void * /*library*/) { return 0; }
+
 int main(int argc, char **argv) try {
   if (argc != 3) return 2;
   const unpoint::Handle<UnpointCompiler, unpoint_compiler_destroy> compiler(unpoint_compiler_create(argv[2]));
