@@ -42,6 +42,7 @@ endfunction()
 
 unpoint_comparison(cases cases)
 unpoint_comparison(cases-slow cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/slow --flags=)
+unpoint_comparison(statics-persistent cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/statics --flags=--persistent "--flags=--persistent -O0")
 unpoint_comparison(compared compared --flags=)
 unpoint_comparison(fuzz fuzz 1 40 --target spirv --target wgsl)
 unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0 --target spirv --target wgsl)

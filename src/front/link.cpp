@@ -4,9 +4,12 @@
 #include "front/normalize.h"
 #include "ir/library.h"
 #include "ir/maths.h"
+#include "ir/memory.h"
 #include "ir/prune.h"
+#include "ir/reachable.h"
 #include "ir/source.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/InstIterator.h>
@@ -82,6 +85,22 @@ bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) 
   });
 }
 
+/// Settles what every entry point must see alike: each static's name, and that one with a direct atomic access is
+/// shared.
+void agreeOnStatics(Module &module) {
+  for (const auto [index, variable] : enumerate(module.globals()))
+    if (!variable.hasName()) variable.setName(concat("static.", index));
+  for (Instruction *access : ir::instructionsOf<Instruction>(module)) {
+    if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(access) ||
+        (!access->isAtomic() && !access->isVolatile()))
+      continue;
+    if (auto *variable =
+            dyn_cast<GlobalVariable>(getUnderlyingObject(access->getOperand(isa<StoreInst>(access) ? 1 : 0)));
+        variable && !variable->isThreadLocal() && !variable->getName().starts_with("_ZGV"))
+      ir::setSharing(*variable, ir::Sharing::Dispatch);
+  }
+}
+
 void linkGuestLibraries(Module &module, std::span<const Kernel> kernels, const Specialization &specialization) {
   if (module.getNamedMetadata("opencl.ocl.version")) {
     // Each built-in that is mentioned costs a file to read.
@@ -130,9 +149,7 @@ std::unique_ptr<Module> link(std::span<Unit> units, std::span<const Kernel> kern
     linkModule(*linked, std::move(unit.module), unit.path, diagnostics);
     if (diagnostics.failed()) return nullptr;
   }
-  // The host knows each static by its name, whichever entry point uses it.
-  for (const auto [index, variable] : enumerate(linked->globals()))
-    if (specialization.isPersistent && !variable.hasName()) variable.setName(concat("static.", index));
+  if (specialization.isPersistent) agreeOnStatics(*linked);
   buildBridges(*linked, crossings);
   linkGuestLibraries(*linked, kernels, specialization);
   adoptGlobals(*linked);

@@ -58,8 +58,11 @@ bool hasImplicit(const EntryPoint &entry, ImplicitParameter::Role role, std::opt
          });
 }
 
-bool hasPointers(const DataType &type) {
-  return type.kind == DataType::Kind::Pointer || std::ranges::any_of(type.parts, hasPointers);
+bool mayHavePointers(const DataType &type) {
+  using enum DataType::Kind;
+  const bool isWideInteger = (type.kind == Signed || type.kind == Unsigned) && type.size == sizeof(uint64_t);
+  return type.kind == Pointer || type.kind == Opaque || isWideInteger ||
+         std::ranges::any_of(type.parts, mayHavePointers);
 }
 
 void notePrints(const EntryPoint &entry, std::span<const uint8_t> buffer, Reports &reports) try {
@@ -234,11 +237,13 @@ private:
     for (size_t index = 0; index < values.size(); ++index) {
       if (!isBoundBuffer(index)) continue;
       const BufferPlacement &buffer = entry.placements[index].buffer();
+      const DataType &element = entry.arguments[index].data().type;
       regions.push_back({entry.arguments[index].name, viewOf(index), &buffer.pointers, buffer.region,
                          viewOf(index).offset - facts[index].offset,
-                         isWritten(index) && hasPointers(entry.arguments[index].data().type)});
+                         isWritten(index) && (element.size == 1 || mayHavePointers(element))});
     }
-    if (statics) regions.push_back({"its statics", statics, &entry.pointersInStatics});
+    if (statics)
+      regions.push_back({"its statics", statics, &entry.pointersInStatics, 0, 0, statics->size >= sizeof(uint64_t)});
     return regions;
   }
 

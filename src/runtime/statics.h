@@ -2,6 +2,8 @@
 
 #include "runtime/kernel.h"
 
+#include <set>
+
 namespace unpoint::runtime {
 
 /// Carries a program's shared statics from launch to launch. Each compiled kernel has a buffer for those that it uses,
@@ -16,7 +18,7 @@ private:
   struct State {
     std::optional<device::BufferView> place; ///< of its value, once a kernel has shared it
     std::string sharer;
-    std::string privateWriter; ///< a kernel that wrote to copies of its own
+    std::set<std::string> privateWriters; ///< the kernels that wrote to copies of their own
   };
   std::map<std::string, State> states;
 };

@@ -54,20 +54,22 @@ void StoredPointers::check(const Record &record, const BoundRegion &holder, cons
     fail(
         "'", entry.name, "' reads pointers from ", holder.name,
         " that an earlier launch stored, and would misread them; give it what they point to as buffer argument number ",
-        record.region, ", counting from 1 without null and aliased ones, and from the same offset as then");
+        record.region,
+        ", counting from 1 without null and aliased ones, and from the same offset as then. If those pointers are out "
+        "of date, fill the buffer before building it anew");
 }
 
 void StoredPointers::admit(const EntryPoint &entry, std::span<const BoundRegion> regions) {
   const std::scoped_lock lock(mutex);
-  std::vector<Record> held;
+  std::vector<std::pair<const BoundRegion *, Record>> held;
   for (const BoundRegion &holder : regions)
     for (const Record &record : recordsIn(holder.view)) {
       if (holder.use->loads) check(record, holder, entry, regions);
-      if (!holder.takesCopies) held.push_back(record);
+      held.emplace_back(&holder, record);
     }
   for (const BoundRegion &holder : regions) {
-    if (holder.takesCopies)
-      for (const Record &record : held) add(holder.view, record);
+    for (const auto &[source, record] : held)
+      if (holder.takesCopies && source != &holder) add(holder.view, record);
     if (holder.use->storesOwn) add(holder.view, {.base = entry.ownAddresses});
     for (const BoundRegion &target : regions)
       if (std::ranges::count(holder.use->storedRegions, target.region))

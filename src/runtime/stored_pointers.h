@@ -15,7 +15,7 @@ struct BoundRegion {
   const PointerUse *use;
   uint32_t region = 0;
   uint64_t base = 0;        ///< where in the buffer the offsets of pointers count from
-  bool takesCopies = false; ///< it is written, and its type has pointers, which may come from another buffer
+  bool takesCopies = false; ///< it is written, and its type can hold a pointer from another buffer
 };
 
 /// What the pointers in a device's buffers stand for. Any number of threads may use it.

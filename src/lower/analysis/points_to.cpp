@@ -2,6 +2,7 @@
 
 #include "ir/reachable.h"
 #include "lower/analysis/address_flow.h"
+#include "lower/analysis/persistence.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -131,6 +132,8 @@ public:
         flow.connect(AddressFlow::nodeOf(Mark::Host), flow.cellOf(region.number, {}, 1, true));
       else if (ir::isShared(region.memory))
         flow.connect(AddressFlow::nodeOf(Mark::Shared), flow.cellOf(region.number, {}, 1, true));
+      if (variable && variable->hasAttribute(persistentMark))
+        flow.connect(AddressFlow::nodeOf(Mark::Host), flow.cellOf(region.number, {}, 1, true));
       if (variable && variable->hasInitializer()) addInitializer(region.number, *variable->getInitializer(), 0);
     }
     for (const Function &function : module)

@@ -12,7 +12,8 @@ namespace unpoint::lower {
 namespace {
 
 bool isOwn(const Region &region) {
-  return region.memory == ir::Memory::Constant || region.memory == ir::Memory::Statics;
+  return isa<GlobalValue>(region.object) &&
+         is_contained({ir::Memory::Constant, ir::Memory::Statics, ir::Memory::Private}, region.memory);
 }
 
 /// Null unless the region is a buffer argument.

@@ -31,12 +31,9 @@ bool gatherStatics(Module &module, Context &context) {
       access->setArgOperand(1, builder.CreateAdd(access->getArgOperand(1), builder.getInt32(statics.size / 4)));
     }
     const uint32_t size = 4 * array->getValueType()->getArrayNumElements();
-    if (context.specialization.isPersistent) {
-      std::erase_if(context.layout.statics,
-                    [&](const StaticVariable &listed) { return listed.symbol == array->getName(); });
+    if (context.specialization.isPersistent)
       context.layout.statics.push_back(
           {array->getName().str(), nameOfStatic(*array), StaticVariable::Use::Shared, statics.size, size});
-    }
     statics.size += size;
     array->eraseFromParent();
   }

@@ -8,11 +8,11 @@
 #include "ir/program_order.h"
 #include "ir/reachable.h"
 #include "lower/analysis/llvm_analyses.h"
+#include "lower/analysis/persistence.h"
 #include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
 #include "lower/prints/mark_prints.h"
 #include "lower/statics/marks.h"
-#include "lower/statics/refusals.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Scalar/SROA.h>
@@ -30,15 +30,6 @@ constexpr StringLiteral heldList = "llvm.used";
 bool isUsedStatic(const GlobalVariable &variable) {
   return ir::memoryOf(variable) == ir::Memory::Private && variable.hasLocalLinkage() && !variable.use_empty() &&
          ir::sharingOf(variable) != ir::Sharing::Invocation;
-}
-
-/// Before optimization hides it, so that the host can tell when one kernel misses what another wrote.
-void listPlainUse(const GlobalVariable &variable, Layout &layout) {
-  GlobalStatus status;
-  if (ir::sharingOf(variable) != ir::Sharing::Unmarked || GlobalStatus::analyzeGlobal(&variable, status)) return;
-  const bool isWritten = status.StoredType != GlobalStatus::NotStored;
-  layout.statics.push_back({variable.getName().str(), nameOfStatic(variable),
-                            isWritten ? StaticVariable::Use::OwnCopyWritten : StaticVariable::Use::OwnCopyRead});
 }
 
 bool mayBeWritten(const GlobalVariable &variable) {
@@ -176,7 +167,7 @@ bool holdStatics(Module &module, Context &context) {
   bool mayShare = false;
   for (GlobalVariable &variable : module.globals()) {
     if (!isUsedStatic(variable) || (!isPersistent && !mayBeWritten(variable))) continue;
-    if (isPersistent) listPlainUse(variable, context.layout);
+    if (isPersistent && ir::sharingOf(variable) == ir::Sharing::Dispatch) variable.addAttribute(persistentMark);
     statics.push_back(&variable);
     mayShare |= ir::sharingOf(variable) == ir::Sharing::Dispatch;
   }
@@ -192,7 +183,8 @@ bool holdStatics(Module &module, Context &context) {
 
   const bool hasLocalInitializer =
       any_of(module, [](const Function &function) { return function.hasFnAttribute(localInitializerMark); });
-  const bool keepsInitializers = mayShare || mayOrder || hasLocalInitializer || hasVisibleConstructor(module);
+  const bool holdsStatics = mayOrder || hasLocalInitializer || (isPersistent && !statics.empty());
+  const bool keepsInitializers = mayShare || holdsStatics || hasVisibleConstructor(module);
   for (Function &function : module) {
     if (!isInitializer(function)) continue;
     if (keepsInitializers) {
@@ -203,7 +195,7 @@ bool holdStatics(Module &module, Context &context) {
     }
   }
   if (hasLocalInitializer) markStart(ir::entryOf(module));
-  if (mayOrder || hasLocalInitializer || (isPersistent && mayShare)) appendToUsed(module, statics);
+  if (holdsStatics) appendToUsed(module, statics);
   return keepsInitializers;
 }
 

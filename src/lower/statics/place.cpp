@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "ir/calls.h"
 #include "ir/reachable.h"
+#include "lower/analysis/persistence.h"
 #include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
 #include "lower/statics/initializers.h"
@@ -32,9 +33,10 @@ bool isStatic(const GlobalVariable &variable) {
          ir::sharingOf(variable) != Sharing::Invocation;
 }
 
-bool hasWork(Module &module) {
+bool hasWork(Module &module, bool isPersistent) {
   if (any_of(module, isInitializer)) return true;
   if (none_of(module.globals(), isStatic)) return false;
+  if (isPersistent) return true;
   const auto isMarked = [](const GlobalVariable &variable) { return ir::sharingOf(variable) == Sharing::Dispatch; };
   const auto involvesOthers = [](const Instruction *instruction) {
     return instruction->isAtomic() || instruction->isVolatile() ||
@@ -100,10 +102,26 @@ void refuseInVertexStage(const GlobalVariable &variable, const Accesses &accesse
                       concat("mark it ", spellingFor(variable, *write).own.str(), " to give each invocation its own")});
 }
 
+/// Another launch may read a shared one that this only writes, or the reverse, and knows it only whole and by its name.
+/// The uses of a private one are listed, so that the host can tell when one kernel misses what another wrote.
+void persist(GlobalVariable &variable, const Accesses &accesses, Footprint &kernel, Layout &layout) {
+  if (ir::memoryOf(variable) == ir::Memory::Statics) {
+    appendToCompilerUsed(*variable.getParent(), &variable);
+    variable.addAttribute(persistentMark);
+    kernel.writes.insert(&variable);
+    return;
+  }
+  const auto list = [&](StaticVariable::Use use) {
+    layout.statics.push_back({variable.getName().str(), nameOfStatic(variable), use});
+  };
+  if (!accesses.reads.empty()) list(StaticVariable::Use::OwnCopyRead);
+  if (!accesses.writes.empty()) list(StaticVariable::Use::OwnCopyWritten);
+}
+
 } // namespace
 
 bool placeStatics(Module &module, Context &context) {
-  if (!hasWork(module)) return false;
+  if (!hasWork(module, context.specialization.isPersistent)) return false;
   Function &entry = ir::entryOf(module);
   flattenInitializers(module, context);
   context.analyses.invalidate();
@@ -129,10 +147,8 @@ bool placeStatics(Module &module, Context &context) {
     else
       ir::setMemory(*variable, ir::Memory::Statics);
   }
-  // Another launch may read one that this only writes, and knows it only whole and by its name.
-  for (GlobalVariable *variable : make_first_range(statics))
-    if (context.specialization.isPersistent && ir::memoryOf(*variable) == ir::Memory::Statics)
-      appendToCompilerUsed(module, variable);
+  if (context.specialization.isPersistent)
+    for (const auto &[variable, accesses] : statics) persist(*variable, accesses, kernel, context.layout);
   scheduleInitializers(module, context, footprints, kernel);
   return true;
 }

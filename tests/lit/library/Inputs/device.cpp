@@ -146,6 +146,13 @@ struct Host {
     REQUIRE(answerOf("find") == 741);
     queue.launch(program, "put", 1, 4);
     REFUSED(UNPOINT_REFUSED, "mark it UNPOINT_DISPATCH", answerOf("get"));
+    queue.launch(program, "enter", 1, 4);
+    REFUSED(UNPOINT_REFUSED, "each invocation of 'enter' has its own", answerOf("raise"));
+    queue.launch(program, "reset", 1, 8);
+    REQUIRE(answerOf("draw") == 8 && answerOf("draw") == 9);
+    const Buffer<uint32_t> words = counting(4);
+    answerOf("keep", words);
+    REQUIRE(answerOf("follow", words) == 3);
   }
 
   void guardsStoredPointers() const {

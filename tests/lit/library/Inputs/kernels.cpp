@@ -1,3 +1,4 @@
+#include <array>
 #include <assert.h>
 #include <atomic>
 #include <stdio.h>
@@ -81,3 +82,14 @@ UNPOINT_KERNEL void link(Node *nodes) { nodes[0] = {nodes + 1, 10}, nodes[1] = {
 UNPOINT_KERNEL void walk(Node *nodes, uint32_t *out) { *out = nodes->next->number; }
 UNPOINT_KERNEL void walkSwapped(uint32_t *out, Node *nodes) { *out = nodes->next->number; }
 UNPOINT_KERNEL void peekSwapped(uint32_t *out, Node *nodes) { *out = nodes->number; }
+
+static std::array<uint32_t, 2> table;
+static uint32_t counter;
+UNPOINT_KERNEL void enter(uint32_t number) { table[1] = number; }
+UNPOINT_KERNEL void raise(uint32_t *out) { *out = ++table[1]; }
+UNPOINT_KERNEL void reset(uint32_t number) { counter = number; }
+UNPOINT_KERNEL void draw(uint32_t *out) { *out = __atomic_fetch_add(&counter, 1, __ATOMIC_RELAXED); }
+
+UNPOINT_DISPATCH static uint32_t *kept;
+UNPOINT_KERNEL void keep(uint32_t *, uint32_t *words) { kept = words + 3; }
+UNPOINT_KERNEL void follow(uint32_t *out, uint32_t *) { *out = *kept; }
