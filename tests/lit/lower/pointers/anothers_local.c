@@ -50,14 +50,14 @@ void by_static(int *out, int other) {
 // MANY: anothers_local.c:[[@LINE+1]]:{{.*}} trapped: a kernel that waits, and may share the address of a local, can have
 void across_groups(int *out) {
   int local = 10, **shared = (int **)(out + 2);
+#ifdef ALONE
+  if (unpoint_group_id(2)) return;
+#endif
   if (!__atomic_fetch_add(out + 4, 1, __ATOMIC_RELAXED)) {
     *shared = &local;
     __atomic_store_n(out + 5, 1, __ATOMIC_RELEASE);
     return;
   }
-#ifdef ALONE
-  if (unpoint_group_id(2)) return;
-#endif
   while (!__atomic_load_n(out + 5, __ATOMIC_ACQUIRE)) {}
   // GROUPS: anothers_local.c:[[@LINE+1]]:{{.*}} trapped: read through a pointer that is to another invocation's local
   out[0] = **shared;
