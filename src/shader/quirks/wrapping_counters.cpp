@@ -81,7 +81,8 @@ private:
       if (condition.op == Op::Not || condition.op == Op::Both || condition.op == Op::Either)
         for (const ValueId part : condition.operands)
           loop.exits.emplace_back(part, outcome != (condition.op == Op::Not));
-      if (senseOf(condition.op) != 0 && mayWrap(condition, outcome, loop)) doubtful.insert(id);
+      const bool isOfFloats = condition.strict && infoOf(condition.op).shape == Shape::FloatCompare;
+      if ((isOfFloats || senseOf(condition.op) != 0) && mayBeMiscounted(condition, outcome, loop)) doubtful.insert(id);
     }
     if (outer)
       for (const auto &[variable, direction] : loop.directions) note(*outer, variable, direction);
@@ -99,13 +100,13 @@ private:
     return found == loop.directions.end() ? std::nullopt : std::optional(found->second);
   }
 
-  bool mayWrap(const Instruction &comparison, bool leavesIf, const Loop &loop) const {
+  bool mayBeMiscounted(const Instruction &comparison, bool leavesIf, const Loop &loop) const {
     const int towardsExit = leavesIf ? senseOf(comparison.op) : -senseOf(comparison.op);
     bool isDoubtful = false;
     for (const size_t side : {0, 1}) {
       if (foresights.of(functionId, comparison.operands[side]) == Foresight::Opaque) return false;
       const std::optional<int> direction = directionOf(comparison.operands[side], loop);
-      isDoubtful |= direction && direction != (side == 0 ? towardsExit : -towardsExit);
+      isDoubtful |= direction && (towardsExit == 0 || direction != (side == 0 ? towardsExit : -towardsExit));
     }
     return isDoubtful;
   }

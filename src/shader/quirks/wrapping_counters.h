@@ -6,10 +6,10 @@ namespace unpoint::shader {
 
 /// Mesa counts a loop's iterations by dividing the way to its bound by its step, and checks only that the test would
 /// end the loop then. A counter that runs away from its bound, as in `for (i = n - 1; i < n; i--)`, has wrapped round
-/// before.
+/// before. A float has been rounded at each step, so it may arrive one iteration sooner or later.
 ///
-/// Guarantees: where a driver could come to know both sides of a test that ends a loop, the counter plainly runs
-/// towards its bound, or one side is concealed.
+/// Guarantees: where a driver could come to know both sides of a test that ends a loop, the counter is an integer that
+/// plainly runs towards its bound, or one side is concealed.
 void concealWrappingBounds(Module &module, const Entry &entry);
 
 } // namespace unpoint::shader
