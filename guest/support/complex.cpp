@@ -130,6 +130,10 @@ template <class T> Complex<T> sqrt(Complex<T> z) {
   return safe.re < 0 ? Complex<T>{smaller, copysign(larger, z.im)} : Complex<T>{larger, copysign(smaller, z.im)};
 }
 
+/// On the real axis an imaginary part is zero, even where its formula multiplies that by an infinity. Elsewhere on
+/// the axis the formula stands, since its derivative is not zero.
+template <class T> T unlessOnAxis(T formula, T zero) { return zero == 0 && __builtin_isnan(formula) ? zero : formula; }
+
 /// `z * factor * exp(x)`, of which the last alone may overflow.
 template <class T> Complex<T> grown(Complex<T> z, T factor, T x) {
   const bool overflows = x > (maxExponent<T> - 1) * logOfTwo<T>;
@@ -142,7 +146,7 @@ template <class T> Complex<T> exp(Complex<T> z) {
   if (__builtin_isinf(z.re) && !__builtin_isfinite(z.im))
     return z.re < 0 ? Complex<T>{0, copysign(T(0), z.im)} : Complex<T>{z.re, notANumber<T>};
   const Complex<T> result = grown<T>({cos(z.im), sin(z.im)}, 1, z.re);
-  return {result.re, z.im == 0 ? z.im : result.im};
+  return {result.re, unlessOnAxis(result.im, z.im)};
 }
 
 template <class T> T logOfAbs(Complex<T> z) {
@@ -159,7 +163,7 @@ template <class T> Complex<T> log(Complex<T> z) {
 }
 
 template <class T> Complex<T> pow(Complex<T> z, Complex<T> w) {
-  if (w.isZero()) return {1, 0};
+  if (w.isZero() && (z.isZero() || !__builtin_isfinite(z.re) || !__builtin_isfinite(z.im))) return {1, 0};
   return z.isZero() && w.re > 0 ? Complex<T>{0, 0} : exp(multiply(w, log(z)));
 }
 
@@ -172,14 +176,14 @@ template <class T> Complex<T> hyperbolic(T x, T odd, T even) {
 template <class T> Complex<T> sinh(Complex<T> z) {
   if (!__builtin_isfinite(z.im) && (z.re == 0 || __builtin_isinf(z.re))) return {z.re, notANumber<T>};
   const Complex<T> result = hyperbolic(z.re, cos(z.im), sin(z.im));
-  return {result.re, z.im == 0 ? z.im : result.im};
+  return {result.re, unlessOnAxis(result.im, z.im)};
 }
 
 template <class T> Complex<T> cosh(Complex<T> z) {
   if (!__builtin_isfinite(z.im) && z.re == 0) return {notANumber<T>, 0};
   if (!__builtin_isfinite(z.im) && __builtin_isinf(z.re)) return {infinity<T>, notANumber<T>};
   const Complex<T> result = hyperbolic(z.re, sin(z.im), cos(z.im));
-  return {result.im, z.im == 0 ? copysign(T(1), z.re) * z.im : result.re};
+  return {result.im, unlessOnAxis(result.re, copysign(T(1), z.re) * z.im)};
 }
 
 // This and the inverse functions are from Kahan's "Branch Cuts for Complex Elementary Functions".
@@ -192,7 +196,7 @@ template <class T> Complex<T> tanh(Complex<T> z) {
   const T sine = sinh(z.re);
   const T weight = 1 + tangent * tangent;
   const T denominator = 1 + weight * sine * sine;
-  return {weight * sqrt(1 + sine * sine) * sine / denominator, z.im == 0 ? z.im : tangent / denominator};
+  return {weight * sqrt(1 + sine * sine) * sine / denominator, unlessOnAxis(tangent / denominator, z.im)};
 }
 
 template <class T> Complex<T> asin(Complex<T> z) {
