@@ -59,6 +59,7 @@ endfunction()
 unpoint_guest_library(libc SOURCES support/complex.cpp support/ctype.c support/cxx.c support/math.c support/stdio.c
                                    support/stdlib.c support/string.c)
 unpoint_guest_library(print_records SOURCES support/print_records.c)
+unpoint_guest_library(thread_exit SOURCES support/thread_exit.c)
 unpoint_guest_library(arithmetic SOURCES arithmetic/soft_float.cpp OPTIONS -std=c++20 -Wno-bit-int-extension)
 unpoint_guest_library(subgroups SOURCES subgroups/matrix.cpp subgroups/subgroups.cpp
                       OPTIONS -std=c++20 -fconvergent-functions)

@@ -19,7 +19,7 @@ add_test(NAME unit COMMAND unpoint-unit-tests --gtest_output=xml:${reports}/unit
 add_test(NAME lit COMMAND ${UNPOINT_LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
                           --xunit-xml-output ${reports}/lit.xml ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 
-add_executable(unpoint-dispatch harness/dispatch.cpp)
+add_executable(unpoint-dispatch harness/dispatch.cpp harness/job.cpp)
 target_link_libraries(unpoint-dispatch PRIVATE unpoint_runtime unpoint_llvm_headers LLVMSupport)
 target_link_options(unpoint-dispatch PRIVATE -static-libstdc++ LINKER:--gc-sections LINKER:--as-needed)
 
@@ -43,6 +43,8 @@ endfunction()
 unpoint_comparison(cases cases)
 unpoint_comparison(cases-slow cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/slow --flags=)
 unpoint_comparison(statics-persistent cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/statics --flags=--persistent "--flags=--persistent -O0")
+unpoint_comparison(pointers-persistent cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/pointers --flags=--persistent --driver swiftshader)
+unpoint_comparison(floats-exact cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/floats --flags=--f32=exact --driver strict)
 unpoint_comparison(compared compared --flags=)
 unpoint_comparison(fuzz fuzz 1 40 --target spirv --target wgsl)
 unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0 --target spirv --target wgsl)

@@ -225,6 +225,8 @@ BINARY(remainder, double)
 UNARY(square_root, double)
 TERNARY(fma, double)
 
+BINARY(add, float)
+BINARY(multiply, float)
 BINARY(divide, float)
 BINARY(remainder, float)
 UNARY(square_root, float)

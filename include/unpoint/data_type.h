@@ -13,6 +13,9 @@ struct Field {
   Kind kind = Kind::Unsigned;
   uint32_t size = 4;
   uint32_t offset = 0;
+  uint32_t usedBits = 0; ///< of an integer that does not fill its bytes
+
+  uint32_t width() const { return usedBits ? usedBits : 8 * size; }
 };
 
 struct DataType {
@@ -23,7 +26,7 @@ struct DataType {
   uint32_t size = 0; ///< in bytes; 0 if it is not known
   /// An array's element, a bit-field's declared type, or the members.
   std::vector<DataType> parts;
-  uint32_t count = 0;  ///< of an array's elements, or a bit-field's bits
+  uint32_t count = 0;  ///< of an array's elements, or the bits of a bit-field or a `_BitInt`
   uint32_t stride = 0; ///< from one element to the next
 
   // Of a member.

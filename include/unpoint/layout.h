@@ -7,18 +7,16 @@ namespace unpoint {
 
 enum class Access : uint8_t { Read, ReadWrite };
 
-/// What an entry point does with pointers in memory that outlasts it. Their bits follow its own numbering of regions.
-struct PointerUse {
-  bool loads = false;
-  std::vector<uint32_t> storedRegions; ///< the buffers whose addresses it may store there
-  bool storesOwn = false;              ///< or those of its statics, constants and functions
-};
+/// The high words of addresses that may pass between launches. They lie above all that an entry point gives out by
+/// itself, and leave an address within 48 bits.
+constexpr uint32_t firstStaticRegion = 0x5000; ///< for statics, constants and functions
+constexpr uint32_t firstBufferRegion = 0x6000;
+constexpr uint32_t endOfBufferRegions = 0x10000;
 
 struct BufferPlacement {
   std::optional<uint32_t> owner; ///< the first argument that is the same buffer; none if it is null
   Access access = Access::Read;
   uint32_t region = 0; ///< the high word of a pointer into it
-  PointerUse pointers;
 };
 
 struct ValuePlacement {
@@ -92,7 +90,7 @@ struct ParameterBlock {
 
 /// A storage buffer that the compiler added. The host fills it with `init`, then zeros.
 struct InternalBuffer {
-  enum class Role : uint8_t { Status, Constants, Print, Statics, Grid };
+  enum class Role : uint8_t { Status, Constants, Print, Statics, Grid, Regions };
   Role role = Role::Status;
   Binding binding;
   uint32_t size = 0;
@@ -184,8 +182,8 @@ struct Layout {
 
   // Only if the specialization `isPersistent`.
   std::vector<StaticVariable> statics;
-  PointerUse pointersInStatics;
-  uint64_t ownAddresses = 0; ///< a digest of the regions of its statics, constants and functions
+  uint32_t lastingRegions = 0; ///< how many numbers it uses from the specialization's `firstRegion` on
+  uint64_t lastingDigest = 0;  ///< of what they stand for
 
   uint32_t subgroupSize = 0;       ///< of the kernel's subgroups; 0 if it uses none, or the device decides
   uint32_t deviceSubgroupSize = 0; ///< what the code relies on the device's own subgroups to have; 0 if nothing

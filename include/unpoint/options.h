@@ -54,8 +54,9 @@ struct Specialization {
   bool splitGrid = false;    ///< the host may run the grid in several dispatches, and says where each starts
 
   /// Shared statics and stored pointers pass between launches, of this and other entry points. The layout's `statics`
-  /// and pointer uses tell the host how.
+  /// and the internal buffer of `Regions`, a number for each argument, tell the host how.
   bool isPersistent = false;
+  uint32_t firstRegion = 0; ///< above `firstStaticRegion`, where those start whose addresses may pass
 
   std::vector<std::pair<std::string, std::string>> aliasedArguments;
   std::vector<std::string> nullArguments;
@@ -76,6 +77,7 @@ struct LoweringOptions {
   bool checkBounds = false;
   bool demoteDoubles = false;   ///< compute doubles in single precision
   bool roundsQuotients = false; ///< divisions and square roots of floats are rounded correctly
+  bool exactFloats = false;     ///< floats are rounded to nearest and keep their subnormals, in software if need be
   bool pushConstants = false;   ///< values of up to 128 bytes in all are push constants, where the target has them
   bool flipY = false;           ///< vertex stages negate y, for a Vulkan host whose viewport has a positive height
 
@@ -90,7 +92,10 @@ struct TargetOptions {
   FeatureSet features;
   QuirkSet quirks = knownQuirks; ///< those that the code may meet
   uint32_t subgroupSize = 0;     ///< the device's subgroups have exactly this many lanes, and are full. 0: not known
-  bool sourceLines = false;      ///< `-g`: the output refers to source lines
+  /// Our own runtime runs the code, on the device that these describe. So its quirks are certain, and the host gives
+  /// each buffer's length: no binding can be empty, and one may be longer than its argument.
+  bool isDeviceAtHand = false;
+  bool sourceLines = false; ///< `-g`: the output refers to source lines
 };
 
 /// Each layer of the compiler gets only its own part.

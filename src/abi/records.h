@@ -14,7 +14,7 @@ UNPOINT_RECORD(SamplerState, address, magnify, minify, mipmap, inPixels, compare
                maxLevel);
 UNPOINT_RECORD(StageVariable, name, type, builtIn, location, link, number, lanes, count, stride, interpolation,
                sampling, isInvariant, blendSource, position);
-UNPOINT_RECORD(Field, kind, size, offset);
+UNPOINT_RECORD(Field, kind, size, offset, usedBits);
 UNPOINT_RECORD(Shadow, argument, derivative, isSeed, isResult);
 UNPOINT_RECORD(DataType, kind, size, parts, count, stride, name, offset, firstBit);
 UNPOINT_RECORD(Data, type, alignment, fields);
@@ -23,9 +23,8 @@ UNPOINT_RECORD(ValueArgument, value);
 UNPOINT_RECORD(TextureArgument, type, isFilterable);
 UNPOINT_RECORD(SamplerArgument, hasAnyModes, combinedWith);
 UNPOINT_RECORD(Argument, name, type, form, fixedBinding, slot, isConditional, isAbsent);
-UNPOINT_RECORD(PointerUse, loads, storedRegions, storesOwn);
 UNPOINT_RECORD(StaticVariable, symbol, name, use, offset, size);
-UNPOINT_RECORD(BufferPlacement, owner, access, region, pointers);
+UNPOINT_RECORD(BufferPlacement, owner, access, region);
 UNPOINT_RECORD(TexturePlacement, type, boundDimension, isFiltered);
 UNPOINT_RECORD(SamplerPlacement, kind, isEmulated, combinedWith);
 UNPOINT_RECORD(Placement, form, binding);
@@ -41,7 +40,7 @@ UNPOINT_RECORD(FunctionConstant, name, type, index, value);
 UNPOINT_RECORD(Signature, name, selector, stage, position, arguments, constants, asksForPushConstants, workgroupSize,
                maxInvocations, subgroupSize, inputs, outputs, testsDepthEarly, pipelineFixesBindings);
 UNPOINT_RECORD(Layout, symbol, features, requiredLimits, placements, parameters, internal, samplers, traps, prints,
-               tapeBytes, statics, pointersInStatics, ownAddresses, subgroupSize, deviceSubgroupSize, inputs, outputs,
+               tapeBytes, statics, lastingRegions, lastingDigest, subgroupSize, deviceSubgroupSize, inputs, outputs,
                flipsY);
 template <> struct Members<EntryPoint> {
   static void each(const EntryPoint &entry, auto &visit) {
@@ -58,12 +57,12 @@ UNPOINT_RECORD(Result, status, code, entries, signatures, program, diagnostics, 
 UNPOINT_RECORD(DebugOptions, printAfter, verifyEach, timePasses);
 UNPOINT_RECORD(Derivative, mode, of, wrt);
 UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles);
-UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, aliasedArguments,
-               nullArguments, viewArguments, bufferArguments, workgroupArgumentBytes, textureFormats, samplerStates,
-               constants, varyingLocations, derivatives);
-UNPOINT_RECORD(LoweringOptions, optimize, recordTraps, checkBounds, demoteDoubles, roundsQuotients, pushConstants,
-               flipY, maxRecursion, dynamicStackBytes, tapeBytes, printBufferBytes);
-UNPOINT_RECORD(TargetOptions, language, features, quirks, subgroupSize, sourceLines);
+UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, firstRegion,
+               aliasedArguments, nullArguments, viewArguments, bufferArguments, workgroupArgumentBytes, textureFormats,
+               samplerStates, constants, varyingLocations, derivatives);
+UNPOINT_RECORD(LoweringOptions, optimize, recordTraps, checkBounds, demoteDoubles, roundsQuotients, exactFloats,
+               pushConstants, flipY, maxRecursion, dynamicStackBytes, tapeBytes, printBufferBytes);
+UNPOINT_RECORD(TargetOptions, language, features, quirks, subgroupSize, isDeviceAtHand, sourceLines);
 UNPOINT_RECORD(Options, source, specialization, lowering, target, debug, jobs, freeMemory);
 UNPOINT_RECORD(DeviceInfo, name, driver, kind, features, defect, subgroupSize, quirks);
 

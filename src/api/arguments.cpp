@@ -53,7 +53,7 @@ std::optional<Bytes> convert(const UnpointArgument &given, const Argument &param
                                         : std::nullopt;
   }
   if (given.number == UNPOINT_NUMBER_FLOAT) return std::nullopt;
-  const Number half = uint64_t{1} << (8 * field.size - 1);
+  const Number half = uint64_t{1} << (field.width() - 1);
   const bool isSigned = field.kind == Field::Kind::Signed;
   const Number end = field.kind == Field::Kind::Bool ? 2 : isSigned ? half : 2 * half;
   const uint64_t bits = *number < 0 ? static_cast<int64_t>(*number) : static_cast<uint64_t>(*number);

@@ -5,12 +5,12 @@
 #include "api/compiler.h"
 #include "device/buffer.h"
 #include "device/image.h"
-#include "runtime/stored_pointers.h"
+#include "runtime/region_numbers.h"
 #include "unpoint/device.h"
 
 struct UnpointDevice {
   std::shared_ptr<unpoint::device::Context> context;
-  std::shared_ptr<unpoint::runtime::StoredPointers> pointers = std::make_shared<unpoint::runtime::StoredPointers>();
+  std::shared_ptr<unpoint::runtime::RegionNumbers> numbers = std::make_shared<unpoint::runtime::RegionNumbers>();
 };
 
 struct UnpointBuffer {

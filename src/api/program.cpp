@@ -15,7 +15,7 @@ UnpointProgram::UnpointProgram(const UnpointDevice &device, const UnpointCompile
 
   job.program = std::move(described.result.program);
   job.options.emplace_back("--push-constants");
-  kernels.emplace(device.context, std::move(described.result.signatures),
+  kernels.emplace(device.context, device.numbers, std::move(described.result.signatures),
                   [this](const Signature &signature, std::span<const std::string> options) {
                     protocol::Job variant = job;
                     variant.entry = signature.selector;

@@ -26,11 +26,10 @@ struct Output {
 } // namespace
 
 struct UnpointQueue {
-  explicit UnpointQueue(const UnpointDevice &device) : pointers(device.pointers), queue(device.context) {}
+  explicit UnpointQueue(const UnpointDevice &device) : queue(device.context) {}
 
   std::mutex mutex;
   Output output;
-  std::shared_ptr<runtime::StoredPointers> pointers;
   runtime::Reports reports; ///< before the queue, whose end may still add to it
   device::Queue queue;
 };
@@ -121,7 +120,7 @@ UnpointStatus unpoint_queue_launch(UnpointQueue *queue, UnpointProgram *program,
     if (std::ranges::count(invocations.threads, 0U)) return;
     const runtime::Program::Variant &variant = kernels.variantFor(signature, values, invocations, workgroupSize);
     const Output output = locked(queue, [&](device::Queue &own) {
-      kernels.launch(variant, own, values, invocations, queue->reports, *queue->pointers);
+      kernels.launch(variant, own, values, invocations, queue->reports);
       return queue->output;
     });
     output.give(UNPOINT_OUTPUT_WARNING, program->takeWarnings());
@@ -129,26 +128,15 @@ UnpointStatus unpoint_queue_launch(UnpointQueue *queue, UnpointProgram *program,
 }
 
 UnpointStatus unpoint_queue_write(UnpointQueue *queue, const UnpointBuffer *to, const void *data, size_t size) {
-  return enqueue(queue, [&](device::Queue &own) {
-    own.write(viewOf(to), spanOf<const uint8_t>(data, size));
-    queue->pointers->noteOverwritten(viewOf(to).part(0, size));
-  });
+  return enqueue(queue, [&](device::Queue &own) { own.write(viewOf(to), spanOf<const uint8_t>(data, size)); });
 }
 
 UnpointStatus unpoint_queue_copy(UnpointQueue *queue, const UnpointBuffer *to, const UnpointBuffer *from) {
-  return enqueue(queue, [&](device::Queue &own) {
-    own.copy(viewOf(to), viewOf(from));
-    const device::BufferView written = viewOf(to).part(0, viewOf(from).size);
-    if (!written.overlaps(viewOf(from))) queue->pointers->noteOverwritten(written);
-    queue->pointers->noteCopied(written, viewOf(from));
-  });
+  return enqueue(queue, [&](device::Queue &own) { own.copy(viewOf(to), viewOf(from)); });
 }
 
 UnpointStatus unpoint_queue_fill(UnpointQueue *queue, const UnpointBuffer *to, uint32_t word) {
-  return enqueue(queue, [&](device::Queue &own) {
-    own.fill(viewOf(to), word);
-    queue->pointers->noteOverwritten(viewOf(to));
-  });
+  return enqueue(queue, [&](device::Queue &own) { own.fill(viewOf(to), word); });
 }
 
 UnpointStatus unpoint_queue_write_image(UnpointQueue *queue, const UnpointImage *to, const void *data, size_t size) {

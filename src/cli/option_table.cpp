@@ -92,6 +92,11 @@ void setTraps(Use use) {
   use.request.options.lowering.recordTraps = use.value == "record";
 }
 
+void setFloats(Use use) {
+  if (use.value != "device" && use.value != "exact") badValue(use, "device or exact");
+  use.request.options.lowering.exactFloats = use.value == "exact";
+}
+
 void setDoubles(Use use) {
   if (use.value != "exact" && use.value != "demote") badValue(use, "exact or demote");
   use.request.options.lowering.demoteDoubles = use.value == "demote";
@@ -202,6 +207,8 @@ std::vector<Option> kernelOptions() {
        [](Use use) { use.request.options.lowering.maxRecursion = positive(use, use.value, "a number"); }},
       {"--dynamic-stack", "BYTES", "Room for variable-length arrays and alloca (default: 4096)",
        [](Use use) { use.request.options.lowering.dynamicStackBytes = positive(use, use.value, "a number of bytes"); }},
+      {"--f32", "device|exact", "Whether floats are computed exactly as on a CPU, in software (default: device)",
+       setFloats},
       {"--f64", "exact|demote", "Whether doubles are computed in single precision (default: exact)", setDoubles},
       {"--check-bounds", "", "Trap on an access outside its object, or through null",
        [](Use use) { use.request.options.lowering.checkBounds = true; }},
@@ -304,6 +311,8 @@ std::vector<Option> unlistedOptions() {
       {"-O3", "", "", optimize},
       // To see what the C library's launches get.
       {"--persistent", "", "", [](Use use) { use.request.options.specialization.isPersistent = true; }},
+      {"--first-region", "N", "",
+       [](Use use) { use.request.options.specialization.firstRegion = positive(use, use.value, "a number"); }},
   };
 }
 

@@ -72,6 +72,7 @@ Options optionsForDevice(const Request &request, const DeviceInfo &device) {
   // `all` has these, but the code can see to them itself.
   for (const Feature mode : {Feature::Specials, Feature::RoundEven, Feature::Subnormals16, Feature::Reconvergence})
     if (!device.features.has(mode)) options.target.features.remove(mode);
+  options.target.isDeviceAtHand = true;
   options.target.quirks = request.quirks.value_or(device.quirks);
   if (!options.target.subgroupSize && options.target.features.has(Feature::Subgroups))
     options.target.subgroupSize = device.subgroupSize;

@@ -52,18 +52,6 @@ checks::Report compareWithCpu(const Result &forCpu, const EntryPoint &entry, con
   return checks::compareBuffers(entry, after.launch.arguments, onCpu.arguments, after.givenTypes, *request.tolerance);
 }
 
-/// No binding is empty, so an empty buffer is given as a view of the end of one.
-std::optional<Result> compileForEmptyBuffers(const ParsedProgram &program, Options options, const EntryPoint &entry,
-                                             const Launch &launch) {
-  const size_t before = options.specialization.viewArguments.size();
-  for (const auto [index, argument] : llvm::enumerate(entry.arguments))
-    if (argument.kind() == Argument::Kind::Buffer && !argument.isUniform() && !argument.pointer() &&
-        !argument.shadow() && entry.placements[index].binding && launch.arguments[ownerOfBuffer(entry, index)].empty())
-      options.specialization.viewArguments.push_back(argument.name);
-  if (options.specialization.viewArguments.size() == before) return std::nullopt;
-  return compileCached(program, options);
-}
-
 Status runKernel(const Request &request, const Result &parsed, double parseSeconds) {
   const Device device(request.device);
   device.setTimeLimit(request.timeLimit);
@@ -90,10 +78,7 @@ Status runKernel(const Request &request, const Result &parsed, double parseSecon
   const EntryPoint &entry = onlyEntry(result.entries);
   Run run(request, entry, std::move(textures));
   const std::optional<Run> untouched = request.checkGradients || request.tolerance ? std::optional(run) : std::nullopt;
-  const std::optional<Result> refitted = compileForEmptyBuffers(parsed.program, options, entry, run.launch);
-  const Result &fitted = refitted ? *refitted : result;
-  if (fitted.status != Status::Done && !report(fitted)) return fitted.status;
-  const Outcome outcome = device.run(fitted.code, fitted.entries.front(), run.launch);
+  const Outcome outcome = device.run(result.code, entry, run.launch);
   if (!showPrintsAndTrap(request, outcome)) return Status::Refused;
   writeOutputs(run.savedFiles(), parsed.dependencies);
 

@@ -98,7 +98,8 @@ std::optional<Target> targetWithExtension(std::string_view extension) {
 
 TargetDescription::TargetDescription(const TargetOptions &options)
     : LanguageTraits(traitsOf(options.language)), features(options.features & expressibleFeatures),
-      quirks(options.quirks & possibleQuirks), subgroupSize(options.subgroupSize) {
+      quirks(options.quirks & possibleQuirks), subgroupSize(options.subgroupSize),
+      takesLengths(options.isDeviceAtHand) {
   constexpr uint32_t widestLavapipe = 16;
   if (subgroupSize > widestLavapipe) quirks.remove(SubgroupBarriers);
   if (has(Reconvergence)) quirks.remove(Divergence);

@@ -54,6 +54,7 @@ struct TargetDescription : LanguageTraits {
   FeatureSet features;   ///< those that may be used
   QuirkSet quirks;       ///< those that must be worked round
   uint32_t subgroupSize; ///< 0 if it is not known
+  bool takesLengths;     ///< from the host, though the language could ask
 };
 
 } // namespace unpoint

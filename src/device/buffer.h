@@ -21,6 +21,8 @@ public:
   Buffer(std::shared_ptr<Context> owner, VkBuffer handle, uint64_t size);
   ~Buffer();
 
+  bool isHosts() const { return !allocation; }
+
   const uint64_t size;
   VkBuffer handle = VK_NULL_HANDLE;
   uint8_t *mapped = nullptr; ///< if the host can reach it

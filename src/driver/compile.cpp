@@ -33,11 +33,14 @@ void generate(shader::Module &shaders, Request &request) {
   if (const std::string fault = shader::verify(shaders); !fault.empty()) internalError(fault);
   for (const auto [entry, compiled] : llvm::zip_equal(request.result.entries, shaders.entries)) {
     entry.features = entry.features | shader::featuresUsed(shaders, compiled);
-    if (target.has(Quirk::DeepNesting) && shader::isTooDeepForLavapipe(shaders, compiled))
-      request.diagnostics.warning(entry.position,
-                                  concat('\'', entry.name,
-                                         "' nests its loops and calls too deeply for lavapipe, "
-                                         "which would compute wrong results; other drivers are not affected"));
+    if (!target.has(Quirk::DeepNesting) || !shader::isTooDeepForLavapipe(shaders, compiled)) continue;
+    const std::string message = concat('\'', entry.name,
+                                       "' nests its loops and calls too deeply for lavapipe, "
+                                       "which would compute wrong results; other drivers are not affected");
+    if (request.options.target.isDeviceAtHand)
+      request.diagnostics.error(entry.position, message);
+    else
+      request.diagnostics.warning(entry.position, message);
   }
   back::Job job{shaders, request.result.entries, request.options.target, target, request.diagnostics, request.log};
   request.result.code = back::generate(job);

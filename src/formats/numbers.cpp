@@ -32,7 +32,7 @@ std::optional<APInt> parseFloat(StringRef text, const Field &field) {
 }
 
 std::optional<APInt> parseInteger(StringRef text, const Field &field) {
-  const unsigned width = field.size * 8;
+  const unsigned width = field.width();
   const bool negative = text.consume_front("-");
   if (!negative) text.consume_front("+");
   const bool hexadecimal = text.consume_front_insensitive("0x");
@@ -42,7 +42,8 @@ std::optional<APInt> parseInteger(StringRef text, const Field &field) {
   if (negative) value.negate();
   const bool asSigned = field.kind == Field::Kind::Signed && (negative || !hexadecimal);
   if (asSigned ? !value.isSignedIntN(width) : value.isNegative()) return std::nullopt;
-  return value.trunc(width);
+  return field.kind == Field::Kind::Signed ? value.trunc(width).sext(field.size * 8)
+                                           : value.trunc(width).zext(field.size * 8);
 }
 
 std::optional<APInt> parseBool(StringRef text, const Field &field) {
@@ -62,7 +63,7 @@ APInt readBits(const Field &field, std::span<const uint8_t> bytes) {
 std::string typeName(const Field &field) {
   constexpr std::array<std::string_view, 4> kinds = {"bool", "int", "uint", "float"};
   const std::string_view kind = kinds.at(static_cast<size_t>(field.kind));
-  return field.kind == Field::Kind::Bool ? std::string(kind) : concat(kind, field.size * 8);
+  return field.kind == Field::Kind::Bool ? std::string(kind) : concat(kind, field.width());
 }
 
 bool parseNumber(std::string_view text, const Field &field, std::span<uint8_t> bytes) {

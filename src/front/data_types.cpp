@@ -20,7 +20,7 @@ struct FieldLister {
       return true;
     default:
       const auto kind = type.kind == Kind::Pointer ? Field::Kind::Unsigned : static_cast<Field::Kind>(type.kind);
-      fields.push_back({kind, type.size, static_cast<uint32_t>(offset)});
+      fields.push_back({kind, type.size, static_cast<uint32_t>(offset), type.count});
       return fields.size() <= limit && offset + type.size <= wholeSize;
     }
   }

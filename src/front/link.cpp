@@ -2,6 +2,7 @@
 
 #include "front/conventions.h"
 #include "front/normalize.h"
+#include "ir/accesses.h"
 #include "ir/library.h"
 #include "ir/maths.h"
 #include "ir/memory.h"
@@ -90,13 +91,11 @@ bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) 
 void agreeOnStatics(Module &module) {
   for (const auto [index, variable] : enumerate(module.globals()))
     if (!variable.hasName()) variable.setName(concat("static.", index));
-  for (Instruction *access : ir::instructionsOf<Instruction>(module)) {
-    if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(access) ||
-        (!access->isAtomic() && !access->isVolatile()))
-      continue;
-    if (auto *variable =
-            dyn_cast<GlobalVariable>(getUnderlyingObject(access->getOperand(isa<StoreInst>(access) ? 1 : 0)));
-        variable && !variable->isThreadLocal() && !variable->getName().starts_with("_ZGV"))
+  for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
+    const std::optional<ir::MemoryAccess> access = ir::accessAt(*instruction);
+    if (!access || !access->isAtomic) continue;
+    if (auto *variable = dyn_cast<GlobalVariable>(getUnderlyingObject(access->pointer));
+        variable && !variable->isThreadLocal() && ir::guardedBy(*variable).empty())
       ir::setSharing(*variable, ir::Sharing::Dispatch);
   }
 }

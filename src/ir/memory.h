@@ -26,6 +26,12 @@ Sharing sharingOf(const llvm::GlobalVariable &variable);
 /// Leaves alone a variable that is not private, or that already has a mark.
 void setSharing(llvm::GlobalVariable &variable, Sharing sharing);
 
+/// In the Itanium ABI, `_ZGVname` says whether `_Zname` has been initialized. Gives that name; for no guard, nothing.
+inline llvm::StringRef guardedBy(const llvm::Value &variable) {
+  llvm::StringRef name = variable.getName();
+  return name.consume_front("_ZGV") ? name : "";
+}
+
 /// `object` is a global variable or an `alloca`.
 Memory memoryOf(const llvm::Value &object);
 

@@ -13,6 +13,7 @@
 #include "lower/entry/assign_bindings.h"
 #include "lower/entry/bind_arguments.h"
 #include "lower/entry/constructors.h"
+#include "lower/entry/destructors.h"
 #include "lower/entry/drop_assumptions.h"
 #include "lower/entry/grid.h"
 #include "lower/entry/group_count.h"
@@ -24,6 +25,7 @@
 #include "lower/pointers/atomics.h"
 #include "lower/pointers/check_bounds.h"
 #include "lower/pointers/large_data.h"
+#include "lower/pointers/lasting_regions.h"
 #include "lower/pointers/lengths.h"
 #include "lower/pointers/limits.h"
 #include "lower/pointers/lower_pointers.h"
@@ -91,6 +93,7 @@ constexpr Step earlySteps[] = {
     {"refuse-kernel-functions", refuseKernelFunctions},
     {"bind-arguments", bindArguments},
     {"call-constructors", callConstructors},
+    {"call-destructors", callDestructors},
     {"hold-statics", holdStatics},
     {"link-subgroups", linkSubgroups},
     // Each of these three puts its code before all that the entry point has so far.
@@ -194,6 +197,7 @@ constexpr Step lateSteps[] = {
     {"check-memory-limits", checkMemoryLimits},
     {.name = "merge-regions", .run = mergeRegions, .needs = fixedAllocas | noRecursion},
     {"expose-strides", exposeStrides},
+    {"number-lasting-regions", numberLastingRegions},
     {.name = "lower-pointers", .run = lowerPointers, .needs = plainCalls | plainMemory, .gives = noPointers},
     {.name = "gather-statics", .run = gatherStatics, .needs = noPointers},
     {"simplify", simplify},
@@ -203,6 +207,7 @@ constexpr Step lateSteps[] = {
     {"simplify", simplify, When::IfPreviousChanged},
     {.name = "vectorize-variables", .run = vectorizeVariables, .needs = noPointers},
     {"simplify", simplify, When::IfPreviousChanged},
+    {.name = "load-region-numbers", .run = loadRegionNumbers, .needs = noPointers},
     {.name = "move-large-data", .run = moveLargeData, .needs = noPointers},
     // After the last clean-up that can prove a write, a derivative or a trap dead.
     {.name = "refuse-kernel-accesses", .run = refuseKernelAccesses, .needs = noPointers},

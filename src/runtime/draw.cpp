@@ -1,108 +1,18 @@
-// Checks that the parts of a drawing fit each other, and makes one job of its two stages.
+// One drawing from data that the host holds. Each stage is bound as a kernel is, and the two then share a pipeline.
 #include "abi/error.h"
-#include "abi/textures.h"
 #include "core/roles.h"
-#include "runtime/bound_entry.h"
+#include "device/render_pass.h"
+#include "runtime/drawing_checks.h"
+#include "runtime/host_data.h"
+#include "runtime/operands.h"
+#include "system/stopwatch.h"
 
 #include <algorithm>
-#include <functional>
 
 namespace unpoint {
 namespace {
 
 using namespace runtime;
-
-std::vector<StageVariable> withLocations(std::vector<StageVariable> variables) {
-  std::erase_if(variables, std::not_fn(hasLocationOfItsOwn));
-  return variables;
-}
-
-std::string typeOf(const StageVariable &variable) {
-  return concat(nameOf(variable.number), variable.lanes > 1 ? concat(variable.lanes) : "");
-}
-
-void checkStage(const StageLaunch &given, Stage stage) {
-  if (!given.entry || !given.launch || given.entry->stage != stage) fail("a drawing needs a ", nameOf(stage), " stage");
-}
-
-void checkVaryings(const EntryPoint &vertex, const EntryPoint &fragment) {
-  const auto outputs = withLocations(vertex.outputs);
-  for (const StageVariable &input : withLocations(fragment.inputs)) {
-    const auto output = std::ranges::find_if(outputs, [&](const StageVariable &candidate) {
-      const bool isStranger = !input.link.empty() && !candidate.link.empty() && input.link != candidate.link;
-      return candidate.location == input.location && !isStranger;
-    });
-    if (output == outputs.end())
-      fail("'", fragment.name, "' reads the varying '", input.name, "', which '", vertex.name, "' does not write");
-    if (output->number != input.number || output->lanes < input.lanes)
-      fail("'", fragment.name, "' reads the varying '", input.name, "' as ", typeOf(input), ", but '", vertex.name,
-           "' writes it as ", typeOf(*output));
-  }
-}
-
-/// One more than the highest that is drawn.
-uint64_t verticesReached(const Geometry &geometry) {
-  if (geometry.indices.empty() || !geometry.vertices) return uint64_t{geometry.firstVertex} + geometry.vertices;
-  if (geometry.vertices > geometry.indices.size())
-    fail(geometry.vertices, " vertices are to be drawn, but there are only ", geometry.indices.size(), " indices");
-  return uint64_t{geometry.firstVertex} + std::ranges::max(std::span(geometry.indices).first(geometry.vertices)) + 1;
-}
-
-void checkAttribute(const StageVariable &input, const Attribute &attribute, const VertexBuffer &buffer,
-                    uint64_t reached) {
-  if (attribute.number != input.number)
-    fail("the attribute '", input.name, "' takes ", nameOf(input.number), ", not ", nameOf(attribute.number));
-  const uint64_t end = attribute.offset + uint64_t{attribute.lanes} * sizeof(uint32_t);
-  const uint64_t held = end > buffer.bytes.size() ? 0
-                        : buffer.stride           ? (buffer.bytes.size() - end) / buffer.stride + 1
-                                                  : reached;
-  if (held < reached)
-    fail("the attribute '", input.name, "' has values for ", held, buffer.perInstance ? " instances" : " vertices",
-         ", but the drawing needs ", reached);
-}
-
-void checkGeometry(const Geometry &geometry, const EntryPoint &vertex) {
-  const uint64_t vertices = verticesReached(geometry);
-  const uint64_t instances = uint64_t{geometry.firstInstance} + geometry.instances;
-  if (std::max(vertices, instances) > INT32_MAX) fail("the indices of vertices and instances must be below 2^31");
-  std::map<uint32_t, std::pair<const Attribute *, const VertexBuffer *>> given;
-  for (const VertexBuffer &buffer : geometry.buffers)
-    for (const Attribute &attribute : buffer.attributes) {
-      if (attribute.lanes < 1 || attribute.lanes > 4 || (attribute.offset | buffer.stride) % sizeof(uint32_t))
-        fail("the attribute at location ", attribute.location, " must be 1 to 4 aligned numbers");
-      if (!given.try_emplace(attribute.location, &attribute, &buffer).second)
-        fail("two attributes have the location ", attribute.location);
-    }
-  for (const StageVariable &input : withLocations(vertex.inputs)) {
-    if (!given.contains(*input.location)) fail("no vertex buffer holds the attribute '", input.name, "'");
-    const auto [attribute, buffer] = given[*input.location];
-    checkAttribute(input, *attribute, *buffer, buffer->perInstance ? instances : vertices);
-  }
-  const auto isPointSize = [](const StageVariable &output) { return output.builtIn == StageBuiltIn::PointSize; };
-  if (geometry.topology == Geometry::Topology::PointList && std::ranges::none_of(vertex.outputs, isPointSize))
-    fail("to draw points on Vulkan, '", vertex.name, "' must give their size");
-}
-
-void checkSurface(const Surface &surface, const Frame &frame, bool holdsDepths) {
-  if (holdsDepths != (texelKindOf(surface.format) == TexelKind::Depth))
-    fail(holdsDepths ? "the depths" : "a render target", " cannot be ", nameOf(surface.format));
-  const uint64_t size = bytesInLevels({surface.format, {frame.width, frame.height, 1}}, 1);
-  if (surface.texels.size() != size) fail("a surface of the frame takes ", size, " bytes, not ", surface.texels.size());
-}
-
-void checkFrame(const Frame &frame, const EntryPoint &fragment) {
-  if (!frame.width || !frame.height) fail("a frame cannot be empty");
-  if (frame.depth) checkSurface(*frame.depth, frame, /*holdsDepths=*/true);
-  const auto outputs = withLocations(fragment.outputs);
-  for (const auto &[location, target] : frame.targets) {
-    checkSurface(target, frame, /*holdsDepths=*/false);
-    const auto output =
-        std::ranges::find_if(outputs, [&](const StageVariable &each) { return each.location == location; });
-    if (output == outputs.end()) fail("'", fragment.name, "' has no output for render target ", location);
-    if (texelKindOf(target.format) != texelKindOf(output->number))
-      fail("'", output->name, "' is ", typeOf(*output), ", and cannot be drawn into ", nameOf(target.format));
-  }
-}
 
 bool agree(std::span<const uint8_t> one, std::span<const uint8_t> other) {
   const size_t shared = std::min(one.size(), other.size());
@@ -113,34 +23,82 @@ bool agree(std::span<const uint8_t> one, std::span<const uint8_t> other) {
   fail("both stages use binding ", binding.binding, " of set ", binding.set, ", and must be given the same for it");
 }
 
-void mergePushConstants(Bytes &ours, const EntryPoint &vertex, const Bytes &theirs, const EntryPoint &fragment) {
-  const size_t ourBytes = ours.empty() ? 0 : usedParameterBytes(vertex, vertex);
-  const size_t theirBytes = theirs.empty() ? 0 : usedParameterBytes(fragment, fragment);
-  if (!agree(std::span(ours).first(ourBytes), std::span(theirs).first(theirBytes)))
-    fail("both stages see the same push constants, and must be given the same values for them");
-  if (theirBytes > ourBytes) ours = theirs;
+/// One stage on the device.
+struct BoundStage {
+  BoundStage(const std::shared_ptr<device::Context> &context, const StageLaunch &given, Reports &reports)
+      : entry(*given.entry), launch(*given.launch), shader(given.spirv, entry.symbol, entry.stage),
+        loaded(std::make_shared<const LoadedEntry>(context, shader, entry)), around{.reports = reports} {}
+
+  std::unique_ptr<Operands> bind(device::Queue &queue) {
+    around.statics = loaded->newStatics();
+    values = upload(entry, launch, queue);
+    return std::make_unique<Operands>(loaded, values, around);
+  }
+
+  std::span<const uint8_t> usedPartOf(std::span<const uint8_t> pushConstants) const {
+    return pushConstants.first(pushConstants.empty() ? 0 : usedParameterBytes(entry, entry));
+  }
+
+  const EntryPoint &entry;
+  Launch &launch;
+  device::Shader shader;
+  std::shared_ptr<const LoadedEntry> loaded;
+  Surroundings around;
+  std::vector<Value> values;
+};
+
+/// Only arguments can have the same binding in both stages, and only the fragment stage can write.
+void checkSharedArguments(const BoundStage &vertex, const BoundStage &fragment) {
+  for (size_t first = 0; first < vertex.values.size(); ++first) {
+    const std::optional<Binding> &binding = vertex.entry.placements[first].binding;
+    for (size_t second = 0; binding && second < fragment.values.size(); ++second) {
+      const Argument::Kind kind = vertex.entry.arguments[first].kind();
+      const Placement &placement = fragment.entry.placements[second];
+      if (placement.binding != binding || fragment.entry.arguments[second].kind() != kind) continue;
+      const Bytes &one = vertex.launch.arguments[ownerOfBuffer(vertex.entry, first)];
+      const Bytes &other = fragment.launch.arguments[ownerOfBuffer(fragment.entry, second)];
+      const bool suits =
+          kind == Argument::Kind::Buffer
+              ? agree(one, other) && (placement.buffer().access == Access::Read || other.size() >= one.size())
+              : one == other;
+      if (!suits) clash(*binding);
+    }
+  }
 }
 
-/// Adds the fragment stage's part to the vertex stage's. Only the fragment stage can write.
-void merge(Job &job, const Job &fragment) {
-  job.shaders.push_back(fragment.shaders.front());
-  for (const auto &[binding, buffer] : fragment.buffers) {
-    BoundBuffer &kept = job.buffers.try_emplace(binding, buffer).first->second;
-    if (kept.uniform != buffer.uniform || !agree(*kept.content, *buffer.content)) clash(binding);
-    const bool isShorter = buffer.content->size() < kept.content->size();
-    if (isShorter && buffer.written) clash(binding);
-    if (!isShorter) kept = buffer;
-  }
-  for (const auto &[binding, texture] : fragment.textures) {
-    BoundTexture &kept = job.textures.try_emplace(binding, texture).first->second;
-    const bool bothSample = (kept.use == TextureType::Use::Sampled) == (texture.use == TextureType::Use::Sampled);
-    if (!bothSample || kept.dimension != texture.dimension || *kept.content != *texture.content) clash(binding);
-    kept = texture;
-  }
-  for (const auto &[binding, state] : fragment.samplers)
-    if (job.samplers.try_emplace(binding, state).first->second != state) clash(binding);
-  for (const auto &[binding, buffer] : job.buffers)
-    if (job.textures.contains(binding) || job.samplers.contains(binding)) clash(binding);
+/// The fragment stage's operand serves both, unless it is the shorter buffer.
+device::Operand sharedOperand(Binding binding, const device::Operand &vertex, const device::Operand &fragment) {
+  if (vertex.image && vertex.image->dimension != fragment.image->dimension) clash(binding);
+  return fragment.buffer.size < vertex.buffer.size ? vertex : fragment;
+}
+
+std::map<Binding, device::Slot> slotsOf(const LoadedEntry &vertex, const LoadedEntry &fragment) {
+  std::map<Binding, device::Slot> slots(fragment.slots.begin(), fragment.slots.end());
+  for (const auto &[binding, slot] : vertex.slots)
+    if (slots.try_emplace(binding, slot).first->second.type != slot.type) clash(binding);
+  return slots;
+}
+
+std::vector<device::Operand> operandsOf(const BoundStage &vertex, Operands &ofVertex, const BoundStage &fragment,
+                                        Operands &ofFragment) {
+  std::map<Binding, device::Operand> merged;
+  for (const auto &[binding, slot] : vertex.loaded->slots) merged[binding] = ofVertex.at(binding);
+  for (const auto &[binding, slot] : fragment.loaded->slots)
+    if (const auto [kept, isNew] = merged.try_emplace(binding, ofFragment.at(binding)); !isNew)
+      kept->second = sharedOperand(binding, kept->second, ofFragment.at(binding));
+  std::vector<device::Operand> operands;
+  operands.reserve(merged.size());
+  for (auto &[binding, operand] : merged) operands.push_back(std::move(operand));
+  return operands;
+}
+
+/// In the order of a render pass's.
+std::vector<Bytes *> surfacesOf(Frame &frame) {
+  std::vector<Bytes *> surfaces;
+  surfaces.reserve(frame.targets.size() + 1);
+  for (auto &[location, target] : frame.targets) surfaces.push_back(&target.texels);
+  if (frame.depth) surfaces.push_back(&frame.depth->texels);
+  return surfaces;
 }
 
 } // namespace
@@ -152,21 +110,41 @@ TexelKind texelKindOf(StageVariable::Number number) {
 
 Outcome Device::draw(Drawing &drawing) const {
   if (!context->adapter.canDraw) fail(info().name, " can compute, but cannot draw");
-  const StageLaunch &vertex = drawing.vertex, &fragment = drawing.fragment;
-  checkStage(vertex, Stage::Vertex);
-  checkStage(fragment, Stage::Fragment);
-  checkVaryings(*vertex.entry, *fragment.entry);
-  checkGeometry(drawing.geometry, *vertex.entry);
-  checkFrame(drawing.frame, *fragment.entry);
+  checkDrawing(drawing);
+  Reports reports;
+  BoundStage vertex(context, drawing.vertex, reports), fragment(context, drawing.fragment, reports);
+  const auto pass = std::make_shared<const device::RenderPass>(context, drawing, vertex.entry.flipsY);
+  const Stopwatch start;
+  device::Work work{std::make_shared<const device::Pipeline>(
+      context, device::PipelineDescription{.shaders = {vertex.shader, fragment.shader},
+                                           .slots = slotsOf(*vertex.loaded, *fragment.loaded),
+                                           .pushConstantBytes = std::max(vertex.loaded->pushConstantBytes(),
+                                                                         fragment.loaded->pushConstantBytes()),
+                                           .pass = pass.get()})};
+  Outcome outcome{.driverSeconds = start.seconds()};
 
-  Job job{.timed = drawing.timed, .drawing = &drawing, .flipsY = vertex.entry->flipsY}, fragmentPart;
-  const BoundEntry boundVertex(vertex.spirv, *vertex.entry, *vertex.launch, info(), job);
-  const BoundEntry boundFragment(fragment.spirv, *fragment.entry, *fragment.launch, info(), fragmentPart);
-  merge(job, fragmentPart);
-  mergePushConstants(job.pushConstants, *vertex.entry, fragmentPart.pushConstants, *fragment.entry);
-
-  Outcome outcome = execute(job, context);
-  boundFragment.report(outcome);
+  device::Queue queue(context);
+  const std::vector<Bytes *> surfaces = surfacesOf(drawing.frame);
+  std::unique_ptr<Operands> ofVertex, ofFragment;
+  std::vector<device::Operand> operands;
+  const auto prepare = [&] {
+    reports = {};
+    ofVertex = vertex.bind(queue);
+    ofFragment = fragment.bind(queue);
+    checkSharedArguments(vertex, fragment);
+    work.operands = operands = operandsOf(vertex, *ofVertex, fragment, *ofFragment);
+    const auto first = vertex.usedPartOf(ofVertex->pushConstants()),
+               second = fragment.usedPartOf(ofFragment->pushConstants());
+    if (!agree(first, second))
+      fail("both stages see the same push constants, and must be given the same values for them");
+    work.pushConstants = (second.size() > first.size() ? ofFragment : ofVertex)->pushConstants();
+    for (size_t index = 0; index < surfaces.size(); ++index) queue.write(pass->surfaces[index], *surfaces[index]);
+  };
+  runToEnd(queue, drawing.timed, prepare, [&] { queue.draw(work, pass); }, outcome);
+  download(fragment.entry, fragment.values, fragment.launch, queue);
+  for (size_t index = 0; index < surfaces.size(); ++index) queue.read(pass->surfaces[index], *surfaces[index]);
+  outcome.trap = reports.trap;
+  outcome.printed = reports.printed;
   return outcome;
 }
 

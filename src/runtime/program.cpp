@@ -7,8 +7,10 @@
 
 namespace unpoint::runtime {
 
-Program::Program(std::shared_ptr<device::Context> context, std::vector<Signature> entries, Compile compile)
-    : context(std::move(context)), signatures(std::move(entries)), compile(std::move(compile)) {
+Program::Program(std::shared_ptr<device::Context> context, std::shared_ptr<RegionNumbers> numbers,
+                 std::vector<Signature> entries, Compile compile)
+    : context(std::move(context)), numbers(std::move(numbers)), signatures(std::move(entries)),
+      compile(std::move(compile)) {
   std::erase_if(signatures, [](const Signature &entry) { return entry.stage != Stage::Compute; });
   for (Signature &signature : signatures) std::erase_if(signature.arguments, std::mem_fn(&Argument::isAbsent));
 }
@@ -27,28 +29,49 @@ const Program::Variant *Program::find(const Key &key) {
   return found == variants.end() ? nullptr : &found->second;
 }
 
-const Program::Variant &Program::variantFor(const Signature &signature, std::span<const Value> values, const Grid &grid,
-                                            const std::optional<Size3> &workgroupSize) {
-  Key key(&signature, specialize(signature, values, grid, workgroupSize, context->adapter));
+/// Which regions need numbers shows only once it is compiled, so a wrong guess of where they start costs a second time.
+Kernel Program::compileWithOwnRegions(const Key &key) {
+  for (uint32_t first = numbers->startOfFreeRange();;) {
+    std::vector<std::string> options = key.second;
+    if (first) options.push_back(concat("--first-region=", first));
+    auto [spirv, entry] = compile(*key.first, options);
+    if (!entry.lastingRegions) return {context, spirv, std::move(entry)};
+    std::shared_ptr<const RegionNumbers::Range> &range = ranges[entry.lastingDigest];
+    if (!range) range = numbers->claim({first, entry.lastingRegions});
+    if (range && range->first == first) return {context, spirv, std::move(entry)};
+    first = range ? range->first : numbers->startOfFreeRange();
+  }
+}
+
+const Program::Variant &Program::variantFor(Key key) {
   if (const Variant *known = find(key)) return *known;
   const std::scoped_lock onlyCompiler(compiling);
   if (const Variant *known = find(key)) return *known;
-  auto [spirv, entry] = compile(signature, key.second);
-  const auto kernel = std::make_shared<const Kernel>(context, spirv, std::move(entry));
-  Variant variant{kernel, kernel->newStatics()};
+  Variant variant{compileWithOwnRegions(key)};
+  variant.statics = variant.kernel.loaded->newStatics();
   const std::scoped_lock lock(listing);
   return variants.emplace(std::move(key), std::move(variant)).first->second;
 }
 
+const Program::Variant &Program::variantFor(const Signature &signature, std::span<const Value> values, const Grid &grid,
+                                            const std::optional<Size3> &workgroupSize) {
+  const auto fitted = [&](Reach reach) -> const Variant & {
+    return variantFor({&signature, specialize(signature, values, grid, workgroupSize, reach, context->adapter)});
+  };
+  const Variant &usual = fitted(Reach::Views);
+  return usual.kernel.loaded->keepsAddresses ? fitted(Reach::Allocations) : usual;
+}
+
 void Program::launch(const Variant &variant, device::Queue &queue, std::span<const Value> values, const Grid &grid,
-                     Reports &reports, StoredPointers &pointers) {
-  const Kernel &kernel = *variant.kernel;
-  if (kernel.entry.statics.empty()) return kernel.launch(queue, values, grid, variant.statics, reports, &pointers);
+                     Reports &reports) {
+  const EntryPoint &entry = variant.kernel.loaded->entry;
+  const Surroundings around{grid, variant.statics, reports, numbers.get()};
+  if (entry.statics.empty()) return variant.kernel.launch(queue, values, around);
   // Work runs in the order of its submission, so whichever queue takes a static next must find this submitted.
   const std::scoped_lock lock(usingStatics);
-  statics.bringTo(kernel.entry, variant.statics, queue, pointers);
+  statics.bringTo(entry, variant.statics, queue);
   try {
-    kernel.launch(queue, values, grid, variant.statics, reports, &pointers);
+    variant.kernel.launch(queue, values, around);
   } catch (const RunError &) {
     queue.flush();
     throw;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/kernel.h"
 #include "runtime/statics.h"
 
 #include <shared_mutex>
@@ -15,11 +16,12 @@ public:
 
   /// A kernel that fits a launch, and the buffer for its shared statics.
   struct Variant {
-    std::shared_ptr<const Kernel> kernel;
+    Kernel kernel;
     std::shared_ptr<device::Buffer> statics;
   };
 
-  Program(std::shared_ptr<device::Context> context, std::vector<Signature> entries, Compile compile);
+  Program(std::shared_ptr<device::Context> context, std::shared_ptr<RegionNumbers> numbers,
+          std::vector<Signature> entries, Compile compile);
 
   /// Throws a `RunError` that lists the kernels, if none has this name.
   const Signature &signatureOf(std::string_view name) const;
@@ -27,17 +29,21 @@ public:
   const Variant &variantFor(const Signature &signature, std::span<const Value> values, const Grid &grid,
                             const std::optional<Size3> &workgroupSize);
   void launch(const Variant &variant, device::Queue &queue, std::span<const Value> values, const Grid &grid,
-              Reports &reports, StoredPointers &pointers);
+              Reports &reports);
 
 private:
   using Key = std::pair<const Signature *, std::vector<std::string>>;
 
   const Variant *find(const Key &key);
+  const Variant &variantFor(Key key);
+  Kernel compileWithOwnRegions(const Key &key);
 
   std::shared_ptr<device::Context> context;
+  std::shared_ptr<RegionNumbers> numbers;
   std::vector<Signature> signatures;
   Compile compile;
   std::mutex compiling; ///< so that two threads do not both compile one variant. Launches of others go on meanwhile
+  std::map<uint64_t, std::shared_ptr<const RegionNumbers::Range>> ranges; ///< by digest, while `compiling`
   std::shared_mutex listing;
   std::map<Key, Variant> variants;
   std::mutex usingStatics;

@@ -11,29 +11,17 @@ namespace unpoint::runtime {
 namespace {
 
 using device::BufferView;
-using Kind = Argument::Kind;
-
-void checkKind(const Argument &argument, const Value &value) {
-  const std::array<std::pair<bool, std::string_view>, 5> kinds = {{
-      {std::holds_alternative<BufferView>(value) || std::holds_alternative<Null>(value), "a buffer"},
-      {std::holds_alternative<Bytes>(value), "a value"},
-      {std::holds_alternative<WorkgroupBytes>(value), "a size of workgroup memory"},
-      {std::holds_alternative<std::shared_ptr<device::Image>>(value), "a texture"},
-      {std::holds_alternative<SamplerModes>(value), "a sampler"},
-  }};
-  if (const auto [suits, wanted] = kinds.at(static_cast<size_t>(argument.kind())); !suits)
-    misuse("'", argument.name, "' takes ", wanted);
-}
 
 /// An empty view counts where it touches another, as the pointer to an array's end does.
-bool mustShareBinding(const BufferView &one, const BufferView &other) {
+bool mustShareBinding(const BufferView &one, const BufferView &other, Reach reach) {
+  if (reach == Reach::Allocations) return one.buffer->handle == other.buffer->handle;
   const bool touch =
       one.buffer->handle == other.buffer->handle && one.offset <= other.end() && other.offset <= one.end();
   return one.size && other.size ? one.overlaps(other) : touch;
 }
 
 /// Views that overlap become aliases, and each that does not start where its binding can gets an offset.
-void placeBuffers(const Signature &signature, std::span<const Value> values, uint64_t alignment,
+void placeBuffers(const Signature &signature, std::span<const Value> values, uint64_t alignment, Reach reach,
                   std::vector<std::string> &options) {
   const auto viewOf = [&](size_t index) {
     const Argument &argument = signature.arguments[index];
@@ -43,7 +31,8 @@ void placeBuffers(const Signature &signature, std::span<const Value> values, uin
   std::iota(group.begin(), group.end(), 0);
   for (size_t index = 0; index < values.size(); ++index)
     for (size_t earlier = 0; viewOf(index) && earlier < index; ++earlier)
-      if (viewOf(earlier) && group[earlier] != group[index] && mustShareBinding(*viewOf(earlier), *viewOf(index))) {
+      if (viewOf(earlier) && group[earlier] != group[index] &&
+          mustShareBinding(*viewOf(earlier), *viewOf(index), reach)) {
         options.push_back(concat("--alias=", earlier, '=', index));
         std::ranges::replace(group, size_t{group[index]}, size_t{group[earlier]});
       }
@@ -55,7 +44,7 @@ void placeBuffers(const Signature &signature, std::span<const Value> values, uin
     if (view->offset % std::max(argument.data().alignment, 1U))
       misuse("'", argument.name, "' must start at a multiple of ", argument.data().alignment, " bytes, not at ",
              view->offset);
-    bool needsOffset = view->offset % alignment || !view->size;
+    bool needsOffset = reach == Reach::Allocations ? view->offset : view->offset % alignment;
     for (size_t other = 0; other < values.size(); ++other)
       needsOffset |= group[other] == group[index] && viewOf(other)->offset < view->offset;
     if (needsOffset) options.push_back(concat("--view=", index));
@@ -72,7 +61,8 @@ void shapeGrid(const Grid &grid, const Size3 &size, const device::Adapter &adapt
 } // namespace
 
 std::vector<std::string> specialize(const Signature &signature, std::span<const Value> values, const Grid &grid,
-                                    const std::optional<Size3> &workgroupSize, const device::Adapter &adapter) {
+                                    const std::optional<Size3> &workgroupSize, Reach reach,
+                                    const device::Adapter &adapter) {
   std::vector<std::string> options;
   for (size_t index = 0; index < values.size(); ++index) {
     const Argument &argument = signature.arguments[index];
@@ -87,7 +77,7 @@ std::vector<std::string> specialize(const Signature &signature, std::span<const 
       options.push_back(concat("--format=", index, '=', nameOf((*image)->layout.format)));
   }
   placeBuffers(signature, values, std::max<uint64_t>(sizeof(uint32_t), adapter.limits.minStorageBufferOffsetAlignment),
-               options);
+               reach, options);
   const Size3 size = workgroupSize.value_or(signature.workgroupSize);
   if (size != signature.workgroupSize)
     options.push_back(concat("--workgroup-size=", size[0], ',', size[1], ',', size[2]));

@@ -8,8 +8,7 @@ namespace unpoint::runtime {
 
 using Use = StaticVariable::Use;
 
-void Statics::bringTo(const EntryPoint &entry, const std::shared_ptr<device::Buffer> &buffer, device::Queue &queue,
-                      StoredPointers &pointers) {
+void Statics::bringTo(const EntryPoint &entry, const std::shared_ptr<device::Buffer> &buffer, device::Queue &queue) {
   for (const StaticVariable &variable : entry.statics) {
     const State &state = states[variable.symbol];
     const auto refuse = [&](const std::string &earlier, const std::string &withCopies) {
@@ -27,11 +26,7 @@ void Statics::bringTo(const EntryPoint &entry, const std::shared_ptr<device::Buf
     if (variable.use == Use::OwnCopyWritten) state.privateWriters.insert(entry.name);
     if (variable.use != Use::Shared) continue;
     const device::BufferView place = device::BufferView(buffer).part(variable.offset, variable.size);
-    if (state.place && state.place->buffer != buffer) {
-      queue.copy(place, *state.place);
-      pointers.noteOverwritten(place);
-      pointers.noteCopied(place, *state.place);
-    }
+    if (state.place && state.place->buffer != buffer) queue.copy(place, *state.place);
     state.place = place;
     state.sharer = entry.name;
   }

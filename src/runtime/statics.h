@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/kernel.h"
+#include "device/queue.h"
 
 #include <set>
 
@@ -11,8 +11,7 @@ namespace unpoint::runtime {
 class Statics {
 public:
   /// Throws a `RunError` if the kernel has its own copy of one that an earlier launch wrote, or the reverse.
-  void bringTo(const EntryPoint &entry, const std::shared_ptr<device::Buffer> &buffer, device::Queue &queue,
-               StoredPointers &pointers);
+  void bringTo(const EntryPoint &entry, const std::shared_ptr<device::Buffer> &buffer, device::Queue &queue);
 
 private:
   struct State {

@@ -20,4 +20,7 @@ struct SamplerModes {
 using Value =
     std::variant<Null, Bytes, device::BufferView, std::shared_ptr<device::Image>, SamplerModes, WorkgroupBytes>;
 
+/// Throws a `RunError` if the value is not of the argument's kind.
+void checkKind(const Argument &argument, const Value &value);
+
 } // namespace unpoint::runtime

@@ -6,7 +6,7 @@
 //   unpoint-dispatch --listings JOB.json...      the same, with the driver's listings
 #include "abi/error.h"
 #include "core/textures.h"
-#include "runtime/job.h"
+#include "job.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>

@@ -1,6 +1,6 @@
 #include "core/textures.h"
 #include "formats/texels.h"
-#include "runtime/texture_arguments.h"
+#include "runtime/host_data.h"
 
 #include <gtest/gtest.h>
 
@@ -61,17 +61,16 @@ protected:
     launch.arguments[1].resize(sizeof(SamplerWords));
     std::memcpy(launch.arguments[1].data(), packSampler(parseSampler(modes)).data(), sizeof(SamplerWords));
   }
-  void bind() { runtime::bindTexturesAndSamplers(entry, launch, job); }
+  TextureLayout layout() const { return runtime::layoutOf(entry, launch, 0); }
+  SamplerState state() const { return runtime::stateOf(entry, launch, 1); }
 
   EntryPoint entry;
   Launch launch;
-  runtime::Job job;
 };
 
 TEST_F(Binding2d, TakesEveryLevel) {
-  bind();
-  EXPECT_EQ(job.textures.at({0, 0}).layout.levels, 3U);
-  EXPECT_EQ(job.samplers.at({0, 1}).magnify, SamplerState::Filter::Linear);
+  EXPECT_EQ(layout().levels, 3U);
+  EXPECT_EQ(state().magnify, SamplerState::Filter::Linear);
 }
 
 TEST_F(Binding2d, RefusesALayoutThatDoesNotSuit) {
@@ -84,14 +83,14 @@ TEST_F(Binding2d, RefusesALayoutThatDoesNotSuit) {
            +[](TextureLayout &layout) { layout.format.number = Number::Signed; },
        }) {
     spoil(launch.textures[0] = sound);
-    EXPECT_THROW(bind(), RunError);
+    EXPECT_THROW(layout(), RunError);
   }
 }
 
 TEST_F(Binding2d, RefusesModesThatABoundSamplerCannotHave) {
   for (const char *modes : {"pixels", "less"}) {
     setSampler(modes);
-    EXPECT_THROW(bind(), RunError) << modes;
+    EXPECT_THROW(state(), RunError) << modes;
   }
 }
 

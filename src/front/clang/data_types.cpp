@@ -36,6 +36,8 @@ private:
       return type->isExtVectorBoolType() ? DataType() : repeat(vector->getElementType(), vector->getNumElements());
     if (const auto *complex = type->getAs<ComplexType>()) return repeat(complex->getElementType(), 2);
     if (const RecordDecl *record = type->getAsRecordDecl()) return describeRecord(*record);
+    if (const auto *integer = type->getAs<BitIntType>())
+      return {.kind = integer->isSigned() ? Kind::Signed : Kind::Unsigned, .count = integer->getNumBits()};
     return {type->isBooleanType()                      ? Kind::Bool
             : type->isBFloat16Type()                   ? Kind::Unsigned // by its bits
             : type->isRealFloatingType()               ? Kind::Float

@@ -108,9 +108,13 @@ SmallVector<const Region *, 4> AddressFlow::regionsOf(NodeId node) const {
   return found;
 }
 
-SmallVector<const Region *, 4> AddressFlow::addressesIn(NodeId node) const {
+SmallVector<const Region *, 4> AddressFlow::escapingRegions() const {
+  Set members = nodes[exposed].set;
+  for (const Region &holder : regions.all())
+    if (holder.memory == ir::Memory::Buffer || holder.memory == ir::Memory::Statics)
+      for (const auto &[span, cell] : contents[holder.number].written) members |= nodes[cell].set;
   SmallVector<const Region *, 4> found;
-  for (const uint32_t member : nodes[node].set)
+  for (const uint32_t member : members)
     if (member <= regions.all().size()) found.push_back(&regions[member]);
   return found;
 }

@@ -65,8 +65,8 @@ public:
   bool holds(NodeId node, Mark mark) const { return nodes[node].set.test(memberOf(mark)); }
   /// The regions that the node may reach as a pointer, in order of number.
   llvm::SmallVector<const Region *, 4> regionsOf(NodeId node) const;
-  /// Only those whose addresses were moved into it.
-  llvm::SmallVector<const Region *, 4> addressesIn(NodeId node) const;
+  /// Those that are exposed, or whose addresses were moved into a buffer or a shared static. In order of number.
+  llvm::SmallVector<const Region *, 4> escapingRegions() const;
 
 private:
   using Set = llvm::SparseBitVector<>;

@@ -1,10 +1,18 @@
+// What a module says of memory that other launches use too.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
 
 namespace unpoint::lower {
 
+/// The named metadata of a module whose buffers may hold the addresses of another kernel's constants.
+inline constexpr llvm::StringLiteral persistentModuleKey = "unpoint.persistent";
+
 /// The attribute of a static that starts with whatever another launch left in it, as a buffer does.
 inline constexpr llvm::StringLiteral persistentMark = "unpoint-persistent";
+
+/// The metadata of a global whose addresses do not have its region's number as their high word. It gives that word,
+/// or 0 if the host chooses it.
+inline constexpr llvm::StringLiteral highWordKey = "unpoint.high_word";
 
 } // namespace unpoint::lower

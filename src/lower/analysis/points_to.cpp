@@ -103,19 +103,6 @@ uint64_t offsetAlong(Type *type, ArrayRef<unsigned> path, const DataLayout &layo
 
 } // namespace
 
-std::optional<MemoryAccess> accessAt(const Instruction &instruction) {
-  const bool isAtomic = instruction.isAtomic() || instruction.isVolatile();
-  if (const auto *load = dyn_cast<LoadInst>(&instruction))
-    return MemoryAccess{load->getOperand(0), load->getType(), load->getAlign(), false, isAtomic};
-  if (const auto *store = dyn_cast<StoreInst>(&instruction))
-    return MemoryAccess{store->getOperand(1), store->getOperand(0)->getType(), store->getAlign(), true, isAtomic};
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-    return MemoryAccess{update->getOperand(0), update->getType(), update->getAlign(), true, true};
-  if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
-    return MemoryAccess{swap->getOperand(0), swap->getOperand(1)->getType(), swap->getAlign(), true, true};
-  return std::nullopt;
-}
-
 bool loadsVirtualTable(const Instruction &instruction) {
   const MDNode *kind = instruction.getMetadata(LLVMContext::MD_tbaa);
   return isa<LoadInst>(instruction) && instruction.getType()->isPointerTy() && kind && kind->isTBAAVtableAccess();
@@ -144,11 +131,7 @@ public:
   }
 
   SmallVector<const Region *, 4> regionsOf(const Value &pointer) { return flow.regionsOf(slotsOf(pointer).first); }
-  SmallVector<const Region *, 4> addressesIn(const Value &value) {
-    SmallVector<const Region *, 4> found;
-    for (const NodeId node : slotsOf(value).all()) found.append(flow.addressesIn(node));
-    return found;
-  }
+  SmallVector<const Region *, 4> escapingRegions() const { return flow.escapingRegions(); }
   bool holds(const Value &pointer, Mark mark) { return flow.holds(slotsOf(pointer).first, mark); }
 
 private:
@@ -290,6 +273,8 @@ private:
     if (loadsVirtualTable(instruction)) {
       const Slots bits = newSlots(size);
       flow.connectConstants(bits.first, slotsOf(instruction).first);
+      if (instruction.getModule()->getNamedMetadata(persistentModuleKey))
+        flow.connectHost(bits.first, slotsOf(instruction).first);
       return addTransfer(*access.pointer, size, bits, false);
     }
     if (!isa<StoreInst>(instruction)) addTransfer(*access.pointer, size, slotsOf(instruction), false);
@@ -434,7 +419,9 @@ SmallVector<const Region *, 4> PointsTo::targetsOf(const Value &pointer, bool wr
   return targets;
 }
 
-SmallVector<const Region *, 4> PointsTo::addressesIn(const Value &value) const { return graph->addressesIn(value); }
+SmallVector<const Region *, 4> PointsTo::escapingRegions() const { return graph->escapingRegions(); }
+
+bool PointsTo::mayComeFromHost(const Value &value) const { return graph->holds(value, Mark::Host); }
 
 bool PointsTo::mayBeForged(const Value &pointer) const { return find(pointer).mayBeForged; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/accesses.h"
 #include "lower/analysis/findings.h"
 #include "lower/analysis/offsets.h"
 #include "lower/analysis/regions.h"
@@ -8,6 +9,9 @@
 #include <memory>
 
 namespace unpoint::lower {
+
+using ir::accessAt;
+using ir::MemoryAccess;
 
 /// Which regions each pointer may point into: an inclusion-based analysis of the whole module. Memory is told apart by
 /// region and by `Offset`, and a value by each eight of its bytes.
@@ -36,8 +40,10 @@ public:
   llvm::SmallVector<const Region *, 4> regionsOf(const llvm::Value &pointer) const;
   /// Those that an access through `pointer` may touch, leaving out what it cannot read or write.
   llvm::SmallVector<const Region *, 4> targetsOf(const llvm::Value &pointer, bool writes) const;
-  /// The regions whose addresses this module may have moved into a value of any type.
-  llvm::SmallVector<const Region *, 4> addressesIn(const llvm::Value &value) const;
+  /// Those of whose addresses the host or another launch may learn, in order of number.
+  llvm::SmallVector<const Region *, 4> escapingRegions() const;
+  /// Whether a pointer or an integer may be what the host or another launch wrote.
+  bool mayComeFromHost(const llvm::Value &value) const;
   /// Whether it may be a number or come from the host, and so hold any bits at all.
   bool mayBeForged(const llvm::Value &pointer) const;
   /// Whether it may be forged or have been through shared memory, and so be another invocation's.
@@ -53,16 +59,6 @@ private:
   std::unique_ptr<Graph> graph;
   llvm::DenseMap<const llvm::Value *, Finding> noted; ///< these are at least as exact as the graph's
 };
-
-/// A load, a store or an atomic operation.
-struct MemoryAccess {
-  llvm::Value *pointer;
-  llvm::Type *type;
-  llvm::Align alignment;
-  bool writes;
-  bool isAtomic; ///< or volatile: other invocations may be using the same bytes
-};
-std::optional<MemoryAccess> accessAt(const llvm::Instruction &instruction);
 
 /// Whether it loads a C++ object's pointer to its virtual table, which is always the address of a constant.
 bool loadsVirtualTable(const llvm::Instruction &instruction);

@@ -2,6 +2,7 @@
 
 #include "core/diagnostics.h"
 #include "ir/reachable.h"
+#include "lower/analysis/persistence.h"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
@@ -37,7 +38,10 @@ Regions::Regions(Module &module) : layout(module.getDataLayout()) {
 void Regions::add(Value &object, uint64_t size, Align alignment) {
   const auto number = static_cast<uint32_t>(regions.size() + 1);
   const ir::Memory memory = isa<Function>(object) ? ir::Memory::Constant : ir::memoryOf(object);
-  regions.push_back({&object, number, memory, size, alignment});
+  const auto *global = dyn_cast<GlobalVariable>(&object);
+  const MDNode *note = global ? global->getMetadata(highWordKey) : nullptr;
+  const uint32_t highWord = note ? mdconst::extract<ConstantInt>(note->getOperand(0))->getZExtValue() : number;
+  regions.push_back({&object, number, highWord, memory, size, alignment});
   numbers[&object] = number;
 }
 
@@ -51,7 +55,7 @@ APInt Regions::bitsOf(const Constant &constant) const {
   if (const auto *integer = dyn_cast<ConstantInt>(&constant)) return integer->getValue();
   if (const auto *real = dyn_cast<ConstantFP>(&constant)) return real->getValueAPF().bitcastToAPInt();
   if (isa<ConstantData>(constant)) return {width, 0};
-  if (const Region *region = of(constant)) return {64, uint64_t{region->number} << 32};
+  if (const Region *region = of(constant)) return {64, uint64_t{region->highWord} << 32};
 
   const auto operand = [&](unsigned index) { return bitsOf(*cast<Constant>(constant.getOperand(index))); };
   const unsigned opcode = Operator::getOpcode(&constant);

@@ -10,7 +10,8 @@ namespace unpoint::lower {
 /// One piece of storage, or a function whose address is taken.
 struct Region {
   llvm::Value *object; ///< a global variable, an `alloca` or a function
-  uint32_t number;     ///< the high word of a pointer into it
+  uint32_t number;
+  uint32_t highWord; ///< of a pointer into it: its number, unless persistence.h says otherwise
   ir::Memory memory;
   uint64_t size; ///< in bytes; 0 for a buffer argument, whose size is unknown
   llvm::Align alignment;

@@ -70,8 +70,9 @@ Choice choiceAt(const CallInst &call, const PointsTo &pointsTo) {
   const bool isTheOnlyOne = callees.size() == 1;
   const bool isTracked = !pointsTo.mayBeForged(pointer);
   callees.remove_if([&](const Function *callee) { return !canReceive(*callee, call, isTracked, isTheOnlyOne); });
-  // A slot of a virtual table holds a function of the call's type.
-  const bool isCertain = slots || (callees.size() == regions.size() && pointsTo.isAlwaysAddress(pointer));
+  // A slot of a virtual table holds a function of the call's type, but another kernel may have made the object.
+  const bool isCertain = (slots && !pointsTo.mayComeFromHost(pointer)) ||
+                         (callees.size() == regions.size() && pointsTo.isAlwaysAddress(pointer));
   return {callees, !callees.empty() && isCertain};
 }
 

@@ -158,9 +158,8 @@ constexpr std::pair<StringLiteral, Replacement> replacements[] = {
     {"__cxa_pure_virtual", pureVirtual},
     {"__cxa_allocate_exception", thrown},
     {"__cxa_rethrow", thrown},
-    // An invocation's statics die with it.
+    // A CPU would destroy the statics only after its host has read the results.
     {"__cxa_atexit", nothing},
-    {"__cxa_thread_atexit", nothing},
     // Nothing can have been allocated, but every virtual destructor mentions these.
     {"_ZdlPv", nothing},
     {"_ZdlPvm", nothing},

@@ -4,6 +4,7 @@
 #include "core/stages.h"
 #include "ir/locals.h"
 #include "ir/reachable.h"
+#include "lower/analysis/persistence.h"
 #include "lower/resources.h"
 #include "lower/textures/handles.h"
 
@@ -195,6 +196,7 @@ private:
 } // namespace
 
 bool bindArguments(Module &module, Context &context) {
+  if (context.specialization.isPersistent) module.getOrInsertNamedMetadata(persistentModuleKey);
   Binder(module, context).run();
   return true;
 }

@@ -1,5 +1,6 @@
 #include "lower/pointers/lengths.h"
 
+#include "core/stages.h"
 #include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
@@ -73,7 +74,9 @@ void measureAtSource(CallInst &call) {
 /// The size of a region, which may be rounded down to a multiple of `unit`.
 Value *bytesIn(const Region &region, uint32_t unit, IRBuilderBase &builder, Context &context) {
   if (region.memory != ir::Memory::Buffer) return builder.getInt32(static_cast<uint32_t>(region.size));
-  if (unit >= 4 && context.target.knowsBufferLength) {
+  // Two stages see the same push constants, so neither can add to them.
+  const bool sharesParameters = context.signature.asksForPushConstants && draws(context.signature.stage);
+  if (unit >= 4 && context.target.knowsBufferLength && (!context.target.takesLengths || sharesParameters)) {
     Value *units =
         ir::callOperation(builder, Op::ArrayLength, builder.getInt32Ty(), {region.object, builder.getInt32(unit)});
     return builder.CreateNUWMul(units, builder.getInt32(unit));

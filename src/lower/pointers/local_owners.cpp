@@ -33,7 +33,8 @@ bool isOfOneInvocation(const Region &region) {
 } // namespace
 
 LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context &context)
-    : pointsTo(pointsTo), signature(context.signature), ownedFlag(NextPowerOf2(pointsTo.regions.all().size())) {
+    : pointsTo(pointsTo), signature(context.signature), numbers(NextPowerOf2(pointsTo.regions.all().size())),
+      ownedFlag(context.specialization.isPersistent ? 1U << 31 : numbers) {
   const std::vector<Instruction *> instructions = ir::instructionsOf<Instruction>(module);
   if (!abilitiesOf(signature.stage).hasWorkgroups || none_of(instructions, communicates)) return;
   // Only a fence can order what two workgroups do.
@@ -57,7 +58,7 @@ bool LocalOwners::mayBeAnothers(const Value &pointer) const {
 
 Value *LocalOwners::ownerBits(IRBuilderBase &builder) const {
   Value *bits = builder.getInt32(0);
-  uint32_t scale = 2 * ownedFlag;
+  uint32_t scale = ownedFlag == numbers ? 2 * numbers : numbers;
   for (const auto [axis, size] : enumerate(signature.workgroupSize)) {
     if (size == 1) continue;
     Value *id = ir::callOperation(builder, Op::LocalId, builder.getInt32Ty(), {builder.getInt32(axis)});
@@ -70,12 +71,12 @@ Value *LocalOwners::ownerBits(IRBuilderBase &builder) const {
     bits = builder.CreateAdd(bits, builder.CreateMul(id, builder.getInt32(scale)));
     scale *= count;
   }
-  return bits;
+  return ownedFlag == numbers ? bits : builder.CreateAnd(bits, ~ownedFlag);
 }
 
 Size3 LocalOwners::distinctGroups() const {
   const auto [x, y, z] = signature.workgroupSize;
-  const uint64_t groups = std::max<uint64_t>((1ULL << 31) / ownedFlag / x / y / z, 1);
+  const uint64_t groups = std::max<uint64_t>((1ULL << 31) / numbers / x / y / z, 1);
   const uint32_t alongY = 1U << (Log2_64(groups) / 4);
   const uint32_t alongZ = 1U << (Log2_64(groups) / 8);
   return {static_cast<uint32_t>(groups / alongY / alongZ), alongY, alongZ};

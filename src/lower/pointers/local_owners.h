@@ -22,7 +22,7 @@ public:
   llvm::Value *highWordOf(const Region &region, llvm::IRBuilderBase &builder) const;
   /// What to switch on: it equals `caseOf(region)` just when `highWord` is that of the region.
   llvm::Value *selectorOf(llvm::Value *highWord, llvm::IRBuilderBase &builder) const;
-  uint32_t caseOf(const Region &region) const { return isOwned(region) ? region.number | ownedFlag : region.number; }
+  uint32_t caseOf(const Region &region) const { return isOwned(region) ? region.number | ownedFlag : region.highWord; }
 
   /// The bits name only so many workgroups. That matters in a kernel that waits: in any other, nothing keeps a local
   /// alive until another workgroup has used it.
@@ -34,7 +34,8 @@ private:
 
   const PointsTo &pointsTo;
   const Signature &signature;
-  uint32_t ownedFlag; ///< the bit above those of every region's number
+  uint32_t numbers;   ///< a power of two above every region's number
+  uint32_t ownedFlag; ///< a bit that no other high word has
   bool namesGroup = false;
   llvm::SmallPtrSet<const Region *, 4> owned;
 };

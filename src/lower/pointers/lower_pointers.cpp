@@ -4,8 +4,8 @@
 #include "ir/reachable.h"
 #include "lower/pointers/access_splitter.h"
 #include "lower/pointers/atomics.h"
+#include "lower/pointers/lasting_regions.h"
 #include "lower/pointers/region_checks.h"
-#include "lower/pointers/stored_pointers.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/Utils/Local.h>
@@ -25,8 +25,9 @@ struct Pointer {
 class PointerSplitter final : public ValueSplitter {
 public:
   PointerSplitter(Module &module, const PointsTo &pointsTo, const Context &context)
-      : ValueSplitter(module), pointsTo(pointsTo), offsets(pointsTo.offsets), owners(module, pointsTo, context),
-        checked(findCheckedAccesses(module, pointsTo, owners)), variables(declareVariables(module, pointsTo, context)) {
+      : ValueSplitter(module), context(context), pointsTo(pointsTo), offsets(pointsTo.offsets),
+        owners(module, pointsTo, context), checked(findCheckedAccesses(module, pointsTo, owners)),
+        variables(declareVariables(module, pointsTo, context)) {
     owners.trapInIndistinctGroups(module);
   }
 
@@ -42,7 +43,7 @@ private:
   Parts splitConstant(Constant &constant) override {
     Parts parts = unpack(builder.getInt(pointsTo.regions.bitsOf(constant)));
     if (!offsets.of(constant).stride) parts.back() = word(0);
-    if (const Region *region = pointsTo.regions.of(constant)) parts.front() = owners.highWordOf(*region, builder);
+    if (const Region *region = pointsTo.regions.of(constant)) parts.front() = highWordOf(*region);
     return parts;
   }
 
@@ -73,8 +74,16 @@ private:
 
   ConstantInt *word(int64_t value) { return builder.getInt32(static_cast<uint32_t>(value)); }
 
+  Value *highWordOf(const Region &region) {
+    return region.highWord ? owners.highWordOf(region, builder) : hostNumberOf(region, builder);
+  }
+
   Pointer pointerOf(Value *value) {
-    const Parts parts = partsOf(value);
+    Parts parts = partsOf(value);
+    // No constant carries the host's number into a callee, where it would otherwise cancel.
+    if (context.specialization.isPersistent && offsets.of(*value).inRegion)
+      if (const auto regions = pointsTo.regionsOf(*value); regions.size() == 1 && !regions.front()->highWord)
+        parts[0] = highWordOf(*regions.front());
     return {parts[0], {parts[1], offsets.of(*value)}};
   }
 
@@ -117,6 +126,10 @@ private:
     const CmpInst::Predicate predicate = comparison.getPredicate();
     const Pointer left = pointerOf(comparison.getOperand(0));
     const Pointer right = pointerOf(comparison.getOperand(1));
+    if (context.specialization.isPersistent &&
+        mayCompareForeignStatics(*comparison.getOperand(0), *comparison.getOperand(1), pointsTo))
+      trapIf(comparesForeignStatics(left.region, right.region, context, builder),
+             "comparison with another kernel's address of a static, a constant or a function");
     const Offset &known = left.position.known;
     if (!comparison.isEquality() && !(known.inRegion && right.position.known.inRegion))
       return builder.CreateICmp(predicate, pack(comparison.getOperand(0)), pack(comparison.getOperand(1)));
@@ -196,10 +209,28 @@ private:
     return old;
   }
 
+  void trapIf(Value *condition, StringRef message) {
+    Instruction &resume = *builder.GetInsertPoint();
+    BasicBlock *rest = resume.getParent();
+    BasicBlock *head = rest->splitBasicBlockBefore(&resume);
+    head->getTerminator()->eraseFromParent();
+    BasicBlock *stop = BasicBlock::Create(module.getContext(), "", rest->getParent(), rest);
+    builder.SetInsertPoint(head);
+    builder.CreateCondBr(condition, stop, rest);
+    builder.SetInsertPoint(stop);
+    ir::markTrap(builder, message);
+    builder.CreateUnreachable();
+    builder.SetInsertPoint(&resume);
+  }
+
   void trapOnMiss(const MemoryAccess &access) {
     ir::markTrap(builder, concat(access.writes ? "write" : "read", " through a pointer that is ",
                                  owners.mayBeAnothers(*access.pointer) ? "to another invocation's local, or " : "",
-                                 access.writes ? "not to writable memory" : "not to memory"));
+                                 access.writes ? "not to writable memory" : "not to memory",
+                                 context.specialization.isPersistent && pointsTo.mayComeFromHost(*access.pointer)
+                                     ? " that this launch has: a buffer must be one of its arguments, and another "
+                                       "kernel's statics are out of reach"
+                                     : ""));
   }
 
   /// Builds the access once for each region that it may reach, and picks among them by the region number.
@@ -214,6 +245,11 @@ private:
 
     if (any_of(targets, [&](const Region *target) { return owners.isOwned(*target); }))
       number = owners.selectorOf(number, builder);
+    Value *highWord = number;
+    for (const Region *target : targets)
+      if (!target->highWord)
+        number =
+            builder.CreateSelect(builder.CreateICmpEQ(highWord, highWordOf(*target)), word(target->number), number);
     const DebugLoc location = builder.getCurrentDebugLocation();
     const BasicBlock::iterator resume = builder.GetInsertPoint();
     BasicBlock *join = builder.GetInsertBlock();
@@ -237,7 +273,7 @@ private:
       if (target == targets.back() && !isChecked)
         choice->setDefaultDest(arm);
       else
-        choice->addCase(word(owners.caseOf(*target)), arm);
+        choice->addCase(word(target->highWord ? owners.caseOf(*target) : target->number), arm);
       const Parts values = build(variables[target->number]);
       builder.CreateBr(join);
       for (const auto [index, value] : enumerate(values)) {
@@ -249,12 +285,23 @@ private:
     return results;
   }
 
+  const Context &context;
   const PointsTo &pointsTo;
   const Offsets &offsets;
   const LocalOwners owners;
   const DenseSet<const Instruction *> checked;
   std::vector<Variable> variables;
 };
+
+void publishRegions(const Regions &regions, Layout &layout) {
+  for (const Region &region : regions.buffers())
+    if (const std::optional<ir::Resource> resource = ir::resourceOf(cast<GlobalVariable>(*region.object));
+        resource && resource->kind == ir::Resource::Kind::Argument)
+      layout.placements[resource->index].buffer().region = region.number;
+  for (Placement &alias : layout.placements)
+    if (auto *buffer = std::get_if<BufferPlacement>(&alias.form); buffer && buffer->owner)
+      *buffer = layout.placements[*buffer->owner].buffer();
+}
 
 void eraseGlobals(ArrayRef<Constant *> globals) {
   for (Constant *global : globals) global->dropAllReferences();
@@ -281,7 +328,7 @@ bool lowerPointers(Module &module, Context &context) {
       }
 
   const PointsTo &pointsTo = context.analyses.pointsTo(module);
-  publishRegions(module, pointsTo, context.specialization.isPersistent, context.layout);
+  publishRegions(pointsTo.regions, context.layout);
   PointerSplitter(module, pointsTo, context).run();
   eraseGlobals(globals);
   return true;

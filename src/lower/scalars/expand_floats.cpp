@@ -53,7 +53,9 @@ private:
     const TargetDescription &target = context.target;
     if (isEmulated(number, target.features)) return true;
     const bool isRelaxed = isa<FPMathOperator>(instruction) && instruction.hasAllowReassoc();
-    return number->isHalfTy() && !isRelaxed && !(target.has(Feature::RoundEven) && target.has(Feature::Subnormals16));
+    const auto hasModes = [&](Feature subnormals) { return target.has(Feature::RoundEven) && target.has(subnormals); };
+    if (number->isFloatTy()) return context.options.exactFloats && !isRelaxed && !hasModes(Feature::Subnormals);
+    return number->isHalfTy() && !isRelaxed && !hasModes(Feature::Subnormals16);
   }
 
   Value *ordinary() {
@@ -129,7 +131,7 @@ private:
     if (instruction.hasApproxFunc()) return false;
     // A device divides halves only within a narrow range.
     if (type->isHalfTy()) return true;
-    return type->isFloatTy() && context.options.roundsQuotients;
+    return type->isFloatTy() && (context.options.roundsQuotients || context.options.exactFloats);
   }
 
   /// Calls the routine of guest/arithmetic that works on the bits of the first `count` operands.

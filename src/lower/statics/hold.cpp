@@ -27,11 +27,6 @@ namespace {
 
 constexpr StringLiteral heldList = "llvm.used";
 
-bool isUsedStatic(const GlobalVariable &variable) {
-  return ir::memoryOf(variable) == ir::Memory::Private && variable.hasLocalLinkage() && !variable.use_empty() &&
-         ir::sharingOf(variable) != ir::Sharing::Invocation;
-}
-
 bool mayBeWritten(const GlobalVariable &variable) {
   GlobalStatus status;
   return GlobalStatus::analyzeGlobal(&variable, status) || status.StoredType != GlobalStatus::NotStored;
@@ -46,7 +41,7 @@ BasicBlock *blockGuardedBy(LoadInst &test) {
 }
 
 /// That of a local static, whose symbol is `_ZZ...`.
-bool isGuard(const Value *value) { return isa<GlobalVariable>(value) && guardedBy(*value).starts_with("Z"); }
+bool isGuard(const Value *value) { return isa<GlobalVariable>(value) && ir::guardedBy(*value).starts_with("Z"); }
 
 bool testsGuard(Function &function) {
   return any_of(instructions(function),
@@ -90,7 +85,7 @@ bool outlineInitializer(LoadInst &test, GlobalVariable &guard) {
     if (isa<AllocaInst>(instruction) && isa<Constant>(instruction.getOperand(0)))
       instruction.moveBefore(initializer->getEntryBlock().begin());
   initializer->removeFnAttr(Attribute::AlwaysInline);
-  initializer->addFnAttr(localInitializerMark, ("_Z" + guardedBy(guard)).str());
+  initializer->addFnAttr(localInitializerMark, ("_Z" + ir::guardedBy(guard)).str());
   for (User *user : make_early_inc_range(guard.users()))
     if (auto *set = dyn_cast<StoreInst>(user); set && set->getFunction() == initializer) {
       set->moveAfter(ir::callsOf(*initializer).front());
@@ -166,7 +161,7 @@ bool holdStatics(Module &module, Context &context) {
   SmallVector<GlobalValue *> statics;
   bool mayShare = false;
   for (GlobalVariable &variable : module.globals()) {
-    if (!isUsedStatic(variable) || (!isPersistent && !mayBeWritten(variable))) continue;
+    if (!isStatic(variable) || variable.use_empty() || (!isPersistent && !mayBeWritten(variable))) continue;
     if (isPersistent && ir::sharingOf(variable) == ir::Sharing::Dispatch) variable.addAttribute(persistentMark);
     statics.push_back(&variable);
     mayShare |= ir::sharingOf(variable) == ir::Sharing::Dispatch;

@@ -41,7 +41,7 @@ bool namesThreadLocal(const Value *value) {
   if (const auto *constant = dyn_cast<Constant>(value)) {
     ir::forEachGlobalIn(*constant, [&](const GlobalValue &global) {
       const auto *variable = dyn_cast<GlobalVariable>(&global);
-      names |= variable && ir::sharingOf(*variable) == ir::Sharing::Invocation && guardedBy(global).empty();
+      names |= variable && ir::sharingOf(*variable) == ir::Sharing::Invocation && ir::guardedBy(global).empty();
     });
   }
   return names;
@@ -81,7 +81,7 @@ private:
     // An unmarked static that the kernel writes is either refused, or only one invocation's to use.
     const bool isPlain =
         ir::memoryOf(*variable) == Memory::Private && ir::sharingOf(*variable) != ir::Sharing::Invocation;
-    return !isPlain && kernel.writes.contains(variable) && guardedBy(*variable).empty();
+    return !isPlain && kernel.writes.contains(variable) && ir::guardedBy(*variable).empty();
   }
 
   /// Whether it has one value in the whole dispatch.

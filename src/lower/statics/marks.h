@@ -1,6 +1,7 @@
 // What `holdStatics` and `callConstructors` leave in a module for `placeStatics` to find after optimization.
 #pragma once
 
+#include "ir/memory.h"
 #include "ir/reconvergence.h"
 #include "lower/entry/constructors.h"
 
@@ -21,10 +22,10 @@ inline bool isInitializer(const llvm::Function &function) {
   return function.hasFnAttribute(constructorMark) || function.hasFnAttribute(localInitializerMark);
 }
 
-/// In the Itanium ABI, `_ZGVname` says whether `_Zname` has been initialized. Gives that name; for no guard, nothing.
-inline llvm::StringRef guardedBy(const llvm::Value &variable) {
-  llvm::StringRef name = variable.getName();
-  return name.consume_front("_ZGV") ? name : "";
+/// One that the source has not given to each invocation, and that is not yet placed.
+inline bool isStatic(const llvm::GlobalVariable &variable) {
+  return ir::memoryOf(variable) == ir::Memory::Private && variable.hasLocalLinkage() &&
+         ir::sharingOf(variable) != ir::Sharing::Invocation;
 }
 
 } // namespace unpoint::lower

@@ -28,11 +28,6 @@ struct Accesses {
   bool hasAtomic = false;
 };
 
-bool isStatic(const GlobalVariable &variable) {
-  return ir::memoryOf(variable) == ir::Memory::Private && variable.hasLocalLinkage() &&
-         ir::sharingOf(variable) != Sharing::Invocation;
-}
-
 bool hasWork(Module &module, bool isPersistent) {
   if (any_of(module, isInitializer)) return true;
   if (none_of(module.globals(), isStatic)) return false;
@@ -106,7 +101,6 @@ void refuseInVertexStage(const GlobalVariable &variable, const Accesses &accesse
 /// The uses of a private one are listed, so that the host can tell when one kernel misses what another wrote.
 void persist(GlobalVariable &variable, const Accesses &accesses, Footprint &kernel, Layout &layout) {
   if (ir::memoryOf(variable) == ir::Memory::Statics) {
-    appendToCompilerUsed(*variable.getParent(), &variable);
     variable.addAttribute(persistentMark);
     kernel.writes.insert(&variable);
     return;
@@ -147,8 +141,14 @@ bool placeStatics(Module &module, Context &context) {
     else
       ir::setMemory(*variable, ir::Memory::Statics);
   }
-  if (context.specialization.isPersistent)
-    for (const auto &[variable, accesses] : statics) persist(*variable, accesses, kernel, context.layout);
+  if (context.specialization.isPersistent) {
+    SmallVector<GlobalValue *> shared;
+    for (const auto &[variable, accesses] : statics) {
+      persist(*variable, accesses, kernel, context.layout);
+      if (ir::memoryOf(*variable) == ir::Memory::Statics) shared.push_back(variable);
+    }
+    appendToCompilerUsed(module, shared);
+  }
   scheduleInitializers(module, context, footprints, kernel);
   return true;
 }

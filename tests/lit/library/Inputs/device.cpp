@@ -84,6 +84,8 @@ struct Host {
   }
 
   void checksArguments() const {
+    REQUIRE(answerOf("twelveBits", -2048) == uint32_t(-2048));
+    REFUSED(UNPOINT_WRONG_USAGE, "cannot hold 2048", answerOf("twelveBits", 2048));
     struct {
       uint32_t words[40];
     } wide{};
@@ -155,19 +157,42 @@ struct Host {
     REQUIRE(answerOf("follow", words) == 3);
   }
 
-  void guardsStoredPointers() const {
+  void keepsStoredPointers() const {
     const Buffer<char> nodes(device, 1024), copy(device, 1024);
     const Buffer<uint32_t> out(device, 64);
     queue.launch(program, "link", 1, nodes);
     queue.launch(program, "walk", 1, nodes, out);
-    REQUIRE(queue.read(out)[0] == 20 && answerOf("peekSwapped", nodes) == 10);
-    REFUSED(UNPOINT_REFUSED, "argument number 1,", answerOf("walkSwapped", nodes));
-    queue.copy(copy, nodes);
-    REFUSED(UNPOINT_REFUSED, "would misread", queue.launch(program, "walk", 1, copy, out));
-    queue.launch(program, "link", 1, nodes.view(512, 512));
-    REFUSED(UNPOINT_REFUSED, "would misread", queue.launch(program, "walk", 1, nodes, out));
-    queue.launch(program, "link", 1, nodes);
-    queue.launch(program, "walk", 1, nodes, out);
+    REQUIRE(queue.read(out)[0] == 20 && answerOf("walkSwapped", nodes) == 20);
+    queue.write(copy, queue.read(nodes));
+    REQUIRE(answerOf("walkAcross", copy, nodes) == 20);
+    REFUSED(UNPOINT_TRAPPED, "a buffer must be one of its arguments", answerOf("walkSwapped", copy));
+
+    queue.launch(program, "link", 1, nodes.view(528, 64));
+    REQUIRE(answerOf("walkSwapped", nodes.view(528, 16)) == 20);
+    REQUIRE(answerOf("distance", nodes.view(528, 16), nodes.view(256, 16)) == 18);
+    REQUIRE(answerOf("distance", nodes.view(528, 16), nodes.view(0, 0)) == 34);
+
+    const Buffer<uint32_t> words = counting(8), others = counting(8);
+    const Buffer<uint64_t> hidden(device, 1);
+    queue.launch(program, "hide", 1, hidden, words.view(5, 1));
+    queue.write(others.view(5, 1), {77});
+    REQUIRE(answerOf("seek", hidden, others, words) == 5 && answerOf("seek", hidden, words, others) == 5);
+  }
+
+  void guardsOwnAddresses() const {
+    const Buffer<char> shape(device, 64);
+    queue.launch(program, "square", 1, shape, true);
+    queue.launch(program, "square", 64, shape, false);
+    REQUIRE(queue.read(shape)[8] == 4);
+    REFUSED(UNPOINT_TRAPPED, "another kernel's statics", answerOf("triangle", shape, false));
+    REQUIRE(answerOf("triangle", shape, true) == 3);
+
+    queue.launch(program, "endList", 1, shape);
+    REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("isAtEnd", shape));
+    REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("isAtEitherEnd", shape));
+    REQUIRE(answerOf("isAtEndAsNumber", shape) == 1);
+    queue.launch(program, "link", 1, shape);
+    REQUIRE(answerOf("isAtEnd", shape) == 0);
   }
 
   void keepsImages() const {
@@ -196,7 +221,8 @@ struct Host {
     splitsGrids(70000, 1);
     reports();
     carriesStatics();
-    guardsStoredPointers();
+    keepsStoredPointers();
+    guardsOwnAddresses();
     keepsImages();
     ordersQueues();
   }

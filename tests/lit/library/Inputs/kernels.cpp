@@ -1,6 +1,7 @@
 #include <array>
 #include <assert.h>
 #include <atomic>
+#include <new>
 #include <stdio.h>
 #include <unpoint/gpu.h>
 #include <unpoint/texture.hpp>
@@ -81,7 +82,43 @@ struct Node {
 UNPOINT_KERNEL void link(Node *nodes) { nodes[0] = {nodes + 1, 10}, nodes[1] = {nullptr, 20}; }
 UNPOINT_KERNEL void walk(Node *nodes, uint32_t *out) { *out = nodes->next->number; }
 UNPOINT_KERNEL void walkSwapped(uint32_t *out, Node *nodes) { *out = nodes->next->number; }
-UNPOINT_KERNEL void peekSwapped(uint32_t *out, Node *nodes) { *out = nodes->number; }
+UNPOINT_KERNEL void walkAcross(uint32_t *out, Node *from, Node *) { *out = from->next->number; }
+UNPOINT_KERNEL void distance(uint32_t *out, Node *nodes, Node *start) { *out = nodes->next - start; }
+UNPOINT_KERNEL void hide(uint64_t *hidden, uint32_t *word) { *hidden = ~reinterpret_cast<uintptr_t>(word) * 3; }
+UNPOINT_KERNEL void seek(uint32_t *out, uint64_t *hidden, uint32_t *, uint32_t *) {
+  *out = *reinterpret_cast<uint32_t *>(~(*hidden * 0xaaaaaaaaaaaaaaab));
+}
+
+struct Shape {
+  virtual uint32_t corners() const = 0;
+  uint32_t counted = 0;
+};
+template <uint32_t count> struct Polygon : Shape {
+  uint32_t corners() const override { return count; }
+};
+UNPOINT_KERNEL void square(Shape *shape, bool makes) {
+  if (unpoint_global_id(0)) return;
+  if (makes)
+    new (shape) Polygon<4>;
+  else
+    shape->counted = shape->corners();
+}
+UNPOINT_KERNEL void triangle(uint32_t *out, Shape *shape, bool makes) {
+  if (makes) new (shape) Polygon<3>;
+  *out = shape->corners();
+}
+
+static Node first, last;
+UNPOINT_KERNEL void endList(Node *nodes) { nodes->next = &last; }
+UNPOINT_KERNEL void isAtEnd(uint32_t *out, Node *nodes) { *out = nodes->next == &last; }
+UNPOINT_KERNEL void isAtEndAsNumber(uint32_t *out, uint64_t *nodes) {
+  *out = reinterpret_cast<Node *>(*nodes) == &last;
+}
+UNPOINT_KERNEL void isAtEitherEnd(uint32_t *out, uint64_t *nodes) {
+  *out = reinterpret_cast<Node *>(*nodes) == &last || reinterpret_cast<Node *>(*nodes) == &first;
+}
+
+UNPOINT_KERNEL void twelveBits(uint32_t *out, _BitInt(12) number) { *out = number; }
 
 static std::array<uint32_t, 2> table;
 static uint32_t counter;

@@ -1,8 +1,9 @@
+#include "job.h"
+
 #include "abi/alignment.h"
 #include "device/machine_code.h"
 #include "device/queue.h"
 #include "device/render_pass.h"
-#include "runtime/job.h"
 #include "system/stopwatch.h"
 
 #include <ctime>

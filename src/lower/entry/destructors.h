@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace unpoint::lower {
+
+/// Needs: the constructors that no one sees are gone.
+/// Guarantees: before it returns, the entry point destroys the `thread_local` variables that it has constructed.
+PassFunction callDestructors;
+
+} // namespace unpoint::lower

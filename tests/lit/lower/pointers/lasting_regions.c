@@ -1,0 +1,31 @@
+// In a persistent specialization, only a kernel whose pointers may pass between launches asks the host for numbers.
+// DEFINE: %{reflect} = %unpoint compile %s --persistent --verify-each -o %t.spv --reflect - --entry
+#include <stdint.h>
+
+// RUN: %{reflect} stores | FileCheck %s --check-prefix=ASKS
+// RUN: %{reflect} follows | FileCheck %s --check-prefix=ASKS
+// RUN: %{reflect} disguises | FileCheck %s --check-prefix=ASKS
+// ASKS: "role": "regions"
+void stores(int **out, int *in) { *out = in + 1; }
+void follows(int *out, int **in) { *out = **in; }
+void disguises(uint64_t *out, int *in) { *out = ~(uint64_t)in; }
+
+// RUN: %unpoint compile %s --persistent -o %t.spv --entry stores --print-after number-lasting-regions 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=NUMBERED
+// NUMBERED-DAG: @in = {{.*}} !unpoint.high_word
+// NUMBERED-DAG: @out = {{.*}} !unpoint.resource !{{[0-9]+$}}
+// RUN: %unpoint compile %s --persistent -o %t.spv --entry stores --print-after load-region-numbers 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=LOADED --implicit-check-not=unpoint.region_number
+// LOADED: call i32 @unpoint.load{{.*}}(ptr @regions, i32 1)
+
+// RUN: %{reflect} copies | FileCheck %s --check-prefix=PLAIN
+// RUN: %{reflect} measures | FileCheck %s --check-prefix=PLAIN
+// PLAIN: "internal": []
+void copies(int **out, int **in) { *out = *in; }
+
+__attribute__((noinline)) static long length(const char *text) {
+  const char *end = text;
+  while (*end) ++end;
+  return end - text;
+}
+void measures(int *out, const char *text) { *out = length(text + *out); }
