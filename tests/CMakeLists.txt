@@ -48,6 +48,7 @@ unpoint_comparison(floats-exact cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/floats -
 unpoint_comparison(compared compared --flags=)
 unpoint_comparison(fuzz fuzz 1 40 --target spirv --target wgsl)
 unpoint_comparison(fuzz-O0 fuzz 41 55 --flags=-O0 --target spirv --target wgsl)
+unpoint_comparison(fuzz-persistent fuzz 140 150 --flags=--persistent)
 unpoint_comparison(csmith csmith 1 20)
 unpoint_comparison(gcc gcc --every 11 --flags= --flags=-O0)
 unpoint_comparison(air air --target spirv --target wgsl --driver swiftshader)

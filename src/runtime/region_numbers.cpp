@@ -40,7 +40,7 @@ uint32_t RegionNumbers::endOfRanges() {
 
 uint32_t RegionNumbers::startOfFreeRange() {
   const std::scoped_lock lock(mutex);
-  return endOfRanges();
+  return nextStatic;
 }
 
 std::shared_ptr<const RegionNumbers::Range> RegionNumbers::claim(Range range) {
@@ -50,7 +50,9 @@ std::shared_ptr<const RegionNumbers::Range> RegionNumbers::claim(Range range) {
   if (taken + range.count > most)
     fail("the kernels of one device may keep the addresses of at most ", most,
          " statics, constants and functions; destroy the programs that are no longer needed");
-  if (range.first < taken || range.first + range.count > most) return nullptr;
+  if (nextStatic + range.count > most) nextStatic = taken;
+  if (range.first != nextStatic) return nullptr;
+  nextStatic += range.count;
   auto claimed = std::make_shared<const Range>(range);
   ranges.push_back(claimed);
   return claimed;

@@ -19,7 +19,7 @@ public:
   uint32_t of(const std::shared_ptr<device::Buffer> &buffer);
 
   uint32_t startOfFreeRange();
-  /// Null if another has taken some of them. Throws a `RunError` if there are not so many.
+  /// Null if it does not start where the free numbers now do. Throws a `RunError` if there are not so many.
   std::shared_ptr<const Range> claim(Range range);
 
 private:
@@ -36,6 +36,7 @@ private:
   std::unordered_map<VkBuffer, Allocation> allocations;
   std::vector<uint32_t> freed;
   uint32_t next = firstBufferRegion;
+  uint32_t nextStatic = 0; ///< it goes back only when it must, so that a destroyed program's addresses mean nothing
   size_t sizeAfterSweep = 0;
   std::vector<std::weak_ptr<const Range>> ranges; ///< in order
 };

@@ -101,22 +101,24 @@ void AddressFlow::solve(CallBinder bind) {
 }
 
 SmallVector<const Region *, 4> AddressFlow::regionsOf(NodeId node) const {
-  SmallVector<const Region *, 4> found;
-  for (const uint32_t number :
-       withoutMarks(holds(node, Mark::Number) ? nodes[node].set | nodes[exposed].set : nodes[node].set))
-    found.push_back(&regions[number]);
-  return found;
+  return regionsAmong(withoutMarks(holds(node, Mark::Number) ? nodes[node].set | nodes[exposed].set : nodes[node].set));
 }
 
-SmallVector<const Region *, 4> AddressFlow::escapingRegions() const {
-  Set members = nodes[exposed].set;
-  for (const Region &holder : regions.all())
-    if (holder.memory == ir::Memory::Buffer || holder.memory == ir::Memory::Statics)
-      for (const auto &[span, cell] : contents[holder.number].written) members |= nodes[cell].set;
+SmallVector<const Region *, 4> AddressFlow::regionsAmong(const Set &members) const {
   SmallVector<const Region *, 4> found;
   for (const uint32_t member : members)
     if (member <= regions.all().size()) found.push_back(&regions[member]);
   return found;
+}
+
+SmallVector<const Region *, 4> AddressFlow::addressesIn(NodeId node) const { return regionsAmong(nodes[node].set); }
+
+SmallVector<const Region *, 4> AddressFlow::storedRegions() const {
+  Set members;
+  for (const Region &holder : regions.all())
+    if (holder.memory == ir::Memory::Buffer || holder.memory == ir::Memory::Statics)
+      for (const auto &[span, cell] : contents[holder.number].written) members |= nodes[cell].set;
+  return regionsAmong(members);
 }
 
 AddressFlow::Set AddressFlow::withoutMarks(Set set) const {

@@ -65,8 +65,10 @@ public:
   bool holds(NodeId node, Mark mark) const { return nodes[node].set.test(memberOf(mark)); }
   /// The regions that the node may reach as a pointer, in order of number.
   llvm::SmallVector<const Region *, 4> regionsOf(NodeId node) const;
-  /// Those that are exposed, or whose addresses were moved into a buffer or a shared static. In order of number.
-  llvm::SmallVector<const Region *, 4> escapingRegions() const;
+  /// Only those whose addresses were moved there.
+  llvm::SmallVector<const Region *, 4> addressesIn(NodeId node) const;
+  /// Those whose addresses were moved into a buffer or a shared static.
+  llvm::SmallVector<const Region *, 4> storedRegions() const;
 
 private:
   using Set = llvm::SparseBitVector<>;
@@ -95,6 +97,7 @@ private:
 
   uint32_t memberOf(Mark mark) const { return regions.all().size() + 1 + static_cast<uint32_t>(mark); }
   Set withoutMarks(Set set) const;
+  llvm::SmallVector<const Region *, 4> regionsAmong(const Set &members) const;
   void include(NodeId node, const Set &set, const std::optional<Offset> &offset);
   void carryOut(const Transfer &transfer, const Offset &offset, const Set &targets);
   void passOn(NodeId id, CallBinder bind);

@@ -40,8 +40,11 @@ public:
   llvm::SmallVector<const Region *, 4> regionsOf(const llvm::Value &pointer) const;
   /// Those that an access through `pointer` may touch, leaving out what it cannot read or write.
   llvm::SmallVector<const Region *, 4> targetsOf(const llvm::Value &pointer, bool writes) const;
-  /// Those of whose addresses the host or another launch may learn, in order of number.
-  llvm::SmallVector<const Region *, 4> escapingRegions() const;
+  /// Those whose addresses were moved into a pointer or an integer. A number holds none.
+  llvm::SmallVector<const Region *, 4> addressesIn(const llvm::Value &value) const;
+  /// Those whose addresses were moved into a buffer or a shared static.
+  llvm::SmallVector<const Region *, 4> storedRegions() const;
+  llvm::SmallVector<const Region *, 4> exposedRegions() const;
   /// Whether a pointer or an integer may be what the host or another launch wrote.
   bool mayComeFromHost(const llvm::Value &value) const;
   /// Whether it may be a number or come from the host, and so hold any bits at all.

@@ -4,10 +4,12 @@
 #include "ir/calls.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
+#include "lower/analysis/disclosure.h"
 #include "lower/analysis/persistence.h"
 #include "lower/pointers/merge_regions.h"
 #include "lower/resources.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/xxhash.h>
 
 using namespace llvm;
@@ -55,26 +57,36 @@ void numberStatics(ArrayRef<const Region *> escaping, Context &context) {
   context.layout.lastingDigest = xxh3_64bits(all);
 }
 
-/// The optimizer makes these of comparisons of pointers.
-void compareAsPointers(Module &module, const PointsTo &pointsTo) {
-  SmallVector<std::pair<ICmpInst *, unsigned>> found;
-  for (ICmpInst *comparison : ir::instructionsOf<ICmpInst>(module)) {
-    if (!comparison->isEquality() || !comparison->getOperand(0)->getType()->isIntegerTy(64)) continue;
-    for (const unsigned side : {0, 1}) {
-      const auto *address = dyn_cast<PtrToIntOperator>(comparison->getOperand(side));
-      if (!address ||
-          !mayCompareForeignStatics(*address->getPointerOperand(), *comparison->getOperand(1 - side), pointsTo))
-        continue;
-      found.emplace_back(comparison, side);
-      break;
-    }
+/// Comparing or subtracting two addresses as integers gets the check that `lowerPointers` gives a comparison of
+/// pointers.
+void guardIntegers(Module &module, const PointsTo &pointsTo) {
+  SmallVector<std::tuple<Instruction *, Value *, Value *>> found;
+  for (Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
+    if (!isa<ICmpInst>(instruction) && !is_contained({Instruction::Sub, Instruction::Xor}, instruction->getOpcode()))
+      continue;
+    if (!instruction->getOperand(0)->getType()->isIntegerTy()) continue;
+    Value *pointer = &originOf(*instruction->getOperand(0));
+    Value *other = &originOf(*instruction->getOperand(1));
+    if (!pointer->getType()->isPointerTy()) std::swap(pointer, other);
+    if (pointer->getType()->isPointerTy() &&
+        (other->getType() == pointer->getType() || other->getType()->isIntegerTy(64)) &&
+        mayCompareForeignStatics(*pointer, *other, pointsTo))
+      found.emplace_back(instruction, pointer, other);
   }
-  for (const auto &[comparison, side] : found) {
-    Value *pointer = cast<PtrToIntOperator>(comparison->getOperand(side))->getPointerOperand();
-    comparison->setOperand(
-        1 - side, IRBuilder<>(comparison).CreateIntToPtr(comparison->getOperand(1 - side), pointer->getType()));
-    comparison->setOperand(side, pointer);
+  for (const auto &[instruction, pointer, other] : found) {
+    IRBuilder<> builder(instruction);
+    builder.CreateICmpEQ(pointer, builder.CreateBitOrPointerCast(other, pointer->getType()));
   }
+}
+
+void addTableOfNumbers(Context &context) {
+  // These serve a host that keeps no pointer.
+  const auto numbers =
+      to_vector(seq<uint32_t>(firstBufferRegion, firstBufferRegion + context.signature.arguments.size()));
+  const ArrayRef<uint8_t> bytes = ArrayRef(reinterpret_cast<const uint8_t *>(numbers.data()), numbers.size_in_bytes());
+  addInternalBuffer(
+      context,
+      {.role = InternalBuffer::Role::Regions, .size = static_cast<uint32_t>(bytes.size()), .init = bytes.vec()});
 }
 
 Value *isWithin(Value *word, uint32_t first, uint32_t end, IRBuilderBase &builder) {
@@ -86,17 +98,17 @@ Value *isWithin(Value *word, uint32_t first, uint32_t end, IRBuilderBase &builde
 bool numberLastingRegions(Module &module, Context &context) {
   if (!context.specialization.isPersistent) return false;
   const PointsTo &pointsTo = context.analyses.pointsTo(module);
-  const auto escaping = pointsTo.escapingRegions();
-  const bool takesPointers = any_of(ir::instructionsOf<Instruction>(module), [&](const Instruction *instruction) {
-    return instruction->getType()->isPointerTy() && pointsTo.mayComeFromHost(*instruction);
-  });
-  if (escaping.empty() && !takesPointers) return false;
-
-  for (const Region &buffer : pointsTo.regions.buffers())
-    if (isBufferArgument(buffer, context.signature) && (takesPointers || is_contained(escaping, &buffer)))
-      setHighWord(buffer, 0);
-  numberStatics(escaping, context);
-  compareAsPointers(module, pointsTo);
+  const auto buffers =
+      to_vector(make_filter_range(make_pointer_range(pointsTo.regions.buffers()),
+                                  [&](const Region *buffer) { return isBufferArgument(*buffer, context.signature); }));
+  if (!buffers.empty() && sharesBufferAddresses(module, pointsTo)) {
+    for (const Region *buffer : buffers) setHighWord(*buffer, 0);
+    addTableOfNumbers(context);
+  }
+  SetVector<const Region *> escaping(from_range, pointsTo.storedRegions());
+  escaping.insert_range(pointsTo.exposedRegions());
+  numberStatics(escaping.getArrayRef(), context);
+  guardIntegers(module, pointsTo);
   return true;
 }
 
@@ -147,14 +159,10 @@ bool loadRegionNumbers(Module &module, Context &context) {
   }
   marker->eraseFromParent();
   if (!table) return true;
-
-  // These serve a host that keeps no pointer.
-  const auto numbers =
-      to_vector(seq<uint32_t>(firstBufferRegion, firstBufferRegion + context.signature.arguments.size()));
-  const ArrayRef<uint8_t> bytes = ArrayRef(reinterpret_cast<const uint8_t *>(numbers.data()), numbers.size_in_bytes());
-  ir::setResource(*table, addInternalBuffer(context, {.role = InternalBuffer::Role::Regions,
-                                                      .size = static_cast<uint32_t>(bytes.size()),
-                                                      .init = bytes.vec()}));
+  const auto &internal = context.layout.internal;
+  const auto index =
+      std::ranges::find(internal, InternalBuffer::Role::Regions, &InternalBuffer::role) - internal.begin();
+  ir::setResource(*table, {ir::Resource::Kind::Internal, static_cast<uint32_t>(index)});
   return true;
 }
 

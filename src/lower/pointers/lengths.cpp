@@ -5,7 +5,7 @@
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
-#include "lower/analysis/points_to.h"
+#include "lower/analysis/disclosure.h"
 #include "lower/folding_builder.h"
 #include "lower/pointers/merge_regions.h"
 #include "lower/resources.h"
@@ -43,6 +43,8 @@ SmallVector<CallInst *> callsOfLength(Module &module, StringRef symbol) {
 Value *roomIn(Value *object, Value *bytes, CallInst &call, Value *otherwise, IRBuilderBase &builder) {
   Value *address = builder.CreatePtrToInt(call.getArgOperand(0), builder.getInt64Ty());
   Value *offset = builder.CreateSub(address, builder.CreatePtrToInt(object, builder.getInt64Ty()));
+  if (auto *distance = dyn_cast<Instruction>(offset))
+    distance->setMetadata(boundsTestMark, MDNode::get(call.getContext(), {}));
   Value *isInside = builder.CreateICmpULE(offset, builder.CreateZExt(bytes, builder.getInt64Ty()));
   Value *room = builder.CreateSub(bytes, builder.CreateTrunc(offset, builder.getInt32Ty()));
   return builder.CreateSelect(isInside, room, otherwise);

@@ -33,8 +33,8 @@ bool isOfOneInvocation(const Region &region) {
 } // namespace
 
 LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context &context)
-    : pointsTo(pointsTo), signature(context.signature), numbers(NextPowerOf2(pointsTo.regions.all().size())),
-      ownedFlag(context.specialization.isPersistent ? 1U << 31 : numbers) {
+    : pointsTo(pointsTo), signature(context.signature), ownedFlag(NextPowerOf2(pointsTo.regions.all().size())),
+      reserved(context.specialization.isPersistent ? endOfBufferRegions - firstStaticRegion : 0) {
   const std::vector<Instruction *> instructions = ir::instructionsOf<Instruction>(module);
   if (!abilitiesOf(signature.stage).hasWorkgroups || none_of(instructions, communicates)) return;
   // Only a fence can order what two workgroups do.
@@ -58,7 +58,7 @@ bool LocalOwners::mayBeAnothers(const Value &pointer) const {
 
 Value *LocalOwners::ownerBits(IRBuilderBase &builder) const {
   Value *bits = builder.getInt32(0);
-  uint32_t scale = ownedFlag == numbers ? 2 * numbers : numbers;
+  uint32_t scale = 2 * ownedFlag;
   for (const auto [axis, size] : enumerate(signature.workgroupSize)) {
     if (size == 1) continue;
     Value *id = ir::callOperation(builder, Op::LocalId, builder.getInt32Ty(), {builder.getInt32(axis)});
@@ -71,12 +71,12 @@ Value *LocalOwners::ownerBits(IRBuilderBase &builder) const {
     bits = builder.CreateAdd(bits, builder.CreateMul(id, builder.getInt32(scale)));
     scale *= count;
   }
-  return ownedFlag == numbers ? bits : builder.CreateAnd(bits, ~ownedFlag);
+  return reserved ? builder.CreateAnd(bits, INT32_MAX) : bits;
 }
 
 Size3 LocalOwners::distinctGroups() const {
   const auto [x, y, z] = signature.workgroupSize;
-  const uint64_t groups = std::max<uint64_t>((1ULL << 31) / numbers / x / y / z, 1);
+  const uint64_t groups = std::max<uint64_t>((1ULL << (reserved ? 30 : 31)) / ownedFlag / x / y / z, 1);
   const uint32_t alongY = 1U << (Log2_64(groups) / 4);
   const uint32_t alongZ = 1U << (Log2_64(groups) / 8);
   return {static_cast<uint32_t>(groups / alongY / alongZ), alongY, alongZ};
@@ -101,14 +101,32 @@ void LocalOwners::trapInIndistinctGroups(Module &module) const {
                                most[1], ',', most[2], " workgroups"));
 }
 
+Value *LocalOwners::movedBy(Value *word, uint32_t distance, IRBuilderBase &builder) const {
+  if (!reserved) return word;
+  return builder.CreateSelect(builder.CreateICmpULT(word, builder.getInt32(firstStaticRegion)), word,
+                              builder.CreateAdd(word, builder.getInt32(distance)));
+}
+
+uint32_t LocalOwners::caseOf(const Region &region) const {
+  if (!isOwned(region)) return region.highWord;
+  const uint32_t word = region.number | ownedFlag;
+  return word < firstStaticRegion ? word : word + reserved;
+}
+
 Value *LocalOwners::highWordOf(const Region &region, IRBuilderBase &builder) const {
-  Value *number = builder.getInt32(caseOf(region));
-  return isOwned(region) ? builder.CreateOr(ownerBits(builder), number) : number;
+  if (!isOwned(region)) return builder.getInt32(region.highWord);
+  return movedBy(builder.CreateOr(ownerBits(builder), region.number | ownedFlag), reserved, builder);
 }
 
 Value *LocalOwners::selectorOf(Value *highWord, IRBuilderBase &builder) const {
-  Value *hasOwner = builder.CreateIsNotNull(builder.CreateAnd(highWord, ownedFlag));
-  return builder.CreateSelect(hasOwner, builder.CreateXor(highWord, ownerBits(builder)), highWord);
+  Value *word = movedBy(highWord, -reserved, builder);
+  Value *hasOwner = builder.CreateIsNotNull(builder.CreateAnd(word, ownedFlag));
+  if (reserved) {
+    Value *beyondFirst = builder.CreateSub(highWord, builder.getInt32(firstStaticRegion));
+    hasOwner = builder.CreateAnd(hasOwner, builder.CreateICmpUGE(beyondFirst, builder.getInt32(reserved)));
+  }
+  return builder.CreateSelect(hasOwner, movedBy(builder.CreateXor(word, ownerBits(builder)), reserved, builder),
+                              highWord);
 }
 
 } // namespace unpoint::lower

@@ -22,7 +22,7 @@ public:
   llvm::Value *highWordOf(const Region &region, llvm::IRBuilderBase &builder) const;
   /// What to switch on: it equals `caseOf(region)` just when `highWord` is that of the region.
   llvm::Value *selectorOf(llvm::Value *highWord, llvm::IRBuilderBase &builder) const;
-  uint32_t caseOf(const Region &region) const { return isOwned(region) ? region.number | ownedFlag : region.highWord; }
+  uint32_t caseOf(const Region &region) const;
 
   /// The bits name only so many workgroups. That matters in a kernel that waits: in any other, nothing keeps a local
   /// alive until another workgroup has used it.
@@ -30,12 +30,14 @@ public:
 
 private:
   llvm::Value *ownerBits(llvm::IRBuilderBase &builder) const;
+  /// Steps over the reserved words, up or down.
+  llvm::Value *movedBy(llvm::Value *word, uint32_t distance, llvm::IRBuilderBase &builder) const;
   Size3 distinctGroups() const;
 
   const PointsTo &pointsTo;
   const Signature &signature;
-  uint32_t numbers;   ///< a power of two above every region's number
-  uint32_t ownedFlag; ///< a bit that no other high word has
+  uint32_t ownedFlag; ///< a power of two above every region's number
+  uint32_t reserved;  ///< how many high words from `firstStaticRegion` on are for addresses that outlast a launch
   bool namesGroup = false;
   llvm::SmallPtrSet<const Region *, 4> owned;
 };

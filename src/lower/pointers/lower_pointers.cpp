@@ -129,7 +129,7 @@ private:
     if (context.specialization.isPersistent &&
         mayCompareForeignStatics(*comparison.getOperand(0), *comparison.getOperand(1), pointsTo))
       trapIf(comparesForeignStatics(left.region, right.region, context, builder),
-             "comparison with another kernel's address of a static, a constant or a function");
+             "comparison with, or distance from, another kernel's address of a static, a constant or a function");
     const Offset &known = left.position.known;
     if (!comparison.isEquality() && !(known.inRegion && right.position.known.inRegion))
       return builder.CreateICmp(predicate, pack(comparison.getOperand(0)), pack(comparison.getOperand(1)));

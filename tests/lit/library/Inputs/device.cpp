@@ -26,7 +26,8 @@ static bool refuses(UnpointStatus status, const char *text, const auto &call) tr
 }
 
 struct Host {
-  Host(const Device &device, const char *source) : device(device), program(device, {source}), queue(device) {
+  Host(const Device &device, const char *source)
+      : source(source), device(device), program(device, {source}), queue(device) {
     const auto collect = [](void *user, UnpointOutput, const char *text, size_t) {
       *static_cast<std::string *>(user) += text;
     };
@@ -171,8 +172,12 @@ struct Host {
     REQUIRE(answerOf("walkSwapped", nodes.view(528, 16)) == 20);
     REQUIRE(answerOf("distance", nodes.view(528, 16), nodes.view(256, 16)) == 18);
     REQUIRE(answerOf("distance", nodes.view(528, 16), nodes.view(0, 0)) == 34);
+    REQUIRE(answerOf("nearDistance", nodes.view(528, 16), nodes.view(256, 16)) == 288);
+    REQUIRE(answerOf("nearNumber", nodes.view(528, 16), nodes.view(592, 16)) == 48);
 
     const Buffer<uint32_t> words = counting(8), others = counting(8);
+    queue.launch(program, "sorted", 1, others.view(0, 2), others.view(4, 2));
+    REQUIRE((queue.read(others.view(0, 3)) == Words{4, 5, 2}));
     const Buffer<uint64_t> hidden(device, 1);
     queue.launch(program, "hide", 1, hidden, words.view(5, 1));
     queue.write(others.view(5, 1), {77});
@@ -187,10 +192,16 @@ struct Host {
     REFUSED(UNPOINT_TRAPPED, "another kernel's statics", answerOf("triangle", shape, false));
     REQUIRE(answerOf("triangle", shape, true) == 3);
 
+    queue.launch(Program(device, {source}), "square", 1, shape, true);
+    queue.synchronize();
+    queue.launch(Program(device, {source}), "triangle", 1, Buffer<uint32_t>(device, 1), shape, false);
+    REFUSED(UNPOINT_TRAPPED, "another kernel's statics", queue.synchronize());
+
     queue.launch(program, "endList", 1, shape);
     REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("isAtEnd", shape));
     REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("isAtEitherEnd", shape));
-    REQUIRE(answerOf("isAtEndAsNumber", shape) == 1);
+    REQUIRE(answerOf("isAtEndAsNumber", shape) == 1 && answerOf("fromEnd", shape) == 0);
+    REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("fromBothEnds", shape));
     queue.launch(program, "link", 1, shape);
     REQUIRE(answerOf("isAtEnd", shape) == 0);
   }
@@ -227,6 +238,7 @@ struct Host {
     ordersQueues();
   }
 
+  const char *source;
   std::string printed;
   Device device;
   Program program;

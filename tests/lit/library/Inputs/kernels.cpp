@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <assert.h>
 #include <atomic>
@@ -84,6 +85,13 @@ UNPOINT_KERNEL void walk(Node *nodes, uint32_t *out) { *out = nodes->next->numbe
 UNPOINT_KERNEL void walkSwapped(uint32_t *out, Node *nodes) { *out = nodes->next->number; }
 UNPOINT_KERNEL void walkAcross(uint32_t *out, Node *from, Node *) { *out = from->next->number; }
 UNPOINT_KERNEL void distance(uint32_t *out, Node *nodes, Node *start) { *out = nodes->next - start; }
+UNPOINT_KERNEL void nearDistance(uint32_t *out, char **nodes, char *start) { *out = *nodes - start; }
+UNPOINT_KERNEL void nearNumber(uint32_t *out, uint64_t *nodes, char *start) {
+  *out = (reinterpret_cast<uintptr_t>(start) - *nodes) & 255;
+}
+UNPOINT_KERNEL void sorted(uint32_t *to, const uint32_t *from) {
+  std::sort(to, std::reverse_copy(from, from + UNPOINT_LENGTH(from), to));
+}
 UNPOINT_KERNEL void hide(uint64_t *hidden, uint32_t *word) { *hidden = ~reinterpret_cast<uintptr_t>(word) * 3; }
 UNPOINT_KERNEL void seek(uint32_t *out, uint64_t *hidden, uint32_t *, uint32_t *) {
   *out = *reinterpret_cast<uint32_t *>(~(*hidden * 0xaaaaaaaaaaaaaaab));
@@ -116,6 +124,10 @@ UNPOINT_KERNEL void isAtEndAsNumber(uint32_t *out, uint64_t *nodes) {
 }
 UNPOINT_KERNEL void isAtEitherEnd(uint32_t *out, uint64_t *nodes) {
   *out = reinterpret_cast<Node *>(*nodes) == &last || reinterpret_cast<Node *>(*nodes) == &first;
+}
+UNPOINT_KERNEL void fromEnd(uint32_t *out, Node *nodes) { *out = nodes->next - &last; }
+UNPOINT_KERNEL void fromBothEnds(uint32_t *out, Node *nodes) {
+  *out = (nodes[0].next - &last) * (nodes[1].next - &first);
 }
 
 UNPOINT_KERNEL void twelveBits(uint32_t *out, _BitInt(12) number) { *out = number; }

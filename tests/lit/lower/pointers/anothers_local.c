@@ -5,6 +5,8 @@
 // RUN: %{run} --entry by_workgroup --arg other=0 | FileCheck %s --check-prefix=OWN
 // RUN: %exits 1 %{run} --entry by_workgroup --arg other=1 | FileCheck %s --check-prefix=WORKGROUP
 // RUN: %exits 1 %{run} --entry by_workgroup --arg other=1 -O0 | FileCheck %s --check-prefix=WORKGROUP
+// RUN: %{run} --entry by_workgroup --arg other=0 --persistent | FileCheck %s --check-prefix=OWN
+// RUN: %exits 1 %{run} --entry by_workgroup --arg other=1 --persistent | FileCheck %s --check-prefix=WORKGROUP
 // OWN: = 10, 11,
 void by_workgroup(int *out, int other) {
   UNPOINT_WORKGROUP int *pointers[2];

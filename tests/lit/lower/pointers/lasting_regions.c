@@ -12,16 +12,18 @@ void disguises(uint64_t *out, int *in) { *out = ~(uint64_t)in; }
 
 // RUN: %unpoint compile %s --persistent -o %t.spv --entry stores --print-after number-lasting-regions 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=NUMBERED
-// NUMBERED-DAG: @in = {{.*}} !unpoint.high_word
-// NUMBERED-DAG: @out = {{.*}} !unpoint.resource !{{[0-9]+$}}
+// NUMBERED: @in = {{.*}} !unpoint.high_word
 // RUN: %unpoint compile %s --persistent -o %t.spv --entry stores --print-after load-region-numbers 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=LOADED --implicit-check-not=unpoint.region_number
 // LOADED: call i32 @unpoint.load{{.*}}(ptr @regions, i32 1)
 
 // RUN: %{reflect} copies | FileCheck %s --check-prefix=PLAIN
 // RUN: %{reflect} measures | FileCheck %s --check-prefix=PLAIN
+// RUN: %{reflect} rounds --check-bounds --traps=ignore | FileCheck %s --check-prefix=PLAIN
 // PLAIN: "internal": []
 void copies(int **out, int **in) { *out = *in; }
+
+void rounds(int *out, int *in) { *out = *(int *)(((uintptr_t)(in + *out) + 15) & -16) + ((uintptr_t)in & 15); }
 
 __attribute__((noinline)) static long length(const char *text) {
   const char *end = text;
