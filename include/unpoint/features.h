@@ -34,7 +34,7 @@ enum class Quirk : uint8_t {
   LevelOffsets,     ///< SwiftShader misplaces a constant offset when it samples between two levels
   DeepNesting,      ///< lavapipe ignores branches more than 80 deep, and nests what follows a jump
   SubgroupBarriers, ///< lavapipe takes a subgroup's barrier for the workgroup's
-  WrappingCounters, ///< Mesa miscounts a loop that ends when its counter wraps round
+  WrappingCounters, ///< Mesa miscounts a loop that ends when its counter wraps round, or is a float
   WholeDoubles,     ///< lavapipe rounds a double to the wrong whole number, or loses the sign of its zero
   Divergence,       ///< lanes that have parted need not rejoin, as Vulkan allows
   MinimumLimits,    ///< WebKit allows no more than WGSL promises

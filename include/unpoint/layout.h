@@ -182,8 +182,9 @@ struct Layout {
 
   // Only if the specialization `isPersistent`.
   std::vector<StaticVariable> statics;
-  uint32_t lastingRegions = 0; ///< how many numbers it uses from the specialization's `firstRegion` on
-  uint64_t lastingDigest = 0;  ///< of what they stand for
+  uint32_t lastingRegions = 0;             ///< how many numbers it uses from the specialization's `firstRegion` on
+  uint64_t lastingDigest = 0;              ///< of what they stand for
+  bool computesWithLastingRegions = false; ///< with such addresses as integers, where no test can tell another's
 
   uint32_t subgroupSize = 0;       ///< of the kernel's subgroups; 0 if it uses none, or the device decides
   uint32_t deviceSubgroupSize = 0; ///< what the code relies on the device's own subgroups to have; 0 if nothing

@@ -40,8 +40,8 @@ UNPOINT_RECORD(FunctionConstant, name, type, index, value);
 UNPOINT_RECORD(Signature, name, selector, stage, position, arguments, constants, asksForPushConstants, workgroupSize,
                maxInvocations, subgroupSize, inputs, outputs, testsDepthEarly, pipelineFixesBindings);
 UNPOINT_RECORD(Layout, symbol, features, requiredLimits, placements, parameters, internal, samplers, traps, prints,
-               tapeBytes, statics, lastingRegions, lastingDigest, subgroupSize, deviceSubgroupSize, inputs, outputs,
-               flipsY);
+               tapeBytes, statics, lastingRegions, lastingDigest, computesWithLastingRegions, subgroupSize,
+               deviceSubgroupSize, inputs, outputs, flipsY);
 template <> struct Members<EntryPoint> {
   static void each(const EntryPoint &entry, auto &visit) {
     visit(static_cast<const Signature &>(entry), static_cast<const Layout &>(entry));

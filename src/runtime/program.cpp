@@ -38,6 +38,7 @@ Kernel Program::compileWithOwnRegions(const Key &key) {
     if (!entry.lastingRegions) return {context, spirv, std::move(entry)};
     std::shared_ptr<const RegionNumbers::Range> &range = ranges[entry.lastingDigest];
     if (!range) range = numbers->claim({first, entry.lastingRegions});
+    rangeCount = ranges.size();
     if (range && range->first == first) return {context, spirv, std::move(entry)};
     first = range ? range->first : numbers->startOfFreeRange();
   }
@@ -65,6 +66,10 @@ const Program::Variant &Program::variantFor(const Signature &signature, std::spa
 void Program::launch(const Variant &variant, device::Queue &queue, std::span<const Value> values, const Grid &grid,
                      Reports &reports) {
   const EntryPoint &entry = variant.kernel.loaded->entry;
+  if (entry.computesWithLastingRegions && rangeCount > 1)
+    fail("'", entry.name,
+         "' computes with the address of a static, a constant or a function, and another kernel of the program keeps "
+         "such addresses, which it would misread; use indices");
   const Surroundings around{grid, variant.statics, reports, numbers.get()};
   if (entry.statics.empty()) return variant.kernel.launch(queue, values, around);
   // Work runs in the order of its submission, so whichever queue takes a static next must find this submitted.

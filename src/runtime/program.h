@@ -3,6 +3,7 @@
 #include "runtime/kernel.h"
 #include "runtime/statics.h"
 
+#include <atomic>
 #include <shared_mutex>
 
 namespace unpoint::runtime {
@@ -44,6 +45,7 @@ private:
   Compile compile;
   std::mutex compiling; ///< so that two threads do not both compile one variant. Launches of others go on meanwhile
   std::map<uint64_t, std::shared_ptr<const RegionNumbers::Range>> ranges; ///< by digest, while `compiling`
+  std::atomic<size_t> rangeCount = 0;
   std::shared_mutex listing;
   std::map<Key, Variant> variants;
   std::mutex usingStatics;

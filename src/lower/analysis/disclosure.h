@@ -2,18 +2,22 @@
 
 #include "lower/analysis/points_to.h"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace unpoint::lower {
 
 /// On a difference of two addresses that is used only if both are in one region.
 inline constexpr llvm::StringLiteral boundsTestMark = "unpoint.bounds_test";
 
-/// The pointer or the loaded bits that an integer is, once truncation, rounding and added offsets are left out.
-llvm::Value &originOf(llvm::Value &integer);
+/// The pointer or the loaded bits that an integer is, once truncation, added offsets and the rounding of `lowBits`
+/// are left out.
+llvm::Value &originOf(llvm::Value &integer, unsigned lowBits = 0);
 
-/// Whether it matters beyond one launch where the buffers lie: the kernel may store a buffer's address or a number
-/// that tells of it, or may use an address that the host or another launch wrote. Needs flat values.
-///
-/// The distance between two pointers into one buffer tells nothing, and nor does an order or an alignment.
-bool sharesBufferAddresses(llvm::Module &module, const PointsTo &pointsTo);
+/// The regions of whose places a computed number may tell. A distance or an order within one region tells nothing, and
+/// nor does an alignment. Needs flat values.
+llvm::SetVector<const Region *> disclosedRegions(llvm::Module &module, const PointsTo &pointsTo);
+
+/// Whether it does more than copy a pointer that the host or another launch wrote.
+bool usesHostPointers(llvm::Module &module, const PointsTo &pointsTo);
 
 } // namespace unpoint::lower

@@ -133,7 +133,6 @@ public:
   SmallVector<const Region *, 4> regionsOf(const Value &pointer) { return flow.regionsOf(slotsOf(pointer).first); }
   SmallVector<const Region *, 4> addressesIn(const Value &value) { return flow.addressesIn(slotsOf(value).first); }
   SmallVector<const Region *, 4> storedRegions() const { return flow.storedRegions(); }
-  SmallVector<const Region *, 4> exposedRegions() const { return flow.addressesIn(AddressFlow::exposed); }
   bool holds(const Value &pointer, Mark mark) { return flow.holds(slotsOf(pointer).first, mark); }
 
 private:
@@ -424,8 +423,6 @@ SmallVector<const Region *, 4> PointsTo::targetsOf(const Value &pointer, bool wr
 SmallVector<const Region *, 4> PointsTo::addressesIn(const Value &value) const { return graph->addressesIn(value); }
 
 SmallVector<const Region *, 4> PointsTo::storedRegions() const { return graph->storedRegions(); }
-
-SmallVector<const Region *, 4> PointsTo::exposedRegions() const { return graph->exposedRegions(); }
 
 bool PointsTo::mayComeFromHost(const Value &value) const { return graph->holds(value, Mark::Host); }
 

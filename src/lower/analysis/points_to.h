@@ -44,7 +44,6 @@ public:
   llvm::SmallVector<const Region *, 4> addressesIn(const llvm::Value &value) const;
   /// Those whose addresses were moved into a buffer or a shared static.
   llvm::SmallVector<const Region *, 4> storedRegions() const;
-  llvm::SmallVector<const Region *, 4> exposedRegions() const;
   /// Whether a pointer or an integer may be what the host or another launch wrote.
   bool mayComeFromHost(const llvm::Value &value) const;
   /// Whether it may be a number or come from the host, and so hold any bits at all.

@@ -9,7 +9,6 @@
 #include "lower/pointers/merge_regions.h"
 #include "lower/resources.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/xxhash.h>
 
 using namespace llvm;
@@ -101,12 +100,14 @@ bool numberLastingRegions(Module &module, Context &context) {
   const auto buffers =
       to_vector(make_filter_range(make_pointer_range(pointsTo.regions.buffers()),
                                   [&](const Region *buffer) { return isBufferArgument(*buffer, context.signature); }));
-  if (!buffers.empty() && sharesBufferAddresses(module, pointsTo)) {
+  SetVector<const Region *> escaping = disclosedRegions(module, pointsTo);
+  context.layout.computesWithLastingRegions = any_of(escaping, outlastsLaunch);
+  escaping.insert_range(pointsTo.storedRegions());
+  const auto escapes = [&](const Region *region) { return escaping.contains(region); };
+  if (any_of(buffers, escapes) || (!buffers.empty() && usesHostPointers(module, pointsTo))) {
     for (const Region *buffer : buffers) setHighWord(*buffer, 0);
     addTableOfNumbers(context);
   }
-  SetVector<const Region *> escaping(from_range, pointsTo.storedRegions());
-  escaping.insert_range(pointsTo.exposedRegions());
   numberStatics(escaping.getArrayRef(), context);
   guardIntegers(module, pointsTo);
   return true;

@@ -199,9 +199,15 @@ struct Host {
 
     queue.launch(program, "endList", 1, shape);
     REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("isAtEnd", shape));
-    REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("isAtEitherEnd", shape));
-    REQUIRE(answerOf("isAtEndAsNumber", shape) == 1 && answerOf("fromEnd", shape) == 0);
-    REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("fromBothEnds", shape));
+    REFUSED(UNPOINT_REFUSED, "computes with the address", answerOf("isAtEndAsNumber", shape));
+    REQUIRE(answerOf("digit", 'c') == 12);
+    const Program alone(device, {source});
+    const Buffer<uint32_t> out(device, 1);
+    queue.launch(alone, "endList", 1, shape);
+    queue.launch(alone, "isAtEndAsNumber", 1, out, shape);
+    REQUIRE(queue.read(out)[0] == 1);
+    queue.launch(program, "endSecond", 1, shape);
+    REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("gap", shape));
     queue.launch(program, "link", 1, shape);
     REQUIRE(answerOf("isAtEnd", shape) == 0);
   }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <new>
 #include <stdio.h>
+#include <string.h>
 #include <unpoint/gpu.h>
 #include <unpoint/texture.hpp>
 
@@ -122,12 +123,11 @@ UNPOINT_KERNEL void isAtEnd(uint32_t *out, Node *nodes) { *out = nodes->next == 
 UNPOINT_KERNEL void isAtEndAsNumber(uint32_t *out, uint64_t *nodes) {
   *out = reinterpret_cast<Node *>(*nodes) == &last;
 }
-UNPOINT_KERNEL void isAtEitherEnd(uint32_t *out, uint64_t *nodes) {
-  *out = reinterpret_cast<Node *>(*nodes) == &last || reinterpret_cast<Node *>(*nodes) == &first;
-}
-UNPOINT_KERNEL void fromEnd(uint32_t *out, Node *nodes) { *out = nodes->next - &last; }
-UNPOINT_KERNEL void fromBothEnds(uint32_t *out, Node *nodes) {
-  *out = (nodes[0].next - &last) * (nodes[1].next - &first);
+UNPOINT_KERNEL void endSecond(Node *nodes) { nodes[1].next = &last, nodes[2].next = &first; }
+UNPOINT_KERNEL void gap(uint32_t *out, Node *nodes) { *out = nodes[1].next - nodes[0].next; }
+UNPOINT_KERNEL void digit(uint32_t *out, char letter) {
+  const char *const digits = "0123456789abcdef";
+  *out = strchr(digits, letter) - digits;
 }
 
 UNPOINT_KERNEL void twelveBits(uint32_t *out, _BitInt(12) number) { *out = number; }

@@ -5,10 +5,16 @@
 // RUN: %{reflect} stores | FileCheck %s --check-prefix=ASKS
 // RUN: %{reflect} follows | FileCheck %s --check-prefix=ASKS
 // RUN: %{reflect} disguises | FileCheck %s --check-prefix=ASKS
+// RUN: %{reflect} rounds | FileCheck %s --check-prefix=ASKS
+// RUN: %{reflect} orders | FileCheck %s --check-prefix=ASKS
+// RUN: %{reflect} subtracts_null -O0 | FileCheck %s --check-prefix=ASKS
 // ASKS: "role": "regions"
 void stores(int **out, int *in) { *out = in + 1; }
 void follows(int *out, int **in) { *out = **in; }
 void disguises(uint64_t *out, int *in) { *out = ~(uint64_t)in; }
+void rounds(int *out, int *in) { *out = *(int *)(((uintptr_t)(in + *out) + 1023) & -1024); }
+void orders(int *out, int *in) { *out = out < in; }
+void subtracts_null(uint64_t *out, int *in) { *out = (uintptr_t)(in + 2) - (uintptr_t)(*in ? in : 0); }
 
 // RUN: %unpoint compile %s --persistent -o %t.spv --entry stores --print-after number-lasting-regions 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=NUMBERED
@@ -19,11 +25,11 @@ void disguises(uint64_t *out, int *in) { *out = ~(uint64_t)in; }
 
 // RUN: %{reflect} copies | FileCheck %s --check-prefix=PLAIN
 // RUN: %{reflect} measures | FileCheck %s --check-prefix=PLAIN
-// RUN: %{reflect} rounds --check-bounds --traps=ignore | FileCheck %s --check-prefix=PLAIN
+// RUN: %{reflect} chooses --check-bounds --traps=ignore | FileCheck %s --check-prefix=PLAIN
 // PLAIN: "internal": []
 void copies(int **out, int **in) { *out = *in; }
 
-void rounds(int *out, int *in) { *out = *(int *)(((uintptr_t)(in + *out) + 15) & -16) + ((uintptr_t)in & 15); }
+void chooses(int *out, int *in) { *out = (*out ? in : out)[*in]; }
 
 __attribute__((noinline)) static long length(const char *text) {
   const char *end = text;
