@@ -41,14 +41,21 @@ bool onlyMoves(const Use &use) {
   return isa<PHINode, SelectInst, FreezeInst, BitCastInst, InsertValueInst, ExtractValueInst, ReturnInst>(user);
 }
 
+/// Two pointers that may each be in either of two buffers may still be in different ones.
+bool mayBeInTwoBuffers(ArrayRef<const Region *> one, ArrayRef<const Region *> other) {
+  return any_of(one, isBuffer) && any_of(other, isBuffer) && (one != other || count_if(one, isBuffer) > 1);
+}
+
 /// Whether two addresses, which `user` compares or subtracts, tell of more than one region's inside.
 bool relatesRegions(const Instruction &user, const Value &one, const Value &other, const PointsTo &pointsTo) {
   if (pointsTo.mayComeFromHost(one) || pointsTo.mayComeFromHost(other)) return true;
   const auto regions = pointsTo.addressesIn(one);
   const auto others = pointsTo.addressesIn(other);
   if (const auto *comparison = dyn_cast<ICmpInst>(&user))
-    return others.empty() ? !isa<ConstantData>(other) : comparison->isRelational() && regions != others;
-  // What a search returns may be null, but then it is not measured.
+    return others.empty() ? !isa<ConstantData>(other)
+                          : comparison->isRelational() && (regions != others || mayBeInTwoBuffers(regions, others));
+  if (any_of(regions, isBuffer) && !pointsTo.isAlwaysAddress(one)) return true;
+  // What a search of a table returns may be null, but then it is not measured.
   const Value &start = originOf(*user.getOperand(1), bitsOfVariable);
   return regions.size() != 1 || regions != others || pointsTo.mayBeForged(one) || !pointsTo.isAlwaysAddress(start);
 }
@@ -61,9 +68,8 @@ bool discloses(const Use &use, unsigned lowBits, const PointsTo &pointsTo) {
   if (use->getType()->isPointerTy()) {
     const auto *comparison = dyn_cast<ICmpInst>(&user);
     if (!comparison || comparison->isEquality()) return false;
-    const auto others = pointsTo.addressesIn(*user.getOperand(1 - use.getOperandNo()));
-    const auto own = pointsTo.addressesIn(origin);
-    return any_of(own, isBuffer) && any_of(others, isBuffer) && own != others;
+    return mayBeInTwoBuffers(pointsTo.addressesIn(origin),
+                             pointsTo.addressesIn(*user.getOperand(1 - use.getOperandNo())));
   }
   if (&originOf(user, lowBits) == &origin || user.hasMetadata(boundsTestMark)) return false;
   // The analysis follows these, as long as no arithmetic has touched the address.

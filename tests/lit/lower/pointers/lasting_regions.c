@@ -8,11 +8,15 @@
 // RUN: %{reflect} rounds | FileCheck %s --check-prefix=ASKS
 // RUN: %{reflect} orders | FileCheck %s --check-prefix=ASKS
 // RUN: %{reflect} subtracts_null -O0 | FileCheck %s --check-prefix=ASKS
+// RUN: %{reflect} subtracts_from_null | FileCheck %s --check-prefix=ASKS
+// RUN: %{reflect} orders_chosen | FileCheck %s --check-prefix=ASKS
 // ASKS: "role": "regions"
 void stores(int **out, int *in) { *out = in + 1; }
 void follows(int *out, int **in) { *out = **in; }
 void disguises(uint64_t *out, int *in) { *out = ~(uint64_t)in; }
 void rounds(int *out, int *in) { *out = *(int *)(((uintptr_t)(in + *out) + 1023) & -1024); }
+void subtracts_from_null(uint64_t *out, int *in) { *out = (uintptr_t)(*in ? in + 2 : 0) - (uintptr_t)in; }
+void orders_chosen(int *out, int *in, int i, int j) { *out = (i ? out : in) < (j ? out : in); }
 void orders(int *out, int *in) { *out = out < in; }
 void subtracts_null(uint64_t *out, int *in) { *out = (uintptr_t)(in + 2) - (uintptr_t)(*in ? in : 0); }
 
