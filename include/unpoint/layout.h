@@ -72,7 +72,8 @@ struct ImplicitParameter {
     ChannelType,
     TexelCount,
     Dimensions,
-    ByteOffset
+    ByteOffset,
+    IndexBases
   };
   Role role = Role::ByteLength;
   uint32_t argument = 0; ///< whose byte length, offset, state, channels or texels
@@ -182,9 +183,7 @@ struct Layout {
 
   // Only if the specialization `isPersistent`.
   std::vector<StaticVariable> statics;
-  uint32_t lastingRegions = 0;             ///< how many numbers it uses from the specialization's `firstRegion` on
-  uint64_t lastingDigest = 0;              ///< of what they stand for
-  bool computesWithLastingRegions = false; ///< with such addresses as integers, where no test can tell another's
+  std::vector<std::string> lastingRegions; ///< the statics, constants and functions whose addresses may pass, in order
 
   uint32_t subgroupSize = 0;       ///< of the kernel's subgroups; 0 if it uses none, or the device decides
   uint32_t deviceSubgroupSize = 0; ///< what the code relies on the device's own subgroups to have; 0 if nothing

@@ -56,7 +56,8 @@ struct Specialization {
   /// Shared statics and stored pointers pass between launches, of this and other entry points. The layout's `statics`
   /// and the internal buffer of `Regions`, a number for each argument, tell the host how.
   bool isPersistent = false;
-  uint32_t firstRegion = 0; ///< above `firstStaticRegion`, where those start whose addresses may pass
+  /// For each of the layout's `lastingRegions`, counted from `firstStaticRegion`. If empty, they are 0, 1, 2 and so on.
+  std::vector<uint32_t> regionNumbers;
 
   std::vector<std::pair<std::string, std::string>> aliasedArguments;
   std::vector<std::string> nullArguments;

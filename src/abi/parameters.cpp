@@ -25,6 +25,7 @@ Size3 valueOf(const ImplicitParameter &parameter, const EntryPoint &entry, std::
   case GridSize: return grid.threads;
   case GlobalOffset: return grid.offset;
   case Dimensions: return {grid.dimensions};
+  case IndexBases: return {}; // only Direct3D needs them
   }
   return {};
 }

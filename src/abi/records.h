@@ -40,8 +40,7 @@ UNPOINT_RECORD(FunctionConstant, name, type, index, value);
 UNPOINT_RECORD(Signature, name, selector, stage, position, arguments, constants, asksForPushConstants, workgroupSize,
                maxInvocations, subgroupSize, inputs, outputs, testsDepthEarly, pipelineFixesBindings);
 UNPOINT_RECORD(Layout, symbol, features, requiredLimits, placements, parameters, internal, samplers, traps, prints,
-               tapeBytes, statics, lastingRegions, lastingDigest, computesWithLastingRegions, subgroupSize,
-               deviceSubgroupSize, inputs, outputs, flipsY);
+               tapeBytes, statics, lastingRegions, subgroupSize, deviceSubgroupSize, inputs, outputs, flipsY);
 template <> struct Members<EntryPoint> {
   static void each(const EntryPoint &entry, auto &visit) {
     visit(static_cast<const Signature &>(entry), static_cast<const Layout &>(entry));
@@ -57,7 +56,7 @@ UNPOINT_RECORD(Result, status, code, entries, signatures, program, diagnostics, 
 UNPOINT_RECORD(DebugOptions, printAfter, verifyEach, timePasses);
 UNPOINT_RECORD(Derivative, mode, of, wrt);
 UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles);
-UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, firstRegion,
+UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, regionNumbers,
                aliasedArguments, nullArguments, viewArguments, bufferArguments, workgroupArgumentBytes, textureFormats,
                samplerStates, constants, varyingLocations, derivatives);
 UNPOINT_RECORD(LoweringOptions, optimize, recordTraps, checkBounds, demoteDoubles, roundsQuotients, exactFloats,

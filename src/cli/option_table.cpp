@@ -311,8 +311,10 @@ std::vector<Option> unlistedOptions() {
       {"-O3", "", "", optimize},
       // To see what the C library's launches get.
       {"--persistent", "", "", [](Use use) { use.request.options.specialization.isPersistent = true; }},
-      {"--first-region", "N", "",
-       [](Use use) { use.request.options.specialization.firstRegion = positive(use, use.value, "a number"); }},
+      {"--region-number", "N", "",
+       [](Use use) {
+         use.request.options.specialization.regionNumbers.push_back(numberIn(use, use.value, "a number", 0));
+       }},
   };
 }
 

@@ -15,7 +15,7 @@ struct RoleTraits {
 };
 
 inline const RoleTraits &traitsOf(ImplicitParameter::Role role) {
-  static constexpr std::array<RoleTraits, 10> roles = {{
+  static constexpr std::array<RoleTraits, 11> roles = {{
       {"byte_length", "_bytes", 4, true},
       {"num_groups", "group_count", 12, false},
       {"grid_size", "grid_size", 12, false},
@@ -26,6 +26,7 @@ inline const RoleTraits &traitsOf(ImplicitParameter::Role role) {
       {"texel_count", "_texels", 4, true},
       {"dimensions", "dimensions", 4, false},
       {"byte_offset", "_offset", 4, true},
+      {"index_bases", "index_bases", 8, false},
   }};
   return roles.at(static_cast<size_t>(role));
 }

@@ -60,6 +60,7 @@ constexpr std::array<LanguageTraits, 5> languages = {{
      .possibleQuirks = softwareFaults,
      .workgroupLimits = {.size = {1024, 1024, 64}, .invocations = 1024, .bytes = 32768},
      .knowsBufferLength = true,
+     .indicesHaveBases = false,
      .hasFences = true,
      .canForbidReordering = true,
      .combinesSamplers = true,
@@ -77,7 +78,8 @@ constexpr std::array<LanguageTraits, 5> languages = {{
      .lanesFollowLocalIndex = true,
      .hasSubgroupBarrier = true,
      .hasBorderColors = true,
-     .hasPointSize = true},
+     .hasPointSize = true,
+     .assumesProgress = true},
 }};
 
 std::optional<Target> targetWith(std::string_view LanguageTraits::*property, std::string_view value) {

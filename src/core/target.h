@@ -23,6 +23,7 @@ struct LanguageTraits {
 
   bool knowsBufferLength = false; ///< else the host passes it
   bool knowsGroupCount = false;   ///< else the host passes it
+  bool indicesHaveBases = true;   ///< of vertices and instances; else the host passes the bases
   bool hasPushConstants = false;
   bool stagesHaveOwnSlots = false; ///< a vertex and a fragment stage may give one binding to different resources
   bool hasFences = false;          ///< else only relaxed atomics are possible
@@ -40,6 +41,7 @@ struct LanguageTraits {
   bool hasInputAttachments = false;
   bool hasPointSize = false;
   bool matchesVaryingsByOrder = false;
+  bool assumesProgress = false; ///< its compiler may delete a loop that has no effect, as C++'s may
 };
 
 const LanguageTraits &traitsOf(Target target);

@@ -149,11 +149,13 @@ void writeParameters(Json &json, const ParameterBlock &block) {
   json.attribute("kind", spell(block.kind, {"uniform", "storage", "push_constant"}));
   if (block.kind != ParameterBlock::Kind::PushConstant) writeBinding(json, block.binding);
   json.attribute("size", block.size);
-  // A host must know every role in the list, but may leave this one zero.
+  // A host must know every role in the list, but may leave these zero.
   std::vector<ImplicitParameter> required;
   for (const ImplicitParameter &parameter : block.implicit) {
     if (parameter.role == ImplicitParameter::Role::Dimensions)
       json.attribute("dimensions_offset", parameter.offset);
+    else if (parameter.role == ImplicitParameter::Role::IndexBases)
+      json.attribute("index_bases_offset", parameter.offset);
     else
       required.push_back(parameter);
   }

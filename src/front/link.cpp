@@ -86,11 +86,11 @@ bool lacksFunction(const Module &module, function_ref<bool(StringRef)> accepts) 
   });
 }
 
-/// Settles what every entry point must see alike: each static's name, and that one with a direct atomic access is
-/// shared.
+/// Settles what every entry point must see alike: the name of each static and function, and that a static with a
+/// direct atomic access is shared.
 void agreeOnStatics(Module &module) {
-  for (const auto [index, variable] : enumerate(module.globals()))
-    if (!variable.hasName()) variable.setName(concat("static.", index));
+  for (const auto [index, object] : enumerate(module.global_objects()))
+    if (!object.hasName()) object.setName(concat("static.", index));
   for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     const std::optional<ir::MemoryAccess> access = ir::accessAt(*instruction);
     if (!access || !access->isAtomic) continue;

@@ -50,6 +50,7 @@
 #include "lower/shields.h"
 #include "lower/stages/discards.h"
 #include "lower/stages/helpers.h"
+#include "lower/stages/index_bases.h"
 #include "lower/stages/restrictions.h"
 #include "lower/stages/variables.h"
 #include "lower/statics/gather.h"
@@ -61,6 +62,7 @@
 #include "lower/sync/lane_divergence.h"
 #include "lower/sync/mark_barriers.h"
 #include "lower/sync/match_barriers.h"
+#include "lower/sync/progress.h"
 #include "lower/sync/reducible.h"
 #include "lower/sync/scheduler.h"
 #include "lower/sync/waits.h"
@@ -173,6 +175,9 @@ constexpr Step lateSteps[] = {
     // While atomics are still the program's own.
     {.name = "yield-in-waits", .run = yieldInWaits, .needs = directCalls},
 
+    // While the source's promises that loops end are still there.
+    {"mark-progress", markProgress},
+
     // From here on memory moves about, so nothing that was inferred about it may remain.
     {.name = "drop-assumptions", .run = dropAssumptions, .gives = noAssumptions},
     {.name = "measure-stacked-locals", .run = measureStackedLocals, .needs = directCalls},
@@ -193,11 +198,12 @@ constexpr Step lateSteps[] = {
     {"expand-storage-kinds", expandStorageKinds},
     {.name = "narrow-counters", .run = narrowCounters, .needs = flat},
     {"pass-group-count", passGroupCount},
+    {"add-index-bases", addIndexBases},
     {"allow-for-packed-fields", allowForPackedFields},
     {"check-memory-limits", checkMemoryLimits},
+    {.name = "number-lasting-regions", .run = numberLastingRegions, .needs = flat},
     {.name = "merge-regions", .run = mergeRegions, .needs = fixedAllocas | noRecursion},
     {"expose-strides", exposeStrides},
-    {"number-lasting-regions", numberLastingRegions},
     {.name = "lower-pointers", .run = lowerPointers, .needs = plainCalls | plainMemory, .gives = noPointers},
     {.name = "gather-statics", .run = gatherStatics, .needs = noPointers},
     {"simplify", simplify},

@@ -29,26 +29,36 @@ const Program::Variant *Program::find(const Key &key) {
   return found == variants.end() ? nullptr : &found->second;
 }
 
-/// Which regions need numbers shows only once it is compiled, so a wrong guess of where they start costs a second time.
-Kernel Program::compileWithOwnRegions(const Key &key) {
-  for (uint32_t first = numbers->startOfFreeRange();;) {
-    std::vector<std::string> options = key.second;
-    if (first) options.push_back(concat("--first-region=", first));
-    auto [spirv, entry] = compile(*key.first, options);
-    if (!entry.lastingRegions) return {context, spirv, std::move(entry)};
-    std::shared_ptr<const RegionNumbers::Range> &range = ranges[entry.lastingDigest];
-    if (!range) range = numbers->claim({first, entry.lastingRegions});
-    rangeCount = ranges.size();
-    if (range && range->first == first) return {context, spirv, std::move(entry)};
-    first = range ? range->first : numbers->startOfFreeRange();
+std::vector<uint32_t> Program::numbersOf(std::span<const std::string> regions) {
+  const auto isNew = [&](const std::string &name) { return !regionNumbers.contains(name); };
+  if (const auto count = static_cast<uint32_t>(std::ranges::count_if(regions, isNew))) {
+    uint32_t next = ranges.emplace_back(numbers->claim(count))->first;
+    for (const std::string &name : regions)
+      if (isNew(name)) regionNumbers.emplace(name, next++);
   }
+  std::vector<uint32_t> found;
+  for (const std::string &name : regions) found.push_back(regionNumbers.at(name));
+  return found;
+}
+
+/// Which regions need numbers shows only once it is compiled. Few kernels have any, and those are compiled again.
+Kernel Program::compileWithNumbers(Key key) {
+  auto &[signature, options] = key;
+  auto [spirv, entry] = compile(*signature, options);
+  const std::vector<uint32_t> wanted = numbersOf(entry.lastingRegions);
+  uint32_t assumed = 0;
+  if (std::ranges::any_of(wanted, [&](uint32_t number) { return number != assumed++; })) {
+    for (const uint32_t number : wanted) options.push_back(concat("--region-number=", number));
+    std::tie(spirv, entry) = compile(*signature, options);
+  }
+  return {context, spirv, std::move(entry)};
 }
 
 const Program::Variant &Program::variantFor(Key key) {
   if (const Variant *known = find(key)) return *known;
   const std::scoped_lock onlyCompiler(compiling);
   if (const Variant *known = find(key)) return *known;
-  Variant variant{compileWithOwnRegions(key)};
+  Variant variant{compileWithNumbers(key)};
   variant.statics = variant.kernel.loaded->newStatics();
   const std::scoped_lock lock(listing);
   return variants.emplace(std::move(key), std::move(variant)).first->second;
@@ -66,10 +76,6 @@ const Program::Variant &Program::variantFor(const Signature &signature, std::spa
 void Program::launch(const Variant &variant, device::Queue &queue, std::span<const Value> values, const Grid &grid,
                      Reports &reports) {
   const EntryPoint &entry = variant.kernel.loaded->entry;
-  if (entry.computesWithLastingRegions && rangeCount > 1)
-    fail("'", entry.name,
-         "' computes with the address of a static, a constant or a function, and another kernel of the program keeps "
-         "such addresses, which it would misread; use indices");
   const Surroundings around{grid, variant.statics, reports, numbers.get()};
   if (entry.statics.empty()) return variant.kernel.launch(queue, values, around);
   // Work runs in the order of its submission, so whichever queue takes a static next must find this submitted.

@@ -3,7 +3,6 @@
 #include "runtime/kernel.h"
 #include "runtime/statics.h"
 
-#include <atomic>
 #include <shared_mutex>
 
 namespace unpoint::runtime {
@@ -37,15 +36,16 @@ private:
 
   const Variant *find(const Key &key);
   const Variant &variantFor(Key key);
-  Kernel compileWithOwnRegions(const Key &key);
+  std::vector<uint32_t> numbersOf(std::span<const std::string> regions);
+  Kernel compileWithNumbers(Key key);
 
   std::shared_ptr<device::Context> context;
   std::shared_ptr<RegionNumbers> numbers;
   std::vector<Signature> signatures;
   Compile compile;
   std::mutex compiling; ///< so that two threads do not both compile one variant. Launches of others go on meanwhile
-  std::map<uint64_t, std::shared_ptr<const RegionNumbers::Range>> ranges; ///< by digest, while `compiling`
-  std::atomic<size_t> rangeCount = 0;
+  std::map<std::string, uint32_t> regionNumbers; ///< of statics, constants and functions, by name; while `compiling`
+  std::vector<std::shared_ptr<const RegionNumbers::Range>> ranges; ///< which hold those numbers
   std::shared_mutex listing;
   std::map<Key, Variant> variants;
   std::mutex usingStatics;

@@ -38,22 +38,16 @@ uint32_t RegionNumbers::endOfRanges() {
   return 0;
 }
 
-uint32_t RegionNumbers::startOfFreeRange() {
-  const std::scoped_lock lock(mutex);
-  return nextStatic;
-}
-
-std::shared_ptr<const RegionNumbers::Range> RegionNumbers::claim(Range range) {
+std::shared_ptr<const RegionNumbers::Range> RegionNumbers::claim(uint32_t count) {
   const std::scoped_lock lock(mutex);
   const uint32_t taken = endOfRanges();
   constexpr uint32_t most = firstBufferRegion - firstStaticRegion;
-  if (taken + range.count > most)
+  if (taken + count > most)
     fail("the kernels of one device may keep the addresses of at most ", most,
          " statics, constants and functions; destroy the programs that are no longer needed");
-  if (nextStatic + range.count > most) nextStatic = taken;
-  if (range.first != nextStatic) return nullptr;
-  nextStatic += range.count;
-  auto claimed = std::make_shared<const Range>(range);
+  if (nextStatic + count > most) nextStatic = taken;
+  auto claimed = std::make_shared<const Range>(Range{nextStatic, count});
+  nextStatic += count;
   ranges.push_back(claimed);
   return claimed;
 }

@@ -18,9 +18,8 @@ public:
   /// The same for as long as the buffer lives. Throws a `RunError` if none is left.
   uint32_t of(const std::shared_ptr<device::Buffer> &buffer);
 
-  uint32_t startOfFreeRange();
-  /// Null if it does not start where the free numbers now do. Throws a `RunError` if there are not so many.
-  std::shared_ptr<const Range> claim(Range range);
+  /// Throws a `RunError` if there are not so many.
+  std::shared_ptr<const Range> claim(uint32_t count);
 
 private:
   struct Allocation {

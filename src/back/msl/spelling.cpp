@@ -100,8 +100,7 @@ const text::Spelling spelling = {
     .subgroupOperations = subgroupOperations,
     .masksShiftCounts = true,
     .discard = "metal::discard_fragment()",
-    // C++ may assume that a loop with no effect ends.
-    .endlessLoop = "for (volatile bool unpoint_forever = true; unpoint_forever;)",
+    .progress = "{ volatile bool unpoint_progress = true; unpoint_progress = false; }",
 };
 
 } // namespace unpoint::back::msl

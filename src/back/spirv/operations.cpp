@@ -99,6 +99,7 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
   case Op::Output: return accessStageVariable(context, instruction, operands);
   case Op::Barrier: barrier(context.writesStorage); return 0;
   case Op::SubgroupBarrier: barrier(context.writesStorage, spv::ScopeSubgroup); return 0;
+  case Op::Progress: return 0;
   case Op::Fence:
     assembler.emit(Section::Code, spv::OpMemoryBarrier,
                    {declarations.word(spv::ScopeDevice), declarations.word(storageOrder | textureOrder())});

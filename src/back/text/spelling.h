@@ -50,6 +50,7 @@ struct Spelling {
   std::string_view discard = "discard";
   std::string_view loopWithBreak = "while (true)";
   std::string_view endlessLoop = "while (true)";
+  std::string_view progress;
 };
 
 } // namespace unpoint::back::text

@@ -115,6 +115,7 @@ private:
     case Op::Barrier: return writeBarrier();
     case Op::SubgroupBarrier: return line(language.subgroupBarrier(barrierCoversStorage()), ';');
     case Op::Fence: return line(language.fence(), ';');
+    case Op::Progress: return line(spelling.progress);
     default: return writeValue(id);
     }
   }

@@ -1,5 +1,7 @@
 #include "lower/analysis/address_flow.h"
 
+#include "lower/analysis/persistence.h"
+
 #include <numeric>
 
 using namespace llvm;
@@ -21,6 +23,9 @@ AddressFlow::AddressFlow(const Regions &regions, const DataLayout &layout)
     : regions(regions), layout(layout), nodes(exposedButHost + 1), contents(regions.all().size() + 1) {
   for (const Region &region : regions.all())
     if (region.memory == ir::Memory::Constant) constants.set(region.number);
+  for (const Region &buffer : regions.buffers()) knownToHost.set(buffer.number);
+  for (const Region &region : regions.all())
+    if (isPersistent(*region.object)) knownToHost.set(region.number);
   for (const Mark mark : marks) {
     nodes[nodeOf(mark)].set.set(memberOf(mark));
     if (mark == Mark::Host || mark == Mark::Number) nodes[nodeOf(mark)].offset = Offset();
@@ -122,8 +127,7 @@ SmallVector<const Region *, 4> AddressFlow::storedRegions() const {
 }
 
 AddressFlow::Set AddressFlow::withoutMarks(Set set) const {
-  if (set.test(memberOf(Mark::Host)))
-    for (const Region &buffer : regions.buffers()) set.set(buffer.number);
+  if (set.test(memberOf(Mark::Host))) set |= knownToHost;
   for (const Mark mark : marks) set.reset(memberOf(mark));
   return set;
 }

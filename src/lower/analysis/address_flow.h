@@ -108,6 +108,7 @@ private:
   std::deque<NodeId> work;
   std::vector<Contents> contents;
   Set constants;
+  Set knownToHost; ///< the regions whose addresses the host or another launch may have written
   llvm::DenseSet<std::pair<NodeId, NodeId>> edges;
 };
 

@@ -11,10 +11,12 @@ namespace unpoint::lower {
 namespace {
 
 constexpr unsigned addressBits = 47;
-// The low bits of an address that count as its alignment. A buffer's binding may start at any word.
-constexpr unsigned bitsOfBuffer = 2, bitsOfVariable = 8;
+constexpr unsigned mostLowBits = 8;
 
-bool isBuffer(const Region *region) { return region->memory == ir::Memory::Buffer; }
+/// The low bits that every kernel sees alike in the region's addresses. A buffer's binding may start at any word.
+unsigned alignmentBitsOf(const Region &region) {
+  return region.memory == ir::Memory::Buffer ? 2 : std::min(Log2(region.alignment), mostLowBits);
+}
 
 /// Whether it is too small to be an address, or the low word of one.
 bool isOffset(const Value &value, const DataLayout &layout) {
@@ -33,55 +35,8 @@ bool staysNear(const Value &value, unsigned lowBits) {
           match(step, m_DisjointOr(m_Value(), m_Value())));
 }
 
-bool onlyMoves(const Use &use) {
-  const User *user = use.getUser();
-  if (const auto *call = dyn_cast<CallBase>(user))
-    return call->getCalledFunction() && !call->getCalledFunction()->isDeclaration();
-  if (isa<StoreInst>(user)) return use.getOperandNo() == 0;
-  return isa<PHINode, SelectInst, FreezeInst, BitCastInst, InsertValueInst, ExtractValueInst, ReturnInst>(user);
-}
-
-/// Two pointers that may each be in either of two buffers may still be in different ones.
-bool mayBeInTwoBuffers(ArrayRef<const Region *> one, ArrayRef<const Region *> other) {
-  return any_of(one, isBuffer) && any_of(other, isBuffer) && (one != other || count_if(one, isBuffer) > 1);
-}
-
-/// Whether two addresses, which `user` compares or subtracts, tell of more than one region's inside.
-bool relatesRegions(const Instruction &user, const Value &one, const Value &other, const PointsTo &pointsTo) {
-  if (pointsTo.mayComeFromHost(one) || pointsTo.mayComeFromHost(other)) return true;
-  const auto regions = pointsTo.addressesIn(one);
-  const auto others = pointsTo.addressesIn(other);
-  if (const auto *comparison = dyn_cast<ICmpInst>(&user))
-    return others.empty() ? !isa<ConstantData>(other)
-                          : comparison->isRelational() && (regions != others || mayBeInTwoBuffers(regions, others));
-  if (any_of(regions, isBuffer) && !pointsTo.isAlwaysAddress(one)) return true;
-  // What a search of a table returns may be null, but then it is not measured.
-  const Value &start = originOf(*user.getOperand(1), bitsOfVariable);
-  return regions.size() != 1 || regions != others || pointsTo.mayBeForged(one) || !pointsTo.isAlwaysAddress(start);
-}
-
-/// Of a value whose origin holds an address.
-bool discloses(const Use &use, unsigned lowBits, const PointsTo &pointsTo) {
-  using namespace PatternMatch;
-  auto &user = *cast<Instruction>(use.getUser());
-  Value &origin = originOf(*use, lowBits);
-  if (use->getType()->isPointerTy()) {
-    const auto *comparison = dyn_cast<ICmpInst>(&user);
-    if (!comparison || comparison->isEquality()) return false;
-    return mayBeInTwoBuffers(pointsTo.addressesIn(origin),
-                             pointsTo.addressesIn(*user.getOperand(1 - use.getOperandNo())));
-  }
-  if (&originOf(user, lowBits) == &origin || user.hasMetadata(boundsTestMark)) return false;
-  // The analysis follows these, as long as no arithmetic has touched the address.
-  if (onlyMoves(use) || isa<IntToPtrInst>(user))
-    return pointsTo.addressesIn(isa<IntToPtrInst>(user) ? static_cast<Value &>(user) : *use).empty();
-  if (const APInt *mask = nullptr; match(&user, m_And(m_Value(), m_APInt(mask)))) return !mask->isIntN(lowBits);
-  if (!isa<ICmpInst>(user) && user.getOpcode() != Instruction::Sub) return true;
-  return relatesRegions(user, origin, originOf(*user.getOperand(1 - use.getOperandNo()), lowBits), pointsTo);
-}
-
-} // namespace
-
+/// The pointer or the loaded bits that an integer is, once truncation, added offsets and the rounding of `lowBits`
+/// are left out.
 Value &originOf(Value &integer, unsigned lowBits) {
   Value *value = &integer;
   for (unsigned depth = 0; depth < MaxAnalysisRecursionDepth; ++depth) {
@@ -91,16 +46,72 @@ Value &originOf(Value &integer, unsigned lowBits) {
   return *value;
 }
 
+bool onlyMoves(const Use &use) {
+  const User *user = use.getUser();
+  if (const auto *call = dyn_cast<CallBase>(user))
+    return call->getCalledFunction() && !call->getCalledFunction()->isDeclaration();
+  if (isa<StoreInst>(user)) return use.getOperandNo() == 0;
+  return isa<PHINode, SelectInst, FreezeInst, BitCastInst, InsertValueInst, ExtractValueInst, ReturnInst>(user);
+}
+
+SmallVector<const Region *, 4> lastingAddressesIn(const Value &value, const PointsTo &pointsTo) {
+  SmallVector<const Region *, 4> regions = pointsTo.addressesIn(value);
+  erase_if(regions,
+           [](const Region *region) { return region->memory != ir::Memory::Buffer && !isStaticRegion(region); });
+  return regions;
+}
+
+/// Whether comparing the two could come out otherwise in a kernel that numbers the regions otherwise.
+bool dependsOnNumbers(const ICmpInst &comparison, const Value &address, const Value &other, const PointsTo &pointsTo) {
+  if (isa<ConstantData>(other)) return false;
+  if (pointsTo.mayBeForged(other)) return true;
+  if (comparison.isEquality()) return false;
+  const auto others = lastingAddressesIn(other, pointsTo);
+  return others.size() > 1 || (!others.empty() && others != lastingAddressesIn(address, pointsTo));
+}
+
+bool areInOneRegion(const Value &one, const Value &other, const PointsTo &pointsTo) {
+  const auto regions = pointsTo.addressesIn(one);
+  return regions.size() == 1 && regions == pointsTo.addressesIn(other) && pointsTo.isAlwaysAddress(one) &&
+         pointsTo.isAlwaysAddress(other);
+}
+
+/// Of a value whose origin holds an address.
+bool discloses(const Use &use, unsigned lowBits, const PointsTo &pointsTo) {
+  using namespace PatternMatch;
+  auto &user = *cast<Instruction>(use.getUser());
+  Value &origin = originOf(*use, lowBits);
+  const auto other = [&]() -> Value & { return originOf(*user.getOperand(1 - use.getOperandNo()), lowBits); };
+  if (user.hasMetadata(boundsTestMark)) return false;
+  if (const auto *comparison = dyn_cast<ICmpInst>(&user))
+    return dependsOnNumbers(*comparison, origin, other(), pointsTo);
+  if (use->getType()->isPointerTy() || &originOf(user, lowBits) == &origin) return false;
+  // The analysis follows these, as long as no arithmetic has touched the address.
+  if (onlyMoves(use) || isa<IntToPtrInst>(user))
+    return pointsTo.addressesIn(isa<IntToPtrInst>(user) ? static_cast<Value &>(user) : *use).empty();
+  if (const APInt *mask = nullptr; match(&user, m_And(m_Value(), m_APInt(mask)))) return !mask->isIntN(lowBits);
+  return user.getOpcode() != Instruction::Sub || !areInOneRegion(origin, other(), pointsTo);
+}
+
+} // namespace
+
+bool isStaticRegion(const Region *region) {
+  const auto *variable = dyn_cast<GlobalVariable>(region->object);
+  if (!variable || region->memory != ir::Memory::Private)
+    return region->memory == ir::Memory::Constant || region->memory == ir::Memory::Statics;
+  return ir::sharingOf(*variable) != ir::Sharing::Invocation && variable->hasInitializer() &&
+         !isa<UndefValue>(variable->getInitializer());
+}
+
 SetVector<const Region *> disclosedRegions(Module &module, const PointsTo &pointsTo) {
   SetVector<const Region *> found;
   for (const Instruction *instruction : ir::instructionsOf<Instruction>(module))
     for (const Use &use : instruction->operands()) {
       if (!use->getType()->isSized()) continue;
-      const Value &origin = originOf(*use, bitsOfVariable);
+      const Value &origin = originOf(*use, mostLowBits);
       const auto regions = pointsTo.addressesIn(origin);
       for (const Region *region : regions)
-        if (!found.contains(region) && discloses(use, isBuffer(region) ? bitsOfBuffer : bitsOfVariable, pointsTo))
-          found.insert(region);
+        if (!found.contains(region) && discloses(use, alignmentBitsOf(*region), pointsTo)) found.insert(region);
       // Arithmetic on an address may have been folded into a constant.
       if (regions.empty() && isa<ConstantExpr>(origin))
         ir::forEachGlobalIn(cast<Constant>(origin),

@@ -9,9 +9,8 @@ namespace unpoint::lower {
 /// On a difference of two addresses that is used only if both are in one region.
 inline constexpr llvm::StringLiteral boundsTestMark = "unpoint.bounds_test";
 
-/// The pointer or the loaded bits that an integer is, once truncation, added offsets and the rounding of `lowBits`
-/// are left out.
-llvm::Value &originOf(llvm::Value &integer, unsigned lowBits = 0);
+/// A static, a constant or a function. What belongs to one invocation or workgroup ends with it.
+bool isStaticRegion(const Region *region);
 
 /// The regions of whose places a computed number may tell. A distance or an order within one region tells nothing, and
 /// nor does an alignment. Needs flat values.

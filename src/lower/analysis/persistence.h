@@ -1,7 +1,7 @@
 // What a module says of memory that other launches use too.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/IR/GlobalVariable.h>
 
 namespace unpoint::lower {
 
@@ -10,6 +10,11 @@ inline constexpr llvm::StringLiteral persistentModuleKey = "unpoint.persistent";
 
 /// The attribute of a static that starts with whatever another launch left in it, as a buffer does.
 inline constexpr llvm::StringLiteral persistentMark = "unpoint-persistent";
+
+inline bool isPersistent(const llvm::Value &object) {
+  const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&object);
+  return variable && variable->hasAttribute(persistentMark);
+}
 
 /// The metadata of a global whose addresses do not have its region's number as their high word. It gives that word,
 /// or 0 if the host chooses it.

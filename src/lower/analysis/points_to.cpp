@@ -119,7 +119,7 @@ public:
         flow.connect(AddressFlow::nodeOf(Mark::Host), flow.cellOf(region.number, {}, 1, true));
       else if (ir::isShared(region.memory))
         flow.connect(AddressFlow::nodeOf(Mark::Shared), flow.cellOf(region.number, {}, 1, true));
-      if (variable && variable->hasAttribute(persistentMark))
+      if (isPersistent(*region.object))
         flow.connect(AddressFlow::nodeOf(Mark::Host), flow.cellOf(region.number, {}, 1, true));
       if (variable && variable->hasInitializer()) addInitializer(region.number, *variable->getInitializer(), 0);
     }

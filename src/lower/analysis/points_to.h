@@ -20,7 +20,7 @@ using ir::MemoryAccess;
 /// *inspects* them and computes a number. So the bits of a pointer have one of three origins:
 ///
 /// - They were only moved since a region's address was taken, or stepped within the region. Every move is followed.
-/// - The host wrote them, and knows only the addresses of buffers. The pointer may reach any buffer.
+/// - The host or another launch wrote them. The pointer may reach any buffer, and any static that launches share.
 /// - Some are a number. Where a region lies can influence a number, by arithmetic, a table or a branch, only after an
 ///   instruction has inspected its address, which *exposes* the region. The pointer may reach any exposed region.
 ///

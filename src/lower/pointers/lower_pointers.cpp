@@ -126,10 +126,6 @@ private:
     const CmpInst::Predicate predicate = comparison.getPredicate();
     const Pointer left = pointerOf(comparison.getOperand(0));
     const Pointer right = pointerOf(comparison.getOperand(1));
-    if (context.specialization.isPersistent &&
-        mayCompareForeignStatics(*comparison.getOperand(0), *comparison.getOperand(1), pointsTo))
-      trapIf(comparesForeignStatics(left.region, right.region, context, builder),
-             "comparison with, or distance from, another kernel's address of a static, a constant or a function");
     const Offset &known = left.position.known;
     if (!comparison.isEquality() && !(known.inRegion && right.position.known.inRegion))
       return builder.CreateICmp(predicate, pack(comparison.getOperand(0)), pack(comparison.getOperand(1)));
@@ -209,27 +205,13 @@ private:
     return old;
   }
 
-  void trapIf(Value *condition, StringRef message) {
-    Instruction &resume = *builder.GetInsertPoint();
-    BasicBlock *rest = resume.getParent();
-    BasicBlock *head = rest->splitBasicBlockBefore(&resume);
-    head->getTerminator()->eraseFromParent();
-    BasicBlock *stop = BasicBlock::Create(module.getContext(), "", rest->getParent(), rest);
-    builder.SetInsertPoint(head);
-    builder.CreateCondBr(condition, stop, rest);
-    builder.SetInsertPoint(stop);
-    ir::markTrap(builder, message);
-    builder.CreateUnreachable();
-    builder.SetInsertPoint(&resume);
-  }
-
   void trapOnMiss(const MemoryAccess &access) {
     ir::markTrap(builder, concat(access.writes ? "write" : "read", " through a pointer that is ",
                                  owners.mayBeAnothers(*access.pointer) ? "to another invocation's local, or " : "",
                                  access.writes ? "not to writable memory" : "not to memory",
                                  context.specialization.isPersistent && pointsTo.mayComeFromHost(*access.pointer)
-                                     ? " that this launch has: a buffer must be one of its arguments, and another "
-                                       "kernel's statics are out of reach"
+                                     ? " that this launch has: a buffer must be one of its arguments, and a static one "
+                                       "that the kernel uses"
                                      : ""));
   }
 

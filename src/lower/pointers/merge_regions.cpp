@@ -1,6 +1,7 @@
 #include "lower/pointers/merge_regions.h"
 
 #include "ir/reachable.h"
+#include "lower/analysis/persistence.h"
 #include "lower/pointers/local_owners.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -14,7 +15,6 @@ namespace {
 using Group = SmallVector<const Region *, 4>;
 
 constexpr StringLiteral distinctEndKey = "unpoint.distinct_end";
-constexpr StringLiteral membersKey = "unpoint.merged";
 
 /// A choice between two small private variables is cheaper as a branch, which leaves both in registers.
 bool isWorthMerging(const Group &regions) {
@@ -39,7 +39,8 @@ void joinThoseReachedTogether(Module &module, const PointsTo &pointsTo, const Lo
     // Locals that another invocation may point to stay apart from statics, so that their addresses can name an owner.
     std::map<std::pair<ir::Memory, bool>, Group> kinds;
     for (const Region *region : targets)
-      if (is_contained({ir::Memory::Private, ir::Memory::Constant, ir::Memory::Workgroup, ir::Memory::Statics},
+      if (!noteOn(*region->object, highWordKey) &&
+          is_contained({ir::Memory::Private, ir::Memory::Constant, ir::Memory::Workgroup, ir::Memory::Statics},
                        region->memory))
         kinds[{region->memory, owners.isOwned(*region)}].push_back(region);
     for (const auto &[kind, alike] : kinds) {
@@ -59,13 +60,11 @@ GlobalVariable &merge(const Group &group, const LocalOwners &owners, Module &mod
   uint64_t end = 0;
   uint64_t gap = 0;
   Align alignment;
-  std::string members;
   for (const Region *region : group) {
     offsets.push_back(alignTo(end + gap, region->alignment));
     contents.push_back(undefinedBytes(offsets.back() - end));
     auto *global = dyn_cast<GlobalVariable>(region->object);
     contents.push_back(global && global->hasInitializer() ? global->getInitializer() : undefinedBytes(region->size));
-    members += concat(region->object->getName().str(), ' ', offsets.back(), ' ');
     end = offsets.back() + region->size;
     gap = noteOn(*region->object, distinctEndKey) ? 1 : 0;
     alignment = std::max(alignment, region->alignment);
@@ -73,7 +72,6 @@ GlobalVariable &merge(const Group &group, const LocalOwners &owners, Module &mod
   Constant *initializer = ConstantStruct::getAnon(contents, true);
   auto *merged = new GlobalVariable(module, initializer->getType(), false, GlobalValue::InternalLinkage, initializer);
   merged->setAlignment(alignment);
-  setNote(*merged, membersKey, MDNode::get(module.getContext(), MDString::get(module.getContext(), members)));
   ir::setMemory(*merged, group.front()->memory);
   if (owners.isOwned(*group.front())) ir::setSharing(*merged, ir::Sharing::Invocation);
   merged->setName(group.front()->memory == ir::Memory::Constant    ? "constants"
@@ -93,11 +91,6 @@ GlobalVariable &merge(const Group &group, const LocalOwners &owners, Module &mod
 } // namespace
 
 void keepEndDistinct(Value &object) { setNote(object, distinctEndKey, MDNode::get(object.getContext(), {})); }
-
-std::string membersOf(const Value &object) {
-  const MDNode *note = noteOn(object, membersKey);
-  return (note ? cast<MDString>(note->getOperand(0))->getString() : object.getName()).str();
-}
 
 bool mergeRegions(Module &module, Context &context) {
   // A stray pointer would land in a neighbour, and pass for one of its own.

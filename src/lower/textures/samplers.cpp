@@ -1,5 +1,6 @@
 #include "lower/textures/samplers.h"
 
+#include "ir/source.h"
 #include "lower/resources.h"
 
 #include <llvm/IR/Constants.h>
@@ -74,6 +75,14 @@ bool SamplingPlanner::deviceHas(const State &state, const TextureAccess &access)
   return !state.inPixels || (isLinear && access.primitive.op != Op::SampleGradient);
 }
 
+void SamplingPlanner::warnOfOffset(const TextureAccess &access) {
+  if (std::exchange(hasWarnedOfOffset, true)) return;
+  const SourcePosition position = ir::userPositionOf(*access.call);
+  context.diagnostics.warning(position.line ? position : context.signature.position,
+                              "SwiftShader misplaces a constant offset if the sampler mixes two levels; give it modes "
+                              "without anisotropy by --sampler, or leave level_offsets out of --quirks");
+}
+
 SamplingPlan SamplingPlanner::plan(const TextureAccess &access) {
   const Op op = *access.primitive.op;
   const TextureType &type = placements[access.texture].texture().type;
@@ -90,9 +99,12 @@ SamplingPlan SamplingPlanner::plan(const TextureAccess &access) {
   const bool suitsSampler =
       state ? deviceHas(*state, access) : access.sampler.argument && (comparesDepth(op) || canFilter(access.texture));
   if (!offset || !channel || !suitsTexels || !suitsSampler) return EmulatedSampling();
-  // The shader's own filter is not anisotropic, and the host's sampler may be.
-  const bool isTrilinear = state && state->mipmap == State::Mipmap::Linear && state->anisotropy <= 1;
-  if (isTrilinear && !offset->empty() && context.target.has(Quirk::LevelOffsets)) return EmulatedSampling();
+  const bool mayMixLevels = state ? state->mipmap == State::Mipmap::Linear : !gathers(op);
+  if (mayMixLevels && !offset->empty() && context.target.has(Quirk::LevelOffsets)) {
+    // The shader's own filter is not anisotropic, and the host's sampler may be.
+    if (state && state->anisotropy <= 1) return EmulatedSampling();
+    warnOfOffset(access);
+  }
   return onDevice(access, state, {.dividesBySize = state && state->inPixels, .offset = *offset, .channel = *channel});
 }
 

@@ -30,6 +30,7 @@ private:
   bool mayHaveWideFloats(uint32_t texture) const;
   bool canFilter(uint32_t texture) const;
   bool deviceHas(const SamplerState &state, const TextureAccess &access) const;
+  void warnOfOffset(const TextureAccess &access);
   SamplingPlan planForCube(const TextureAccess &access, const std::optional<SamplerState> &state);
   SamplingPlan onDevice(const TextureAccess &access, std::optional<SamplerState> state, DeviceSampling sampling);
   uint32_t addConstant(const SamplerState &state);
@@ -37,6 +38,7 @@ private:
   Context &context;
   const std::vector<Argument> &arguments;
   std::vector<Placement> &placements;
+  bool hasWarnedOfOffset = false;
 };
 
 } // namespace unpoint::lower

@@ -189,27 +189,38 @@ struct Host {
     queue.launch(program, "square", 1, shape, true);
     queue.launch(program, "square", 64, shape, false);
     REQUIRE(queue.read(shape)[8] == 4);
-    REFUSED(UNPOINT_TRAPPED, "another kernel's statics", answerOf("triangle", shape, false));
+    REFUSED(UNPOINT_TRAPPED, "that this launch has", answerOf("triangle", shape, false));
     REQUIRE(answerOf("triangle", shape, true) == 3);
 
     queue.launch(Program(device, {source}), "square", 1, shape, true);
     queue.synchronize();
-    queue.launch(Program(device, {source}), "triangle", 1, Buffer<uint32_t>(device, 1), shape, false);
-    REFUSED(UNPOINT_TRAPPED, "another kernel's statics", queue.synchronize());
+    queue.launch(Program(device, {source}), "square", 1, shape, false);
+    REFUSED(UNPOINT_TRAPPED, "that this launch has", queue.synchronize());
+  }
 
-    queue.launch(program, "endList", 1, shape);
-    REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("isAtEnd", shape));
-    REFUSED(UNPOINT_REFUSED, "computes with the address", answerOf("isAtEndAsNumber", shape));
+  void agreesOnStaticAddresses() const {
+    const Buffer<char> nodes(device, 64);
+    queue.launch(program, "endList", 1, nodes);
+    REQUIRE(answerOf("isAtEnd", nodes) == 1 && answerOf("isAtEndAsNumber", nodes) == 1);
+    queue.launch(program, "endSecond", 1, nodes);
+    REQUIRE(answerOf("gap", nodes) == 0);
+    queue.launch(program, "link", 1, nodes);
+    REQUIRE(answerOf("isAtEnd", nodes) == 0);
     REQUIRE(answerOf("digit", 'c') == 12);
-    const Program alone(device, {source});
-    const Buffer<uint32_t> out(device, 1);
-    queue.launch(alone, "endList", 1, shape);
-    queue.launch(alone, "isAtEndAsNumber", 1, out, shape);
-    REQUIRE(queue.read(out)[0] == 1);
-    queue.launch(program, "endSecond", 1, shape);
-    REFUSED(UNPOINT_TRAPPED, "another kernel's address", answerOf("gap", shape));
-    queue.launch(program, "link", 1, shape);
-    REQUIRE(answerOf("isAtEnd", shape) == 0);
+
+    const Buffer<uint64_t> code(device, 1);
+    for (const bool isSet : {false, true}) {
+      queue.launch(program, "encode", 1, code, isSet);
+      REQUIRE(answerOf("decode", code) == (isSet ? 2 : 1));
+    }
+    queue.launch(program, "chain", 1);
+    REQUIRE(answerOf("sumChain") == 321);
+    for (const uint32_t which : {0, 1, 2}) {
+      queue.launch(program, "chooseName", 1, code, which);
+      REQUIRE(answerOf("whichName", code) == which);
+      queue.launch(program, "chooseRule", 1, code, which);
+      REQUIRE(answerOf("whichRule", code) == which);
+    }
   }
 
   void keepsImages() const {
@@ -240,6 +251,7 @@ struct Host {
     carriesStatics();
     keepsStoredPointers();
     guardsOwnAddresses();
+    agreesOnStaticAddresses();
     keepsImages();
     ordersQueues();
   }

@@ -130,6 +130,30 @@ UNPOINT_KERNEL void digit(uint32_t *out, char letter) {
   *out = strchr(digits, letter) - digits;
 }
 
+UNPOINT_DISPATCH static Node pool[4];
+UNPOINT_KERNEL void encode(uint64_t *code, bool isSet) {
+  *code = reinterpret_cast<uintptr_t>(isSet ? pool + 2 : nullptr) - reinterpret_cast<uintptr_t>(pool);
+}
+UNPOINT_KERNEL void decode(uint32_t *out, uint64_t *code) {
+  const uintptr_t address = *code + reinterpret_cast<uintptr_t>(pool);
+  *out = !address ? 1 : address == reinterpret_cast<uintptr_t>(pool + 2) ? 2 : 3;
+}
+UNPOINT_KERNEL void chain() { pool[0] = {pool + 3, 1}, pool[3] = {pool + 1, 20}, pool[1] = {nullptr, 300}; }
+UNPOINT_KERNEL void sumChain(uint32_t *out) {
+  *out = 0;
+  for (const Node *node = pool; node; node = node->next) *out += node->number;
+}
+
+static const char ant[] = "ant", bee[] = "bee", cat[] = "cat";
+UNPOINT_KERNEL void chooseName(const char **name, uint32_t which) { *name = which == 0 ? ant : which == 1 ? bee : cat; }
+UNPOINT_KERNEL void whichName(uint32_t *out, const char **name) { *out = (*name == bee) + 2 * (*name == cat); }
+using Rule = int (*)(int);
+template <int factor> static int times(int x) { return factor * x; }
+UNPOINT_KERNEL void chooseRule(Rule *rule, uint32_t which) {
+  *rule = which == 0 ? times<2> : which == 1 ? times<3> : times<4>;
+}
+UNPOINT_KERNEL void whichRule(uint32_t *out, Rule *rule) { *out = (*rule == times<3>)+2 * (*rule == times<4>); }
+
 UNPOINT_KERNEL void twelveBits(uint32_t *out, _BitInt(12) number) { *out = number; }
 
 static std::array<uint32_t, 2> table;
