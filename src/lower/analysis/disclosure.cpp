@@ -1,6 +1,7 @@
 #include "lower/analysis/disclosure.h"
 
 #include "ir/reachable.h"
+#include "unpoint/layout.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
@@ -63,6 +64,9 @@ SmallVector<const Region *, 4> lastingAddressesIn(const Value &value, const Poin
 
 /// Whether comparing the two could come out otherwise in a kernel that numbers the regions otherwise.
 bool dependsOnNumbers(const ICmpInst &comparison, const Value &address, const Value &other, const PointsTo &pointsTo) {
+  // High words lie between 1 and `endOfBufferRegions`.
+  if (const auto *number = dyn_cast<ConstantInt>(&other))
+    return !number->getValue().isSignedIntN(32) && number->getValue().lshr(32).ult(endOfBufferRegions);
   if (isa<ConstantData>(other)) return false;
   if (pointsTo.mayBeForged(other)) return true;
   if (comparison.isEquality()) return false;
@@ -99,8 +103,7 @@ bool isStaticRegion(const Region *region) {
   const auto *variable = dyn_cast<GlobalVariable>(region->object);
   if (!variable || region->memory != ir::Memory::Private)
     return region->memory == ir::Memory::Constant || region->memory == ir::Memory::Statics;
-  return ir::sharingOf(*variable) != ir::Sharing::Invocation && variable->hasInitializer() &&
-         !isa<UndefValue>(variable->getInitializer());
+  return ir::sharingOf(*variable) != ir::Sharing::Invocation;
 }
 
 SetVector<const Region *> disclosedRegions(Module &module, const PointsTo &pointsTo) {

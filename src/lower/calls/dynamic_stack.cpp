@@ -2,6 +2,7 @@
 
 #include "ir/locals.h"
 #include "ir/markers.h"
+#include "ir/memory.h"
 #include "ir/reachable.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -18,6 +19,7 @@ public:
   DynamicStack(Module &module, uint64_t stackBytes) : builder(module.getContext()), stackBytes(stackBytes) {
     Type *bytes = ArrayType::get(builder.getInt8Ty(), stackBytes);
     memory = new GlobalVariable(module, bytes, false, GlobalValue::InternalLinkage, UndefValue::get(bytes), "stack");
+    ir::setSharing(*memory, ir::Sharing::Invocation);
     top = new GlobalVariable(module, builder.getInt32Ty(), false, GlobalValue::InternalLinkage, builder.getInt32(0),
                              "stack_top");
   }

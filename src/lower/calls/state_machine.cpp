@@ -335,6 +335,7 @@ private:
     auto *stack = new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
                                      name.split('.').first + "_stack");
     stack->setAlignment(alignment);
+    ir::setSharing(*stack, ir::Sharing::Invocation);
     return stack;
   }
 

@@ -7,6 +7,8 @@
 #include "lower/analysis/llvm_analyses.h"
 #include "lower/prints/mark_prints.h"
 
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/IPO/ExpandVariadics.h>
@@ -149,6 +151,26 @@ void normalizeSymbols(Module &module) {
   }
 }
 
+/// LLVM merges the latch of a loop that has no properties into that of a loop inside it, whose promise to end it then
+/// shares.
+void keepEndlessLoopsApart(Module &module) {
+  const auto idOf = [](const Instruction *branch) { return branch->getMetadata(LLVMContext::MD_loop); };
+  const auto promisesToEnd = [&](const BranchInst *branch) {
+    return findOptionMDForLoopID(idOf(branch), "llvm.loop.mustprogress");
+  };
+  if (none_of(ir::instructionsOf<BranchInst>(module), promisesToEnd)) return;
+  LLVMContext &llvm = module.getContext();
+  MDNode *mark = MDNode::get(llvm, MDString::get(llvm, "unpoint.loop.may_be_endless"));
+  for (Function &function : module) {
+    if (function.isDeclaration() || function.mustProgress()) continue;
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
+    FindFunctionBackedges(function, backEdges);
+    for (const auto &[latch, header] : backEdges)
+      if (auto *branch = const_cast<Instruction *>(latch->getTerminator()); !branch->hasNonDebugLocLoopMetadata())
+        branch->setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(llvm, idOf(branch), {}, mark));
+  }
+}
+
 void expandVariadics(Module &module) {
   const auto isVariadic = [](const Function &function) { return function.isVarArg() && !function.isDeclaration(); };
   if (none_of(module, isVariadic)) return;
@@ -163,6 +185,7 @@ bool normalize(Module &module, Context & /*context*/) {
   for (Function &function : module) normalizeFunction(function);
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) normalizeCall(*call);
   normalizeSymbols(module);
+  keepEndlessLoopsApart(module);
   markPrints(module);
   expandVariadics(module);
   return true;

@@ -122,6 +122,7 @@ bool exposeLocals(ArrayRef<Query> queries, Module &module) {
     auto *global = new GlobalVariable(module, bytes, false, GlobalValue::InternalLinkage, UndefValue::get(bytes));
     global->setAlignment(local->getAlign());
     global->takeName(local);
+    ir::setSharing(*global, ir::Sharing::Invocation);
     local->replaceAllUsesWith(ConstantExpr::getPointerBitCastOrAddrSpaceCast(global, local->getType()));
     local->eraseFromParent();
   }

@@ -25,7 +25,7 @@ bool communicates(const Instruction *instruction) {
 /// An `alloca`, a variable that stands for some and so has no initial value, or one that the source gives each its own.
 bool isOfOneInvocation(const Region &region) {
   const auto *variable = dyn_cast<GlobalVariable>(region.object);
-  if (region.memory != ir::Memory::Private) return false;
+  if (region.memory != ir::Memory::Private || region.highWord != region.number) return false;
   return !variable || ir::sharingOf(*variable) == ir::Sharing::Invocation ||
          (variable->hasInitializer() && isa<UndefValue>(variable->getInitializer()));
 }

@@ -11,7 +11,8 @@ struct VariableUse {
   llvm::Instruction *at;
   llvm::GlobalVariable *variable;
   bool reads, writes;
-  bool isAtomic; ///< or volatile
+  bool isAtomic;   ///< or volatile
+  bool isFromHost; ///< the pointer may be one that the host or another launch wrote
 };
 
 using VariableSet = llvm::SmallSetVector<llvm::GlobalVariable *, 4>;
@@ -19,6 +20,7 @@ using VariableSet = llvm::SmallSetVector<llvm::GlobalVariable *, 4>;
 /// The variables that some code may read and write.
 struct Footprint {
   VariableSet reads, writes;
+  VariableSet reachedFromHost; ///< some of those
 
   void add(const VariableUse &use);
   bool touches(ir::Memory memory) const;

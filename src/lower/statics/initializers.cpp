@@ -173,14 +173,17 @@ private:
     const bool isShared = any_of(footprint.writes, [&](const GlobalVariable *written) {
       return initializes(initializer, *written) && ir::isShared(ir::memoryOf(*written));
     });
-    if (isShared ? runAtStart(initializer, footprint)
-                 : !isCalledByKernel(initializer) || isSameForAll(initializer, footprint))
-      return;
+    // An address that an earlier launch stored leads to the variable without passing its guard.
+    const bool skipsGuard = context.specialization.isPersistent &&
+                            any_of(kernel.reachedFromHost,
+                                   [&](const GlobalVariable *reached) { return initializes(initializer, *reached); });
+    const bool isAlike = isShared || !isCalledByKernel(initializer) || isSameForAll(initializer, footprint);
+    if (isAlike && (!(isShared || skipsGuard) || runAtStart(initializer, footprint))) return;
     const std::string name = variable ? concat('\'', nameOfStatic(*variable), '\'') : "this static";
     const ir::Unsupported error = {
         concat("the initializer of ", name, " must run once, and it matters which invocation runs it, or when"),
-        isShared ? "give it a constant initializer, and set it in the kernel"
-                 : "make it thread_local to give each invocation its own, or give it a constant initializer"};
+        isAlike ? "give it a constant initializer, and set it in the kernel"
+                : "make it thread_local to give each invocation its own, or give it a constant initializer"};
     for (CallInst *call : ir::callsOf(initializer)) refuseAt(*call, error);
   }
 

@@ -97,6 +97,15 @@ void refuseInVertexStage(const GlobalVariable &variable, const Accesses &accesse
                       concat("mark it ", spellingFor(variable, *write).own.str(), " to give each invocation its own")});
 }
 
+/// A static that the kernel no longer mentions may have lost its initializer, so no pointer may lead to it.
+void forgetUnreached(Module &module) {
+  ir::GlobalSet reached;
+  ir::addReachable(ir::entryOf(module), reached);
+  for (GlobalVariable &variable : module.globals())
+    if (!reached.contains(&variable))
+      variable.setAttributes(variable.getAttributes().removeAttribute(module.getContext(), persistentMark));
+}
+
 /// Another launch may read a shared one that this only writes, or the reverse, and knows it only whole and by its name.
 /// The uses of a private one are listed, so that the host can tell when one kernel misses what another wrote.
 void persist(GlobalVariable &variable, const Accesses &accesses, Footprint &kernel, Layout &layout) {
@@ -118,6 +127,7 @@ bool placeStatics(Module &module, Context &context) {
   if (!hasWork(module, context.specialization.isPersistent)) return false;
   Function &entry = ir::entryOf(module);
   flattenInitializers(module, context);
+  if (context.specialization.isPersistent) forgetUnreached(module);
   context.analyses.invalidate();
   const Footprints footprints(module, context.analyses.pointsTo(module));
   Footprint kernel;

@@ -220,7 +220,12 @@ struct Host {
       REQUIRE(answerOf("whichName", code) == which);
       queue.launch(program, "chooseRule", 1, code, which);
       REQUIRE(answerOf("whichRule", code) == which);
+      queue.launch(program, "chooseTag", 1, code, which == 0);
+      REQUIRE(answerOf("isBlue", code) == (which != 0));
     }
+    const Buffer<uint64_t> place(device, 1);
+    REQUIRE(answerOf("remember", place, nullptr) == 9 && answerOf("remember", place, nullptr) == 9);
+    REQUIRE(answerOf("readMade") == 78);
   }
 
   void keepsImages() const {

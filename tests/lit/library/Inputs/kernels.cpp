@@ -154,6 +154,31 @@ UNPOINT_KERNEL void chooseRule(Rule *rule, uint32_t which) {
 }
 UNPOINT_KERNEL void whichRule(uint32_t *out, Rule *rule) { *out = (*rule == times<3>)+2 * (*rule == times<4>); }
 
+struct Tag {};
+static Tag red{}, blue{};
+UNPOINT_KERNEL void chooseTag(const Tag **tag, bool isRed) { *tag = isRed ? &red : &blue; }
+UNPOINT_KERNEL void isBlue(uint32_t *out, const Tag **tag) { *out = *tag == &blue; }
+
+struct Made {
+  Made(uint32_t number) : number(number) {}
+  uint32_t number;
+};
+UNPOINT_DISPATCH static Made made(7);
+static Made &madeLate() {
+  UNPOINT_DISPATCH static Made late(8);
+  return late;
+}
+static const Made &madeByEach() {
+  static const Made own(9);
+  return own;
+}
+UNPOINT_KERNEL void remember(uint32_t *out, const Made **place, const uint32_t *unused) {
+  if (unused) madeLate().number = *unused;
+  if (!*place) *place = &madeByEach();
+  *out = (*place)->number;
+}
+UNPOINT_KERNEL void readMade(uint32_t *out) { *out = 10 * made.number + madeLate().number; }
+
 UNPOINT_KERNEL void twelveBits(uint32_t *out, _BitInt(12) number) { *out = number; }
 
 static std::array<uint32_t, 2> table;

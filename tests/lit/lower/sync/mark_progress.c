@@ -3,6 +3,7 @@
 // DEFINE: %{msl} = %unpoint compile %s --target msl -o - --verify-each --entry
 // RUN: %{msl} has_no_exit | FileCheck %s
 // RUN: %{msl} may_miss_its_exit | FileCheck %s
+// RUN: %{msl} ends_with_loop | FileCheck %s
 // RUN: %{msl} jumps_back | FileCheck %s
 // RUN: %{msl} reads_volatile | FileCheck %s
 // RUN: %{msl} must_end | not grep volatile
@@ -21,6 +22,15 @@ UNPOINT_KERNEL void has_no_exit(uint32_t *y) {
 UNPOINT_KERNEL void may_miss_its_exit(uint32_t *y, uint32_t x) {
   while (1)
     if ((x *= x) == 1) break;
+  *y = 1;
+}
+
+UNPOINT_KERNEL void ends_with_loop(uint32_t *y, uint32_t x) {
+  for (;;) {
+    if (x == 1) break;
+    do x >>= 1;
+    while (x > 100);
+  }
   *y = 1;
 }
 
