@@ -10,6 +10,7 @@
 #include "lower/growth/sizes.h"
 #include "lower/shields.h"
 #include "lower/threading.h"
+#include "lower/untyped_stores.h"
 
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/IPO/ArgumentPromotion.h>
@@ -94,7 +95,7 @@ auto useBranchConditions() {
 
 auto loopPasses() {
   return sequence<FunctionPassManager>(
-      createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
+      UntypeLoopStores(), createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
       createFunctionToLoopPassAdaptor(sequence<LoopPassManager>(IndVarSimplifyPass(false), LoopDeletionPass())),
       LoopUnrollPass(LoopUnrollOptions().setPeeling(false).setPartial(false).setRuntime(false).setUpperBound(false)));
 }
