@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 import compiler
 import derivative_costs
+import native
 import runtime
 import shaders
 from generators import GENERATORS
@@ -23,7 +24,7 @@ from harness.process import Failure
 from workloads import WORKLOADS
 
 SHADER_PARTS = ["check", "amd", "lavapipe", "gpu"]
-PARTS = [*SHADER_PARTS, "derivatives", "runtime", "compile", "maths", "passes", "growth"]
+PARTS = [*SHADER_PARTS, "native", "derivatives", "runtime", "compile", "maths", "passes", "growth"]
 
 
 def parse_options() -> argparse.Namespace:
@@ -70,6 +71,8 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
 
     if workloads and set(options.parts) & set(SHADER_PARTS):
         measure_shaders(options, [shaders.compile_pair(workload, options.flags, folder) for workload in workloads])
+    if "native" in options.parts:
+        native.measure(options.flags, folder)
     if "derivatives" in options.parts:
         derivative_costs.measure(options.flags, options.rounds or 21, folder)
     if "runtime" in options.parts:

@@ -91,6 +91,29 @@ def nested_branches(count: int) -> Iterator[str]:
     yield END
 
 
+def else_ifs(count: int) -> Iterator[str]:
+    yield KERNEL
+    yield from (f"  if (x == {n * 7}) x = in[{n % 50}] + {n}; else" for n in range(count))
+    yield "  x = 0;"
+    yield END
+
+
+def cases(count: int) -> Iterator[str]:
+    yield KERNEL
+    yield "  switch (x) {"
+    yield from (f"  case {n * 3}: x = x * {n} + in[{n % 50}]; out[{n}] = x; break;" for n in range(count))
+    yield "  }"
+    yield END
+
+
+def function_pointers(count: int) -> Iterator[str]:
+    yield from (f"static unsigned f{n}(unsigned *p, unsigned x) {{ return x * {2 * n + 3} + p[{n % 8}]; }}" for n in range(count))
+    yield f"static unsigned (*const table[])(unsigned *, unsigned) = {{{', '.join(f'f{n}' for n in range(count))}}};"
+    yield KERNEL
+    yield f"  x = table[x % {count}](in, x);"
+    yield END
+
+
 def nested_loops(count: int) -> Iterator[str]:
     yield KERNEL
     yield from (f"for (unsigned i{n} = 0; i{n} < in[{n}]; i{n}++) {{ x = x * 3 + in[i{n}];" for n in range(count))
@@ -130,6 +153,9 @@ GENERATORS = [
     Generator(kept_functions, 200),
     Generator(regions, 100),
     Generator(nested_branches, 150),
+    Generator(else_ifs, 1100),
+    Generator(cases, 1600),
+    Generator(function_pointers, 300),
     Generator(nested_loops, 5),  # WGSL allows 60
     Generator(table, 100_000),
 ]

@@ -80,7 +80,7 @@ unpoint_guest_library(opencl BUILT_INS OPTIONS -cl-std=CL3.0 ${opencl_options} S
 unpoint_guest_library(halves BUILT_INS OPTIONS ${opencl_options} SOURCES opencl/halves.cl)
 unpoint_guest_library(conversions BUILT_INS OPTIONS ${opencl_options} -fno-strict-float-cast-overflow
                       SOURCES opencl/conversions.cl)
-unpoint_guest_library(maths BUILT_INS SOURCES maths/gamma.c maths/logarithms.c maths/trigonometry.c)
+unpoint_guest_library(maths BUILT_INS SOURCES maths/exponential.c maths/gamma.c maths/logarithms.c maths/trigonometry.c)
 unpoint_guest_library(corrections BUILT_INS SOURCES maths/corrections.cl maths/signed_zeros.cl)
 
 add_executable(unpoint_shard_library tools/shard_library.cpp ${PROJECT_SOURCE_DIR}/src/ir/extract.cpp)

@@ -25,6 +25,7 @@ enum class Feature : uint8_t {
   Subnormals16,  ///< it can be told to keep subnormal halves
   Reconvergence, ///< it can be told to keep lanes together wherever the source does
   Subnormals,    ///< it can be told to keep subnormal numbers of every width
+  Addresses,     ///< it can reach a buffer by its device address, which the host then writes into a table
 };
 
 /// A fault of some drivers, or a freedom that only some take, which costs something to work round.
@@ -42,8 +43,8 @@ enum class Quirk : uint8_t {
 
 using FeatureSet = EnumSet<Feature>;
 using QuirkSet = EnumSet<Quirk>;
-constexpr FeatureSet knownFeatures = FeatureSet::upTo(Feature::Subnormals);
-/// `--features all`. Many devices that have all else flush subnormal floats.
+constexpr FeatureSet knownFeatures = FeatureSet::upTo(Feature::Addresses);
+/// `--features all`. Many devices that have all else flush subnormal floats, and addresses need the host.
 constexpr FeatureSet usualFeatures = FeatureSet::upTo(Feature::Reconvergence);
 constexpr QuirkSet knownQuirks = QuirkSet::upTo(Quirk::MinimumLimits);
 

@@ -25,7 +25,7 @@ typedef struct UnpointVulkanDevice {
 
 UnpointStatus unpoint_device_from_vulkan(const UnpointVulkanDevice *vulkan, UnpointDevice **device);
 /* The buffer must allow storage and transfers both ways, and `size` must be a multiple of 4. For an argument of the
- * kind `uniform`, it must allow that too. */
+ * kind `uniform`, it must allow that too, and device addresses if the features have `addresses`. */
 UnpointStatus unpoint_buffer_from_vulkan(UnpointDevice *device, VkBuffer handle, size_t size, UnpointBuffer **buffer);
 /* The handle, and where this view starts in it. Use the buffer on a queue before you use the handle. */
 VkBuffer unpoint_buffer_to_vulkan(const UnpointBuffer *buffer, VkDeviceSize *offset);

@@ -69,6 +69,8 @@ std::string Run::encode(size_t index, std::string_view path) const {
 Options optionsForDevice(const Request &request, const DeviceInfo &device) {
   Options options = request.options;
   options.target.features = request.features.value_or(device.features);
+  // Robust access does not cover an address, so a stray one could take the process down.
+  if (!request.features) options.target.features.remove(Feature::Addresses);
   // `all` has these, but the code can see to them itself.
   for (const Feature mode : {Feature::Specials, Feature::RoundEven, Feature::Subnormals16, Feature::Reconvergence})
     if (!device.features.has(mode)) options.target.features.remove(mode);

@@ -5,9 +5,9 @@
 namespace unpoint {
 
 std::string_view nameOf(Feature feature) {
-  constexpr std::array names = {"int8",       "int16",        "int64",         "f16",       "f64",         "fma",
-                                "subgroups",  "storage8",     "storage16",     "filter32",  "cube_arrays", "specials",
-                                "round_even", "subnormals16", "reconvergence", "subnormals"};
+  constexpr std::array names = {"int8",       "int16",        "int64",         "f16",        "f64",         "fma",
+                                "subgroups",  "storage8",     "storage16",     "filter32",   "cube_arrays", "specials",
+                                "round_even", "subnormals16", "reconvergence", "subnormals", "addresses"};
   return names.at(static_cast<size_t>(feature));
 }
 

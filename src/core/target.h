@@ -41,7 +41,8 @@ struct LanguageTraits {
   bool hasInputAttachments = false;
   bool hasPointSize = false;
   bool matchesVaryingsByOrder = false;
-  bool assumesProgress = false; ///< its compiler may delete a loop that has no effect, as C++'s may
+  bool provesUniformity = false; ///< its compiler refuses a barrier unless it can prove that all reach it together
+  bool assumesProgress = false;  ///< its compiler may delete a loop that has no effect, as C++'s may
 };
 
 const LanguageTraits &traitsOf(Target target);

@@ -38,11 +38,13 @@ public:
     if (enable(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) chain(sizeControl);
     if (enable(reconvergenceExtension)) chain(reconvergence);
     if (enable(VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME)) chain(portability);
+    if (enable(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME)) chain(addresses);
     chain(drawParameters);
     chain(views);
     enable(VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME);
     enable(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
     vk.vkGetPhysicalDeviceFeatures2(device, &core);
+    addresses.bufferDeviceAddressCaptureReplay = addresses.bufferDeviceAddressMultiDevice = VK_FALSE;
   }
   Capabilities(const Capabilities &) = delete;
   Capabilities &operator=(const Capabilities &) = delete;
@@ -61,6 +63,7 @@ public:
         {Feature::CubeArrays, core.features.imageCubeArray},
         {Feature::Storage8, storage8.storageBuffer8BitAccess},
         {Feature::Storage16, storage16.storageBuffer16BitAccess},
+        {Feature::Addresses, addresses.bufferDeviceAddress},
         {Feature::Reconvergence, reconvergence.shaderMaximalReconvergence},
         {Feature::Subgroups, (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
                                  (subgroups.supportedOperations & subgroupOperations) == subgroupOperations},
@@ -123,6 +126,8 @@ private:
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
   VkPhysicalDeviceShaderDrawParametersFeatures drawParameters{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES};
+  VkPhysicalDeviceBufferDeviceAddressFeatures addresses{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
   ReconvergenceFeatures reconvergence;
   VkPhysicalDevicePortabilitySubsetFeaturesKHR portability{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR};

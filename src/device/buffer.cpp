@@ -16,11 +16,12 @@ uint64_t roomFor(uint64_t size) { return alignUp(std::max<uint64_t>(size, 1), 16
 Buffer::Buffer(std::shared_ptr<Context> owner, uint64_t size, Place place) : Resource(std::move(owner)), size(size) {
   context->checkAlive();
   if (size > UINT32_MAX) fail("a buffer of ", size, " bytes is too large: it must be below 4 GiB");
-  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                .size = roomFor(size),
-                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT};
+  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                          .size = roomFor(size),
+                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT};
+  if (context->adapter.info.features.has(Feature::Addresses)) info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   VmaAllocationCreateInfo request{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
   if (place == Place::Host || context->isUnified)
     request = {.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
@@ -47,6 +48,12 @@ Buffer::Buffer(std::shared_ptr<Context> owner, VkBuffer handle, uint64_t size)
 
 Buffer::~Buffer() {
   if (allocation && !context->isStuck()) vmaDestroyBuffer(context->allocator, handle, allocation);
+}
+
+uint64_t BufferView::address() const {
+  const Context &context = *buffer->context;
+  const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer->handle};
+  return context.vk.vkGetBufferDeviceAddressKHR(context.handle, &info) + offset;
 }
 
 BufferView BufferView::part(uint64_t start, uint64_t bytes) const {

@@ -41,6 +41,8 @@ struct BufferView {
 
   /// Throws a `RunError` unless it lies within this one.
   BufferView part(uint64_t start, uint64_t bytes) const;
+  /// On the device, which must have the feature for that.
+  uint64_t address() const;
   uint64_t end() const { return offset + size; }
   bool overlaps(const BufferView &other) const {
     return buffer->handle == other.buffer->handle && offset < other.end() && other.offset < end();

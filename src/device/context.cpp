@@ -38,11 +38,13 @@ Context::~Context() {
 
 void Context::createAllocator() {
   const VmaVulkanFunctions functions{vk.vkGetInstanceProcAddr, vk.vkGetDeviceProcAddr};
-  const VmaAllocatorCreateInfo info{.physicalDevice = adapter.handle,
-                                    .device = handle,
-                                    .pVulkanFunctions = &functions,
-                                    .instance = vk.handle,
-                                    .vulkanApiVersion = VK_API_VERSION_1_1};
+  const VmaAllocatorCreateInfo info{
+      .flags = adapter.info.features.has(Feature::Addresses) ? VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT : 0U,
+      .physicalDevice = adapter.handle,
+      .device = handle,
+      .pVulkanFunctions = &functions,
+      .instance = vk.handle,
+      .vulkanApiVersion = VK_API_VERSION_1_1};
   check(vmaCreateAllocator(&info, &allocator), "set up its memory");
   VkPhysicalDeviceMemoryProperties memory;
   vk.vkGetPhysicalDeviceMemoryProperties(adapter.handle, &memory);

@@ -28,7 +28,7 @@
   F(vkCreateCommandPool) F(vkResetCommandPool) F(vkDestroyCommandPool) F(vkAllocateCommandBuffers)                     \
   F(vkBeginCommandBuffer) F(vkEndCommandBuffer) F(vkCmdCopyBuffer) F(vkCmdFillBuffer) F(vkCmdPipelineBarrier)          \
   F(vkCmdBindPipeline) F(vkCmdBindDescriptorSets) F(vkCmdPushConstants) F(vkCmdDispatch) F(vkCmdResetQueryPool)        \
-  F(vkCmdWriteTimestamp)                                                                                               \
+  F(vkCmdWriteTimestamp) F(vkGetBufferDeviceAddressKHR)                                                                \
   F(vkCreateRenderPass) F(vkDestroyRenderPass) F(vkCreateFramebuffer) F(vkDestroyFramebuffer) F(vkCmdBeginRenderPass)  \
   F(vkCmdEndRenderPass) F(vkCmdBindVertexBuffers) F(vkCmdBindIndexBuffer) F(vkCmdDraw) F(vkCmdDrawIndexed)
 // clang-format on

@@ -45,7 +45,7 @@ std::map<Binding, device::Slot> slotsOf(const EntryPoint &entry) {
 } // namespace
 
 bool staysOnHost(const InternalBuffer &buffer) {
-  return buffer.role == Role::Grid || buffer.role == Role::Regions ||
+  return buffer.role == Role::Grid || buffer.role == Role::Regions || buffer.role == Role::Addresses ||
          (buffer.role == Role::Status && buffer.size <= sizeof(StatusRecord));
 }
 

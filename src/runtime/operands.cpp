@@ -191,6 +191,17 @@ void Operands::writePointees(device::Queue &queue) const {
   }
 }
 
+std::span<const uint8_t> Operands::listAddresses(size_t count) {
+  addresses.resize(count);
+  for (size_t index = 0; index < values.size(); ++index) {
+    if (!isBoundBuffer(index) || entry.arguments[index].isUniform()) continue;
+    const uint32_t region = entry.placements[index].buffer().region;
+    if (const BufferView &bound = at(*bindingOf(index)).buffer; region < count && bound.buffer)
+      addresses[region] = bound.address();
+  }
+  return {reinterpret_cast<const uint8_t *>(addresses.data()), count * sizeof(uint64_t)};
+}
+
 void Operands::bindInternal(const InternalBuffer &buffer) {
   Operand &operand = at(buffer.binding);
   if (buffer.role == Role::Constants || buffer.role == Role::Statics) {
@@ -200,7 +211,8 @@ void Operands::bindInternal(const InternalBuffer &buffer) {
   operand = {.transientBytes = buffer.size, .start = buffer.init};
   if (buffer.role == Role::Regions && !regions.empty())
     operand.start = {reinterpret_cast<const uint8_t *>(regions.data()), buffer.size};
-  if (buffer.role == Role::Grid || buffer.role == Role::Regions) return;
+  if (buffer.role == Role::Addresses) operand.start = listAddresses(buffer.size / sizeof(uint64_t));
+  if (buffer.access == Access::Read) return;
   operand.readBytes = buffer.role == Role::Print ? buffer.size : std::min<uint64_t>(buffer.size, sizeof(StatusRecord));
   operand.reader = [owner = loaded, role = buffer.role, offset = around.grid.offset,
                     &reports = around.reports](std::span<const uint8_t> bytes) {

@@ -53,6 +53,7 @@ private:
   void checkShadow(size_t index, const Shadow &shadow) const;
   void refuseOverlaps(size_t index) const;
   void finishBuffer(size_t index);
+  std::span<const uint8_t> listAddresses(size_t count);
   void bindInternal(const InternalBuffer &buffer);
 
   const std::shared_ptr<const LoadedEntry> &loaded;
@@ -62,7 +63,8 @@ private:
   std::vector<ArgumentFacts> facts;
   std::vector<device::Operand> operands;
   Bytes parameters;
-  std::vector<uint32_t> regions; ///< of each argument, if the host numbers them
+  std::vector<uint32_t> regions;   ///< of each argument, if the host numbers them
+  std::vector<uint64_t> addresses; ///< by region
 };
 
 } // namespace unpoint::runtime

@@ -64,7 +64,7 @@ ValueId Builder::compute(Op op, std::vector<ValueId> operands, uint64_t immediat
 
 TypeId Builder::typeAt(VariableId variable, const std::vector<ValueId> &path) {
   TypeId id = module.variables[variable].type;
-  for (const ValueId index : path) {
+  for (const ValueId index : std::span(path).subspan(module.variables[variable].isTable ? 1 : 0)) {
     const Type &type = module[id];
     if (type.kind == Type::Kind::Struct)
       id = type.members.at(function.values[index].immediate).type;

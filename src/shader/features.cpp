@@ -41,12 +41,23 @@ FeatureSet featuresUsed(const Module &module, const Entry &entry) {
   for (const VariableId id : reachableGlobals(module, entry.function)) {
     const Variable &variable = module.variables[id];
     const uint32_t bits = bitsOf(scalarOf(module, variable.type));
+    if (variable.isTable) features.add(Feature::Addresses);
     if (variable.space == Space::Storage && bits < 32)
       features.add(bits == 8 ? Feature::Storage8 : Feature::Storage16);
     else
       addArithmetic(features, module, variable.type);
   }
   return features;
+}
+
+std::vector<FloatMode> floatModesOf(FeatureSet used) {
+  std::vector<FloatMode> modes;
+  for (const auto &[width, isUsed] :
+       {std::pair(16U, used.has(Feature::F16)), {32U, true}, {64U, used.has(Feature::F64)}})
+    for (const Feature mode : {Feature::Specials, Feature::RoundEven, Feature::Subnormals})
+      if (isUsed && (used.has(mode) || (mode == Feature::Subnormals && width == 16 && used.has(Feature::Subnormals16))))
+        modes.push_back({mode, width});
+  return modes;
 }
 
 } // namespace unpoint::shader

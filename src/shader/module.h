@@ -83,6 +83,9 @@ struct Variable {
   Access access = Access::ReadWrite; ///< in storage space
   /// Other invocations must see its writes after a barrier or fence. In storage space.
   bool coherent = false;
+  /// What is bound is a table of the device addresses of arrays of this type, and a path starts with an index into it.
+  /// In storage space.
+  bool isTable = false;
   /// The bits of every scalar in order, or empty if it starts undefined. In private and constant space.
   std::vector<uint64_t> initializer;
   TextureType texture; ///< in texture space. It has a kind, and its dimension is not `Buffer`

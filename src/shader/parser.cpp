@@ -177,6 +177,7 @@ private:
     if (space == Space::Texture) variable.texture = parseTextureType();
     if (space == Space::Storage && lexer.accept("read")) variable.access = Access::Read;
     variable.coherent = lexer.accept("coherent");
+    variable.isTable = lexer.accept("table");
     if (lexer.accept("=")) variable.initializer = parseInitializer(variable.type);
     const VariableId id = module.variables.add(std::move(variable));
     (space == Space::Function ? locals : globals).define(label, id);

@@ -1,6 +1,7 @@
 #include "shader/passes.h"
 
 #include "shader/barriers/barriers.h"
+#include "shader/barriers/narrow.h"
 #include "shader/dead_code.h"
 #include "shader/floats/floats.h"
 #include "shader/forwarding.h"
@@ -58,6 +59,7 @@ constexpr Pass pipeline[] = {
     {"defer-jumps", adapt<deferJumps>, Quirk::DeepNesting},
     {"loop-exits", adapt<leaveLoopsAtTheirStart>, Quirk::LoopExits},
     {"barriers", adapt<makeBarriersUniform>},
+    {"narrow-barriers", adapt<narrowBarriers>},
     // After the barriers, whose flag is often known.
     {"forward-locals", adapt<forwardLocals>},
     {"flatten", adapt<flattenForLavapipe>, Quirk::DeepNesting},

@@ -170,6 +170,7 @@ private:
     if (variable.space == Space::Texture) line += textureText(variable.texture);
     if (variable.space == Space::Storage && variable.access == Access::Read) line += " read";
     if (variable.coherent) line += " coherent";
+    if (variable.isTable) line += " table";
     if (variable.initializer.empty()) return line;
     if (std::ranges::all_of(variable.initializer, std::logical_not())) return line + " = zeros";
     const Scalar scalar = scalarOf(module, variable.type);

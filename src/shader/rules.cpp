@@ -117,7 +117,8 @@ private:
     require(!isHandle(variable), "a texture or sampler is not memory");
     if (op == Op::ArrayLength) {
       requireCount(0);
-      return require(variable.space == Space::Storage, "only a storage buffer has a length to ask for");
+      return require(variable.space == Space::Storage && !variable.isTable,
+                     "only a storage buffer has a length to ask for");
     }
     const size_t path = pathLength(instruction);
     requireCount(path + (op == Op::AtomicCompareExchange ? 2 : writesVariable(op) ? 1 : 0));
@@ -221,6 +222,8 @@ void checkVariable(const Module &module, const Variable &variable) {
   } else {
     require(type.kind != Kind::Struct && !isRuntimeArray, "it must be a scalar, a vector or an array with a length");
   }
+  require(!variable.isTable || (variable.space == Space::Storage && module[type.element] == Type{}),
+          "a table must be in storage space, and lead to words");
   require(!variable.coherent || variable.space == Space::Storage, "only a storage buffer can be coherent");
   if (variable.initializer.empty())
     return require(variable.space != Space::Constant, "a constant needs an initializer");

@@ -60,7 +60,8 @@ std::optional<Type> partOf(const Module &module, const Type &type, uint64_t inde
 std::optional<Type> accessedType(const Module &module, const Function &function, const Instruction &instruction) {
   if (!module.variables.contains(instruction.variable)) return {};
   std::optional<Type> type = lookUp(module, module.variables[instruction.variable].type);
-  for (size_t step = 0; type && step < pathLength(instruction); ++step) {
+  for (size_t step = module.variables[instruction.variable].isTable ? 1 : 0; type && step < pathLength(instruction);
+       ++step) {
     if (!function.values.contains(instruction.operands[step])) return {};
     const Instruction &index = function.values[instruction.operands[step]];
     const bool isMember = type->kind == Type::Kind::Struct;

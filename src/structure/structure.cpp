@@ -41,8 +41,8 @@ bool isSynchronization(Op op) {
   return op == Op::Fence || op == Op::SubgroupBarrier || infoOf(op).effect == Effect::Synchronizes;
 }
 
-/// The variables that only the last part of an entry point writes, after all its barriers, fences and calls.
-std::set<VariableId> writtenOnlyAtEnd(const Module &module, FunctionId root) {
+/// The variables that only the last part of an entry point names, after all its barriers, fences and calls.
+std::set<VariableId> usedOnlyAtEnd(const Module &module, FunctionId root) {
   std::set<VariableId> late;
   std::set<VariableId> early;
   for (const FunctionId id : reachableFunctions(module, root)) {
@@ -52,7 +52,8 @@ std::set<VariableId> writtenOnlyAtEnd(const Module &module, FunctionId root) {
       const auto visit = [&](ValueId value) {
         const Instruction &instruction = function.values[value];
         isEarly |= instruction.op == Op::Call || isSynchronization(instruction.op);
-        if (writesVariable(instruction.op) && !early.contains(instruction.variable)) late.insert(instruction.variable);
+        if (instruction.variable && instruction.op != Op::ArrayLength && !early.contains(instruction.variable))
+          late.insert(instruction.variable);
       };
       visit(statement);
       for (const BlockId nested : function.values[statement].blocks) forEachInstruction(function, nested, visit);
@@ -80,17 +81,18 @@ void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
       use.isAtomic |= isAtomic(instruction.op);
     });
   }
-  const std::set<VariableId> writtenLate = writtenOnlyAtEnd(module, root);
+  const std::set<VariableId> usedLate = usedOnlyAtEnd(module, root);
   for (const auto &[id, use] : buffers) {
     Variable &buffer = module.variables[id];
     buffer.access = use.writes || use.isAtomic ? Access::ReadWrite : Access::Read;
     // A barrier orders two writes as well, so a buffer may need it although nothing loads from it.
-    const bool isOrdered =
-        synchronizes && buffer.access == Access::ReadWrite && (use.loads || !writtenLate.contains(id));
+    const bool isOrdered = synchronizes && buffer.access == Access::ReadWrite && !usedLate.contains(id);
     buffer.coherent = isOrdered || (use.loads && use.isAtomic);
+    // One that is only measured may still be written through the table of addresses.
+    if (buffer.access == Access::Read) continue;
     for (Placement &placement : entry.placements)
       if (auto *bound = std::get_if<BufferPlacement>(&placement.form); bound && placement.binding == buffer.binding)
-        bound->access = buffer.access;
+        bound->access = Access::ReadWrite;
   }
 }
 

@@ -87,8 +87,12 @@ shader::TypeId Symbols::typeOf(const Type *type) {
 }
 
 shader::Variable Symbols::describe(const GlobalVariable &global) {
-  shader::Variable variable{
-      .name = sourceName(global), .type = typeOf(global.getValueType()), .space = spaceOf(ir::memoryOf(global))};
+  const Type *type = global.getValueType();
+  const bool isTable = type->isArrayTy() && type->getArrayElementType()->isArrayTy();
+  shader::Variable variable{.name = sourceName(global),
+                            .type = typeOf(isTable ? type->getArrayElementType() : type),
+                            .space = spaceOf(ir::memoryOf(global)),
+                            .isTable = isTable};
   const std::optional<ir::Resource> resource = ir::resourceOf(global);
   if (resource) variable.binding = ir::bindingOf(*resource, entry);
   if (resource == ir::parameterBlock && entry.parameters->kind == ParameterBlock::Kind::PushConstant)

@@ -18,6 +18,7 @@ FEATURE_CAPABILITIES = {
     "round_even": [4467],  # RoundingModeRTE
     "subnormals16": [4464],  # DenormPreserve
     "subnormals": [4464],
+    "addresses": [5347],  # PhysicalStorageBufferAddresses
     "cube_arrays": [45],  # SampledCubeArray
 }
 STAGE_CAPABILITIES = {

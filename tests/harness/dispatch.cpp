@@ -74,6 +74,11 @@ void addResources(const json::Object &description, Job &job, Files &files) {
       job.buffers[bindingOf(buffer)] = {&content, kind == "uniform", kind == "read_write"};
     if (kind == "read_write") files.written[path] = &content;
   }
+  if (const json::Object *table = description.getObject("addresses")) {
+    job.addressTable = bindingOf(*table);
+    for (const json::Object &buffer : objectsIn(*table, "buffers"))
+      job.addressed[number(*buffer.get("region"))] = bindingOf(buffer);
+  }
   for (const json::Object &texture : objectsIn(description, "textures")) {
     const std::string path = text(texture, "path");
     const TextureLayout layout{formatNamed(text(texture, "format")).value(), size3(*texture.getArray("size")),

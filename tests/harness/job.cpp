@@ -6,6 +6,7 @@
 #include "device/render_pass.h"
 #include "system/stopwatch.h"
 
+#include <cstring>
 #include <ctime>
 #include <deque>
 
@@ -42,7 +43,12 @@ public:
     const Stopwatch start;
     pipeline = std::make_shared<Pipeline>(context, description);
     compileSeconds = start.seconds();
-    for (const auto &[binding, slot] : pipeline->slots) operands.push_back(create(binding));
+    std::map<Binding, BufferView> bound;
+    for (const auto &[binding, slot] : pipeline->slots) bound[binding] = operands.emplace_back(create(binding)).buffer;
+    for (const auto &[region, binding] : job.addressed) {
+      const uint64_t address = bound.at(binding).address();
+      std::memcpy(&job.buffers.at(job.addressTable).content->at(region * sizeof address), &address, sizeof address);
+    }
     if (!job.drawing) return;
     for (auto &[location, target] : job.drawing->frame.targets)
       addImage(pass->surfaces[images.size() - job.textures.size()], target.texels, true);

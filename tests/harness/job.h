@@ -28,6 +28,8 @@ struct Job {
   Size3 workgroupSize{};
   Size3 groups{};
   std::map<Binding, BoundBuffer> buffers;
+  Binding addressTable;
+  std::map<uint32_t, Binding> addressed; ///< the buffers that it lists, by region
   Bytes pushConstants;
   bool timed = false;
   uint32_t subgroupSize = 0; ///< the device's, if the code relies on it

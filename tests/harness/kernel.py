@@ -120,6 +120,9 @@ def write_job(
     job = folder / "job.json"
     description = {"shader": str(kernel.shader), "groups": groups, "buffers": buffers}
     description |= {"textures": textures, "samplers": sampler_slots(entry, arguments)}
+    if table := next((slot for slot in entry["internal"] if slot["role"] == "addresses"), None):
+        listed = [argument for argument in entry["args"] if 0 < 8 * (argument.get("region") or 0) < table["size"]]
+        description["addresses"] = table | {"buffers": listed}
     copied = ("symbol", "workgroup_size", "features", "required_limits", "required_subgroup_size")
     job.write_text(json.dumps(description | {key: entry.get(key) for key in copied}))
     return Job(job, files, internal)

@@ -1,11 +1,14 @@
 #include "back/glsl/glsl.h"
 
+#include "back/glsl/numbers.h"
 #include "back/glsl/spelling.h"
 #include "back/glsl/stages.h"
 #include "back/glsl/textures.h"
+#include "back/text/literals.h"
 #include "back/text/lowering.h"
 #include "back/text/writer.h"
 #include "core/subgroups.h"
+#include "shader/features.h"
 
 namespace unpoint::back::glsl {
 namespace {
@@ -53,9 +56,40 @@ public:
     for (const std::string_view name : extensions)
       version += concat("#extension GL_KHR_shader_subgroup_", name, " : require\n");
     if (reconverges()) version += "#extension GL_EXT_maximal_reconvergence : require\n";
+    const FeatureSet used = featuresUsed(module, module.entries.front());
+    if (used.has(Feature::Addresses)) version += "#extension GL_EXT_buffer_reference : require\n";
+    version += numberExtensions(used) + floatModes(used);
     if (draws(module.entries.front().stage)) return version.substr(0, version.size() - 1);
     return concat(version, "\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
                   ", local_size_z = ", size[2], ") in;");
+  }
+
+  std::string_view scalarName(Scalar scalar) const override {
+    return spellingOf(scalar) ? spellingOf(scalar)->name : Language::scalarName(scalar);
+  }
+
+  std::string_view signedName(Scalar scalar) const override {
+    return spellingOf(scalar) ? spellingOf(scalar)->signedName : Language::signedName(scalar);
+  }
+
+  std::string literal(Scalar scalar, uint64_t bits) const override {
+    if (!spellingOf(scalar)) return Language::literal(scalar, bits);
+    if (scalar == Scalar::U64) return concat(bits, "ul");
+    if (!isFloat(scalar) || !hasLiteral(scalar, bits))
+      return fromWords(scalar, wordLiteral(static_cast<uint32_t>(bits)), bits >> 32);
+    return concat(doubleLiteral(valueOfFloat(scalar, bits)), scalar == Scalar::F64 ? "lf" : "hf");
+  }
+
+  std::string fromWords(Scalar scalar, std::string_view low, uint32_t high) const override {
+    if (scalar == Scalar::F16) return concat("unpackFloat2x16(", low, ").x");
+    if (bitsOf(scalar) < 64) return Language::fromWords(scalar, low, high);
+    return concat(isFloat(scalar) ? "packDouble2x32" : "packUint2x32", "(uvec2(", low, ", ", wordLiteral(high), "))");
+  }
+
+  std::string_view bitcastName(Scalar from, Scalar to) const override {
+    if (bitsOf(from) != bitsOf(to)) return isFloat(to) ? "packDouble2x32" : "unpackDouble2x32";
+    if (!spellingOf(to)) return Language::bitcastName(from, to);
+    return isFloat(to) ? spellingOf(to)->fromBits : spellingOf(from)->toBits;
   }
 
   /// The members of a variable's struct are those of its block.
@@ -69,9 +103,15 @@ public:
     const std::string bound = concat("set = ", variable.binding.set, ", binding = ", variable.binding.binding);
     switch (variable.space) {
     case Space::Workgroup: return concat("shared ", declared, ';');
-    case Space::Storage:
-      return concat("layout(std430, ", bound, ") ", variable.coherent ? "coherent " : "",
-                    variable.access == Access::Read ? "readonly " : "", "buffer ", block(id));
+    case Space::Storage: {
+      const std::string kind =
+          concat(variable.coherent ? "coherent " : "", variable.access == Access::Read ? "readonly " : "", "buffer ");
+      if (!variable.isTable) return concat("layout(std430, ", bound, ") ", kind, block(id));
+      const std::string address = symbols.names.claim("Address");
+      return concat("layout(std430, buffer_reference, buffer_reference_align = 4) ", kind, address,
+                    " { uint words[]; };\nlayout(std430, ", bound, ") readonly buffer ",
+                    symbols.names.claim(concat(symbols[id], "_block")), " { ", address, ' ', symbols[id], "[]; };");
+    }
     case Space::Uniform: return concat("layout(std140, ", bound, ") uniform ", block(id));
     case Space::Texture:
     case Space::Sampler: return concat("layout(", bound, ") ", handleType(module, variable), ' ', symbols[id], ';');
@@ -136,7 +176,9 @@ std::string generate(Job &job) {
     job.diagnostics.error({}, concat("a GLSL file holds one entry point; choose one with --entry: ", join(names)));
     return {};
   }
-  lower(job, {{"uniform-loads", expandUniformLoads}, {"clear-arrays", clearArraysInLoops}});
+  lower(
+      job,
+      {{"uniform-loads", expandUniformLoads}, {"clear-arrays", clearArraysInLoops}, {"remainders", expandRemainders}});
   Glsl language(job);
   return write(language);
 }

@@ -56,6 +56,10 @@ constexpr std::string_view reservedWords =
     "absoluteDifference addSaturate average averageRounded countLeadingZeros countTrailingZeros subtractSaturate "
     "dFdx dFdy packDouble2x32 unpackDouble2x32 packHalf2x16 unpackHalf2x16 packSnorm2x16 packSnorm4x8 packUnorm2x16 "
     "packUnorm4x8 unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 "
+    "doubleBitsToInt64 doubleBitsToUint64 float16BitsToInt16 float16BitsToUint16 halfBitsToInt16 halfBitsToUint16 "
+    "int16BitsToFloat16 int16BitsToHalf int64BitsToDouble uint16BitsToFloat16 uint16BitsToHalf uint64BitsToDouble "
+    "packFloat2x16 packInt2x16 packInt2x32 packInt4x16 packUint2x16 packUint2x32 packUint4x16 unpackFloat2x16 "
+    "unpackInt2x16 unpackInt2x32 unpackInt4x16 unpackUint2x16 unpackUint2x32 unpackUint4x16 "
     // Types with a width.
     "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t float16_t float32_t float64_t";
 

@@ -110,6 +110,28 @@ Word Declarations::blockType(const Variable &variable) {
   return block;
 }
 
+Word Declarations::addressType(VariableId table) {
+  Word &pointer = addressTypes[table];
+  if (pointer) return pointer;
+  const Variable &variable = module.variables[table];
+  const Word block = blockType(variable);
+  const auto decorateIf = [&](bool holds, spv::Decoration decoration) {
+    if (holds) assembler.emit(Section::Decorations, spv::OpMemberDecorate, {block, 0, decoration});
+  };
+  decorateIf(variable.coherent, spv::DecorationCoherent);
+  decorateIf(variable.access == Access::Read, spv::DecorationNonWritable);
+  return pointer = pointerType(spv::StorageClassPhysicalStorageBuffer, block);
+}
+
+Word Declarations::tableType(VariableId table) {
+  const Word addresses = assembler.define(Section::Declarations, spv::OpTypeRuntimeArray, 0, {addressType(table)});
+  assembler.decorate(addresses, spv::DecorationArrayStride, {sizeof(uint64_t)});
+  const Word block = assembler.define(Section::Declarations, spv::OpTypeStruct, 0, {addresses});
+  assembler.decorate(block, spv::DecorationBlock);
+  assembler.emit(Section::Decorations, spv::OpMemberDecorate, {block, 0, spv::DecorationOffset, 0});
+  return block;
+}
+
 Word Declarations::initializer(const Variable &variable) {
   if (std::ranges::all_of(variable.initializer, std::logical_not()))
     return assembler.intern(spv::OpConstantNull, type(variable.type), {});
@@ -131,6 +153,7 @@ Word Declarations::initializer(const Variable &variable) {
 void Declarations::decorateBound(Word id, const Variable &variable) {
   assembler.decorate(id, spv::DecorationDescriptorSet, {variable.binding.set});
   assembler.decorate(id, spv::DecorationBinding, {variable.binding.binding});
+  if (variable.isTable) return assembler.decorate(id, spv::DecorationNonWritable);
   if (variable.coherent) assembler.decorate(id, spv::DecorationCoherent);
   if (variable.texture.use == TextureType::Use::Read) assembler.decorate(id, spv::DecorationNonWritable);
   if (variable.texture.use == TextureType::Use::Write) assembler.decorate(id, spv::DecorationNonReadable);
@@ -147,6 +170,7 @@ Word Declarations::variable(VariableId id) {
   const Variable &variable = module.variables[id];
   const spv::StorageClass storage = storageClassOf(variable.space);
   const Word pointer = pointerType(storage, isHandle(variable)         ? handleType(module, variable, *this, assembler)
+                                            : variable.isTable         ? tableType(id)
                                             : isBuffer(variable.space) ? blockType(variable)
                                                                        : type(variable.type));
   Words operands = {storage};

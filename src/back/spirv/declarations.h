@@ -25,11 +25,14 @@ public:
   Word word(Word bits) { return constant(shader::Scalar::U32, bits); }
   /// A local is declared in the current place of the code, which must be the start of its function.
   Word variable(shader::VariableId id);
+  /// Of the items of a table: a physical pointer to a block.
+  Word addressType(shader::VariableId table);
   Word builtIn(Op op);
   Word file(uint32_t index);
 
 private:
   Word blockType(const shader::Variable &variable);
+  Word tableType(shader::VariableId table);
   Word initializer(const shader::Variable &variable);
   void decorateBound(Word id, const shader::Variable &variable);
 
@@ -38,6 +41,7 @@ private:
   Words variables;
   Words files;
   std::map<Op, Word> builtIns;
+  std::map<shader::VariableId, Word> addressTypes;
 };
 
 } // namespace unpoint::back::spirv

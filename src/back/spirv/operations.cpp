@@ -97,8 +97,13 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
     return compute(spv::OpFunctionCall, type, std::move(operands));
   case Op::Input:
   case Op::Output: return accessStageVariable(context, instruction, operands);
-  case Op::Barrier: barrier(context.writesStorage); return 0;
-  case Op::SubgroupBarrier: barrier(context.writesStorage, spv::ScopeSubgroup); return 0;
+  case Op::Barrier: barrier(context.sharesStorage); return 0;
+  case Op::WorkgroupBarrier: {
+    const Word group = declarations.word(spv::ScopeWorkgroup);
+    assembler.emit(Section::Code, spv::OpControlBarrier, {group, group, declarations.word(workgroupOrder)});
+    return 0;
+  }
+  case Op::SubgroupBarrier: barrier(context.sharesStorage, spv::ScopeSubgroup); return 0;
   case Op::Progress: return 0;
   case Op::Fence:
     assembler.emit(Section::Code, spv::OpMemoryBarrier,
@@ -116,25 +121,38 @@ void OperationWriter::barrier(bool coversStorage, spv::Scope scope) {
 
 Word OperationWriter::pointerTo(const Instruction &instruction, Words path) {
   const Variable &variable = context.module.variables[instruction.variable];
-  const Word base = declarations.variable(instruction.variable);
+  Word base = declarations.variable(instruction.variable);
   if (path.empty()) return base;
+  spv::StorageClass storage = storageClassOf(variable.space);
+  if (variable.isTable) {
+    const Word address = declarations.addressType(instruction.variable);
+    const Word item = compute(spv::OpAccessChain, declarations.pointerType(storage, address),
+                              {base, declarations.word(0), path.front()});
+    base = compute(spv::OpLoad, address, {item});
+    storage = spv::StorageClassPhysicalStorageBuffer;
+    path.erase(path.begin());
+  }
   if (isWrappedInBlock(context.module, variable)) path.insert(path.begin(), declarations.word(0));
   path.insert(path.begin(), base);
   const Word pointee = declarations.type(known(accessedType(context.module, function, instruction), instruction.op));
-  return compute(spv::OpAccessChain, declarations.pointerType(storageClassOf(variable.space), pointee),
-                 std::move(path));
+  return compute(spv::OpAccessChain, declarations.pointerType(storage, pointee), std::move(path));
 }
 
 Word OperationWriter::access(const Instruction &instruction, const Words &operands) {
   const Word type = declarations.type(instruction.type);
   const auto values = operands.begin() + static_cast<ptrdiff_t>(pathLength(instruction));
   const Word pointer = pointerTo(instruction, {operands.begin(), values});
+  const auto aligned = [&](Words words) {
+    if (context.module.variables[instruction.variable].isTable)
+      words.insert(words.end(), {spv::MemoryAccessAlignedMask, sizeof(uint32_t)});
+    return words;
+  };
   switch (instruction.op) {
-  case Op::Load: return compute(spv::OpLoad, type, {pointer});
-  case Op::Store: assembler.emit(Section::Code, spv::OpStore, {pointer, *values}); return 0;
+  case Op::Load: return compute(spv::OpLoad, type, aligned({pointer}));
+  case Op::Store: assembler.emit(Section::Code, spv::OpStore, aligned({pointer, *values})); return 0;
   case Op::ArrayLength: return compute(spv::OpArrayLength, type, {pointer, 0});
   case Op::UniformLoad: {
-    barrier(context.writesStorage);
+    barrier(context.sharesStorage);
     const Word value = compute(spv::OpLoad, type, {pointer});
     barrier(false);
     return value;

@@ -14,7 +14,7 @@ struct EntryContext {
   Declarations &declarations;
   Word extendedInstructions; ///< the import of GLSL.std.450
   bool sourceLines;
-  bool writesStorage;
+  bool sharesStorage;
   bool sharesTextures;
   std::map<shader::FunctionId, Word> functions; ///< those written so far
   std::set<Word> inputs;                        ///< the built-ins that they read, and `stageVariables`

@@ -1,5 +1,6 @@
 #include "back/spirv/spirv.h"
 
+#include "back/spirv/float_modes.h"
 #include "back/spirv/functions.h"
 #include "back/spirv/stages.h"
 #include "back/spirv/subgroups.h"
@@ -23,6 +24,7 @@ constexpr std::pair<Feature, spv::Capability> capabilities[] = {
     {Feature::F64, spv::CapabilityFloat64},
     {Feature::Storage8, spv::CapabilityStorageBuffer8BitAccess},
     {Feature::Storage16, spv::CapabilityStorageBuffer16BitAccess},
+    {Feature::Addresses, spv::CapabilityPhysicalStorageBufferAddresses},
     {Feature::Specials, spv::CapabilitySignedZeroInfNanPreserve},
     {Feature::RoundEven, spv::CapabilityRoundingModeRTE},
     {Feature::Subnormals16, spv::CapabilityDenormPreserve},
@@ -35,18 +37,6 @@ constexpr FeatureSet floatControls = {Feature::Specials, Feature::RoundEven, Fea
 constexpr Word maximallyReconverges = 6023;
 
 constexpr std::array models = {spv::ExecutionModelGLCompute, spv::ExecutionModelVertex, spv::ExecutionModelFragment};
-
-bool writesStorage(const Module &module, const std::vector<FunctionId> &functions) {
-  bool writes = false;
-  for (const FunctionId functionId : functions) {
-    const Function &function = module.functions[functionId];
-    forEachInstruction(function, [&](ValueId id) {
-      const Instruction &instruction = function.values[id];
-      writes |= writesVariable(instruction.op) && module.variables[instruction.variable].space == Space::Storage;
-    });
-  }
-  return writes;
-}
 
 class ModuleWriter {
 public:
@@ -90,22 +80,29 @@ private:
       assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_float_controls"));
     if (features.has(Feature::Reconvergence))
       assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_maximal_reconvergence"));
+    if (features.has(Feature::Addresses))
+      assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_physical_storage_buffer"));
     extendedInstructions = assembler.define(Section::Preamble, spv::OpExtInstImport, 0, withString({}, "GLSL.std.450"));
-    assembler.emit(Section::Preamble, spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
+    const spv::AddressingModel addressing =
+        features.has(Feature::Addresses) ? spv::AddressingModelPhysicalStorageBuffer64 : spv::AddressingModelLogical;
+    assembler.emit(Section::Preamble, spv::OpMemoryModel, {addressing, spv::MemoryModelGLSL450});
   }
 
   void writeEntry(const Entry &entry, EntryPoint &reflection) {
     const std::vector<FunctionId> functions = reachableFunctions(module, entry.function);
-    EntryContext context = {
-        .module = module,
-        .entry = entry,
-        .assembler = assembler,
-        .declarations = declarations,
-        .extendedInstructions = extendedInstructions,
-        .sourceLines = job.options.sourceLines,
-        .writesStorage = writesStorage(module, functions),
-        .sharesTextures = std::ranges::any_of(reachableGlobals(module, entry.function),
-                                              [&](VariableId id) { return isSharedTexture(module.variables[id]); })};
+    const auto sharesAny = [&](Space space) {
+      return std::ranges::any_of(reachableGlobals(module, entry.function), [&](VariableId id) {
+        return module.variables[id].space == space && module.variables[id].coherent;
+      });
+    };
+    EntryContext context = {.module = module,
+                            .entry = entry,
+                            .assembler = assembler,
+                            .declarations = declarations,
+                            .extendedInstructions = extendedInstructions,
+                            .sourceLines = job.options.sourceLines,
+                            .sharesStorage = sharesAny(Space::Storage),
+                            .sharesTextures = sharesAny(Space::Texture)};
     declareStageVariables(context);
     for (const FunctionId id : functions) writeFunction(context, id);
 
@@ -123,16 +120,8 @@ private:
 
   void writeModes(const Entry &entry, Word id) {
     const FeatureSet used = featuresUsed(module, entry);
-    for (const auto &[width, isUsed] :
-         {std::pair(16U, used.has(Feature::F16)), {32U, true}, {64U, used.has(Feature::F64)}}) {
-      const auto askFor = [&](bool isWanted, spv::ExecutionMode mode) {
-        if (isUsed && isWanted) assembler.emit(Section::Modes, spv::OpExecutionMode, {id, mode, width});
-      };
-      askFor(used.has(Feature::Specials), spv::ExecutionModeSignedZeroInfNanPreserve);
-      askFor(used.has(Feature::RoundEven), spv::ExecutionModeRoundingModeRTE);
-      askFor(used.has(Feature::Subnormals) || (width == 16 && used.has(Feature::Subnormals16)),
-             spv::ExecutionModeDenormPreserve);
-    }
+    for (const auto [mode, width] : floatModesOf(used))
+      assembler.emit(Section::Modes, spv::OpExecutionMode, {id, spellingOf(mode).mode, width});
     if (used.has(Feature::Reconvergence))
       assembler.emit(Section::Modes, spv::OpExecutionMode, {id, maximallyReconverges});
   }

@@ -13,9 +13,7 @@
 namespace unpoint::back::text {
 namespace {
 
-constexpr uint32_t allOnes = ~0U;
 constexpr uint32_t signBit = 1U << 31;
-constexpr uint32_t shiftMask = 31;
 
 /// What most of the languages call these. Each language's own table comes first.
 constexpr NamedOperation sharedFunctions[] = {
@@ -42,7 +40,7 @@ bool isShift(Op op) { return op == Op::Shl || op == Op::LShr || op == Op::AShr; 
 bool isDivision(Op op) { return op == Op::UDiv || op == Op::SDiv || op == Op::URem || op == Op::SRem; }
 
 /// Whether a compiler may refuse this constant as the second operand.
-bool isRefused(Op op, uint32_t operand) {
+bool isRefused(Op op, uint64_t operand) {
   constexpr uint32_t mostLanes = 128;
   return isDivision(op) ? operand == 0 : op == Op::SubgroupShuffle && operand >= mostLanes;
 }
@@ -53,44 +51,41 @@ const std::string &Expressions::claimName(ValueId id) {
   return names[id.index] = language.symbols.names.claim(function.values[id].name);
 }
 
-std::optional<uint32_t> Expressions::constantOf(ValueId id) const {
+std::optional<uint64_t> Expressions::constantOf(ValueId id) const {
   const Instruction &instruction = function.values[id];
-  return instruction.op == Op::Constant ? std::optional(static_cast<uint32_t>(instruction.immediate)) : std::nullopt;
+  return instruction.op == Op::Constant ? std::optional(instruction.immediate) : std::nullopt;
 }
 
 Expression Expressions::useAs(ValueId id, bool isSigned) {
   const Instruction &instruction = function.values[id];
-  if (instruction.op == Op::Constant) return constant(instruction, isSigned);
-  if (instruction.op != Op::Parameter && folding.isInline(id)) return withSign(spell(instruction), isSigned);
+  if (instruction.op == Op::Constant) return constant(id, isSigned);
+  if (instruction.op != Op::Parameter && folding.isInline(id)) return withSign(spell(instruction), isSigned, id);
   if (names[id.index].empty()) internalError("a value of ", function.name, " is used before it has a name");
-  return withSign({names[id.index]}, isSigned);
+  return withSign({names[id.index]}, isSigned, id);
 }
 
-Expression Expressions::withSign(Expression expression, bool isSigned) const {
+Expression Expressions::withSign(Expression expression, bool isSigned, ValueId like) const {
   if (expression.isSigned == isSigned) return expression;
-  return call(isSigned ? spelling.signedType : spelling.unsignedType, expression.text, isSigned);
+  const Scalar scalar = scalarOf(like);
+  return call(isSigned ? language.signedName(scalar) : language.scalarName(scalar), expression.text, isSigned);
 }
 
-Expression Expressions::constant(const Instruction &instruction, bool isSigned) {
-  const Scalar scalar = module[instruction.type].scalar;
-  const auto bits = static_cast<uint32_t>(instruction.immediate);
-  if (isFloat(scalar) && !hasFloatLiteral(bits)) {
-    language.symbols.define(spelling.opaque);
-    return call(spelling.floatFromBits, call("unpoint_opaque", wordLiteral(bits)).text);
-  }
-  if (isSigned && bits == signBit) return withSign({wordLiteral(bits)}, true);
+Expression Expressions::constant(ValueId id, bool isSigned) {
+  const Scalar scalar = scalarOf(id);
+  const uint64_t bits = function.values[id].immediate;
+  if (!hasLiteral(scalar, bits)) return hidden(id, false);
+  if (isSigned && (scalar != Scalar::U32 || bits == signBit))
+    return withSign({language.literal(scalar, bits)}, true, id);
   const std::string text = isSigned ? concat(static_cast<int32_t>(bits)) : language.literal(scalar, bits);
   return {text, {{}, text.starts_with('-') ? Precedence::Unary : Precedence::Primary}, isSigned};
 }
 
 /// A constant, spelled so that its value is known only when the shader runs.
 Expression Expressions::hidden(ValueId constant, bool isSigned) {
-  const Scalar scalar = module[function.values[constant].type].scalar;
+  const uint64_t bits = function.values[constant].immediate;
   language.symbols.define(spelling.opaque);
-  const Expression word =
-      call("unpoint_opaque", wordLiteral(static_cast<uint32_t>(function.values[constant].immediate)));
-  if (scalar == Scalar::Bool) return call("bool", word.text);
-  return isFloat(scalar) ? call(spelling.floatFromBits, word.text) : withSign(word, isSigned);
+  const Expression low = call("unpoint_opaque", wordLiteral(static_cast<uint32_t>(bits)));
+  return withSign({language.fromWords(scalarOf(constant), low.text, bits >> 32)}, isSigned, constant);
 }
 
 std::vector<Expression> Expressions::operandsOf(const Instruction &instruction) {
@@ -101,18 +96,19 @@ std::vector<Expression> Expressions::operandsOf(const Instruction &instruction) 
   std::vector<Expression> operands;
   for (const ValueId id : instruction.operands) {
     const bool isFirst = operands.empty();
-    const std::optional<uint32_t> value = constantOf(id);
+    const std::optional<uint64_t> value = constantOf(id);
     if (isFirst ? allConstant : value && isRefused(instruction.op, *value)) {
       operands.push_back(hidden(id, isSigned));
     } else if (isFirst || !isShift(instruction.op)) {
       operands.push_back(useAs(id, isSigned));
     } else {
       const bool countIsSigned = isSigned && !spelling.shiftCountIsUnsigned;
+      const uint32_t shiftMask = bitsOf(scalarOf(id)) - 1;
       if (value)
         operands.push_back({concat(*value & shiftMask, countIsSigned ? "" : "u")});
       else if (spelling.masksShiftCounts)
         operands.push_back(
-            withSign(infix(use(id), *infixOperatorOf(Op::And), {wordLiteral(shiftMask)}), countIsSigned));
+            withSign(infix(use(id), *infixOperatorOf(Op::And), {wordLiteral(shiftMask)}), countIsSigned, id));
       else
         operands.push_back(useAs(id, countIsSigned));
     }
@@ -176,12 +172,15 @@ Expression Expressions::spellArithmetic(const Instruction &instruction) {
   switch (instruction.op) {
   case Op::Xor: return prefix("~", operands[0]);
   case Op::FNeg: return prefix("-", operands[0]);
+  case Op::UResize:
+  case Op::FResize:
   case Op::UToF:
-  case Op::SToF: return call(spelling.floatType, texts[0]);
-  case Op::FToU: return call(spelling.unsignedType, texts[0]);
-  case Op::FToS: return call(spelling.signedType, texts[0], true);
+  case Op::SToF:
+  case Op::FToU: return call(language.scalarName(module[instruction.type].scalar), texts[0]);
+  case Op::SResize:
+  case Op::FToS: return call(language.signedName(module[instruction.type].scalar), texts[0], true);
   case Op::Bitcast:
-    return call(isFloat(module[instruction.type].scalar) ? spelling.floatFromBits : spelling.bitsFromFloat, texts[0]);
+    return call(language.bitcastName(scalarOf(instruction.operands[0]), module[instruction.type].scalar), texts[0]);
   default: internalError(nameOf(language.job.options.language), " has no spelling for ", infoOf(instruction.op).name);
   }
 }
@@ -191,8 +190,9 @@ std::optional<NamedOperation> Expressions::namedOperation(const Instruction &ins
        {spelling.operations, spelling.subgroupOperations, std::span<const NamedOperation>(sharedFunctions)}) {
     const auto found = std::ranges::find(table, instruction.op, &NamedOperation::op);
     if (found == table.end()) continue;
-    const uint32_t divisor = found->guardsDivisor ? constantOf(instruction.operands[1]).value_or(0) : 0;
-    if (divisor == 0 || divisor == allOnes) return *found;
+    if (!found->guardsDivisor || constantOf(instruction.operands[1]).value_or(0) == 0 ||
+        isAllOnes(instruction.operands[1]))
+      return *found;
   }
   return std::nullopt;
 }
@@ -204,11 +204,12 @@ std::optional<Expressions::Infix> Expressions::infixParts(ValueId id) {
 std::optional<Expressions::Infix> Expressions::splitInfix(const Instruction &instruction) {
   const std::optional<Operator> op = infixOperatorOf(instruction.op);
   if (!op || namedOperation(instruction)) return std::nullopt;
-  if (instruction.op == Op::Xor && constantOf(instruction.operands[1]) == allOnes) return std::nullopt;
+  if (instruction.op == Op::Xor && isAllOnes(instruction.operands[1])) return std::nullopt;
   std::vector<Expression> operands = operandsOf(instruction);
   constexpr uint32_t largestSubtrahend = 0xffff;
-  const uint32_t negated = -constantOf(instruction.operands[1]).value_or(0);
-  if (instruction.op == Op::Add && negated != 0 && negated <= largestSubtrahend)
+  const auto negated = static_cast<uint32_t>(-constantOf(instruction.operands[1]).value_or(0));
+  if (instruction.op == Op::Add && scalarOf(instruction.operands[1]) == Scalar::U32 && negated != 0 &&
+      negated <= largestSubtrahend)
     return Infix{std::move(operands[0]), {"-", Precedence::Sum}, {wordLiteral(negated)}};
   return Infix{std::move(operands[0]), *op, std::move(operands[1])};
 }
@@ -271,9 +272,10 @@ std::vector<std::string> Expressions::pathOf(const Instruction &access) {
   const Variable &variable = module.variables[access.variable];
   TypeId whole = variable.type;
   std::vector<std::string> path;
-  for (const ValueId index : std::span(access.operands).first(pathLength(access))) {
+  if (variable.isTable) path.push_back(use(access.operands.front()).text);
+  for (const ValueId index : std::span(access.operands).first(pathLength(access)).subspan(path.size())) {
     const Type &type = module[whole];
-    const std::optional<uint32_t> value = constantOf(index);
+    const std::optional<uint64_t> value = constantOf(index);
     const bool staysConstant = variable.space == Space::Constant && path.empty();
     const bool isInRange = type.kind == Type::Kind::Struct || value < (type.count != 0 ? type.count : longestBuffer);
     if (value && (staysConstant || !isInRange))
@@ -288,9 +290,11 @@ std::vector<std::string> Expressions::pathOf(const Instruction &access) {
 std::string Expressions::placeOf(const Instruction &access, const std::vector<std::string> &path) {
   std::string text = language.referenceTo(access.variable);
   TypeId whole = module.variables[access.variable].type;
-  for (size_t step = 0; step < path.size(); ++step) {
+  size_t step = 0;
+  if (module.variables[access.variable].isTable) text += concat('[', path[step++], "].words");
+  for (; step < path.size(); ++step) {
     const Type &type = module[whole];
-    const std::optional<uint32_t> part = constantOf(access.operands[step]);
+    const std::optional<uint64_t> part = constantOf(access.operands[step]);
     const bool isNamed =
         part && (type.kind == Type::Kind::Struct || (type.kind == Type::Kind::Vector && *part < type.count));
     text += isNamed ? selector(whole, *part) : concat('[', path[step], ']');

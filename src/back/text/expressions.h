@@ -24,7 +24,7 @@ public:
   /// The opposite of a boolean operand.
   Expression negation(ValueId id);
   /// The instruction itself, whatever its placement.
-  Expression compute(ValueId id) { return withSign(spell(function.values[id]), false); }
+  Expression compute(ValueId id) { return withSign(spell(function.values[id]), false, id); }
 
   /// The values, each fit to stand in a list with commas.
   std::vector<std::string> arguments(std::span<const ValueId> ids);
@@ -44,8 +44,9 @@ public:
 
 private:
   Expression useAs(ValueId id, bool isSigned);
-  Expression withSign(Expression expression, bool isSigned) const;
-  Expression constant(const Instruction &instruction, bool isSigned);
+  /// `like` is a value of the expression's width.
+  Expression withSign(Expression expression, bool isSigned, ValueId like) const;
+  Expression constant(ValueId id, bool isSigned);
   Expression hidden(ValueId constant, bool isSigned);
   std::vector<Expression> operandsOf(const Instruction &instruction);
 
@@ -60,7 +61,9 @@ private:
   std::vector<std::string> pathOf(const Instruction &access);
   std::string placeOf(const Instruction &access, const std::vector<std::string> &path);
   std::string selector(TypeId whole, uint64_t part) const;
-  std::optional<uint32_t> constantOf(ValueId id) const;
+  std::optional<uint64_t> constantOf(ValueId id) const;
+  Scalar scalarOf(ValueId id) const { return module[function.values[id].type].scalar; }
+  bool isAllOnes(ValueId id) const { return constantOf(id) == ~uint64_t{0} >> (64 - bitsOf(scalarOf(id))); }
 
   Language &language;
   const Module &module;

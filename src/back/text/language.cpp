@@ -58,6 +58,15 @@ std::string Language::literal(Scalar scalar, uint64_t bits) const {
   return isFloat(scalar) ? concat(floatLiteral(word), spelling.floatSuffix) : wordLiteral(word);
 }
 
+std::string Language::fromWords(Scalar scalar, std::string_view low, uint32_t /*high*/) const {
+  if (scalar == Scalar::U32) return std::string(low);
+  return concat(isFloat(scalar) ? spelling.floatFromBits : scalarName(scalar), '(', low, ')');
+}
+
+std::string_view Language::bitcastName(Scalar /*from*/, Scalar to) const {
+  return isFloat(to) ? spelling.floatFromBits : spelling.bitsFromFloat;
+}
+
 std::string Language::initializer(VariableId id, std::string_view open, std::string_view close) const {
   const Variable &variable = module.variables[id];
   const Type &type = module[variable.type];

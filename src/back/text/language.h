@@ -47,8 +47,16 @@ public:
   virtual std::string signedVectorName(uint32_t lanes) const { return concat(spelling.signedType, lanes); }
   /// `head(parameters)`, with each parameter on a line of its own if they are long.
   static std::string aligned(std::string_view head, const std::vector<std::string> &parameters);
-  /// Of a scalar. A float must have one: see `hasFloatLiteral`.
-  std::string literal(Scalar scalar, uint64_t bits) const;
+
+  // Numbers. The defaults know only those of 32 bits.
+  virtual std::string_view scalarName(Scalar scalar) const;
+  virtual std::string_view signedName(Scalar /*scalar*/) const { return spelling.signedType; }
+  /// Needs `hasLiteral`.
+  virtual std::string literal(Scalar scalar, uint64_t bits) const;
+  /// The scalar whose bits are those of the expression `low`, a word, with `high` above them.
+  virtual std::string fromWords(Scalar scalar, std::string_view low, uint32_t high) const;
+  /// The function that gives the bits of one type as the other.
+  virtual std::string_view bitcastName(Scalar from, Scalar to) const;
 
   // The top level.
   virtual std::string preamble() { return {}; }
@@ -102,7 +110,6 @@ public:
 
 protected:
   virtual std::string vectorName(Scalar scalar, uint32_t lanes) const;
-  std::string_view scalarName(Scalar scalar) const;
   std::string_view inputName(Op input) const { return spelling.inputs.at(inputIndex(input)); }
   /// Those that a function or its callees read, and that are not calls.
   std::vector<Op> namedInputs(FunctionId id) const;

@@ -104,7 +104,7 @@ void expandUniformLoads(Module &module) {
     const VariableId copy = builder.newLocal(load.name, load.type);
     builder.add(Op::Barrier);
     builder.store(copy, builder.load(load.variable, load.operands));
-    builder.add(Op::Barrier);
+    builder.add(Op::WorkgroupBarrier);
     become(load, Op::Load, {}, copy);
   });
 }
@@ -113,8 +113,8 @@ void storeSpecialFloatsAsWords(Module &module) {
   std::set<VariableId> retyped;
   for (const VariableId id : module.variables.ids()) {
     Variable &variable = module.variables[id];
-    if (std::ranges::all_of(variable.initializer, hasFloatLiteral) || scalarOf(module, variable.type) != Scalar::F32)
-      continue;
+    const auto isPlain = [](uint64_t bits) { return hasLiteral(Scalar::F32, bits); };
+    if (std::ranges::all_of(variable.initializer, isPlain) || scalarOf(module, variable.type) != Scalar::F32) continue;
     variable.type = asWords(module, variable.type);
     retyped.insert(id);
   }

@@ -30,8 +30,9 @@ constexpr std::pair<Op, Operator> infixOperators[] = {
     {Op::Both, {"&&", Logical}},      {Op::Either, {"||", Logical}},
 };
 
-constexpr Op signedOperations[] = {Op::SDiv, Op::SRem, Op::AShr, Op::SMin, Op::SMax,         Op::SAbs,        Op::SLt,
-                                   Op::SLe,  Op::SGt,  Op::SGe,  Op::SToF, Op::SubgroupSMin, Op::SubgroupSMax};
+constexpr Op signedOperations[] = {Op::SDiv, Op::SRem,    Op::AShr,         Op::SMin,        Op::SMax,
+                                   Op::SAbs, Op::SLt,     Op::SLe,          Op::SGt,         Op::SGe,
+                                   Op::SToF, Op::SResize, Op::SubgroupSMin, Op::SubgroupSMax};
 
 /// The loosest operand that needs no brackets on either side.
 Precedence loosestOperand(Precedence precedence) {

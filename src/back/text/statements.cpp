@@ -113,6 +113,7 @@ private:
     case Op::Output: return writeOutput(statement);
     case Op::Store: return line(assignment(id), ';');
     case Op::Barrier: return writeBarrier();
+    case Op::WorkgroupBarrier: return writeLines(language.barrier(false));
     case Op::SubgroupBarrier: return line(language.subgroupBarrier(barrierCoversStorage()), ';');
     case Op::Fence: return line(language.fence(), ';');
     case Op::Progress: return line(spelling.progress);
@@ -172,11 +173,15 @@ private:
                                [&](VariableId id) { return language.module.variables[id].coherent; });
   }
 
+  void writeLines(const Lines &statements) {
+    for (const std::string &statement : statements) line(statement, ';');
+  }
+
   void writeBarrier() {
     if (std::ranges::any_of(symbols.reachOf(entry.function).globals,
                             [&](VariableId id) { return isSharedTexture(language.module.variables[id]); }))
-      for (const std::string &statement : language.textureBarrier()) line(statement, ';');
-    for (const std::string &statement : language.barrier(barrierCoversStorage())) line(statement, ';');
+      writeLines(language.textureBarrier());
+    writeLines(language.barrier(barrierCoversStorage()));
   }
 
   std::string condition(const Expression &value) const {

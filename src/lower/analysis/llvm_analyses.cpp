@@ -56,7 +56,9 @@ public:
   void getUnrollingPreferences(Loop *loop, ScalarEvolution & /*evolution*/, TTI::UnrollingPreferences &preferences,
                                OptimizationRemarkEmitter * /*remarks*/) const override {
     constexpr unsigned instructionsForAnArray = 2500;
-    if (indexesSmallLocal(*loop)) preferences.Threshold = instructionsForAnArray;
+    // Copies of an inner loop cost a driver much more than their size says.
+    constexpr unsigned instructionsAroundLoops = 600;
+    if (indexesSmallLocal(*loop)) preferences.Threshold = loop->isInnermost() ? instructionsForAnArray : instructionsAroundLoops;
     preferences.MaxCount = 1; // unrolling in part is left to the driver
   }
 };

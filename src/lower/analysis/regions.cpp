@@ -17,6 +17,14 @@ uint64_t offsetOfPart(Type *aggregate, unsigned index, const DataLayout &layout)
   return index * layout.getTypeAllocSize(aggregate->getArrayElementType());
 }
 
+std::optional<uint32_t> argumentOf(const Region &region, const Signature &signature) {
+  if (region.memory != ir::Memory::Buffer) return std::nullopt;
+  const std::optional<ir::Resource> resource = ir::resourceOf(cast<GlobalVariable>(*region.object));
+  if (!resource || resource->kind != ir::Resource::Kind::Argument || signature.arguments[resource->index].shadow())
+    return std::nullopt;
+  return resource->index;
+}
+
 Regions::Regions(Module &module) : layout(module.getDataLayout()) {
   for (GlobalVariable &variable : module.globals())
     if (ir::memoryOf(variable) == ir::Memory::Buffer && variable.getValueType()->isEmptyTy()) add(variable, 0, Align());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/memory.h"
+#include "unpoint/interface.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/IR/Module.h>
@@ -43,6 +44,9 @@ private:
   llvm::DenseMap<const llvm::Value *, uint32_t> numbers;
   size_t bufferCount = 0;
 };
+
+/// The index of the argument whose buffer it is. A shadow is none, since no program can name it.
+std::optional<uint32_t> argumentOf(const Region &region, const Signature &signature);
 
 /// The distance in bytes of a part from the start of a struct, array or vector.
 uint64_t offsetOfPart(llvm::Type *aggregate, unsigned index, const llvm::DataLayout &layout);

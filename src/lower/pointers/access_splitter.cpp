@@ -76,6 +76,7 @@ Parts AccessSplitter::pathTo(unsigned nth) {
     return {variable.fields[mod(unit.known.bias, recordBytes) / variable.unitBytes()], unit.in(builder, recordBytes)};
   }
   Value *index = unitIndex(nth);
+  if (variable.slot) return {variable.object, variable.slot, index};
   if (variable.lanes == 1) return {variable.object, index};
   return {variable.object, builder.CreateLShr(index, Log2_32(variable.lanes)),
           builder.CreateAnd(index, variable.lanes - 1)};

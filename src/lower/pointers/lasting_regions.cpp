@@ -17,13 +17,6 @@ static_assert(limit::regions.most < firstStaticRegion);
 
 constexpr StringLiteral numberMarker = "unpoint.region_number";
 
-/// No program can name a shadow.
-bool isBufferArgument(const Region &region, const Signature &signature) {
-  if (region.memory != ir::Memory::Buffer) return false;
-  const std::optional<ir::Resource> resource = ir::resourceOf(cast<GlobalVariable>(*region.object));
-  return resource && resource->kind == ir::Resource::Kind::Argument && !signature.arguments[resource->index].shadow();
-}
-
 void setHighWord(const Region &region, uint32_t word) {
   LLVMContext &llvm = region.object->getContext();
   setNote(*region.object, highWordKey,
@@ -69,8 +62,9 @@ bool numberLastingRegions(Module &module, Context &context) {
   if (!context.specialization.isPersistent) return false;
   const PointsTo &pointsTo = context.analyses.pointsTo(module);
   const auto buffers =
-      to_vector(make_filter_range(make_pointer_range(pointsTo.regions.buffers()),
-                                  [&](const Region *buffer) { return isBufferArgument(*buffer, context.signature); }));
+      to_vector(make_filter_range(make_pointer_range(pointsTo.regions.buffers()), [&](const Region *buffer) {
+        return argumentOf(*buffer, context.signature).has_value();
+      }));
   SetVector<const Region *> escaping = disclosedRegions(module, pointsTo);
   escaping.insert_range(pointsTo.storedRegions());
   escaping.insert_range(staticsReachedFromHost(module, pointsTo));

@@ -3,6 +3,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/pointers/access_splitter.h"
+#include "lower/pointers/address_table.h"
 #include "lower/pointers/atomics.h"
 #include "lower/pointers/lasting_regions.h"
 #include "lower/pointers/region_checks.h"
@@ -24,8 +25,8 @@ struct Pointer {
 
 class PointerSplitter final : public ValueSplitter {
 public:
-  PointerSplitter(Module &module, const PointsTo &pointsTo, const Context &context)
-      : ValueSplitter(module), context(context), pointsTo(pointsTo), offsets(pointsTo.offsets),
+  PointerSplitter(Module &module, const PointsTo &pointsTo, const AddressTable &table, const Context &context)
+      : ValueSplitter(module), context(context), pointsTo(pointsTo), table(table), offsets(pointsTo.offsets),
         owners(module, pointsTo, context), checked(findCheckedAccesses(module, pointsTo, owners)),
         variables(declareVariables(module, pointsTo, context)) {
     owners.trapInIndistinctGroups(module);
@@ -215,7 +216,8 @@ private:
                                      : ""));
   }
 
-  /// Builds the access once for each region that it may reach, and picks among them by the region number.
+  /// Builds the access once for each region that it may reach, or once for all that the table lists, and picks among
+  /// them by the region number.
   Parts inEachRegion(Value *number, const MemoryAccess &access, bool isChecked,
                      function_ref<Parts(const Variable &)> build) {
     const auto targets = pointsTo.targetsOf(*access.pointer, access.writes);
@@ -223,7 +225,9 @@ private:
       trapOnMiss(access);
       return {};
     }
-    if (targets.size() == 1 && !isChecked) return build(variables[targets.front()->number]);
+    const Region &first = *targets.front();
+    if (targets.size() == 1 && !isChecked)
+      return build(table.lists(first) ? table.variableAt(word(first.number)) : variables[first.number]);
 
     if (any_of(targets, [&](const Region *target) { return owners.isOwned(*target); }))
       number = owners.selectorOf(number, builder);
@@ -250,13 +254,17 @@ private:
       builder.CreateUnreachable();
     }
     Parts results;
+    BasicBlock *throughTable = nullptr;
     for (const Region *target : targets) {
-      BasicBlock *arm = startArm();
+      const bool sharesArm = table.lists(*target) && throughTable;
+      BasicBlock *arm = sharesArm ? throughTable : startArm();
       if (target == targets.back() && !isChecked)
         choice->setDefaultDest(arm);
       else
         choice->addCase(word(target->highWord ? owners.caseOf(*target) : target->number), arm);
-      const Parts values = build(variables[target->number]);
+      if (sharesArm) continue;
+      if (table.lists(*target)) throughTable = arm;
+      const Parts values = build(table.lists(*target) ? table.variableAt(number) : variables[target->number]);
       builder.CreateBr(join);
       for (const auto [index, value] : enumerate(values)) {
         if (index == results.size()) results.push_back(PHINode::Create(value->getType(), targets.size(), "", resume));
@@ -269,6 +277,7 @@ private:
 
   const Context &context;
   const PointsTo &pointsTo;
+  const AddressTable &table;
   const Offsets &offsets;
   const LocalOwners owners;
   const DenseSet<const Instruction *> checked;
@@ -310,8 +319,9 @@ bool lowerPointers(Module &module, Context &context) {
       }
 
   const PointsTo &pointsTo = context.analyses.pointsTo(module);
+  const AddressTable table(module, pointsTo, context);
   publishRegions(pointsTo.regions, context.layout);
-  PointerSplitter(module, pointsTo, context).run();
+  PointerSplitter(module, pointsTo, table, context).run();
   eraseGlobals(globals);
   return true;
 }

@@ -16,6 +16,7 @@ struct Variable {
 
   llvm::Value *object = nullptr;
   llvm::SmallVector<llvm::Value *, 0> fields; ///< instead of `object`
+  llvm::Value *slot = nullptr;                ///< if `object` is a table of addresses, that of the array
   Form form = Form::Array;
   llvm::Type *unit = nullptr;
   unsigned lanes = 1;

@@ -105,8 +105,8 @@ Replacement expandInteger(Instruction &instruction, Expansion &expansion) {
     return {choice};
   }
   if (!instruction.isIntDivRem()) return {};
-  const unsigned width = instruction.getType()->getIntegerBitWidth();
-  if (width <= wordBits || hasIntegers(width, expansion.context.target.features)) return {};
+  // No GPU divides 64 bits, and drivers make many times more code of it than this does.
+  if (instruction.getType()->getIntegerBitWidth() <= wordBits) return {};
   return {expandDivision(cast<BinaryOperator>(instruction), expansion)};
 }
 

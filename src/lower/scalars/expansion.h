@@ -25,7 +25,7 @@ using Replacement = llvm::SmallVector<llvm::Value *, 2>;
 /// A `switch` is changed in place and given back.
 Replacement expandInteger(llvm::Instruction &instruction, Expansion &expansion);
 
-/// For a division or remainder that is wider than any the device has.
+/// For a division or remainder that is wider than a word.
 llvm::Value *expandDivision(llvm::BinaryOperator &division, Expansion &expansion);
 
 /// Leaves of floating-point instructions only those that the device has and can be trusted with, moves and bit casts,

@@ -22,7 +22,7 @@ Builder Ballot::inFirstInvocation(Builder &builder) const {
 ValueId Ballot::any(Builder &builder, ValueId vote) {
   const TypeId word = module.scalarType(Scalar::U32);
   if (!box) {
-    box = module.variables.add({.name = "votes", .type = word, .space = Space::Workgroup});
+    box = boxes.emplace_back(module.variables.add({.name = "votes", .type = word, .space = Space::Workgroup}));
     verdict = module.variables.add({.name = "verdict", .type = word, .space = Space::Workgroup});
   }
   addIf(builder, vote).add({.op = Op::AtomicStore, .operands = {builder.word(1)}, .variable = box});
@@ -34,13 +34,22 @@ ValueId Ballot::any(Builder &builder, ValueId vote) {
   return builder.add(Op::Ne, module.scalarType(Scalar::Bool), {count, builder.word(0)});
 }
 
+ValueId Ballot::anyOnce(Builder &builder, ValueId vote) {
+  const VariableId own = boxes.emplace_back(
+      module.variables.add({.name = "votes", .type = module.scalarType(Scalar::U32), .space = Space::Workgroup}));
+  addIf(builder, vote).add({.op = Op::AtomicStore, .operands = {builder.word(1)}, .variable = own});
+  builder.add(Op::Barrier);
+  return builder.compute(Op::Ne, {builder.load(own), builder.word(0)});
+}
+
 void Ballot::finish() {
-  if (!box) return;
+  if (boxes.empty()) return;
   Function &function = module.functions[entry.function];
   std::vector<ValueId> &body = function.blocks[function.body].instructions;
   const std::vector<ValueId> rest = std::exchange(body, {});
   Builder builder(module, function, function.body);
-  inFirstInvocation(builder).add({.op = Op::AtomicStore, .operands = {builder.word(0)}, .variable = box});
+  Builder first = inFirstInvocation(builder);
+  for (const VariableId id : boxes) first.add({.op = Op::AtomicStore, .operands = {builder.word(0)}, .variable = id});
   builder.add(Op::Barrier);
   body.insert(body.end(), rest.begin(), rest.end());
 }

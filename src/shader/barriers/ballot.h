@@ -4,7 +4,7 @@
 
 namespace unpoint::shader {
 
-/// Votes among the invocations of one entry point's workgroup, through two words of workgroup memory.
+/// Votes among the invocations of one entry point's workgroup, through workgroup memory.
 class Ballot {
 public:
   Ballot(Module &module, const Entry &entry) : module(module), entry(entry) {}
@@ -12,7 +12,10 @@ public:
   /// Whether `vote` is true in any invocation. All must be here, and the answer is provably uniform.
   ValueId any(Builder &builder, ValueId vote);
 
-  /// If there has been a vote, makes the entry point start by emptying the box. Call it last.
+  /// The same with one barrier, for a place that is passed at most once. WGSL cannot prove this answer uniform.
+  ValueId anyOnce(Builder &builder, ValueId vote);
+
+  /// If there has been a vote, makes the entry point start by emptying the boxes. Call it last.
   void finish();
 
 private:
@@ -21,8 +24,9 @@ private:
 
   Module &module;
   const Entry &entry;
-  VariableId box;     ///< atomic; zero between votes
-  VariableId verdict; ///< plain, since not every WGSL compiler allows a uniform load of an atomic
+  std::vector<VariableId> boxes; ///< all that must start as zero
+  VariableId box;                ///< atomic; zero between votes
+  VariableId verdict;            ///< plain, since not every WGSL compiler allows a uniform load of an atomic
 };
 
 /// Adds an `if` without an `else`, and gives a builder for its arm.

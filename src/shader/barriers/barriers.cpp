@@ -21,7 +21,8 @@ struct Waiting {
 /// What is known where all invocations stand together.
 struct Group {
   Waiting waiting;
-  bool hasActive = true; ///< at least one invocation is active
+  bool hasActive = true;    ///< at least one invocation is active
+  bool mayVoteOnce = false; ///< `Ballot::anyOnce` serves here
 };
 
 /// Where code for the active invocations alone stands.
@@ -33,7 +34,7 @@ public:
       : module(module), function(module.functions[id]), uniformity(uniformity), facts(uniformity.at(id)),
         ballot(ballot), isCommon(findCommonWork(module, id, uniformity)), boolean(module.scalarType(Scalar::Bool)) {}
 
-  void run() {
+  void run(bool mayVoteOnce) {
     const std::vector<ValueId> body = take(function.body);
     Builder builder(module, function, function.body);
     active = builder.newLocal("active", boolean);
@@ -43,7 +44,7 @@ public:
     // After the last barrier, inactive invocations are free to go.
     const auto tail =
         std::find_if(body.rbegin(), body.rend(), [&](ValueId id) { return facts[id].synchronizes; }).base();
-    writeCommon(builder, {body.begin(), tail}, {.hasActive = !facts.isCalledMasked});
+    writeCommon(builder, {body.begin(), tail}, {.hasActive = !facts.isCalledMasked, .mayVoteOnce = mayVoteOnce});
     if (tail != body.end() && facts[*tail].isMasked) addReturn(addIf(builder, builder.negate(builder.load(active))));
     for (const ValueId id : std::span(tail, body.end())) keep(builder, id);
     spillEscapingValues(module, function);
@@ -139,7 +140,7 @@ private:
       const std::vector<ValueId> arm = take(branch.blocks[index]);
       ValueId leaves = builder.add(Op::Both, boolean, {entered, conditions[index]});
       if (!arm.empty()) builder.store(active, leaves);
-      writeCommon(builder, arm, {group.waiting, false});
+      writeCommon(builder, arm, {group.waiting, false, group.mayVoteOnce});
       if (std::ranges::any_of(arm, [&](ValueId id) { return deactivates(id); })) {
         losesSome = true;
         leaves = builder.load(active);
@@ -181,8 +182,12 @@ private:
     }
     if (departures.any()) addIf(body, body.negate(ballot.any(body, body.load(active)))).add(Op::Break);
     writeCommon(body, instructions, {waiting, true});
-    const bool needsEntryVote = !outer.hasActive && !departures.any();
-    keep(needsEntryVote ? addIf(builder, ballot.any(builder, builder.load(active))) : builder, id);
+    if (outer.hasActive || departures.any()) {
+      keep(builder, id);
+    } else {
+      const ValueId vote = builder.load(active);
+      keep(addIf(builder, outer.mayVoteOnce ? ballot.anyOnce(builder, vote) : ballot.any(builder, vote)), id);
+    }
     if (waiting.forExit) wake(builder, waiting.forExit);
   }
 
@@ -243,18 +248,16 @@ void passActiveToCallees(Module &module, Function &function, const Uniformity &u
 
 } // namespace
 
-void makeBarriersUniform(Module &module) {
-  for (const Entry &entry : module.entries) {
-    const Uniformity uniformity = analyzeUniformity(module, entry);
-    Ballot ballot(module, entry);
-    for (const auto &[id, facts] : uniformity) {
-      if (facts.hasMaskedBarrier)
-        Rewriter(module, id, uniformity, ballot).run();
-      else
-        passActiveToCallees(module, module.functions[id], uniformity);
-    }
-    ballot.finish();
+void makeBarriersUniform(Module &module, Entry &entry, const TargetDescription &target) {
+  const Uniformity uniformity = analyzeUniformity(module, entry, target);
+  Ballot ballot(module, entry);
+  for (const auto &[id, facts] : uniformity) {
+    if (facts.hasMaskedBarrier)
+      Rewriter(module, id, uniformity, ballot).run(id == entry.function && !target.provesUniformity);
+    else
+      passActiveToCallees(module, module.functions[id], uniformity);
   }
+  ballot.finish();
 }
 
 } // namespace unpoint::shader

@@ -1,5 +1,6 @@
 #include "shader/barriers/uniformity.h"
 
+#include "shader/stages.h"
 #include "shader/walk.h"
 
 #include <algorithm>
@@ -34,8 +35,9 @@ bool markBarriers(const Function &function, BlockId block, FunctionFacts &facts,
 /// Walks one function until its facts settle. They only ever go from false to true.
 class Analysis {
 public:
-  Analysis(const Module &module, FunctionId id, Uniformity &uniformity)
-      : module(module), function(module.functions[id]), uniformity(uniformity), facts(uniformity.at(id)) {}
+  Analysis(const Module &module, FunctionId id, Uniformity &uniformity, bool buffersHoldStill)
+      : module(module), function(module.functions[id]), uniformity(uniformity), facts(uniformity.at(id)),
+        buffersHoldStill(buffersHoldStill) {}
 
   /// Whether it learned anything.
   bool run() {
@@ -128,7 +130,7 @@ private:
     const Variable &variable = module.variables[id];
     switch (variable.space) {
     case Space::Function: return facts.varyingLocals.contains(id);
-    case Space::Storage: return variable.access != Access::Read;
+    case Space::Storage: return variable.access != Access::Read && !buffersHoldStill;
     // The text targets keep a constant that is no array in a private variable.
     case Space::Constant: return module[variable.type].kind != Type::Kind::Array;
     case Space::Private:
@@ -154,12 +156,13 @@ private:
   const Function &function;
   Uniformity &uniformity;
   FunctionFacts &facts;
+  bool buffersHoldStill; ///< from one barrier to the next
   bool changed = false;
 };
 
 } // namespace
 
-Uniformity analyzeUniformity(const Module &module, const Entry &entry) {
+Uniformity analyzeUniformity(const Module &module, const Entry &entry, const TargetDescription &target) {
   Uniformity uniformity;
   std::vector<FunctionId> order = reachableFunctions(module, entry.function);
   for (const FunctionId id : order) {
@@ -168,10 +171,14 @@ Uniformity analyzeUniformity(const Module &module, const Entry &entry) {
     facts.synchronizes = markBarriers(function, function.body, facts, uniformity);
   }
   if (!uniformity.at(entry.function).synchronizes) return {};
+  const auto ordersOtherwise = [](const Module & /*module*/, const Instruction &instruction) {
+    return instruction.op == Op::Fence || instruction.op == Op::SubgroupBarrier || isAtomic(instruction.op);
+  };
+  const bool buffersHoldStill = !target.provesUniformity && !anyInstruction(module, entry, ordersOtherwise);
   // Results flow up the calls and arguments flow down, so the rounds go both ways in turn.
   for (bool learned = true; learned; std::ranges::reverse(order)) {
     learned = false;
-    for (const FunctionId id : order) learned |= Analysis(module, id, uniformity).run();
+    for (const FunctionId id : order) learned |= Analysis(module, id, uniformity, buffersHoldStill).run();
   }
   return uniformity;
 }

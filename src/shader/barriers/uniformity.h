@@ -4,10 +4,15 @@
 // end of a branch's arm, of a loop's iteration, of the loop, or of the function. Inactive invocations can join in a
 // store or a jump whose effect ends before that place. So a loop's counter and exit stay uniform after an early return.
 //
-// Where every invocation is active, it is at least as strict as the analysis in the WGSL specification. Unlike that
-// one, it gives a local one answer for its whole function; the structurer gives each phi a local of its own.
+// For WGSL, where every invocation is active, it is at least as strict as the analysis in the specification. Unlike
+// that one, it gives a local one answer for its whole function; the structurer gives each phi a local of its own.
+//
+// For the other targets it also uses that the program has no races. If only the workgroup's barriers order anything,
+// all who read one place in a buffer between two barriers get one value, since a write to it there would race with a
+// read.
 #pragma once
 
+#include "core/target.h"
 #include "shader/extents.h"
 
 #include <set>
@@ -52,6 +57,6 @@ struct FunctionFacts {
 using Uniformity = std::map<FunctionId, FunctionFacts>;
 
 /// The facts of each function that the entry point reaches; empty if it has no barrier.
-Uniformity analyzeUniformity(const Module &module, const Entry &entry);
+Uniformity analyzeUniformity(const Module &module, const Entry &entry, const TargetDescription &target);
 
 } // namespace unpoint::shader

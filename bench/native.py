@@ -1,0 +1,71 @@
+"""Counts the AMD instructions of a kernel through a shader, and straight from Clang's AMDGPU back end."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import geometric_mean
+
+from harness import tools
+from harness.kernel import compile_kernel, write_job
+from harness.process import call
+from shaders import RADV, ask_device
+from tables import print_table
+
+SOURCE = Path(__file__).parent / "kernels/native.cl"
+LIBRARY = "/usr/lib/clc/gfx1030-amdgcn-mesa-mesa3d.bc"
+LANGUAGE = "-cl-std=CL2.0"
+TARGETS = {"spirv": "SPIR-V", "glsl": "GLSL"}
+# This RADV is older than that extension, and keeps lanes together without it.
+WITHOUT_RECONVERGENCE = [
+    "--features=int8,int16,int64,f16,f64,fma,subgroups,storage8,storage16,specials,round_even,subnormals16",
+    "--quirks=wrapping_counters",
+]
+MLX_KERNELS = ["rmsfloat16", "block_softmax_float16", "gemv_float16_bm4_bn1_sm1_sn32_tm4_tn4_nc0_axpby0"]
+
+
+def count_native() -> dict[str, int]:
+    """For the chip, the width of a wave and the subnormals that RADV has. Neither side unrolls a loop in part."""
+    chip = ["--target=amdgcn-mesa-mesa3d", "-mcpu=gfx1030", "-mwavefrontsize64", "-cl-denorms-are-zero"]
+    library = ["-nogpulib", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBRARY]
+    loops = ["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"]
+    listing = call("clang", tools.find("clang-22"), *chip, *library, *loops, LANGUAGE, "-O2", "-S", "-o-", SOURCE)
+    counts = {}
+    for name in re.findall(r"^kernel void (\w+)", SOURCE.read_text(), re.MULTILINE):
+        body = listing.decode().partition(f"\n{name}:")[2].partition("\n.Lfunc_end")[0]
+        counts[name] = len(re.findall(r"^\t[a-z]+_", body, re.MULTILINE))
+    return counts
+
+
+def count_ours(source: Path, name: str, flags: Sequence[str], folder: Path) -> list[int]:
+    """For each of `TARGETS`."""
+    counts = []
+    for target in TARGETS:
+        own = folder / "native" / name / target
+        own.mkdir(parents=True, exist_ok=True)
+        kernel = compile_kernel(source, name, (128, 1, 1), target, flags, own)
+        job = write_job(kernel, [bytes(argument.get("size", 16)) for argument in kernel.entry["args"]], (1, 1, 1))
+        counts.append(int(ask_device(["--statistics"], [job.path], RADV)[0]["statistics"]["Instructions"]))
+    return counts
+
+
+def compare_targets(flags: Sequence[str], folder: Path) -> None:
+    rows = []
+    for name in MLX_KERNELS:
+        options = [*WITHOUT_RECONVERGENCE, "--subgroup-size=64", *flags]
+        spirv, glsl = count_ours(tools.MLX_LIBRARY, name, options, folder)
+        rows.append([name, f"{glsl / spirv:.2f}", f"{glsl} / {spirv}"])
+    print_table("MLX's kernels on halves: GLSL / SPIR-V", ["Kernel", "Ratio", "Instructions"], rows)
+
+
+def measure(flags: Sequence[str], folder: Path) -> None:
+    rows, ratios = [], []
+    for name, native in count_native().items():
+        ours = count_ours(SOURCE, name, [LANGUAGE, "--features=all,addresses", *flags], folder)
+        ratios.append([count / native for count in ours])
+        rows.append([name, *(f"{ratio:.2f}" for ratio in ratios[-1]), str(native)])
+    rows.append(["Geometric mean", *(f"{geometric_mean(column):.2f}" for column in zip(*ratios, strict=True))])
+    print_table("Instructions for an AMD GPU, against Clang's own", ["Kernel", *TARGETS.values(), "Clang's"], rows)
+    if tools.MLX_LIBRARY.exists():
+        compare_targets(flags, folder)
+    else:
+        print("MLX is not installed, so its kernels are left out.\n")
