@@ -107,7 +107,10 @@ def cases(count: int) -> Iterator[str]:
 
 
 def function_pointers(count: int) -> Iterator[str]:
-    yield from (f"static unsigned f{n}(unsigned *p, unsigned x) {{ return x * {2 * n + 3} + p[{n % 8}]; }}" for n in range(count))
+    yield from (
+        f"static unsigned f{n}(unsigned *p, unsigned x) {{ return x * {2 * n + 3} + p[{n % 8}]; }}"
+        for n in range(count)
+    )
     yield f"static unsigned (*const table[])(unsigned *, unsigned) = {{{', '.join(f'f{n}' for n in range(count))}}};"
     yield KERNEL
     yield f"  x = table[x % {count}](in, x);"

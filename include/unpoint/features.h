@@ -24,6 +24,9 @@ enum class Feature : uint8_t {
   RoundEven,     ///< it can be told to round to nearest, with ties to even
   Subnormals16,  ///< it can be told to keep subnormal halves
   Reconvergence, ///< it can be told to keep lanes together wherever the source does
+  Atomics64,     ///< 64-bit integer atomics in storage buffers
+  FloatAtomics,  ///< atomic sums of floats in storage buffers
+  DotProducts,   ///< dot products of four bytes that are packed in a word
   Subnormals,    ///< it can be told to keep subnormal numbers of every width
   Addresses,     ///< it can reach a buffer by its device address, which the host then writes into a table
 };
@@ -44,8 +47,8 @@ enum class Quirk : uint8_t {
 using FeatureSet = EnumSet<Feature>;
 using QuirkSet = EnumSet<Quirk>;
 constexpr FeatureSet knownFeatures = FeatureSet::upTo(Feature::Addresses);
-/// `--features all`. Many devices that have all else flush subnormal floats, and addresses need the host.
-constexpr FeatureSet usualFeatures = FeatureSet::upTo(Feature::Reconvergence);
+/// `--features all`. Many devices that have all these lack the next three, and addresses need the host.
+constexpr FeatureSet usualFeatures = FeatureSet::upTo(Feature::Atomics64);
 constexpr QuirkSet knownQuirks = QuirkSet::upTo(Quirk::MinimumLimits);
 
 std::string_view nameOf(Feature feature);

@@ -74,6 +74,7 @@ struct Specialization {
 
 struct LoweringOptions {
   bool optimize = true;
+  bool optimizeSize = false; ///< `-Os`
   bool recordTraps = true;
   bool checkBounds = false;
   bool demoteDoubles = false;   ///< compute doubles in single precision
@@ -85,6 +86,7 @@ struct LoweringOptions {
   uint32_t maxRecursion = 64;
   uint32_t dynamicStackBytes = 4096;    ///< for each invocation, to hold variable-length arrays and what `alloca` gives
   uint32_t tapeBytes = 16384;           ///< for each invocation, where reverse mode cannot bound what it records
+  uint32_t tapeBufferBytes = 32U << 20; ///< for all invocations that run at once, when their own tapes are full
   uint32_t printBufferBytes = 1U << 20; ///< room for what `printf` records in one dispatch
 };
 

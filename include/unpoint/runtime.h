@@ -35,7 +35,7 @@ struct DeviceInfo {
   std::string name;
   std::string driver;
   Kind kind = Kind::Other;
-  FeatureSet features;       ///< never `Fma`: Vulkan does not say whether a device fuses
+  FeatureSet features;       ///< `Fma` only once it is open: Vulkan does not say whether a device fuses
   std::string defect;        ///< why its results cannot be trusted; empty if they can
   uint32_t subgroupSize = 0; ///< the width that `run` can guarantee; 0 if the driver chooses for each shader
   QuirkSet quirks;

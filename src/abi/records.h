@@ -59,8 +59,9 @@ UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memo
 UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, regionNumbers,
                aliasedArguments, nullArguments, viewArguments, bufferArguments, workgroupArgumentBytes, textureFormats,
                samplerStates, constants, varyingLocations, derivatives);
-UNPOINT_RECORD(LoweringOptions, optimize, recordTraps, checkBounds, demoteDoubles, roundsQuotients, exactFloats,
-               pushConstants, flipY, maxRecursion, dynamicStackBytes, tapeBytes, printBufferBytes);
+UNPOINT_RECORD(LoweringOptions, optimize, optimizeSize, recordTraps, checkBounds, demoteDoubles, roundsQuotients,
+               exactFloats, pushConstants, flipY, maxRecursion, dynamicStackBytes, tapeBytes, tapeBufferBytes,
+               printBufferBytes);
 UNPOINT_RECORD(TargetOptions, language, features, quirks, subgroupSize, isDeviceAtHand, sourceLines);
 UNPOINT_RECORD(Options, source, specialization, lowering, target, debug, jobs, freeMemory);
 UNPOINT_RECORD(DeviceInfo, name, driver, kind, features, defect, subgroupSize, quirks);

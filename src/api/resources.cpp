@@ -1,6 +1,7 @@
 // The functions of <unpoint/device.h> and <unpoint/vulkan.h> for devices, buffers and images.
 #include "abi/textures.h"
 #include "api/calls.h"
+#include "device/fusing.h"
 #include "unpoint/vulkan.h"
 
 #include <algorithm>
@@ -38,7 +39,7 @@ UnpointStatus unpoint_device_list(void (*visit)(void *, const char *, const char
 }
 
 UnpointStatus unpoint_device_open(const char *choice, UnpointDevice **device) {
-  return create(device, [&] { return UnpointDevice{std::make_shared<Context>(chooseAdapter(choice ? choice : ""))}; });
+  return create(device, [&] { return UnpointDevice{openAndProbe(chooseAdapter(choice ? choice : ""))}; });
 }
 
 UnpointStatus unpoint_device_from_vulkan(const UnpointVulkanDevice *vulkan, UnpointDevice **device) {

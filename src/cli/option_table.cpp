@@ -147,6 +147,11 @@ void setTape(Use use) {
   use.request.options.lowering.tapeBytes = numberIn(use, use.value, "a number of bytes", 1, most);
 }
 
+void setTapeBuffer(Use use) {
+  constexpr uint32_t most = 1U << 30;
+  use.request.options.lowering.tapeBufferBytes = numberIn(use, use.value, "a number of bytes", 0, most);
+}
+
 void forwardWord(Use use) { use.request.options.source.sourceFlags.push_back(use.value.str()); }
 void forwardName(Use use) { use.request.options.source.sourceFlags.push_back(use.name.str()); }
 void forwardJoined(Use use) { use.request.options.source.sourceFlags.push_back(concat(use.name, use.value)); }
@@ -166,7 +171,10 @@ void setTolerance(Use use) {
 
 void setDevice(Use use) { use.request.device = use.value; }
 
-void optimize(Use use) { use.request.options.lowering.optimize = true; }
+template <bool ForSize> void optimize(Use use) {
+  use.request.options.lowering.optimize = true;
+  use.request.options.lowering.optimizeSize = ForSize;
+}
 
 std::vector<Option> kernelOptions() {
   return {
@@ -215,7 +223,8 @@ std::vector<Option> kernelOptions() {
       {"--traps", "record|ignore", "Whether a trap records where it happened (default: record)", setTraps},
       {"-O0", "", "Run only the passes that legality needs",
        [](Use use) { use.request.options.lowering.optimize = false; }},
-      {"-O2", "", "Optimize (the default)", optimize},
+      {"-O2", "", "Optimize (the default)", optimize<false>},
+      {"-Os", "", "Optimize for a small shader, which drivers compile sooner", optimize<true>},
       {"-g", "", "Refer to source lines in the output", [](Use use) { use.request.options.target.sourceLines = true; }},
   };
 }
@@ -226,6 +235,8 @@ std::vector<Option> derivativeOptions() {
       {"--of", "A[,B...]", "The output buffers that are differentiated", addToDerivative<&Derivative::of>},
       {"--wrt", "A[,B...]", "The input buffers that they are differentiated by", addToDerivative<&Derivative::wrt>},
       {"--tape", "BYTES", "Room for each invocation to record loops of unknown length (default: 16384)", setTape},
+      {"--tape-buffer", "BYTES", "Room for all invocations that run at once to record more (default: 33554432)",
+       setTapeBuffer},
   };
 }
 
@@ -307,8 +318,8 @@ std::vector<Option> debugOptions() {
 
 std::vector<Option> unlistedOptions() {
   return {
-      {"-O1", "", "", optimize},
-      {"-O3", "", "", optimize},
+      {"-O1", "", "", optimize<false>},
+      {"-O3", "", "", optimize<false>},
       // To see what the C library's launches get.
       {"--persistent", "", "", [](Use use) { use.request.options.specialization.isPersistent = true; }},
       {"--region-number", "N", "",

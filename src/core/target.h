@@ -27,9 +27,11 @@ struct LanguageTraits {
   bool hasPushConstants = false;
   bool stagesHaveOwnSlots = false; ///< a vertex and a fragment stage may give one binding to different resources
   bool hasFences = false;          ///< else only relaxed atomics are possible
+  bool fencesAreRecent = false;    ///< they need a newer version of the language than all else does
 
   bool canForbidReordering = false; ///< of float arithmetic, whatever flags its compiler gets
   bool extremesIgnoreNan = false;   ///< its own minimum and maximum pass over a NaN
+  bool hasDoubleFunctions = true;   ///< square roots and whole numbers of doubles, if it has doubles
 
   bool numbersSubgroups = false; ///< and counts them
   bool lanesFollowLocalIndex = false;
@@ -57,6 +59,10 @@ struct TargetDescription : LanguageTraits {
   FeatureSet features;   ///< those that may be used
   QuirkSet quirks;       ///< those that must be worked round
   uint32_t subgroupSize; ///< 0 if it is not known
+  /// `f16` was asked of a language whose halves cannot be trusted to keep their bits. They stay in words, and only
+  /// their conversions are the device's.
+  bool convertsHalves;
+  bool quirksAreCertain; ///< the device is known to have them; else it only might
   bool takesLengths;     ///< from the host, though the language could ask
 };
 

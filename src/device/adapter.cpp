@@ -39,6 +39,9 @@ public:
     if (enable(reconvergenceExtension)) chain(reconvergence);
     if (enable(VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME)) chain(portability);
     if (enable(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME)) chain(addresses);
+    if (enable(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME)) chain(wideAtomics);
+    if (enable(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME)) chain(floatAtomics);
+    if (enable(VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME)) chain(dotProducts);
     chain(drawParameters);
     chain(views);
     enable(VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME);
@@ -64,6 +67,9 @@ public:
         {Feature::Storage8, storage8.storageBuffer8BitAccess},
         {Feature::Storage16, storage16.storageBuffer16BitAccess},
         {Feature::Addresses, addresses.bufferDeviceAddress},
+        {Feature::Atomics64, wideAtomics.shaderBufferInt64Atomics},
+        {Feature::FloatAtomics, floatAtomics.shaderBufferFloat32AtomicAdd},
+        {Feature::DotProducts, dotProducts.shaderIntegerDotProduct},
         {Feature::Reconvergence, reconvergence.shaderMaximalReconvergence},
         {Feature::Subgroups, (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
                                  (subgroups.supportedOperations & subgroupOperations) == subgroupOperations},
@@ -128,6 +134,11 @@ private:
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES};
   VkPhysicalDeviceBufferDeviceAddressFeatures addresses{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
+  VkPhysicalDeviceShaderAtomicInt64Features wideAtomics{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floatAtomics{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+  VkPhysicalDeviceShaderIntegerDotProductFeatures dotProducts{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES};
   ReconvergenceFeatures reconvergence;
   VkPhysicalDevicePortabilitySubsetFeaturesKHR portability{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR};

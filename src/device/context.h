@@ -35,7 +35,7 @@ public:
   /// Throws a `RunError` if the device is stuck or lost.
   void checkAlive() const;
 
-  const Adapter adapter;
+  Adapter adapter; ///< does not change once the device is in use
   const Instance &vk;
   const DiskCache cache;
   VkDevice handle = VK_NULL_HANDLE;

@@ -53,7 +53,7 @@ BufferView place(Batch &batch, const Operand &operand, VkDescriptorType type) {
   if (operand.buffer.buffer) return operand.buffer;
   if (isDynamic(type)) return batch.stage(alignUp(operand.transientBytes, sizeof(uint32_t)), operand.start);
   const BufferView scratch = batch.scratch(operand.transientBytes);
-  recordStart(batch, scratch, operand.start);
+  recordStart(batch, scratch.part(0, operand.transientBytes - operand.undefinedBytes), operand.start);
   return scratch;
 }
 

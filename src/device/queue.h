@@ -20,7 +20,8 @@ struct Operand {
   /// In place of a buffer: so many bytes for this launch alone, which begin with `start`, then zeros.
   uint64_t transientBytes = 0;
   std::span<const uint8_t> start;
-  uint64_t readBytes = 0; ///< of those, for `reader` afterwards
+  uint64_t undefinedBytes = 0; ///< at the end of those, which need no zeros
+  uint64_t readBytes = 0;      ///< of those, for `reader` afterwards
   Reader reader;
 };
 

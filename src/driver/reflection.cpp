@@ -163,8 +163,8 @@ void writeParameters(Json &json, const ParameterBlock &block) {
 }
 
 void writeInternal(Json &json, const InternalBuffer &buffer) {
-  json.attribute("role",
-                 spell(buffer.role, {"status", "constants", "print", "statics", "grid", "regions", "addresses"}));
+  json.attribute("role", spell(buffer.role, {"status", "constants", "print", "statics", "grid", "regions", "addresses",
+                                             "locks", "tape"}));
   writeBinding(json, buffer.binding);
   json.attribute("size", buffer.size);
   writeAccess(json, buffer.access);

@@ -6,7 +6,7 @@ foreach(part CodeGen Frontend Options Parse Serialization Sema APINotes Analysis
   list(APPEND clang_libraries ${UNPOINT_CLANG_${part}_LIBRARY})
 endforeach()
 
-unpoint_component(front LLVM DEPENDS unpoint_core unpoint_ir ${clang_libraries}
+unpoint_component(front LLVM DEPENDS unpoint_core unpoint_system unpoint_ir ${clang_libraries}
   LLVMAsmParser LLVMBitReader LLVMCoverage LLVMFrontendDriver LLVMFrontendHLSL LLVMFrontendOpenMP LLVMLinker LLVMObject
   LLVMBitWriter LLVMipo LLVMScalarOpts LLVMOption LLVMPlugins LLVMTransformUtils)
 add_dependencies(unpoint_front unpoint_guest)

@@ -37,8 +37,9 @@ bool isDynamicAlloca(const Instruction &instruction) {
 }
 
 bool isOtherAtomic(const Instruction &instruction) {
-  return isa<FenceInst>(instruction) ||
-         (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction) && !instruction.getOperand(1)->getType()->isIntegerTy(32));
+  if (!isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return isa<FenceInst>(instruction);
+  const Type *type = instruction.getOperand(1)->getType();
+  return !type->isIntegerTy(32) && !type->isIntegerTy(64) && !type->isFloatTy();
 }
 
 bool isNotFlat(const Instruction &instruction) {

@@ -10,7 +10,6 @@
 #include "lower/growth/sizes.h"
 #include "lower/shields.h"
 #include "lower/threading.h"
-#include "lower/untyped_stores.h"
 
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/IPO/ArgumentPromotion.h>
@@ -95,7 +94,7 @@ auto useBranchConditions() {
 
 auto loopPasses() {
   return sequence<FunctionPassManager>(
-      UntypeLoopStores(), createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
+      createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
       createFunctionToLoopPassAdaptor(sequence<LoopPassManager>(IndVarSimplifyPass(false), LoopDeletionPass())),
       LoopUnrollPass(LoopUnrollOptions().setPeeling(false).setPartial(false).setRuntime(false).setUpperBound(false)));
 }

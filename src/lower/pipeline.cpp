@@ -39,8 +39,10 @@
 #include "lower/pointers/storage_kinds.h"
 #include "lower/pointers/strides.h"
 #include "lower/pointers/vectorize_variables.h"
+#include "lower/pointers/wide_atomics.h"
 #include "lower/prints/expand_prints.h"
 #include "lower/report_unsupported.h"
+#include "lower/scalars/dot_products.h"
 #include "lower/scalars/doubles.h"
 #include "lower/scalars/flatten_values.h"
 #include "lower/scalars/legalize_scalars.h"
@@ -173,6 +175,7 @@ constexpr Step lateSteps[] = {
     {.name = "link-maths", .run = linkMaths, .needs = directCalls},
 
     // While atomics are still the program's own.
+    {.name = "choose-wide-atomics", .run = chooseWideAtomics, .needs = directCalls},
     {.name = "yield-in-waits", .run = yieldInWaits, .needs = directCalls},
 
     // While the source's promises that loops end are still there.
@@ -224,6 +227,7 @@ constexpr Step lateSteps[] = {
     {.name = "match-barriers", .run = matchBarriers, .needs = directCalls | noRecursion},
     {.name = "lower-traps", .run = lowerTraps, .needs = noPointers, .gives = noTraps},
 
+    {.name = "find-dot-products", .run = findDotProducts, .needs = noPointers},
     // Simplifying removes most of an emulation's limbs, but can bring back any width or intrinsic.
     {"legalize-scalars", legalizeScalars},
     {"simplify", simplify, When::IfPreviousChanged},

@@ -1,4 +1,5 @@
 // One launch on data that the host holds: to the device, through the kernel, and back.
+#include "device/fusing.h"
 #include "runtime/host_data.h"
 #include "runtime/kernel.h"
 #include "system/stopwatch.h"
@@ -7,7 +8,7 @@ namespace unpoint {
 
 using namespace runtime;
 
-Device::Device(std::string_view choice) : context(std::make_shared<device::Context>(device::chooseAdapter(choice))) {}
+Device::Device(std::string_view choice) : context(device::openAndProbe(device::chooseAdapter(choice))) {}
 
 const DeviceInfo &Device::info() const { return context->adapter.info; }
 

@@ -3,6 +3,7 @@
 #include "abi/alignment.h"
 #include "abi/error.h"
 #include "abi/textures.h"
+#include "core/dispatch_limits.h"
 #include "core/textures.h"
 
 #include <algorithm>
@@ -211,8 +212,10 @@ void Operands::bindInternal(const InternalBuffer &buffer) {
   operand = {.transientBytes = buffer.size, .start = buffer.init};
   if (buffer.role == Role::Regions && !regions.empty())
     operand.start = {reinterpret_cast<const uint8_t *>(regions.data()), buffer.size};
+  if (buffer.role == Role::Tape)
+    operand.undefinedBytes = buffer.size - alignUp(buffer.size / tapeWordsPerFlag, sizeof(uint32_t));
   if (buffer.role == Role::Addresses) operand.start = listAddresses(buffer.size / sizeof(uint64_t));
-  if (buffer.access == Access::Read) return;
+  if (buffer.role != Role::Status && buffer.role != Role::Print) return;
   operand.readBytes = buffer.role == Role::Print ? buffer.size : std::min<uint64_t>(buffer.size, sizeof(StatusRecord));
   operand.reader = [owner = loaded, role = buffer.role, offset = around.grid.offset,
                     &reports = around.reports](std::span<const uint8_t> bytes) {

@@ -2,6 +2,7 @@
 
 #include "core/subgroups.h"
 #include "shader/typing.h"
+#include "shader/views.h"
 #include "shader/walk.h"
 
 namespace unpoint::shader {
@@ -28,6 +29,9 @@ void addFunction(FeatureSet &features, const Module &module, const Function &fun
     addArithmetic(features, module, instruction.type);
     for (const ValueId operand : instruction.operands) addArithmetic(features, module, function.values[operand].type);
     if (instruction.op == Op::Fma && instruction.precise) features.add(Feature::Fma);
+    if (instruction.op == Op::UDot4 || instruction.op == Op::SDot4) features.add(Feature::DotProducts);
+    if (const std::optional<Scalar> view = viewOf(module, instruction))
+      features.add(view == Scalar::U64 ? Feature::Atomics64 : Feature::FloatAtomics);
     if (isSubgroupOperation(instruction.op)) features.add(Feature::Subgroups);
   });
 }

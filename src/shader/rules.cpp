@@ -104,6 +104,8 @@ private:
     case Op::UResize: return isInteger(from) && isInteger(to) && from != to;
     case Op::SResize: return isInteger(from) && isInteger(to) && bitsOf(from) < bitsOf(to);
     case Op::FResize: return isFloat(from) && isFloat(to) && from != to;
+    case Op::FromHalf: return from == Scalar::U32 && to == Scalar::F32;
+    case Op::ToHalf: return from == Scalar::F32 && to == Scalar::U32;
     case Op::UToF:
     case Op::SToF: return isInteger(from) && isFloat(to);
     case Op::FToU:
@@ -125,8 +127,12 @@ private:
     for (size_t step = 0; step < path; ++step) require(operandIs(step, isWord), "an index must be a u32");
     const Type type = accessedType(module, function, instruction).value_or(Type{.kind = Kind::Struct});
     require(isScalarOrVector(type), "the path must end at a scalar or a vector");
+    const bool isUpdate = isAtomic(op) && op != Op::AtomicLoad && op != Op::AtomicStore;
+    const bool isWide = isUpdate && variable.space == Space::Storage && operand(path).scalar == Scalar::U64;
+    const Type value = op == Op::AtomicFAdd ? Type{.scalar = Scalar::F32} : isWide ? Type{.scalar = Scalar::U64} : type;
+    require(op != Op::AtomicFAdd || variable.space == Space::Storage, "only a storage buffer has sums of floats");
     for (size_t position = path; position < instruction.operands.size(); ++position)
-      require(operand(position) == type, "the value's type differs from the variable's");
+      require(operand(position) == value, "the value's type differs from the variable's");
     const bool isShared = variable.space == Space::Workgroup || variable.space == Space::Storage;
     const bool isWritable = variable.space == Space::Storage
                                 ? variable.access == Access::ReadWrite

@@ -28,8 +28,8 @@ std::optional<Type> impliedBySpecial(const Module &module, const Function &funct
   case Op::Conceal: return Type{.scalar = Scalar::F32};
   case Op::OpaqueZero:
   case Op::ArrayLength:
-  case Op::AtomicLoad:
-  case Op::AtomicCompareExchange: return Type{.scalar = Scalar::U32};
+  case Op::AtomicLoad: return Type{.scalar = Scalar::U32};
+  case Op::AtomicCompareExchange: return operandType(module, function, instruction, instruction.operands.size() - 1);
   case Op::SubgroupElect: return Type{.scalar = Scalar::Bool};
   case Op::SubgroupBallot: return Type{.kind = Type::Kind::Vector, .scalar = Scalar::U32, .count = 4};
   case Op::Call:
@@ -75,8 +75,8 @@ std::optional<Type> impliedType(const Module &module, const Function &function, 
   switch (infoOf(instruction.op).shape) {
   case Shape::IntCompare:
   case Shape::FloatCompare: return Type{.scalar = Scalar::Bool};
-  case Shape::BuiltIn:
-  case Shape::AtomicUpdate: return Type{.scalar = Scalar::U32};
+  case Shape::BuiltIn: return Type{.scalar = Scalar::U32};
+  case Shape::AtomicUpdate: return operandType(module, function, instruction, instruction.operands.size() - 1);
   case Shape::Conversion: return {};
   case Shape::Texture: return impliedByTexture(module, instruction);
   case Shape::Special: return impliedBySpecial(module, function, instruction);

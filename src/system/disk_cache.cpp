@@ -98,19 +98,21 @@ std::optional<std::string> DiskCache::load(std::string_view key) const {
   return value;
 }
 
-void DiskCache::store(std::string_view key, std::string_view value) const {
+bool DiskCache::store(std::string_view key, std::string_view value) const {
   const uint64_t share = mostBytes / hexDigits.size();
-  if (!isOn() || sizeof(Digest) + value.size() > share) return;
+  if (!isOn() || sizeof(Digest) + value.size() > share) return false;
   const fs::path path = pathOf(key);
   const std::string content = sealOf(path, value).append(value);
   std::error_code ignored;
   fs::create_directories(path.parent_path(), ignored);
   std::string unfinished = path.native() + ".XXXXXX";
   const int file = mkostemp(unfinished.data(), O_CLOEXEC);
-  if (file < 0) return;
+  if (file < 0) return false;
   const bool isWhole = write(file, content.data(), content.size()) == static_cast<ssize_t>(content.size());
-  if (close(file) != 0 || !isWhole || rename(unfinished.c_str(), path.c_str()) != 0) unlink(unfinished.c_str());
+  const bool isKept = close(file) == 0 && isWhole && rename(unfinished.c_str(), path.c_str()) == 0;
+  if (!isKept) unlink(unfinished.c_str());
   shrink(path.parent_path(), share);
+  return isKept;
 }
 
 } // namespace unpoint

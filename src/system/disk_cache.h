@@ -28,8 +28,8 @@ public:
 
   bool isOn() const { return mostBytes && !folder.empty(); }
   std::optional<std::string> load(std::string_view key) const;
-  /// Makes room by dropping the entries that have gone unused for longest.
-  void store(std::string_view key, std::string_view value) const;
+  /// Makes room by dropping the entries that have gone unused for longest. Returns whether it was kept.
+  bool store(std::string_view key, std::string_view value) const;
 
 private:
   std::filesystem::path pathOf(std::string_view key) const;

@@ -18,6 +18,9 @@ FEATURE_CAPABILITIES = {
     "round_even": [4467],  # RoundingModeRTE
     "subnormals16": [4464],  # DenormPreserve
     "subnormals": [4464],
+    "atomics64": [12],  # Int64Atomics
+    "float_atomics": [6033],  # AtomicFloat32AddEXT
+    "dot_products": [6018, 6019],  # DotProductInput4x8BitPacked and DotProduct
     "addresses": [5347],  # PhysicalStorageBufferAddresses
     "cube_arrays": [45],  # SampledCubeArray
 }

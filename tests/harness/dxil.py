@@ -47,6 +47,7 @@ def for_cpu(dxil: str, symbol: str) -> str:
         flags=re.MULTILINE,
     )
     text = text.replace("%dx.types.Handle", "i32").replace("%dx.types.Dimensions", "<4 x i32>")
+    text = text.replace("%dx.types.splitdouble", "<4 x i32>")
     text = re.sub(r"%dx\.types\.(?:ResRet|CBufRet)\.(i32|f32)", lambda m: f"<4 x {m[1].replace('f32', 'float')}>", text)
     text = re.sub(r"extractvalue (<4 x \w+> [%\w.]+), (\d)", r"extractelement \1, i32 \2", text)
     private = re.compile(r"^(@.*) = internal (?:unnamed_addr )?global (.*?)(, align \d+)?$", re.MULTILINE)

@@ -175,3 +175,47 @@ OPERATION(uint32_t, of_words, "binary.i32", uint32_t opcode, uint32_t x, uint32_
   default: unknown(opcode);
   }
 }
+
+OPERATION(uint64_t, of_longs, "binary.i64", uint32_t opcode, uint64_t x, uint64_t y) {
+  switch (opcode) {
+  case 37: return (int64_t)x > (int64_t)y ? x : y;
+  case 38: return (int64_t)x < (int64_t)y ? x : y;
+  case 39: return x > y ? x : y;
+  case 40: return x < y ? x : y;
+  default: unknown(opcode);
+  }
+}
+
+OPERATION(double, of_double, "unary.f64", uint32_t opcode, double x) {
+  if (opcode != 6) unknown(opcode);
+  return fabs(x);
+}
+
+OPERATION(double, of_doubles, "binary.f64", uint32_t opcode, double x, double y) {
+  if (opcode != 35 && opcode != 36) unknown(opcode);
+  return opcode == 35 ? fmax(x, y) : fmin(x, y);
+}
+
+OPERATION(double, multiply_add_doubles, "tertiary.f64", uint32_t opcode, double x, double y, double z) {
+  if (opcode != 46) unknown(opcode);
+  return fma(x, y, z);
+}
+
+OPERATION(double, make_double, "makeDouble.f64", uint32_t, uint32_t low, uint32_t high) {
+  return __builtin_bit_cast(double, (uint64_t)high << 32 | low);
+}
+
+OPERATION(Words, split_double, "splitDouble.f64", uint32_t, double x) {
+  const uint64_t bits = __builtin_bit_cast(uint64_t, x);
+  return (Words){(uint32_t)bits, (uint32_t)(bits >> 32)};
+}
+
+OPERATION(float, from_half, "legacyF16ToF32", uint32_t, uint32_t bits) {
+  return __builtin_bit_cast(_Float16, (uint16_t)bits);
+}
+
+/// Direct3D rounds towards zero.
+OPERATION(uint32_t, to_half, "legacyF32ToF16", uint32_t, float x) {
+  const _Float16 nearest = (_Float16)x;
+  return __builtin_bit_cast(uint16_t, nearest) - (fabsf((float)nearest) > fabsf(x));
+}

@@ -9,6 +9,7 @@
 #include "back/text/writer.h"
 #include "core/subgroups.h"
 #include "shader/features.h"
+#include "shader/views.h"
 
 namespace unpoint::back::glsl {
 namespace {
@@ -17,17 +18,10 @@ using namespace text;
 
 // GLSL 4.50 has no atomic load, store or subtraction.
 constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
-    {Op::AtomicLoad, "atomicOr"},
-    {Op::AtomicStore, "atomicExchange"},
-    {Op::AtomicExchange, "atomicExchange"},
-    {Op::AtomicAdd, "atomicAdd"},
-    {Op::AtomicSub, "atomicAdd"},
-    {Op::AtomicAnd, "atomicAnd"},
-    {Op::AtomicOr, "atomicOr"},
-    {Op::AtomicXor, "atomicXor"},
-    {Op::AtomicUMin, "atomicMin"},
-    {Op::AtomicUMax, "atomicMax"},
-    {Op::AtomicCompareExchange, "atomicCompSwap"},
+    {Op::AtomicLoad, "atomicOr"},  {Op::AtomicStore, "atomicExchange"}, {Op::AtomicExchange, "atomicExchange"},
+    {Op::AtomicAdd, "atomicAdd"},  {Op::AtomicSub, "atomicAdd"},        {Op::AtomicFAdd, "atomicAdd"},
+    {Op::AtomicAnd, "atomicAnd"},  {Op::AtomicOr, "atomicOr"},          {Op::AtomicXor, "atomicXor"},
+    {Op::AtomicUMin, "atomicMin"}, {Op::AtomicUMax, "atomicMax"},       {Op::AtomicCompareExchange, "atomicCompSwap"},
 };
 
 /// The end of the name of the extension that has a subgroup operation.
@@ -46,7 +40,7 @@ std::string_view extensionFor(Op op) {
 
 class Glsl final : public Language {
 public:
-  explicit Glsl(Job &job) : Language(job, glsl::spelling) {}
+  explicit Glsl(Job &job) : Language(job, glsl::spelling), views(findViews(module)) {}
 
   std::string preamble() override {
     const Size3 &size = module.entries.front().workgroupSize;
@@ -86,7 +80,7 @@ public:
     return concat(isFloat(scalar) ? "packDouble2x32" : "packUint2x32", "(uvec2(", low, ", ", wordLiteral(high), "))");
   }
 
-  std::string_view bitcastName(Scalar from, Scalar to) const override {
+  std::string_view bitcastName(Scalar from, Scalar to) override {
     if (bitsOf(from) != bitsOf(to)) return isFloat(to) ? "packDouble2x32" : "unpackDouble2x32";
     if (!spellingOf(to)) return Language::bitcastName(from, to);
     return isFloat(to) ? spellingOf(to)->fromBits : spellingOf(from)->toBits;
@@ -103,15 +97,7 @@ public:
     const std::string bound = concat("set = ", variable.binding.set, ", binding = ", variable.binding.binding);
     switch (variable.space) {
     case Space::Workgroup: return concat("shared ", declared, ';');
-    case Space::Storage: {
-      const std::string kind =
-          concat(variable.coherent ? "coherent " : "", variable.access == Access::Read ? "readonly " : "", "buffer ");
-      if (!variable.isTable) return concat("layout(std430, ", bound, ") ", kind, block(id));
-      const std::string address = symbols.names.claim("Address");
-      return concat("layout(std430, buffer_reference, buffer_reference_align = 4) ", kind, address,
-                    " { uint words[]; };\nlayout(std430, ", bound, ") readonly buffer ",
-                    symbols.names.claim(concat(symbols[id], "_block")), " { ", address, ' ', symbols[id], "[]; };");
-    }
+    case Space::Storage: return defineBuffer(id, bound);
     case Space::Uniform: return concat("layout(std140, ", bound, ") uniform ", block(id));
     case Space::Texture:
     case Space::Sampler: return concat("layout(", bound, ") ", handleType(module, variable), ' ', symbols[id], ';');
@@ -136,7 +122,8 @@ public:
   std::string atomic(const AtomicAccess &access) override {
     std::string values = access.values.empty() ? "0u" : join(access.values);
     if (access.op == Op::AtomicSub) values = concat("-(", values, ')');
-    return concat(nameIn(atomicFunctions, access.op), '(', access.place, ", ", values, ')');
+    return concat(nameIn(atomicFunctions, access.op), '(',
+                  access.view ? placeInView(access, *access.view) : access.place, ", ", values, ')');
   }
 
   Lines barrier(bool coversStorage) override {
@@ -158,6 +145,41 @@ private:
     return concat(isFloat(scalar) ? "" : scalarName(scalar).substr(0, 1), "vec", lanes);
   }
 
+  std::string defineBuffer(VariableId id, std::string_view bound) {
+    const Variable &variable = module.variables[id];
+    const std::string head =
+        concat("layout(std430, ", variable.isTable ? "buffer_reference, buffer_reference_align = 4" : bound, ") ",
+               variable.coherent ? "coherent " : "", variable.access == Access::Read ? "readonly " : "", "buffer ");
+    Lines lines;
+    if (variable.isTable) {
+      const std::string address = symbols.names.claim("Address");
+      lines = {concat(head, address, " { uint words[]; };"),
+               concat("layout(std430, ", bound, ") readonly buffer ",
+                      symbols.names.claim(concat(symbols[id], "_block")), " { ", address, ' ', symbols[id], "[]; };")};
+    } else {
+      lines = {head + block(id)};
+    }
+    for (const Scalar view : views[id]) {
+      const std::string name = nameOfView(id, view);
+      lines.push_back(
+          concat(head, name, "_block { ", scalarName(view), ' ', variable.isTable ? "items" : name, "[]; };"));
+    }
+    return join(lines, "\n");
+  }
+
+  static std::string nameOfView(VariableId id, Scalar view) {
+    return concat("unpoint_", view == Scalar::U64 ? "longs" : "floats", id.index);
+  }
+
+  std::string placeInView(const AtomicAccess &access, Scalar view) const {
+    const std::string name = nameOfView(access.variable, view);
+    const std::string array =
+        module.variables[access.variable].isTable
+            ? concat(name, "_block(", symbols[access.variable], '[', access.path.front(), "]).items")
+            : name;
+    return concat(array, '[', view == Scalar::U64 ? concat('(', access.path.back(), ") / 2") : access.path.back(), ']');
+  }
+
   std::string block(VariableId id) {
     const TypeId type = module.variables[id].type;
     const std::string name = symbols.names.claim(concat(symbols[id], "_block"));
@@ -165,6 +187,8 @@ private:
       return concat(name, " {\n", memberLines(type, ';'), "} ", symbols[id], ';');
     return concat(name, " { ", declarator(type, symbols[id]), "; };");
   }
+
+  std::map<VariableId, std::set<Scalar>> views;
 };
 
 } // namespace

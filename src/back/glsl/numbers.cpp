@@ -25,6 +25,8 @@ constexpr std::pair<Feature, std::string_view> extensions[] = {
     {Feature::Int16, "explicit_arithmetic_types_int16"},
     {Feature::Int64, "explicit_arithmetic_types_int64"},
     {Feature::F16, "explicit_arithmetic_types_float16"},
+    {Feature::Atomics64, "atomic_int64"},
+    {Feature::FloatAtomics, "atomic_float"},
     {Feature::Storage8, "8bit_storage"},
     {Feature::Storage16, "16bit_storage"},
 };
@@ -51,7 +53,8 @@ std::string floatModes(FeatureSet used) {
                     static_cast<uint32_t>(numbered.capability), "], ", static_cast<uint32_t>(numbered.mode), ", ",
                     width, "); // ", nameOf(mode), '\n');
   }
-  return lines.empty() ? "" : "#extension GL_EXT_spirv_intrinsics : require\n" + lines;
+  return lines.empty() && !used.has(Feature::DotProducts) ? ""
+                                                          : "#extension GL_EXT_spirv_intrinsics : require\n" + lines;
 }
 
 void expandRemainders(Module &module) {

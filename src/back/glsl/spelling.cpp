@@ -16,6 +16,14 @@ constexpr text::NamedOperation operations[] = {
     {.op = Op::BitCount, .name = "bitCount", .givesSigned = true},
     {Op::Conceal, "unpoint_conceal",
      "float unpoint_conceal(float a, uint zero) { return uintBitsToFloat(floatBitsToUint(a) + zero); }"},
+    {Op::UDot4, "unpoint_dot_unsigned",
+     R"(spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4451)
+uint unpoint_udot(uint a, uint b, spirv_literal int format);
+uint unpoint_dot_unsigned(uint a, uint b) { return unpoint_udot(a, b, 0); })"},
+    {Op::SDot4, "unpoint_dot",
+     R"(spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4450)
+uint unpoint_sdot(uint a, uint b, spirv_literal int format);
+uint unpoint_dot(uint a, uint b) { return unpoint_sdot(a, b, 0); })"},
     {Op::BitReverse, "bitfieldReverse"},
     {.op = Op::HighestBit, .name = "findMSB", .givesSigned = true},
     {.op = Op::LowestBit, .name = "findLSB", .givesSigned = true},

@@ -1,6 +1,7 @@
 #include "back/hlsl/hlsl.h"
 
 #include "back/hlsl/lowering.h"
+#include "back/hlsl/numbers.h"
 #include "back/hlsl/spelling.h"
 #include "back/hlsl/stages.h"
 #include "back/hlsl/textures.h"
@@ -25,9 +26,9 @@ constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
 constexpr std::pair<Op, std::string_view> inputSemantics[] = {
     {Op::GlobalId, "SV_DispatchThreadID"}, {Op::LocalId, "SV_GroupThreadID"}, {Op::GroupId, "SV_GroupID"}};
 
-class Hlsl final : public Language {
+class Hlsl final : public WithWideNumbers {
 public:
-  explicit Hlsl(Job &job) : Language(job, hlsl::spelling) {}
+  explicit Hlsl(Job &job) : WithWideNumbers(job, hlsl::spelling) {}
 
   std::string defineGlobal(VariableId id) override {
     const Variable &variable = module.variables[id];

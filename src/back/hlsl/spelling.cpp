@@ -17,7 +17,16 @@ constexpr text::NamedOperation operations[] = {
     text::guardedUnsignedRemainder,
     text::guardedSignedDivide,
     text::guardedSignedRemainder,
+    {.op = Op::SAbs,
+     .name = "unpoint_abs_long",
+     .definition = "int64_t unpoint_abs_long(int64_t a) { return a < 0 ? int64_t(0ull - uint64_t(a)) : a; }",
+     .result = shader::Scalar::U64},
     text::wrappingAbs,
+    {Op::FromHalf, "f16tof32"},
+    {Op::ToHalf, "f32tof16"},
+    {Op::UDot4, "unpoint_dot_unsigned",
+     "uint unpoint_dot_unsigned(uint a, uint b) { return dot4add_u8packed(a, b, 0u); }"},
+    {Op::SDot4, "unpoint_dot", "uint unpoint_dot(uint a, uint b) { return uint(dot4add_i8packed(a, b, 0)); }"},
     {Op::BitCount, "countbits"},
     {Op::BitReverse, "reversebits"},
     {Op::HighestBit, "firstbithigh"},
@@ -84,7 +93,8 @@ constexpr std::string_view reservedWords =
     // Functions.
     "AllMemoryBarrier AllMemoryBarrierWithGroupSync Barrier DeviceMemoryBarrier DeviceMemoryBarrierWithGroupSync "
     "GroupMemoryBarrier GroupMemoryBarrierWithGroupSync abort abs acos all any asdouble asfloat asin asint asuint atan "
-    "atan2 ceil clamp clip cos cosh countbits cross ddx ddy degrees determinant distance dot dst errorf exp exp2 "
+    "atan2 ceil clamp clip cos cosh countbits cross ddx ddy degrees determinant distance dot dot4add_i8packed "
+    "dot4add_u8packed dst errorf exp exp2 "
     "f16tof32 f32tof16 faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth isfinite isinf isnan "
     "ldexp "
     "length lerp lit log log10 log2 mad max min modf msad4 mul noise normalize pow printf radians rcp reflect refract "

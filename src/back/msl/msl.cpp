@@ -1,5 +1,6 @@
 #include "back/msl/msl.h"
 
+#include "back/msl/numbers.h"
 #include "back/msl/spelling.h"
 #include "back/msl/stages.h"
 #include "back/msl/textures.h"
@@ -56,10 +57,10 @@ std::string_view slotKind(const Variable &variable) {
 }
 
 /// MSL has no mutable globals: the kernel declares or receives each one, and passes it to the functions that need it.
-class Msl final : public Language {
+class Msl final : public WithIntegers {
 public:
   explicit Msl(Job &job)
-      : Language(job, msl::spelling),
+      : WithIntegers(job, msl::spelling),
         hasFences(uses([](const Module &, const Instruction &it) { return it.op == Op::Fence; })) {}
 
   std::string preamble() override {
@@ -226,7 +227,7 @@ void checkDistinctSlots(Job &job, const Symbols &symbols) {
 } // namespace
 
 std::string generate(Job &job) {
-  lower(job, {{"uniform-loads", expandUniformLoads}});
+  lower(job, {{"uniform-loads", expandUniformLoads}, {"widen-arithmetic", widenNarrowArithmetic}});
   Msl language(job);
   checkBufferSlots(job, language.symbols);
   checkDistinctSlots(job, language.symbols);

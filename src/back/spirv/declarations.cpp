@@ -88,16 +88,17 @@ Word Declarations::constant(Scalar scalar, uint64_t bits) {
 }
 
 /// These types carry a layout, which others must not, so none of them is shared.
-Word Declarations::blockType(const Variable &variable) {
+Word Declarations::blockType(const Variable &variable, std::optional<Scalar> view) {
   const Type &content = module[variable.type];
   Words members;
   for (const Member &member : content.members) members.push_back(type(member.type));
   if (content.kind == Type::Kind::Array) {
-    const Word element = type(content.element);
+    const Word element = view ? scalarType(*view) : type(content.element);
     members.push_back(content.count
                           ? assembler.define(Section::Declarations, spv::OpTypeArray, 0, {element, word(content.count)})
                           : assembler.define(Section::Declarations, spv::OpTypeRuntimeArray, 0, {element}));
-    const auto stride = countScalars(module, content.element) * bitsOf(module[content.element].scalar) / 8;
+    const auto stride =
+        countScalars(module, content.element) * bitsOf(view.value_or(module[content.element].scalar)) / 8;
     assembler.decorate(members[0], spv::DecorationArrayStride, {static_cast<Word>(stride)});
   }
   checkLimit(members.size(), maxMembers, "members in a struct");
@@ -112,15 +113,18 @@ Word Declarations::blockType(const Variable &variable) {
 
 Word Declarations::addressType(VariableId table) {
   Word &pointer = addressTypes[table];
-  if (pointer) return pointer;
-  const Variable &variable = module.variables[table];
-  const Word block = blockType(variable);
+  if (!pointer) pointer = addressType(module.variables[table], std::nullopt);
+  return pointer;
+}
+
+Word Declarations::addressType(const Variable &table, std::optional<Scalar> view) {
+  const Word block = blockType(table, view);
   const auto decorateIf = [&](bool holds, spv::Decoration decoration) {
     if (holds) assembler.emit(Section::Decorations, spv::OpMemberDecorate, {block, 0, decoration});
   };
-  decorateIf(variable.coherent, spv::DecorationCoherent);
-  decorateIf(variable.access == Access::Read, spv::DecorationNonWritable);
-  return pointer = pointerType(spv::StorageClassPhysicalStorageBuffer, block);
+  decorateIf(table.coherent, spv::DecorationCoherent);
+  decorateIf(table.access == Access::Read, spv::DecorationNonWritable);
+  return pointerType(spv::StorageClassPhysicalStorageBuffer, block);
 }
 
 Word Declarations::tableType(VariableId table) {
@@ -150,18 +154,19 @@ Word Declarations::initializer(const Variable &variable) {
   return assembler.intern(spv::OpConstantComposite, type(whole), elements);
 }
 
-void Declarations::decorateBound(Word id, const Variable &variable) {
-  assembler.decorate(id, spv::DecorationDescriptorSet, {variable.binding.set});
-  assembler.decorate(id, spv::DecorationBinding, {variable.binding.binding});
-  if (variable.isTable) return assembler.decorate(id, spv::DecorationNonWritable);
-  if (variable.coherent) assembler.decorate(id, spv::DecorationCoherent);
-  if (variable.texture.use == TextureType::Use::Read) assembler.decorate(id, spv::DecorationNonWritable);
-  if (variable.texture.use == TextureType::Use::Write) assembler.decorate(id, spv::DecorationNonReadable);
+void Declarations::decorateBound(Word result, VariableId id) {
+  const Variable &variable = module.variables[id];
+  assembler.decorate(result, spv::DecorationDescriptorSet, {variable.binding.set});
+  assembler.decorate(result, spv::DecorationBinding, {variable.binding.binding});
+  if (variable.isTable) return assembler.decorate(result, spv::DecorationNonWritable);
+  if (variable.coherent) assembler.decorate(result, spv::DecorationCoherent);
+  if (variable.texture.use == TextureType::Use::Read) assembler.decorate(result, spv::DecorationNonWritable);
+  if (variable.texture.use == TextureType::Use::Write) assembler.decorate(result, spv::DecorationNonReadable);
   if (variable.texture.attachment)
-    assembler.decorate(id, spv::DecorationInputAttachmentIndex, {*variable.texture.attachment});
+    assembler.decorate(result, spv::DecorationInputAttachmentIndex, {*variable.texture.attachment});
   if (variable.space != Space::Storage) return;
-  assembler.decorate(id, spv::DecorationRestrict);
-  if (variable.access == Access::Read) assembler.decorate(id, spv::DecorationNonWritable);
+  assembler.decorate(result, viewed.contains(id) ? spv::DecorationAliased : spv::DecorationRestrict);
+  if (variable.access == Access::Read) assembler.decorate(result, spv::DecorationNonWritable);
 }
 
 Word Declarations::variable(VariableId id) {
@@ -179,7 +184,19 @@ Word Declarations::variable(VariableId id) {
   result = assembler.define(section, spv::OpVariable, pointer, operands);
   assembler.name(result, variable.name);
   if (variable.space == Space::Storage || variable.space == Space::Uniform || isHandle(variable))
-    decorateBound(result, variable);
+    decorateBound(result, id);
+  return result;
+}
+
+Word Declarations::view(VariableId id, Scalar scalar) {
+  Word &result = views[{id, scalar}];
+  if (result) return result;
+  const Variable &buffer = module.variables[id];
+  if (buffer.isTable) return result = addressType(buffer, scalar);
+  const Word pointer = pointerType(spv::StorageClassStorageBuffer, blockType(buffer, scalar));
+  result = assembler.define(Section::Declarations, spv::OpVariable, pointer, {spv::StorageClassStorageBuffer});
+  assembler.name(result, buffer.name);
+  decorateBound(result, id);
   return result;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "back/spirv/assembler.h"
-#include "shader/module.h"
+#include "shader/views.h"
 
 namespace unpoint::back::spirv {
 
@@ -14,7 +14,8 @@ bool isWrappedInBlock(const shader::Module &module, const shader::Variable &vari
 class Declarations {
 public:
   Declarations(const shader::Module &module, Assembler &assembler)
-      : module(module), assembler(assembler), variables(module.variables.size()), files(module.files.size()) {}
+      : module(module), assembler(assembler), variables(module.variables.size()), files(module.files.size()),
+        viewed(shader::findViews(module)) {}
 
   /// The type without a layout; `void` for none.
   Word type(shader::TypeId id);
@@ -27,14 +28,17 @@ public:
   Word variable(shader::VariableId id);
   /// Of the items of a table: a physical pointer to a block.
   Word addressType(shader::VariableId table);
+  /// A second variable for a buffer, as an array of `scalar`. For a table, the type of an address of such an array.
+  Word view(shader::VariableId id, shader::Scalar scalar);
   Word builtIn(Op op);
   Word file(uint32_t index);
 
 private:
-  Word blockType(const shader::Variable &variable);
+  Word blockType(const shader::Variable &variable, std::optional<shader::Scalar> view = {});
+  Word addressType(const shader::Variable &table, std::optional<shader::Scalar> view);
   Word tableType(shader::VariableId table);
   Word initializer(const shader::Variable &variable);
-  void decorateBound(Word id, const shader::Variable &variable);
+  void decorateBound(Word result, shader::VariableId id);
 
   const shader::Module &module;
   Assembler &assembler;
@@ -42,6 +46,8 @@ private:
   Words files;
   std::map<Op, Word> builtIns;
   std::map<shader::VariableId, Word> addressTypes;
+  std::map<shader::VariableId, std::set<shader::Scalar>> viewed;
+  std::map<std::pair<shader::VariableId, shader::Scalar>, Word> views;
 };
 
 } // namespace unpoint::back::spirv

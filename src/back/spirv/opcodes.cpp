@@ -71,6 +71,7 @@ std::optional<spv::Op> opcodeOf(Op op) {
   case Op::AtomicUMax: return spv::OpAtomicUMax;
   case Op::AtomicSMin: return spv::OpAtomicSMin;
   case Op::AtomicSMax: return spv::OpAtomicSMax;
+  case Op::AtomicFAdd: return spv::OpAtomicFAddEXT;
   case Op::AtomicCompareExchange: return spv::OpAtomicCompareExchange;
   default: return std::nullopt;
   }

@@ -79,6 +79,10 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
     const Word halves = compute(spv::OpUMulExtended, assembler.intern(spv::OpTypeStruct, 0, {type, type}), operands);
     return compute(spv::OpCompositeExtract, type, {halves, 1});
   }
+  case Op::UDot4:
+  case Op::SDot4:
+    operands.push_back(spv::PackedVectorFormatPackedVectorFormat4x8Bit);
+    return compute(instruction.op == Op::UDot4 ? spv::OpUDot : spv::OpSDot, type, std::move(operands));
   case Op::ZeroFrom: {
     const Word square = compute(spv::OpIMul, type, {operands[0], operands[0]});
     const Word power = compute(spv::OpIMul, type, {square, square});
@@ -132,9 +136,19 @@ Word OperationWriter::pointerTo(const Instruction &instruction, Words path) {
     storage = spv::StorageClassPhysicalStorageBuffer;
     path.erase(path.begin());
   }
+  const std::optional<Scalar> view = viewOf(context.module, instruction);
+  if (view) {
+    const Word viewed = declarations.view(instruction.variable, *view);
+    base = variable.isTable ? compute(spv::OpBitcast, viewed, {base}) : viewed;
+    if (view == Scalar::U64)
+      path[0] =
+          compute(spv::OpShiftRightLogical, declarations.scalarType(Scalar::U32), {path[0], declarations.word(1)});
+  }
   if (isWrappedInBlock(context.module, variable)) path.insert(path.begin(), declarations.word(0));
   path.insert(path.begin(), base);
-  const Word pointee = declarations.type(known(accessedType(context.module, function, instruction), instruction.op));
+  const Word pointee =
+      view ? declarations.scalarType(*view)
+           : declarations.type(known(accessedType(context.module, function, instruction), instruction.op));
   return compute(spv::OpAccessChain, declarations.pointerType(storage, pointee), std::move(path));
 }
 

@@ -24,6 +24,10 @@ constexpr std::pair<Feature, spv::Capability> capabilities[] = {
     {Feature::F64, spv::CapabilityFloat64},
     {Feature::Storage8, spv::CapabilityStorageBuffer8BitAccess},
     {Feature::Storage16, spv::CapabilityStorageBuffer16BitAccess},
+    {Feature::Atomics64, spv::CapabilityInt64Atomics},
+    {Feature::FloatAtomics, spv::CapabilityAtomicFloat32AddEXT},
+    {Feature::DotProducts, spv::CapabilityDotProduct},
+    {Feature::DotProducts, spv::CapabilityDotProductInput4x8BitPacked},
     {Feature::Addresses, spv::CapabilityPhysicalStorageBufferAddresses},
     {Feature::Specials, spv::CapabilitySignedZeroInfNanPreserve},
     {Feature::RoundEven, spv::CapabilityRoundingModeRTE},
@@ -31,8 +35,15 @@ constexpr std::pair<Feature, spv::Capability> capabilities[] = {
     {Feature::Subnormals, spv::CapabilityDenormPreserve},
 };
 
-constexpr FeatureSet floatControls = {Feature::Specials, Feature::RoundEven, Feature::Subnormals16,
-                                      Feature::Subnormals};
+constexpr std::pair<FeatureSet, std::string_view> extensions[] = {
+    {{Feature::Storage8}, "SPV_KHR_8bit_storage"},
+    {{Feature::Specials, Feature::RoundEven, Feature::Subnormals16, Feature::Subnormals}, "SPV_KHR_float_controls"},
+    {{Feature::Reconvergence}, "SPV_KHR_maximal_reconvergence"},
+    {{Feature::Addresses}, "SPV_KHR_physical_storage_buffer"},
+    {{Feature::FloatAtomics}, "SPV_EXT_shader_atomic_float_add"},
+    {{Feature::DotProducts}, "SPV_KHR_integer_dot_product"},
+};
+
 /// Of SPV_KHR_maximal_reconvergence, which is newer than Debian's headers.
 constexpr Word maximallyReconverges = 6023;
 
@@ -74,14 +85,9 @@ private:
       assembler.emit(Section::Preamble, spv::OpCapability, {capability});
     for (const std::string_view extension : stages.extensions)
       assembler.emit(Section::Preamble, spv::OpExtension, withString({}, extension));
-    if (features.has(Feature::Storage8))
-      assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_8bit_storage"));
-    if ((features & floatControls) != FeatureSet())
-      assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_float_controls"));
-    if (features.has(Feature::Reconvergence))
-      assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_maximal_reconvergence"));
-    if (features.has(Feature::Addresses))
-      assembler.emit(Section::Preamble, spv::OpExtension, withString({}, "SPV_KHR_physical_storage_buffer"));
+    for (const auto &[users, extension] : extensions)
+      if ((features & users) != FeatureSet())
+        assembler.emit(Section::Preamble, spv::OpExtension, withString({}, extension));
     extendedInstructions = assembler.define(Section::Preamble, spv::OpExtInstImport, 0, withString({}, "GLSL.std.450"));
     const spv::AddressingModel addressing =
         features.has(Feature::Addresses) ? spv::AddressingModelPhysicalStorageBuffer64 : spv::AddressingModelLogical;

@@ -6,6 +6,7 @@
 #include "core/subgroups.h"
 #include "shader/builder.h"
 #include "shader/opaque_zero.h"
+#include "shader/views.h"
 #include "shader/walk.h"
 
 #include <algorithm>
@@ -188,7 +189,9 @@ Expression Expressions::spellArithmetic(const Instruction &instruction) {
 std::optional<NamedOperation> Expressions::namedOperation(const Instruction &instruction) const {
   for (const std::span<const NamedOperation> table :
        {spelling.operations, spelling.subgroupOperations, std::span<const NamedOperation>(sharedFunctions)}) {
-    const auto found = std::ranges::find(table, instruction.op, &NamedOperation::op);
+    const auto found = std::ranges::find_if(table, [&](const NamedOperation &named) {
+      return named.op == instruction.op && (!named.result || named.result == module[instruction.type].scalar);
+    });
     if (found == table.end()) continue;
     if (!found->guardsDivisor || constantOf(instruction.operands[1]).value_or(0) == 0 ||
         isAllOnes(instruction.operands[1]))
@@ -263,8 +266,8 @@ std::string Expressions::atomic(Op op, const Instruction &access, std::string re
   std::vector<std::string> path = pathOf(access);
   std::string spelledPlace = placeOf(access, path);
   std::vector<std::string> values = arguments(std::span(access.operands).subspan(path.size()));
-  return language.atomic(
-      {op, access.variable, std::move(path), std::move(spelledPlace), std::move(values), std::move(result)});
+  return language.atomic({op, access.variable, std::move(path), std::move(spelledPlace), std::move(values),
+                          viewOf(module, access), std::move(result)});
 }
 
 std::vector<std::string> Expressions::pathOf(const Instruction &access) {

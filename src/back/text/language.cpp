@@ -63,7 +63,7 @@ std::string Language::fromWords(Scalar scalar, std::string_view low, uint32_t /*
   return concat(isFloat(scalar) ? spelling.floatFromBits : scalarName(scalar), '(', low, ')');
 }
 
-std::string_view Language::bitcastName(Scalar /*from*/, Scalar to) const {
+std::string_view Language::bitcastName(Scalar /*from*/, Scalar to) {
   return isFloat(to) ? spelling.floatFromBits : spelling.bitsFromFloat;
 }
 

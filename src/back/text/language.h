@@ -20,6 +20,7 @@ struct AtomicAccess {
   std::vector<std::string> path;
   std::string place; ///< the variable and its path
   std::vector<std::string> values;
+  std::optional<Scalar> view;
   std::string result; ///< where the old value goes, in a language whose atomics are not expressions
 };
 
@@ -56,7 +57,7 @@ public:
   /// The scalar whose bits are those of the expression `low`, a word, with `high` above them.
   virtual std::string fromWords(Scalar scalar, std::string_view low, uint32_t high) const;
   /// The function that gives the bits of one type as the other.
-  virtual std::string_view bitcastName(Scalar from, Scalar to) const;
+  virtual std::string_view bitcastName(Scalar from, Scalar to);
 
   // The top level.
   virtual std::string preamble() { return {}; }

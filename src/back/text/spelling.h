@@ -13,9 +13,10 @@ namespace unpoint::back::text {
 struct NamedOperation {
   Op op;
   std::string_view name;
-  std::string_view definition; ///< of a function that the output must supply itself
-  bool givesSigned = false;    ///< although the operation is not signed
-  bool guardsDivisor = false;  ///< the operator serves where the divisor is a constant other than 0 and -1
+  std::string_view definition;          ///< of a function that the output must supply itself
+  bool givesSigned = false;             ///< although the operation is not signed
+  bool guardsDivisor = false;           ///< the operator serves where the divisor is a constant other than 0 and -1
+  std::optional<shader::Scalar> result; ///< if it serves only where that is the type of the result
 };
 
 /// The place of a built-in input among them, in the order of the table of operations.

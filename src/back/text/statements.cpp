@@ -116,7 +116,7 @@ private:
     case Op::WorkgroupBarrier: return writeLines(language.barrier(false));
     case Op::SubgroupBarrier: return line(language.subgroupBarrier(barrierCoversStorage()), ';');
     case Op::Fence: return line(language.fence(), ';');
-    case Op::Progress: return line(spelling.progress);
+    case Op::Progress: return spelling.progress.empty() ? void() : line(spelling.progress);
     default: return writeValue(id);
     }
   }

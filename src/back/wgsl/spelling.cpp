@@ -14,6 +14,10 @@ constexpr text::NamedOperation operations[] = {
   let second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
   return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
 })"},
+    {Op::FromHalf, "unpoint_from_half", "fn unpoint_from_half(bits: u32) -> f32 { return unpack2x16float(bits).x; }"},
+    {Op::ToHalf, "unpoint_to_half", "fn unpoint_to_half(a: f32) -> u32 { return pack2x16float(vec2f(a, 0.0)); }"},
+    {Op::UDot4, "dot4U8Packed"},
+    {.op = Op::SDot4, .name = "dot4I8Packed", .givesSigned = true},
     {Op::BitCount, "countOneBits"},
     {Op::BitReverse, "reverseBits"},
     {Op::HighestBit, "firstLeadingBit"},
@@ -53,10 +57,12 @@ constexpr std::string_view reservedWords =
     "read_write "
     // Functions.
     "abs acos arrayLength asin atan atan2 atomicAdd atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad "
-    "atomicMax atomicMin atomicOr atomicStore atomicSub atomicXor bitcast ceil cos cosh countOneBits exp exp2 "
-    "firstLeadingBit firstTrailingBit floor fma inverseSqrt log log2 max min pow reverseBits round select sin sinh "
+    "atomicMax atomicMin atomicOr atomicStore atomicSub atomicXor bitcast ceil cos cosh countOneBits dot4I8Packed "
+    "dot4U8Packed exp exp2 "
+    "firstLeadingBit firstTrailingBit floor fma inverseSqrt log log2 max min pack2x16float pow reverseBits round "
+    "select sin sinh "
     "sqrt "
-    "storageBarrier tan tanh trunc workgroupBarrier workgroupUniformLoad "
+    "storageBarrier tan tanh trunc unpack2x16float workgroupBarrier workgroupUniformLoad "
     "subgroupAdd subgroupAll subgroupAnd subgroupAny subgroupBallot subgroupBroadcastFirst subgroupElect "
     "subgroupExclusiveAdd subgroupExclusiveMul subgroupMax subgroupMin subgroupMul subgroupOr subgroupShuffle "
     "subgroupXor "

@@ -89,8 +89,6 @@ constexpr Translation translations[] = {
     {flag::OPT_cl_fast_relaxed_math, "-ffp-contract=fast"},
     {flag::OPT_cl_unsafe_math_optimizations, "-ffp-contract=fast"},
     {flag::OPT_cl_mad_enable, "-ffp-contract=fast"},
-    {flag::OPT_fno_strict_aliasing, "-relaxed-aliasing"},
-    {flag::OPT_fstrict_aliasing, nullptr, "-relaxed-aliasing"},
     {flag::OPT_funsigned_char, "-fno-signed-char"},
     {flag::OPT_fno_exceptions, nullptr, "-fcxx-exceptions"},
     {flag::OPT_fno_exceptions, nullptr, "-fexceptions"},
@@ -135,19 +133,16 @@ void appendUserFlag(std::vector<std::string> &arguments, const opt::Arg &argumen
   append_range(arguments, rendered);
 }
 
-void appendIncludePath(std::vector<std::string> &arguments, Language language) {
-  const auto add = [&](const std::string &directory) {
-    arguments.emplace_back("-internal-isystem");
-    arguments.push_back(directory);
-  };
-  add(resourcePath("include"));
-  if (language != Language::OpenCL) add(resourcePath("overlay"));
-  if (language == Language::CXX) for_each(cxxHeaderDirectories, add);
-  add(resourcePath("clang"));
-  if (language != Language::OpenCL) for_each(cHeaderDirectories, add);
-}
-
 } // namespace
+
+std::vector<std::string> systemHeaderFolders(Language language) {
+  std::vector<std::string> folders = {resourcePath("include")};
+  if (language != Language::OpenCL) folders.push_back(resourcePath("overlay"));
+  if (language == Language::CXX) append_range(folders, cxxHeaderDirectories);
+  folders.push_back(resourcePath("clang"));
+  if (language != Language::OpenCL) append_range(folders, cHeaderDirectories);
+  return folders;
+}
 
 void checkSourceFlags(std::span<const std::string> flags, Diagnostics &diagnostics) {
   if (flags.empty()) return;
@@ -175,13 +170,12 @@ std::vector<std::string> frontendArguments(Language language, std::span<const st
   if (language == Language::OpenCL) append_range(arguments, openClImageArguments);
   if (language == Language::CXX) append_range(arguments, cxxArguments);
   if (language == Language::C) arguments.emplace_back("-std=gnu17");
-  // Wherever a union of two structs is declared, C lets a pointer to either read the members that both start with.
-  if (language != Language::CXX) arguments.emplace_back("-no-struct-path-tbaa");
 
   unsigned incomplete = 0;
   const opt::InputArgList list = parse(flags, incomplete);
   for (const opt::Arg *argument : list) appendUserFlag(arguments, *argument, list, language);
-  appendIncludePath(arguments, language);
+  for (const std::string &folder : systemHeaderFolders(language))
+    arguments.insert(arguments.end(), {"-internal-isystem", folder});
   return arguments;
 }
 

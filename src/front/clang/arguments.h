@@ -12,4 +12,7 @@ namespace unpoint::front {
 /// look for tool chains than a small kernel takes to compile. `flags` have passed `checkSourceFlags`.
 std::vector<std::string> frontendArguments(clang::Language language, std::span<const std::string> flags);
 
+/// Where the headers of the language, of the system and of Unpoint are, in the order of search.
+std::vector<std::string> systemHeaderFolders(clang::Language language);
+
 } // namespace unpoint::front

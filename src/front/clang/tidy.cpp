@@ -1,6 +1,7 @@
 #include "front/clang/tidy.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -21,6 +22,23 @@ StringRef variableIn(const AllocaInst &slot) {
   const bool isOwn = name.starts_with("__") || name.contains('-') ||
                      is_contained({"retval", "coerce", "saved_stack", "vla", "nrvo"}, name.rtrim("0123456789"));
   return !isOwn && (suffix.empty() || suffix.starts_with("addr")) ? name : "";
+}
+
+/// The length of the array that `step` subscripts, if that is a member of a struct and not its last; else 0.
+uint64_t lengthOfInnerMember(const GetElementPtrInst &step) {
+  const auto *array = dyn_cast<ArrayType>(step.getSourceElementType());
+  const auto *member = dyn_cast<GetElementPtrInst>(step.getPointerOperand());
+  if (!array || !member || step.getNumIndices() != 2 || member->getNumIndices() != 2 ||
+      !member->hasAllConstantIndices() || member->getResultElementType() != array)
+    return 0;
+  const auto *record = dyn_cast<StructType>(member->getSourceElementType());
+  if (!record) return 0;
+  // Clang spells the padding at the end as bytes.
+  const auto isData = [](const Type *type) {
+    return !(type->isArrayTy() ? type->getArrayElementType() : type)->isIntegerTy(8);
+  };
+  const uint64_t position = cast<ConstantInt>(member->getOperand(2))->getZExtValue();
+  return any_of(record->elements().drop_front(position + 1), isData) ? array->getNumElements() : 0;
 }
 
 } // namespace
@@ -50,6 +68,25 @@ void passByAddress(Module &module, const SmallPtrSetImpl<Type *> &classes) {
     dropByValue(function, classes);
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallBase>(&instruction)) dropByValue(*call, classes);
+  }
+}
+
+void assumeSubscriptsInRange(Module &module) {
+  for (Function &function : module) {
+    for (Instruction &access : instructions(function)) {
+      // Only a store can hide a value from the optimizer, and the address one past the end is valid until it is used.
+      if (!isa<StoreInst>(access)) continue;
+      for (auto *step = dyn_cast<GetElementPtrInst>(getLoadStorePointerOperand(&access)); step;
+           step = dyn_cast<GetElementPtrInst>(step->getPointerOperand())) {
+        // Arithmetic on the pointer may have stepped back from the end.
+        if (step->getNumIndices() != 2) break;
+        const uint64_t length = lengthOfInnerMember(*step);
+        Value *index = step->getOperand(2);
+        if (length < 2 || isa<Constant>(index)) continue;
+        IRBuilder<> builder(&access);
+        builder.CreateAssumption(builder.CreateICmpULT(index, ConstantInt::get(index->getType(), length)));
+      }
+    }
   }
 }
 

@@ -13,6 +13,10 @@ void mergeKernelStubs(llvm::Module &module);
 /// copy so, by their address.
 void passByAddress(llvm::Module &module, const llvm::SmallPtrSetImpl<llvm::Type *> &classes);
 
+/// Promises that a subscript of a member array stays in that array, as the language does, so that the members after it
+/// are known to be safe from it. The last member is left out, since programs allocate more room behind it.
+void assumeSubscriptsInRange(llvm::Module &module);
+
 /// Leaves only the names that the user wrote: a local variable's, and the same followed by a dot and perhaps a number
 /// for each value that is assigned to it.
 void keepUserNames(llvm::Module &module);

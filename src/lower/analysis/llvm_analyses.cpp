@@ -1,5 +1,7 @@
 #include "lower/analysis/llvm_analyses.h"
 
+#include "lower/analysis/extent_aliasing.h"
+
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
@@ -20,7 +22,6 @@
 #include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
-#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
@@ -58,7 +59,8 @@ public:
     constexpr unsigned instructionsForAnArray = 2500;
     // Copies of an inner loop cost a driver much more than their size says.
     constexpr unsigned instructionsAroundLoops = 600;
-    if (indexesSmallLocal(*loop)) preferences.Threshold = loop->isInnermost() ? instructionsForAnArray : instructionsAroundLoops;
+    if (indexesSmallLocal(*loop))
+      preferences.Threshold = loop->isInnermost() ? instructionsForAnArray : instructionsAroundLoops;
     preferences.MaxCount = 1; // unrolling in part is left to the driver
   }
 };
@@ -67,11 +69,12 @@ template <class... Analysis, class Manager> void add(Manager &manager) {
   (manager.registerPass([] { return Analysis(); }), ...);
 }
 
+/// Types say nothing here. LLVM moves accesses as if storage kept its type, which that of a `std::variant` does not.
 AAManager aliasAnalyses() {
   AAManager manager;
   manager.registerFunctionAnalysis<BasicAA>();
   manager.registerFunctionAnalysis<ScopedNoAliasAA>();
-  manager.registerFunctionAnalysis<TypeBasedAA>();
+  manager.registerFunctionAnalysis<ExtentAliasing>();
   return manager;
 }
 
@@ -93,7 +96,7 @@ Analyses::Analyses() {
       CycleAnalysis, DemandedBitsAnalysis, DominatorTreeAnalysis, EphemeralValuesAnalysis, LastRunTrackingAnalysis,
       LazyValueAnalysis, LoopAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis, OptimizationRemarkEmitterAnalysis,
       PostDominatorTreeAnalysis, ScalarEvolutionAnalysis, ScopedNoAliasAA, ShouldNotRunFunctionPassesAnalysis,
-      TypeBasedAA>(functions);
+      ExtentAliasing>(functions);
   add<PassInstrumentationAnalysis, FunctionAnalysisManagerCGSCCProxy>(callGraph);
   add<PassInstrumentationAnalysis, CallGraphAnalysis, InlineAdvisorAnalysis, LastRunTrackingAnalysis,
       LazyCallGraphAnalysis, ProfileSummaryAnalysis>(modules);

@@ -1,5 +1,6 @@
 #include "lower/autodiff/linearizer.h"
 #include "lower/autodiff/prepare.h"
+#include "lower/pointers/wide_atomics.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/CFG.h>
@@ -53,10 +54,14 @@ void Linearizer::visitRead(const Touch &touch) {
     return refuse(atomicHasNoDerivative());
 
   const bool contended = kernel.isReverse && isContended(touch, regions);
+  const bool addsDoubles = hasWideAtomics(kernel.context.target) && all_of(regions, [](const Region *region) {
+                             return region->memory != ir::Memory::Workgroup;
+                           });
   for (const Lane &lane : lanes.of(*touch.at)) {
-    if (contended && lane.type->isDoubleTy())
-      return refuse({"several invocations may read this double, and a GPU cannot add to its gradient atomically",
-                     "make it a float, give each invocation its own, or use forward mode"});
+    if (contended && lane.type->isDoubleTy() && !addsDoubles)
+      return refuse({"several invocations may read this double, and the device cannot add to its gradient atomically",
+                     "make it a float, give each invocation its own, use forward mode, or for a buffer give --features "
+                     "int64,atomics64"});
     Step &step = add(Kind::Load);
     step.result = {touch.at, lane.bit, lane.type};
     step.place = placeOfLane(touch, regions, lane, lanes, shadows, builder);

@@ -1,5 +1,7 @@
 #include "lower/autodiff/tape.h"
 
+#include "lower/autodiff/tape_pool.h"
+
 #include <llvm/Analysis/ScalarEvolution.h>
 
 #include <cmath>
@@ -13,6 +15,8 @@ namespace {
 constexpr double usualIterations = 8;
 /// A table whose rows are known exactly may have this many bytes, whatever the option says.
 constexpr double maxExactBytes = 256 << 10;
+/// What the tables that go on in the pool keep in private memory, together.
+constexpr double windowBytes = 1024;
 
 Type *elementOf(const AllocaInst &column) { return column.getAllocatedType()->getArrayElementType(); }
 
@@ -60,7 +64,8 @@ Value *Tape::addRow(Table &table, const Loop *around, Value *keeps) {
 
 Value *Tape::takeRow(Table &table) {
   IRBuilder<> &builder = emitter.builder;
-  Value *row = builder.CreateSub(builder.CreateLoad(builder.getInt32Ty(), table.rows), builder.getInt32(1));
+  Value *rows = table.readers.emplace_back(builder.CreateLoad(builder.getInt32Ty(), table.rows));
+  Value *row = builder.CreateSub(rows, builder.getInt32(1));
   builder.CreateStore(row, table.rows);
   return row;
 }
@@ -101,9 +106,30 @@ void Tape::resize(Table &table, uint64_t rows, bool canOverflow) {
   kernel.context.layout.tapeBytes += rows * static_cast<uint64_t>(bytesOfRow(table));
 }
 
+void Tape::extendIntoPool(ArrayRef<Table *> open) {
+  constexpr double fewestRows = 8;
+  const double share =
+      std::min<double>(windowBytes, kernel.context.options.tapeBytes) / static_cast<double>(open.size());
+  const auto rowsIn = [&](const Table *table) {
+    return static_cast<uint32_t>(std::max(fewestRows, share / bytesOfRow(*table)));
+  };
+  uint32_t words = 0;
+  for (const Table *table : open) {
+    uint32_t wordsOfRow = 0;
+    for (const AllocaInst *column : table->columns)
+      wordsOfRow += divideCeil(column->getDataLayout().getTypeAllocSize(elementOf(*column)), 4);
+    words = std::max(words, wordsOfRow * rowsIn(table));
+  }
+  TapePool pool(kernel, words);
+  for (Table *table : open) {
+    pool.extend(*table, rowsIn(table));
+    resize(*table, rowsIn(table), false);
+  }
+}
+
 void Tape::finish() {
   const double room = kernel.context.options.tapeBytes;
-  SmallVector<Table *> open;
+  SmallVector<Table *> open, pooled;
   double likelyBytes = 0;
   double rowBytes = 0;
   for (Table &table : tables) {
@@ -112,10 +138,17 @@ void Tape::finish() {
       resize(table, static_cast<uint64_t>(rows.most), false);
       continue;
     }
+    // A pointer that has been through a buffer could lead anywhere.
+    const auto holdsPointers = [](const AllocaInst *column) { return elementOf(*column)->isPointerTy(); };
+    if (TapePool::suits(kernel) && !table.readers.empty() && none_of(table.columns, holdsPointers)) {
+      pooled.push_back(&table);
+      continue;
+    }
     open.push_back(&table);
     likelyBytes += rows.likely * bytesOfRow(table);
     rowBytes += bytesOfRow(table);
   }
+  if (!pooled.empty()) extendIntoPool(pooled);
   // Half goes by the guess, which favours inner loops, and half gives all the same number of rows.
   for (Table *table : open) {
     const double rows = room / 2 * (rowsOf(*table).likely / likelyBytes + 1 / rowBytes);

@@ -10,7 +10,8 @@ namespace unpoint::lower::autodiff {
 /// Private arrays in which the forward sweep leaves what the reverse sweep needs.
 ///
 /// They form tables, with an array for each column, so each keeps its type. A table whose rows can be counted at
-/// compile time gets just that many. The others share `Options::tapeBytes`, and trap when they are full.
+/// compile time gets just that many. The others share `Options::tapeBytes`, and trap when they are full,
+/// unless they can go on in a `TapePool`.
 class Tape {
 public:
   struct Table {
@@ -18,6 +19,7 @@ public:
     llvm::SmallVector<llvm::AllocaInst *> columns;
     /// For each place that adds a row: the innermost loop around it, and the test for overflow.
     llvm::SmallVector<std::pair<const llvm::Loop *, llvm::Instruction *>, 1> writers;
+    llvm::SmallVector<llvm::Instruction *, 1> readers; ///< the first instruction of each `takeRow`
   };
 
   Tape(const Kernel &kernel, Emitter &emitter);
@@ -46,6 +48,7 @@ private:
   };
 
   void resize(Table &table, uint64_t rows, bool canOverflow);
+  void extendIntoPool(llvm::ArrayRef<Table *> open);
   double bytesOfRow(const Table &table) const;
   Runs rowsOf(const Table &table) const;
 

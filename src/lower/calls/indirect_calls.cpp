@@ -87,6 +87,15 @@ Value *callDirectly(Function &callee, const CallInst &call, IRBuilder<> &builder
   return call.use_empty() ? nullptr : builder.CreateBitOrPointerCast(result, call.getType());
 }
 
+/// The place of the pointer among the callees, or else their number. The optimizer would look at every branch of a
+/// chain for each of the later ones.
+Value *indexAmong(const Callees &callees, Value *pointer, IRBuilderBase &builder) {
+  Value *index = builder.getInt32(callees.size());
+  for (const auto [number, callee] : enumerate(callees))
+    index = builder.CreateSelect(builder.CreateICmpEQ(pointer, callee), builder.getInt32(number), index);
+  return index;
+}
+
 void resolve(CallInst &call, const Callees &callees, bool checksPointer) {
   if (const auto *named = dyn_cast<Function>(call.getCalledOperand()); named && callees.empty()) {
     return ir::replaceWithUnsupported(call,
@@ -101,11 +110,19 @@ void resolve(CallInst &call, const Callees &callees, bool checksPointer) {
   const auto newBlock = [&] { return BasicBlock::Create(call.getContext(), "", done->getParent(), done); };
 
   builder.SetInsertPoint(head);
+  constexpr size_t longestChain = 64;
+  SwitchInst *choice = callees.size() > longestChain
+                           ? builder.CreateSwitch(indexAmong(callees, call.getCalledOperand(), builder), newBlock())
+                           : nullptr;
   for (Function *callee : callees) {
-    BasicBlock *otherwise = checksPointer || callee != callees.back() ? newBlock() : nullptr;
-    if (otherwise) {
+    BasicBlock *otherwise = nullptr;
+    if (checksPointer || callee != callees.back()) {
+      otherwise = choice ? choice->getDefaultDest() : newBlock();
       BasicBlock *matched = newBlock();
-      builder.CreateCondBr(builder.CreateICmpEQ(call.getCalledOperand(), callee), matched, otherwise);
+      if (choice)
+        choice->addCase(builder.getInt32(choice->getNumCases()), matched);
+      else
+        builder.CreateCondBr(builder.CreateICmpEQ(call.getCalledOperand(), callee), matched, otherwise);
       builder.SetInsertPoint(matched);
     }
     Value *value = callDirectly(*callee, call, builder);

@@ -6,7 +6,6 @@
 #include "ir/reachable.h"
 #include "lower/analysis/llvm_analyses.h"
 #include "lower/prints/mark_prints.h"
-#include "lower/untyped_stores.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -108,7 +107,6 @@ void normalizeFunction(Function &function) {
   // `clang -O0` marks every function so; it is no wish of the user's.
   if (function.hasOptNone()) function.removeFnAttr(Attribute::NoInline);
   function.removeFnAttr(Attribute::OptimizeNone);
-  markLocalsOfOneType(function);
   replaceComputedJumps(function);
   for (BasicBlock &block : function) {
     Instruction *end = block.getTerminator();

@@ -191,7 +191,7 @@ void AccessSplitter::store(const Parts &lanes) {
 Value *AccessSplitter::atomic(Op op, ArrayRef<Value *> operands) {
   Parts arguments = pathTo(0);
   append_range(arguments, operands);
-  return ir::callOperation(builder, op, unitBits, arguments);
+  return ir::callOperation(builder, op, operands.front()->getType(), arguments);
 }
 
 } // namespace unpoint::lower

@@ -25,7 +25,7 @@ public:
   Parts load(llvm::Type *laneType, unsigned laneCount);
   /// Never disturbs a byte outside the access, whoever else is writing it.
   void store(const Parts &lanes);
-  /// An atomic operation on the aligned word. Needs a shared variable.
+  /// An atomic operation that starts at the aligned word. Needs a shared variable.
   llvm::Value *atomic(Op op, llvm::ArrayRef<llvm::Value *> operands);
 
 private:

@@ -1,11 +1,14 @@
 #include "lower/pointers/atomics.h"
 
+#include "ir/locals.h"
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/program_order.h"
 #include "ir/reachable.h"
 #include "lower/analysis/points_to.h"
+#include "lower/pointers/wide_atomics.h"
 
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
@@ -41,16 +44,18 @@ void addFence(Instruction &before, const Context &context) {
 /// Returns the old value, with the builder at the instruction.
 Value *updateByCompareAndSwap(Instruction &instruction, const MemoryAccess &access, IRBuilder<> &builder,
                               function_ref<Value *(Value *)> next) {
-  Type *word = builder.getInt32Ty();
   IntegerType *bits = builder.getIntNTy(access.type->getPrimitiveSizeInBits());
+  IntegerType *word = builder.getIntNTy(std::max(32U, bits->getBitWidth()));
+  const Align alignment(word->getBitWidth() / 8);
   Value *address = access.pointer;
-  Value *shift = builder.getInt32(0);
+  Value *shift = ConstantInt::get(word, 0);
   if (access.alignment < 4) {
     Value *lead = builder.CreateAnd(builder.CreatePtrToInt(address, word), 3);
     address = builder.CreateInBoundsPtrAdd(address, builder.CreateNeg(lead));
     shift = builder.CreateShl(lead, 3);
   }
-  LoadInst *first = builder.CreateAlignedLoad(word, address, Align(4));
+  // It is only a guess, which may be torn.
+  LoadInst *first = builder.CreateAlignedLoad(word, address, alignment);
   first->setAtomic(relaxed);
 
   BasicBlock *done = instruction.getParent();
@@ -61,9 +66,9 @@ Value *updateByCompareAndSwap(Instruction &instruction, const MemoryAccess &acce
   PHINode *expected = builder.CreatePHI(word, 2, "expected");
   Value *old = builder.CreateBitCast(builder.CreateTrunc(builder.CreateLShr(expected, shift), bits), access.type);
   Value *placed = builder.CreateShl(builder.CreateZExt(builder.CreateBitCast(next(old), bits), word), shift);
-  Value *others = builder.CreateNot(builder.CreateShl(builder.getInt32(bits->getBitMask()), shift));
+  Value *others = builder.CreateNot(builder.CreateShl(ConstantInt::get(word, bits->getBitMask()), shift));
   Value *desired = builder.CreateOr(builder.CreateAnd(expected, others), placed);
-  Value *outcome = builder.CreateAtomicCmpXchg(address, expected, desired, Align(4), relaxed, relaxed);
+  Value *outcome = builder.CreateAtomicCmpXchg(address, expected, desired, alignment, relaxed, relaxed);
   expected->addIncoming(first, head);
   expected->addIncoming(builder.CreateExtractValue(outcome, 0), attempt);
   builder.CreateCondBr(builder.CreateExtractValue(outcome, 1), done, attempt);
@@ -71,39 +76,52 @@ Value *updateByCompareAndSwap(Instruction &instruction, const MemoryAccess &acce
   return old;
 }
 
-bool isNative(const Instruction &instruction, const MemoryAccess &access) {
+bool isNative(const Instruction &instruction, const MemoryAccess &access, bool addsFloats) {
   if (isa<LoadInst>(instruction)) return true;
   if (isa<StoreInst>(instruction)) return access.type->getPrimitiveSizeInBits() == 32;
   const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-  return access.type->isIntegerTy(32) && (!update || atomicOperation(update->getOperation()));
+  const std::optional<Op> op = update ? atomicOperation(update->getOperation()) : Op::AtomicCompareExchange;
+  if (op == Op::AtomicFAdd) return addsFloats && access.type->isFloatTy();
+  // The buffer is unsigned, and the shader's passes have the loop for that only in 32 bits.
+  if (access.type->isIntegerTy(64)) return op && op != Op::AtomicSMin && op != Op::AtomicSMax;
+  return op && access.type->isIntegerTy(32);
 }
 
-void emulate(Instruction &instruction, const MemoryAccess &access) {
+/// A device has no wide load or store that is atomic, only updates.
+void turnIntoUpdate(Instruction &instruction, const MemoryAccess &access) {
   IRBuilder<> builder(&instruction);
-  Value *old = updateByCompareAndSwap(instruction, access, builder, [&](Value *current) {
-    if (isa<StoreInst>(instruction)) return instruction.getOperand(0);
-    if (auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-      return buildAtomicRMWValue(update->getOperation(), builder, current, update->getValOperand());
-    return builder.CreateSelect(builder.CreateICmpEQ(current, instruction.getOperand(1)), instruction.getOperand(2),
-                                current);
-  });
-  if (isa<AtomicCmpXchgInst>(instruction)) {
-    Value *swapped = builder.CreateICmpEQ(old, instruction.getOperand(1));
-    old = builder.CreateInsertValue(builder.CreateInsertValue(PoisonValue::get(instruction.getType()), old, 0), swapped,
-                                    1);
-  }
-  if (!isa<StoreInst>(instruction)) instruction.replaceAllUsesWith(old);
-  instruction.eraseFromParent();
+  Value *operand =
+      access.writes ? builder.CreateBitCast(instruction.getOperand(0), builder.getInt64Ty()) : builder.getInt64(0);
+  Value *old = builder.CreateAtomicRMW(access.writes ? AtomicRMWInst::Xchg : AtomicRMWInst::Or, access.pointer, operand,
+                                       access.alignment, relaxed);
+  replaceAtomic(instruction, builder.CreateBitCast(old, access.type), builder);
 }
 
-void expandShared(Instruction &instruction, const Context &context) {
+/// Whoever wraps the low word round carries into the high one.
+void updateByHalves(AtomicRMWInst &update) {
+  IRBuilder<> builder(&update);
+  const bool subtracts = update.getOperation() == AtomicRMWInst::Sub;
+  const AtomicRMWInst::BinOp operation = subtracts ? AtomicRMWInst::Add : update.getOperation();
+  Value *whole = subtracts ? builder.CreateNeg(update.getValOperand()) : update.getValOperand();
+  Value *low = builder.CreateTrunc(whole, builder.getInt32Ty());
+  Value *high = builder.CreateTrunc(builder.CreateLShr(whole, 32), builder.getInt32Ty());
+  Value *old = builder.CreateAtomicRMW(operation, update.getPointerOperand(), low, Align(8), relaxed);
+  if (operation == AtomicRMWInst::Add) {
+    Value *wraps = builder.CreateICmpULT(builder.CreateAdd(old, low), low);
+    high = builder.CreateAdd(high, builder.CreateZExt(wraps, builder.getInt32Ty()));
+    ir::gatherFixedAllocas(*update.getFunction());
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(high), update.getIterator(), false));
+  }
+  builder.CreateAtomicRMW(operation, builder.CreateInBoundsPtrAdd(update.getPointerOperand(), builder.getInt64(4)),
+                          high, Align(4), relaxed);
+  update.eraseFromParent();
+}
+
+void expandShared(Instruction &instruction, bool reachesWorkgroup, const Context &context) {
   const MemoryAccess access = *accessAt(instruction);
   const uint64_t size = instruction.getDataLayout().getTypeStoreSize(access.type);
-  if (size > 4 || access.alignment < size) {
-    return ir::replaceWithUnsupported(
-        instruction, {size > 4 ? concat("a GPU has no ", 8 * size, "-bit atomics") : "this atomic is not aligned",
-                      "use an aligned atomic of 32 bits or fewer"});
-  }
+  if (access.alignment < size)
+    return ir::replaceWithUnsupported(instruction, {"this atomic is not aligned", "align it to its size"});
   const AtomicOrdering ordering = ir::orderingOf(instruction);
   if (isReleaseOrStronger(ordering)) addFence(instruction, context);
   if (isAcquireOrStronger(ordering)) {
@@ -111,7 +129,15 @@ void expandShared(Instruction &instruction, const Context &context) {
     addFence(*next, context);
     next->getPrevNode()->setDebugLoc(instruction.getDebugLoc());
   }
-  if (!isNative(instruction, access)) emulate(instruction, access);
+  if (goesByHalves(instruction)) return updateByHalves(cast<AtomicRMWInst>(instruction));
+  if (size > 4 && isa<LoadInst, StoreInst>(instruction)) return turnIntoUpdate(instruction, access);
+  // The device's own sum need not round to nearest, nor keep subnormals.
+  const bool addsFloats =
+      context.target.has(Feature::FloatAtomics) && !reachesWorkgroup && !context.options.exactFloats;
+  if (isNative(instruction, access, addsFloats)) return;
+  IRBuilder<> builder(&instruction);
+  const auto next = [&](Value *current) { return valueAfter(instruction, current, builder); };
+  replaceAtomic(instruction, updateByCompareAndSwap(instruction, access, builder, next), builder);
 }
 
 } // namespace
@@ -128,8 +154,28 @@ std::optional<Op> atomicOperation(AtomicRMWInst::BinOp update) {
   case AtomicRMWInst::UMax: return Op::AtomicUMax;
   case AtomicRMWInst::Min: return Op::AtomicSMin;
   case AtomicRMWInst::Max: return Op::AtomicSMax;
+  case AtomicRMWInst::FAdd: return Op::AtomicFAdd;
   default: return std::nullopt;
   }
+}
+
+Value *valueAfter(Instruction &atomic, Value *old, IRBuilderBase &builder) {
+  if (isa<StoreInst>(atomic)) return atomic.getOperand(0);
+  if (auto *update = dyn_cast<AtomicRMWInst>(&atomic))
+    return buildAtomicRMWValue(update->getOperation(), builder, old, update->getValOperand());
+  return builder.CreateSelect(builder.CreateICmpEQ(old, atomic.getOperand(1)), atomic.getOperand(2), old);
+}
+
+Value *outcomeOfSwap(IRBuilderBase &builder, Value *old, Value *swapped) {
+  Value *pair = PoisonValue::get(StructType::get(old->getType(), swapped->getType()));
+  return builder.CreateInsertValue(builder.CreateInsertValue(pair, old, 0), swapped, 1);
+}
+
+void replaceAtomic(Instruction &atomic, Value *old, IRBuilderBase &builder) {
+  if (isa<AtomicCmpXchgInst>(atomic))
+    old = outcomeOfSwap(builder, old, builder.CreateICmpEQ(old, atomic.getOperand(1)));
+  if (!isa<StoreInst>(atomic)) atomic.replaceAllUsesWith(old);
+  atomic.eraseFromParent();
 }
 
 bool expandAtomics(Module &module, Context &context) {
@@ -137,19 +183,19 @@ bool expandAtomics(Module &module, Context &context) {
   std::erase_if(atomics, [](const Instruction *instruction) { return !instruction->isAtomic(); });
   if (atomics.empty()) return false;
 
-  std::vector<bool> isShared;
+  std::vector<SmallVector<const Region *, 4>> reached;
   const PointsTo &pointsTo = context.analyses.pointsTo(module);
   for (const Instruction *atomic : atomics) {
     const std::optional<MemoryAccess> access = accessAt(*atomic);
-    isShared.push_back(access && any_of(pointsTo.regionsOf(*access->pointer),
-                                        [](const Region *region) { return ir::isShared(region->memory); }));
+    reached.push_back(access ? pointsTo.regionsOf(*access->pointer) : SmallVector<const Region *, 4>());
   }
-  for (const auto [index, atomic] : enumerate(atomics)) {
+  for (const auto [atomic, regions] : zip_equal(atomics, reached)) {
+    const auto memories = map_range(regions, [](const Region *region) { return region->memory; });
     if (const auto *fence = dyn_cast<FenceInst>(atomic)) {
       if (fence->getSyncScopeID() != SyncScope::SingleThread) addFence(*atomic, context);
       atomic->eraseFromParent();
-    } else if (isShared[index]) {
-      expandShared(*atomic, context);
+    } else if (any_of(memories, ir::isShared)) {
+      expandShared(*atomic, is_contained(memories, ir::Memory::Workgroup), context);
     } else {
       makePlain(*atomic);
     }

@@ -3,15 +3,22 @@
 #include "core/operations.h"
 #include "lower/context.h"
 
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace unpoint::lower {
 
-/// Guarantees that every atomic update is a relaxed one that a GPU has, on a 32-bit integer. The others become loops of
-/// compare-and-swap, orderings become fences, and what the target cannot give becomes an error marker.
+/// Needs the wide atomics chosen. Guarantees that every atomic is a relaxed one that the device has. The others become
+/// loops of compare-and-swap, orderings become fences, and what the target cannot give becomes an error marker.
 PassFunction expandAtomics;
 
 /// The GPU's own operation for an update, if it has one.
 std::optional<Op> atomicOperation(llvm::AtomicRMWInst::BinOp update);
+
+/// What a store, an update or a compare-and-swap leaves where `old` was.
+llvm::Value *valueAfter(llvm::Instruction &atomic, llvm::Value *old, llvm::IRBuilderBase &builder);
+/// Erases it, and gives its users what it would have given had it found `old`.
+void replaceAtomic(llvm::Instruction &atomic, llvm::Value *old, llvm::IRBuilderBase &builder);
+/// The pair that a compare-and-swap gives.
+llvm::Value *outcomeOfSwap(llvm::IRBuilderBase &builder, llvm::Value *old, llvm::Value *swapped);
 
 } // namespace unpoint::lower

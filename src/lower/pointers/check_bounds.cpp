@@ -65,6 +65,10 @@ bool checkBounds(Module &module, Context &context) {
     function.addFnAttr(Attribute::NullPointerIsValid);
   }
   for (Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
+    if (isa<AssumeInst>(instruction)) {
+      instruction->eraseFromParent();
+      continue;
+    }
     dropPromises(*instruction);
     if (const std::optional<MemoryAccess> access = accessAt(*instruction)) {
       const uint64_t size = module.getDataLayout().getTypeStoreSize(access->type);

@@ -188,9 +188,8 @@ private:
     if (isa<StoreInst>(instruction)) return {};
     lanes.resize(laneCount, Constant::getNullValue(laneType)); // after a trap
     if (!isa<AtomicCmpXchgInst>(instruction)) return fromLanes(lanes, access.type);
-    Value *swapped = builder.CreateICmpEQ(lanes.front(), wholeOf(instruction.getOperand(1)));
-    Value *result = builder.CreateInsertValue(PoisonValue::get(instruction.getType()), lanes.front(), 0);
-    return {builder.CreateInsertValue(result, swapped, 1)};
+    return {
+        outcomeOfSwap(builder, lanes.front(), builder.CreateICmpEQ(lanes.front(), wholeOf(instruction.getOperand(1))))};
   }
 
   /// An atomic update, which in private memory is a plain load and store. Returns the old value.
@@ -200,7 +199,7 @@ private:
     const auto *modify = dyn_cast<AtomicRMWInst>(&instruction);
     if (variable.isShared)
       return splitter.atomic(modify ? *atomicOperation(modify->getOperation()) : Op::AtomicCompareExchange, operands);
-    Value *old = splitter.load(builder.getInt32Ty(), 1).front();
+    Value *old = splitter.load(operands[0]->getType(), 1).front();
     splitter.store({modify ? buildAtomicRMWValue(modify->getOperation(), builder, old, operands[0])
                            : builder.CreateSelect(builder.CreateICmpEQ(old, operands[0]), operands[1], old)});
     return old;

@@ -77,11 +77,12 @@ private:
   }
 
   Value *intrinsic(IntrinsicInst &call) {
-    const bool roundsByHand = emulated || (type->isDoubleTy() && context.target.has(Quirk::WholeDoubles));
+    const bool lacksFunctions = emulated || (type->isDoubleTy() && !context.target.hasDoubleFunctions);
+    const bool roundsByHand = lacksFunctions || (type->isDoubleTy() && context.target.has(Quirk::WholeDoubles));
     switch (const Intrinsic::ID id = call.getIntrinsicID()) {
     case Intrinsic::fabs: return emulated ? fromBits(bitsOf(0).magnitude()) : nullptr;
     case Intrinsic::copysign: return withSignOf(operand(0), operand(1));
-    case Intrinsic::sqrt: return emulated || mustRoundCorrectly() ? arithmetic("square_root", 1) : nullptr;
+    case Intrinsic::sqrt: return lacksFunctions || mustRoundCorrectly() ? arithmetic("square_root", 1) : nullptr;
     case Intrinsic::fma: return fusedMultiplyAdd();
     case Intrinsic::fmuladd: return multiplyAdd();
     case Intrinsic::minnum:
@@ -306,6 +307,15 @@ private:
   Value *convert() {
     Type *from = operand(0)->getType();
     Type *to = instruction.getType();
+    if (context.target.convertsHalves && instruction.hasAllowReassoc()) {
+      if (from->isHalfTy() && to->isFloatTy())
+        return ir::callOperation(builder, Op::FromHalf, to, {bitsOf(0).bits().resize(wordBits)});
+      if (from->isFloatTy() && to->isHalfTy())
+        return builder.CreateBitCast(
+            builder.CreateTrunc(ir::callOperation(builder, Op::ToHalf, builder.getInt32Ty(), {operand(0)}),
+                                builder.getInt16Ty()),
+            to);
+    }
     // A device may round a double to a float on the way to a half.
     const bool deviceHasIt = !mustEmulate(from) && !mustEmulate(to) && !(from->isDoubleTy() && to->isHalfTy());
     return deviceHasIt ? nullptr : bitsOf(0).convertTo(to).value();

@@ -66,7 +66,8 @@ public:
     result->addIncoming(&write, write.getParent());
     // An exchange seems to succeed, or a loop that retries it would never end.
     const bool isExchange = ir::operationCalledBy(write) == Op::AtomicCompareExchange;
-    result->addIncoming(isExchange ? write.getArgOperand(write.arg_size() - 2) : builder.getInt32(0), before);
+    result->addIncoming(
+        isExchange ? write.getArgOperand(write.arg_size() - 2) : Constant::getNullValue(write.getType()), before);
   }
 
   void silence(CallInst &trap) {

@@ -23,7 +23,12 @@ bool gatherStatics(Module &module, Context &context) {
   GlobalVariable *buffer = declareWordBuffer(module, "statics");
   InternalBuffer statics = {.role = InternalBuffer::Role::Statics, .access = Access::ReadWrite};
   for (GlobalVariable *array : arrays) {
-    if (const ConstantDataArray *contents = contentsOf(array)) append_range(statics.init, contents->getRawDataValues());
+    if (any_of(array->users(), [](const User *access) { return access->getType()->isIntegerTy(64); }))
+      statics.size = alignTo(statics.size, sizeof(uint64_t));
+    if (const ConstantDataArray *contents = contentsOf(array)) {
+      statics.init.resize(statics.size);
+      append_range(statics.init, contents->getRawDataValues());
+    }
     for (User *user : to_vector(array->users())) {
       auto *access = cast<CallInst>(user);
       IRBuilder<> builder(access);

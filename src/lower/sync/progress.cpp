@@ -14,6 +14,9 @@ namespace unpoint::lower {
 namespace {
 
 SmallVector<BasicBlock *> headersOfEndlessCycles(Function &function, bool trustsSource) {
+  CycleInfo cycles;
+  cycles.compute(function);
+  if (cycles.toplevel_cycles().empty()) return {};
   Analyses analyses;
   const LoopInfo &loops = analyses.functions.getResult<LoopAnalysis>(function);
   ScalarEvolution &evolution = analyses.functions.getResult<ScalarEvolutionAnalysis>(function);
@@ -23,8 +26,6 @@ SmallVector<BasicBlock *> headersOfEndlessCycles(Function &function, bool trusts
            ((trustsSource && isMustProgress(loop)) ||
             !isa<SCEVCouldNotCompute>(evolution.getConstantMaxBackedgeTakenCount(loop)));
   };
-  CycleInfo cycles;
-  cycles.compute(function);
   SmallVector<BasicBlock *> headers;
   for (const Cycle *outermost : cycles.toplevel_cycles())
     for (const Cycle *cycle : depth_first(outermost))

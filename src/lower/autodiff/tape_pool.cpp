@@ -1,0 +1,135 @@
+#include "lower/autodiff/tape_pool.h"
+
+#include "core/dispatch_limits.h"
+#include "ir/markers.h"
+#include "lower/resources.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace unpoint::lower::autodiff {
+namespace {
+
+constexpr Align word = Align::Constant<4>();
+
+} // namespace
+
+bool TapePool::suits(const Kernel &kernel) {
+  // A chunk changes hands by a fence. A later replica stops before the reverse sweep, and would keep its chunks.
+  const TargetDescription &target = kernel.context.target;
+  return kernel.context.options.tapeBufferBytes && target.hasFences && !target.fencesAreRecent && kernel.isLast &&
+         (kernel.replicas.areRedundant() ||
+          none_of(seq(3U), [&](unsigned axis) { return kernel.replicas.lieAlong(axis); }));
+}
+
+TapePool::TapePool(const Kernel &kernel, uint32_t wordsOfRows)
+    : kernel(kernel), builder(kernel.function.getContext()), chunkWords(std::max(wordsOfRows + 1, tapeWordsPerFlag)),
+      chunkCount(std::max(1U, kernel.context.options.tapeBufferBytes / 4 / (chunkWords + 1))) {
+  const uint32_t size = 4 * chunkCount * (chunkWords + 1);
+  buffer = declareMemory(kernel.module(), ir::Memory::Buffer, size, "tape");
+  ir::setResource(*buffer,
+                  addInternalBuffer(kernel.context,
+                                    {.role = InternalBuffer::Role::Tape, .size = size, .access = Access::ReadWrite}));
+}
+
+Value *TapePool::wordAt(Value *index) { return builder.CreateInBoundsGEP(builder.getInt32Ty(), buffer, index); }
+
+Value *TapePool::startOf(Value *chunk) {
+  return builder.CreateAdd(builder.CreateMul(chunk, builder.getInt32(chunkWords)), builder.getInt32(chunkCount));
+}
+
+/// Tries each chunk once, from a place that differs between invocations.
+Value *TapePool::claim(Value *below) {
+  constexpr uint32_t spreader = 2654435761;
+  Value *start = below;
+  for (const unsigned axis : seq(3U))
+    start = builder.CreateMul(builder.CreateAdd(start, inputAlong(axis, Op::GlobalId, builder)),
+                              builder.getInt32(spreader));
+  start = builder.CreateLShr(builder.CreateAdd(start, builder.getInt32(spreader)), 4);
+
+  const DebugLoc position = builder.getCurrentDebugLocation();
+  Instruction &next = *builder.GetInsertPoint();
+  BasicBlock *claimed = next.getParent();
+  BasicBlock *head = claimed->splitBasicBlockBefore(&next);
+  const auto newBlock = [&] { return BasicBlock::Create(builder.getContext(), "", &kernel.function, claimed); };
+  BasicBlock *attempt = newBlock(), *taken = newBlock(), *full = newBlock();
+  head->getTerminator()->setSuccessor(0, attempt);
+
+  builder.SetInsertPoint(attempt);
+  builder.SetCurrentDebugLocation(position);
+  PHINode *tries = builder.CreatePHI(builder.getInt32Ty(), 2, "tries");
+  Value *chunk = builder.CreateURem(builder.CreateAdd(start, tries), builder.getInt32(chunkCount), "chunk");
+  Value *wasTaken =
+      builder.CreateAtomicRMW(AtomicRMWInst::Xchg, wordAt(chunk), builder.getInt32(1), word, AtomicOrdering::Acquire);
+  builder.CreateCondBr(builder.CreateIsNull(wasTaken), claimed, taken);
+  builder.SetInsertPoint(taken);
+  Value *more = builder.CreateNUWAdd(tries, builder.getInt32(1));
+  builder.CreateCondBr(builder.CreateICmpULT(more, builder.getInt32(chunkCount)), attempt, full);
+  tries->addIncoming(builder.getInt32(0), head);
+  tries->addIncoming(more, taken);
+  builder.SetInsertPoint(full);
+  ir::markTrap(builder, "the tape of reverse mode is full; raise --tape-buffer, or make it 0 and raise --tape");
+  builder.CreateUnreachable();
+  builder.SetInsertPoint(&next);
+  return chunk;
+}
+
+void TapePool::copyRows(const Tape::Table &table, uint32_t rows, Value *chunk, bool isOutwards) {
+  Value *first = builder.CreateAdd(startOf(chunk), builder.getInt32(1));
+  Instruction &next = *builder.GetInsertPoint();
+  const auto [body, row] = SplitBlockAndInsertSimpleForLoop(builder.getInt32(rows), next.getIterator());
+  // One copy of a loop that seldom runs is enough.
+  LLVMContext &llvm = builder.getContext();
+  body->getParent()->getTerminator()->setMetadata(
+      LLVMContext::MD_loop, makePostTransformationMetadata(
+                                llvm, nullptr, {}, MDNode::get(llvm, MDString::get(llvm, "llvm.loop.unroll.disable"))));
+  builder.SetInsertPoint(body);
+  for (AllocaInst *column : table.columns) {
+    Type *type = column->getAllocatedType()->getArrayElementType();
+    const auto words = static_cast<uint32_t>(divideCeil(column->getDataLayout().getTypeAllocSize(type), 4));
+    Value *own = builder.CreateInBoundsGEP(type, column, row);
+    Value *pooled = wordAt(builder.CreateAdd(first, builder.CreateMul(row, builder.getInt32(words))));
+    if (isOutwards)
+      builder.CreateAlignedStore(builder.CreateLoad(type, own), pooled, word);
+    else
+      builder.CreateStore(builder.CreateAlignedLoad(type, pooled, word), own);
+    first = builder.CreateAdd(first, builder.getInt32(words * rows));
+  }
+  builder.SetInsertPoint(&next);
+}
+
+void TapePool::moveOut(const Tape::Table &table, uint32_t rows, AllocaInst &top, Instruction &before) {
+  builder.SetInsertPoint(&before);
+  Value *isFull = builder.CreateICmpEQ(builder.CreateLoad(builder.getInt32Ty(), table.rows), builder.getInt32(rows));
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(isFull, before.getIterator(), false));
+  Value *below = builder.CreateLoad(builder.getInt32Ty(), &top);
+  Value *chunk = claim(below);
+  builder.CreateStore(below, wordAt(startOf(chunk)));
+  copyRows(table, rows, chunk, true);
+  builder.CreateStore(chunk, &top);
+  builder.CreateStore(builder.getInt32(0), table.rows);
+}
+
+void TapePool::moveIn(const Tape::Table &table, uint32_t rows, AllocaInst &top, Instruction &before) {
+  builder.SetInsertPoint(&before);
+  Value *isEmpty = builder.CreateIsNull(builder.CreateLoad(builder.getInt32Ty(), table.rows));
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(isEmpty, before.getIterator(), false));
+  Value *chunk = builder.CreateLoad(builder.getInt32Ty(), &top);
+  builder.CreateStore(builder.CreateLoad(builder.getInt32Ty(), wordAt(startOf(chunk))), &top);
+  copyRows(table, rows, chunk, false);
+  builder.CreateStore(builder.getInt32(0), wordAt(chunk))->setAtomic(AtomicOrdering::Release);
+  builder.CreateStore(builder.getInt32(rows), table.rows);
+}
+
+void TapePool::extend(const Tape::Table &table, uint32_t rows) {
+  builder.SetInsertPoint(kernel.function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  AllocaInst &top = *addVariable(kernel.function, builder.getInt32Ty(), "chunk");
+  builder.CreateStore(builder.getInt32(0), &top);
+  for (Instruction *isFull : make_second_range(table.writers))
+    moveOut(table, rows, top, *cast<Instruction>(isFull->getOperand(0)));
+  for (Instruction *reader : table.readers) moveIn(table, rows, top, *reader);
+}
+
+} // namespace unpoint::lower::autodiff
