@@ -80,6 +80,7 @@ lint: test-programs
 	scripts/lint.sh
 
 bench: test-programs
+	@scripts/setup.sh bench
 	bench/bench.py $(WITH)
 
 csmith gradients subgroups: test-programs

@@ -15,6 +15,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 import compiler
 import derivative_costs
+import ggml
+import large
 import native
 import runtime
 import shaders
@@ -24,11 +26,11 @@ from harness.process import Failure
 from workloads import WORKLOADS
 
 SHADER_PARTS = ["check", "amd", "lavapipe", "gpu"]
-PARTS = [*SHADER_PARTS, "native", "derivatives", "runtime", "compile", "maths", "passes", "growth"]
+PARTS = [*SHADER_PARTS, "native", "large", "ggml", "derivatives", "runtime", "compile", "maths", "passes", "growth"]
 
 
 def parse_options() -> argparse.Namespace:
-    names = [item.name for item in WORKLOADS] + [item.name for item in GENERATORS]
+    names = [item.name for item in WORKLOADS] + [item.name for item in GENERATORS] + list(large.PROGRAMS)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "words",
@@ -73,6 +75,10 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
         measure_shaders(options, [shaders.compile_pair(workload, options.flags, folder) for workload in workloads])
     if "native" in options.parts:
         native.measure(options.flags, folder)
+    if "large" in options.parts:
+        large.measure([name for name in large.PROGRAMS if name in options.names], options.flags, folder)
+    if "ggml" in options.parts:
+        ggml.measure(options.flags, options.rounds or 45, folder)
     if "derivatives" in options.parts:
         derivative_costs.measure(options.flags, options.rounds or 21, folder)
     if "runtime" in options.parts:

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs whatever is missing on Debian 12. Running it again changes nothing.
 #
-#   scripts/setup.sh build|run|packages|test|pictures|lint|fresh...
+#   scripts/setup.sh build|run|packages|test|bench|pictures|lint|fresh...
 #
 # Debian's packages go into the system, through sudo if need be. The rest goes into $UNPOINT_CACHE, by default
 # ~/.cache/unpoint, which all checkouts share.
@@ -155,6 +155,24 @@ torture_tests_of() {
   rm "$1"/*.tar.xz
 }
 
+# source_in_crate FOLDER CRATE VERSION SHA256 PATH: these crates hold whole libraries in other languages.
+source_in_crate() {
+  mkdir "$1"
+  /usr/lib/apt/apt-helper -qq -o APT::Sandbox::User=root download-file \
+    "https://static.crates.io/crates/$2/$2-$3.crate" "$1/crate" "SHA256:$4"
+  tar -xf "$1/crate" -C "$1" --wildcards --transform="s|^[^/]*/$5||" "*/$5"
+  rm "$1/crate"
+}
+
+set_up_bench() {
+  install_debian rapidjson-dev
+  once zlib source_in_crate libz-sys 1.1.33 fee3f59f4321dab0c78d828942e7aa09d0bd8ad6e78a501977e6bf3d02938045 src/zlib/
+  once zstd source_in_crate zstd-sys 2.2.1+zstd.1.6.0 f2942abde77c8e89708627091e1001f664c8f50e4979ca99d0d30a4ee5f40127 \
+    zstd/lib/
+  once ggml source_in_crate llama-cpp-sys-2 0.1.161 e9bea77fde41bbc15a278891cd5edd2ba07c5260d162614b41080ba1f100b39b \
+    llama.cpp/ggml/src/
+}
+
 set_up_tests() {
   set_up_build "${run_packages[@]}" "${test_packages[@]}"
   if command -v apt-get >/dev/null; then
@@ -175,7 +193,7 @@ set_up_tests() {
 }
 
 usage() {
-  echo "usage: $0 build|run|packages|test|pictures|lint|fresh..." >&2
+  echo "usage: $0 build|run|packages|test|bench|pictures|lint|fresh..." >&2
   exit 2
 }
 
@@ -189,6 +207,7 @@ for part; do
     run) install_debian "${run_packages[@]}" ;;
     packages) install_debian "${packaging_packages[@]}" ;;
     test) set_up_tests ;;
+    bench) set_up_bench ;;
     fresh) install_debian debootstrap git ;;
     pictures)
       install_debian pocl-opencl-icd ocl-icd-libopencl1

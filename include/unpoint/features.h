@@ -40,6 +40,7 @@ enum class Quirk : uint8_t {
   SubgroupBarriers, ///< lavapipe takes a subgroup's barrier for the workgroup's
   WrappingCounters, ///< Mesa miscounts a loop that ends when its counter wraps round, or is a float
   WholeDoubles,     ///< lavapipe rounds a double to the wrong whole number, or loses the sign of its zero
+  IdleLoads,        ///< lavapipe follows an address that all lanes share even when none of them is active
   Divergence,       ///< lanes that have parted need not rejoin, as Vulkan allows
   MinimumLimits,    ///< WebKit allows no more than WGSL promises
 };

@@ -8,7 +8,7 @@ using enum Quirk;
 
 constexpr QuirkSet softwareFaults = {LoopExits,   UnsignedToFloat,  LevelOffsets,
                                      DeepNesting, WrappingCounters, WholeDoubles};
-constexpr QuirkSet vulkanQuirks = softwareFaults | QuirkSet{SubgroupBarriers, Divergence};
+constexpr QuirkSet vulkanQuirks = softwareFaults | QuirkSet{SubgroupBarriers, IdleLoads, Divergence};
 
 constexpr std::array<LanguageTraits, 5> languages = {{
     {.target = Target::Spirv,

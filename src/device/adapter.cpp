@@ -188,7 +188,7 @@ QuirkSet quirksOf(const VkPhysicalDeviceDriverProperties &driver) {
   switch (driver.driverID) {
   // These two run all lanes in step.
   case VK_DRIVER_ID_GOOGLE_SWIFTSHADER: return {LoopExits, UnsignedToFloat, LevelOffsets};
-  case VK_DRIVER_ID_MESA_LLVMPIPE: return {DeepNesting, SubgroupBarriers, WrappingCounters, WholeDoubles};
+  case VK_DRIVER_ID_MESA_LLVMPIPE: return {DeepNesting, SubgroupBarriers, WrappingCounters, WholeDoubles, IdleLoads};
   case VK_DRIVER_ID_MAX_ENUM: return knownQuirks;
   default:
     return std::string_view(driver.driverInfo).find("Mesa") != std::string_view::npos

@@ -1,6 +1,7 @@
 #include "shader/nesting.h"
 
 #include "shader/arms.h"
+#include "shader/lifetimes.h"
 #include "shader/scopes.h"
 #include "shader/walk.h"
 
@@ -110,7 +111,8 @@ void limitNesting(Module &module, Function &function, const NestingRule &rule) {
   Nesting nesting = measureNesting(function, rule);
   if (nesting.deepest <= rule.deepest) return;
   Flattener(module, function, rule, std::move(nesting.heights)).flatten(function.body, 0);
-  spillEscapingValues(module, function);
+  const std::vector<VariableId> homes = spillEscapingValues(module, function);
+  if (needsLifetimes(function.values.size())) endLifetimesInLoops(module, function, homes);
 }
 
 } // namespace unpoint::shader

@@ -9,9 +9,11 @@
 #include "shader/opaque_zero.h"
 #include "shader/printer.h"
 #include "shader/quirks/deep_nesting.h"
+#include "shader/quirks/idle_loads.h"
 #include "shader/quirks/large_arrays.h"
 #include "shader/quirks/loop_exits.h"
 #include "shader/quirks/wrapping_counters.h"
+#include "shader/small_arrays.h"
 #include "shader/split_grid.h"
 #include "shader/stages.h"
 #include "shader/verifier.h"
@@ -51,10 +53,12 @@ constexpr Pass pipeline[] = {
     // While a loop's test is still next to its break.
     {"wrapping-bounds", adapt<concealWrappingBounds>, Quirk::WrappingCounters},
     // These change what is uniform, so they come before the barriers.
+    {"idle-loads", adapt<spreadAddressesOverLanes>, Quirk::IdleLoads},
     {"opaque-zero", adapt<defineOpaqueZero>},
     {"number-by-lane", adapt<numberInvocationsByLane>},
     {"split-grid", adapt<offsetIntoWholeGrid>},
     {"number-subgroups", adapt<numberSubgroups>},
+    {"lengthen-arrays", adapt<lengthenBusyArrays>},
     {"split-arrays", adapt<splitLargeArrays>, Quirk::MinimumLimits},
     {"defer-jumps", adapt<deferJumps>, Quirk::DeepNesting},
     {"loop-exits", adapt<leaveLoopsAtTheirStart>, Quirk::LoopExits},

@@ -13,9 +13,12 @@ public:
   Spiller(Module &module, Function &function)
       : module(module), function(function), inScope(function.values.size()), homes(function.values.size()) {}
 
-  void run() {
+  std::vector<VariableId> run() {
     reloadIn(function.body);
     forEachBlock(function, function.body, [&](BlockId block) { storeIn(block); });
+    std::vector<VariableId> all;
+    for (const std::vector<VariableId> &home : homes) all.insert(all.end(), home.begin(), home.end());
+    return all;
   }
 
 private:
@@ -82,6 +85,6 @@ private:
 
 } // namespace
 
-void spillEscapingValues(Module &module, Function &function) { Spiller(module, function).run(); }
+std::vector<VariableId> spillEscapingValues(Module &module, Function &function) { return Spiller(module, function).run(); }
 
 } // namespace unpoint::shader

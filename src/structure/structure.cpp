@@ -1,7 +1,6 @@
 #include "structure/structure.h"
 
 #include "ir/reachable.h"
-#include "shader/scopes.h"
 #include "shader/walk.h"
 #include "structure/structurer.h"
 
@@ -33,7 +32,6 @@ FunctionId addFunction(llvm::Function &source, Symbols &symbols) {
   Builder builder(module, function, function.body);
   structureBody(source, symbols, builder);
   endWithReturn(builder);
-  spillEscapingValues(module, function);
   return id;
 }
 

@@ -71,6 +71,7 @@ public:
 
   void run(const BasicBlock &entry, Builder builder) {
     if (!sequence(builder, underWay(&entry, 0, builder), {}).empty()) internalError("the control flow is irreducible");
+    translator.finish(builder);
   }
 
 private:
@@ -148,7 +149,7 @@ private:
     rest.erase(shape[arrival.target].order); // falling out of the body is how control goes round
     if (!rest.empty()) internalError("the control flow is irreducible");
     builder.add({.op = Op::Loop, .blocks = {body.block}});
-    translator.leaveLoop(*arrival.target);
+    translator.leaveLoop(*arrival.target, builder);
     return exits;
   }
 

@@ -3,6 +3,8 @@
 #include "core/diagnostics.h"
 #include "ir/operations.h"
 #include "ir/textures.h"
+#include "shader/lifetimes.h"
+#include "shader/scopes.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -84,7 +86,7 @@ bool isBoolean(const Value *value, bool wanted) {
 
 } // namespace
 
-Translator::Translator(Symbols &symbols, const Function &source, Builder builder) : symbols(symbols) {
+Translator::Translator(Symbols &symbols, const Function &source, Builder builder) : symbols(symbols), endsLifetimes(shader::needsLifetimes(source.getInstructionCount())) {
   for (const llvm::Argument &parameter : source.args()) {
     builder.function.parameters.push_back(builder.function.values.add({.op = Op::Parameter,
                                                                        .type = symbols.typeOf(parameter.getType()),
@@ -124,20 +126,33 @@ Translator::Parts Translator::loadPhi(const PHINode &phi, Builder &builder) {
 void Translator::addEdge(const BasicBlock &from, const BasicBlock &to, Builder &builder) {
   for (const PHINode &phi : to.phis()) {
     const Value *incoming = phi.getIncomingValueForBlock(&from);
-    if (incoming == &phi) continue;
+    if (incoming == &phi && !endsLifetimes) continue;
     const Parts parts = partsOf(incoming, builder);
     for (const auto [variable, part] : zip_equal(variablesOf(phi, builder), parts)) builder.store(variable, part);
   }
 }
 
-void Translator::leaveLoop(const BasicBlock &header) {
-  for (const PHINode &phi : header.phis()) values.erase(&phi);
+void Translator::leaveLoop(const BasicBlock &header, Builder &builder) {
+  for (const PHINode &phi : header.phis()) {
+    if (!endsLifetimes) values.erase(&phi);
+    for (const shader::VariableId variable : variablesOf(phi, builder)) carried.insert(variable);
+  }
+}
+
+void Translator::finish(Builder &builder) {
+  std::vector<shader::VariableId> locals = spillEscapingValues(builder.module, builder.function);
+  if (!endsLifetimes) return;
+  for (const auto &variables : make_second_range(phiVariables))
+    copy_if(variables, std::back_inserter(locals), [&](shader::VariableId id) { return !carried.contains(id); });
+  endLifetimesInLoops(builder.module, builder.function, locals);
 }
 
 void Translator::addBlock(const BasicBlock &block, Builder &builder) {
   for (const PHINode &phi : block.phis()) {
     const Parts parts = loadPhi(phi, builder);
     values[&phi] = parts;
+    if (endsLifetimes)
+      for (const shader::VariableId variable : variablesOf(phi, builder)) endLifetime(builder, variable);
   }
   addBody(block, builder);
 }

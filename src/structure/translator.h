@@ -4,6 +4,8 @@
 
 #include <llvm/IR/Instructions.h>
 
+#include <set>
+
 namespace unpoint::structure {
 
 /// Translates all of one function but its branches. A phi becomes a variable, stored on each edge and loaded on
@@ -22,7 +24,9 @@ public:
   void addCopyOfBlock(const llvm::BasicBlock &from, const llvm::BasicBlock &block, shader::Builder &builder);
   void addEdge(const llvm::BasicBlock &from, const llvm::BasicBlock &to, shader::Builder &builder);
   /// After a loop, the variables of its header's phis still hold their last values.
-  void leaveLoop(const llvm::BasicBlock &header);
+  void leaveLoop(const llvm::BasicBlock &header, shader::Builder &builder);
+  /// Once all is written: gives locals to the values that are used outside their scope.
+  void finish(shader::Builder &builder);
 
 private:
   /// One value for a scalar, and one for each member of a struct.
@@ -46,6 +50,8 @@ private:
   shader::ValueId operation(Op op, const llvm::CallInst &instruction, shader::Builder &builder);
 
   Symbols &symbols;
+  bool endsLifetimes;
+  std::set<shader::VariableId> carried; ///< the variables of the phis of loops' headers
   llvm::DenseMap<const llvm::Value *, Parts> values;
   llvm::DenseMap<const llvm::PHINode *, llvm::SmallVector<shader::VariableId, 1>> phiVariables;
 };

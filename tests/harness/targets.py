@@ -55,14 +55,15 @@ def through_glslang(shader: Path, entry: Entry, *language: str) -> Path:
 def hlsl_as_spirv(shader: Path, entry: Entry) -> Path:
     options = ["-entry", entry["symbol"], "-stage", entry["stage"], "-target", "spirv", "-O0"]
     slangc = [tools.SLANG_PYTHON, HERE / "slangc.py", shader, *options]
-    if "subgroups" not in entry["features"]:
+    if not {"subgroups", "f64"} & {*entry["features"]}:
         call("validate", *slangc)
         # glslang has its own spelling of DXC's attribute.
         shader.write_text(re.sub(r'vk::image_format\("(\w+)"\)', r"spv::format_\1", shader.read_text()))
         if any(argument.get("dimension") == "cube-array" for argument in entry["args"]):
             entry = entry | {"features": [*entry["features"], "cube_arrays"]}  # optional in Vulkan, but not in Direct3D
         return through_glslang(shader, entry, "-D", "--hlsl-dx-position-w", "-e", entry["symbol"])
-    # glslang takes WavePrefixSum to include the lane's own value, and declares a lane's index more than once.
+    # glslang takes WavePrefixSum to include the lane's own value, declares a lane's index more than once, and
+    # cannot split a double.
     spirv = Path(f"{shader}.slang.spv")
     shifts = [word for kind in "btus" for word in (f"-fvk-{kind}-shift", "0", "all")]
     call("validate", *slangc, *shifts, "-profile", "spirv_1_3", "-fvk-use-entrypoint-name", "-o", spirv)

@@ -12,7 +12,7 @@ from harness.process import call, require
 from harness.suite import Check, Experiment, Setting, Test
 
 MANIFEST = tools.ROOT / "tests/crates/Cargo.toml"
-CRATES = ["fixed", "glam", "heapless", "libm", "miniz_oxide", "rand_chacha", "sha2"]
+CRATES = ["blake3", "fixed", "glam", "heapless", "libm", "miniz_oxide", "rand_chacha", "serde-json-core", "sha2"]
 GROUPS, WORKGROUP_SIZE, BYTES_PER_THREAD = 2, 32, 64
 
 

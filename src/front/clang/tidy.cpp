@@ -74,8 +74,8 @@ void passByAddress(Module &module, const SmallPtrSetImpl<Type *> &classes) {
 void assumeSubscriptsInRange(Module &module) {
   for (Function &function : module) {
     for (Instruction &access : instructions(function)) {
-      // Only a store can hide a value from the optimizer, and the address one past the end is valid until it is used.
-      if (!isa<StoreInst>(access)) continue;
+      // The address one past the end is valid until it is used.
+      if (!isa<LoadInst, StoreInst>(access)) continue;
       for (auto *step = dyn_cast<GetElementPtrInst>(getLoadStorePointerOperand(&access)); step;
            step = dyn_cast<GetElementPtrInst>(step->getPointerOperand())) {
         // Arithmetic on the pointer may have stepped back from the end.

@@ -49,29 +49,22 @@ Value *TapePool::claim(Value *below) {
                               builder.getInt32(spreader));
   start = builder.CreateLShr(builder.CreateAdd(start, builder.getInt32(spreader)), 4);
 
-  const DebugLoc position = builder.getCurrentDebugLocation();
   Instruction &next = *builder.GetInsertPoint();
-  BasicBlock *claimed = next.getParent();
-  BasicBlock *head = claimed->splitBasicBlockBefore(&next);
-  const auto newBlock = [&] { return BasicBlock::Create(builder.getContext(), "", &kernel.function, claimed); };
-  BasicBlock *attempt = newBlock(), *taken = newBlock(), *full = newBlock();
-  head->getTerminator()->setSuccessor(0, attempt);
-
-  builder.SetInsertPoint(attempt);
+  const DebugLoc position = builder.getCurrentDebugLocation();
+  const auto [body, tries] = SplitBlockAndInsertSimpleForLoop(builder.getInt32(chunkCount), next.getIterator());
+  builder.SetInsertPoint(body);
   builder.SetCurrentDebugLocation(position);
-  PHINode *tries = builder.CreatePHI(builder.getInt32Ty(), 2, "tries");
   Value *chunk = builder.CreateURem(builder.CreateAdd(start, tries), builder.getInt32(chunkCount), "chunk");
   Value *wasTaken =
       builder.CreateAtomicRMW(AtomicRMWInst::Xchg, wordAt(chunk), builder.getInt32(1), word, AtomicOrdering::Acquire);
-  builder.CreateCondBr(builder.CreateIsNull(wasTaken), claimed, taken);
-  builder.SetInsertPoint(taken);
-  Value *more = builder.CreateNUWAdd(tries, builder.getInt32(1));
-  builder.CreateCondBr(builder.CreateICmpULT(more, builder.getInt32(chunkCount)), attempt, full);
-  tries->addIncoming(builder.getInt32(0), head);
-  tries->addIncoming(more, taken);
-  builder.SetInsertPoint(full);
+  auto *latch = cast<BranchInst>(body->getParent()->getTerminator());
+  builder.SetInsertPoint(latch);
+  latch->setCondition(builder.CreateOr(builder.CreateIsNull(wasTaken), latch->getCondition()));
+
+  builder.SetInsertPoint(&next);
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(wasTaken), next.getIterator(), true));
+  builder.SetCurrentDebugLocation(position);
   ir::markTrap(builder, "the tape of reverse mode is full; raise --tape-buffer, or make it 0 and raise --tape");
-  builder.CreateUnreachable();
   builder.SetInsertPoint(&next);
   return chunk;
 }

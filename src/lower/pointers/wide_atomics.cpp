@@ -10,6 +10,7 @@
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 
 using namespace llvm;
 
@@ -57,11 +58,28 @@ SmallVector<Family, 0> findFamilies(Module &module, Context &context) {
   return to_vector<0>(make_second_range(families));
 }
 
+/// Without optimization, a result that nobody wants still passes through phis and returns.
+bool isUnused(const Value &result) {
+  SmallSetVector<const Value *, 8> carriers;
+  carriers.insert(&result);
+  for (size_t next = 0; next < carriers.size(); ++next) {
+    for (const User *user : carriers[next]->users()) {
+      if (const auto *exit = dyn_cast<ReturnInst>(user))
+        carriers.insert_range(exit->getFunction()->users());
+      else if (isa<PHINode>(user))
+        carriers.insert(user);
+      else
+        return false;
+    }
+  }
+  return true;
+}
+
 /// The operation, if the atomic is an update that gives the same when its words are updated apart.
 std::optional<AtomicRMWInst::BinOp> separableOperation(const Instruction *atomic) {
   using enum AtomicRMWInst::BinOp;
   const auto *update = dyn_cast<AtomicRMWInst>(atomic);
-  if (!update || !update->use_empty() || !update->getType()->isIntegerTy(8 * wideBytes) ||
+  if (!update || !isUnused(*update) || !update->getType()->isIntegerTy(8 * wideBytes) ||
       !is_contained({Add, Sub, And, Or, Xor}, update->getOperation()))
     return std::nullopt;
   return update->getOperation() == Sub ? Add : update->getOperation();
@@ -121,7 +139,10 @@ bool chooseWideAtomics(Module &module, Context &context) {
     } else if (hasWideAtomics(context.target) && !family.reachesWorkgroup && all_of(family.atomics, isNarrowEnough)) {
       for (Instruction *atomic : family.atomics) exchangeBits(*atomic);
     } else if (*operations.begin() && all_equal(operations)) {
-      for (Instruction *atomic : family.atomics) setAtomicSyncScopeID(atomic, scopeOfHalves(module.getContext()));
+      for (Instruction *atomic : family.atomics) {
+        atomic->replaceAllUsesWith(Constant::getNullValue(atomic->getType()));
+        setAtomicSyncScopeID(atomic, scopeOfHalves(module.getContext()));
+      }
     } else if (const std::optional<std::string> objection = objectionToLocks(family, context)) {
       for (Instruction *atomic : family.atomics) refuse(*atomic, *objection, family, context);
     } else {

@@ -1,6 +1,7 @@
 #include "shader/quirks/deep_nesting.h"
 
 #include "shader/builder.h"
+#include "shader/lifetimes.h"
 #include "shader/nesting.h"
 #include "shader/scopes.h"
 #include "shader/walk.h"
@@ -133,7 +134,8 @@ void deferJumps(Module &module, const Entry &entry) {
       if (function.values[id].op == Op::Loop) bodies.push_back(function.values[id].blocks[0]);
     });
     for (const BlockId body : std::views::reverse(bodies)) Deferrer(module, function, body).run();
-    spillEscapingValues(module, function);
+    const std::vector<VariableId> homes = spillEscapingValues(module, function);
+    if (needsLifetimes(function.values.size())) endLifetimesInLoops(module, function, homes);
   }
 }
 

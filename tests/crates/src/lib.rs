@@ -116,3 +116,33 @@ fn run(out: &mut Words, input: &Words) {
         out[4 + i % 12] = out[4 + i % 12].rotate_left(7) ^ u32::from(byte);
     }
 }
+
+#[cfg(feature = "blake3")]
+fn run(out: &mut Words, input: &Words) {
+    let bytes: [u8; 64] = core::array::from_fn(|i| input[i / 4].to_le_bytes()[i % 4]);
+    let mut hasher = blake3::Hasher::new();
+    for _ in 0..input[0] % 40 {
+        hasher.update(&bytes);
+    }
+    for (to, four) in out.iter_mut().zip(hasher.finalize().as_bytes().chunks_exact(4)) {
+        *to = u32::from_le_bytes(four.try_into().unwrap());
+    }
+}
+
+#[cfg(feature = "serde-json-core")]
+fn run(out: &mut Words, input: &Words) {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Reading {
+        id: u32,
+        offset: Option<i16>,
+        samples: [u8; 4],
+        valid: bool,
+    }
+    let offset = (input[1] % 3 != 0).then_some(input[2] as i16);
+    let reading = Reading { id: input[0], offset, samples: input[3].to_le_bytes(), valid: input[4] % 2 == 0 };
+    let mut text = [0; 96];
+    let length = serde_json_core::to_slice(&reading, &mut text).unwrap();
+    let (read, used): (Reading, _) = serde_json_core::from_slice(&text[..length]).unwrap();
+    let offset = read.offset.map_or(1, |value| value as u32);
+    out[..5].copy_from_slice(&[used as u32, read.id, offset, u32::from_be_bytes(read.samples), read.valid.into()]);
+}

@@ -1,0 +1,132 @@
+"""Whole libraries in a kernel: the size of their code for an AMD GPU, and how long drivers take to compile them."""
+
+import ctypes
+import json
+import re
+import resource
+import shutil
+import struct
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+from typing import TypeVar
+
+from harness import cpu, tools
+from harness.kernel import compile_kernel, write_job
+from harness.process import Failure, call
+from harness.suite import Experiment
+from shaders import RADV, ask_device
+from suites import cases, crates
+from tables import print_table
+
+FOLDER = Path(__file__).parent / "kernels/large"
+BUFFER_BYTES = 1 << 20
+TEXT = json.dumps([{"name": f"item\t{n * n}", "parts": [n, n / 8, None, [True]]} for n in range(60)]).encode()
+Result = TypeVar("Result")
+
+
+def zstd_stream(_folder: Path) -> bytes:
+    room = ctypes.create_string_buffer(len(TEXT))
+    sizes = [ctypes.c_size_t(len(room)), ctypes.c_size_t(len(TEXT))]
+    length = ctypes.CDLL("libzstd.so.1").ZSTD_compress(room, sizes[0], TEXT, sizes[1], 19)
+    return room.raw[:length]
+
+
+def jpeg_picture(folder: Path) -> bytes:
+    cpu.clang(FOLDER / "write_jpeg.c", "-o", folder / "write_jpeg")
+    return call("reference", folder / "write_jpeg")
+
+
+def decoder(name: str, make_input: Callable[[Path], bytes], flags: Sequence[str], folder: Path) -> Experiment:
+    data = make_input(folder)
+    buffers = [bytes(BUFFER_BYTES), (struct.pack("<I", len(data)) + data).ljust(BUFFER_BYTES, b"\0")]
+    program = cpu.build_reference(FOLDER / name, flags, folder)
+    expected = call("reference", program, 1, 1, len(buffers), BUFFER_BYTES, stdin=b"".join(buffers))[:8]
+    if not any(expected[:4]):
+        raise Failure(f"{name} decodes nothing on the CPU")
+
+    def judge(results: Sequence[bytes]) -> None:
+        """The rest is the library's memory, with addresses in it."""
+        cpu.compare_words([results[0][:8]], [expected])
+
+    return Experiment(FOLDER / name, "k", (1, 1, 1), (1, 1, 1), buffers, judge, list(flags))
+
+
+PROGRAMS: dict[str, Callable[[Path], Experiment]] = {
+    "stb-inflate": partial(cases.prepare, cases.FOLDER / "slow/stb_inflate.c"),
+    "rapidjson": partial(decoder, "rapidjson.cpp", lambda _: TEXT, ["-fno-exceptions", "-DNDEBUG"]),
+    "zlib": partial(decoder, "zlib.c", lambda _: zlib.compress(TEXT), [f"-I{tools.CACHE / 'zlib'}"]),
+    "zstd": partial(decoder, "zstd.c", zstd_stream, [f"-I{tools.CACHE / 'zstd'}"]),
+    "stb-jpeg": partial(decoder, "jpeg.c", jpeg_picture, ["-DNDEBUG"]),
+    "serde-json-core": partial(crates.prepare, "serde-json-core"),
+    "blake3": partial(crates.prepare, "blake3"),
+    "core-fmt": partial(cases.prepare, cases.FOLDER / "slow/formatting.rs"),
+}
+
+
+def timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    """With the CPU time of the processes that it starts."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    result = work()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return result, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def compile_natively(trial: Experiment) -> tuple[int, float]:
+    """The instructions of all functions, and the time from preprocessed source. The system's headers need the host."""
+    is_cxx = trial.source.suffix == ".cpp"
+    options = [*(["-std=c++20"] if is_cxx else []), *trial.flags, "-w"]
+    hidden = ["-mno-sse", "-U__FLOAT128__", "-U__SIZEOF_FLOAT128__", "-U__SIZEOF_INT128__", "-U__x86_64", "-D_Thread_local="]
+    text = call("clang", tools.find("clang-22"), "-E", *hidden, *options, trial.source)
+    chip = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx1030", "-mwavefrontsize64", "-nogpulib", "-O2"]
+    loops = ["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"]
+    language = ["-x", "c++-cpp-output" if is_cxx else "cpp-output"]
+    command = [tools.find("clang-22"), *chip, *loops, *options, *language, "-S", "-o-", "-"]
+    listing, seconds = timed(lambda: call("clang", *command, stdin=text, timeout=600))
+    return len(re.findall(rb"^\t[a-z]+_", listing, re.MULTILINE)), seconds
+
+
+@dataclass
+class Row:
+    cells: list[str]
+    ratio: float | None
+
+
+def measure_one(name: str, flags: Sequence[str], folder: Path) -> Row:
+    trial = PROGRAMS[name](folder)
+
+    def compile_with(size: tuple[int, int, int], *more: str) -> tuple[Path, Sequence[Path]]:
+        kernel = compile_kernel(trial.source, "k", size, "spirv", [*trial.flags, *more, *flags], folder)
+        job = write_job(kernel, trial.arguments, trial.groups)
+        return job.path, list(job.files.values())
+
+    job, _ = compile_with((64, 1, 1), "--features=all")
+    (code,), radv = timed(lambda: ask_device(["--statistics"], [job], RADV))
+    ours = int(code["statistics"]["Instructions"])
+    native, clang = compile_natively(trial) if trial.source.suffix in (".c", ".cpp") else (0, 0)
+
+    job, files = compile_with(trial.workgroup_size, "--features=all")
+    cold = tools.driver_environment("lavapipe") | {"MESA_SHADER_CACHE_DISABLE": "true", "UNPOINT_CACHE_BYTES": "0"}
+    _, lavapipe = timed(lambda: call("run", tools.BUILD / "unpoint-dispatch", job, env=cold, timeout=900))
+    trial.judge([file.read_bytes()[: len(data)] for file, data in zip(files, trial.arguments, strict=True)])
+    against = [f"{ours / native:.2f}", f"{ours} / {native}", f"{radv:.1f} / {clang:.1f}"]
+    return Row([name, *(against if native else ["", str(ours), f"{radv:.1f}"]), f"{lavapipe:.1f}"], ours / native if native else None)
+
+
+def measure(names: Sequence[str], flags: Sequence[str], folder: Path) -> None:
+    if not (tools.CACHE / "zlib").exists() or "lavapipe" not in tools.drivers() or not shutil.which("cargo"):
+        print("The large programs need `scripts/setup.sh bench`, a current lavapipe and cargo, and are left out.\n")
+        return
+    rows = []
+    for name in names:
+        (folder / name).mkdir(exist_ok=True)
+        rows.append(measure_one(name, flags, folder / name))
+    mean = [["Geometric mean", f"{geometric_mean(ratios):.2f}"]] if (ratios := [row.ratio for row in rows if row.ratio]) else []
+    print_table(
+        "Large programs: ours / Clang's",
+        ["Program", "Ratio", "AMD instructions", "RADV / Clang, s", "lavapipe from cold, s"],
+        [*(row.cells for row in rows), *mean],
+    )

@@ -1,0 +1,37 @@
+#include "shader/lifetimes.h"
+
+#include "shader/walk.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace unpoint::shader {
+
+void endLifetime(Builder &builder, VariableId local) {
+  if (getenv("UD")) { builder.store(local, builder.load(builder.newLocal("undefined", builder.module.variables[local].type))); return; }
+  builder.store(local, builder.constant(builder.module[builder.module.variables[local].type].scalar, 0));
+}
+
+void endLifetimesInLoops(Module &module, Function &function, std::span<const VariableId> locals) {
+  std::set<VariableId> scalars;
+  for (const VariableId id : locals)
+    if (module[module.variables[id].type].kind == Type::Kind::Scalar) scalars.insert(id);
+  std::vector<BlockId> bodies;
+  forEachInstruction(function, [&](ValueId id) {
+    if (function.values[id].op == Op::Loop) bodies.push_back(function.values[id].blocks[0]);
+  });
+  for (const BlockId body : bodies) {
+    std::set<VariableId> stored;
+    forEachInstruction(function, body, [&](ValueId id) {
+      const Instruction &store = function.values[id];
+      if (store.op == Op::Store && scalars.contains(store.variable)) stored.insert(store.variable);
+    });
+    const std::vector<ValueId> rest = std::exchange(function.blocks[body].instructions, {});
+    Builder builder(module, function, body);
+    for (const VariableId id : stored) endLifetime(builder, id);
+    std::ranges::copy(rest, std::back_inserter(function.blocks[body].instructions));
+  }
+}
+
+} // namespace unpoint::shader

@@ -1,0 +1,42 @@
+#include "shader/quirks/idle_loads.h"
+
+#include "shader/rewrite.h"
+
+#include <set>
+
+namespace unpoint::shader {
+
+void spreadAddressesOverLanes(Module &module, Entry &entry) {
+  std::set<FunctionId> calledInLoops;
+  const std::vector<FunctionId> calleesFirst = reachableFunctions(module, entry.function);
+  for (auto id = calleesFirst.rbegin(); id != calleesFirst.rend(); ++id) {
+    Function &function = module.functions[*id];
+    std::set<BlockId> inLoops;
+    const auto addWithNested = [&](BlockId outer) {
+      if (!inLoops.contains(outer)) forEachBlock(function, outer, [&](BlockId block) { inLoops.insert(block); });
+    };
+    if (calledInLoops.contains(*id)) addWithNested(function.body);
+    forEachInstruction(function, [&](ValueId value) {
+      if (function.values[value].op == Op::Loop) addWithNested(function.values[value].blocks[0]);
+    });
+    ValueId zero;
+    std::set<ValueId> loads;
+    for (const BlockId block : inLoops) {
+      for (const ValueId value : function.blocks[block].instructions) {
+        const Instruction &instruction = function.values[value];
+        if (instruction.op == Op::Call) calledInLoops.insert(instruction.callee);
+        if (instruction.op == Op::Load && module.variables[instruction.variable].isTable) loads.insert(value);
+      }
+    }
+    if (loads.empty()) continue;
+    prepend(module, function,
+            [&](Builder &builder) { zero = builder.compute(Op::ZeroFrom, {builder.compute(Op::GlobalId, {})}); });
+    rewrite(module, function, [&](Builder &builder, ValueId value) {
+      if (!loads.contains(value)) return;
+      const ValueId slot = builder.compute(Op::Add, {function.values[value].operands[0], zero});
+      function.values[value].operands[0] = slot;
+    });
+  }
+}
+
+} // namespace unpoint::shader
