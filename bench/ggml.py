@@ -16,7 +16,13 @@ from workloads import Argument, floats
 
 SOURCE = tools.CACHE / "ggml"
 # ggml builds its OpenCL kernels with these.
-FLAGS = ["-cl-std=CL3.0", "-cl-mad-enable", "-cl-unsafe-math-optimizations", "-cl-finite-math-only", "-cl-fast-relaxed-math"]
+FLAGS = [
+    "-cl-std=CL3.0",
+    "-cl-mad-enable",
+    "-cl-unsafe-math-optimizations",
+    "-cl-finite-math-only",
+    "-cl-fast-relaxed-math",
+]
 TYPES = ["-DA_TYPE=float", "-DD_TYPE=float", "-DFLOAT_TYPE=float"]
 COLUMNS, ROWS = 1024, 256
 COUNT = COLUMNS * ROWS
@@ -119,6 +125,10 @@ def measure(flags: Sequence[str], rounds: int, folder: Path) -> None:
         ours, twin = ([timing["processor"] * 1e3 for run in runs for timing in run[side]] for side in (0, 1))
         ratios.append(median(a / b for a, b in zip(ours, twin, strict=True)))
         counts = [str(code["statistics"]["Instructions"]) for code in ask_device(["--statistics"], jobs, RADV)]
-        rows.append([operation.name, f"{ratios[-1]:.2f}", f"{median(ours):.2f} / {median(twin):.2f}", " / ".join(counts)])
+        rows.append(
+            [operation.name, f"{ratios[-1]:.2f}", f"{median(ours):.2f} / {median(twin):.2f}", " / ".join(counts)]
+        )
     rows.append(["Geometric mean", f"{geometric_mean(ratios):.2f}"])
-    print_table("ggml: its OpenCL through us / its GLSL", ["Operation", "Ratio", "lavapipe, ms", "AMD instructions"], rows)
+    print_table(
+        "ggml: its OpenCL through us / its GLSL", ["Operation", "Ratio", "lavapipe, ms", "AMD instructions"], rows
+    )

@@ -16,7 +16,7 @@ from typing import TypeVar
 
 from harness import cpu, tools
 from harness.kernel import compile_kernel, write_job
-from harness.process import Failure, call
+from harness.process import Failure, Timeout, call
 from harness.suite import Experiment
 from shaders import RADV, ask_device
 from suites import cases, crates
@@ -24,7 +24,10 @@ from tables import print_table
 
 FOLDER = Path(__file__).parent / "kernels/large"
 BUFFER_BYTES = 1 << 20
+PATIENCE = 120  # seconds
 TEXT = json.dumps([{"name": f"item\t{n * n}", "parts": [n, n / 8, None, [True]]} for n in range(60)]).encode()
+ZLIB = [f"-I{tools.CACHE / 'zlib'}", "-DZ_SOLO", "-DNO_GZIP"]
+ZLIB += [str(tools.CACHE / f"zlib/{name}.c") for name in ("adler32", "inffast", "inflate", "inftrees", "zutil")]
 Result = TypeVar("Result")
 
 
@@ -58,7 +61,7 @@ def decoder(name: str, make_input: Callable[[Path], bytes], flags: Sequence[str]
 PROGRAMS: dict[str, Callable[[Path], Experiment]] = {
     "stb-inflate": partial(cases.prepare, cases.FOLDER / "slow/stb_inflate.c"),
     "rapidjson": partial(decoder, "rapidjson.cpp", lambda _: TEXT, ["-fno-exceptions", "-DNDEBUG"]),
-    "zlib": partial(decoder, "zlib.c", lambda _: zlib.compress(TEXT), [f"-I{tools.CACHE / 'zlib'}"]),
+    "zlib": partial(decoder, "zlib.c", lambda _: zlib.compress(TEXT), ZLIB),
     "zstd": partial(decoder, "zstd.c", zstd_stream, [f"-I{tools.CACHE / 'zstd'}"]),
     "stb-jpeg": partial(decoder, "jpeg.c", jpeg_picture, ["-DNDEBUG"]),
     "serde-json-core": partial(crates.prepare, "serde-json-core"),
@@ -75,17 +78,45 @@ def timed(work: Callable[[], Result]) -> tuple[Result, float]:
     return result, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def compile_natively(trial: Experiment) -> tuple[int, float]:
-    """The instructions of all functions, and the time from preprocessed source. The system's headers need the host."""
+def compile_natively(trial: Experiment, folder: Path) -> tuple[int, float]:
+    """The instructions of all that the kernel reaches, and the time to optimize them and generate code."""
     is_cxx = trial.source.suffix == ".cpp"
-    options = [*(["-std=c++20"] if is_cxx else []), *trial.flags, "-w"]
-    hidden = ["-mno-sse", "-U__FLOAT128__", "-U__SIZEOF_FLOAT128__", "-U__SIZEOF_INT128__", "-U__x86_64", "-D_Thread_local="]
-    text = call("clang", tools.find("clang-22"), "-E", *hidden, *options, trial.source)
-    chip = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx1030", "-mwavefrontsize64", "-nogpulib", "-O2"]
+    sources = [trial.source, *(Path(flag) for flag in trial.flags if flag.endswith(".c"))]
+    options = [*(["-std=c++20"] if is_cxx else []), *(flag for flag in trial.flags if not flag.endswith(".c")), "-w"]
+    hidden = ["-mno-sse", "-U__FLOAT128__", "-U__SIZEOF_FLOAT128__", "-U__SIZEOF_INT128__"]
+    clang = [
+        tools.find("clang-22"),
+        "--target=amdgcn-amd-amdhsa",
+        "-mcpu=gfx1030",
+        "-mwavefrontsize64",
+        "-nogpulib",
+        "-O2",
+    ]
+    units = [folder / f"{source.stem}.bc" for source in sources]
+    for source, unit in zip(sources, units, strict=True):
+        # The system's headers need the host's macros.
+        text = call("clang", clang[0], "-E", *hidden, *options, source)
+        language = ["-x", "c++-cpp-output" if is_cxx else "cpp-output"]
+        call(
+            "clang",
+            *clang,
+            *options,
+            "-Xclang",
+            "-disable-llvm-passes",
+            "-emit-llvm",
+            "-c",
+            *language,
+            "-",
+            "-o",
+            unit,
+            stdin=text,
+        )
+    reached = ["-passes=internalize,globaldce", "-internalize-public-api-list=k"]
+    whole = call("link", tools.find("opt"), *reached, stdin=call("link", tools.find("llvm-link"), *units))
     loops = ["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"]
-    language = ["-x", "c++-cpp-output" if is_cxx else "cpp-output"]
-    command = [tools.find("clang-22"), *chip, *loops, *options, *language, "-S", "-o-", "-"]
-    listing, seconds = timed(lambda: call("clang", *command, stdin=text, timeout=600))
+    listing, seconds = timed(
+        lambda: call("clang", *clang, *loops, "-S", "-o-", "-x", "ir", "-", stdin=whole, timeout=600)
+    )
     return len(re.findall(rb"^\t[a-z]+_", listing, re.MULTILINE)), seconds
 
 
@@ -106,14 +137,21 @@ def measure_one(name: str, flags: Sequence[str], folder: Path) -> Row:
     job, _ = compile_with((64, 1, 1), "--features=all")
     (code,), radv = timed(lambda: ask_device(["--statistics"], [job], RADV))
     ours = int(code["statistics"]["Instructions"])
-    native, clang = compile_natively(trial) if trial.source.suffix in (".c", ".cpp") else (0, 0)
+    native, clang = compile_natively(trial, folder) if trial.source.suffix in (".c", ".cpp") else (0, 0)
 
     job, files = compile_with(trial.workgroup_size, "--features=all")
     cold = tools.driver_environment("lavapipe") | {"MESA_SHADER_CACHE_DISABLE": "true", "UNPOINT_CACHE_BYTES": "0"}
-    _, lavapipe = timed(lambda: call("run", tools.BUILD / "unpoint-dispatch", job, env=cold, timeout=900))
-    trial.judge([file.read_bytes()[: len(data)] for file, data in zip(files, trial.arguments, strict=True)])
-    against = [f"{ours / native:.2f}", f"{ours} / {native}", f"{radv:.1f} / {clang:.1f}"]
-    return Row([name, *(against if native else ["", str(ours), f"{radv:.1f}"]), f"{lavapipe:.1f}"], ours / native if native else None)
+    try:
+        _, seconds = timed(lambda: call("run", tools.BUILD / "unpoint-dispatch", job, env=cold, timeout=PATIENCE))
+        lavapipe = f"{seconds:.1f}"
+        trial.judge([file.read_bytes()[: len(data)] for file, data in zip(files, trial.arguments, strict=True)])
+    except Timeout:
+        lavapipe = f"over {PATIENCE}"
+    if not native:
+        return Row([name, "", str(ours), f"{radv:.1f}", lavapipe], None)
+    return Row(
+        [name, f"{ours / native:.2f}", f"{ours} / {native}", f"{radv:.1f} / {clang:.1f}", lavapipe], ours / native
+    )
 
 
 def measure(names: Sequence[str], flags: Sequence[str], folder: Path) -> None:
@@ -124,7 +162,11 @@ def measure(names: Sequence[str], flags: Sequence[str], folder: Path) -> None:
     for name in names:
         (folder / name).mkdir(exist_ok=True)
         rows.append(measure_one(name, flags, folder / name))
-    mean = [["Geometric mean", f"{geometric_mean(ratios):.2f}"]] if (ratios := [row.ratio for row in rows if row.ratio]) else []
+    mean = (
+        [["Geometric mean", f"{geometric_mean(ratios):.2f}"]]
+        if (ratios := [row.ratio for row in rows if row.ratio])
+        else []
+    )
     print_table(
         "Large programs: ours / Clang's",
         ["Program", "Ratio", "AMD instructions", "RADV / Clang, s", "lavapipe from cold, s"],

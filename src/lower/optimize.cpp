@@ -47,6 +47,8 @@ namespace {
 constexpr int generousBudget = 1500;
 /// Where calls will be shared, each copy costs its full size.
 constexpr int thriftyBudget = 150;
+/// About what the call itself costs.
+constexpr int smallestBudget = 25;
 
 template <class Manager, class... Pass> Manager sequence(Pass... passes) {
   Manager manager;
@@ -113,15 +115,37 @@ auto loopsAndMemory() {
 
 bool inlineAndOptimize(Module &module, int budget) {
   return runLlvmPasses(
-      module,
-      sequence<ModulePassManager>(
-          onFunctions(LowerExpectIntrinsicPass(), PromoteNearby(), splitLocals(), simplifyBranches()), InlineChains(),
-          GlobalOptPass(), inliner(budget), propagateConstants(), GlobalOptPass(), DeadArgumentEliminationPass(),
-          onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), LimitScans(), useBranchConditions(),
-                      TailCallElimPass(), loopsAndMemory(),
-                      // An iterator that holds an array has only now left memory, and shows its loop.
-                      ifThreaded(InstCombinePass(), simplifyBranches(), LimitScans(), loopsAndMemory())),
-          GlobalDCEPass()));
+      module, sequence<ModulePassManager>(
+                  onFunctions(LowerExpectIntrinsicPass(), SkipEmptyBlocks(), PromoteNearby(), splitLocals(),
+                              simplifyBranches()),
+                  InlineChains(), GlobalOptPass(), inliner(budget), propagateConstants(), GlobalOptPass(),
+                  DeadArgumentEliminationPass(),
+                  onFunctions(splitLocals(), LowerConstantIntrinsicsPass(), LimitScans(), useBranchConditions(),
+                              TailCallElimPass(), loopsAndMemory(),
+                              // An iterator that holds an array has only now left memory, and shows its loop.
+                              ifThreaded(InstCombinePass(), simplifyBranches(), LimitScans(), loopsAndMemory())),
+                  GlobalDCEPass()));
+}
+
+/// Returns whether that is final. If the program turns out small after all, it is left ready to be optimized for speed.
+bool optimizeForSize(Module &module, const Context &context) {
+  if (!context.options.optimizeSize && !hasTooManyBranches(module)) return false;
+  // The wish to inline was for a CPU's sake, and would leave nothing to share.
+  constexpr StringLiteral wishesInlining = "unpoint.always_inline";
+  for (Function &function : module) {
+    if (function.isDeclaration()) continue;
+    if (function.hasFnAttribute(Attribute::AlwaysInline)) function.addFnAttr(wishesInlining);
+    function.removeFnAttr(Attribute::AlwaysInline);
+    function.addFnAttr(Attribute::OptimizeForSize);
+  }
+  inlineAndOptimize(module, smallestBudget);
+  if (context.options.optimizeSize || hasTooManyBranches(module)) return true;
+  for (Function &function : module) {
+    function.removeFnAttr(Attribute::OptimizeForSize);
+    if (function.hasFnAttribute(wishesInlining) && !function.hasFnAttribute(Attribute::NoInline))
+      function.addFnAttr(Attribute::AlwaysInline);
+  }
+  return false;
 }
 
 long countIndirectCalls(Module &module) {
@@ -137,6 +161,7 @@ bool optimize(Module &module, Context &context) {
                                                                          InstSimplifyPass(), simplifyBranches()),
                                                              GlobalDCEPass()));
   }
+  if (optimizeForSize(module, context)) return true;
   // Whether the driver can inline everything cannot be told while many calls are indirect. Another round follows them.
   constexpr long manyCalls = 16;
   if (countIndirectCalls(module) >= manyCalls) {
@@ -148,6 +173,7 @@ bool optimize(Module &module, Context &context) {
 
 bool optimizeAgain(Module &module, Context &context) {
   if (!context.options.optimize) return optimize(module, context);
+  if (optimizeForSize(module, context)) return true;
   return inlineAndOptimize(module, isTooLargeInlined(module) ? thriftyBudget : generousBudget);
 }
 

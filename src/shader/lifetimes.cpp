@@ -9,7 +9,6 @@
 namespace unpoint::shader {
 
 void endLifetime(Builder &builder, VariableId local) {
-  if (getenv("UD")) { builder.store(local, builder.load(builder.newLocal("undefined", builder.module.variables[local].type))); return; }
   builder.store(local, builder.constant(builder.module[builder.module.variables[local].type].scalar, 0));
 }
 

@@ -9,7 +9,7 @@
 namespace unpoint::shader {
 
 /// Whether it is worth the extra statements.
-inline bool needsLifetimes(size_t instructions) { return instructions >= (getenv("NL") ? atoi(getenv("NL")) : 1000U); }
+inline bool needsLifetimes(size_t instructions) { return instructions >= 1000; }
 
 /// Stores a value in the local that nothing may read.
 void endLifetime(Builder &builder, VariableId local);

@@ -85,6 +85,8 @@ private:
 
 } // namespace
 
-std::vector<VariableId> spillEscapingValues(Module &module, Function &function) { return Spiller(module, function).run(); }
+std::vector<VariableId> spillEscapingValues(Module &module, Function &function) {
+  return Spiller(module, function).run();
+}
 
 } // namespace unpoint::shader

@@ -86,7 +86,8 @@ bool isBoolean(const Value *value, bool wanted) {
 
 } // namespace
 
-Translator::Translator(Symbols &symbols, const Function &source, Builder builder) : symbols(symbols), endsLifetimes(shader::needsLifetimes(source.getInstructionCount())) {
+Translator::Translator(Symbols &symbols, const Function &source, Builder builder)
+    : symbols(symbols), endsLifetimes(shader::needsLifetimes(source.getInstructionCount())) {
   for (const llvm::Argument &parameter : source.args()) {
     builder.function.parameters.push_back(builder.function.values.add({.op = Op::Parameter,
                                                                        .type = symbols.typeOf(parameter.getType()),

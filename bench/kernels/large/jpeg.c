@@ -1,6 +1,6 @@
 #include "large.h"
 
-static _Thread_local Arena arena;
+static Arena arena;
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
@@ -8,6 +8,7 @@ static _Thread_local Arena arena;
 #define STBI_NO_SIMD
 #define STBI_NO_FAILURE_STRINGS
 #define STBI_NO_LINEAR
+#define STBI_NO_THREAD_LOCALS
 #define STBI_ONLY_JPEG
 #define STBI_MALLOC(size) take(&arena, size)
 #define STBI_REALLOC_SIZED(old, from, to) 0

@@ -1,11 +1,6 @@
 #include "large.h"
 
-#define Z_SOLO
-#define NO_GZIP
-#include <adler32.c>
-#include <inffast.c>
-#include <inflate.c>
-#include <inftrees.c>
+#include <zlib.h>
 
 static void *allocate(void *arena, unsigned count, unsigned size) { return take(arena, count * size); }
 static void release(void *arena, void *block) {}

@@ -134,18 +134,27 @@ private:
   }
 
   static void inlineCalls(Function &function, function_ref<bool(Function &)> accepts) {
-    SmallVector<std::pair<CallBase *, unsigned>> pending;
+    using Callers = SmallVector<const Function *, 4>;
+    SmallVector<std::pair<CallBase *, Callers>> pending;
     for (Instruction &instruction : instructions(function))
-      if (auto *call = dyn_cast<CallBase>(&instruction)) pending.emplace_back(call, 0);
+      if (auto *call = dyn_cast<CallBase>(&instruction)) pending.emplace_back(call, Callers{&function});
     while (!pending.empty()) {
-      const auto [call, depth] = pending.pop_back_val();
+      auto [call, callers] = pending.pop_back_val();
       Function *callee = call->getCalledFunction();
-      if (!callee || callee->isDeclaration() || callee == &function || depth == maxInlinedDepth || !accepts(*callee))
+      if (!callee || callee->isDeclaration() || callers.size() > maxInlinedDepth || !accepts(*callee)) continue;
+      if (is_contained(callers, callee)) {
+        // The same panic, on the way to its own message.
+        if (callee->doesNotReturn() && isa<CallInst>(call) && call->use_empty()) {
+          IRBuilder<> builder(call);
+          ir::markTrap(builder, "panicked");
+          call->eraseFromParent();
+        }
         continue;
+      }
       InlineFunctionInfo inlined;
       InlineFunction(*call, inlined);
-      for (CallBase *inner : inlined.InlinedCallSites)
-        if (inner->getCalledFunction() != callee) pending.emplace_back(inner, depth + 1);
+      callers.push_back(callee);
+      for (CallBase *inner : inlined.InlinedCallSites) pending.emplace_back(inner, callers);
     }
   }
 

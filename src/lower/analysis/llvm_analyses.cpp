@@ -59,7 +59,7 @@ public:
     constexpr unsigned instructionsForAnArray = 2500;
     // Copies of an inner loop cost a driver much more than their size says.
     constexpr unsigned instructionsAroundLoops = 600;
-    if (indexesSmallLocal(*loop))
+    if (!loop->getHeader()->getParent()->hasOptSize() && indexesSmallLocal(*loop))
       preferences.Threshold = loop->isInnermost() ? instructionsForAnArray : instructionsAroundLoops;
     preferences.MaxCount = 1; // unrolling in part is left to the driver
   }

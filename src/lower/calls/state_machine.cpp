@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "ir/markers.h"
+#include "ir/operations.h"
 #include "lower/optimize.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -70,6 +71,7 @@ public:
     }
     for (auto &[function, member] : members) forwardToLoop(*function, member);
     EliminateUnreachableBlocks(*loop);
+    if (!maxDepth) keepSlotsInMemory();
     promoteLocals(*loop);
     return *loop;
   }
@@ -187,7 +189,7 @@ private:
 
   AllocaInst *takeSlot(Pool &pool, Tally &inUse, Type *type, StringRef name) {
     AllocaInst *&slot = pool[{type, inUse[type]++}];
-    if (!slot) slot = IRBuilder<>(state).CreateAlloca(type, nullptr, name);
+    if (!slot) slot = slots.emplace_back(IRBuilder<>(state).CreateAlloca(type, nullptr, name));
     return slot;
   }
 
@@ -205,6 +207,35 @@ private:
       for (const CallInst *call : member.calls) {
         Tally &held = members[call->getCalledFunction()].heldByCallers;
         for (const auto &[type, count] : inUse) held[type] = std::max(held[type], count);
+      }
+    }
+  }
+
+  /// As values they would be merged at every state. An index that no driver can foresee keeps an array in memory.
+  void keepSlotsInMemory() {
+    constexpr unsigned longerThanRegisters = 65;
+    MapVector<Type *, SmallVector<AllocaInst *>> byType;
+    for (AllocaInst *slot : slots) byType[slot->getAllocatedType()].push_back(slot);
+    for (const auto &[type, own] : byType) {
+      if (!type->isIntegerTy(32) && !type->isIntegerTy(64) && !type->isFloatTy()) continue;
+      builder.SetInsertPoint(loop->getEntryBlock().begin());
+      Value *array = builder.CreateAlloca(ArrayType::get(type, std::max<size_t>(own.size(), longerThanRegisters)),
+                                          nullptr, "saved");
+      builder.SetInsertPoint(loop->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      ir::callOperation(
+          builder, Op::Store, builder.getVoidTy(),
+          {array, ir::callOperation(builder, Op::OpaqueZero, builder.getInt32Ty()), Constant::getNullValue(type)});
+      for (const auto [index, slot] : enumerate(own)) {
+        for (User *user : to_vector(slot->users())) {
+          auto *access = cast<Instruction>(user);
+          builder.SetInsertPoint(access);
+          if (isa<StoreInst>(access))
+            ir::callOperation(builder, Op::Store, builder.getVoidTy(),
+                              {array, builder.getInt32(index), access->getOperand(0)});
+          else
+            access->replaceAllUsesWith(ir::callOperation(builder, Op::Load, type, {array, builder.getInt32(index)}));
+          access->eraseFromParent();
+        }
       }
     }
   }
@@ -354,6 +385,7 @@ private:
   AllocaInst *state = nullptr;
   AllocaInst *depth = nullptr;
   GlobalVariable *returnStates = nullptr;
+  SmallVector<AllocaInst *> slots; ///< of all pools
   Pool argumentSlots;
   Pool resultSlots;
 };

@@ -60,6 +60,20 @@ PreservedAnalyses SimplifyBranches::run(Function &function, FunctionAnalysisMana
   return preserved;
 }
 
+PreservedAnalyses SkipEmptyBlocks::run(Function &function, FunctionAnalysisManager & /*analyses*/) {
+  if (function.size() < manyBlocks) return PreservedAnalyses::all();
+  // From the end of a chain, so that each branch moves once.
+  for (BasicBlock &block : make_early_inc_range(reverse(function))) {
+    const auto *jump = dyn_cast<BranchInst>(&block.front());
+    if (!jump || jump->isConditional() || jump->hasMetadataOtherThanDebugLoc() || block.isEntryBlock()) continue;
+    BasicBlock *target = jump->getSuccessor(0);
+    if (target == &block || isa<PHINode>(target->front())) continue;
+    block.replaceAllUsesWith(target);
+    block.eraseFromParent();
+  }
+  return PreservedAnalyses::none();
+}
+
 PreservedAnalyses RemoveDeadCode::run(Function &function, FunctionAnalysisManager &analyses) {
   if (function.size() < manyBlocks) return ADCEPass().run(function, analyses);
   return removeUnneededValues(function) ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();

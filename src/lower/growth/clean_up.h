@@ -20,4 +20,10 @@ struct RemoveDeadCode : llvm::PassInfoMixin<RemoveDeadCode> {
   static llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 };
 
+/// SimplifyCFG would remove a chain of empty blocks, such as ends a run of `else if`s, one by one, and move the inputs
+/// of their phis each time. This leads branches past them in a large function, while it has no such phis yet.
+struct SkipEmptyBlocks : llvm::PassInfoMixin<SkipEmptyBlocks> {
+  static llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+};
+
 } // namespace unpoint::lower

@@ -13,20 +13,32 @@ namespace {
 /// A driver may inline up to this many instructions, or a few times the module's own if that is more.
 constexpr uint64_t leastBudget = 20000;
 constexpr uint64_t allowedGrowth = 3;
+constexpr uint64_t manyBranches = 700;
 
-} // namespace
-
-InlinedSizes inlinedSizes(ArrayRef<Function *> calleesFirst) {
+InlinedSizes inlinedCounts(ArrayRef<Function *> calleesFirst, uint64_t (*weightOf)(const Instruction &)) {
   InlinedSizes sizes;
   for (const Function *function : calleesFirst) {
     uint64_t total = 0;
     for (const Instruction &instruction : instructions(*function)) {
       const auto *call = dyn_cast<CallInst>(&instruction);
-      total = SaturatingAdd<uint64_t>(total, 1, call ? sizes.lookup(call->getCalledFunction()) : 0);
+      total = SaturatingAdd<uint64_t>(total, weightOf(instruction), call ? sizes.lookup(call->getCalledFunction()) : 0);
     }
     sizes[function] = total;
   }
   return sizes;
+}
+
+} // namespace
+
+InlinedSizes inlinedSizes(ArrayRef<Function *> calleesFirst) {
+  return inlinedCounts(calleesFirst, [](const Instruction &) { return uint64_t{1}; });
+}
+
+bool hasTooManyBranches(Module &module) {
+  const auto branchesOf = [](const Instruction &instruction) -> uint64_t {
+    return instruction.isTerminator() && instruction.getNumSuccessors() > 1;
+  };
+  return inlinedCounts(ir::calleesFirst(module), branchesOf).lookup(&ir::entryOf(module)) > manyBranches;
 }
 
 bool isTooLargeInlined(Module &module) {

@@ -12,4 +12,8 @@ InlinedSizes inlinedSizes(llvm::ArrayRef<llvm::Function *> calleesFirst);
 /// Whether the entry point would grow too much for a driver.
 bool isTooLargeInlined(llvm::Module &module);
 
+/// Whether the entry point, with every call inlined, would keep a driver busy for many seconds. Its time goes by the
+/// branches: code without any costs little.
+bool hasTooManyBranches(llvm::Module &module);
+
 } // namespace unpoint::lower
