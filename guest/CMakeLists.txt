@@ -69,7 +69,8 @@ unpoint_guest_library(by_address SOURCES textures/by_address.c OPTIONS -fdiscard
 unpoint_guest_library(images SOURCES opencl/images.cl
   OPTIONS -cl-std=CL2.0 -Xclang -cl-ext=+cl_khr_fp16,+cl_khr_3d_image_writes,+cl_khr_depth_images -fdiscard-value-names)
 
-set(opencl_options -Xclang -cl-ext=+cl_khr_fp16,+__opencl_c_atomic_order_seq_cst -Wno-c23-extensions)
+set(opencl_options -Xclang -cl-ext=+cl_khr_fp16,+__opencl_c_atomic_order_seq_cst -Wno-c23-extensions
+                   -Xclang -cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics)
 unpoint_guest_library(opencl BUILT_INS OPTIONS -cl-std=CL3.0 ${opencl_options} SOURCES
   opencl/address_spaces.cl
   opencl/atomics.cl

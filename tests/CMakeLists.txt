@@ -46,6 +46,10 @@ unpoint_comparison(statics-persistent cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/st
 unpoint_comparison(pointers-persistent cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/pointers --flags=--persistent --driver swiftshader)
 unpoint_comparison(pointers-addresses cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/pointers --target spirv --target glsl
                    --flags=--features=all,addresses "--flags=--features=addresses --persistent -O0" --driver lavapipe)
+unpoint_comparison(atomics-targets cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/atomics --target glsl --target hlsl --flags=)
+unpoint_comparison(own-operations cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/atomics ${CMAKE_CURRENT_SOURCE_DIR}/cases/scalars
+                   --target spirv --target glsl --flags=--features=all,addresses,float_atomics,dot_products --driver lavapipe)
+unpoint_comparison(cases-size cases --flags=-Os --driver swiftshader --every 2)
 unpoint_comparison(floats-exact cases ${CMAKE_CURRENT_SOURCE_DIR}/cases/floats --flags=--f32=exact --driver strict)
 unpoint_comparison(compared compared --flags=)
 unpoint_comparison(fuzz fuzz 1 40 --target spirv --target wgsl)
@@ -90,6 +94,7 @@ unpoint_comparison(mlx-answers mlx-answers "(norm|argmax|vector|embedding)/float
 unpoint_comparison(cases-wgsl cases --target wgsl --driver swiftshader --flags=)
 unpoint_comparison(cases-text cases --target glsl --target hlsl --target msl --driver swiftshader --flags= --every 3)
 unpoint_comparison(cases-glsl-features cases --target glsl --driver lavapipe --flags=--features=all)
+unpoint_comparison(cases-text-features cases --target hlsl --target msl --driver lavapipe --flags=--features=all --every 3)
 unpoint_comparison(fuzz-glsl-features fuzz 7 16 --target glsl --driver lavapipe --flags=--features=all)
 unpoint_comparison(textures-text textures --every 6 ${text_targets})
 unpoint_comparison(drawing drawing)

@@ -1,4 +1,4 @@
-// OpenCL 1.2's 32-bit atomics, under both of their names. They are relaxed: they order no other access.
+// OpenCL 1.2's atomics, under both of their names. They are relaxed: they order no other access.
 #define BUILT_IN __attribute__((overloadable, always_inline))
 
 #define UPDATE(NAME, SPACE, T, OPERATION)                                                                              \
@@ -25,6 +25,8 @@
   ATOMICS(atomic_, SPACE, uint)                                                                                        \
   ATOMICS(atom_, SPACE, int)                                                                                           \
   ATOMICS(atom_, SPACE, uint)                                                                                          \
+  ATOMICS(atom_, SPACE, long)                                                                                          \
+  ATOMICS(atom_, SPACE, ulong)                                                                                         \
   BUILT_IN float atomic_xchg(volatile SPACE float *p, float value) {                                                   \
     return as_float(atomic_xchg((volatile SPACE uint *)p, as_uint(value)));                                            \
   }

@@ -19,9 +19,10 @@
 #define COMPARE_EXCHANGE(NAME, SPACE, EXPECTED, T)                                                                     \
   BUILT_IN bool NAME##_explicit(volatile SPACE atomic_##T *p, EXPECTED T *expected, T desired, memory_order success,   \
                                 memory_order failure) {                                                                \
-    uint seen = as_uint(*expected);                                                                                    \
-    if (__atomic_compare_exchange_n((volatile SPACE uint *)p, &seen, as_uint(desired), false, success, failure))       \
-      return true;                                                                                                     \
+    typedef __typeof__(__builtin_choose_expr(sizeof(T) == 4, 0U, 0UL)) Bits;                                           \
+    Bits seen = __builtin_astype(*expected, Bits);                                                                     \
+    const Bits wanted = __builtin_astype(desired, Bits);                                                               \
+    if (__atomic_compare_exchange_n((volatile SPACE Bits *)p, &seen, wanted, false, success, failure)) return true;    \
     *expected = as_##T(seen);                                                                                          \
     return false;                                                                                                      \
   }                                                                                                                    \
@@ -56,6 +57,9 @@
 #define ATOMICS_IN(SPACE)                                                                                              \
   INTEGERS(SPACE, int)                                                                                                 \
   INTEGERS(SPACE, uint)                                                                                                \
+  INTEGERS(SPACE, long)                                                                                                \
+  INTEGERS(SPACE, ulong)                                                                                               \
+  NUMBERS(SPACE, double)                                                                                               \
   NUMBERS(SPACE, float)                                                                                                \
   FORMS(bool, atomic_flag_test_and_set, (volatile SPACE atomic_flag * p), (p),                                         \
         return atomic_exchange_explicit(p, 1, order))                                                                  \

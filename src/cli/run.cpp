@@ -72,8 +72,8 @@ Options optionsForDevice(const Request &request, const DeviceInfo &device) {
   // Robust access does not cover an address, so a stray one could take the process down.
   if (!request.features) options.target.features.remove(Feature::Addresses);
   // `all` has these, but the code can see to them itself.
-  for (const Feature mode :
-       {Feature::Specials, Feature::RoundEven, Feature::Subnormals16, Feature::Reconvergence, Feature::Atomics64})
+  for (const Feature mode : {Feature::Specials, Feature::RoundEven, Feature::Subnormals16, Feature::Reconvergence,
+                             Feature::Atomics64, Feature::Fma})
     if (!device.features.has(mode)) options.target.features.remove(mode);
   options.target.isDeviceAtHand = true;
   options.target.quirks = request.quirks.value_or(device.quirks);

@@ -25,6 +25,7 @@ struct LanguageTraits {
   bool knowsGroupCount = false;   ///< else the host passes it
   bool indicesHaveBases = true;   ///< of vertices and instances; else the host passes the bases
   bool hasPushConstants = false;
+  bool hasBufferViews = false;     ///< one buffer may be declared with several types
   bool stagesHaveOwnSlots = false; ///< a vertex and a fragment stage may give one binding to different resources
   bool hasFences = false;          ///< else only relaxed atomics are possible
   bool fencesAreRecent = false;    ///< they need a newer version of the language than all else does

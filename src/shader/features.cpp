@@ -21,6 +21,15 @@ void addArithmetic(FeatureSet &features, const Module &module, TypeId type) {
   }
 }
 
+Feature featureOfView(Scalar view) {
+  switch (view) {
+  case Scalar::U8: return Feature::Storage8;
+  case Scalar::U16: return Feature::Storage16;
+  case Scalar::U64: return Feature::Atomics64;
+  default: return Feature::FloatAtomics;
+  }
+}
+
 void addFunction(FeatureSet &features, const Module &module, const Function &function) {
   for (const ValueId id : function.parameters) addArithmetic(features, module, function.values[id].type);
   for (const VariableId id : function.locals) addArithmetic(features, module, module.variables[id].type);
@@ -30,8 +39,7 @@ void addFunction(FeatureSet &features, const Module &module, const Function &fun
     for (const ValueId operand : instruction.operands) addArithmetic(features, module, function.values[operand].type);
     if (instruction.op == Op::Fma && instruction.precise) features.add(Feature::Fma);
     if (instruction.op == Op::UDot4 || instruction.op == Op::SDot4) features.add(Feature::DotProducts);
-    if (const std::optional<Scalar> view = viewOf(module, instruction))
-      features.add(view == Scalar::U64 ? Feature::Atomics64 : Feature::FloatAtomics);
+    if (const std::optional<Scalar> view = viewOf(module, function, instruction)) features.add(featureOfView(*view));
     if (isSubgroupOperation(instruction.op)) features.add(Feature::Subgroups);
   });
 }

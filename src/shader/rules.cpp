@@ -127,6 +127,10 @@ private:
     for (size_t step = 0; step < path; ++step) require(operandIs(step, isWord), "an index must be a u32");
     const Type type = accessedType(module, function, instruction).value_or(Type{.kind = Kind::Struct});
     require(isScalarOrVector(type), "the path must end at a scalar or a vector");
+    if (op == Op::StorePart)
+      return require(variable.space == Space::Storage && variable.access == Access::ReadWrite && !variable.isTable &&
+                         type == Type{} && operandIs(path, isInteger) && bitsOf(operand(path).scalar) < 32,
+                     "it takes a writable buffer of words, and a u8 or u16");
     const bool isUpdate = isAtomic(op) && op != Op::AtomicLoad && op != Op::AtomicStore;
     const bool isWide = isUpdate && variable.space == Space::Storage && operand(path).scalar == Scalar::U64;
     const Type value = op == Op::AtomicFAdd ? Type{.scalar = Scalar::F32} : isWide ? Type{.scalar = Scalar::U64} : type;

@@ -10,7 +10,8 @@ std::map<VariableId, std::set<Scalar>> findViews(const Module &module) {
     const Function &function = module.functions[id];
     forEachInstruction(function, [&](ValueId value) {
       const Instruction &instruction = function.values[value];
-      if (const std::optional<Scalar> view = viewOf(module, instruction)) views[instruction.variable].insert(*view);
+      if (const std::optional<Scalar> view = viewOf(module, function, instruction))
+        views[instruction.variable].insert(*view);
     });
   }
   return views;

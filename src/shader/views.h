@@ -1,4 +1,5 @@
-// An atomic may take the words of a buffer for another type. A back end then declares the buffer a second time.
+// An atomic or `store_part` may take the words of a buffer for another type. A back end then declares the buffer a
+// second time.
 #pragma once
 
 #include "shader/module.h"
@@ -7,10 +8,11 @@
 
 namespace unpoint::shader {
 
-/// That type, if the instruction is such an atomic.
-inline std::optional<Scalar> viewOf(const Module &module, const Instruction &instruction) {
-  if (!isAtomic(instruction.op) || !instruction.type || module[instruction.type].scalar == Scalar::U32) return {};
-  return module[instruction.type].scalar;
+/// That type, if the instruction is such an access.
+inline std::optional<Scalar> viewOf(const Module &module, const Function &function, const Instruction &instruction) {
+  if (!isAtomic(instruction.op) || instruction.op == Op::AtomicLoad) return {};
+  const Scalar scalar = module[function.values[instruction.operands.back()].type].scalar;
+  return scalar == Scalar::U32 ? std::nullopt : std::optional(scalar);
 }
 
 /// The views of each buffer that has any.

@@ -75,8 +75,8 @@ void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
       if (!instruction.variable || module.variables[instruction.variable].space != Space::Storage) return;
       Use &use = buffers[instruction.variable];
       use.loads |= instruction.op == Op::Load;
-      use.writes |= instruction.op == Op::Store;
-      use.isAtomic |= isAtomic(instruction.op);
+      use.writes |= writesVariable(instruction.op);
+      use.isAtomic |= isAtomic(instruction.op) && instruction.op != Op::StorePart;
     });
   }
   const std::set<VariableId> usedLate = usedOnlyAtEnd(module, root);

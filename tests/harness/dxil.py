@@ -12,16 +12,17 @@ from . import cpu_threads, tools
 from .process import Failure, Skip, call
 
 HERE = Path(__file__).parent
-PROFILES = {"compute": "cs_6_0", "vertex": "vs_6_0", "fragment": "ps_6_0"}
+PROFILES = {"compute": "cs", "vertex": "vs", "fragment": "ps"}
 STRUCTURED_BUFFER = 12
 
 
-def compile_hlsl(shader: Path, symbol: str, stage: str) -> Path:
+def compile_hlsl(shader: Path, symbol: str, stage: str, minor_version: int = 0) -> Path:
     """DXC validates what it makes."""
     if not tools.DXC.exists():
         raise Skip("DXC is not installed")
     listing = Path(f"{shader}.dxil")
-    call("validate", sys.executable, HERE / "dxc.py", tools.DXC, shader, listing, "-E", symbol, "-T", PROFILES[stage])
+    profile = f"{PROFILES[stage]}_6_{minor_version}"
+    call("validate", sys.executable, HERE / "dxc.py", tools.DXC, shader, listing, "-E", symbol, "-T", profile)
     return listing
 
 

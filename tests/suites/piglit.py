@@ -136,8 +136,8 @@ def extent(section: Section, key: str, least: int = 1) -> Size:
 
 
 def prepare(path: Path, section: Section, folder: Path) -> Experiment:
-    if UNSUPPORTED_KEYS & section.keys() or "cl_khr_int64" in str(section.get("require_device_extensions")):
-        raise Skip("the test needs 64-bit atomics, or has a key that this runner does not read")
+    if UNSUPPORTED_KEYS & section.keys():
+        raise Skip("the test has a key that this runner does not read")
     source = path
     if "program_source_file" in section:
         source = folder / "program.cl"

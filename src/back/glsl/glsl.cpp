@@ -24,6 +24,9 @@ constexpr std::pair<Op, std::string_view> atomicFunctions[] = {
     {Op::AtomicUMin, "atomicMin"}, {Op::AtomicUMax, "atomicMax"},       {Op::AtomicCompareExchange, "atomicCompSwap"},
 };
 
+/// Without SPIR-V's decoration, a driver may take two blocks for two buffers.
+constexpr std::string_view aliased = "spirv_decorate(20) ";
+
 /// The end of the name of the extension that has a subgroup operation.
 std::string_view extensionFor(Op op) {
   switch (op) {
@@ -52,7 +55,10 @@ public:
     if (reconverges()) version += "#extension GL_EXT_maximal_reconvergence : require\n";
     const FeatureSet used = featuresUsed(module, module.entries.front());
     if (used.has(Feature::Addresses)) version += "#extension GL_EXT_buffer_reference : require\n";
-    version += numberExtensions(used) + floatModes(used);
+    version += numberExtensions(used);
+    const std::string modes = floatModes(used);
+    if (!modes.empty() || !views.empty() || used.has(Feature::DotProducts))
+      version += "#extension GL_EXT_spirv_intrinsics : require\n" + modes;
     if (draws(module.entries.front().stage)) return version.substr(0, version.size() - 1);
     return concat(version, "\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
                   ", local_size_z = ", size[2], ") in;");
@@ -120,6 +126,8 @@ public:
   std::string arrayLength(VariableId id) override { return concat("uint(", symbols[id], ".length())"); }
 
   std::string atomic(const AtomicAccess &access) override {
+    if (access.op == Op::StorePart && access.view)
+      return concat(placeInView(access, *access.view), " = ", access.values.front());
     std::string values = access.values.empty() ? "0u" : join(access.values);
     if (access.op == Op::AtomicSub) values = concat("-(", values, ')');
     return concat(nameIn(atomicFunctions, access.op), '(',
@@ -148,7 +156,8 @@ private:
   std::string defineBuffer(VariableId id, std::string_view bound) {
     const Variable &variable = module.variables[id];
     const std::string head =
-        concat("layout(std430, ", variable.isTable ? "buffer_reference, buffer_reference_align = 4" : bound, ") ",
+        concat(views.contains(id) && !variable.isTable ? aliased : "", "layout(std430, ",
+               variable.isTable ? "buffer_reference, buffer_reference_align = 4" : bound, ") ",
                variable.coherent ? "coherent " : "", variable.access == Access::Read ? "readonly " : "", "buffer ");
     Lines lines;
     if (variable.isTable) {
@@ -159,7 +168,7 @@ private:
     } else {
       lines = {head + block(id)};
     }
-    for (const Scalar view : views[id]) {
+    for (const Scalar view : views.contains(id) ? views.at(id) : std::set<Scalar>()) {
       const std::string name = nameOfView(id, view);
       lines.push_back(
           concat(head, name, "_block { ", scalarName(view), ' ', variable.isTable ? "items" : name, "[]; };"));
@@ -168,7 +177,7 @@ private:
   }
 
   static std::string nameOfView(VariableId id, Scalar view) {
-    return concat("unpoint_", view == Scalar::U64 ? "longs" : "floats", id.index);
+    return concat("unpoint_", isFloat(view) ? 'f' : 'u', bitsOf(view), "_view", id.index);
   }
 
   std::string placeInView(const AtomicAccess &access, Scalar view) const {

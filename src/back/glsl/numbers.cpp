@@ -53,8 +53,7 @@ std::string floatModes(FeatureSet used) {
                     static_cast<uint32_t>(numbered.capability), "], ", static_cast<uint32_t>(numbered.mode), ", ",
                     width, "); // ", nameOf(mode), '\n');
   }
-  return lines.empty() && !used.has(Feature::DotProducts) ? ""
-                                                          : "#extension GL_EXT_spirv_intrinsics : require\n" + lines;
+  return lines;
 }
 
 void expandRemainders(Module &module) {

@@ -136,7 +136,7 @@ Word OperationWriter::pointerTo(const Instruction &instruction, Words path) {
     storage = spv::StorageClassPhysicalStorageBuffer;
     path.erase(path.begin());
   }
-  const std::optional<Scalar> view = viewOf(context.module, instruction);
+  const std::optional<Scalar> view = viewOf(context.module, function, instruction);
   if (view) {
     const Word viewed = declarations.view(instruction.variable, *view);
     base = variable.isTable ? compute(spv::OpBitcast, viewed, {base}) : viewed;
@@ -163,6 +163,7 @@ Word OperationWriter::access(const Instruction &instruction, const Words &operan
   };
   switch (instruction.op) {
   case Op::Load: return compute(spv::OpLoad, type, aligned({pointer}));
+  case Op::StorePart:
   case Op::Store: assembler.emit(Section::Code, spv::OpStore, aligned({pointer, *values})); return 0;
   case Op::ArrayLength: return compute(spv::OpArrayLength, type, {pointer, 0});
   case Op::UniformLoad: {

@@ -267,7 +267,7 @@ std::string Expressions::atomic(Op op, const Instruction &access, std::string re
   std::string spelledPlace = placeOf(access, path);
   std::vector<std::string> values = arguments(std::span(access.operands).subspan(path.size()));
   return language.atomic({op, access.variable, std::move(path), std::move(spelledPlace), std::move(values),
-                          viewOf(module, access), std::move(result)});
+                          viewOf(module, function, access), std::move(result)});
 }
 
 std::vector<std::string> Expressions::pathOf(const Instruction &access) {

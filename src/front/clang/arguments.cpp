@@ -31,11 +31,12 @@ constexpr const char *cxxArguments[] = {"-std=c++20",    "-fcxx-exceptions",  "-
 
 constexpr const char *openClArguments[] = {
     "-cl-std=CL1.2", "-finclude-default-header", "-fdeclare-opencl-builtins", "-ffp-contract=on",
-    "-cl-ext=+cl_khr_fp16",
+    "-cl-ext=+cl_khr_fp16,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics",
     "-cl-ext=+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device",
     "-cl-ext=+__opencl_c_atomic_scope_all_devices,+__opencl_c_work_group_collective_functions",
     "-cl-ext=+cl_ext_float_atomics,+__opencl_c_ext_fp32_global_atomic_add,+__opencl_c_ext_fp32_local_atomic_add",
     "-cl-ext=+__opencl_c_ext_fp32_global_atomic_min_max,+__opencl_c_ext_fp32_local_atomic_min_max",
+    "-cl-ext=+__opencl_c_ext_fp64_global_atomic_add,+__opencl_c_ext_fp64_local_atomic_add",
     "-D__OPENCL_VERSION__=(__OPENCL_C_VERSION__ > 120 ? __OPENCL_C_VERSION__ : 120)",
     // Existing kernels were written for compilers that only warn of these.
     "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",

@@ -63,13 +63,14 @@ PreservedAnalyses SimplifyBranches::run(Function &function, FunctionAnalysisMana
 PreservedAnalyses SkipEmptyBlocks::run(Function &function, FunctionAnalysisManager & /*analyses*/) {
   if (function.size() < manyBlocks) return PreservedAnalyses::all();
   // From the end of a chain, so that each branch moves once.
-  for (BasicBlock &block : make_early_inc_range(reverse(function))) {
-    const auto *jump = dyn_cast<BranchInst>(&block.front());
-    if (!jump || jump->isConditional() || jump->hasMetadataOtherThanDebugLoc() || block.isEntryBlock()) continue;
+  const SmallVector<BasicBlock *> blocks(make_pointer_range(function));
+  for (BasicBlock *block : reverse(blocks)) {
+    const auto *jump = dyn_cast<BranchInst>(&block->front());
+    if (!jump || jump->isConditional() || jump->hasMetadataOtherThanDebugLoc() || block->isEntryBlock()) continue;
     BasicBlock *target = jump->getSuccessor(0);
-    if (target == &block || isa<PHINode>(target->front())) continue;
-    block.replaceAllUsesWith(target);
-    block.eraseFromParent();
+    if (target == block || isa<PHINode>(target->front())) continue;
+    block->replaceAllUsesWith(target);
+    block->eraseFromParent();
   }
   return PreservedAnalyses::none();
 }

@@ -146,7 +146,8 @@ Parts AccessSplitter::load(Type *laneType, unsigned laneCount) {
 
 void AccessSplitter::storeUnit(unsigned nth, Value *bits, Value *mask) {
   Parts path = pathTo(nth);
-  if (!isAllOnes(mask) && variable.isShared) return addNarrowStore(builder, path, builder.CreateNot(mask), bits);
+  if (!isAllOnes(mask) && variable.isShared)
+    return addNarrowStore(builder, path, builder.CreateNot(mask), bits, variable.storesParts);
   if (!isAllOnes(mask)) bits = builder.CreateOr(builder.CreateAnd(loadUnit(nth), builder.CreateNot(mask)), bits);
   path.push_back(builder.CreateBitCast(bits, variable.unit));
   ir::callOperation(builder, isAtomic ? Op::AtomicStore : Op::Store, builder.getVoidTy(), path);
@@ -165,6 +166,15 @@ unsigned AccessSplitter::storeElements(const Parts &units) {
   return stored;
 }
 
+void AccessSplitter::storeParts(const Parts &pieces, unsigned pieceBits) {
+  const unsigned bytes = alignment >= 2 && size % 2 == 0 ? 2 : 1;
+  Value *first = position.in(builder, bytes, true);
+  for (const auto [nth, part] :
+       enumerate(regroup(pieces, pieceBits, builder.getIntNTy(8 * bytes), 8 * bytes, size / bytes)))
+    ir::callOperation(builder, Op::StorePart, builder.getVoidTy(),
+                      {variable.object, builder.CreateAdd(first, builder.getInt32(nth)), part});
+}
+
 void AccessSplitter::store(const Parts &lanes) {
   const unsigned laneBits = lanes.front()->getType()->getScalarSizeInBits();
   const unsigned width = unitBits->getBitWidth();
@@ -175,6 +185,7 @@ void AccessSplitter::store(const Parts &lanes) {
     pieces.push_back(builder.CreateZExt(builder.CreateBitCast(lane, builder.getIntNTy(laneBits)),
                                         builder.getIntNTy(alignTo(laneBits, 8))));
   }
+  if (variable.storesParts && !isa<Constant>(shift)) return storeParts(pieces, alignTo(laneBits, 8));
   const Parts data = regroup(pieces, alignTo(laneBits, 8), unitBits, width, unitCount);
   Parts masks;
   for (unsigned start = 0; masks.size() < unitCount; start += width)

@@ -39,6 +39,7 @@ private:
   llvm::Value *loadUnit(unsigned nth);
   Parts loadUnits();
   void storeUnit(unsigned nth, llvm::Value *bits, llvm::Value *mask);
+  void storeParts(const Parts &pieces, unsigned pieceBits);
   unsigned storeElements(const Parts &units);
   llvm::Value *funnel(llvm::Intrinsic::ID direction, llvm::Value *high, llvm::Value *low);
   Parts regroup(const Parts &pieces, unsigned pieceBits, llvm::IntegerType *type, unsigned bits, unsigned count);

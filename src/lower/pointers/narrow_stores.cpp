@@ -59,6 +59,17 @@ Function *defineSwapLoop(const CallInst &store) {
   return function;
 }
 
+void storeParts(IRBuilderBase &builder, ArrayRef<Value *> path, uint64_t mask, Value *word) {
+  for (uint32_t byte = 0, bytes = 1; byte < 4; byte += bytes) {
+    bytes = byte % 2 == 0 && (mask >> 8 * byte & 0xffff) == 0xffff ? 2 : 1;
+    if (!(mask >> 8 * byte & 1)) continue;
+    Value *index =
+        builder.CreateAdd(builder.CreateMul(path.back(), builder.getInt32(4 / bytes)), builder.getInt32(byte / bytes));
+    callOn(builder, Op::StorePart, builder.getVoidTy(), {path.front(), index},
+           builder.CreateTrunc(builder.CreateLShr(word, uint64_t{8} * byte), builder.getIntNTy(8 * bytes)));
+  }
+}
+
 /// `swapLoops` are by variable.
 void lower(const Run &run, DenseMap<const Value *, Function *> &swapLoops) {
   using namespace PatternMatch;
@@ -74,6 +85,8 @@ void lower(const Run &run, DenseMap<const Value *, Function *> &swapLoops) {
   SmallVector<Value *> path(pathOf(last));
   if (match(kept, m_Zero())) {
     callOn(builder, Op::Store, builder.getVoidTy(), path, set);
+  } else if (isa<ConstantInt>(kept) && !last.getFnAttr(narrowStoreMark).getValueAsString().empty()) {
+    storeParts(builder, path, ~cast<ConstantInt>(kept)->getZExtValue(), set);
   } else if (match(set, m_Zero())) {
     callOn(builder, Op::AtomicAnd, last.getType(), path, kept);
   } else {
@@ -110,9 +123,9 @@ std::vector<Run> runsIn(BasicBlock &block) {
 
 } // namespace
 
-void addNarrowStore(IRBuilderBase &builder, ArrayRef<Value *> path, Value *kept, Value *set) {
+void addNarrowStore(IRBuilderBase &builder, ArrayRef<Value *> path, Value *kept, Value *set, bool storesParts) {
   callOn(builder, Op::AtomicCompareExchange, builder.getInt32Ty(), path, {kept, set})
-      ->addFnAttr(Attribute::get(builder.getContext(), narrowStoreMark));
+      ->addFnAttr(Attribute::get(builder.getContext(), narrowStoreMark, storesParts ? "parts" : ""));
 }
 
 bool lowerNarrowStores(Module &module, Context & /*context*/) {

@@ -88,6 +88,9 @@ public:
     if (region.memory == Memory::Statics) return declareStatic(region);
     const bool isBuffer = region.memory == Memory::Buffer;
     Variable variable{.unit = unitFor(region, usage), .isShared = ir::isShared(region.memory)};
+    constexpr FeatureSet narrowNumbers = {Feature::Int8, Feature::Int16, Feature::Storage8, Feature::Storage16};
+    variable.storesParts = isBuffer && !usage.hasAtomics && variable.unit->isIntegerTy(32) &&
+                           context.target.hasBufferViews && (context.target.features & narrowNumbers) == narrowNumbers;
     if (variable.isShared && !usage.hasAtomics && usage.granule > 4 && variable.unitBytes() == 4)
       variable.lanes = usage.granule / 4;
 

@@ -21,6 +21,7 @@ struct Variable {
   llvm::Type *unit = nullptr;
   unsigned lanes = 1;
   bool isShared = false;
+  bool storesParts = false; ///< one or two bytes of a word, with no atomic
 
   unsigned unitBytes() const { return unit->getScalarSizeInBits() / 8; }
 };

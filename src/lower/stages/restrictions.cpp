@@ -58,7 +58,10 @@ ir::Unsupported objectionToWrite(const CallInst &call, const Signature &signatur
             advice};
   if (const auto resource = ir::resourceOf(*buffer); resource && resource->kind == ir::Resource::Kind::Internal)
     return {"a vertex stage cannot print", advice};
-  return {concat("a vertex stage cannot ", isAtomic(*ir::operationCalledBy(call)) ? "use atomics on" : "write",
+  return {concat("a vertex stage cannot ",
+                 isAtomic(*ir::operationCalledBy(call)) && ir::operationCalledBy(call) != Op::StorePart
+                     ? "use atomics on"
+                     : "write",
                  " the buffer '", buffer->getName().str(), '\''),
           advice};
 }

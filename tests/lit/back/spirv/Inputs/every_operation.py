@@ -28,11 +28,13 @@ print("compute @main size(1, 1, 1) {")
 for name, shape in rows:
     if shape == "BuiltIn":
         print(f"%{name} = {name} {0 if name.startswith('subgroup_') else 2}\nstore @u32, %{name}")
+    elif name == "atomic_fadd":
+        print(f"{name} @buffer[0], 1.5")
     elif shape == "AtomicUpdate":
-        print(f"{name} @buffer[0], 1\n{name} @shared, 1")
+        print(f"{name} @buffer[0], 1\n{name} @buffer[2], 1:u64\n{name} @shared, 1")
     elif match := re.fullmatch("(Int|Word|Bool|Float)(.+)", shape):
         for scalar, value in samples[match[1]].items():
             if (scalar != "f64" or name not in approximations) and takes(name, scalar):
                 print(f"%{name}.{scalar} = precise {name}", ", ".join([value] * counts[match[2]]))
                 print(f"store @{'bool' if match[2] == 'Compare' else scalar}, %{name}.{scalar}")
-print("}")
+print("store_part @buffer[5], 7:u8\nstore_part @buffer[5], 7:u16\n}")

@@ -1,7 +1,7 @@
 """Prints shader IR that uses each arithmetic operation and atomic update in src/core/operations.def.
 
 Subgroup operations are left out, because naga and glslang would then not be asked. So are derivatives, which no
-kernel has.
+kernel has, and what only some of the languages have.
 
 Each is applied to loaded values, to awkward constants, and to one of each.
 """
@@ -44,6 +44,8 @@ print("compute @everything size(1, 1, 1) {")
 print("  %word = load @words[0]\n  %float = load @floats[0]\n  %bool = eq %word, 7")
 table = (tools.ROOT / "src/core/operations.def").read_text()
 for name, shape in re.findall(r'^OPERATION\(\w+, "(\w+)", (\w+), (?!Converges|Derives)', table, re.MULTILINE):
+    if name in ("atomic_fadd", "udot4", "sdot4"):
+        continue
     if shape == "AtomicUpdate":
         keep("u32", f"{name} @counters[%word], 1")
         keep("u32", f"{name} @counter, %word")
