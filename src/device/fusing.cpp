@@ -26,7 +26,6 @@ constexpr uint64_t bitsOf(double value) { return std::bit_cast<uint64_t>(value);
 constexpr Trial trials[] = {
     {32, {}, {bitsOf(97.0F), bitsOf(172961.0F), bitsOf(0x1p-40F)}, bitsOf(0x1p24F + 2)},
     {64, Feature::F64, {bitsOf(3.0), bitsOf(3002399751580331.0), bitsOf(0x1p-70)}, bitsOf(0x1p53 + 2)},
-    {16, Feature::F16, {/*3*/ 0x4200, /*683*/ 0x6156, /*2^-14*/ 0x0400}, /*2050*/ 0x6801},
 };
 
 /// Takes each eight bytes of a buffer for as many floats as fit, and puts the `fma` of the first three in the first.
@@ -63,7 +62,7 @@ std::vector<uint32_t> kernelFor(uint32_t width) {
   const auto letters = [](const char (&four)[5]) { return four[0] | four[1] << 8 | four[2] << 16 | four[3] << 24; };
   const Id lanes = width == 64 ? Real : Reals;
   emit(spv::OpCapability, spv::CapabilityShader);
-  if (width != 32) emit(spv::OpCapability, width == 64 ? spv::CapabilityFloat64 : spv::CapabilityFloat16);
+  if (width == 64) emit(spv::OpCapability, spv::CapabilityFloat64);
   emit(spv::OpExtInstImport, Glsl, letters("GLSL"), letters(".std"), letters(".450"), 0);
   emit(spv::OpMemoryModel, spv::AddressingModelLogical, spv::MemoryModelGLSL450);
   emit(spv::OpEntryPoint, spv::ExecutionModelGLCompute, Main, letters("main"), 0);
@@ -84,7 +83,7 @@ std::vector<uint32_t> kernelFor(uint32_t width) {
   emit(spv::OpTypePointer, ToPair, spv::StorageClassStorageBuffer, Pair);
   emit(spv::OpVariable, ToBlock, Data, spv::StorageClassStorageBuffer);
   emit(spv::OpTypeFloat, Real, width);
-  if (lanes == Reals) emit(spv::OpTypeVector, Reals, Real, 64 / width);
+  if (lanes == Reals) emit(spv::OpTypeVector, Reals, Real, 2);
   for (int nth = 0; nth < 3; ++nth) emit(spv::OpConstant, Word, Index + nth, nth);
   emit(spv::OpFunction, Void, Main, spv::FunctionControlMaskNone, Signature);
   emit(spv::OpLabel, Label);

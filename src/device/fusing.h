@@ -4,7 +4,7 @@
 
 namespace unpoint::device {
 
-/// Opens the device, and gives it the feature `Fma` if it fuses in every width of float that it has. Vulkan does not
+/// Opens the device, and gives it the feature `Fma` if it fuses floats, and doubles if it has them. Vulkan does not
 /// say, so that is tried once for each driver, and remembered in the cache.
 std::shared_ptr<Context> openAndProbe(Adapter adapter);
 

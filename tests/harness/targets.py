@@ -17,6 +17,7 @@ from .process import Failure, call, omit
 
 HERE = Path(__file__).parent
 Entry = dict[str, Any]
+WIDE_FEATURES = {"int64", "f64"}
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,14 @@ def through_glslang(shader: Path, entry: Entry, *language: str) -> Path:
     return validate_spirv(spirv, entry)
 
 
-def hlsl_as_spirv(shader: Path, entry: Entry) -> Path:
+def slang_command(shader: Path, entry: Entry) -> list[object]:
     options = ["-entry", entry["symbol"], "-stage", entry["stage"], "-target", "spirv", "-O0"]
-    slangc = [tools.SLANG_PYTHON, HERE / "slangc.py", shader, *options]
-    if not {"subgroups", "f64"} & {*entry["features"]}:
+    return [tools.SLANG_PYTHON, HERE / "slangc.py", shader, *options]
+
+
+def hlsl_as_spirv(shader: Path, entry: Entry) -> Path:
+    slangc = slang_command(shader, entry)
+    if not {"subgroups", *WIDE_FEATURES} & {*entry["features"]}:
         call("validate", *slangc)
         # glslang has its own spelling of DXC's attribute.
         shader.write_text(re.sub(r'vk::image_format\("(\w+)"\)', r"spv::format_\1", shader.read_text()))
@@ -63,7 +68,7 @@ def hlsl_as_spirv(shader: Path, entry: Entry) -> Path:
             entry = entry | {"features": [*entry["features"], "cube_arrays"]}  # optional in Vulkan, but not in Direct3D
         return through_glslang(shader, entry, "-D", "--hlsl-dx-position-w", "-e", entry["symbol"])
     # glslang takes WavePrefixSum to include the lane's own value, declares a lane's index more than once, and
-    # cannot split a double.
+    # lacks much of the arithmetic in 64 bits.
     spirv = Path(f"{shader}.slang.spv")
     shifts = [word for kind in "btus" for word in (f"-fvk-{kind}-shift", "0", "all")]
     call("validate", *slangc, *shifts, "-profile", "spirv_1_3", "-fvk-use-entrypoint-name", "-o", spirv)
@@ -79,7 +84,11 @@ def validate_hlsl(shader: Path, entry: Entry) -> Path:
         omit("not compiled by DXC, which is not installed")
     elif dxil.can_run(entry):
         program = dxil.build(shader, entry["symbol"])
-        hlsl_as_spirv(shader, entry)
+        if WIDE_FEATURES & {*entry["features"]}:
+            # Slang's SPIR-V for some of these uses values that it never defines, so it only has to accept them.
+            call("validate", *slang_command(shader, entry))
+        else:
+            hlsl_as_spirv(shader, entry)
         return program
     else:
         dxil.compile_hlsl(shader, entry["symbol"], entry["stage"])

@@ -10,6 +10,8 @@ namespace unpoint::lower {
 
 AddressTable::AddressTable(Module &module, const PointsTo &pointsTo, Context &context) {
   if (!context.target.has(Feature::Addresses) || draws(context.signature.stage)) return;
+  // The workaround needs a value that differs between the invocations of a workgroup.
+  if (context.target.has(Quirk::IdleLoads) && context.signature.workgroupSize == Size3{1, 1, 1}) return;
   SmallPtrSet<const Region *, 8> written;
   for (const Instruction *instruction : ir::instructionsOf<Instruction>(module)) {
     const std::optional<MemoryAccess> access = accessAt(*instruction);

@@ -159,7 +159,8 @@ private:
   }
 
   Value *fusedMultiplyAdd() {
-    if (!emulated && context.target.has(Feature::Fma))
+    // A device that fuses floats may compute a half in one, and so round twice.
+    if (!emulated && context.target.has(Feature::Fma) && (!type->isHalfTy() || instruction.hasAllowReassoc()))
       return ir::callOperation(builder, Op::Fma, type, {operand(0), operand(1), operand(2)});
     return instruction.hasAllowReassoc() ? multiplyAdd() : routine("fma", 3);
   }

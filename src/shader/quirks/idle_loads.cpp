@@ -2,11 +2,14 @@
 
 #include "shader/rewrite.h"
 
+#include <algorithm>
 #include <set>
 
 namespace unpoint::shader {
 
 void spreadAddressesOverLanes(Module &module, Entry &entry) {
+  const auto longestAxis =
+      static_cast<uint64_t>(std::ranges::max_element(entry.workgroupSize) - entry.workgroupSize.begin());
   std::set<FunctionId> calledInLoops;
   const std::vector<FunctionId> calleesFirst = reachableFunctions(module, entry.function);
   for (auto id = calleesFirst.rbegin(); id != calleesFirst.rend(); ++id) {
@@ -29,8 +32,9 @@ void spreadAddressesOverLanes(Module &module, Entry &entry) {
       }
     }
     if (loads.empty()) continue;
-    prepend(module, function,
-            [&](Builder &builder) { zero = builder.compute(Op::ZeroFrom, {builder.compute(Op::GlobalId, {})}); });
+    prepend(module, function, [&](Builder &builder) {
+      zero = builder.compute(Op::ZeroFrom, {builder.compute(Op::LocalId, {}, longestAxis)});
+    });
     rewrite(module, function, [&](Builder &builder, ValueId value) {
       if (!loads.contains(value)) return;
       const ValueId slot = builder.compute(Op::Add, {function.values[value].operands[0], zero});
