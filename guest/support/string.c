@@ -134,6 +134,6 @@ char *strtok_r(char *restrict text, const char *restrict separators, char **rest
 }
 
 char *strtok(char *restrict text, const char *restrict separators) {
-  static char *rest __attribute__((section(".invocation")));
+  static char *rest;
   return strtok_r(text, separators, &rest);
 }

@@ -58,6 +58,7 @@ def for_cpu(dxil: str, symbol: str) -> str:
     # x86's estimates of reciprocals are far worse than Direct3D allows.
     head = f'define void @unpoint_dxil_entry() "reciprocal-estimates"="none" {{{resets}'
     text = text.replace("noduplicate", "convergent").replace(f"define void @{symbol}() {{", head)
+    text += f"\n@unpoint_dxil_has_doubles = constant i32 {int('Double-precision' in dxil)}"
     return (
         f"{text}\n@unpoint_dxil_strides = constant [{len(strides)} x i32] [{', '.join(f'i32 {n}' for n in strides)}]\n"
     )

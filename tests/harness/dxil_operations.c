@@ -14,14 +14,15 @@ typedef float Floats __attribute__((ext_vector_type(4)));
   type identifier(__VA_ARGS__)
 
 void unpoint_dxil_entry(void);
-extern const uint32_t unpoint_dxil_strides[];
+extern const uint32_t unpoint_dxil_strides[], unpoint_dxil_has_doubles;
 
 static _Thread_local uint32_t (*own_inputs)[3];
 static _Thread_local void *const *own_buffers;
 
 void unpoint_host_invoke(void *const *buffers, uint32_t inputs[INPUTS][3]) {
   enum { FLUSHES_SUBNORMALS = 0x8040 }; // as Direct3D does
-  _mm_setcsr(_mm_getcsr() | FLUSHES_SUBNORMALS);
+  // It keeps those of doubles, and x86 has one mode for both.
+  if (!unpoint_dxil_has_doubles) _mm_setcsr(_mm_getcsr() | FLUSHES_SUBNORMALS);
   own_buffers = buffers;
   own_inputs = inputs;
   unpoint_dxil_entry();

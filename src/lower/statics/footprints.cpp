@@ -17,7 +17,8 @@ void addUses(Instruction &instruction, const PointsTo &pointsTo, std::vector<Var
     for (const Region *region : pointsTo.targetsOf(pointer, writes && !reads))
       if (auto *variable = dyn_cast<GlobalVariable>(region->object))
         uses.push_back({&instruction, variable, reads, writes && region->isWritable(),
-                        instruction.isAtomic() || instruction.isVolatile(), pointsTo.mayComeFromHost(pointer)});
+                        instruction.isAtomic() || instruction.isVolatile(), pointsTo.mayComeFromHost(pointer),
+                        pointsTo.mayComeFromOthers(pointer)});
   };
   if (const std::optional<MemoryAccess> access = accessAt(instruction))
     return add(*access->pointer, !isa<StoreInst>(instruction), access->writes);
@@ -34,7 +35,6 @@ void addUses(Instruction &instruction, const PointsTo &pointsTo, std::vector<Var
 void Footprint::add(const VariableUse &use) {
   if (use.reads) reads.insert(use.variable);
   if (use.writes) writes.insert(use.variable);
-  if (use.isFromHost) reachedFromHost.insert(use.variable);
 }
 
 bool Footprint::touches(ir::Memory memory) const {

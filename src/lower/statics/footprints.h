@@ -11,8 +11,9 @@ struct VariableUse {
   llvm::Instruction *at;
   llvm::GlobalVariable *variable;
   bool reads, writes;
-  bool isAtomic;   ///< or volatile
-  bool isFromHost; ///< the pointer may be one that the host or another launch wrote
+  bool isAtomic;     ///< or volatile
+  bool isFromHost;   ///< the pointer may be one that the host or another launch wrote
+  bool isFromOthers; ///< or one that another invocation did
 };
 
 using VariableSet = llvm::SmallSetVector<llvm::GlobalVariable *, 4>;
@@ -20,7 +21,6 @@ using VariableSet = llvm::SmallSetVector<llvm::GlobalVariable *, 4>;
 /// The variables that some code may read and write.
 struct Footprint {
   VariableSet reads, writes;
-  VariableSet reachedFromHost; ///< some of those
 
   void add(const VariableUse &use);
   bool touches(ir::Memory memory) const;

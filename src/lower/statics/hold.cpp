@@ -13,6 +13,7 @@
 #include "lower/optimize.h"
 #include "lower/prints/mark_prints.h"
 #include "lower/statics/marks.h"
+#include "lower/statics/refusals.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Scalar/SROA.h>
@@ -61,6 +62,18 @@ void takeLocalsApart(BasicBlock &start) {
   runLlvmPass(function, SROAPass(SROAOptions::PreserveCFG));
 }
 
+/// Whether the code after a guarded block can tell from its locals that the block ran.
+bool setsLocals(BasicBlock &test, BasicBlock &start) {
+  BasicBlock *join = test.getTerminator()->getSuccessor(1);
+  const DominatorTree dominators(*test.getParent());
+  return any_of(join->phis(), [&](const PHINode &local) {
+    const Value *skipped = local.getIncomingValueForBlock(&test);
+    return !local.use_empty() && !isa<UndefValue>(skipped) && any_of(local.incoming_values(), [&](const Use &input) {
+      return input != skipped && dominators.dominates(&start, local.getIncomingBlock(input));
+    });
+  });
+}
+
 /// Moves what a guard protects into a function, all but the setting of the guard.
 bool outlineInitializer(LoadInst &test, GlobalVariable &guard) {
   Function &function = *test.getFunction();
@@ -106,6 +119,9 @@ void outlineLocalInitializers(Module &module) {
   for (LoadInst *test : tests)
     if (BasicBlock *start = blockGuardedBy(*test)) takeLocalsApart(*start);
   for (LoadInst *test : tests) {
+    if (BasicBlock *start = blockGuardedBy(*test); start && setsLocals(*test->getParent(), *start))
+      refuseAt(*test, {"this initializer sets a local variable, which only the first invocation to come would see",
+                       "make the static thread_local, or choose that invocation with an atomic"});
     if (outlineInitializer(*test, *cast<GlobalVariable>(test->getPointerOperand()))) continue;
     IRBuilder<> builder(test);
     ir::markUnsupported(builder, {"cannot tell how this static is initialized", "give it a constant initializer"});
@@ -153,10 +169,30 @@ bool hasVisibleConstructor(Module &module) {
   });
 }
 
+/// On a CPU that would be the variable of the thread that starts the program, which is no invocation.
+void refuseThreadLocalsIn(Function &constructor) {
+  const auto mentions = [](const Instruction &instruction) {
+    return any_of(instruction.operand_values(), namesThreadLocal);
+  };
+  for (Instruction &instruction : instructions(constructor)) {
+    ir::GlobalSet reached;
+    Function *callee = ir::definedCallee(instruction);
+    if (callee) ir::addReachable(*callee, reached);
+    if (!mentions(instruction) && none_of(reached, namesThreadLocal)) continue;
+    // Clang has a function for each variable, and only that knows the line.
+    if (callee && callee->getName().starts_with("__cxx_global_var_init")) return refuseThreadLocalsIn(*callee);
+    return refuseAt(instruction,
+                    {"the initializer of a global variable cannot use one that each invocation has for itself",
+                     "make both thread_local, or use it in the kernel"});
+  }
+}
+
 } // namespace
 
 bool holdStatics(Module &module, Context &context) {
   const bool isPersistent = context.specialization.isPersistent; // then another launch may write any
+  for (Function &function : module)
+    if (function.hasFnAttribute(constructorMark)) refuseThreadLocalsIn(function);
   outlineLocalInitializers(module);
   SmallVector<GlobalValue *> statics;
   bool mayShare = false;

@@ -35,18 +35,6 @@ bool isOfThisInvocation(const Instruction &instruction) {
   return infoOf(*op).shape == Shape::BuiltIn || op == Op::Input || infoOf(*op).effect > Effect::Reads;
 }
 
-/// A guard is none: each invocation has one only because each runs the initializer.
-bool namesThreadLocal(const Value *value) {
-  bool names = false;
-  if (const auto *constant = dyn_cast<Constant>(value)) {
-    ir::forEachGlobalIn(*constant, [&](const GlobalValue &global) {
-      const auto *variable = dyn_cast<GlobalVariable>(&global);
-      names |= variable && ir::sharingOf(*variable) == ir::Sharing::Invocation && ir::guardedBy(global).empty();
-    });
-  }
-  return names;
-}
-
 /// To print and then stop is to report an error, which is as good said many times.
 bool printsAndGoesOn(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
@@ -56,7 +44,7 @@ bool printsAndGoesOn(const Instruction &instruction) {
 
 class Scheduler {
 public:
-  Scheduler(Module &module, Context &context, const Footprints &footprints, const Footprint &kernel)
+  Scheduler(Module &module, Context &context, const Footprints &footprints, const KernelFootprint &kernel)
       : module(module), context(context), footprints(footprints), kernel(kernel), entry(ir::entryOf(module)) {}
 
   void run() {
@@ -78,7 +66,8 @@ private:
   /// Whether another invocation, or this one at another time, could find other contents in it.
   bool varies(GlobalVariable *variable) const {
     if (ir::memoryOf(*variable) == Memory::Workgroup) return true;
-    // An unmarked static that the kernel writes is either refused, or only one invocation's to use.
+    if (kernel.writtenAfterRead.contains(variable)) return true;
+    // Any other unmarked static that the kernel writes is either refused, or only one invocation's to use.
     const bool isPlain =
         ir::memoryOf(*variable) == Memory::Private && ir::sharingOf(*variable) != ir::Sharing::Invocation;
     return !isPlain && kernel.writes.contains(variable) && ir::guardedBy(*variable).empty();
@@ -173,9 +162,7 @@ private:
     const bool isShared = any_of(footprint.writes, [&](const GlobalVariable *written) {
       return initializes(initializer, *written) && ir::isShared(ir::memoryOf(*written));
     });
-    // An address that an earlier launch stored leads to the variable without passing its guard.
-    const bool skipsGuard = context.specialization.isPersistent &&
-                            any_of(kernel.reachedFromHost,
+    const bool skipsGuard = any_of(kernel.reachedPastGuard,
                                    [&](const GlobalVariable *reached) { return initializes(initializer, *reached); });
     const bool isAlike = isShared || !isCalledByKernel(initializer) || isSameForAll(initializer, footprint);
     if (isAlike && (!(isShared || skipsGuard) || runAtStart(initializer, footprint))) return;
@@ -267,7 +254,7 @@ private:
   Module &module;
   Context &context;
   const Footprints &footprints;
-  const Footprint &kernel;
+  const KernelFootprint &kernel;
   Function &entry;
   SmallVector<CallInst *> steps; ///< the calls that the entry point starts with, in order
 };
@@ -280,7 +267,8 @@ bool initializes(const Function &initializer, const GlobalVariable &variable) {
   return variable.getName() == symbol || variable.getName().starts_with(concat("_ZGR", symbol.drop_front(2).str()));
 }
 
-void scheduleInitializers(Module &module, Context &context, const Footprints &footprints, const Footprint &kernel) {
+void scheduleInitializers(Module &module, Context &context, const Footprints &footprints,
+                          const KernelFootprint &kernel) {
   Scheduler(module, context, footprints, kernel).run();
 }
 

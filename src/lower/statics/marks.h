@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/memory.h"
+#include "ir/reachable.h"
 #include "ir/reconvergence.h"
 #include "lower/entry/constructors.h"
 
@@ -20,6 +21,18 @@ inline constexpr llvm::StringLiteral subgroupBarrierMarker = "unpoint.orders.sub
 
 inline bool isInitializer(const llvm::Function &function) {
   return function.hasFnAttribute(constructorMark) || function.hasFnAttribute(localInitializerMark);
+}
+
+/// A guard is none: each invocation has one only because each runs the initializer.
+inline bool namesThreadLocal(const llvm::Value *value) {
+  bool names = false;
+  if (const auto *constant = llvm::dyn_cast<llvm::Constant>(value)) {
+    ir::forEachGlobalIn(*constant, [&](const llvm::GlobalValue &global) {
+      const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+      names |= variable && ir::sharingOf(*variable) == ir::Sharing::Invocation && ir::guardedBy(global).empty();
+    });
+  }
+  return names;
 }
 
 /// One that the source has not given to each invocation, and that is not yet placed.

@@ -130,10 +130,14 @@ bool placeStatics(Module &module, Context &context) {
   if (context.specialization.isPersistent) forgetUnreached(module);
   context.analyses.invalidate();
   const Footprints footprints(module, context.analyses.pointsTo(module));
-  Footprint kernel;
+  const Ordering ordering(calledFrom(entry, true).getArrayRef(), context.signature);
+  KernelFootprint kernel;
   MapVector<GlobalVariable *, Accesses> statics;
   for (const VariableUse &use : usesOfKernel(entry, footprints)) {
     kernel.add(use);
+    if ((use.isFromHost && context.specialization.isPersistent) ||
+        (use.isFromOthers && ordering.mayPrecede(entry.front().front(), use.at)))
+      kernel.reachedPastGuard.insert(use.variable);
     if (!isStatic(*use.variable)) continue;
     Accesses &accesses = statics[use.variable];
     if (use.writes) accesses.writes.push_back(use.at);
@@ -141,8 +145,10 @@ bool placeStatics(Module &module, Context &context) {
     accesses.hasAtomic |= use.isAtomic;
   }
 
-  const Ordering ordering(calledFrom(entry, true).getArrayRef(), context.signature);
   for (const auto &[variable, accesses] : statics) {
+    const SmallVector<const Instruction *> writes(accesses.writes.begin(), accesses.writes.end());
+    if (any_of(accesses.reads, [&](const Instruction *read) { return ordering.mayPrecede(*read, writes); }))
+      kernel.writtenAfterRead.insert(variable);
     if (accesses.writes.empty() && !context.specialization.isPersistent) continue; // then a copy is as good
     if (!accesses.hasAtomic && ir::sharingOf(*variable) != Sharing::Dispatch)
       refuseIfOrdered(*variable, accesses, ordering);
