@@ -62,11 +62,13 @@ OPERATIONS = {
         [COLUMNS, ROWS, 400], (1, 512, 1), (ROWS, COLUMNS // 512, 1),
     ),
     "tsembd.cl": Operation(
-        "timestep_embedding", "kernel_timestep_embedding", 1, [4 * COLUMNS, COLUMNS, 10000], (256, 1, 1), (COLUMNS // 512, ROWS, 1),
+        "timestep_embedding", "kernel_timestep_embedding", 1, [4 * COLUMNS, COLUMNS, 10000],
+        (256, 1, 1), (COLUMNS // 512, ROWS, 1),
         [COLUMNS, COLUMNS, 10000], (256, 1, 1), (COLUMNS // 512, ROWS, 1),
     ),
     "glu.cl": Operation(
-        "swiglu", "kernel_swiglu", 2, [wide(4 * COLUMNS), wide(4 * COLUMNS), COLUMNS, wide(4 * COLUMNS), 0, 0], (512, 1, 1), (ROWS, 1, 1),
+        "swiglu", "kernel_swiglu", 2, [wide(4 * COLUMNS), wide(4 * COLUMNS), COLUMNS, wide(4 * COLUMNS), 0, 0],
+        (512, 1, 1), (ROWS, 1, 1),
         [COUNT, COLUMNS, COLUMNS, 2, 0, 0, *STRIDES * 3, ROWS, 1, 0, *DIVISORS], (512, 1, 1), (1, COUNT // 512, 1),
     ),
 }  # fmt: skip

@@ -54,11 +54,17 @@
   UPDATE(atomic_fetch_or, SPACE, T, fetch_or)                                                                          \
   UPDATE(atomic_fetch_xor, SPACE, T, fetch_xor)
 
+#define STEP(NAME, SPACE)                                                                                              \
+  FORMS(ulong, NAME, (volatile SPACE atomic_uintptr_t * p, ptrdiff_t step), (p, step),                                 \
+        return NAME##_explicit(p, (ulong)step, order))
+
 #define ATOMICS_IN(SPACE)                                                                                              \
   INTEGERS(SPACE, int)                                                                                                 \
   INTEGERS(SPACE, uint)                                                                                                \
   INTEGERS(SPACE, long)                                                                                                \
   INTEGERS(SPACE, ulong)                                                                                               \
+  STEP(atomic_fetch_add, SPACE)                                                                                        \
+  STEP(atomic_fetch_sub, SPACE)                                                                                        \
   NUMBERS(SPACE, double)                                                                                               \
   NUMBERS(SPACE, float)                                                                                                \
   FORMS(bool, atomic_flag_test_and_set, (volatile SPACE atomic_flag * p), (p),                                         \

@@ -16,6 +16,7 @@ struct ExtentAliasing : llvm::AnalysisInfoMixin<ExtentAliasing> {
     Result(const llvm::DataLayout &layout, llvm::AssumptionCache &assumptions)
         : layout(layout), assumptions(assumptions) {}
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): LLVM calls it through a template
     llvm::AliasResult alias(const llvm::MemoryLocation &first, const llvm::MemoryLocation &second,
                             llvm::AAQueryInfo &query, const llvm::Instruction *at);
     static bool invalidate(llvm::Function &, const llvm::PreservedAnalyses &,

@@ -54,7 +54,6 @@ Value *updateByCompareAndSwap(Instruction &instruction, const MemoryAccess &acce
     address = builder.CreateInBoundsPtrAdd(address, builder.CreateNeg(lead));
     shift = builder.CreateShl(lead, 3);
   }
-  // It is only a guess, which may be torn.
   LoadInst *first = builder.CreateAlignedLoad(word, address, alignment);
   first->setAtomic(relaxed);
 
@@ -87,13 +86,18 @@ bool isNative(const Instruction &instruction, const MemoryAccess &access, bool a
   return op && access.type->isIntegerTy(32);
 }
 
-/// A device has no wide load or store that is atomic, only updates.
-void turnIntoUpdate(Instruction &instruction, const MemoryAccess &access) {
+/// Leaves a load of an integer, or an exchange: GLSL has no wide store that is atomic.
+void moveWideBits(Instruction &instruction, const MemoryAccess &access) {
   IRBuilder<> builder(&instruction);
-  Value *operand =
-      access.writes ? builder.CreateBitCast(instruction.getOperand(0), builder.getInt64Ty()) : builder.getInt64(0);
-  Value *old = builder.CreateAtomicRMW(access.writes ? AtomicRMWInst::Xchg : AtomicRMWInst::Or, access.pointer, operand,
-                                       access.alignment, relaxed);
+  Type *bits = builder.getInt64Ty();
+  Value *old = nullptr;
+  if (access.writes) {
+    old = builder.CreateAtomicRMW(AtomicRMWInst::Xchg, access.pointer,
+                                  builder.CreateBitCast(instruction.getOperand(0), bits), access.alignment, relaxed);
+  } else {
+    old = builder.CreateAlignedLoad(bits, access.pointer, access.alignment);
+    cast<LoadInst>(old)->setAtomic(relaxed);
+  }
   replaceAtomic(instruction, builder.CreateBitCast(old, access.type), builder);
 }
 
@@ -130,7 +134,7 @@ void expandShared(Instruction &instruction, bool reachesWorkgroup, const Context
     next->getPrevNode()->setDebugLoc(instruction.getDebugLoc());
   }
   if (goesByHalves(instruction)) return updateByHalves(cast<AtomicRMWInst>(instruction));
-  if (size > 4 && isa<LoadInst, StoreInst>(instruction)) return turnIntoUpdate(instruction, access);
+  if (size > 4 && isa<LoadInst, StoreInst>(instruction)) return moveWideBits(instruction, access);
   // The device's own sum need not round to nearest, nor keep subnormals.
   const bool addsFloats =
       context.target.has(Feature::FloatAtomics) && !reachesWorkgroup && !context.options.exactFloats;

@@ -68,6 +68,11 @@ void Locks::guard(Instruction &atomic, bool stayInWorkgroup) {
   IntegerType *bits = builder.getIntNTy(module.getDataLayout().getTypeStoreSizeInBits(access.type));
   const AtomicOrdering ordering =
       context.target.hasFences ? AtomicOrdering::SequentiallyConsistent : AtomicOrdering::Monotonic;
+  // A bad pointer must trap here, and not with the lock held.
+  if (access.writes)
+    builder.CreateAtomicRMW(AtomicRMWInst::Or, access.pointer, builder.getInt32(0), word, AtomicOrdering::Monotonic);
+  else
+    loadWords(access.pointer, builder.getInt32Ty(), builder);
   Value *lock = lockFor(access.pointer, stayInWorkgroup, builder);
   acquire(lock, ordering, atomic, builder);
   Value *old = builder.CreateBitOrPointerCast(loadWords(access.pointer, bits, builder), access.type);

@@ -180,6 +180,9 @@ private:
 
     Parts lanes = inEachRegion(pointer.region, access, checked.contains(&instruction), [&](const Variable &variable) {
       AccessSplitter splitter(builder, variable, pointer.position, access);
+      // GLSL has no wide load that is atomic.
+      if (isa<LoadInst>(instruction) && instruction.isAtomic() && laneType->isIntegerTy(64) && variable.isShared)
+        return Parts{splitter.atomic(Op::AtomicOr, builder.getInt64(0))};
       if (isa<LoadInst>(instruction)) return splitter.load(laneType, laneCount);
       if (!isa<StoreInst>(instruction)) return Parts{update(instruction, splitter, variable)};
       splitter.store(stored);

@@ -3,6 +3,7 @@
 #include "shader/rewrite.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace unpoint::shader {
@@ -12,13 +13,13 @@ void spreadAddressesOverLanes(Module &module, Entry &entry) {
       static_cast<uint64_t>(std::ranges::max_element(entry.workgroupSize) - entry.workgroupSize.begin());
   std::set<FunctionId> calledInLoops;
   const std::vector<FunctionId> calleesFirst = reachableFunctions(module, entry.function);
-  for (auto id = calleesFirst.rbegin(); id != calleesFirst.rend(); ++id) {
-    Function &function = module.functions[*id];
+  for (const FunctionId id : std::views::reverse(calleesFirst)) {
+    Function &function = module.functions[id];
     std::set<BlockId> inLoops;
     const auto addWithNested = [&](BlockId outer) {
       if (!inLoops.contains(outer)) forEachBlock(function, outer, [&](BlockId block) { inLoops.insert(block); });
     };
-    if (calledInLoops.contains(*id)) addWithNested(function.body);
+    if (calledInLoops.contains(id)) addWithNested(function.body);
     forEachInstruction(function, [&](ValueId value) {
       if (function.values[value].op == Op::Loop) addWithNested(function.values[value].blocks[0]);
     });

@@ -41,6 +41,10 @@ void k(uint32_t *out, const uint32_t *in) {
   pair.store(uint64_t{id} << 32 | id, relaxed);
   if (const uint64_t both = pair.load(relaxed); both >> 32 != uint32_t(both)) std::atomic_ref(shared.torn) = 1;
 
+  static const uint64_t table[2] = {42, 43};
+  const uint64_t *either = id % 2 ? &table[id / 2 % 2] : &shared.swapped;
+  if (const uint64_t found = __atomic_load_n(either, __ATOMIC_RELAXED); id % 2) out[2048 + id] = found;
+
   // The last to arrive counts the nodes, and clears their addresses.
   Node *own = reinterpret_cast<Node *>(out + 1024) + id;
   own->next = stack.load(relaxed);
