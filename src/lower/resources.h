@@ -8,6 +8,9 @@ namespace unpoint::lower {
 /// Declares `size` bytes of memory that are not private.
 llvm::GlobalVariable *declareMemory(llvm::Module &module, ir::Memory memory, uint64_t size, const llvm::Twine &name);
 
+/// The attribute of a variable through which no invocation ever waits for another, whatever its atomics look like.
+inline constexpr llvm::StringLiteral neverAwaitedMark = "unpoint.never_awaited";
+
 /// Declares a buffer of 32-bit words, in the form that it has once pointers are lowered.
 llvm::GlobalVariable *declareWordBuffer(llvm::Module &module, const llvm::Twine &name);
 

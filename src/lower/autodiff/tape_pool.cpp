@@ -13,8 +13,6 @@ namespace unpoint::lower::autodiff {
 namespace {
 
 constexpr Align word = Align::Constant<4>();
-/// With one, the search for a free chunk would fold into what looks like a wait.
-constexpr uint32_t fewestChunks = 2;
 
 } // namespace
 
@@ -28,9 +26,10 @@ bool TapePool::suits(const Kernel &kernel) {
 
 TapePool::TapePool(const Kernel &kernel, uint32_t wordsOfRows)
     : kernel(kernel), builder(kernel.function.getContext()), chunkWords(std::max(wordsOfRows + 1, tapeWordsPerFlag)),
-      chunkCount(std::max(fewestChunks, kernel.context.options.tapeBufferBytes / 4 / (chunkWords + 1))) {
+      chunkCount(std::max(1U, kernel.context.options.tapeBufferBytes / 4 / (chunkWords + 1))) {
   const uint32_t size = 4 * chunkCount * (chunkWords + 1);
   buffer = declareMemory(kernel.module(), ir::Memory::Buffer, size, "tape");
+  buffer->addAttribute(neverAwaitedMark);
   ir::setResource(*buffer,
                   addInternalBuffer(kernel.context,
                                     {.role = InternalBuffer::Role::Tape, .size = size, .access = Access::ReadWrite}));

@@ -13,6 +13,7 @@
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/analysis/points_to.h"
+#include "lower/resources.h"
 #include "lower/subgroups/link_subgroups.h"
 #include "lower/sync/counted_loops.h"
 
@@ -43,7 +44,8 @@ bool othersMayWrite(const Value &address) {
   getUnderlyingObjects(&address, objects);
   return any_of(objects, [](const Value *object) {
     return !isa<AllocaInst, GlobalVariable>(object) ||
-           (ir::isShared(ir::memoryOf(*object)) && !holdsLaneVotes(*object));
+           (ir::isShared(ir::memoryOf(*object)) && !holdsLaneVotes(*object) &&
+            !cast<GlobalVariable>(object)->hasAttribute(neverAwaitedMark));
   });
 }
 
@@ -53,6 +55,7 @@ bool readsAtomically(const Instruction &instruction) {
 }
 
 bool acquires(const Instruction &instruction) {
+  if (const Value *address = addressOf(instruction); address && !othersMayWrite(*address)) return false;
   if (const auto *load = dyn_cast<LoadInst>(&instruction)) return isAcquireOrStronger(load->getOrdering());
   if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction)) return isAcquireOrStronger(update->getOrdering());
   if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
