@@ -26,7 +26,19 @@ from harness.process import Failure
 from workloads import WORKLOADS
 
 SHADER_PARTS = ["check", "amd", "lavapipe", "gpu"]
-PARTS = [*SHADER_PARTS, "native", "large", "ggml", "derivatives", "runtime", "compile", "maths", "passes", "growth"]
+PARTS = [
+    *SHADER_PARTS,
+    "native",
+    "large",
+    "ggml",
+    "derivatives",
+    "runtime",
+    "compile",
+    "headers",
+    "maths",
+    "passes",
+    "growth",
+]
 
 
 def parse_options() -> argparse.Namespace:
@@ -85,6 +97,8 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
         runtime.measure(options.rounds or 25, folder)
     if workloads and "compile" in options.parts:
         compiler.compare_with_clang(workloads, options.every, options.rounds or 4, folder)
+    if "headers" in options.parts:
+        compiler.measure_headers(options.rounds or 5, folder)
     if "maths" in options.parts:
         compiler.measure_maths(options.rounds or 30, folder)
     if workloads and "passes" in options.parts:

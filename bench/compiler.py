@@ -99,6 +99,27 @@ def compare_with_clang(workloads: Sequence[Workload], every: int, rounds: int, f
     print_table("Compiling OpenCL C: ours / clang's", ["File", "Ratio", "CPU ms", "Peak MB"], rows)
 
 
+def measure_headers(rounds: int, folder: Path) -> None:
+    """`compile` keeps no result, so it does the same work as after an edit."""
+    source = Path(__file__).parent / "kernels/headers.cpp"
+    include = tools.ROOT / "guest/include"
+    clang = ["clang++-22", "-std=c++20", "-O2", "-emit-llvm", "-c", f"-I{include}", source, "-o", folder / "k.bc"]
+    ours = unpoint(source, folder / "k.spv")
+    kept, fresh = folder / "kept headers", folder / "fresh headers"
+    empties = ["sh", "-c", 'rm -rf "$0" && exec "$@"', fresh]
+    commands: dict[str, Command] = {
+        "With the cache off": ["env", "UNPOINT_CACHE_BYTES=0", *ours],
+        "The first time": [*empties, "env", f"UNPOINT_CACHE={fresh}", *ours],
+        "Afterwards": ["env", f"UNPOINT_CACHE={kept}", *ours],
+    }
+    theirs, *costs = costs_in_turns([clang, *commands.values()], rounds, folder)
+    rows = [
+        [name, f"{cost.milliseconds / theirs.milliseconds:.2f}", f"{cost.milliseconds:.0f} / {theirs.milliseconds:.0f}"]
+        for name, cost in zip(commands, costs, strict=True)
+    ]
+    print_table("C++ with four standard headers: ours / clang's", ["Compile", "Ratio", "CPU ms"], rows)
+
+
 def measure_maths(rounds: int, folder: Path) -> None:
     expressions = ["x[i] * x[i + 1]", "sin(x[i]) + pow(x[i], x[i + 1])"]
     sources = [folder / f"maths-{index}.cl" for index in range(len(expressions))]

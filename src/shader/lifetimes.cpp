@@ -7,9 +7,25 @@
 #include <utility>
 
 namespace unpoint::shader {
+namespace {
+
+/// A local that nothing stores. A driver needs no instruction for its value, as it would for a zero.
+VariableId undefinedOf(TypeId type, Builder &builder) {
+  constexpr std::string_view name = "(undefined)";
+  std::vector<VariableId> &locals = builder.function.locals;
+  for (const VariableId id : locals) {
+    if (builder.module.variables[id].name != name) break;
+    if (builder.module.variables[id].type == type) return id;
+  }
+  builder.newLocal(std::string(name), type);
+  std::ranges::rotate(locals, locals.end() - 1);
+  return locals.front();
+}
+
+} // namespace
 
 void endLifetime(Builder &builder, VariableId local) {
-  builder.store(local, builder.constant(builder.module[builder.module.variables[local].type].scalar, 0));
+  builder.store(local, builder.load(undefinedOf(builder.module.variables[local].type, builder)));
 }
 
 void endLifetimesInLoops(Module &module, Function &function, std::span<const VariableId> locals) {
