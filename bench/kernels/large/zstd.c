@@ -1,5 +1,11 @@
 #include "large.h"
 
+// The native compile for AMD is preprocessed by the host, whose system headers need this macro.
+#include <assert.h>
+#include <limits.h>
+#include <stdlib.h>
+#undef __x86_64__
+
 #define ZSTD_DISABLE_ASM
 #define ZSTD_NO_INTRINSICS
 #define ZSTD_TRACE 0
