@@ -50,6 +50,10 @@ def through_glslang(shader: Path, entry: Entry, *language: str) -> Path:
     glslang = tools.find("glslang", "glslangValidator")
     stage = entry.get("stage", "compute")[:4]
     call("validate", glslang, "--target-env", "vulkan1.1", "-S", stage, *language, shader, "-o", spirv)
+    if "addresses" in entry["features"] and not tools.CONDA.exists():
+        omit("capabilities are not checked, since Debian's glslang takes a table of addresses for one of descriptors")
+        call("validate", tools.find("spirv-val"), "--target-env", "vulkan1.1", spirv)
+        return spirv
     return validate_spirv(spirv, entry)
 
 
