@@ -103,7 +103,7 @@ standard_sources(${musl}/math OPTIONS -w -fno-builtin -D_GNU_SOURCE -include ${o
                                       -iquote ${musl}/internal -iquote ${UNPOINT_MUSL_SOURCE}/arch/generic FILES
   __cosl.c __invtrigl.c __polevll.c __rem_pio2_large.c __rem_pio2l.c __sinl.c __tanl.c acoshl.c acosl.c asinhl.c asinl.c
   atan2l.c atanhl.c atanl.c cbrtl.c coshl.c cosl.c erfl.c exp10l.c exp2l.c expl.c expm1l.c fdiml.c hypotl.c ilogbl.c
-  lgammal.c log10l.c log1pl.c log2l.c logbl.c logl.c nanl.c nextafterl.c nexttoward.c nexttowardf.c nexttowardl.c powl.c
+  lgammal.c log10l.c log1pl.c log2l.c logbl.c logl.c nextafterl.c nexttoward.c nexttowardf.c nexttowardl.c powl.c
   remainderl.c remquol.c sincosl.c sinhl.c sinl.c tanhl.c tanl.c tgammal.c)
 
 add_custom_command(OUTPUT standard.stamp DEPENDS unpoint_shard_standard ${parts} VERBATIM

@@ -1,15 +1,5 @@
 // The functions of <math.h> that the compiler does not know by itself.
 
-float nanf(const char *payload) {
-  (void)payload;
-  return __builtin_nanf("");
-}
-
-double nan(const char *payload) {
-  (void)payload;
-  return __builtin_nan("");
-}
-
 // For a NaN, the C library's header promises the least `int`, and OpenCL's the greatest.
 #define ILOGB(T, SUFFIX)                                                                                               \
   int ilogb##SUFFIX(T x) {                                                                                             \

@@ -28,6 +28,12 @@ bool canUnderflowToZero(StringRef name) {
   return is_contained({"atan2", "exp", "exp2", "exp10", "pow", "erfc", "tgamma", "ldexp", "scalbn", "scalbln"}, name);
 }
 
+void setErrnoIf(Value *condition, int number, IRBuilderBase &builder, Function &location) {
+  Value *address = builder.CreateCall(&location);
+  Value *old = builder.CreateLoad(builder.getInt32Ty(), address);
+  builder.CreateStore(builder.CreateSelect(condition, builder.getInt32(number), old), address);
+}
+
 void setErrno(Instruction &result, StringRef name, Function &location) {
   IRBuilder<> builder(result.getNextNode());
   builder.SetCurrentDebugLocation(result.getDebugLoc());
@@ -42,18 +48,8 @@ void setErrno(Instruction &result, StringRef name, Function &location) {
     isOutOfRange =
         builder.CreateOr(isOutOfRange, builder.CreateAnd(builder.createIsFPClass(&result, fcZero),
                                                          builder.createIsFPClass(result.getOperand(0), ~fcZero)));
-  Value *address = builder.CreateCall(&location);
-  Value *number = builder.CreateLoad(builder.getInt32Ty(), address);
-  number = builder.CreateSelect(builder.CreateAnd(areFinite, isOutOfRange), builder.getInt32(ERANGE), number);
-  number = builder.CreateSelect(builder.CreateAnd(areNumbers, builder.createIsFPClass(&result, fcNan)),
-                                builder.getInt32(EDOM), number);
-  builder.CreateStore(number, address);
-}
-
-void setErrnoIf(Value *condition, int number, IRBuilderBase &builder, Function &location) {
-  Value *address = builder.CreateCall(&location);
-  Value *old = builder.CreateLoad(builder.getInt32Ty(), address);
-  builder.CreateStore(builder.CreateSelect(condition, builder.getInt32(number), old), address);
+  setErrnoIf(builder.CreateAnd(areFinite, isOutOfRange), ERANGE, builder, location);
+  setErrnoIf(builder.CreateAnd(areNumbers, builder.createIsFPClass(&result, fcNan)), EDOM, builder, location);
 }
 
 /// Its last parameter is a size.

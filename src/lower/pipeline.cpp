@@ -70,6 +70,7 @@
 #include "lower/stages/index_bases.h"
 #include "lower/stages/restrictions.h"
 #include "lower/stages/variables.h"
+#include "lower/statics/few_values.h"
 #include "lower/statics/gather.h"
 #include "lower/statics/hold.h"
 #include "lower/statics/place.h"
@@ -215,6 +216,7 @@ constexpr Step lateSteps[] = {
 
     // While atomics are still the program's own.
     {.name = "confine-heap-atomics", .run = confineHeapAtomics, .needs = directCalls},
+    {"number-few-values", numberFewValues},
     {.name = "choose-wide-atomics", .run = chooseWideAtomics, .needs = directCalls},
     {.name = "yield-in-waits", .run = yieldInWaits, .needs = directCalls},
 

@@ -114,9 +114,16 @@ struct Float : Extent {
   void set_infinite(Format format) {
     biased_exponent = 2 * format.bias + 1, significand = 1ull << (format.precision - 1);
   }
+  void make_nan() { significand |= significand >> 1; }
 };
 
-/// Reads `inf`, `infinity`, `nan` or `nan(...)`, whose payload it ignores.
+/// The bits below a NaN's quiet bit, which are 0 unless the whole text is a number with no sign.
+template <class Char> uint64_t read_payload(Text<Char> text, Format format) {
+  const Integer number = read_integer(text, 0, false);
+  return is_digit(text[0]) & !text[number.length] ? number.value & ((1ull << (format.precision - 2)) - 1) : 0;
+}
+
+/// Reads `inf`, `infinity`, `nan` or `nan(...)`.
 template <class Char>
 [[gnu::always_inline]] inline void read_word(Text<Char> text, uint32_t start, bool is_nan, Format format,
                                              Float &result) {
@@ -129,12 +136,13 @@ template <class Char>
   result.scanned = (matched == 3) | (matched == 8) ? result.length : 0;
   result.set_infinite(format);
   if (!is_nan) return;
-  result.significand |= result.significand >> 1;
-  for (uint32_t at = start + 3;; at++) {
-    const uint32_t code = text[at];
-    if (at > start + 3 && code == ')') result.length = at + 1;
-    if (at == start + 3 ? code != '(' : (digit_value(code) == 36) & (code != '_')) return;
-  }
+  result.make_nan();
+  if (text[start + 3] != '(') return;
+  uint32_t end = start + 4, code;
+  while (code = text[end], (digit_value(code) < 36) | (code == '_')) end++;
+  if (code != ')') return;
+  result.length = end + 1;
+  result.significand |= read_payload<Char>({text.start + start + 4, end - start - 4}, format);
 }
 
 /// Rounds `number * 2^twos`. `is_inexact` says that the true value is a little greater.

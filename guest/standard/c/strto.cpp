@@ -1,4 +1,4 @@
-// The strto*, wcsto* and ato* families.
+// The strto*, wcsto* and ato* families, and `nan`.
 #include "numbers.h"
 
 using namespace numbers;
@@ -15,6 +15,14 @@ template <class Char> uint64_t to_integer(const Char *text, Char **end, int base
 template <const Format &format, class Char> Float to_float(const Char *text, Char **end) {
   const Float number = read_float<format, Char>({text}, format);
   if (end) *end = const_cast<Char *>(text) + number.length;
+  return number;
+}
+
+Float to_nan(const char *payload, Format format) {
+  Float number;
+  number.set_infinite(format);
+  number.make_nan();
+  number.significand |= read_payload<char>({payload}, format);
   return number;
 }
 
@@ -42,6 +50,9 @@ extern "C" {
 FAMILY(strto, char)
 FAMILY(wcsto, wchar_t)
 
+float nanf(const char *payload) { return __builtin_bit_cast(float, to_nan(payload, of_float).float_bits()); }
+double nan(const char *payload) { return __builtin_bit_cast(double, to_nan(payload, of_double).double_bits()); }
+
 #if __LDBL_MANT_DIG__ == 64
 long double strtold(const char *text, char **end) {
   return __builtin_bit_cast(long double, to_float<of_extended>(text, end).extended_bits());
@@ -50,6 +61,9 @@ long double wcstold(const wchar_t *text, wchar_t **end) {
   return __builtin_bit_cast(long double, to_float<of_extended>(text, end).extended_bits());
 }
 long double strtold_l(const char *text, char **end, void *) { return strtold(text, end); }
+long double nanl(const char *payload) {
+  return __builtin_bit_cast(long double, to_nan(payload, of_extended).extended_bits());
+}
 #endif
 
 // For the C++ library. There is only one locale.

@@ -471,4 +471,10 @@ bool PointsTo::isAlwaysAddress(const Value &pointer) const {
   return !finding.mayBeForged && !finding.mayBeNull;
 }
 
+void noteFindings(Module &module, const PointsTo &pointsTo, function_ref<uint32_t(const Region &)> labelOf) {
+  for (Instruction *instruction : ir::instructionsOf<Instruction>(module))
+    if (const std::optional<MemoryAccess> access = accessAt(*instruction))
+      noteFinding(*instruction, pointsTo.find(*access->pointer), labelOf);
+}
+
 } // namespace unpoint::lower

@@ -66,4 +66,7 @@ private:
 /// Whether it loads a C++ object's pointer to its virtual table, which is always the address of a constant.
 bool loadsVirtualTable(const llvm::Instruction &instruction);
 
+/// Calls `noteFinding` for every access.
+void noteFindings(llvm::Module &module, const PointsTo &pointsTo, llvm::function_ref<uint32_t(const Region &)> labelOf);
+
 } // namespace unpoint::lower

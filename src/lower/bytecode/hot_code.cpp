@@ -1,5 +1,6 @@
 #include "lower/bytecode/hot_code.h"
 
+#include "ir/calls.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/analysis/llvm_analyses.h"
@@ -21,11 +22,6 @@ constexpr double branchesOfOperation = 4, stepsOfOperation = 6;
 double sizeOf(const Instruction &instruction) {
   const bool accesses = ir::operationCalledBy(instruction) && instruction.mayReadOrWriteMemory();
   return static_cast<double>(branchesOf(instruction)) + (accesses ? 1 : 1.0 / 40);
-}
-
-Function *definedCallee(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  return call && !call->getCalledFunction()->isDeclaration() ? call->getCalledFunction() : nullptr;
 }
 
 /// With its callees. Steps are those of one call of its function.
@@ -54,7 +50,7 @@ public:
     for (Function *function : reverse(functions)) {
       for (const BasicBlock &block : *function)
         for (const Instruction &instruction : block)
-          if (const Function *callee = definedCallee(instruction))
+          if (const Function *callee = ir::definedCallee(instruction))
             calls[callee] += calls.lookup(function) * frequencyOf(block);
       if (!excluded.contains(function)) listPieces(*function);
     }
@@ -84,7 +80,7 @@ private:
       Weight own;
       for (const Instruction &instruction : block) {
         own.add({sizeOf(instruction), 1});
-        own.add(weights.lookup(definedCallee(instruction)));
+        own.add(weights.lookup(ir::definedCallee(instruction)));
       }
       own.steps *= frequencyOf(block);
       weights[&block] = own;

@@ -1,6 +1,7 @@
 #include "lower/bytecode/interpret_cold_code.h"
 
 #include "core/text.h"
+#include "ir/calls.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/bytecode/allocate_slots.h"
@@ -29,8 +30,6 @@ using Functions = SetVector<Function *>;
 
 /// Beyond so many branches, the guess at what is hot is worth little.
 constexpr uint64_t mostHotBranches = 600;
-/// A driver would turn a shorter array into a choice among registers at each access.
-constexpr uint32_t leastRegisters = 65;
 
 /// Those that must run as they are, and call the interpreter.
 Functions findHosts(Module &module) {
@@ -53,8 +52,7 @@ void moveLocalsToModule(Function &function) {
 Functions definedCallees(Function &function) {
   Functions callees;
   for (Instruction &instruction : instructions(function))
-    if (auto *call = dyn_cast<CallInst>(&instruction); call && !call->getCalledFunction()->isDeclaration())
-      callees.insert(call->getCalledFunction());
+    if (Function *callee = ir::definedCallee(instruction)) callees.insert(callee);
   return callees;
 }
 
@@ -78,7 +76,7 @@ public:
     const std::optional<Image> image = assemble(program, countConstantWords(context));
     if (!image) return false;
 
-    Type *type = ArrayType::get(builder.getInt32Ty(), std::max(image->registers, leastRegisters));
+    Type *type = ArrayType::get(builder.getInt32Ty(), std::max(image->registers, longerThanRegisters));
     registers =
         new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type), "registers");
     const StringRef code(reinterpret_cast<const char *>(image->code.data()), 4 * image->code.size());

@@ -107,7 +107,6 @@ Value *aborted(Site &site) { return trap(site, "abort() was called"); }
 Value *terminated(Site &site) { return trap(site, "std::terminate() was called"); }
 Value *trapped(Site &site) { return trap(site, "a trap was reached"); }
 Value *pureVirtual(Site &site) { return trap(site, "a pure virtual function was called"); }
-Value *misused(Site &site) { return trap(site, "a checked container or iterator was misused"); }
 
 constexpr StringLiteral throwHelper = "std::__throw_";
 
@@ -181,8 +180,6 @@ Replacement replacementFor(const Function &function) {
   const StringRef name = function.getName();
   if (name.starts_with("_ZSt") && name.contains("__throw_") && demangle(name).starts_with(throwHelper))
     return libraryException;
-  // The first step in reporting an error under `_GLIBCXX_DEBUG`.
-  if (name.starts_with("_ZN11__gnu_debug16_Error_formatter5_S_at")) return misused;
   for (const auto &[known, replacement] : replacements)
     if (name == known && function.isDeclaration()) return replacement;
   return nullptr;

@@ -3,6 +3,7 @@
 #include "ir/markers.h"
 #include "ir/operations.h"
 #include "lower/calls/call_stacks.h"
+#include "lower/growth/inlined_size.h"
 #include "lower/optimize.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -213,7 +214,6 @@ private:
 
   /// As values they would be merged at every state. An index that no driver can foresee keeps an array in memory.
   void keepSlotsInMemory() {
-    constexpr unsigned longerThanRegisters = 65;
     MapVector<Type *, SmallVector<AllocaInst *>> byType;
     for (AllocaInst *slot : slots) byType[slot->getAllocatedType()].push_back(slot);
     for (const auto &[type, own] : byType) {

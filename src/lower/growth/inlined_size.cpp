@@ -48,6 +48,10 @@ InlinedSizes inlinedCounts(ArrayRef<Function *> calleesFirst, uint64_t (*weightO
   return sizes;
 }
 
+bool exceedsBudget(Module &module, const InlinedSizes &sizes) {
+  return sizes.lookup(&ir::entryOf(module)) > std::max(leastBudget, allowedGrowth * module.getInstructionCount());
+}
+
 } // namespace
 
 InlinedSizes inlinedSizes(ArrayRef<Function *> calleesFirst) {
@@ -68,8 +72,8 @@ InlinedSizes inlinedBranches(Module &module) { return inlinedCounts(ir::calleesF
 
 uint64_t branchesForDriver(Module &module) {
   const InlinedSizes branches = inlinedBranches(module);
-  if (!isTooLargeInlined(module)) return branches.lookup(&ir::entryOf(module));
   const InlinedSizes sizes = inlinedSizes(ir::calleesFirst(module));
+  if (!exceedsBudget(module, sizes)) return branches.lookup(&ir::entryOf(module));
   uint64_t total = 0;
   for (const Function &function : module) {
     if (sizes.lookup(&function) < leastSharedSize) continue;
@@ -90,9 +94,6 @@ bool hasTooManyBranches(Module &module) {
   return inlinedCounts(ir::calleesFirst(module), chooses).lookup(&ir::entryOf(module)) > manyBranches;
 }
 
-bool isTooLargeInlined(Module &module) {
-  const uint64_t size = inlinedSizes(ir::calleesFirst(module)).lookup(&ir::entryOf(module));
-  return size > std::max(leastBudget, allowedGrowth * module.getInstructionCount());
-}
+bool isTooLargeInlined(Module &module) { return exceedsBudget(module, inlinedSizes(ir::calleesFirst(module))); }
 
 } // namespace unpoint::lower

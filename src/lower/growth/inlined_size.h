@@ -12,6 +12,9 @@ InlinedSizes inlinedSizes(llvm::ArrayRef<llvm::Function *> calleesFirst);
 /// Sharing a function smaller than this would cost more than its copies do.
 inline constexpr uint64_t leastSharedSize = 100;
 
+/// A driver would turn a shorter array into a choice among registers at each access.
+inline constexpr uint32_t longerThanRegisters = 65;
+
 /// None for a choice that can become selects. A `switch` counts as one for each arm with an access that is not private.
 /// The others cost a driver little.
 uint64_t branchesOf(const llvm::Instruction &instruction);

@@ -102,10 +102,7 @@ bool mergeRegions(Module &module, Context &context) {
   joinThoseReachedTogether(module, pointsTo, owners, context.specialization.isPersistent, classes);
   const std::map<unsigned, Group> groups = groupsOf(classes, pointsTo.regions);
   if (groups.size() == pointsTo.regions.all().size()) return false;
-  for (Instruction *instruction : ir::instructionsOf<Instruction>(module))
-    if (const std::optional<MemoryAccess> access = accessAt(*instruction))
-      noteFinding(*instruction, pointsTo.find(*access->pointer),
-                  [&](const Region &region) { return classes.findLeader(region.number); });
+  noteFindings(module, pointsTo, [&](const Region &region) { return classes.findLeader(region.number); });
   for (const auto &[leader, group] : groups)
     setLabel(group.size() > 1 ? merge(group, owners, module) : *group.front()->object, leader);
   return true;

@@ -43,11 +43,8 @@ bool shareAccesses(Module &module, Context &context) {
   if (sum_of(map_range(accesses, countTargets), uint64_t{0}) <= limit) return false;
 
   // Through the functions' parameters and results, every pointer will seem to be any other.
-  const auto numberOf = [](const Region &region) { return region.number; };
   for (const Region &region : pointsTo.regions.all()) setLabel(*region.object, region.number);
-  for (Instruction *instruction : ir::instructionsOf<Instruction>(module))
-    if (const std::optional<MemoryAccess> access = accessAt(*instruction))
-      noteFinding(*instruction, pointsTo.find(*access->pointer), numberOf);
+  noteFindings(module, pointsTo, [](const Region &region) { return region.number; });
 
   using Kind = std::tuple<unsigned, Type *, Type *, uint64_t, MDNode *>;
   MapVector<Kind, SmallVector<Instruction *>> kinds;

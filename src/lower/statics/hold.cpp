@@ -157,7 +157,7 @@ void outlineLocalInitializers(Module &module) {
     ir::setSharing(guard, ir::Sharing::Invocation);
     const size_t ofOthers = tests.size();
     for (User *user : guard.users())
-      if (auto *test = dyn_cast<LoadInst>(user); test) tests.push_back(test);
+      if (auto *test = dyn_cast<LoadInst>(user)) tests.push_back(test);
     GlobalVariable *variable = module.getNamedGlobal(("_Z" + ir::guardedBy(guard)).str());
     if (variable && isNamedPastGuard(*variable, ArrayRef(tests).drop_front(ofOthers), dominators))
       variable->addAttribute(namedPastGuardMark);

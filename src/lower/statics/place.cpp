@@ -121,22 +121,6 @@ void refuseIfOrdered(const GlobalVariable &variable, const Accesses &accesses, c
   }
 }
 
-/// Crates remember in such a static which version of a function suits the processor. Nothing need ever see another
-/// invocation's relaxed store unless something orders it, and nobody waits for one of these.
-bool remembersFunction(const Accesses &accesses, const Ordering &ordering, const PointsTo &pointsTo) {
-  const auto isRelaxed = [](const Instruction *access) {
-    return isa<LoadInst, StoreInst>(access) && ir::orderingOf(*access) == AtomicOrdering::Monotonic;
-  };
-  const auto storesFunction = [&](const Instruction *store) {
-    const auto regions = pointsTo.addressesIn(*store->getOperand(0));
-    return !regions.empty() &&
-           all_of(regions, [](const Region *it) { return it->memory == ir::Memory::Constant && !it->size; });
-  };
-  return all_of(accesses.reads, isRelaxed) && all_of(accesses.writes, [&](const Instruction *write) {
-           return isRelaxed(write) && storesFunction(write) && !ordering.mayPrecede(*write, accesses.reads);
-         });
-}
-
 void refuseInVertexStage(const GlobalVariable &variable, const Accesses &accesses) {
   for (Instruction *write : accesses.writes)
     refuseAt(*write, {concat("a vertex stage cannot write the shared static '", ir::nameOfStatic(variable), '\''),
@@ -199,10 +183,6 @@ bool placeStatics(Module &module, Context &context) {
     if (any_of(accesses.reads, [&](const Instruction *read) { return ordering.mayPrecede(*read, writes); }))
       kernel.writtenAfterRead.insert(variable);
     if (accesses.writes.empty() && !context.specialization.isPersistent) continue; // then a copy is as good
-    // Without fences, its 64 bits could not be shared.
-    if (!context.target.hasFences && !context.specialization.isPersistent &&
-        !variable->getInitializer()->isNullValue() && remembersFunction(accesses, ordering, pointsTo))
-      continue;
     if (variable == blocks)
       refuseIfShared(accesses, ordering);
     else if (!accesses.hasAtomic && ir::sharingOf(*variable) != Sharing::Dispatch)
