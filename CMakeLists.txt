@@ -28,7 +28,7 @@ add_subdirectory(guest)
 
 # One folder a line, each after those it depends on.
 foreach(folder core system abi formats shader back ir front lower structure driver device runtime checks cpu
-               cli api)
+               nvcc cli api cudart)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(guest/standard)

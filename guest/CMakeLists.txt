@@ -17,6 +17,8 @@ foreach(header bits/fcntl.h bits/fenv.h bits/ipctypes.h bits/pthreadtypes-arch.h
   configure_file(as_on_host.h.in ${UNPOINT_RESOURCE_DIR}/overlay/${header} @ONLY)
 endforeach()
 
+include(cuda/Headers.cmake)
+
 # These are built on the user's machine, because a crate serves only the rustc that compiled it.
 file(GLOB_RECURSE crate_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
      rust/unpoint/src/*.rs rust/unpoint-macros/src/*.rs rust/system.rs rust/wrap-rustc.sh)
@@ -72,6 +74,8 @@ unpoint_guest_library(arithmetic SOURCES arithmetic/nearest.cpp arithmetic/neare
                       OPTIONS -std=c++20 -Wno-bit-int-extension -fapprox-func -Xclang -fexperimental-max-bitint-width=256)
 unpoint_guest_library(subgroups SOURCES subgroups/matrix.cpp subgroups/subgroups.cpp
                       OPTIONS -std=c++20 -fconvergent-functions)
+unpoint_guest_library(ptx SOURCES cuda/ptx.cpp OPTIONS -std=c++20 -fconvergent-functions -fdiscard-value-names
+                      -Wno-atomic-alignment)
 unpoint_guest_library(metal SOURCES metal/copies.c metal/simd.c)
 unpoint_guest_library(sampling SOURCES textures/sampling.c OPTIONS -ffp-contract=fast -fapprox-func -fdiscard-value-names)
 unpoint_guest_library(by_address SOURCES textures/by_address.c OPTIONS -fdiscard-value-names -fno-strict-aliasing)

@@ -6,6 +6,8 @@ set(doc_dir share/doc/unpoint)
 install(TARGETS unpoint unpoint_library EXPORT UnpointTargets RUNTIME DESTINATION ${UNPOINT_INSTALL_BINDIR}
         LIBRARY DESTINATION ${UNPOINT_INSTALL_LIBDIR} INCLUDES DESTINATION include)
 install(TARGETS unpoint-cpu RUNTIME DESTINATION ${UNPOINT_INSTALL_BINDIR})
+install(FILES ${PROJECT_BINARY_DIR}/unpoint-nvcc ${PROJECT_BINARY_DIR}/unpoint-hipcc DESTINATION ${UNPOINT_INSTALL_BINDIR})
+install(TARGETS unpoint_cudart LIBRARY DESTINATION ${UNPOINT_INSTALL_LIBDIR})
 install(TARGETS unpoint_kernel_headers EXPORT UnpointTargets)
 install(FILES ../include/unpoint/unpoint.h ../include/unpoint/unpoint.hpp ../include/unpoint/device.h
               ../include/unpoint/vulkan.h DESTINATION include/unpoint)

@@ -181,6 +181,22 @@ source_in_crate() {
   rm "$1/crate"
 }
 
+# The samples are in Debian's `contrib`, which apt may not list.
+cuda_samples_of() {
+  mkdir "$1"
+  /usr/lib/apt/apt-helper -qq -o APT::Sandbox::User=root download-file \
+    "http://deb.debian.org/debian/pool/contrib/n/nvidia-cuda-samples/$2" "$1/deb" "SHA256:$3"
+  dpkg-deb --fsys-tarfile "$1/deb" | tar -x -C "$1" --strip-components=6 --wildcards '*/examples/*'
+  rm "$1/deb"
+}
+
+set_up_cuda() {
+  install_debian libcub-dev libthrust-dev libomp-22-dev make
+  once cuda-samples cuda_samples_of nvidia-cuda-samples_11.8~dfsg-2_all.deb \
+    fad5e89ead99dfbd55124180eb56db8e2cea35cedff8e5295e9a23baf73d4134
+  once thrust files_of libthrust-dev 6 '*/examples/*'
+}
+
 set_up_lua() {
   once lua source_from_debian l/lua5.4/lua5.4_5.4.4.orig.tar.gz \
     164c7849653b80ae67bec4b7473b884bf5cc8d2dca05653475ec2ed27b9ebf61
@@ -204,6 +220,7 @@ set_up_tests() {
     once zstd source_in_crate zstd-sys 2.2.1+zstd.1.6.0 f2942abde77c8e89708627091e1001f664c8f50e4979ca99d0d30a4ee5f40127 \
       zstd/lib/
     set_up_lua
+    set_up_cuda
   fi
   if command -v micromamba >/dev/null; then once conda from_conda_forge "${conda_packages[@]}"; fi
   once mlx metal_library_of mlx-metal==0.32.4

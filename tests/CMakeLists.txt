@@ -25,7 +25,7 @@ target_link_options(unpoint-dispatch PRIVATE -static-libstdc++ LINKER:--gc-secti
 
 # The program's own objects, with LeakSanitizer's allocator. product/stress.sh uses it.
 add_executable(unpoint-leak-checked EXCLUDE_FROM_ALL $<TARGET_OBJECTS:unpoint>)
-target_link_libraries(unpoint-leak-checked PRIVATE unpoint_driver unpoint_checks unpoint_runtime unpoint_formats)
+target_link_libraries(unpoint-leak-checked PRIVATE unpoint_nvcc unpoint_driver unpoint_checks unpoint_runtime unpoint_formats)
 # Clang would export every symbol for the sanitizer, and so keep the parts of Clang that are not linked.
 target_link_options(unpoint-leak-checked PRIVATE -fsanitize=leak LINKER:--no-export-dynamic)
 # The sanitizer and cli/heap.cpp both replace one form of `new`, and either will do.

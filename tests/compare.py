@@ -8,6 +8,9 @@
   compare.py conversions [REGEX...]   OpenCL's conversions in every type and mode, against exact arithmetic
   compare.py crates [NAME...]         unchanged crates from crates.io against the CPU
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
+  compare.py cuda [REGEX...]          our own CUDA programs, which check their own results
+  compare.py cuda-samples [REGEX...]  NVIDIA's samples, which do too, built by their own Makefiles
+  compare.py thrust [REGEX...]        Thrust's examples, against what its CPU back end prints
   compare.py damaged FIRST [LAST]     damaged files, which must be refused or give valid output
   compare.py darktable [REGEX...]     darktable's kernels, compiled and validated
   compare.py derivatives [REGEX...]   differentiated kernels against finite differences in double precision
@@ -62,6 +65,7 @@ from suites import (
     conversions,
     crates,
     csmith,
+    cuda,
     damaged,
     darktable,
     derivatives,
@@ -90,6 +94,8 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "conversions": conversions.tests,
     "crates": crates.tests,
     "csmith": csmith.tests,
+    "cuda": cuda.programs,
+    "cuda-samples": cuda.samples,
     "damaged": damaged.tests,
     "darktable": darktable.tests,
     "derivatives": derivatives.tests,
@@ -109,6 +115,7 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "piglit": piglit.tests,
     "simd": simd.tests,
     "subgroups": subgroups.tests,
+    "thrust": cuda.thrust_examples,
     "textures": textures.tests,
 }
 ALL_SKIPPED = 77  # the exit status, which CTest knows

@@ -58,6 +58,9 @@ struct Specialization {
   bool isPersistent = false;
   /// For each of the layout's `lastingRegions`, counted from `firstStaticRegion`. If empty, they are 0, 1, 2 and so on.
   std::vector<uint32_t> regionNumbers;
+  /// More buffer arguments, after all others, which only the host's pointers lead to.
+  uint32_t spareBuffers = 0;
+  std::optional<uint32_t> dynamicSharedBytes; ///< of CUDA's `extern __shared__` arrays
 
   std::vector<std::pair<std::string, std::string>> aliasedArguments;
   std::vector<std::string> nullArguments;

@@ -40,6 +40,8 @@ struct BufferArgument {
   // With either of these, it is no parameter of the source.
   std::optional<PointerPlace> pointer; ///< it is what a pointer in an argument buffer points to
   std::optional<Shadow> shadow;
+  /// Nor is it with this: the symbol of the global variable that it stands for, which is empty for a spare buffer.
+  std::optional<std::string> variable;
 };
 
 struct ValueArgument {
@@ -86,6 +88,7 @@ struct Argument {
   // These take any.
   bool isUniform() const { return kind() == Kind::Buffer && buffer().isUniform; }
   std::optional<PointerPlace> pointer() const { return kind() == Kind::Buffer ? buffer().pointer : std::nullopt; }
+  bool isVariable() const { return kind() == Kind::Buffer && buffer().variable; }
   std::optional<Shadow> shadow() const { return kind() == Kind::Buffer ? buffer().shadow : std::nullopt; }
 };
 

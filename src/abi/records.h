@@ -18,7 +18,7 @@ UNPOINT_RECORD(Field, kind, size, offset, usedBits);
 UNPOINT_RECORD(Shadow, argument, derivative, isSeed, isResult);
 UNPOINT_RECORD(DataType, kind, size, parts, count, stride, name, offset, firstBit);
 UNPOINT_RECORD(Data, type, alignment, fields);
-UNPOINT_RECORD(BufferArgument, element, isUniform, pointer, shadow);
+UNPOINT_RECORD(BufferArgument, element, isUniform, pointer, shadow, variable);
 UNPOINT_RECORD(ValueArgument, value);
 UNPOINT_RECORD(TextureArgument, type, isFilterable);
 UNPOINT_RECORD(SamplerArgument, hasAnyModes, combinedWith);
@@ -56,7 +56,7 @@ UNPOINT_RECORD(Result, status, code, entries, signatures, program, diagnostics, 
 UNPOINT_RECORD(DebugOptions, printAfter, verifyEach, timePasses);
 UNPOINT_RECORD(Derivative, mode, of, wrt);
 UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles);
-UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, regionNumbers,
+UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, regionNumbers, spareBuffers, dynamicSharedBytes,
                aliasedArguments, nullArguments, viewArguments, largeArguments, bufferArguments, workgroupArgumentBytes,
                textureFormats, samplerStates, constants, varyingLocations, derivatives);
 UNPOINT_RECORD(LoweringOptions, optimize, optimizeSize, recordTraps, checkBounds, demoteDoubles, roundsQuotients,

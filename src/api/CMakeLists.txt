@@ -1,11 +1,15 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(unpoint_library SHARED ${sources})
+# CUDA's runtime has these too.
+add_library(unpoint_api OBJECT ${sources})
+target_link_libraries(unpoint_api PUBLIC unpoint_settings unpoint_runtime)
+
+add_library(unpoint_library SHARED)
 add_library(Unpoint::library ALIAS unpoint_library)
 add_dependencies(unpoint_library unpoint)
 set_target_properties(unpoint_library PROPERTIES OUTPUT_NAME unpoint EXPORT_NAME library VERSION ${PROJECT_VERSION}
   SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_include_directories(unpoint_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(unpoint_library PRIVATE unpoint_settings unpoint_runtime)
+target_link_libraries(unpoint_library PRIVATE unpoint_api)
 
 # For host code that includes a kernel's source.
 add_library(unpoint_kernel_headers INTERFACE)
@@ -15,8 +19,8 @@ target_include_directories(unpoint_kernel_headers INTERFACE $<BUILD_INTERFACE:${
                                                             $<INSTALL_INTERFACE:share/unpoint/include>)
 
 file(RELATIVE_PATH library_to_program /${UNPOINT_INSTALL_LIBDIR} /${UNPOINT_INSTALL_BINDIR}/unpoint)
-target_compile_definitions(unpoint_library PRIVATE UNPOINT_VERSION="${PROJECT_VERSION}"
-                                                   UNPOINT_LIBRARY_TO_PROGRAM="${library_to_program}")
+target_compile_definitions(unpoint_api PRIVATE UNPOINT_VERSION="${PROJECT_VERSION}"
+                                               UNPOINT_LIBRARY_TO_PROGRAM="${library_to_program}")
 
 # It has its own C++ library: loading the system's would shut out a newer one that the host's GPU driver brings. That
 # copy never frees its reserve for exceptions, so it stays loaded.

@@ -3,8 +3,13 @@ add_executable(unpoint ${sources})
 add_executable(Unpoint::program ALIAS unpoint)
 set_target_properties(unpoint PROPERTIES EXPORT_NAME program)
 target_compile_definitions(unpoint PRIVATE UNPOINT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(unpoint PRIVATE unpoint_driver unpoint_checks unpoint_runtime unpoint_formats unpoint_core
+target_link_libraries(unpoint PRIVATE unpoint_nvcc unpoint_driver unpoint_checks unpoint_runtime unpoint_formats unpoint_core
                                       unpoint_llvm_headers LLVMSupport)
+
+# Under these names, the program builds CUDA's and HIP's.
+foreach(name unpoint-nvcc unpoint-hipcc)
+  file(CREATE_LINK unpoint ${PROJECT_BINARY_DIR}/${name} SYMBOLIC)
+endforeach()
 
 # Start-up is much of a small kernel's compile time. Leave the loader no relocations and few libraries.
 target_link_options(unpoint PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed)

@@ -3,6 +3,7 @@
 #include "cli/failure.h"
 #include "cli/help.h"
 #include "cli/output_files.h"
+#include "nvcc/nvcc.h"
 #include "unpoint/runtime.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -42,7 +43,9 @@ Status execute(const Request &request) {
 
 Status executeCommandLine(std::span<const char *const> words) {
   try {
-    return execute(parseCommandLine(words));
+    if (const std::string_view name = words.front(); name.ends_with("nvcc") || name.ends_with("hipcc"))
+      return nvcc::run(words.subspan(1));
+    return execute(parseCommandLine(words.subspan(1)));
   } catch (const Failure &failure) {
     llvm::errs() << render({.message = failure.what()});
     return failure.status;
@@ -63,5 +66,5 @@ int main(int argc, const char **argv) {
   using namespace unpoint::cli;
   catchCrashes();
   prepareStreams();
-  leave(executeCommandLine({argv + 1, argv + argc}));
+  leave(executeCommandLine({argv, argv + argc}));
 }

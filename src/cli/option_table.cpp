@@ -2,6 +2,7 @@
 
 #include "cli/failure.h"
 #include "core/stages.h"
+#include "nvcc/nvcc.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -148,6 +149,12 @@ void setTape(Use use) {
   use.request.options.lowering.tapeBytes = numberIn(use, use.value, "a number of bytes", 1, most);
 }
 
+void setArchitecture(Use use) {
+  const std::optional<uint32_t> architecture = nvcc::architectureNamed(use.value);
+  if (!architecture) badValue(use, "an architecture such as sm_70");
+  use.request.options.source.sourceFlags.push_back(nvcc::flagForArchitecture(*architecture));
+}
+
 void setHeap(Use use) {
   constexpr uint32_t least = 1024, most = 1U << 30;
   use.request.options.lowering.heapBytes = numberIn(use, use.value, "a number of bytes", least, most);
@@ -201,6 +208,9 @@ std::vector<Option> kernelOptions() {
       {"--large", "NAME", "A buffer argument may exceed a binding, and 2 GiB; implies the feature addresses",
        [](Use use) { use.request.options.specialization.largeArguments.push_back(use.value.str()); }},
       {"--local", "NAME=BYTES", "The size of a workgroup-memory argument", addWorkgroupArgument},
+      {"--dynamic-shared", "BYTES", "The size of CUDA's extern __shared__ array",
+       [](Use use) { use.request.options.specialization.dynamicSharedBytes = numberIn(use, use.value, "a number of bytes", 0); }},
+      {"-arch", "sm_NN", "The architecture that CUDA's __CUDA_ARCH__ names (default: sm_80)", setArchitecture},
       {"--constant", "ID=VALUE", "A Metal function constant, or a Rust specialization constant",
        [](Use use) { use.request.options.specialization.constants.push_back(assignment(use)); }},
       {"--buffer", "NAME", "Keep a Metal constant reference as a buffer, not a value",
@@ -333,6 +343,8 @@ std::vector<Option> unlistedOptions() {
       {"-O3", "", "", optimize<false>},
       // To see what the C library's launches get.
       {"--persistent", "", "", [](Use use) { use.request.options.specialization.isPersistent = true; }},
+      {"--spare-buffers", "N", "",
+       [](Use use) { use.request.options.specialization.spareBuffers = positive(use, use.value, "a number"); }},
       {"--region-number", "N", "",
        [](Use use) {
          use.request.options.specialization.regionNumbers.push_back(numberIn(use, use.value, "a number", 0));

@@ -52,6 +52,7 @@ public:
     chain(views);
     enable(VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME);
     enable(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+    enable(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
     vk.vkGetPhysicalDeviceFeatures2(device, &core);
     addresses.bufferDeviceAddressCaptureReplay = addresses.bufferDeviceAddressMultiDevice = VK_FALSE;
     // The model alone would forbid the device's scope to every shader.
@@ -241,6 +242,15 @@ uint64_t largestAllocationOf(const Instance &vk, VkPhysicalDevice device) {
   return memory.maxMemoryAllocationSize;
 }
 
+uint64_t importAlignmentOf(const Instance &vk, VkPhysicalDevice device) {
+  VkPhysicalDeviceExternalMemoryHostPropertiesEXT host{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT};
+  VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &host};
+  if (Capabilities(vk, device).offers(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME))
+    vk.vkGetPhysicalDeviceProperties2(device, &all);
+  return host.minImportedHostPointerAlignment;
+}
+
 /// Where the driver has a choice of widths, this is the one nearest to Metal's.
 void chooseSubgroupSize(Adapter &adapter) {
   if (!adapter.info.features.has(Feature::Subgroups)) return;
@@ -284,6 +294,7 @@ std::vector<Adapter> adaptersOf(const std::shared_ptr<const Instance> &instance)
         concat(properties.vendorID, ' ', properties.deviceID, ' ', properties.driverVersion, ' ',
                std::string(std::begin(properties.pipelineCacheUUID), std::end(properties.pipelineCacheUUID)));
     adapters.back().largestAllocation = largestAllocationOf(vk, device);
+    adapters.back().importAlignment = importAlignmentOf(vk, device);
     chooseSubgroupSize(adapters.back());
     adapters.back().canDraw = both != families.end();
     Capabilities(vk, device).describeStages(adapters.back());
@@ -307,6 +318,7 @@ Adapter adapterOf(const std::shared_ptr<const Instance> &instance, VkPhysicalDev
   if (std::exchange(adapter.fillsSubgroups, false) || !enabled.has(Feature::Subgroups)) adapter.info.subgroupSize = 0;
   adapter.mostPinnedSubgroups = 0;
   adapter.limits.maxSamplerAnisotropy = 1;
+  adapter.importAlignment = 0;
   adapter.canDraw = false;
   return adapter;
 }

@@ -11,18 +11,23 @@ namespace {
 
 uint64_t roomFor(uint64_t size) { return alignUp(std::max<uint64_t>(size, 1), 16); }
 
+VkBufferCreateInfo describeBuffer(const Context &context, uint64_t size) {
+  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                          .size = size,
+                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT};
+  if (context.adapter.info.features.has(Feature::Addresses)) info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  return info;
+}
+
 } // namespace
 
 Buffer::Buffer(std::shared_ptr<Context> owner, uint64_t size, Place place) : Resource(std::move(owner)), size(size) {
   context->checkAlive();
   if (const uint64_t most = context->adapter.largestAllocation; size > most)
     fail("a buffer of ", size, " bytes is too large: ", context->adapter.info.name, " allocates at most ", most);
-  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                          .size = roomFor(size),
-                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT};
-  if (context->adapter.info.features.has(Feature::Addresses)) info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  const VkBufferCreateInfo info = describeBuffer(*context, roomFor(size));
   VmaAllocationCreateInfo request{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
   if (place == Place::Host || context->isUnified)
     request = {.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,
@@ -47,6 +52,36 @@ Buffer::Buffer(std::shared_ptr<Context> owner, VkBuffer handle, uint64_t size)
     misuse("the host's buffer must be a whole number of words, not ", size, " bytes");
 }
 
+Buffer::Buffer(std::shared_ptr<Context> owner, HostPages pages)
+    : Resource(std::move(owner)), size(pages.bytes.size()), mapped(pages.bytes.data()) {
+  constexpr auto kind = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+  constexpr const char *action = "use the host's memory";
+  const Instance &vk = context->vk;
+  const VkExternalMemoryBufferCreateInfo external{.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+                                                  .handleTypes = kind};
+  VkBufferCreateInfo info = describeBuffer(*context, size);
+  info.pNext = &external;
+  overImported = {*context, vk.vkCreateBuffer, vk.vkDestroyBuffer, info, action};
+  handle = *overImported;
+
+  VkMemoryRequirements needs;
+  vk.vkGetBufferMemoryRequirements(context->handle, handle, &needs);
+  VkMemoryHostPointerPropertiesEXT offered{VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+  check(vk.vkGetMemoryHostPointerPropertiesEXT(context->handle, kind, mapped, &offered), action);
+  const VmaAllocationCreateInfo request{.requiredFlags = hostMemory};
+  const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  const VkImportMemoryHostPointerInfoEXT import{.sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+                                                .pNext = context->adapter.info.features.has(Feature::Addresses) ? &flags : nullptr,
+                                                .handleType = kind,
+                                                .pHostPointer = mapped};
+  VkMemoryAllocateInfo memory{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .pNext = &import, .allocationSize = size};
+  check(vmaFindMemoryTypeIndex(context->allocator, needs.memoryTypeBits & offered.memoryTypeBits, &request,
+                               &memory.memoryTypeIndex), action);
+  imported = {*context, vk.vkAllocateMemory, vk.vkFreeMemory, memory, action};
+  check(vk.vkBindBufferMemory(context->handle, handle, *imported, 0), action);
+}
+
 Buffer::~Buffer() {
   if (allocation && !context->isStuck()) vmaDestroyBuffer(context->allocator, handle, allocation);
 }
@@ -63,6 +98,7 @@ BufferView BufferView::part(uint64_t start, uint64_t bytes) const {
   BufferView view = *this;
   view.offset += start;
   view.size = bytes;
+  view.lead = 0;
   return view;
 }
 

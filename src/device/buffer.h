@@ -19,9 +19,14 @@ public:
   Buffer(std::shared_ptr<Context> owner, uint64_t size, Place place);
   /// The host's, for storage and for copies both ways, which must outlive this. It has no room beyond its size.
   Buffer(std::shared_ptr<Context> owner, VkBuffer handle, uint64_t size);
+  struct HostPages {
+    std::span<uint8_t> bytes;
+  };
+  /// Uses them in place, so they must outlive this. They start and end at the adapter's `importAlignment`.
+  Buffer(std::shared_ptr<Context> owner, HostPages pages);
   ~Buffer();
 
-  bool isHosts() const { return !allocation; }
+  bool isHosts() const { return !allocation && !*imported; }
 
   const uint64_t size;
   VkBuffer handle = VK_NULL_HANDLE;
@@ -33,6 +38,8 @@ public:
 
 private:
   VmaAllocation_T *allocation = nullptr;
+  Owned<VkDeviceMemory> imported;
+  Owned<VkBuffer> overImported;
 };
 
 struct BufferView {
@@ -43,14 +50,16 @@ struct BufferView {
   BufferView part(uint64_t start, uint64_t bytes) const;
   /// On the device, which must have the feature for that.
   uint64_t address() const;
+  uint64_t first() const { return offset - lead; }
   uint64_t end() const { return offset + size; }
   bool overlaps(const BufferView &other) const {
-    return buffer->handle == other.buffer->handle && offset < other.end() && other.offset < end();
+    return buffer->handle == other.buffer->handle && first() < other.end() && other.first() < end();
   }
 
   std::shared_ptr<Buffer> buffer;
   uint64_t offset = 0;
   uint64_t size = 0;
+  uint64_t lead = 0; ///< how many bytes before it a kernel may reach, as it may from a pointer into an array
 };
 
 } // namespace unpoint::device

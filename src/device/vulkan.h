@@ -29,6 +29,8 @@
   F(vkBeginCommandBuffer) F(vkEndCommandBuffer) F(vkCmdCopyBuffer) F(vkCmdFillBuffer) F(vkCmdPipelineBarrier)          \
   F(vkCmdBindPipeline) F(vkCmdBindDescriptorSets) F(vkCmdPushConstants) F(vkCmdDispatch) F(vkCmdResetQueryPool)        \
   F(vkCmdWriteTimestamp) F(vkGetBufferDeviceAddressKHR)                                                                \
+  F(vkCreateBuffer) F(vkDestroyBuffer) F(vkGetBufferMemoryRequirements) F(vkAllocateMemory) F(vkFreeMemory)            \
+  F(vkBindBufferMemory) F(vkGetMemoryHostPointerPropertiesEXT)                                                         \
   F(vkCreateRenderPass) F(vkDestroyRenderPass) F(vkCreateFramebuffer) F(vkDestroyFramebuffer) F(vkCmdBeginRenderPass)  \
   F(vkCmdEndRenderPass) F(vkCmdBindVertexBuffers) F(vkCmdBindIndexBuffer) F(vkCmdDraw) F(vkCmdDrawIndexed)
 // clang-format on

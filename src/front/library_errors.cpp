@@ -58,7 +58,7 @@ bool allocates(const Function &function) {
          is_contained({"malloc", "calloc", "realloc", "reallocarray", "aligned_alloc", "memalign"}, function.getName());
 }
 
-/// Those that do not give a floating-point number.
+/// Those whose errors do not show as the others' do.
 void setErrnoAfter(CallInst &call, Function &location) {
   const Function *callee = call.getCalledFunction();
   if (!callee) return;
@@ -69,14 +69,25 @@ void setErrnoAfter(CallInst &call, Function &location) {
     setErrnoIf(builder.CreateAnd(builder.CreateIsNull(&call), wanted), ENOMEM, builder, location);
   } else if (const ir::MathsFunction *maths = ir::mathsFunctionOf(*callee); maths && maths->name == "ilogb") {
     setErrnoIf(builder.createIsFPClass(call.getArgOperand(0), fcZero | fcInf | fcNan), EDOM, builder, location);
+  } else if (maths && maths->name == "nextafter" && call.getType()->isFloatingPointTy()) {
+    Value *from = call.getArgOperand(0);
+    Value *moves = builder.CreateAnd(builder.CreateFCmpONE(from, call.getArgOperand(1)), builder.createIsFPClass(from, ~fcZero));
+    setErrnoIf(builder.CreateAnd(moves, builder.createIsFPClass(&call, fcInf | fcSubnormal | fcZero)), ERANGE, builder, location);
+  } else if (maths && maths->name == "sincos" && call.getArgOperand(0)->getType()->isFloatingPointTy()) {
+    setErrnoIf(builder.createIsFPClass(call.getArgOperand(0), fcInf), EDOM, builder, location);
+  } else if (callee->isDeclaration() && is_contained({"lgamma_r", "lgammaf_r"}, callee->getName())) {
+    if (call.getType()->isFloatingPointTy()) setErrno(call, "lgamma", location);
   }
 }
 
 } // namespace
 
 void reportLibraryErrors(Module &module) {
-  Function *location = module.getFunction("__errno_location");
-  if (!location || location->use_empty() || !location->arg_empty() || !location->getReturnType()->isPointerTy()) return;
+  const auto isUsed = [&](StringRef name) { return module.getFunction(name) && !module.getFunction(name)->use_empty(); };
+  if (!isUsed("__errno_location") && !isUsed("perror")) return;
+  auto *location = dyn_cast<Function>(
+      module.getOrInsertFunction("__errno_location", PointerType::getUnqual(module.getContext())).getCallee());
+  if (!location || !location->arg_empty() || !location->getReturnType()->isPointerTy()) return;
   for (Function *function : to_vector(make_pointer_range(module)))
     if (allocates(*function) || ir::mathsFunctionOf(*function)) ir::callDirectlyFromPointers(*function);
   for (Instruction *instruction : ir::instructionsOf<Instruction>(module)) {

@@ -2,6 +2,7 @@
 #include "front/bitcode/reader.h"
 #include "front/clang/compiler.h"
 #include "front/entries.h"
+#include "front/host_variables.h"
 #include "front/input.h"
 #include "front/link.h"
 #include "front/rust/compiler.h"
@@ -23,7 +24,7 @@ using Reader = Unit (*)(MemoryBufferRef file, const Request &request);
 
 constexpr std::pair<StringLiteral, Reader> readers[] = {
     {".c", compileC},    {".cpp", compileCxx}, {".cc", compileCxx},  {".cxx", compileCxx},    {".cl", compileOpenCl},
-    {".ll", readIrText}, {".bc", readBitcode}, {".rs", compileRust}, {".toml", compileCargo},
+    {".cu", compileCuda}, {".hip", compileCuda}, {".ll", readIrText}, {".bc", readBitcode}, {".rs", compileRust}, {".toml", compileCargo},
 };
 
 Reader readerFor(MemoryBufferRef file) {
@@ -87,7 +88,10 @@ void specializeAndLink(std::span<Unit> units, const Options &options, Program &p
     for (const Candidate &candidate : candidates)
       if (candidate.marked || isChosen(candidate, options.source)) apart.push_back(candidate.kernel);
   program.module = link(units, program.kernels, apart, options.specialization, diagnostics);
-  if (!diagnostics.failed()) diagnostics.append(choosing);
+  if (diagnostics.failed()) return;
+  diagnostics.append(choosing);
+  defineDynamicShared(*program.module, options.specialization);
+  addHostVariables(*program.module, program.kernels, options.specialization);
 }
 
 } // namespace

@@ -4,10 +4,12 @@
 
 namespace unpoint::ir {
 
+inline bool isErrno(const llvm::Value &variable) { return variable.getName().starts_with("__unpoint_errno"); }
+
 /// Whether a variable only serves an exception or a jump that is under way, or is `errno`, whose value at the start of
 /// a thread is unspecified. Neither is part of what an initializer reads or sets.
 inline bool carriesErrors(const llvm::Value &variable) {
-  return variable.getName().starts_with("__unpoint_unwinding_") || variable.getName().starts_with("__unpoint_errno");
+  return variable.getName().starts_with("__unpoint_unwinding_") || isErrno(variable);
 }
 
 } // namespace unpoint::ir

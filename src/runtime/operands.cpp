@@ -108,7 +108,7 @@ void Operands::widen(BufferView &bound, const BufferView &view, const Argument &
       std::max<uint64_t>(sizeof(uint32_t), argument.isUniform() ? limits.minUniformBufferOffsetAlignment
                                                                 : limits.minStorageBufferOffsetAlignment);
   const uint64_t end = std::max(bound.end(), view.end());
-  const uint64_t ownStart = regions.empty() || argument.isUniform() ? view.offset / alignment * alignment : 0;
+  const uint64_t ownStart = regions.empty() || argument.isUniform() ? view.first() / alignment * alignment : 0;
   const uint64_t start = std::min(bound.buffer ? bound.offset : UINT64_MAX, ownStart);
   bound.buffer = view.buffer;
   bound.offset = start;

@@ -14,6 +14,9 @@ public:
   using Compile = std::function<std::pair<std::string, EntryPoint>(const Signature &signature,
                                                                    std::span<const std::string> options)>;
 
+  /// One of its signatures, and the options that specialize it.
+  using Key = std::pair<const Signature *, std::vector<std::string>>;
+
   /// A kernel that fits a launch, and the buffer for its shared statics.
   struct Variant {
     Kernel kernel;
@@ -23,19 +26,18 @@ public:
   Program(std::shared_ptr<device::Context> context, std::shared_ptr<RegionNumbers> numbers,
           std::vector<Signature> entries, Compile compile);
 
+  std::span<const Signature> entries() const { return signatures; }
   /// Throws a `RunError` that lists the kernels, if none has this name.
   const Signature &signatureOf(std::string_view name) const;
   /// `signature` is this program's, and there is a value for each of its arguments.
   const Variant &variantFor(const Signature &signature, std::span<const Value> values, const Grid &grid,
                             const std::optional<Size3> &workgroupSize);
+  const Variant &variantFor(Key key);
   void launch(const Variant &variant, device::Queue &queue, std::span<const Value> values, const Grid &grid,
               Reports &reports);
 
 private:
-  using Key = std::pair<const Signature *, std::vector<std::string>>;
-
   const Variant *find(const Key &key);
-  const Variant &variantFor(Key key);
   std::vector<uint32_t> numbersOf(std::span<const std::string> regions);
   Kernel compileWithNumbers(Key key);
 

@@ -32,6 +32,11 @@ uint32_t RegionNumbers::of(const std::shared_ptr<device::Buffer> &buffer) {
   return allocation.number;
 }
 
+void RegionNumbers::assign(const std::shared_ptr<device::Buffer> &buffer, uint32_t number) {
+  const std::scoped_lock lock(mutex);
+  allocations[buffer->handle] = {number, buffer};
+}
+
 uint32_t RegionNumbers::endOfRanges() {
   for (; !ranges.empty(); ranges.pop_back())
     if (const std::shared_ptr<const Range> last = ranges.back().lock()) return last->first + last->count;

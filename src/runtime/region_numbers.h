@@ -18,6 +18,9 @@ public:
   /// The same for as long as the buffer lives. Throws a `RunError` if none is left.
   uint32_t of(const std::shared_ptr<device::Buffer> &buffer);
 
+  /// For a host that chooses the number of every buffer itself.
+  void assign(const std::shared_ptr<device::Buffer> &buffer, uint32_t number);
+
   /// Throws a `RunError` if there are not so many.
   std::shared_ptr<const Range> claim(uint32_t count);
 

@@ -16,7 +16,7 @@ using device::BufferView;
 bool mustShareBinding(const BufferView &one, const BufferView &other, Reach reach) {
   if (reach == Reach::Allocations) return one.buffer->handle == other.buffer->handle;
   const bool touch =
-      one.buffer->handle == other.buffer->handle && one.offset <= other.end() && other.offset <= one.end();
+      one.buffer->handle == other.buffer->handle && one.first() <= other.end() && other.first() <= one.end();
   return one.size && other.size ? one.overlaps(other) : touch;
 }
 
@@ -48,7 +48,7 @@ void placeBuffers(const Signature &signature, std::span<const Value> values, con
     bool needsOffset = reach == Reach::Allocations ? view->offset : view->offset % alignment;
     uint64_t start = view->offset;
     for (size_t other = 0; other < values.size(); ++other)
-      if (group[other] == group[index]) start = std::min(start, viewOf(other)->offset);
+      if (group[other] == group[index]) start = std::min(start, viewOf(other)->first());
     needsOffset |= start < view->offset;
     if (mustBeLarge(signature, view->end() - start / alignment * alignment, adapter))
       options.push_back(concat("--large=", index));

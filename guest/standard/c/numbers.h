@@ -104,6 +104,7 @@ struct Float : Extent {
   bool is_negative = false;
   uint32_t biased_exponent = 0;
   uint64_t significand = 0; ///< with its leading bit
+  uint64_t payload = 0;     ///< of a NaN, from text that `scanf` does not take
 
   uint32_t float_bits() const { return is_negative << 31 | biased_exponent << 23 | (significand & 0x7fffff); }
   uint64_t double_bits() const {
@@ -142,7 +143,7 @@ template <class Char>
   while (code = text[end], (digit_value(code) < 36) | (code == '_')) end++;
   if (code != ')') return;
   result.length = end + 1;
-  result.significand |= read_payload<Char>({text.start + start + 4, end - start - 4}, format);
+  result.payload = read_payload<Char>({text.start + start + 4, end - start - 4}, format);
 }
 
 /// Rounds `number * 2^twos`. `is_inexact` says that the true value is a little greater.

@@ -13,7 +13,8 @@ template <class Char> uint64_t to_integer(const Char *text, Char **end, int base
 }
 
 template <const Format &format, class Char> Float to_float(const Char *text, Char **end) {
-  const Float number = read_float<format, Char>({text}, format);
+  Float number = read_float<format, Char>({text}, format);
+  number.significand |= number.payload;
   if (end) *end = const_cast<Char *>(text) + number.length;
   return number;
 }

@@ -6,6 +6,7 @@
 
 #include <clang/Options/Options.h>
 #include <llvm/Option/ArgList.h>
+#include <llvm/TargetParser/Host.h>
 
 using namespace llvm;
 using clang::LangStandard;
@@ -37,6 +38,12 @@ constexpr const char *cxxArguments[] = {"-std=c++20", "-fcxx-exceptions", "-fexc
                                         "-D_GNU_SOURCE", "-fdeprecated-macro",
                                         // Or libstdc++ would take the program to have one thread, and lock nothing.
                                         "-D_GLIBCXX_GTHREAD_USE_WEAK=0"};
+
+// As nvcc has them, which only warns of the last three.
+constexpr const char *cudaArguments[] = {
+    "-fcuda-is-device", "-target-cpu", "sm_80", "-target-feature", "+ptx78", "-target-sdk-version=11.8",
+    "-fcuda-allow-variadic-functions", "-std=gnu++17", "-ffp-contract=on", "-include", "cuda_runtime.h",
+    "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"};
 
 constexpr const char *openClArguments[] = {
     "-cl-std=CL1.2", "-finclude-default-header", "-fdeclare-opencl-builtins", "-ffp-contract=on",
@@ -113,6 +120,8 @@ opt::InputArgList parse(std::span<const std::string> flags, unsigned &incomplete
   return clang::getDriverOptTable().ParseArgs(strings, index, incomplete, opt::Visibility(flag::ClangOption));
 }
 
+bool isCxx(Language language) { return language == Language::CXX || language == Language::CUDA; }
+
 bool namesStandard(const opt::Option &option) {
   return option.matches(flag::OPT_std_EQ) || option.matches(flag::OPT_cl_std_EQ);
 }
@@ -131,7 +140,7 @@ void appendUserFlag(std::vector<std::string> &arguments, const opt::Arg &argumen
                     Language language) {
   const opt::Option &option = argument.getOption();
   if (namesStandard(option)) {
-    if (languageOfStandard(argument) == language)
+    if (languageOfStandard(argument) == (isCxx(language) ? Language::CXX : language))
       arguments.push_back(concat(language == Language::OpenCL ? "-cl-std=" : "-std=", argument.getValue()));
     return;
   }
@@ -151,7 +160,8 @@ void appendUserFlag(std::vector<std::string> &arguments, const opt::Arg &argumen
 std::vector<std::string> systemHeaderFolders(Language language) {
   std::vector<std::string> folders = {resourcePath("include")};
   if (language != Language::OpenCL) folders.push_back(resourcePath("overlay"));
-  if (language == Language::CXX) append_range(folders, cxxHeaderDirectories);
+  if (language == Language::CUDA) append_values(folders, resourcePath("cuda"), resourcePath("clang/cuda_wrappers"));
+  if (isCxx(language)) append_range(folders, cxxHeaderDirectories);
   folders.push_back(resourcePath("clang"));
   if (language != Language::OpenCL) append_range(folders, cHeaderDirectories);
   return folders;
@@ -173,7 +183,7 @@ void checkSourceFlags(std::span<const std::string> flags, Diagnostics &diagnosti
 
 std::vector<std::string> frontendArguments(Language language, std::span<const std::string> flags) {
   std::vector<std::string> arguments = {"-triple", guestTriple.str(), "-nostdsysteminc", "-nobuiltininc", "-x"};
-  arguments.emplace_back(language == Language::OpenCL ? "cl" : language == Language::CXX ? "c++" : "c");
+  arguments.emplace_back(language == Language::OpenCL ? "cl" : language == Language::CUDA ? "cuda" : language == Language::CXX ? "c++" : "c");
   append_range(arguments, commonArguments);
   if (language == Language::OpenCL)
     append_range(arguments, openClArguments);
@@ -182,7 +192,11 @@ std::vector<std::string> frontendArguments(Language language, std::span<const st
   if (language == Language::OpenCL) arguments.emplace_back(openClSubgroups);
   if (language == Language::OpenCL) append_range(arguments, openClImageArguments);
   if (language != Language::OpenCL) append_range(arguments, jumpArguments);
-  if (language == Language::CXX) append_range(arguments, cxxArguments);
+  if (isCxx(language)) append_range(arguments, cxxArguments);
+  if (language == Language::CUDA) {
+    append_range(arguments, cudaArguments);
+    append_values(arguments, "-aux-triple", sys::getProcessTriple());
+  }
   if (language == Language::C) arguments.emplace_back("-std=gnu17");
 
   unsigned incomplete = 0;

@@ -7,6 +7,7 @@
 #include "front/clang/tidy.h"
 #include "front/clang/variadic_arguments.h"
 #include "front/clang/workgroup_variables.h"
+#include "front/cuda/device_code.h"
 #include "front/indirect_results.h"
 #include "ir/loop_marks.h"
 
@@ -47,6 +48,10 @@ public:
     if (const auto classes = unmovableClasses(ast, generator); !classes.empty()) passByAddress(*module, classes);
     returnByAddress(*module);
     mergeKernelStubs(*module);
+    if (ast.getLangOpts().CUDA) cuda::adoptDeviceCode(*module, [&](StringRef symbol) {
+        const auto *declaration = dyn_cast_if_present<NamedDecl>(generator.GetDeclForMangledName(symbol));
+        return declaration && !declaration->isExternallyVisible();
+      });
     defineOpenClSamplers(*module);
     dropImplicitZeros(generator);
     for (llvm::Function &function : *module)
@@ -128,6 +133,10 @@ Unit compileC(llvm::MemoryBufferRef file, const Request &request) { return emit(
 Unit compileCxx(llvm::MemoryBufferRef file, const Request &request) {
   if (std::optional<Unit> unit = emitWithCachedHeaders(file, request)) return std::move(*unit);
   return emit(Language::CXX, file, nullptr, request);
+}
+
+Unit compileCuda(llvm::MemoryBufferRef file, const Request &request) {
+  return emit(Language::CUDA, file, nullptr, request);
 }
 
 Unit compileOpenCl(llvm::MemoryBufferRef file, const Request &request) {

@@ -1,4 +1,4 @@
-// C, C++ and OpenCL C, through Clang in this process. The IR is as for -O2, with no LLVM pass run on it.
+// C, C++, CUDA and OpenCL C, through Clang in this process. The IR is as for -O2, with no LLVM pass run on it.
 #pragma once
 
 #include "front/unit.h"
@@ -12,6 +12,8 @@ void checkSourceFlags(std::span<const std::string> flags, Diagnostics &diagnosti
 
 Unit compileC(llvm::MemoryBufferRef file, const Request &request);
 Unit compileCxx(llvm::MemoryBufferRef file, const Request &request);
+/// The device's side of CUDA or HIP.
+Unit compileCuda(llvm::MemoryBufferRef file, const Request &request);
 Unit compileOpenCl(llvm::MemoryBufferRef file, const Request &request);
 
 } // namespace unpoint::front

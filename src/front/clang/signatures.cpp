@@ -5,6 +5,7 @@
 #include "front/clang/data_types.h"
 #include "front/clang/stages.h"
 #include "front/clang/textures.h"
+#include "front/cuda/device_code.h"
 #include "front/data_types.h"
 #include "front/entries.h"
 
@@ -57,6 +58,7 @@ void readMarks(Candidate &candidate, const FunctionDecl &function) {
   if (const auto *size = function.getAttr<ReqdWorkGroupSizeAttr>())
     candidate.workgroupSize = evaluateSize({size->getXDim(), size->getYDim(), size->getZDim()}, ast);
   uint32_t &lanes = candidate.kernel.signature.subgroupSize;
+  if (function.hasAttr<CUDAGlobalAttr>()) candidate.marked = true, lanes = cuda::warpSize;
   if (const auto *size = function.getAttr<OpenCLIntelReqdSubGroupSizeAttr>()) lanes = size->getSubGroupSize();
   for (const AnnotateAttr *mark : function.specific_attrs<AnnotateAttr>()) {
     candidate.marked |= mark->getAnnotation() == "unpoint.kernel";

@@ -65,7 +65,8 @@ void mergeKernelStubs(Module &module) {
 
 void passByAddress(Module &module, const SmallPtrSetImpl<Type *> &classes) {
   for (Function &function : module) {
-    dropByValue(function, classes);
+    // A host does copy the arguments of a kernel bit by bit.
+    if (function.getCallingConv() != CallingConv::PTX_Kernel) dropByValue(function, classes);
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallBase>(&instruction)) dropByValue(*call, classes);
   }

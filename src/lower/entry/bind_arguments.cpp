@@ -32,6 +32,7 @@ public:
     placements.resize(signature.arguments.size());
     declareBuffers();
     markLargeBuffers();
+    replaceVariables();
     declareWorkgroupArguments();
     layOutValues();
     bindHandles(module, context, memory);
@@ -103,6 +104,15 @@ private:
     appendToCompilerUsed(module, buffers);
   }
 
+  void replaceVariables() {
+    for (const auto [argument, buffer] : zip_equal(signature.arguments, memory)) {
+      GlobalVariable *variable = argument.isVariable() ? module.getNamedGlobal(*argument.buffer().variable) : nullptr;
+      if (!variable || variable == buffer) continue;
+      variable->replaceAllUsesWith(ConstantExpr::getPointerCast(buffer, variable->getType()));
+      variable->eraseFromParent();
+    }
+  }
+
   std::string_view obstacleToLargeBuffers() const {
     if (!context.target.has(Feature::Addresses)) return "it needs the feature 'addresses', in SPIR-V or GLSL";
     if (draws(signature.stage)) return "only a kernel can have one";
@@ -163,7 +173,9 @@ private:
 
   void declareOffsets() {
     for (const std::string &name : context.specialization.viewArguments)
-      if (const auto index = find("--view", name, Kind::Buffer); index && placements[*index].buffer().owner)
+      if (const auto index = find("--view", name, Kind::Buffer); index && signature.arguments[*index].isVariable())
+        context.diagnostics.usageError(concat("--view: '", name, "' is a variable, and must start its buffer"));
+      else if (index && placements[*index].buffer().owner)
         offsets[*index] = implicitParameter(module, context, ImplicitParameter::Role::ByteOffset, *index);
   }
 
@@ -194,7 +206,7 @@ private:
   }
 
   void replaceEntry(Function &kernel) {
-    const size_t declared = count_if(signature.arguments, [](const Argument &argument) { return !argument.shadow(); });
+    const size_t declared = count_if(signature.arguments, [](const Argument &argument) { return !argument.shadow() && !argument.isVariable(); });
     if (kernel.arg_size() != declared) internalError("the entry point does not match its signature");
     if (!kernel.use_empty()) {
       ValueToValueMapTy copies;

@@ -61,9 +61,11 @@ void dropUnseen(SmallVectorImpl<Function *> &steps, const Function &entry, Diagn
   ir::addReachable(entry, seen);
   std::vector<ir::GlobalSet> reach(steps.size());
   for (const auto [step, globals] : zip_equal(steps, reach)) ir::addReachable(*step, globals);
+  // What one step leaves in `errno` may matter to the next, though not to the kernel.
+  seen.remove_if([](const GlobalValue *global) { return ir::isErrno(*global); });
   const auto isSeenVariable = [&](const GlobalValue *global) {
     return isa<GlobalVariable>(global) && !cast<GlobalVariable>(global)->isConstant() && seen.contains(global) &&
-           !ir::carriesErrors(*global);
+           (ir::isErrno(*global) || !ir::carriesErrors(*global));
   };
   for (size_t before = 0; std::exchange(before, seen.size()) != seen.size();)
     for (const ir::GlobalSet &globals : reverse(reach))

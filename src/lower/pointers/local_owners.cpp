@@ -47,11 +47,18 @@ LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context
   for (const GlobalVariable &variable : module.globals())
     if (variable.hasInitializer())
       ir::forEachGlobalIn(*variable.getInitializer(), [&](const GlobalValue &named) { inInitializers.insert(&named); });
-  for (const Instruction *instruction : instructions) {
-    const std::optional<MemoryAccess> access = accessAt(*instruction);
-    if (!access || !pointsTo.mayComeFromOthers(*access->pointer)) continue;
-    for (const Region *region : pointsTo.targetsOf(*access->pointer, access->writes))
+  const auto own = [&](const auto &regions) {
+    for (const Region *region : regions)
       if (isOfOneInvocation(*region) && !inInitializers.contains(region->object)) owned.insert(region);
+  };
+  for (const Instruction *instruction : instructions) {
+    if (const std::optional<MemoryAccess> access = accessAt(*instruction)) {
+      if (pointsTo.mayComeFromOthers(*access->pointer)) own(pointsTo.targetsOf(*access->pointer, access->writes));
+    } else if (isa<ICmpInst, PtrToIntInst, BinaryOperator, TruncInst>(instruction)) {
+      // Programs tell threads apart by such addresses.
+      for (const Value *operand : instruction->operand_values())
+        if (pointsTo.mayComeFromOthers(*operand)) own(pointsTo.addressesIn(*operand));
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #include "lower/statics/few_values.h"
 
 #include "ir/memory.h"
+#include "ir/reachable.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ConstantFolding.h>
@@ -24,6 +25,15 @@ Type *soleAccessType(const GlobalVariable &variable) {
   return types.size() == 1 ? *types.begin() : nullptr;
 }
 
+/// The address of a variable that each invocation or workgroup has is no constant of the dispatch.
+bool isSameForAll(const Constant &constant) {
+  bool isSame = !isa<UndefValue>(constant);
+  ir::forEachGlobalIn(constant, [&](const GlobalValue &named) {
+    isSame &= isa<Function>(named) || !is_contained({ir::Memory::Private, ir::Memory::Workgroup}, ir::memoryOf(named));
+  });
+  return isSame;
+}
+
 /// All that it may hold, starting with `first`. Empty unless they are a few constants.
 SmallVector<Value *> constantsOf(GlobalVariable &variable, Constant *first) {
   SmallSetVector<Value *, mostValues> sources;
@@ -37,7 +47,7 @@ SmallVector<Value *> constantsOf(GlobalVariable &variable, Constant *first) {
       sources.insert_range(phi->incoming_values());
     else if (auto *select = dyn_cast<SelectInst>(source))
       sources.insert_range(drop_begin(select->operand_values()));
-    else if (isa<Constant>(source) && !isa<UndefValue>(source) && constants.size() < mostValues)
+    else if (isa<Constant>(source) && isSameForAll(*cast<Constant>(source)) && constants.size() < mostValues)
       constants.push_back(source);
     else
       return {};

@@ -77,13 +77,57 @@ Footprint narrowed(Footprint footprint, const Function &initializer) {
   return footprint;
 }
 
+/// Whether the pointer comes from what another variable holds, rather than from the initializer's own allocations.
+bool leadsFromOthers(const Value &pointer, const Function &initializer) {
+  SetVector<const Value *> pointers;
+  pointers.insert(&pointer);
+  for (size_t next = 0; next < pointers.size(); ++next) {
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(pointers[next], objects, nullptr, 0);
+    for (const Value *object : objects) {
+      if (const auto *load = dyn_cast<LoadInst>(object)) pointers.insert(load->getPointerOperand());
+      if (const auto *variable = dyn_cast<GlobalVariable>(object);
+          variable && !initializes(initializer, *variable) && !ir::carriesErrors(*variable))
+        return true;
+    }
+  }
+  return false;
+}
+
 /// After one invocation's attempt has thrown, another's would start from what that left behind.
-bool mayDifferOnRetry(const Function &initializer, const Footprint &footprint) {
+bool mayDifferOnRetry(const Function &initializer, const Footprint &footprint, const Footprints &footprints) {
   const bool hasSecondWayOut = !initializer.getReturnType()->isVoidTy();
+  const auto updatesOthersBlock = [&](const VariableUse &use) {
+    const std::optional<MemoryAccess> access = accessAt(*use.at);
+    return use.writes && use.variable->getName() == initialBlocks && access && leadsFromOthers(*access->pointer, initializer);
+  };
   return hasSecondWayOut && any_of(footprint.writes, [&](GlobalVariable *written) {
            return footprint.reads.contains(written) && !initializes(initializer, *written) &&
-                  written->getName() != initialBlocks;
+                  (written->getName() != initialBlocks || any_of(footprints.usesIn(initializer), updatesOthersBlock));
          });
+}
+
+/// Whether it does more with the value that `errno` had before it than put that back.
+bool usesEarlierErrno(Function &initializer) {
+  const auto accessesErrno = [](const Value *value) {
+    const Value *pointer = getLoadStorePointerOperand(value);
+    return pointer && ir::isErrno(*pointer);
+  };
+  const auto accesses = to_vector(make_filter_range(make_pointer_range(instructions(initializer)), accessesErrno));
+  if (accesses.empty()) return false;
+  const DominatorTree dominators(initializer);
+  SetVector<const Value *> earlier;
+  for (const Instruction *load : make_filter_range(accesses, IsaPred<LoadInst>))
+    if (none_of(accesses, [&](const Instruction *it) { return isa<StoreInst>(it) && dominators.dominates(it, load); }))
+      earlier.insert(load);
+  for (size_t next = 0; next < earlier.size(); ++next)
+    for (const User *user : earlier[next]->users()) {
+      if (isa<PHINode, SelectInst>(user))
+        earlier.insert(user);
+      else if (!accessesErrno(user))
+        return true;
+    }
+  return false;
 }
 
 class Scheduler {
@@ -145,7 +189,7 @@ private:
     const auto isPrivate = [](const GlobalVariable *variable) { return ir::memoryOf(*variable) == Memory::Private; };
     return all_of(initializer.args(),
                   [&](llvm::Argument &parameter) { return !isInput(parameter) || isFixed(&parameter); }) &&
-           all_of(footprint.writes, isPrivate) && !mayDifferOnRetry(initializer, footprint) &&
+           all_of(footprint.writes, isPrivate) && !mayDifferOnRetry(initializer, footprint, footprints) && !usesEarlierErrno(initializer) &&
            none_of(footprint.reads, [&](GlobalVariable *read) { return varies(read); }) &&
            !dependsOnInvocation(initializer, false);
   }

@@ -68,19 +68,24 @@ Passed Passed::then(Passed more) const {
 Ordering::Ordering(ArrayRef<Function *> functions, const Signature &signature, const PointsTo &pointsTo) {
   const bool hasNeighbours = signature.workgroupSize != Size3{1, 1, 1};
   std::vector<Instruction *> releases, acquires, barriers;
+  bool passesAddresses = false;
   for (Function *function : functions) {
     for (Instruction &instruction : instructions(*function)) {
       const bool synchronizes = hasNeighbours && ir::callsMarker(instruction, subgroupBarrierMarker);
       const AtomicOrdering ordering = synchronizes ? AtomicOrdering::AcquireRelease : ir::orderingOf(instruction);
       if (isReleaseOrStronger(ordering) && !isa<LoadInst>(instruction)) releases.push_back(&instruction);
       if (isAcquireOrStronger(ordering) && !isa<StoreInst>(instruction)) acquires.push_back(&instruction);
+      const std::optional<MemoryAccess> access = accessAt(instruction);
+      passesAddresses |= access && access->writes && instruction.isAtomic() &&
+                         instruction.getDataLayout().getTypeStoreSize(access->type) >= sizeof(void *) &&
+                         mayReachWhatAllKnow(instruction, pointsTo);
       if (hasNeighbours && ir::callsMarker(instruction, workgroupBarrierMarker)) barriers.push_back(&instruction);
     }
   }
   if (!barriers.empty()) countBarriers(functions);
   if (releases.empty() || acquires.empty()) return;
   const auto mayLink = [&](const Instruction *atomic) { return mayReachWhatAllKnow(*atomic, pointsTo); };
-  if (barriers.empty() && (none_of(releases, mayLink) || none_of(acquires, mayLink)) &&
+  if (barriers.empty() && !passesAddresses && (none_of(releases, mayLink) || none_of(acquires, mayLink)) &&
       !hostMayGiveBlocks(*functions.front()->getParent(), pointsTo))
     return;
   // A barrier can be a link in a chain that leaves its workgroup through atomics.

@@ -1,0 +1,169 @@
+#include "cudart/kernels.h"
+
+#include "cudart/session.h"
+#include "runtime/specialization.h"
+
+#include <cstring>
+
+namespace unpoint::cudart {
+namespace {
+
+constexpr std::pair<cudaLimit, std::string_view> limitOptions[] = {{cudaLimitMallocHeapSize, "--heap="},
+                                                                   {cudaLimitPrintfFifoSize, "--print-buffer="}};
+
+bool holdsPointer(const DataType &type) {
+  return type.kind == DataType::Kind::Pointer || std::ranges::any_of(type.parts, holdsPointer);
+}
+
+void checkShape(dim3 grid, dim3 block, const CudaImage::Kernel &kernel, const device::Adapter &adapter) {
+  const uint64_t threads = uint64_t{block.x} * block.y * block.z;
+  require(threads && threads <= mostThreadsInBlock && std::max(block.x, block.y) <= mostThreadsInBlock &&
+              block.z <= mostBlockDepth && grid.x && grid.x <= INT32_MAX && grid.y && grid.z &&
+              std::max(grid.y, grid.z) <= mostGridHeight,
+          cudaErrorInvalidConfiguration);
+  require(!kernel.mostThreads || threads <= kernel.mostThreads);
+  if (threads > adapter.limits.maxComputeWorkGroupInvocations)
+    throw Error(cudaErrorLaunchOutOfResources, "a block of ", threads, " threads is too large: ", adapter.info.name,
+                " runs at most ", adapter.limits.maxComputeWorkGroupInvocations);
+  if (uint64_t{grid.x} * block.x > UINT32_MAX)
+    throw Error(cudaErrorInvalidConfiguration, "a grid must have fewer than 2^32 threads along x");
+}
+
+} // namespace
+
+Kernels::Linked &Kernels::linkedFor(const CudaImage &image) {
+  const std::vector<const CudaImage *> images = registry().linkedWith(image);
+  Linked &linked = programs[images.front()];
+  if (linked.imageCount == images.size()) return linked;
+  UnpointJob job;
+  for (const CudaImage *part : images) {
+    const std::string &path = job.content.inputs.emplace_back(concat("/device-code/", job.content.inputs.size(), ".bc"));
+    job.content.memoryFiles.emplace_back(path, part->bitcode);
+    job.content.options.insert(job.content.options.end(), part->options.begin(), part->options.end());
+  }
+  linked = {std::make_unique<UnpointProgram>(session.device, compiler, job), {}, images.size()};
+  for (const Signature &signature : linked.program->kernels->entries())
+    linked.entries[signature.selector].signature = &signature;
+  return linked;
+}
+
+Kernels::Entry &Kernels::entryFor(const CudaImage &image, std::string_view symbol) {
+  Entry &entry = linkedFor(image).entries.at(symbol);
+  if (entry.withSpares.selector.empty()) {
+    entry.withSpares = *entry.signature;
+    // A guess, which saves compiling it twice.
+    entry.followsPointers = std::ranges::any_of(entry.signature->arguments, [](const Argument &argument) {
+      return argument.kind() == Argument::Kind::Value && holdsPointer(argument.data().type);
+    });
+  }
+  return entry;
+}
+
+uint8_t *Kernels::addressOf(Registered<CudaImage::Variable> variable) {
+  const auto [image, item] = variable;
+  uint8_t *&address = variables[{registry().linkedWith(*image).front(), item->symbol}];
+  if (address) return address;
+  const auto isIt = [&](const auto &registered) { return registered.second.item == item; };
+  const auto host = std::ranges::find_if(registry().variables, isIt);
+  const uint64_t size = std::max<uint64_t>(item->size, 1);
+  const Memory::Allocation &allocation =
+      item->isManaged && host != registry().variables.end()
+          ? session.memory.registerHost(const_cast<void *>(host->first), size, cudaMemoryTypeManaged)
+          : session.memory.allocate(size, cudaMemoryTypeDevice, /*isAlone=*/true);
+  allocation.block->isReachable = false;
+  address = allocation.address();
+  if (!allocation.isRegistered) session.queue.fill(allocation.block->buffer, 0);
+  if (!item->initializer.empty()) run({image, item->initializer});
+  return address;
+}
+
+uint8_t *Kernels::addressOf(const CudaImage &image, const Argument &variable) {
+  const std::string &symbol = *variable.buffer().variable;
+  for (const CudaImage *part : registry().linkedWith(image))
+    if (const auto found = std::ranges::find(part->variables, symbol, &CudaImage::Variable::symbol);
+        found != part->variables.end())
+      return addressOf({part, &*found});
+  // The compiler's own.
+  const CudaImage::Variable own{.symbol = symbol, .size = variable.data().size()};
+  return addressOf({&image, &own});
+}
+
+Launch Kernels::describe(const void *kernel, dim3 grid, dim3 block, void *const *arguments, size_t sharedBytes) {
+  const auto found = registry().kernels.find(kernel);
+  require(found != registry().kernels.end(), cudaErrorInvalidDeviceFunction);
+  const auto [image, item] = found->second;
+  const device::Adapter &adapter = session.device.context->adapter;
+  checkShape(grid, block, *item, adapter);
+  if (sharedBytes > adapter.limits.maxComputeSharedMemorySize)
+    throw Error(cudaErrorInvalidValue, sharedBytes, " bytes of shared memory are too many: ", adapter.info.name,
+                " has ", adapter.limits.maxComputeSharedMemorySize);
+  Launch launch{image, item->symbol, grid, block, sharedBytes};
+  for (const Argument &argument : entryFor(*image, item->symbol).signature->arguments) {
+    if (argument.isVariable()) break;
+    const auto *start = static_cast<const uint8_t *>(given(arguments + launch.arguments.size()));
+    launch.arguments.emplace_back(
+        start, start + (argument.kind() == Argument::Kind::Value ? argument.data().size() : sizeof(void *)));
+  }
+  return launch;
+}
+
+runtime::Value Kernels::valueOf(const Signature &signature, const Argument &argument, const Bytes &bytes) {
+  if (argument.kind() == Argument::Kind::Value) return bytes;
+  const void *pointer = nullptr;
+  std::memcpy(static_cast<void *>(&pointer), bytes.data(), sizeof pointer);
+  if (std::optional<device::BufferView> view = session.memory.viewFrom(pointer)) return std::move(*view);
+  // CUDA allows that until it is followed.
+  if (pointer && warnedOf.insert(&argument).second)
+    tell(Severity::Warning, concat("'", argument.name, "' points into none of the device's allocations, so the kernel gets null"),
+         signature.position);
+  return runtime::Null();
+}
+
+/// A kernel that follows a pointer from memory is bound to every buffer. Any other has one spare buffer, without
+/// which the compiler would not say so.
+const runtime::Program::Variant &Kernels::fit(const Launch &launch, Entry &entry, std::vector<runtime::Value> &values,
+                                              const Grid &grid) {
+  const size_t own = entry.signature->arguments.size();
+  values.resize(own);
+  if (entry.followsPointers) {
+    for (const uint8_t *variable : entry.variables) session.memory.find(variable)->first->block->isReachable = true;
+    std::ranges::move(session.memory.reachable(), std::back_inserter(values));
+  }
+  if (!unused) unused = session.memory.allocate(1, cudaMemoryTypeDevice, /*isAlone=*/true).block->buffer;
+  if (values.size() == own) values.emplace_back(unused);
+  entry.withSpares.arguments.resize(values.size(), {.name = "spare"});
+
+  std::vector<std::string> options = runtime::specialize(
+      entry.withSpares, values, grid, Size3{launch.block.x, launch.block.y, launch.block.z},
+      entry.followsPointers ? runtime::Reach::Allocations : runtime::Reach::Views, session.device.context->adapter);
+  options.push_back(concat("--spare-buffers=", values.size() - own));
+  options.push_back(concat("--dynamic-shared=", launch.sharedBytes));
+  for (const auto &[limit, option] : limitOptions)
+    if (limits.contains(limit)) options.push_back(concat(option, limits.at(limit)));
+  const auto &variant = linkedFor(*launch.image).program->kernels->variantFor({entry.signature, std::move(options)});
+  if (!variant.kernel.loaded->keepsAddresses || std::exchange(entry.followsPointers, true)) return variant;
+  return fit(launch, entry, values, grid);
+}
+
+void Kernels::run(const Launch &launch) {
+  Entry &entry = entryFor(*launch.image, launch.symbol);
+  const Signature &signature = *entry.signature;
+  const std::span variableArguments = std::span(signature.arguments).subspan(launch.arguments.size());
+  if (entry.variables.size() != variableArguments.size()) {
+    std::vector<uint8_t *> addresses;
+    for (const Argument &argument : variableArguments) addresses.push_back(addressOf(*launch.image, argument));
+    entry.variables = std::move(addresses);
+  }
+  std::vector<runtime::Value> values;
+  for (const Bytes &bytes : launch.arguments) values.push_back(valueOf(signature, signature.arguments[values.size()], bytes));
+  for (const uint8_t *variable : entry.variables) values.emplace_back(*session.memory.viewFrom(variable));
+
+  const Grid grid{{launch.grid.x * launch.block.x, launch.grid.y * launch.block.y, launch.grid.z * launch.block.z}};
+  const runtime::Program::Variant &variant = fit(launch, entry, values, grid);
+  UnpointProgram &program = *linkedFor(*launch.image).program;
+  program.kernels->launch(variant, session.queue, values, grid, session.reports);
+  hasUsedHeap |= variant.kernel.loaded->findInternal(InternalBuffer::Role::Heap) != nullptr;
+  std::fputs(program.takeWarnings().c_str(), stderr);
+}
+
+} // namespace unpoint::cudart

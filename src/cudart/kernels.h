@@ -1,0 +1,63 @@
+#pragma once
+
+#include "api/program.h"
+#include "cudart/memory.h"
+#include "cudart/registry.h"
+
+namespace unpoint::cudart {
+
+struct Session;
+
+/// One launch, with its own copy of the arguments.
+struct Launch {
+  const CudaImage *image;
+  std::string_view symbol;
+  dim3 grid, block;
+  size_t sharedBytes = 0;
+  std::vector<Bytes> arguments;
+};
+
+/// The program's kernels and variables on one device.
+class Kernels {
+public:
+  explicit Kernels(Session &session) : session(session) {}
+
+  /// `arguments` points to each of them.
+  Launch describe(const void *kernel, dim3 grid, dim3 block, void *const *arguments, size_t sharedBytes);
+  void run(const Launch &launch);
+  /// The first call allocates and initializes it.
+  uint8_t *addressOf(Registered<CudaImage::Variable> variable);
+
+  std::map<cudaLimit, size_t> limits; ///< those that the host has set
+  bool hasUsedHeap = false;
+
+private:
+  struct Entry {
+    const Signature *signature = nullptr;
+    Signature withSpares;
+    bool followsPointers = false;
+    std::vector<uint8_t *> variables; ///< of its last arguments, once it has run
+  };
+  struct Linked {
+    std::unique_ptr<UnpointProgram> program;
+    std::map<std::string_view, Entry> entries;
+    size_t imageCount = 0;
+  };
+
+  Linked &linkedFor(const CudaImage &image);
+  Entry &entryFor(const CudaImage &image, std::string_view symbol);
+  uint8_t *addressOf(const CudaImage &image, const Argument &variable);
+  runtime::Value valueOf(const Signature &signature, const Argument &argument, const Bytes &bytes);
+  const runtime::Program::Variant &fit(const Launch &launch, Entry &entry, std::vector<runtime::Value> &values,
+                                       const Grid &grid);
+
+  Session &session;
+  UnpointCompiler compiler{nullptr};
+  // Both by the first of the images that are linked together.
+  std::map<const CudaImage *, Linked> programs;
+  std::map<std::pair<const CudaImage *, std::string>, uint8_t *> variables;
+  std::shared_ptr<device::Buffer> unused;
+  std::set<const Argument *> warnedOf;
+};
+
+} // namespace unpoint::cudart

@@ -1,0 +1,47 @@
+#include "front/cuda/device_code.h"
+
+#include "front/cuda/ptx.h"
+#include "front/host_variables.h"
+#include "ir/source.h"
+
+#include <llvm/IR/Constants.h>
+
+using namespace llvm;
+
+namespace unpoint::front::cuda {
+namespace {
+
+constexpr unsigned globalSpace = 1, constantSpace = 4;
+
+} // namespace
+
+bool isDeviceVariable(const GlobalVariable &variable) {
+  // Clang calls every `__constant__` variable a constant, and says in this way that the host may write it.
+  return is_contained({globalSpace, constantSpace}, variable.getAddressSpace()) && variable.hasInitializer() &&
+         (!variable.isConstant() || variable.isExternallyInitialized());
+}
+
+void markAsHostVariable(GlobalVariable &variable) {
+  const std::string name = ir::displayName(variable);
+  variable.addAttribute(hostVariableMark, name.substr(name.rfind(':') + 1));
+}
+
+void adoptDeviceCode(Module &module, function_ref<bool(StringRef symbol)> isFileLocal) {
+  LLVMContext &llvm = module.getContext();
+  for (GlobalObject &object : module.global_objects())
+    if (!object.isDeclaration() && isFileLocal(object.getName())) object.setMetadata(fileLocalKey, MDNode::get(llvm, {}));
+  expandPtx(module);
+  for (Function &kernel : module) {
+    if (kernel.getCallingConv() != CallingConv::PTX_Kernel || kernel.isDeclaration()) continue;
+    if (kernel.isDiscardableIfUnused())
+      kernel.setLinkage(kernel.hasLocalLinkage() ? GlobalValue::ExternalLinkage : GlobalValue::WeakODRLinkage);
+    kernel.setMetadata("intel_reqd_sub_group_size",
+                       MDNode::get(llvm, ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(llvm), warpSize))));
+  }
+  for (GlobalVariable &variable : make_filter_range(module.globals(), isDeviceVariable))
+    if (variable.getAddressSpace() == constantSpace && variable.isExternallyInitialized() &&
+        variable.getInitializer()->isNullValue())
+      markAsHostVariable(variable);
+}
+
+} // namespace unpoint::front::cuda

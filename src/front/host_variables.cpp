@@ -1,0 +1,116 @@
+#include "front/host_variables.h"
+
+#include "front/normalize.h"
+#include "ir/markers.h"
+#include "ir/memory.h"
+#include "ir/operations.h"
+#include "ir/reachable.h"
+
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace unpoint::front {
+namespace {
+
+void refuseUses(ArrayRef<Constant *> arrays) {
+  convertUsersOfConstantsToInstructions(arrays);
+  for (Constant *array : arrays)
+    for (User *user : array->users())
+      if (auto *instruction = dyn_cast<Instruction>(user); instruction && !isa<PHINode>(instruction)) {
+        IRBuilder<> builder(instruction);
+        // A cast that was a constant has no position.
+        if (!instruction->getDebugLoc() && instruction->hasOneUse())
+          builder.SetCurrentDebugLocation(instruction->user_back()->getDebugLoc());
+        ir::markUnsupported(builder,
+                            {"the size of this shared array is not known", "give it with --dynamic-shared BYTES"});
+      }
+}
+
+bool callsIndirectly(const GlobalValue *global) {
+  const auto *function = dyn_cast<Function>(global);
+  return function && any_of(instructions(*function), [](const Instruction &instruction) {
+           return isa<CallBase>(instruction) && cast<CallBase>(instruction).isIndirectCall();
+         });
+}
+
+/// The functions whose addresses are taken, and the constants that list some, as the tables of virtual functions do.
+SmallVector<Constant *> targetsOfCalls(Module &module) {
+  SmallVector<Constant *> targets;
+  for (Function &function : module)
+    if (!function.isDeclaration() && function.hasAddressTaken()) targets.push_back(&function);
+  for (GlobalVariable &table : module.globals()) {
+    bool listsFunctions = false;
+    if (table.isConstant() && table.hasInitializer())
+      ir::forEachGlobalIn(*table.getInitializer(), [&](const GlobalValue &it) { listsFunctions |= isa<Function>(it); });
+    if (listsFunctions) targets.push_back(&table);
+  }
+  return targets;
+}
+
+/// A kernel can follow the addresses that it may store itself, so it stores these on a path that is never taken.
+void seemToStore(ArrayRef<Constant *> addresses, Function &kernel) {
+  IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Type *type = ArrayType::get(builder.getPtrTy(), addresses.size());
+  auto *list = new GlobalVariable(*kernel.getParent(), type, false, GlobalValue::InternalLinkage,
+                                  Constant::getNullValue(type), "unpoint.addresses");
+  list->addAttribute(hostVariableMark, "addresses");
+  Value *never = builder.CreateIsNotNull(ir::callOperation(builder, Op::OpaqueZero, builder.getInt32Ty()));
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(never, kernel.getEntryBlock().getTerminator(), false));
+  for (const auto [index, address] : enumerate(addresses))
+    builder.CreateStore(ConstantExpr::getPointerCast(address, builder.getPtrTy()),
+                        builder.CreateConstInBoundsGEP2_64(type, list, 0, index));
+}
+
+void addBuffer(Signature &signature, std::string name, BufferArgument buffer) {
+  while (findArgument(signature, name)) name += '_';
+  signature.arguments.push_back({.name = std::move(name), .type = "void *", .form = std::move(buffer)});
+}
+
+} // namespace
+
+void defineDynamicShared(Module &module, const Specialization &specialization) {
+  SmallVector<Constant *> arrays;
+  for (GlobalVariable &variable : module.globals())
+    if (variable.isDeclaration() && isWorkgroupSpace(module.getTargetTriple(), variable.getAddressSpace()))
+      arrays.push_back(&variable);
+  if (arrays.empty()) return;
+  if (!specialization.dynamicSharedBytes) refuseUses(arrays);
+  constexpr Align alignment = Align::Constant<16>();
+  Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()),
+                              alignTo(std::max(specialization.dynamicSharedBytes.value_or(0), 1U), alignment));
+  auto &first = cast<GlobalVariable>(*arrays.front());
+  first.replaceInitializer(UndefValue::get(type));
+  first.setAlignment(alignment);
+  for (Constant *other : drop_begin(arrays)) {
+    other->replaceAllUsesWith(&first);
+    cast<GlobalVariable>(other)->eraseFromParent();
+  }
+}
+
+void addHostVariables(Module &module, std::span<Kernel> kernels, const Specialization &specialization) {
+  const auto isMarked = [](const GlobalVariable &variable) { return variable.hasAttribute(hostVariableMark); };
+  const bool hasAny = any_of(module.globals(), isMarked);
+  std::optional<SmallVector<Constant *>> targets;
+  for (auto &[symbol, signature] : kernels) {
+    Function *kernel = module.getFunction(symbol);
+    ir::GlobalSet reached;
+    if (kernel && (hasAny || kernel->hasFnAttribute(callsForeignMark))) ir::addReachable(*kernel, reached);
+    if (any_of(reached, callsIndirectly) && kernel->hasFnAttribute(callsForeignMark)) {
+      if (!targets) targets = targetsOfCalls(module);
+      seemToStore(*targets, *kernel);
+      reached.clear();
+      ir::addReachable(*kernel, reached);
+    }
+    for (const GlobalVariable &variable : make_filter_range(module.globals(), isMarked)) {
+      if (!reached.contains(&variable)) continue;
+      const auto size = static_cast<uint32_t>(module.getDataLayout().getTypeAllocSize(variable.getValueType()));
+      addBuffer(signature, variable.getAttribute(hostVariableMark).getValueAsString().str(),
+                {.element = {.type = {.size = size}}, .variable = variable.getName().str()});
+    }
+    for (uint32_t spare = 0; spare < specialization.spareBuffers; ++spare) addBuffer(signature, "spare", {.variable = ""});
+  }
+}
+
+} // namespace unpoint::front

@@ -1,0 +1,20 @@
+// Global variables whose memory or size the host gives, as CUDA has them.
+#pragma once
+
+#include "front/front.h"
+
+namespace unpoint::front {
+
+/// The attribute of a variable that is a buffer argument of each kernel that reaches it. Its value names the argument.
+inline constexpr llvm::StringLiteral hostVariableMark = "unpoint-host-variable";
+
+/// The attribute of a kernel that may call any function whose address another kernel has taken.
+inline constexpr llvm::StringLiteral callsForeignMark = "unpoint-calls-foreign-addresses";
+
+/// Makes all workgroup arrays that are only declared start at one place, with the specialization's size.
+void defineDynamicShared(llvm::Module &module, const Specialization &specialization);
+
+/// Appends those variables to the kernels' signatures, and then the spare buffers.
+void addHostVariables(llvm::Module &module, std::span<Kernel> kernels, const Specialization &specialization);
+
+} // namespace unpoint::front

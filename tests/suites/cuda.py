@@ -1,0 +1,89 @@
+"""Whole CUDA programs, built by unpoint-nvcc and run on a driver."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+
+from harness import tools
+from harness.process import Failure, Skip, call
+from harness.suite import Check, Setting
+
+NVCC = tools.BUILD / "unpoint-nvcc"
+PROGRAMS = tools.ROOT / "tests/cuda"
+SAMPLES = tools.CACHE / "cuda-samples"
+SAMPLE_LIST = Path(__file__).with_name("cuda_samples.txt")
+THRUST = tools.CACHE / "thrust"
+SECONDS = int(os.environ.get("UNPOINT_CUDA_SECONDS", "240"))
+# They print times, addresses or sizes that depend on the back end.
+UNSTEADY_THRUST_EXAMPLES = {"sorting_aos_vs_soa"}
+
+
+def checks(names: Iterable[str], patterns: Sequence[str], run: Callable[[str, Setting, Path], None]) -> list[Check]:
+    chosen = [name for name in sorted(names) if not patterns or any(re.search(it, name) for it in patterns)]
+    return [Check(name, partial(run, name)) for name in chosen]
+
+
+def run_program(program: Path, arguments: Sequence[str], driver: str) -> str:
+    environment = tools.driver_environment(driver)
+    output = call("run", program, *arguments, cwd=program.parent, env=environment, timeout=SECONDS)
+    return output.decode(errors="replace")
+
+
+def build(source: Path, setting: Setting, folder: Path) -> Path:
+    flags = [f"-Xunpoint={flag}" for flag in setting.flags]
+    call("build", NVCC, "-w", f"-I{source.parent}", *flags, source, "-o", folder / "program")
+    return folder / "program"
+
+
+def check_own(name: str, setting: Setting, folder: Path) -> None:
+    program = build(PROGRAMS / name, setting, folder)
+    for driver in setting.drivers:
+        if not run_program(program, [], driver).endswith("passed\n"):
+            raise Failure(f"[{driver}] it did not reach its end")
+
+
+def programs(patterns: Sequence[str]) -> list[Check]:
+    return checks((path.name for path in PROGRAMS.iterdir() if path.suffix in (".cu", ".hip")), patterns, check_own)
+
+
+def sample_rows() -> dict[str, str]:
+    lines = [line for line in SAMPLE_LIST.read_text().splitlines() if line and not line.startswith("#")]
+    return {name: rest for name, _, rest in (line.partition(" ") for line in lines)}
+
+
+def check_sample(name: str, setting: Setting, folder: Path) -> None:
+    rest = sample_rows()[name]
+    if rest.startswith("!"):
+        raise Skip(rest[1:].strip())
+    if setting.drivers[0] == "swiftshader" and "lavapipe" not in tools.drivers() and "+" not in rest.split():
+        raise Skip("it has been run only on lavapipe")
+    own = shutil.copytree(next(SAMPLES.glob(f"Samples/*/{name}")), folder / "Samples/group" / name)
+    (folder / "Common").symlink_to(SAMPLES / "Common")
+    call("build", "make", "--silent", f"NVCC={NVCC}", "SMS=80", "EXTRA_NVCCFLAGS=-O1", cwd=own)
+    output = run_program(own / name, [word for word in rest.split() if word != "+"], setting.drivers[0])
+    if verdict := re.search(r".*(FAIL|[Ww]aiv).*", output):
+        raise Failure(f"run: {verdict[0]}")
+
+
+def samples(patterns: Sequence[str]) -> list[Check]:
+    return checks(sample_rows(), patterns, check_sample)
+
+
+def check_thrust(name: str, setting: Setting, folder: Path) -> None:
+    source = THRUST / f"{name}.cu"
+    printed = run_program(build(source, setting, folder), [], setting.drivers[0])
+    if name in UNSTEADY_THRUST_EXAMPLES:
+        raise Skip("it ran, but what it prints cannot be compared")
+    on_cpu = ["-xc++", "-std=gnu++17", "-w", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP", f"-I{THRUST}"]
+    call("reference", tools.find("clang++"), *on_cpu, source, "-o", folder / "reference")
+    for ours, theirs in zip_longest(printed.splitlines(), call("reference", folder / "reference").decode().splitlines()):
+        if ours != theirs:
+            raise Failure(f"it printed {ours!r}, and the CPU {theirs!r}")
+
+
+def thrust_examples(patterns: Sequence[str]) -> list[Check]:
+    return checks((path.stem for path in THRUST.glob("*.cu")), patterns, check_thrust)
