@@ -83,14 +83,13 @@ uint8_t *Kernels::addressOf(const CudaImage &image, const Argument &variable) {
     if (const auto found = std::ranges::find(part->variables, symbol, &CudaImage::Variable::symbol);
         found != part->variables.end())
       return addressOf({part, &*found});
-  // The compiler's own.
-  const CudaImage::Variable own{.symbol = symbol, .size = variable.data().size()};
-  return addressOf({&image, &own});
+  throw Error(cudaErrorInvalidSymbol, "no file defines the variable '", variable.name, "'");
 }
 
 Launch Kernels::describe(const void *kernel, dim3 grid, dim3 block, void *const *arguments, size_t sharedBytes) {
   const auto found = registry().kernels.find(kernel);
-  require(found != registry().kernels.end(), cudaErrorInvalidDeviceFunction);
+  if (found == registry().kernels.end())
+    throw Error(cudaErrorInvalidDeviceFunction, "a launch names a function that the device's side of the program does not define");
   const auto [image, item] = found->second;
   const device::Adapter &adapter = session.device.context->adapter;
   checkShape(grid, block, *item, adapter);

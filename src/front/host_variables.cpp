@@ -1,13 +1,11 @@
 #include "front/host_variables.h"
 
+#include "ir/known_addresses.h"
 #include "front/normalize.h"
 #include "ir/markers.h"
-#include "ir/memory.h"
-#include "ir/operations.h"
 #include "ir/reachable.h"
 
 #include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -35,32 +33,24 @@ bool callsIndirectly(const GlobalValue *global) {
          });
 }
 
-/// The functions whose addresses are taken, and the constants that list some, as the tables of virtual functions do.
-SmallVector<Constant *> targetsOfCalls(Module &module) {
-  SmallVector<Constant *> targets;
+/// Lists the functions whose addresses are taken, and the places in tables of them that objects point to.
+void listKnownAddresses(Module &module) {
+  PointerType *pointer = PointerType::getUnqual(module.getContext());
+  SmallVector<Constant *> addresses;
   for (Function &function : module)
-    if (!function.isDeclaration() && function.hasAddressTaken()) targets.push_back(&function);
+    if (!function.isDeclaration() && function.hasAddressTaken()) addresses.push_back(&function);
   for (GlobalVariable &table : module.globals()) {
     bool listsFunctions = false;
     if (table.isConstant() && table.hasInitializer())
       ir::forEachGlobalIn(*table.getInitializer(), [&](const GlobalValue &it) { listsFunctions |= isa<Function>(it); });
-    if (listsFunctions) targets.push_back(&table);
+    if (!listsFunctions) continue;
+    addresses.push_back(&table);
+    for (User *user : table.users())
+      if (isa<ConstantExpr>(user) && user->getType()->isPointerTy()) addresses.push_back(cast<Constant>(user));
   }
-  return targets;
-}
-
-/// A kernel can follow the addresses that it may store itself, so it stores these on a path that is never taken.
-void seemToStore(ArrayRef<Constant *> addresses, Function &kernel) {
-  IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Type *type = ArrayType::get(builder.getPtrTy(), addresses.size());
-  auto *list = new GlobalVariable(*kernel.getParent(), type, false, GlobalValue::InternalLinkage,
-                                  Constant::getNullValue(type), "unpoint.addresses");
-  list->addAttribute(hostVariableMark, "addresses");
-  Value *never = builder.CreateIsNotNull(ir::callOperation(builder, Op::OpaqueZero, builder.getInt32Ty()));
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(never, kernel.getEntryBlock().getTerminator(), false));
-  for (const auto [index, address] : enumerate(addresses))
-    builder.CreateStore(ConstantExpr::getPointerCast(address, builder.getPtrTy()),
-                        builder.CreateConstInBoundsGEP2_64(type, list, 0, index));
+  for (Constant *&address : addresses) address = ConstantExpr::getPointerCast(address, pointer);
+  Constant *list = ConstantArray::get(ArrayType::get(pointer, addresses.size()), addresses);
+  new GlobalVariable(module, list->getType(), true, GlobalValue::InternalLinkage, list, ir::knownAddresses);
 }
 
 void addBuffer(Signature &signature, std::string name, BufferArgument buffer) {
@@ -92,16 +82,14 @@ void defineDynamicShared(Module &module, const Specialization &specialization) {
 void addHostVariables(Module &module, std::span<Kernel> kernels, const Specialization &specialization) {
   const auto isMarked = [](const GlobalVariable &variable) { return variable.hasAttribute(hostVariableMark); };
   const bool hasAny = any_of(module.globals(), isMarked);
-  std::optional<SmallVector<Constant *>> targets;
   for (auto &[symbol, signature] : kernels) {
     Function *kernel = module.getFunction(symbol);
     ir::GlobalSet reached;
     if (kernel && (hasAny || kernel->hasFnAttribute(callsForeignMark))) ir::addReachable(*kernel, reached);
     if (any_of(reached, callsIndirectly) && kernel->hasFnAttribute(callsForeignMark)) {
-      if (!targets) targets = targetsOfCalls(module);
-      seemToStore(*targets, *kernel);
-      reached.clear();
-      ir::addReachable(*kernel, reached);
+      if (!module.getNamedGlobal(ir::knownAddresses)) listKnownAddresses(module);
+      kernel->addFnAttr(ir::knownAddresses);
+      ir::addReachable(*module.getNamedGlobal(ir::knownAddresses), reached);
     }
     for (const GlobalVariable &variable : make_filter_range(module.globals(), isMarked)) {
       if (!reached.contains(&variable)) continue;

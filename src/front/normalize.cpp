@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "front/constructors.h"
 #include "front/indirect_results.h"
+#include "ir/calls.h"
 #include "ir/library.h"
 #include "ir/markers.h"
 #include "ir/memory.h"
@@ -47,6 +48,12 @@ void normalizeFunction(Function &function, const Triple &triple) {
   }
 }
 
+void refuseWhatIsLacking(Module &module) {
+  for (Function &function : module)
+    if (StringRef what = GlobalValue::dropLLVMManglingEscape(function.getName()); what.consume_front(lackingPrefix))
+      for (CallInst *call : ir::callsOf(function)) ir::replaceWithUnsupported(*call, {"Unpoint does not have " + what.str()});
+}
+
 /// That of OpenCL's `global`.
 bool isGlobalSpace(const Triple &triple, unsigned addressSpace) {
   return addressSpace == 1 && (triple.isNVPTX() || triple.isSPIROrSPIRV());
@@ -58,6 +65,7 @@ void normalize(Module &module) {
   const Triple &triple = module.getTargetTriple();
   listConstructorSections(module);
   dropModuleBaggage(module);
+  refuseWhatIsLacking(module);
   // IR that another Clang wrote has the same faults, and must follow the same convention as source code.
   if (triple.isNVPTX()) returnByAddress(module);
   for (Function &function : module) normalizeFunction(function, triple);

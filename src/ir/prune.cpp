@@ -1,5 +1,6 @@
 #include "ir/prune.h"
 
+#include "ir/known_addresses.h"
 #include "ir/reachable.h"
 
 using namespace llvm;
@@ -8,7 +9,11 @@ namespace unpoint::ir {
 
 std::vector<const GlobalValue *> rootsOf(const Module &module, ArrayRef<StringRef> functions) {
   std::vector<const GlobalValue *> roots;
-  for (const StringRef name : functions) roots.push_back(module.getNamedValue(name));
+  for (const StringRef name : functions) {
+    roots.push_back(module.getNamedValue(name));
+    if (const auto *kernel = dyn_cast_if_present<Function>(roots.back()); kernel && kernel->hasFnAttribute(knownAddresses))
+      roots.push_back(module.getNamedGlobal(knownAddresses));
+  }
   roots.push_back(module.getNamedGlobal("llvm.global_ctors"));
   std::erase(roots, nullptr);
   return roots;

@@ -75,6 +75,8 @@ void addLibrary(Use use) {
   constexpr StringLiteral closed[] = {"cublas", "cufft", "cusparse", "cusolver", "cudnn", "npp", "nvjpeg", "nvrtc", "nccl"};
   if (any_of(closed, [&](StringRef name) { return use.value.starts_with(name); }))
     use.diagnostics.error({}, concat("Unpoint does not have NVIDIA's library '", use.value.str(), '\''));
+  else if (use.value == "gomp") // Clang's runtime serves GCC's code too, but not the reverse
+    use.line.linkFlags.emplace_back("-fopenmp");
   else if (!is_contained(included, use.value))
     use.line.inputs.push_back("-l" + use.value.str());
 }

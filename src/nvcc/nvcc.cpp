@@ -86,15 +86,26 @@ private:
 
   Words sharedFlags(bool ofCuda) const {
     Words flags = line.sharedFlags;
+    if (ofCuda) flags.push_back(flagForArchitecture(line.architecture()));
     if (ofCuda && line.isRelocatable) flags.emplace_back("-D__CUDACC_RDC__");
     return flags;
+  }
+
+  void tryCompiling(const CudaImage &image, const Words &kernels) {
+    if (kernels.empty()) return;
+    const std::string path = "/device-code.bc";
+    const Options options{.source = {.entries = kernels, .memoryFiles = {{path, image.bitcode}}},
+                          .specialization = {.isPersistent = true, .dynamicSharedBytes = 0},
+                          .target = {.features = knownFeatures, .quirks = {}}};
+    if (Result result = unpoint::compile({&path, 1}, options); result.status != Status::Done)
+      for (Diagnostic &diagnostic : result.diagnostics) diagnostics.add(std::move(diagnostic));
   }
 
   void writeImage(const std::string &source, const std::string &path) {
     SourceOptions options{.sourceFlags = sharedFlags(true)};
     append_range(options.sourceFlags, line.deviceFlags);
     // The host's side gives the same warnings.
-    append_values(options.sourceFlags, flagForArchitecture(line.architecture()), "-w");
+    options.sourceFlags.emplace_back("-w");
     front::checkSourceFlags(options.sourceFlags, diagnostics);
     const std::unique_ptr<MemoryBuffer> file = front::readInput(source, options, diagnostics);
     if (diagnostics.failed() || !front::checkText(*file, diagnostics)) return;
@@ -105,6 +116,8 @@ private:
                     .architecture = line.architecture(),
                     .options = line.kernelOptions};
     front::cuda::fillImage(image, *unit.module);
+    // What relocatable code lacks, another file may have.
+    if (!line.isRelocatable) tryCompiling(image, front::cuda::doubtfulKernels(image, *unit.module));
     Error error = writeToOutput(path, [&](raw_ostream &out) {
       out << encoding::encode(encoding::encode(image));
       return Error::success();

@@ -17,9 +17,8 @@ PROGRAMS = tools.ROOT / "tests/cuda"
 SAMPLES = tools.CACHE / "cuda-samples"
 SAMPLE_LIST = Path(__file__).with_name("cuda_samples.txt")
 THRUST = tools.CACHE / "thrust"
+TIME = re.compile(r"\d ?(ms|milliseconds)\b")
 SECONDS = int(os.environ.get("UNPOINT_CUDA_SECONDS", "240"))
-# They print times, addresses or sizes that depend on the back end.
-UNSTEADY_THRUST_EXAMPLES = {"sorting_aos_vs_soa"}
 
 
 def checks(names: Iterable[str], patterns: Sequence[str], run: Callable[[str, Setting, Path], None]) -> list[Check]:
@@ -63,7 +62,7 @@ def check_sample(name: str, setting: Setting, folder: Path) -> None:
         raise Skip("it has been run only on lavapipe")
     own = shutil.copytree(next(SAMPLES.glob(f"Samples/*/{name}")), folder / "Samples/group" / name)
     (folder / "Common").symlink_to(SAMPLES / "Common")
-    call("build", "make", "--silent", f"NVCC={NVCC}", "SMS=80", "EXTRA_NVCCFLAGS=-O1", cwd=own)
+    call("build", "make", "--silent", f"NVCC={NVCC}", "SMS=80", cwd=own)
     output = run_program(own / name, [word for word in rest.split() if word != "+"], setting.drivers[0])
     if verdict := re.search(r".*(FAIL|[Ww]aiv).*", output):
         raise Failure(f"run: {verdict[0]}")
@@ -76,12 +75,10 @@ def samples(patterns: Sequence[str]) -> list[Check]:
 def check_thrust(name: str, setting: Setting, folder: Path) -> None:
     source = THRUST / f"{name}.cu"
     printed = run_program(build(source, setting, folder), [], setting.drivers[0])
-    if name in UNSTEADY_THRUST_EXAMPLES:
-        raise Skip("it ran, but what it prints cannot be compared")
     on_cpu = ["-xc++", "-std=gnu++17", "-w", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP", f"-I{THRUST}"]
     call("reference", tools.find("clang++"), *on_cpu, source, "-o", folder / "reference")
     for ours, theirs in zip_longest(printed.splitlines(), call("reference", folder / "reference").decode().splitlines()):
-        if ours != theirs:
+        if ours != theirs and not (TIME.search(ours or "") and TIME.search(theirs or "")):
             raise Failure(f"it printed {ours!r}, and the CPU {theirs!r}")
 
 

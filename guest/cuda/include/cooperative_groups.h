@@ -41,8 +41,7 @@ public:
   static __device__ dim3 group_dim() { return gridDim; }
   static __device__ dim3 block_index() { return blockIdx; }
   static __device__ bool is_valid() { return false; }
-  /// A kernel that reaches this is refused, with the name as the reason.
-  static __device__ void sync() __asm__("grid-wide synchronization");
+  static __device__ void sync() __UNPOINT_LACKS_IF_REACHED("grid-wide synchronization");
 };
 
 /// Any lanes of a warp.

@@ -1,5 +1,6 @@
 // CUDA's keywords. A compiler that does not know CUDA drops them.
-#pragma once
+#ifndef __HOST_DEFINES_H__
+#define __HOST_DEFINES_H__
 
 #ifdef __CUDA__
 #define __CUDACC__ 1
@@ -11,7 +12,12 @@
 #ifndef __UNPOINT__
 #define __UNPOINT__ 1
 #endif
-#if defined(__CUDA_ARCH__) && defined(__UNPOINT_CUDA_ARCH__)
+#ifndef __UNPOINT_CUDA_ARCH__
+#define __UNPOINT_CUDA_ARCH__ 800
+#endif
+#undef __CUDA_ARCH_LIST__
+#define __CUDA_ARCH_LIST__ __UNPOINT_CUDA_ARCH__
+#ifdef __CUDA_ARCH__
 #undef __CUDA_ARCH__
 #define __CUDA_ARCH__ __UNPOINT_CUDA_ARCH__
 #endif
@@ -44,3 +50,7 @@
 #define __UNPOINT_DEVICE static __inline__ __attribute__((device, always_inline))
 #define __UNPOINT_BOTH static __inline__ __host__ __device__
 #define __UNPOINT_LACKS(what) __attribute__((unavailable("Unpoint does not have " what)))
+// The same for what headers mention in code that few kernels reach. It is an error only in those.
+#define __UNPOINT_LACKS_IF_REACHED(what) __asm__("unpoint lacks " what)
+
+#endif

@@ -31,6 +31,7 @@ void adoptDeviceCode(Module &module, function_ref<bool(StringRef symbol)> isFile
   for (GlobalObject &object : module.global_objects())
     if (!object.isDeclaration() && isFileLocal(object.getName())) object.setMetadata(fileLocalKey, MDNode::get(llvm, {}));
   expandPtx(module);
+
   for (Function &kernel : module) {
     if (kernel.getCallingConv() != CallingConv::PTX_Kernel || kernel.isDeclaration()) continue;
     if (kernel.isDiscardableIfUnused())

@@ -84,4 +84,18 @@ void fillImage(CudaImage &image, Module &module) {
   image.bitcode = ir::pack(module);
 }
 
+std::vector<std::string> doubtfulKernels(const CudaImage &image, const Module &module) {
+  const auto isDoubtful = [](const GlobalValue *global) {
+    const auto *function = dyn_cast<Function>(global);
+    return function && function->isDeclaration() && (function->getName().contains(lackingPrefix) || function->getName().starts_with("_Z"));
+  };
+  std::vector<std::string> symbols;
+  for (const CudaImage::Kernel &kernel : image.kernels) {
+    ir::GlobalSet reached;
+    ir::addReachable(*module.getFunction(kernel.symbol), reached);
+    if (any_of(reached, isDoubtful)) symbols.push_back(kernel.symbol);
+  }
+  return symbols;
+}
+
 } // namespace unpoint::front::cuda

@@ -1,8 +1,8 @@
 #include "front/cuda/ptx.h"
 
 #include "core/text.h"
+#include "front/normalize.h"
 #include "ir/library.h"
-#include "ir/markers.h"
 #include "ir/reachable.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -28,6 +28,11 @@ std::string symbolOf(StringRef opcode) {
     if (!is_contained(idleModifiers, part) && !part.starts_with("L1::") && !part.starts_with("L2::"))
       symbol += concat('_', part.str());
   return symbol;
+}
+
+void markAsLacking(IRBuilderBase &builder, const Twine &what) {
+  Module &module = *builder.GetInsertBlock()->getModule();
+  builder.CreateCall(module.getOrInsertFunction((lackingPrefix + what + " in inline PTX").str(), builder.getVoidTy()));
 }
 
 /// The calls of routines, each with how the source spells it.
@@ -92,8 +97,8 @@ private:
   }
 
   Value *refuse(const Twine &what) {
-    return ir::markUnsupported(builder, {concat("inline PTX with ", what.str(), " is not supported")},
-                               builder.getInt64Ty());
+    markAsLacking(builder, what);
+    return builder.getInt64(0);
   }
 
   void declareRegisters(StringRef line) {
@@ -194,9 +199,13 @@ void expandPtx(Module &module) {
       Expansion(*call, calls).run();
   if (calls.empty()) return;
   ir::linkLibrary(module, "lib/ptx.bc");
-  for (const auto &[call, spelling] : calls)
-    if (call->getCalledFunction()->isDeclaration())
-      ir::replaceWithUnsupported(*call, {concat("inline PTX with '", spelling, "' is not supported")});
+  for (const auto &[call, spelling] : calls) {
+    if (!call->getCalledFunction()->isDeclaration()) continue;
+    IRBuilder<> builder(call);
+    markAsLacking(builder, "'" + spelling + "'");
+    if (!call->use_empty()) call->replaceAllUsesWith(builder.getInt64(0));
+    call->eraseFromParent();
+  }
 }
 
 } // namespace unpoint::front::cuda

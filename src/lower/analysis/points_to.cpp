@@ -1,5 +1,6 @@
 #include "lower/analysis/points_to.h"
 
+#include "ir/known_addresses.h"
 #include "ir/heap.h"
 #include "ir/reachable.h"
 #include "lower/analysis/address_flow.h"
@@ -144,6 +145,9 @@ public:
       if (isPersistent(*region.object))
         flow.connect(AddressFlow::nodeOf(Mark::Host), flow.cellOf(region.number, {}, 1, true));
       if (variable && variable->hasInitializer()) addInitializer(region.number, *variable->getInitializer(), 0);
+      if (region.object->getName() == ir::knownAddresses)
+        for (const Value *address : variable->getInitializer()->operand_values())
+          flow.connect(slotsOf(*address).first, AddressFlow::nodeOf(Mark::Host));
     }
     for (const Function &function : module)
       for (const Instruction &instruction : instructions(function)) addInstruction(instruction);

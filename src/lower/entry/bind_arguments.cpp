@@ -1,5 +1,6 @@
 #include "lower/entry/bind_arguments.h"
 
+#include "ir/known_addresses.h"
 #include "core/limits.h"
 #include "core/stages.h"
 #include "ir/heap.h"
@@ -101,6 +102,7 @@ private:
       memory[index] = memory[owner];
     }
     // Even a buffer that the code never names can be reached through a pointer that the host stored.
+    if (GlobalVariable *known = module.getNamedGlobal(ir::knownAddresses)) buffers.push_back(known);
     appendToCompilerUsed(module, buffers);
   }
 

@@ -1,5 +1,6 @@
 #include "lower/pointers/lasting_regions.h"
 
+#include "ir/known_addresses.h"
 #include "core/limits.h"
 #include "ir/calls.h"
 #include "ir/operations.h"
@@ -63,6 +64,8 @@ bool numberLastingRegions(Module &module, Context &context) {
   SetVector<const Region *> escaping = disclosedRegions(module, pointsTo);
   escaping.insert_range(pointsTo.storedRegions());
   escaping.insert_range(staticsReachedFromHost(module, pointsTo));
+  if (const GlobalVariable *known = module.getNamedGlobal(ir::knownAddresses))
+    ir::forEachGlobalIn(*known->getInitializer(), [&](const GlobalValue &it) { escaping.insert(pointsTo.regions.of(it)); });
   const auto escapes = [&](const Region *region) { return escaping.contains(region); };
   if (any_of(buffers, escapes) || (!buffers.empty() && usesHostPointers(module, pointsTo))) {
     if (hasLargeBuffers(module))
