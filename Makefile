@@ -10,7 +10,7 @@ WITH ?=
 .PHONY: maths built-ins conversions darktable hashcat subgroups mlx-answers pictures textures
 .PHONY: strict fit derivatives gradients gcc libstdc++
 .PHONY: sanitize
-.PHONY: scene drawing lua libraries
+.PHONY: scene drawing lua libraries cuda-samples thrust
 .PHONY: install packages test-packages test-fresh stress
 .PHONY: damaged fuzzers
 .NOTPARALLEL:
@@ -144,6 +144,9 @@ text-cases: test-programs
 
 crates libraries: test-programs
 	tests/compare.py $@ --target spirv --target wgsl $(WITH)
+
+cuda-samples thrust: test-programs
+	tests/compare.py $@ --flags= $(WITH)
 
 wgpu-example: all
 	@scripts/setup.sh run

@@ -8,6 +8,7 @@ install(TARGETS unpoint unpoint_library EXPORT UnpointTargets RUNTIME DESTINATIO
 install(TARGETS unpoint-cpu RUNTIME DESTINATION ${UNPOINT_INSTALL_BINDIR})
 install(FILES ${PROJECT_BINARY_DIR}/unpoint-nvcc ${PROJECT_BINARY_DIR}/unpoint-hipcc DESTINATION ${UNPOINT_INSTALL_BINDIR})
 install(TARGETS unpoint_cudart LIBRARY DESTINATION ${UNPOINT_INSTALL_LIBDIR})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/unpoint-cuda DESTINATION ${UNPOINT_INSTALL_LIBDIR})
 install(TARGETS unpoint_kernel_headers EXPORT UnpointTargets)
 install(FILES ../include/unpoint/unpoint.h ../include/unpoint/unpoint.hpp ../include/unpoint/device.h
               ../include/unpoint/vulkan.h DESTINATION include/unpoint)

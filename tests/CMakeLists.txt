@@ -115,3 +115,7 @@ unpoint_comparison(fuzz-text fuzz 1 6 ${text_targets} --flags= --flags=-O0)
 
 unpoint_comparison(crates crates heapless)
 unpoint_comparison(guest-crates guest-crates)
+
+unpoint_comparison(cuda cuda --flags=)
+unpoint_comparison(cuda-samples cuda-samples "^(cppIntegration|inlinePTX|simpleSeparateCompilation|simpleTexture|simpleVoteIntrinsics|vectorAdd)$" --flags=)
+unpoint_comparison(thrust thrust "^sum_rows$" --flags=)

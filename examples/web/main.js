@@ -10,13 +10,13 @@ function fail(message) {
 
 async function load(path) {
   const response = await fetch(path);
-  if (!response.ok) throw new Error(`There is no ${path}. Compile glass.cpp first, as shown below.`);
+  if (!response.ok) throw new Error(`There is no ${path}. Compile the kernel first, as shown below.`);
   return response;
 }
 
 async function start() {
-  const code = await (await load('glass.wgsl')).text();
-  const [entry] = (await (await load('glass.json')).json()).entries;
+  const code = await (await load(`${canvas.dataset.kernel}.wgsl`)).text();
+  const [entry] = (await (await load(`${canvas.dataset.kernel}.json`)).json()).entries;
   const device = await requestDevice(entry);
   device.addEventListener('uncapturederror', ({ error }) => fail(error.message));
   const kernel = new Kernel(device, code, entry);

@@ -249,7 +249,8 @@ INSTRUCTION(fence_acq_rel, __atomic_thread_fence(__ATOMIC_ACQ_REL))
 
 #define SHUFFLE(mode) INSTRUCTION(shfl_sync_##mode##_b32, shuffle(o, Shuffle::mode)) INSTRUCTION(shfl_##mode##_b32, shuffle(o, Shuffle::mode))
 SHUFFLE(up) SHUFFLE(down) SHUFFLE(bfly) SHUFFLE(idx)
-#define VOTE(R, name, result) GIVES(R, vote_##name##_##R, pred, result) GIVES(R, vote_sync_##name##_##R, pred, result)
+#define VOTE(R, name, result) GIVES(R, vote_##name##_##R, pred, result) GIVES(R, vote_sync_##name##_##R, pred, result) \
+  GIVES(R, vote_##name##_sync_##R, pred, result)
 VOTE(b32, ballot, ballot(a) & membersOf(o[2])) VOTE(pred, any, ballot(a) & membersOf(o[2])) VOTE(pred, all, !(ballot(!a) & membersOf(o[2])))
 TYPED(match_any_sync, b32, lanesWith(a) & WORD(2)) TYPED(match_any_sync, b64, lanesWith(a) & WORD(2))
 TYPED(activemask, b32, ballot(true))

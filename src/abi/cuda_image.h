@@ -8,7 +8,7 @@ namespace unpoint {
 
 struct CudaImage {
   static constexpr uint32_t currentFormat = 1;
-  /// The `kind` of an image that is linked with all others of that kind. A linker's driver looks for this text.
+  /// The `kind` of an image that is linked with all others of that kind.
   static constexpr std::string_view relocatable = "unpoint relocatable device code";
 
   // Each has the name that the host registers, and a symbol in the bitcode that no other file has by chance.

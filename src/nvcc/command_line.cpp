@@ -150,6 +150,7 @@ constexpr Option options[] = {
     {"-diag-suppress", "--diag-suppress", One, ignore},
     {"-keep-dir", "--keep-dir", One, ignore},
     {"-keep", "--keep", None, ignore},
+    {"-dlto", "--dlink-time-opt", None, ignore},
     {"-G", "--device-debug", None, ignore},
     {"-m64", "--m64", None, ignore},
     {"-lineinfo", "--generate-line-info", None, ignore},

@@ -11,6 +11,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/xxhash.h>
 
 #include <filesystem>
 
@@ -31,8 +32,13 @@ does not know to the host's compiler. It also has these:
   -Xunpoint OPTION   Compile the kernels with this option of `unpoint compile`
 )";
 
-// Build systems read the release from this line.
-constexpr StringLiteral version = "unpoint-nvcc: Unpoint's driver for CUDA\nCompatible with release 11.8, V11.8.0\n";
+// Build systems look for these words.
+constexpr StringLiteral version = R"(unpoint-nvcc: Unpoint's driver for CUDA, which is not NVIDIA's
+It stands in for nvcc: NVIDIA (R) Cuda compiler driver, release 11.8, V11.8.0
+)";
+
+/// With a number after it, the symbol that each file of relocatable code defines.
+constexpr StringLiteral fileSymbolPrefix = "__unpoint_relocatable_";
 
 bool hasExtension(StringRef path, std::initializer_list<StringRef> extensions) {
   return !path.starts_with('-') && is_contained(extensions, sys::path::extension(path).lower());
@@ -41,7 +47,7 @@ bool hasExtension(StringRef path, std::initializer_list<StringRef> extensions) {
 /// Beside the program, as in a build tree, or else where `cmake --install` puts it.
 std::string folderOfRuntime() {
   const fs::path own = fs::read_symlink("/proc/self/exe").parent_path();
-  return fs::exists(own / "libunpoint_cudart.so") ? own : (own / UNPOINT_PROGRAM_TO_LIBRARIES).lexically_normal();
+  return ((fs::exists(own / "unpoint-cuda") ? own : own / UNPOINT_PROGRAM_TO_LIBRARIES) / "unpoint-cuda").lexically_normal();
 }
 
 class Build {
@@ -50,6 +56,7 @@ public:
       : line(line), diagnostics(request.diagnostics), scratch("unpoint-nvcc", diagnostics) {}
 
   void run() {
+    if (line.isVerbose) describeToolkit();
     if (line.inputs.empty()) return diagnostics.usageError("no input files");
     const bool isPerFile = line.goal == Goal::Objects || line.goal == Goal::Preprocess;
     const auto sources = count_if(line.inputs, [&](StringRef path) { return isSource(path); });
@@ -67,8 +74,7 @@ public:
     if (diagnostics.failed()) return;
     if (line.goal == Goal::Program) link(objects);
     if (line.goal == Goal::Archive) archive(objects);
-    // The runtime links the device's code, so there is none for this object to hold.
-    if (line.goal == Goal::DeviceLink) execute({UNPOINT_HOST_CLANG, "-c", "-xc++", "/dev/null", "-o", outputOr("a_dlink.o")});
+    if (line.goal == Goal::DeviceLink) linkDeviceCode(objects);
   }
 
 private:
@@ -76,8 +82,20 @@ private:
   static bool isSource(StringRef path) { return hasExtension(path, {".cu", ".hip", ".c", ".cc", ".cpp", ".cxx"}); }
   std::string outputOr(const std::string &usual) const { return line.output.empty() ? usual : line.output; }
 
+  /// In the form that CMake reads. It demands the name of a `libdevice`, but not the folder.
+  void describeToolkit() const {
+    const std::string top = resourcePath("cuda");
+    errs() << "#$ TOP=" << top << "\n#$ NVVMIR_LIBRARY_DIR=" << top << "/nvvm/libdevice\n#$ INCLUDES=";
+    sys::printArg(errs(), "-I" + top, false);
+    errs() << "\n#$ LIBRARIES=-lcudart\n#$ TARGET=-arch compute_" << line.architecture() << '\n';
+  }
+
   void execute(const Words &command) {
-    if (line.isVerbose) errs() << "#$ " << join(command, " ") << '\n';
+    if (line.isVerbose) {
+      errs() << "#$";
+      for (const std::string &word : command) sys::printArg(errs() << ' ', word, false);
+      errs() << '\n';
+    }
     const ErrorOr<std::string> program = sys::findProgramByName(command.front());
     std::string reason = program.getError().message();
     const int status = program ? sys::ExecuteAndWait(*program, to_vector_of<StringRef>(command), {}, {}, 0, 0, &reason) : -1;
@@ -141,6 +159,8 @@ private:
       const std::string image = scratch / "device-code";
       writeImage(source, image);
       append_values(command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image);
+      if (line.isRelocatable)
+        command.push_back(concat("-D__UNPOINT_FILE_SYMBOL__=", fileSymbolPrefix.data(), xxh3_64bits(fs::absolute(source).string() + ' ' + object)));
     }
     append_range(command, sharedFlags(ofCuda));
     append_range(command, line.hostFlags);
@@ -149,31 +169,36 @@ private:
     if (!diagnostics.failed()) execute(command);
   }
 
-  /// A linker would leave out the members that only the device's code needs.
-  bool isArchiveOfRelocatableCode(StringRef input) const {
-    Words paths = {input.str()};
-    if (input.consume_front("-l"))
-      for (const std::string &folder : line.libraryFolders) paths.push_back(concat(folder, "/lib", input.str(), ".a"));
-    return any_of(paths, [](StringRef path) {
-      if (!path.ends_with(".a")) return false;
+  /// A linker would leave out the members of archives that only the device's code needs.
+  void demandRelocatableFiles(const Words &inputs, Words &command) const {
+    Words paths;
+    for (StringRef input : inputs) {
+      if (input.ends_with(".a")) paths.push_back(input.str());
+      if (input.consume_front("-l"))
+        for (const std::string &folder : line.libraryFolders) paths.push_back(concat(folder, "/lib", input.str(), ".a"));
+    }
+    for (const std::string &path : paths) {
       const auto file = MemoryBuffer::getFile(path);
-      return file && (*file)->getBuffer().contains(CudaImage::relocatable);
-    });
+      for (StringRef rest = file ? (*file)->getBuffer() : ""; rest = rest.split(fileSymbolPrefix).second, !rest.empty();)
+        append_values(command, "-u", (fileSymbolPrefix + rest.take_while(isDigit)).str());
+    }
+  }
+
+  /// The runtime links the device's code, so this object only names the files.
+  void linkDeviceCode(const Words &objects) {
+    Words command = {UNPOINT_HOST_CLANG, "-r", "-xc++", "/dev/null", "-o", outputOr("a_dlink.o")};
+    demandRelocatableFiles(objects, command);
+    execute(command);
   }
 
   void link(const Words &objects) {
-    Words command = {UNPOINT_HOST_CLANG, "-Qunused-arguments", "-o", outputOr("a.out")};
+    Words command = {UNPOINT_HOST_CLANG, "-Qunused-arguments", "-o", outputOr("a.out"), "-L" + folderOfRuntime()};
     append_range(command, line.hostFlags);
     append_range(command, line.linkFlags);
     for (const std::string &folder : line.libraryFolders) command.push_back("-L" + folder);
-    for (const std::string &object : objects) {
-      if (!isArchiveOfRelocatableCode(object))
-        command.push_back(object);
-      else if (!is_contained(command, object))
-        append_values(command, "-Wl,--whole-archive", object, "-Wl,--no-whole-archive");
-    }
-    const std::string runtime = folderOfRuntime();
-    append_values(command, "-L" + runtime, "-Xlinker", "-rpath=" + runtime, "-lunpoint_cudart", "-pthread");
+    demandRelocatableFiles(objects, command);
+    append_range(command, objects);
+    append_values(command, "-lcudart", "-pthread");
     execute(command);
   }
 

@@ -26,7 +26,7 @@ from harness import tools
 
 config.name = "unpoint"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".ll", ".sir", ".c", ".cpp", ".cl", ".rs", ".test"]
+config.suffixes = [".ll", ".sir", ".c", ".cpp", ".cl", ".cu", ".rs", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(tests / "lit")
 config.test_exec_root = str(output)
@@ -34,6 +34,7 @@ config.test_exec_root = str(output)
 with_library = f"-I {root / 'include'} -L {build} -Wl,-rpath,{build} -lunpoint"
 config.substitutions += [
     ("%unpoint", str(build / "unpoint")),
+    ("%nvcc", str(build / "unpoint-nvcc")),
     ("%glslang", tools.find("glslang", "glslangValidator")),
     ("%python", sys.executable),
     ("%exits", f"{sys.executable} {tests / 'lit/Inputs/exits.py'}"),

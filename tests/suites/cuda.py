@@ -17,7 +17,7 @@ PROGRAMS = tools.ROOT / "tests/cuda"
 SAMPLES = tools.CACHE / "cuda-samples"
 SAMPLE_LIST = Path(__file__).with_name("cuda_samples.txt")
 THRUST = tools.CACHE / "thrust"
-TIME = re.compile(r"\d ?(ms|milliseconds)\b")
+TIME = re.compile(r"\d ?(ms|milliseconds|MPixel/s)\b")
 SECONDS = int(os.environ.get("UNPOINT_CUDA_SECONDS", "240"))
 
 

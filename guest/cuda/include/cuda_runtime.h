@@ -29,6 +29,10 @@
 // Clang hands a file's code to the runtime only if it has a kernel, and other files may call its functions.
 static __global__ __attribute__((used)) void __unpoint_register_file() {}
 #endif
+#ifdef __UNPOINT_FILE_SYMBOL__
+// By this, unpoint-nvcc draws the file out of an archive.
+extern "C" __attribute__((weak)) const char __UNPOINT_FILE_SYMBOL__ = 0;
+#endif
 #endif
 
 #endif

@@ -1,10 +1,12 @@
 #include "lower/pointers/locks.h"
 
+#include "core/stages.h"
 #include "ir/accesses.h"
 #include "ir/operations.h"
 #include "ir/reconvergence.h"
 #include "lower/pointers/atomics.h"
 #include "lower/resources.h"
+#include "lower/subgroups/convergence.h"
 
 using namespace llvm;
 
@@ -14,7 +16,8 @@ namespace {
 constexpr uint32_t lockCount = 1021; // a prime, so that any stride spreads over all
 constexpr Align word = Align::Constant<4>();
 
-void acquire(Value *lock, AtomicOrdering ordering, Instruction &before, IRBuilder<> &builder) {
+/// Returns the block that makes an attempt.
+BasicBlock *acquire(Value *lock, AtomicOrdering ordering, Instruction &before, IRBuilder<> &builder) {
   BasicBlock *held = before.getParent();
   BasicBlock *head = held->splitBasicBlockBefore(&before);
   BasicBlock *attempt = BasicBlock::Create(builder.getContext(), "", held->getParent(), held);
@@ -23,6 +26,31 @@ void acquire(Value *lock, AtomicOrdering ordering, Instruction &before, IRBuilde
   Value *wasHeld = builder.CreateAtomicRMW(AtomicRMWInst::Xchg, lock, builder.getInt32(1), word, ordering);
   builder.CreateCondBr(builder.CreateIsNull(wasHeld), held, attempt);
   builder.SetInsertPoint(&before);
+  return attempt;
+}
+
+/// Ends the critical section within the loop that takes the lock, so that no lane holds it while another of its
+/// subgroup tries. Returns what `old` is after the loop.
+Value *releaseWithinLoop(BasicBlock &attempt, Value *old, Instruction &before, IRBuilder<> &builder) {
+  BasicBlock *after = before.getParent();
+  BasicBlock *held = after->splitBasicBlockBefore(&before);
+  BasicBlock *latch = BasicBlock::Create(builder.getContext(), "", after->getParent(), after);
+  held->getTerminator()->setSuccessor(0, latch);
+  attempt.getTerminator()->replaceSuccessorWith(&attempt, latch);
+  builder.SetInsertPoint(latch);
+  const auto ifHeld = [&](Value *value) {
+    PHINode *phi = builder.CreatePHI(value->getType(), 2);
+    phi->addIncoming(value, held);
+    phi->addIncoming(Constant::getNullValue(value->getType()), &attempt);
+    return phi;
+  };
+  Value *isDone = ifHeld(builder.getInt32(1));
+  old = ifHeld(old);
+  ir::markControl(builder, ir::reconvergenceMarker);
+  // A driver that knew the holder to leave would move the section out of the loop.
+  builder.CreateCondBr(builder.CreateICmpNE(isDone, ir::callOperation(builder, Op::OpaqueZero, builder.getInt32Ty())), after, &attempt);
+  builder.SetInsertPoint(&before);
+  return old;
 }
 
 Value *loadWords(Value *pointer, IntegerType *bits, IRBuilderBase &builder) {
@@ -45,6 +73,10 @@ void storeWords(Value *pointer, Value *whole, IRBuilderBase &builder) {
 }
 
 } // namespace
+
+Locks::Locks(Module &module, Context &context)
+    : module(module), context(context),
+      mustNotYield(abilitiesOf(context.signature.stage).hasWorkgroups && !context.hasReverseMode() && !convergingFunctions(module).empty()) {}
 
 Value *Locks::lockFor(Value *pointer, bool staysInWorkgroup, IRBuilderBase &builder) {
   if (!table) {
@@ -74,13 +106,14 @@ void Locks::guard(Instruction &atomic, bool stayInWorkgroup) {
   else
     loadWords(access.pointer, builder.getInt32Ty(), builder);
   Value *lock = lockFor(access.pointer, stayInWorkgroup, builder);
-  acquire(lock, ordering, atomic, builder);
+  BasicBlock *attempt = acquire(lock, ordering, atomic, builder);
   Value *old = builder.CreateBitOrPointerCast(loadWords(access.pointer, bits, builder), access.type);
   if (access.writes)
     storeWords(access.pointer, builder.CreateBitOrPointerCast(valueAfter(atomic, old, builder), bits), builder);
   // The scheduler's barrier then stands between this holder and the next.
   if (!context.target.hasFences) ir::markControl(builder, ir::yieldMarker);
   builder.CreateAlignedStore(builder.getInt32(0), lock, word)->setAtomic(ordering);
+  if (context.target.hasFences && mustNotYield) old = releaseWithinLoop(*attempt, old, atomic, builder);
   replaceAtomic(atomic, old, builder);
 }
 

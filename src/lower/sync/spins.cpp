@@ -13,9 +13,11 @@
 #include "ir/memory.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
+#include "ir/reconvergence.h"
 #include "lower/analysis/points_to.h"
 #include "lower/growth/inlined_size.h"
 #include "lower/resources.h"
+#include "lower/subgroups/convergence.h"
 #include "lower/subgroups/link_subgroups.h"
 #include "lower/sync/counted_loops.h"
 
@@ -109,6 +111,7 @@ struct Roles {
   Doers readers, acquirers, releasers;
   Doers atomicReaders; ///< the readers that are not merely volatile
   InlinedSizes sizes;
+  SetVector<Function *> converging;
 };
 
 /// Recursion has no bound.
@@ -132,7 +135,7 @@ public:
       if (!idleEdges.contains({latch, &header})) continue;
       const Instructions causes = causesOf(*latch->getTerminator());
       const auto *read = find_if(causes, [&](Instruction *cause) { return watches(*cause) || isGuardedRead(*cause); });
-      if (read != causes.end() && !(cycle.isReducible() && advances(*latch, causes)) && !onlyGlances(causes)) {
+      if (read != causes.end() && !(cycle.isReducible() && advances(*latch, causes)) && !onlyGlances(causes) && !keepsLanesTogether(*latch, causes)) {
         spins.certain.push_back({latch, &header, *read, {}});
         for (Instruction *cause : causes)
           if (auto *call = dyn_cast<CallInst>(cause)) spins.certain.back().calls.push_back(call);
@@ -151,6 +154,15 @@ private:
   }
   bool isCarried(const Value *value) const {
     return isa<PHINode>(value) && cast<PHINode>(value)->getParent() == &header;
+  }
+
+  /// Whether a subgroup operation decides if it goes round, or its lanes reconverge at the end of each iteration.
+  bool keepsLanesTogether(BasicBlock &latch, const Instructions &causes) const {
+    const auto converges = [&](Instruction *cause) {
+      return isa<CallInst>(cause) && roles.converging.contains(cast<CallInst>(cause)->getCalledFunction());
+    };
+    return any_of(causes, converges) ||
+           any_of(latch, [](const Instruction &it) { return ir::callsMarker(it, ir::reconvergenceMarker); });
   }
 
   // What the loop reads.
@@ -448,7 +460,7 @@ Spins findSpins(Module &module) {
   Doers readers(module, readsAtomically);
   if (readers.direct.empty()) return {};
   const Roles roles = {
-      std::move(readers), {module, acquires}, {module, mayRelease}, {module, readsTrueAtomic}, sizesIn(module)};
+      std::move(readers), {module, acquires}, {module, mayRelease}, {module, readsTrueAtomic}, sizesIn(module), convergingFunctions(module)};
   Spins spins;
   for (Function *function : roles.readers.functions) {
     CycleInfo cycles;

@@ -19,7 +19,8 @@ struct Spin {
 
 struct Spins {
   std::vector<Spin> certain;
-  /// These seem to advance, but nothing bounds them: the next address may be the first again, or the step zero.
+  /// These seem to advance, but nothing bounds them: the next address may be the first again, or the step zero. Or
+  /// their lanes go round together, and so can wait only for other subgroups.
   std::vector<Spin> possible;
 };
 

@@ -12,7 +12,7 @@ const require = createRequire(`${packages}/`);
 const { chromium } = require('playwright-core');
 const { PNG } = require('pngjs');
 
-const types = { '.html': 'text/html', '.js': 'text/javascript' };
+const types = { '.css': 'text/css', '.html': 'text/html', '.js': 'text/javascript' };
 const server = createServer((request, response) => readFile(join(folder, basename(request.url))).then(
   (body) => response.writeHead(200, { 'content-type': types[extname(request.url)] ?? 'text/plain' }).end(body),
   () => response.writeHead(404).end(),
