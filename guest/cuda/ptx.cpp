@@ -27,9 +27,12 @@ struct Operand {
 };
 
 template <class T> T fromBits(u64 bits) {
-  if constexpr (__is_same(T, f32)) return __builtin_bit_cast(f32, (u32)bits);
-  else if constexpr (__is_same(T, f64)) return __builtin_bit_cast(f64, bits);
-  else return __is_same(T, pred) ? bits & 1 : bits;
+  if constexpr (__is_same(T, f32))
+    return __builtin_bit_cast(f32, (u32)bits);
+  else if constexpr (__is_same(T, f64))
+    return __builtin_bit_cast(f64, bits);
+  else
+    return __is_same(T, pred) ? bits & 1 : bits;
 }
 template <class T> u64 toBits(T value) { return value; }
 u64 toBits(f32 value) { return __builtin_bit_cast(u32, value); }
@@ -76,7 +79,8 @@ u32 permute(u32 low, u32 high, u32 choices) {
 u32 lookUp(u32 a, u32 b, u32 c, u32 table) {
   u32 result = 0;
 #pragma unroll
-  for (u32 row = 0; row < 8; row++) result |= table >> row & 1 ? (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) : 0;
+  for (u32 row = 0; row < 8; row++)
+    result |= table >> row & 1 ? (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) : 0;
   return result;
 }
 
@@ -112,7 +116,14 @@ void shuffle(Operand *o, Shuffle mode) {
   o[0].lanes[1] = isValid;
 }
 
-u32 membersOf(const Operand &mask) { return mask.count ? mask.lanes[0] : ~0U; }
+extern "C" void unpoint_subgroup_expect(u32 lanes);
+
+/// The instructions without `.sync` have no mask.
+u32 membersOf(const Operand &mask) {
+  if (!mask.count) return ~0U;
+  unpoint_subgroup_expect(mask.lanes[0]);
+  return mask.lanes[0];
+}
 
 template <class T> u32 lanesWith(T value) {
   u32 found = ballot(true);
@@ -126,11 +137,21 @@ template <class T, int count> struct alignas(count * sizeof(T)) Vector {
   T lanes[count];
 };
 template <u32 bytes> struct Integer;
-template <> struct Integer<1> { using Type = u8; };
-template <> struct Integer<2> { using Type = u16; };
-template <> struct Integer<4> { using Type = u32; };
-template <> struct Integer<8> { using Type = u64; };
-template <> struct Integer<16> { using Type = unsigned __int128; };
+template <> struct Integer<1> {
+  using Type = u8;
+};
+template <> struct Integer<2> {
+  using Type = u16;
+};
+template <> struct Integer<4> {
+  using Type = u32;
+};
+template <> struct Integer<8> {
+  using Type = u64;
+};
+template <> struct Integer<16> {
+  using Type = unsigned __int128;
+};
 
 // Programs take an access that passes by the first cache to be indivisible, as on NVIDIA's devices.
 template <class T, int count, int order> void load(Operand *o) {
@@ -138,7 +159,8 @@ template <class T, int count, int order> void load(Operand *o) {
   if constexpr (order == plain || sizeof value > 16)
     value = *(const Vector<T, count> *)o[1].lanes[0];
   else
-    value = __builtin_bit_cast(decltype(value), __atomic_load_n((typename Integer<sizeof value>::Type *)o[1].lanes[0], order));
+    value = __builtin_bit_cast(decltype(value),
+                               __atomic_load_n((typename Integer<sizeof value>::Type *)o[1].lanes[0], order));
 #pragma unroll
   for (int at = 0; at < count; at++) o[0].lanes[at] = toBits(value.lanes[at]);
 }
@@ -159,12 +181,13 @@ template <class T, int count, int order> void store(Operand *o) {
 
 #define INSTRUCTION(name, ...)                                                                                         \
   extern "C" [[gnu::always_inline, gnu::flatten]] void unpoint_ptx_##name([[maybe_unused]] Operand *o) { __VA_ARGS__; }
-#define SPECIAL(name, value) extern "C" [[gnu::always_inline]] u64 unpoint_ptx_special_##name() { return (u32)(value); }
+#define SPECIAL(name, value)                                                                                           \
+  extern "C" [[gnu::always_inline]] u64 unpoint_ptx_special_##name() { return (u32)(value); }
 
 // An instruction whose result is of type R, and whose sources a to d are of type T.
 #define GIVES(R, name, T, result)                                                                                      \
   INSTRUCTION(name, [[maybe_unused]] const T a = fromBits<T>(o[1].lanes[0]), b = fromBits<T>(o[2].lanes[0]),           \
-                    c = fromBits<T>(o[3].lanes[0]);                                                                    \
+              c = fromBits<T>(o[3].lanes[0]);                                                                          \
               o[0].lanes[0] = toBits((R)(result)))
 #define TYPED(name, T, result) GIVES(T, name##_##T, T, result)
 #define WORD(index) ((u32)o[index].lanes[0])
@@ -247,14 +270,14 @@ INSTRUCTION(membar, __atomic_thread_fence(__ATOMIC_SEQ_CST))
 INSTRUCTION(fence_sc, __atomic_thread_fence(__ATOMIC_SEQ_CST))
 INSTRUCTION(fence_acq_rel, __atomic_thread_fence(__ATOMIC_ACQ_REL))
 
-#define SHUFFLE(mode) INSTRUCTION(shfl_sync_##mode##_b32, shuffle(o, Shuffle::mode)) INSTRUCTION(shfl_##mode##_b32, shuffle(o, Shuffle::mode))
+#define SHUFFLE(mode) INSTRUCTION(shfl_sync_##mode##_b32, membersOf(o[4]); shuffle(o, Shuffle::mode)) INSTRUCTION(shfl_##mode##_b32, shuffle(o, Shuffle::mode))
 SHUFFLE(up) SHUFFLE(down) SHUFFLE(bfly) SHUFFLE(idx)
 #define VOTE(R, name, result) GIVES(R, vote_##name##_##R, pred, result) GIVES(R, vote_sync_##name##_##R, pred, result) \
   GIVES(R, vote_##name##_sync_##R, pred, result)
 VOTE(b32, ballot, ballot(a) & membersOf(o[2])) VOTE(pred, any, ballot(a) & membersOf(o[2])) VOTE(pred, all, !(ballot(!a) & membersOf(o[2])))
-TYPED(match_any_sync, b32, lanesWith(a) & WORD(2)) TYPED(match_any_sync, b64, lanesWith(a) & WORD(2))
+TYPED(match_any_sync, b32, lanesWith(a) & membersOf(o[2])) TYPED(match_any_sync, b64, lanesWith(a) & membersOf(o[2]))
 TYPED(activemask, b32, ballot(true))
-INSTRUCTION(bar_warp_sync, unpoint_subgroup_barrier())
+INSTRUCTION(bar_warp_sync, membersOf(o[0]); unpoint_subgroup_barrier())
 INSTRUCTION(trap, __builtin_trap())
 
 SPECIAL(laneid, lane()) SPECIAL(warpid, unpoint_subgroup_id()) SPECIAL(lanemask_eq, 1U << lane())
@@ -262,4 +285,4 @@ SPECIAL(lanemask_lt, (1U << lane()) - 1) SPECIAL(lanemask_le, (2U << lane()) - 1
 SPECIAL(lanemask_ge, ~0U << lane()) SPECIAL(lanemask_gt, ~1U << lane())
 #define AXES(name, function) SPECIAL(name##_x, function(0)) SPECIAL(name##_y, function(1)) SPECIAL(name##_z, function(2))
 AXES(tid, unpoint_local_id) AXES(ntid, unpoint_group_size) AXES(ctaid, unpoint_group_id) AXES(nctaid, unpoint_group_count)
-// clang-format on
+    // clang-format on

@@ -15,6 +15,8 @@ extern uint32_t words2[] __asm__("unpoint.plan.words.2");
 extern uint32_t words3[] __asm__("unpoint.plan.words.3");
 /// A bit for each invocation. All are clear between exchanges, so an inactive one has nothing to do.
 extern uint32_t bits[] __asm__("unpoint.plan.bits");
+/// A bit for each invocation that another has expected in vain, and so takes to have returned.
+extern uint32_t missed[] __asm__("unpoint.plan.missed");
 
 template <class T> INLINE void write(uint32_t self, T value) {
   const auto parts = Words<T>::of(value);

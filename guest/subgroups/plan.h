@@ -19,6 +19,8 @@ extern const uint32_t multipliesFloats __asm__("unpoint.plan.multiplies_floats")
 extern const uint32_t multipliesHalves __asm__("unpoint.plan.multiplies_halves");
 /// True only if the float is known to be a half. src/lower/subgroups/half_products.h answers, after optimization.
 [[gnu::const]] bool isHalf(float) noexcept __asm__("unpoint.plan.is_half");
+/// src/lower/subgroups/expected_lanes.h makes a trap of this, or drops it with the call that gave its argument.
+void trapIfMissed(bool) noexcept __asm__("unpoint.plan.trap_if_missed");
 
 INLINE bool isNative() { return lanes == deviceLanes; }
 INLINE bool usesMemory() { return lanes > deviceLanes; }

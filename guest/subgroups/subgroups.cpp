@@ -125,6 +125,24 @@ SYMBOL void unpoint_subgroup_barrier() {
   if (!Cluster().isAlone()) op::barrier();
 }
 
+extern "C" [[gnu::noinline]] inline void forget_missed_lanes() {
+  const uint32_t self = unpoint_local_index();
+  if (self % 32 == 0) __atomic_store_n(&memory::missed[self / 32], 0, __ATOMIC_RELAXED);
+  op::barrier();
+}
+
+[[gnu::constructor(101)]] static void startWithNoneMissed() { forget_missed_lanes(); }
+
+[[gnu::noinline]] inline bool wasMissed(uint32_t expected) {
+  uint32_t active[4];
+  unpoint_subgroup_ballot(true, active);
+  uint32_t *missed = &memory::missed[unpoint_local_index() / 32];
+  if (const uint32_t absent = expected & ~active[0]) __atomic_fetch_or(missed, absent, __ATOMIC_RELAXED);
+  return __atomic_load_n(missed, __ATOMIC_RELAXED) >> unpoint_local_index() % 32 & 1;
+}
+
+SYMBOL void unpoint_subgroup_expect(uint32_t lanes) { plan::trapIfMissed(wasMissed(lanes)); }
+
 #define FIRST(name, suffix, T)                                                                                         \
   SYMBOL T unpoint_subgroup_##name##_##suffix(T value) { return first(value); }
 #define SHUFFLE(name, suffix, T)                                                                                       \

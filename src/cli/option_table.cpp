@@ -209,7 +209,9 @@ std::vector<Option> kernelOptions() {
        [](Use use) { use.request.options.specialization.largeArguments.push_back(use.value.str()); }},
       {"--local", "NAME=BYTES", "The size of a workgroup-memory argument", addWorkgroupArgument},
       {"--dynamic-shared", "BYTES", "The size of CUDA's extern __shared__ array",
-       [](Use use) { use.request.options.specialization.dynamicSharedBytes = numberIn(use, use.value, "a number of bytes", 0); }},
+       [](Use use) {
+         use.request.options.specialization.dynamicSharedBytes = numberIn(use, use.value, "a number of bytes", 0);
+       }},
       {"-arch", "sm_NN", "The architecture that CUDA's __CUDA_ARCH__ names (default: sm_80)", setArchitecture},
       {"--constant", "ID=VALUE", "A Metal function constant, or a Rust specialization constant",
        [](Use use) { use.request.options.specialization.constants.push_back(assignment(use)); }},

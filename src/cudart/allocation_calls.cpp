@@ -56,11 +56,19 @@ Registered<CudaImage::Variable> variableAt(const void *symbol) {
 
 } // namespace
 
-cudaError_t cudaMalloc(void **pointer, size_t bytes) { return guarded([&] { allocate(pointer, bytes, cudaMemoryTypeDevice); }); }
-cudaError_t cudaMallocHost(void **pointer, size_t bytes) { return guarded([&] { allocate(pointer, bytes, cudaMemoryTypeHost); }); }
+cudaError_t cudaMalloc(void **pointer, size_t bytes) {
+  return guarded([&] { allocate(pointer, bytes, cudaMemoryTypeDevice); });
+}
+cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
+  return guarded([&] { allocate(pointer, bytes, cudaMemoryTypeHost); });
+}
 cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned /*flags*/) { return cudaMallocHost(pointer, bytes); }
-cudaError_t cudaFree(void *pointer) { return guarded([&] { release(pointer, false); }); }
-cudaError_t cudaFreeHost(void *pointer) { return guarded([&] { release(pointer, true); }); }
+cudaError_t cudaFree(void *pointer) {
+  return guarded([&] { release(pointer, false); });
+}
+cudaError_t cudaFreeHost(void *pointer) {
+  return guarded([&] { release(pointer, true); });
+}
 
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned /*flags*/) {
   return guarded([&] { allocate(pointer, bytes, cudaMemoryTypeManaged); });
@@ -146,7 +154,9 @@ cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
   });
 }
 
-cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) { return guarded([&] { given(size) = variableAt(symbol).item->size; }); }
+cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
+  return guarded([&] { given(size) = variableAt(symbol).item->size; });
+}
 
 uint8_t *cudart::addressInVariable(const void *symbol, size_t offset, size_t bytes) {
   const Registered<CudaImage::Variable> variable = variableAt(symbol);

@@ -38,6 +38,7 @@ struct cudaArray { // NOLINT(readability-identifier-naming)
 
   unpoint::cudart::Box from(size_t byte, size_t row, size_t slice) const {
     const size_t pitch = extent.width * texelBytes;
-    return {static_cast<uint8_t *>(texels) + byte + (row + slice * extent.height) * pitch, pitch, pitch * extent.height};
+    return {static_cast<uint8_t *>(texels) + byte + (row + slice * extent.height) * pitch, pitch,
+            pitch * extent.height};
   }
 };

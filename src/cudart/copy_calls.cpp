@@ -9,11 +9,14 @@ using device::BufferView;
 
 namespace {
 
-Box rowsAt(const void *start, size_t pitch = 0) { return {static_cast<uint8_t *>(const_cast<void *>(start)), pitch, 0}; }
+Box rowsAt(const void *start, size_t pitch = 0) {
+  return {static_cast<uint8_t *>(const_cast<void *>(start)), pitch, 0};
+}
 
 Box boxOf(const cudaPitchedPtr &memory, cudaPos at = {}) {
   const size_t slicePitch = memory.pitch * memory.ysize;
-  return {static_cast<uint8_t *>(memory.ptr) + at.x + at.y * memory.pitch + at.z * slicePitch, memory.pitch, slicePitch};
+  return {static_cast<uint8_t *>(memory.ptr) + at.x + at.y * memory.pitch + at.z * slicePitch, memory.pitch,
+          slicePitch};
 }
 
 bool isEmpty(cudaExtent extent) { return !extent.width || !extent.height || !extent.depth; }
@@ -100,7 +103,8 @@ Work cudart::copyOf(const cudaMemcpy3DParms &copy) {
   const auto side = [](cudaArray_const_t array, cudaPos at, const cudaPitchedPtr &memory) {
     return array ? array->from(at.x * array->texelBytes, at.y, at.z) : boxOf(memory, at);
   };
-  return copyOf(side(copy.dstArray, copy.dstPos, copy.dstPtr), side(copy.srcArray, copy.srcPos, copy.srcPtr), extent, copy.kind);
+  return copyOf(side(copy.dstArray, copy.dstPos, copy.dstPtr), side(copy.srcArray, copy.srcPos, copy.srcPtr), extent,
+                copy.kind);
 }
 
 Work cudart::fillOf(Box to, cudaExtent extent, uint32_t value, size_t width) {
@@ -109,7 +113,8 @@ Work cudart::fillOf(Box to, cudaExtent extent, uint32_t value, size_t width) {
   require(target && (width == 1 || width == 2 || width == 4) && target->offset % width == 0);
   const uint32_t word = width == 1 ? (value & 0xff) * 0x01010101 : width == 2 ? (value & 0xffff) * 0x00010001 : value;
   return [=] {
-    forEachRow(to, to, extent, [&](size_t offset, size_t, size_t bytes) { fillRow(target->part(offset, bytes), word); });
+    forEachRow(to, to, extent,
+               [&](size_t offset, size_t, size_t bytes) { fillRow(target->part(offset, bytes), word); });
   };
 }
 
@@ -121,15 +126,20 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpy
   return inStream(stream, [&] { return linearCopy(to, from, bytes, kind); });
 }
 
-cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height,
+                         cudaMemcpyKind kind) {
   return atOnce([&] { return copyOf(rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height, 1}, kind); });
 }
 
-cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
-  return inStream(stream, [&] { return copyOf(rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height, 1}, kind); });
+cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height,
+                              cudaMemcpyKind kind, cudaStream_t stream) {
+  return inStream(stream,
+                  [&] { return copyOf(rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height, 1}, kind); });
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) { return atOnce([&] { return copyOf(given(copy)); }); }
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) {
+  return atOnce([&] { return copyOf(given(copy)); });
+}
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
   return inStream(stream, [&] { return copyOf(given(copy)); });
@@ -143,27 +153,33 @@ cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, siz
   return atOnce([&] { return linearCopy(to, addressInVariable(symbol, offset, bytes), bytes, kind); });
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset,
+                                    cudaMemcpyKind kind, cudaStream_t stream) {
   return inStream(stream, [&] { return linearCopy(addressInVariable(symbol, offset, bytes), from, bytes, kind); });
 }
 
-cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                                      cudaStream_t stream) {
   return inStream(stream, [&] { return linearCopy(to, addressInVariable(symbol, offset, bytes), bytes, kind); });
 }
 
-cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t byte, size_t row, const void *from, size_t bytes, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t byte, size_t row, const void *from, size_t bytes,
+                              cudaMemcpyKind kind) {
   return atOnce([&] { return linearCopy(rowsOf(to, byte, row).start, from, bytes, kind); });
 }
 
-cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t byte, size_t row, size_t bytes, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t byte, size_t row, size_t bytes,
+                                cudaMemcpyKind kind) {
   return atOnce([&] { return linearCopy(to, rowsOf(from, byte, row).start, bytes, kind); });
 }
 
-cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t byte, size_t row, const void *from, size_t pitch, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t byte, size_t row, const void *from, size_t pitch, size_t width,
+                                size_t height, cudaMemcpyKind kind) {
   return atOnce([&] { return copyOf(rowsOf(to, byte, row), rowsAt(from, pitch), {width, height, 1}, kind); });
 }
 
-cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t byte, size_t row, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t byte, size_t row, size_t width,
+                                  size_t height, cudaMemcpyKind kind) {
   return atOnce([&] { return copyOf(rowsAt(to, pitch), rowsOf(from, byte, row), {width, height, 1}, kind); });
 }
 
@@ -178,7 +194,8 @@ cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stre
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
   return guarded([&] {
     session().submit(nullptr, fillOf(boxOf(to), extent, value));
-    if (const auto found = session().memory.find(to.ptr); found && found->first->block->isOnHost) session().synchronize();
+    if (const auto found = session().memory.find(to.ptr); found && found->first->block->isOnHost)
+      session().synchronize();
   });
 }
 

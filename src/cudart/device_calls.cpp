@@ -36,7 +36,8 @@ cudaDeviceProp propertiesOf(const device::Adapter &adapter) {
   it.sharedMemPerBlock = it.sharedMemPerBlockOptin = it.sharedMemPerMultiprocessor = limits.maxComputeSharedMemorySize;
   it.maxThreadsPerBlock = atMost(limits.maxComputeWorkGroupInvocations, mostThreadsInBlock);
   for (size_t axis = 0; axis < 3; ++axis) {
-    it.maxThreadsDim[axis] = atMost(limits.maxComputeWorkGroupSize[axis], axis < 2 ? mostThreadsInBlock : mostBlockDepth);
+    it.maxThreadsDim[axis] =
+        atMost(limits.maxComputeWorkGroupSize[axis], axis < 2 ? mostThreadsInBlock : mostBlockDepth);
     it.maxGridSize[axis] = axis ? mostGridHeight : INT32_MAX;
   }
   it.integrated = isSoftware || adapter.info.kind == DeviceInfo::Kind::Integrated;
@@ -104,7 +105,9 @@ const Registered<CudaImage::Kernel> &kernelAt(const void *address) {
 
 } // namespace
 
-cudaError_t cudaRuntimeGetVersion(int *version) { return guarded([&] { given(version) = CUDART_VERSION; }); }
+cudaError_t cudaRuntimeGetVersion(int *version) {
+  return guarded([&] { given(version) = CUDART_VERSION; });
+}
 cudaError_t cudaDriverGetVersion(int *version) { return cudaRuntimeGetVersion(version); }
 
 cudaError_t cudaGetDeviceCount(int *count) {
@@ -115,12 +118,22 @@ cudaError_t cudaGetDeviceCount(int *count) {
   });
 }
 
-cudaError_t cudaGetDevice(int *ordinal) { return guarded([&] { given(ordinal) = 0; }); }
+cudaError_t cudaGetDevice(int *ordinal) {
+  return guarded([&] { given(ordinal) = 0; });
+}
 cudaError_t cudaChooseDevice(int *ordinal, const cudaDeviceProp * /*wanted*/) { return cudaGetDevice(ordinal); }
-cudaError_t cudaSetDevice(int ordinal) { return guarded([&] { adapterOf(ordinal); }); }
-cudaError_t cudaSetDeviceFlags(unsigned flags) { return guarded([&] { deviceFlags = flags; }); }
-cudaError_t cudaGetDeviceFlags(unsigned *flags) { return guarded([&] { given(flags) = deviceFlags; }); }
-cudaError_t cudaDeviceSynchronize() { return guarded([] { session().synchronize(); }); }
+cudaError_t cudaSetDevice(int ordinal) {
+  return guarded([&] { adapterOf(ordinal); });
+}
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return guarded([&] { deviceFlags = flags; });
+}
+cudaError_t cudaGetDeviceFlags(unsigned *flags) {
+  return guarded([&] { given(flags) = deviceFlags; });
+}
+cudaError_t cudaDeviceSynchronize() {
+  return guarded([] { session().synchronize(); });
+}
 cudaError_t cudaDeviceReset() { return guarded(resetSession); }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int ordinal) {
@@ -175,7 +188,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
     if (item->mostThreads) attributes->maxThreadsPerBlock = std::min<int>(device.maxThreadsPerBlock, item->mostThreads);
     attributes->numRegs = device.regsPerMultiprocessor / device.maxThreadsPerMultiProcessor;
     attributes->ptxVersion = attributes->binaryVersion = image->architecture;
-    attributes->maxDynamicSharedSizeBytes = device.sharedMemPerBlock - std::min<size_t>(device.sharedMemPerBlock, item->sharedBytes);
+    attributes->maxDynamicSharedSizeBytes =
+        device.sharedMemPerBlock - std::min<size_t>(device.sharedMemPerBlock, item->sharedBytes);
   });
 }
 

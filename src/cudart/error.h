@@ -9,7 +9,8 @@ namespace unpoint::cudart {
 
 /// What a call of the API returns. If the code does not tell enough, the message goes to standard error.
 struct Error : std::runtime_error {
-  template <class... Pieces> explicit Error(cudaError_t code, const Pieces &...pieces) : runtime_error(concat("", pieces...)), code(code) {}
+  template <class... Pieces>
+  explicit Error(cudaError_t code, const Pieces &...pieces) : runtime_error(concat("", pieces...)), code(code) {}
 
   cudaError_t code;
 };

@@ -26,9 +26,8 @@ std::vector<cudaStream_t> &cudart::capturingStreams() {
 
 Work cudart::launchOf(const cudaKernelNodeParams &call) {
   require(!call.extra, cudaErrorNotSupported);
-  return [launch = session().kernels.describe(call.func, call.gridDim, call.blockDim, call.kernelParams, call.sharedMemBytes)] {
-    session().kernels.run(launch);
-  };
+  return [launch = session().kernels.describe(call.func, call.gridDim, call.blockDim, call.kernelParams,
+                                              call.sharedMemBytes)] { session().kernels.run(launch); };
 }
 
 Work cudart::callOf(const cudaHostNodeParams &call) {
@@ -51,44 +50,59 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
   return guarded([&] {
     require(streamOf(stream).capture, cudaErrorIllegalState);
     given(graph) = streamOf(stream).capture;
-    std::erase_if(capturingStreams(), [&](cudaStream_t it) { return it->capture == *graph && std::exchange(it->capture, nullptr); });
+    std::erase_if(capturingStreams(),
+                  [&](cudaStream_t it) { return it->capture == *graph && std::exchange(it->capture, nullptr); });
   });
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status) {
-  return guarded([&] { given(status) = streamOf(stream).capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone; });
+  return guarded(
+      [&] { given(status) = streamOf(stream).capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone; });
 }
 
-cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned /*flags*/) { return guarded([&] { given(graph) = new CUgraph_st; }); }
-cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return guarded([&] { delete &given(graph); }); }
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph) { return guarded([&] { delete &given(graph); }); }
+cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned /*flags*/) {
+  return guarded([&] { given(graph) = new CUgraph_st; });
+}
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+  return guarded([&] { delete &given(graph); });
+}
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph) {
+  return guarded([&] { delete &given(graph); });
+}
 
-cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/, size_t /*count*/) {
+cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/,
+                                  size_t /*count*/) {
   return addNode(node, graph, [] { return [] {}; });
 }
 
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/, size_t /*count*/, const cudaKernelNodeParams *call) {
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/,
+                                   size_t /*count*/, const cudaKernelNodeParams *call) {
   return addNode(node, graph, [&] { return launchOf(given(call)); });
 }
 
-cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/, size_t /*count*/, const cudaMemcpy3DParms *copy) {
+cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/,
+                                   size_t /*count*/, const cudaMemcpy3DParms *copy) {
   return addNode(node, graph, [&] { return copyOf(given(copy)); });
 }
 
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/, size_t /*count*/, const cudaMemsetParams *fill) {
+cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/,
+                                   size_t /*count*/, const cudaMemsetParams *fill) {
   return addNode(node, graph, [&] {
     const auto &[to, pitch, value, elementBytes, width, height] = given(fill);
     return fillOf({static_cast<uint8_t *>(to), pitch, 0}, {width * elementBytes, height, 1}, value, elementBytes);
   });
 }
 
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/, size_t /*count*/, const cudaHostNodeParams *call) {
+cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t * /*after*/,
+                                 size_t /*count*/, const cudaHostNodeParams *call) {
   return addNode(node, graph, [&] { return callOf(given(call)); });
 }
 
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *made, cudaGraph_t graph, cudaGraphNode_t * /*faulty*/, char * /*log*/, size_t /*logBytes*/) {
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *made, cudaGraph_t graph, cudaGraphNode_t * /*faulty*/, char * /*log*/,
+                                 size_t /*logBytes*/) {
   return guarded([&] {
-    given(made) = new CUgraphExec_st{std::make_shared<std::vector<Work>>(given(graph).nodes.begin(), graph->nodes.end())};
+    given(made) =
+        new CUgraphExec_st{std::make_shared<std::vector<Work>>(given(graph).nodes.begin(), graph->nodes.end())};
   });
 }
 

@@ -37,7 +37,8 @@ Kernels::Linked &Kernels::linkedFor(const CudaImage &image) {
   if (linked.imageCount == images.size()) return linked;
   UnpointJob job;
   for (const CudaImage *part : images) {
-    const std::string &path = job.content.inputs.emplace_back(concat("/device-code/", job.content.inputs.size(), ".bc"));
+    const std::string &path =
+        job.content.inputs.emplace_back(concat("/device-code/", job.content.inputs.size(), ".bc"));
     job.content.memoryFiles.emplace_back(path, part->bitcode);
     job.content.options.insert(job.content.options.end(), part->options.begin(), part->options.end());
   }
@@ -89,7 +90,8 @@ uint8_t *Kernels::addressOf(const CudaImage &image, const Argument &variable) {
 Launch Kernels::describe(const void *kernel, dim3 grid, dim3 block, void *const *arguments, size_t sharedBytes) {
   const auto found = registry().kernels.find(kernel);
   if (found == registry().kernels.end())
-    throw Error(cudaErrorInvalidDeviceFunction, "a launch names a function that the device's side of the program does not define");
+    throw Error(cudaErrorInvalidDeviceFunction,
+                "a launch names a function that the device's side of the program does not define");
   const auto [image, item] = found->second;
   const device::Adapter &adapter = session.device.context->adapter;
   checkShape(grid, block, *item, adapter);
@@ -113,7 +115,8 @@ runtime::Value Kernels::valueOf(const Signature &signature, const Argument &argu
   if (std::optional<device::BufferView> view = session.memory.viewFrom(pointer)) return std::move(*view);
   // CUDA allows that until it is followed.
   if (pointer && warnedOf.insert(&argument).second)
-    tell(Severity::Warning, concat("'", argument.name, "' points into none of the device's allocations, so the kernel gets null"),
+    tell(Severity::Warning,
+         concat("'", argument.name, "' points into none of the device's allocations, so the kernel gets null"),
          signature.position);
   return runtime::Null();
 }
@@ -154,7 +157,8 @@ void Kernels::run(const Launch &launch) {
     entry.variables = std::move(addresses);
   }
   std::vector<runtime::Value> values;
-  for (const Bytes &bytes : launch.arguments) values.push_back(valueOf(signature, signature.arguments[values.size()], bytes));
+  for (const Bytes &bytes : launch.arguments)
+    values.push_back(valueOf(signature, signature.arguments[values.size()], bytes));
   for (const uint8_t *variable : entry.variables) values.emplace_back(*session.memory.viewFrom(variable));
 
   const Grid grid{{launch.grid.x * launch.block.x, launch.grid.y * launch.block.y, launch.grid.z * launch.block.z}};

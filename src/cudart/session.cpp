@@ -80,12 +80,15 @@ void Session::synchronize() {
   const runtime::Reports taken = std::exchange(reports, {});
   std::fwrite(taken.printed.text.data(), 1, taken.printed.text.size(), stdout);
   if (taken.printed.lostCalls)
-    tell(Severity::Warning, concat(taken.printed.lostCalls, " calls of printf were lost; raise cudaLimitPrintfFifoSize"));
-  if (taken.fullHeap) tell(Severity::Warning, "the device's heap had no room for a block; raise cudaLimitMallocHeapSize");
+    tell(Severity::Warning,
+         concat(taken.printed.lostCalls, " calls of printf were lost; raise cudaLimitPrintfFifoSize"));
+  if (taken.fullHeap)
+    tell(Severity::Warning, "the device's heap had no room for a block; raise cudaLimitMallocHeapSize");
   if (!taken.trap) return;
   std::fflush(stdout);
   std::fputs(render(*taken.trap).c_str(), stderr);
-  failure = taken.trap->message.find("assertion failed") != std::string::npos ? cudaErrorAssert : cudaErrorLaunchFailure;
+  failure =
+      taken.trap->message.find("assertion failed") != std::string::npos ? cudaErrorAssert : cudaErrorLaunchFailure;
   throw Error(failure);
 }
 

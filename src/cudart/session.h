@@ -25,8 +25,8 @@ struct Session {
   Memory memory;
   runtime::Reports reports;
   Kernels kernels{*this};
-  device::Queue queue;               ///< after all that its work uses
-  cudaError_t failure = cudaSuccess; ///< of a kernel. Every later call gives it
+  device::Queue queue;                      ///< after all that its work uses
+  cudaError_t failure = cudaSuccess;        ///< of a kernel. Every later call gives it
   std::shared_ptr<const device::Event> end; ///< of all its work, if that has been marked
   bool isIdle = true;
   std::chrono::steady_clock::time_point lastFlush;

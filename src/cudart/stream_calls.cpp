@@ -33,9 +33,13 @@ void refuseCapture(cudaStream_t stream) { require(!streamOf(stream).capture, cud
 
 } // namespace
 
-cudaError_t cudaStreamCreate(cudaStream_t *stream) { return guarded([&] { given(stream) = new CUstream_st; }); }
+cudaError_t cudaStreamCreate(cudaStream_t *stream) {
+  return guarded([&] { given(stream) = new CUstream_st; });
+}
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned /*flags*/) { return cudaStreamCreate(stream); }
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned /*flags*/, int /*priority*/) { return cudaStreamCreate(stream); }
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned /*flags*/, int /*priority*/) {
+  return cudaStreamCreate(stream);
+}
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
   for (int *bound : {least, greatest})
@@ -132,8 +136,12 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
   });
 }
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes, cudaStream_t stream) {
-  return guarded([&] { session().submit(stream, launchOf({const_cast<void *>(kernel), grid, block, static_cast<unsigned>(std::min<size_t>(sharedBytes, UINT_MAX)), arguments})); });
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
+                             cudaStream_t stream) {
+  return guarded([&] {
+    session().submit(stream, launchOf({const_cast<void *>(kernel), grid, block,
+                                       static_cast<unsigned>(std::min<size_t>(sharedBytes, UINT_MAX)), arguments}));
+  });
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
@@ -141,7 +149,8 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, 
   return 0;
 }
 
-extern "C" [[gnu::visibility("default")]] cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes, cudaStream_t *stream) {
+extern "C" [[gnu::visibility("default")]] cudaError_t
+__cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes, cudaStream_t *stream) {
   // An empty grid makes the launch fail.
   const Configuration last = configurations.empty() ? Configuration{0, 0, 0, nullptr} : configurations.back();
   if (!configurations.empty()) configurations.pop_back();

@@ -13,8 +13,8 @@ unsigned channelsOf(const cudaChannelFormatDesc &format) {
   const std::array widths = {format.x, format.y, format.z, format.w};
   const unsigned count = std::ranges::find(widths, 0) - widths.begin();
   const bool isWidth = format.x == 32 || format.x == 16 || (format.x == 8 && format.f != cudaChannelFormatKindFloat);
-  require(isWidth && count != 3 && std::ranges::count(widths, format.x) == count && std::ranges::count(widths, 0) == 4 - count &&
-              format.f < cudaChannelFormatKindNone,
+  require(isWidth && count != 3 && std::ranges::count(widths, format.x) == count &&
+              std::ranges::count(widths, 0) == 4 - count && format.f < cudaChannelFormatKindNone,
           cudaErrorInvalidChannelDescriptor);
   return count;
 }
@@ -32,7 +32,9 @@ TextureDescriptor describe(const void *texels, const cudaChannelFormatDesc &form
   return {reinterpret_cast<char *>(allocation->address() + distance),
           {static_cast<int>(size.width), static_cast<int>(size.height), static_cast<int>(size.depth)},
           {static_cast<unsigned>(texelBytes), static_cast<unsigned>(pitch), static_cast<unsigned>(pitch * size.height)},
-          channelsOf(format), static_cast<unsigned>(format.x), format.f};
+          channelsOf(format),
+          static_cast<unsigned>(format.x),
+          format.f};
 }
 
 TextureDescriptor describe(const cudaResourceDesc &resource) {
@@ -55,24 +57,29 @@ TextureDescriptor describe(const cudaResourceDesc &resource) {
 
 unsigned long long store(const TextureDescriptor &descriptor) {
   const uint8_t *address = session().memory.allocate(sizeof descriptor, cudaMemoryTypeDevice).address();
-  session().queue.write(*session().memory.viewFrom(address), {reinterpret_cast<const uint8_t *>(&descriptor), sizeof descriptor});
+  session().queue.write(*session().memory.viewFrom(address),
+                        {reinterpret_cast<const uint8_t *>(&descriptor), sizeof descriptor});
   return reinterpret_cast<uintptr_t>(address);
 }
 
 } // namespace
 
-cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *format, cudaExtent extent, unsigned /*flags*/) {
+cudaError_t cudaMalloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *format, cudaExtent extent,
+                              unsigned /*flags*/) {
   return guarded([&] {
     require(array && extent.width);
-    auto made = std::make_unique<cudaArray>(cudaArray{
-        given(format), {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)}, texelBytesOf(*format)});
+    auto made = std::make_unique<cudaArray>(
+        cudaArray{given(format),
+                  {extent.width, std::max<size_t>(extent.height, 1), std::max<size_t>(extent.depth, 1)},
+                  texelBytesOf(*format)});
     const size_t bytes = made->from(0, 0, 0).slicePitch * made->extent.depth;
     made->texels = session().memory.allocate(bytes, cudaMemoryTypeDevice).address();
     *array = made.release();
   });
 }
 
-cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width, size_t height, unsigned flags) {
+cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width, size_t height,
+                            unsigned flags) {
   return cudaMalloc3DArray(array, format, {width, height, 0}, flags);
 }
 
@@ -85,8 +92,8 @@ cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc *format, cudaArray_const_t 
   return guarded([&] { given(format) = given(array, cudaErrorInvalidResourceHandle).format; });
 }
 
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cudaResourceDesc *resource, const cudaTextureDesc *sampler,
-                                    const cudaResourceViewDesc *view) {
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cudaResourceDesc *resource,
+                                    const cudaTextureDesc *sampler, const cudaResourceViewDesc *view) {
   return guarded([&] {
     if (view) throw Error(cudaErrorNotSupported, "Unpoint does not have views of textures");
     TextureDescriptor descriptor = describe(given(resource));
@@ -94,7 +101,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object, const cudaResou
     const bool isInteger = descriptor.kind != cudaChannelFormatKindFloat;
     const bool isNormalized = sampler->readMode == cudaReadModeNormalizedFloat;
     require(!isInteger || !isNormalized || descriptor.channelBits < 32, cudaErrorInvalidNormSetting);
-    require(!isInteger || isNormalized || sampler->filterMode == cudaFilterModePoint || resource->resType == cudaResourceTypeLinear,
+    require(!isInteger || isNormalized || sampler->filterMode == cudaFilterModePoint ||
+                resource->resType == cudaResourceTypeLinear,
             cudaErrorInvalidFilterSetting);
     given(object) = store(descriptor);
   });

@@ -16,7 +16,7 @@ struct Adapter {
   uint32_t timestampBits = 0;
   std::string build = {}; ///< differs between drivers, or their versions, that cannot share compiled pipelines
   uint64_t largestAllocation = 0;
-  uint64_t importAlignment = 0; ///< of the host's memory that it can use in place; 0 if it can use none
+  uint64_t importAlignment = 0;     ///< of the host's memory that it can use in place; 0 if it can use none
   bool fillsSubgroups = false;      ///< a pipeline can demand full ones
   uint32_t mostPinnedSubgroups = 0; ///< in a workgroup, where a pipeline must demand its width; 0 if it need not
   bool canDraw = false;

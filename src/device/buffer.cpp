@@ -71,13 +71,16 @@ Buffer::Buffer(std::shared_ptr<Context> owner, HostPages pages)
   const VmaAllocationCreateInfo request{.requiredFlags = hostMemory};
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  const VkImportMemoryHostPointerInfoEXT import{.sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
-                                                .pNext = context->adapter.info.features.has(Feature::Addresses) ? &flags : nullptr,
-                                                .handleType = kind,
-                                                .pHostPointer = mapped};
-  VkMemoryAllocateInfo memory{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .pNext = &import, .allocationSize = size};
+  const VkImportMemoryHostPointerInfoEXT import{
+      .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+      .pNext = context->adapter.info.features.has(Feature::Addresses) ? &flags : nullptr,
+      .handleType = kind,
+      .pHostPointer = mapped};
+  VkMemoryAllocateInfo memory{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .pNext = &import, .allocationSize = size};
   check(vmaFindMemoryTypeIndex(context->allocator, needs.memoryTypeBits & offered.memoryTypeBits, &request,
-                               &memory.memoryTypeIndex), action);
+                               &memory.memoryTypeIndex),
+        action);
   imported = {*context, vk.vkAllocateMemory, vk.vkFreeMemory, memory, action};
   check(vk.vkBindBufferMemory(context->handle, handle, *imported, 0), action);
 }

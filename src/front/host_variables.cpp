@@ -1,7 +1,7 @@
 #include "front/host_variables.h"
 
-#include "ir/known_addresses.h"
 #include "front/normalize.h"
+#include "ir/known_addresses.h"
 #include "ir/markers.h"
 #include "ir/reachable.h"
 
@@ -97,7 +97,8 @@ void addHostVariables(Module &module, std::span<Kernel> kernels, const Specializ
       addBuffer(signature, variable.getAttribute(hostVariableMark).getValueAsString().str(),
                 {.element = {.type = {.size = size}}, .variable = variable.getName().str()});
     }
-    for (uint32_t spare = 0; spare < specialization.spareBuffers; ++spare) addBuffer(signature, "spare", {.variable = ""});
+    for (uint32_t spare = 0; spare < specialization.spareBuffers; ++spare)
+      addBuffer(signature, "spare", {.variable = ""});
   }
 }
 

@@ -71,8 +71,10 @@ void setErrnoAfter(CallInst &call, Function &location) {
     setErrnoIf(builder.createIsFPClass(call.getArgOperand(0), fcZero | fcInf | fcNan), EDOM, builder, location);
   } else if (maths && maths->name == "nextafter" && call.getType()->isFloatingPointTy()) {
     Value *from = call.getArgOperand(0);
-    Value *moves = builder.CreateAnd(builder.CreateFCmpONE(from, call.getArgOperand(1)), builder.createIsFPClass(from, ~fcZero));
-    setErrnoIf(builder.CreateAnd(moves, builder.createIsFPClass(&call, fcInf | fcSubnormal | fcZero)), ERANGE, builder, location);
+    Value *moves =
+        builder.CreateAnd(builder.CreateFCmpONE(from, call.getArgOperand(1)), builder.createIsFPClass(from, ~fcZero));
+    setErrnoIf(builder.CreateAnd(moves, builder.createIsFPClass(&call, fcInf | fcSubnormal | fcZero)), ERANGE, builder,
+               location);
   } else if (maths && maths->name == "sincos" && call.getArgOperand(0)->getType()->isFloatingPointTy()) {
     setErrnoIf(builder.createIsFPClass(call.getArgOperand(0), fcInf), EDOM, builder, location);
   } else if (callee->isDeclaration() && is_contained({"lgamma_r", "lgammaf_r"}, callee->getName())) {
@@ -83,7 +85,9 @@ void setErrnoAfter(CallInst &call, Function &location) {
 } // namespace
 
 void reportLibraryErrors(Module &module) {
-  const auto isUsed = [&](StringRef name) { return module.getFunction(name) && !module.getFunction(name)->use_empty(); };
+  const auto isUsed = [&](StringRef name) {
+    return module.getFunction(name) && !module.getFunction(name)->use_empty();
+  };
   if (!isUsed("__errno_location") && !isUsed("perror")) return;
   auto *location = dyn_cast<Function>(
       module.getOrInsertFunction("__errno_location", PointerType::getUnqual(module.getContext())).getCallee());

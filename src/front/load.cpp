@@ -23,8 +23,9 @@ namespace {
 using Reader = Unit (*)(MemoryBufferRef file, const Request &request);
 
 constexpr std::pair<StringLiteral, Reader> readers[] = {
-    {".c", compileC},    {".cpp", compileCxx}, {".cc", compileCxx},  {".cxx", compileCxx},    {".cl", compileOpenCl},
-    {".cu", compileCuda}, {".hip", compileCuda}, {".ll", readIrText}, {".bc", readBitcode}, {".rs", compileRust}, {".toml", compileCargo},
+    {".c", compileC},       {".cpp", compileCxx}, {".cc", compileCxx},     {".cxx", compileCxx},
+    {".cl", compileOpenCl}, {".cu", compileCuda}, {".hip", compileCuda},   {".ll", readIrText},
+    {".bc", readBitcode},   {".rs", compileRust}, {".toml", compileCargo},
 };
 
 Reader readerFor(MemoryBufferRef file) {

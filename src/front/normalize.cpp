@@ -51,7 +51,8 @@ void normalizeFunction(Function &function, const Triple &triple) {
 void refuseWhatIsLacking(Module &module) {
   for (Function &function : module)
     if (StringRef what = GlobalValue::dropLLVMManglingEscape(function.getName()); what.consume_front(lackingPrefix))
-      for (CallInst *call : ir::callsOf(function)) ir::replaceWithUnsupported(*call, {"Unpoint does not have " + what.str()});
+      for (CallInst *call : ir::callsOf(function))
+        ir::replaceWithUnsupported(*call, {"Unpoint does not have " + what.str()});
 }
 
 /// That of OpenCL's `global`.

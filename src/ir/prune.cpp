@@ -11,7 +11,8 @@ std::vector<const GlobalValue *> rootsOf(const Module &module, ArrayRef<StringRe
   std::vector<const GlobalValue *> roots;
   for (const StringRef name : functions) {
     roots.push_back(module.getNamedValue(name));
-    if (const auto *kernel = dyn_cast_if_present<Function>(roots.back()); kernel && kernel->hasFnAttribute(knownAddresses))
+    if (const auto *kernel = dyn_cast_if_present<Function>(roots.back());
+        kernel && kernel->hasFnAttribute(knownAddresses))
       roots.push_back(module.getNamedGlobal(knownAddresses));
   }
   roots.push_back(module.getNamedGlobal("llvm.global_ctors"));

@@ -75,6 +75,7 @@
 #include "lower/statics/hold.h"
 #include "lower/statics/place.h"
 #include "lower/subgroups/convergence.h"
+#include "lower/subgroups/expected_lanes.h"
 #include "lower/subgroups/half_products.h"
 #include "lower/subgroups/iterations.h"
 #include "lower/subgroups/link_subgroups.h"
@@ -149,6 +150,9 @@ constexpr Step earlySteps[] = {
     {.name = "resolve-indirect-calls", .run = resolveIndirectCalls, .needs = plainControl, .gives = directCalls},
     {"replace-known-functions", replaceKnownFunctions, When::IfPreviousChanged},
     {"mark-barriers", markBarriers, When::IfPreviousChanged},
+    {"optimize-again", optimizeAgain, When::IfPreviousChanged},
+
+    {.name = "check-expected-lanes", .run = checkExpectedLanes, .needs = directCalls},
     {"optimize-again", optimizeAgain, When::IfPreviousChanged},
 
     // Once inlining has shown which static each access means.

@@ -71,8 +71,10 @@ void addHostFlags(Use use) {
 }
 
 void addLibrary(Use use) {
-  constexpr StringLiteral included[] = {"cudart", "cudart_static", "cudadevrt", "culibos", "cuda", "curand", "amdhip64"};
-  constexpr StringLiteral closed[] = {"cublas", "cufft", "cusparse", "cusolver", "cudnn", "npp", "nvjpeg", "nvrtc", "nccl"};
+  constexpr StringLiteral included[] = {"cudart", "cudart_static", "cudadevrt", "culibos",
+                                        "cuda",   "curand",        "amdhip64"};
+  constexpr StringLiteral closed[] = {"cublas", "cufft",  "cusparse", "cusolver", "cudnn",
+                                      "npp",    "nvjpeg", "nvrtc",    "nccl"};
   if (any_of(closed, [&](StringRef name) { return use.value.starts_with(name); }))
     use.diagnostics.error({}, concat("Unpoint does not have NVIDIA's library '", use.value.str(), '\''));
   else if (use.value == "gomp") // Clang's runtime serves GCC's code too, but not the reverse
@@ -83,7 +85,8 @@ void addLibrary(Use use) {
 
 void readOptions(Use use) {
   const auto file = MemoryBuffer::getFile(use.value);
-  if (!file) return use.diagnostics.error({}, concat("cannot read '", use.value.str(), "': ", file.getError().message()));
+  if (!file)
+    return use.diagnostics.error({}, concat("cannot read '", use.value.str(), "': ", file.getError().message()));
   BumpPtrAllocator allocator;
   StringSaver saver(allocator);
   parseInto(use.line, wordsOf((*file)->getBuffer(), saver), use.diagnostics);

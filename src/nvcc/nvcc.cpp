@@ -47,7 +47,8 @@ bool hasExtension(StringRef path, std::initializer_list<StringRef> extensions) {
 /// Beside the program, as in a build tree, or else where `cmake --install` puts it.
 std::string folderOfRuntime() {
   const fs::path own = fs::read_symlink("/proc/self/exe").parent_path();
-  return ((fs::exists(own / "unpoint-cuda") ? own : own / UNPOINT_PROGRAM_TO_LIBRARIES) / "unpoint-cuda").lexically_normal();
+  return ((fs::exists(own / "unpoint-cuda") ? own : own / UNPOINT_PROGRAM_TO_LIBRARIES) / "unpoint-cuda")
+      .lexically_normal();
 }
 
 class Build {
@@ -65,7 +66,7 @@ public:
     Words objects;
     for (const std::string &input : line.inputs) {
       if (diagnostics.failed()) return;
-      objects.push_back(!isSource(input)               ? input
+      objects.push_back(!isSource(input)                ? input
                         : line.goal == Goal::Preprocess ? outputOr("-")
                         : isPerFile                     ? outputOr(sys::path::stem(input).str() + ".o")
                                                         : scratch / concat(objects.size(), ".o"));
@@ -78,7 +79,9 @@ public:
   }
 
 private:
-  bool isCuda(StringRef path) const { return hasExtension(path, {".cu", ".hip"}) || (line.allAreCuda && isSource(path)); }
+  bool isCuda(StringRef path) const {
+    return hasExtension(path, {".cu", ".hip"}) || (line.allAreCuda && isSource(path));
+  }
   static bool isSource(StringRef path) { return hasExtension(path, {".cu", ".hip", ".c", ".cc", ".cpp", ".cxx"}); }
   std::string outputOr(const std::string &usual) const { return line.output.empty() ? usual : line.output; }
 
@@ -98,7 +101,8 @@ private:
     }
     const ErrorOr<std::string> program = sys::findProgramByName(command.front());
     std::string reason = program.getError().message();
-    const int status = program ? sys::ExecuteAndWait(*program, to_vector_of<StringRef>(command), {}, {}, 0, 0, &reason) : -1;
+    const int status =
+        program ? sys::ExecuteAndWait(*program, to_vector_of<StringRef>(command), {}, {}, 0, 0, &reason) : -1;
     if (status) diagnostics.error({}, concat('\'', command.front(), "' failed", status < 0 ? ": " + reason : ""));
   }
 
@@ -160,7 +164,8 @@ private:
       writeImage(source, image);
       append_values(command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", image);
       if (line.isRelocatable)
-        command.push_back(concat("-D__UNPOINT_FILE_SYMBOL__=", fileSymbolPrefix.data(), xxh3_64bits(fs::absolute(source).string() + ' ' + object)));
+        command.push_back(concat("-D__UNPOINT_FILE_SYMBOL__=", fileSymbolPrefix.data(),
+                                 xxh3_64bits(fs::absolute(source).string() + ' ' + object)));
     }
     append_range(command, sharedFlags(ofCuda));
     append_range(command, line.hostFlags);
@@ -175,11 +180,13 @@ private:
     for (StringRef input : inputs) {
       if (input.ends_with(".a")) paths.push_back(input.str());
       if (input.consume_front("-l"))
-        for (const std::string &folder : line.libraryFolders) paths.push_back(concat(folder, "/lib", input.str(), ".a"));
+        for (const std::string &folder : line.libraryFolders)
+          paths.push_back(concat(folder, "/lib", input.str(), ".a"));
     }
     for (const std::string &path : paths) {
       const auto file = MemoryBuffer::getFile(path);
-      for (StringRef rest = file ? (*file)->getBuffer() : ""; rest = rest.split(fileSymbolPrefix).second, !rest.empty();)
+      for (StringRef rest = file ? (*file)->getBuffer() : "";
+           rest = rest.split(fileSymbolPrefix).second, !rest.empty();)
         append_values(command, "-u", (fileSymbolPrefix + rest.take_while(isDigit)).str());
     }
   }

@@ -15,7 +15,9 @@ struct Square : Shape {
   int side;
 };
 
-__global__ void difference(int *to, const int *middle) { to[threadIdx.x] = middle[threadIdx.x] - middle[-1 - (int)threadIdx.x]; }
+__global__ void difference(int *to, const int *middle) {
+  to[threadIdx.x] = middle[threadIdx.x] - middle[-1 - (int)threadIdx.x];
+}
 __global__ void twice(int *one, int *other, const int *end) {
   *one = 1, *other += 2;
   one[1] = end - one;

@@ -38,7 +38,8 @@ static void checkStreams() {
   CHECK(!cudaStreamEndCapture(first, &graph) && !cudaGraphInstantiate(&steps, graph, nullptr, nullptr, 0));
   CHECK(!cudaDeviceSynchronize() && own[0] == 10 && pinned[0] == 0);
   CHECK(!cudaGraphLaunch(steps, first) && !cudaGraphLaunch(steps, first) && !cudaEventRecord(end, first));
-  while (cudaEventQuery(end) == cudaErrorNotReady) {}
+  while (cudaEventQuery(end) == cudaErrorNotReady) {
+  }
   float milliseconds = -1;
   CHECK(!cudaEventElapsedTime(&milliseconds, start, end) && milliseconds >= 0);
   CHECK(own[1] == 22 && pinned[0] == 24 && pinned[1] == 22);

@@ -1,9 +1,12 @@
 #include "check.h"
 
 __global__ void draw(cudaSurfaceObject_t surface) {
-  surf2Dwrite(make_uchar2(51 * threadIdx.x, 255 * threadIdx.y), surface, 2 * threadIdx.x, threadIdx.y, cudaBoundaryModeZero);
+  surf2Dwrite(make_uchar2(51 * threadIdx.x, 255 * threadIdx.y), surface, 2 * threadIdx.x, threadIdx.y,
+              cudaBoundaryModeZero);
 }
-__global__ void sample(float2 *out, cudaTextureObject_t texture, float x, float y) { *out = tex2D<float2>(texture, x, y); }
+__global__ void sample(float2 *out, cudaTextureObject_t texture, float x, float y) {
+  *out = tex2D<float2>(texture, x, y);
+}
 
 static cudaResourceDesc resource = {cudaResourceTypeArray};
 

@@ -21,7 +21,8 @@ __global__ void exchange(int (*rows)[columns]) {
     out[8] = __ballot_sync(0x22222222, lane > 16), out[9] = cg::exclusive_scan(active, 2) + 100 * active.shfl(id, 1);
   }
   asm("{ .reg .pred p; .reg .u32 r; shfl.sync.up.b32 r|p, %1, 1, 0, -1; mov.u32 %0, 7; @p add.u32 %0, r, %%laneid; }"
-      : "=r"(out[10]) : "r"(id));
+      : "=r"(out[10])
+      : "r"(id));
   long long wide = id;
   asm("{ .reg .b32 h<2>; mov.b64 {h0, h1}, %0; /* swap */ mov.b64 %0, {h1, h0}; }" : "+l"(wide));
   out[11] = wide >> 32;
@@ -65,7 +66,8 @@ int main() {
     CHECK(out[2] == (lane < 27 ? id + 5 : id) && out[3] == (id ^ 9) && (unsigned)out[4] == alike);
     CHECK(out[5] == (lane < 8 ? 8 * first + 28 : 24 * first + 468) && out[6] == 13 && out[7] == id / 4 * 1016 + 6);
     CHECK(lane % 4 != 1 || (out[8] == 0x22220000 && out[9] == lane / 4 * 2 + 100 * (first + 5)));
-    CHECK(out[10] == (lane ? id - 1 + lane : 7) && out[11] == id && out[12] == (id / 2 % 8 ^ 4) - 4 && out[13] == out[1]);
+    CHECK(out[10] == (lane ? id - 1 + lane : 7) && out[11] == id && out[12] == (id / 2 % 8 ^ 4) - 4 &&
+          out[13] == out[1]);
   }
   checkProduct<16, 16>();
   checkProduct<32, 8>();

@@ -77,7 +77,9 @@ def check_thrust(name: str, setting: Setting, folder: Path) -> None:
     printed = run_program(build(source, setting, folder), [], setting.drivers[0])
     on_cpu = ["-xc++", "-std=gnu++17", "-w", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP", f"-I{THRUST}"]
     call("reference", tools.find("clang++"), *on_cpu, source, "-o", folder / "reference")
-    for ours, theirs in zip_longest(printed.splitlines(), call("reference", folder / "reference").decode().splitlines()):
+    for ours, theirs in zip_longest(
+        printed.splitlines(), call("reference", folder / "reference").decode().splitlines()
+    ):
         if ours != theirs and not (TIME.search(ours or "") and TIME.search(theirs or "")):
             raise Failure(f"it printed {ours!r}, and the CPU {theirs!r}")
 

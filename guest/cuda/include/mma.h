@@ -1,4 +1,5 @@
-// Products of matrices that a warp holds. Element `i` of a lane's fragment is element `32 * i + lane` in the order of rows.
+// Products of matrices that a warp holds. Element `i` of a lane's fragment is element `32 * i + lane` in the order of
+// rows.
 #pragma once
 
 #include <cuda_bf16.h>
@@ -20,7 +21,9 @@ struct tf32;
 }
 
 /// Keeps 10 bits, and rounds ties away from zero.
-__UNPOINT_DEVICE float __float_to_tf32(float x) { return __builtin_isfinite(x) ? __uint_as_float((__float_as_uint(x) + 0x1000) & ~0x1fffU) : x; }
+__UNPOINT_DEVICE float __float_to_tf32(float x) {
+  return __builtin_isfinite(x) ? __uint_as_float((__float_as_uint(x) + 0x1000) & ~0x1fffU) : x;
+}
 
 template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
   typedef typename std::conditional<__is_same(T, precision::tf32), float, T>::type element_type;
@@ -36,23 +39,28 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
   }
 };
 
-template <class Fragment> __device__ void fill_fragment(Fragment &matrix, const typename Fragment::element_type &value) {
+template <class Fragment>
+__device__ void fill_fragment(Fragment &matrix, const typename Fragment::element_type &value) {
   for (auto &element : matrix.x) element = value;
 }
 
 template <class Fragment>
-__device__ void load_matrix_sync(Fragment &matrix, const typename Fragment::element_type *from, unsigned stride, layout_t layout = Fragment::__layout) {
+__device__ void load_matrix_sync(Fragment &matrix, const typename Fragment::element_type *from, unsigned stride,
+                                 layout_t layout = Fragment::__layout) {
   __syncwarp();
 #pragma unroll
-  for (int index = 0; index < Fragment::num_elements; index++) matrix.x[index] = from[Fragment::__offset(index, stride, layout)];
+  for (int index = 0; index < Fragment::num_elements; index++)
+    matrix.x[index] = from[Fragment::__offset(index, stride, layout)];
   __syncwarp();
 }
 
 template <class Fragment>
-__device__ void store_matrix_sync(typename Fragment::element_type *to, const Fragment &matrix, unsigned stride, layout_t layout) {
+__device__ void store_matrix_sync(typename Fragment::element_type *to, const Fragment &matrix, unsigned stride,
+                                  layout_t layout) {
   __syncwarp();
 #pragma unroll
-  for (int index = 0; index < Fragment::num_elements; index++) to[Fragment::__offset(index, stride, layout)] = matrix.x[index];
+  for (int index = 0; index < Fragment::num_elements; index++)
+    to[Fragment::__offset(index, stride, layout)] = matrix.x[index];
   __syncwarp();
 }
 

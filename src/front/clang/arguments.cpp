@@ -40,10 +40,20 @@ constexpr const char *cxxArguments[] = {"-std=c++20", "-fcxx-exceptions", "-fexc
                                         "-D_GLIBCXX_GTHREAD_USE_WEAK=0"};
 
 // As nvcc has them, which only warns of the last three.
-constexpr const char *cudaArguments[] = {
-    "-fcuda-is-device", "-target-cpu", "sm_80", "-target-feature", "+ptx78", "-target-sdk-version=11.8",
-    "-fcuda-allow-variadic-functions", "-std=gnu++17", "-ffp-contract=on", "-include", "cuda_runtime.h",
-    "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"};
+constexpr const char *cudaArguments[] = {"-fcuda-is-device",
+                                         "-target-cpu",
+                                         "sm_80",
+                                         "-target-feature",
+                                         "+ptx78",
+                                         "-target-sdk-version=11.8",
+                                         "-fcuda-allow-variadic-functions",
+                                         "-std=gnu++17",
+                                         "-ffp-contract=on",
+                                         "-include",
+                                         "cuda_runtime.h",
+                                         "-Wno-c++11-narrowing",
+                                         "-Wno-register",
+                                         "-Wno-reserved-user-defined-literal"};
 
 constexpr const char *openClArguments[] = {
     "-cl-std=CL1.2", "-finclude-default-header", "-fdeclare-opencl-builtins", "-ffp-contract=on",
@@ -183,7 +193,10 @@ void checkSourceFlags(std::span<const std::string> flags, Diagnostics &diagnosti
 
 std::vector<std::string> frontendArguments(Language language, std::span<const std::string> flags) {
   std::vector<std::string> arguments = {"-triple", guestTriple.str(), "-nostdsysteminc", "-nobuiltininc", "-x"};
-  arguments.emplace_back(language == Language::OpenCL ? "cl" : language == Language::CUDA ? "cuda" : language == Language::CXX ? "c++" : "c");
+  arguments.emplace_back(language == Language::OpenCL ? "cl"
+                         : language == Language::CUDA ? "cuda"
+                         : language == Language::CXX  ? "c++"
+                                                      : "c");
   append_range(arguments, commonArguments);
   if (language == Language::OpenCL)
     append_range(arguments, openClArguments);

@@ -48,7 +48,8 @@ public:
     if (const auto classes = unmovableClasses(ast, generator); !classes.empty()) passByAddress(*module, classes);
     returnByAddress(*module);
     mergeKernelStubs(*module);
-    if (ast.getLangOpts().CUDA) cuda::adoptDeviceCode(*module, [&](StringRef symbol) {
+    if (ast.getLangOpts().CUDA)
+      cuda::adoptDeviceCode(*module, [&](StringRef symbol) {
         const auto *declaration = dyn_cast_if_present<NamedDecl>(generator.GetDeclForMangledName(symbol));
         return declaration && !declaration->isExternallyVisible();
       });

@@ -29,7 +29,8 @@ void markAsHostVariable(GlobalVariable &variable) {
 void adoptDeviceCode(Module &module, function_ref<bool(StringRef symbol)> isFileLocal) {
   LLVMContext &llvm = module.getContext();
   for (GlobalObject &object : module.global_objects())
-    if (!object.isDeclaration() && isFileLocal(object.getName())) object.setMetadata(fileLocalKey, MDNode::get(llvm, {}));
+    if (!object.isDeclaration() && isFileLocal(object.getName()))
+      object.setMetadata(fileLocalKey, MDNode::get(llvm, {}));
   expandPtx(module);
 
   for (Function &kernel : module) {

@@ -59,7 +59,8 @@ uint32_t sharedBytesOf(const Function &kernel) {
 
 void fillImage(CudaImage &image, Module &module) {
   const bool isRelocatable = image.kind == CudaImage::relocatable;
-  const std::string suffix = isRelocatable ? concat('.', xxh3_64bits(module.getSourceFileName() + ir::pack(module))) : "";
+  const std::string suffix =
+      isRelocatable ? concat('.', xxh3_64bits(module.getSourceFileName() + ir::pack(module))) : "";
   const auto keepApart = [&](GlobalObject &object) {
     if (isRelocatable && (object.hasLocalLinkage() || object.getMetadata(fileLocalKey))) {
       object.setComdat(nullptr);
@@ -87,7 +88,8 @@ void fillImage(CudaImage &image, Module &module) {
 std::vector<std::string> doubtfulKernels(const CudaImage &image, const Module &module) {
   const auto isDoubtful = [](const GlobalValue *global) {
     const auto *function = dyn_cast<Function>(global);
-    return function && function->isDeclaration() && (function->getName().contains(lackingPrefix) || function->getName().starts_with("_Z"));
+    return function && function->isDeclaration() &&
+           (function->getName().contains(lackingPrefix) || function->getName().starts_with("_Z"));
   };
   std::vector<std::string> symbols;
   for (const CudaImage::Kernel &kernel : image.kernels) {

@@ -10,7 +10,8 @@ namespace unpoint::front::cuda {
 /// variable becomes the runtime's to allocate.
 void fillImage(CudaImage &image, llvm::Module &module);
 
-/// The kernels that mention something which is unsupported or undefined. Only compiling them shows whether they need it.
+/// The kernels that mention something which is unsupported or undefined. Only compiling them shows whether they need
+/// it.
 std::vector<std::string> doubtfulKernels(const CudaImage &image, const llvm::Module &module);
 
 } // namespace unpoint::front::cuda

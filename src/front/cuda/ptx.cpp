@@ -19,7 +19,7 @@ namespace {
 constexpr unsigned mostOperands = 6, mostLanes = 4;
 
 /// These choose among caches, scopes and state spaces that are all one here.
-constexpr StringLiteral idleModifiers[] = {"global", "to",  "ca",  "cs",  "lu",  "nc",      "wb",
+constexpr StringLiteral idleModifiers[] = {"global", "to",   "ca",  "cs",  "lu",  "nc",      "wb",
                                            "wt",     "weak", "gpu", "sys", "cta", "aligned", "gl"};
 
 std::string symbolOf(StringRef opcode) {
@@ -56,8 +56,9 @@ public:
     Value *result = outputs ? PoisonValue::get(type) : nullptr;
     for (const unsigned index : seq(outputs)) {
       Value *bits = builder.CreateLoad(builder.getInt64Ty(), registers.lookup(concat('$', index)));
-      result = outputs == 1 ? fromBits(bits, type)
-                            : builder.CreateInsertValue(result, fromBits(bits, type->getStructElementType(index)), index);
+      result = outputs == 1
+                   ? fromBits(bits, type)
+                   : builder.CreateInsertValue(result, fromBits(bits, type->getStructElementType(index)), index);
     }
     if (result) statement.replaceAllUsesWith(result);
     statement.eraseFromParent();
@@ -164,7 +165,8 @@ private:
   }
 
   void expandInstruction(StringRef opcode, ArrayRef<SmallVector<StringRef>> operands) {
-    if (operands.size() > mostOperands || any_of(operands, [](const auto &lanes) { return lanes.size() > mostLanes; })) {
+    if (operands.size() > mostOperands ||
+        any_of(operands, [](const auto &lanes) { return lanes.size() > mostLanes; })) {
       refuse("'" + opcode + "'");
       return;
     }
@@ -174,7 +176,8 @@ private:
       return builder.CreateConstInBoundsGEP2_64(type, array, 0, operand * (mostLanes + 1) + lane);
     };
     for (const unsigned index : seq(mostOperands))
-      builder.CreateStore(builder.getInt64(index < operands.size() ? operands[index].size() : 0), slot(index, mostLanes));
+      builder.CreateStore(builder.getInt64(index < operands.size() ? operands[index].size() : 0),
+                          slot(index, mostLanes));
     for (const auto [index, lanes] : enumerate(operands))
       for (const auto [lane, text] : enumerate(lanes)) builder.CreateStore(valueOf(text, opcode), slot(index, lane));
     call(opcode, opcode, builder.getVoidTy(), {array});

@@ -1,7 +1,7 @@
 #include "lower/analysis/points_to.h"
 
-#include "ir/known_addresses.h"
 #include "ir/heap.h"
+#include "ir/known_addresses.h"
 #include "ir/reachable.h"
 #include "lower/analysis/address_flow.h"
 #include "lower/analysis/persistence.h"

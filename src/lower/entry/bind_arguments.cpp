@@ -1,9 +1,9 @@
 #include "lower/entry/bind_arguments.h"
 
-#include "ir/known_addresses.h"
 #include "core/limits.h"
 #include "core/stages.h"
 #include "ir/heap.h"
+#include "ir/known_addresses.h"
 #include "ir/locals.h"
 #include "ir/reachable.h"
 #include "lower/analysis/large_buffers.h"
@@ -208,7 +208,8 @@ private:
   }
 
   void replaceEntry(Function &kernel) {
-    const size_t declared = count_if(signature.arguments, [](const Argument &argument) { return !argument.shadow() && !argument.isVariable(); });
+    const size_t declared = count_if(
+        signature.arguments, [](const Argument &argument) { return !argument.shadow() && !argument.isVariable(); });
     if (kernel.arg_size() != declared) internalError("the entry point does not match its signature");
     if (!kernel.use_empty()) {
       ValueToValueMapTy copies;

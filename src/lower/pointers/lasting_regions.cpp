@@ -1,8 +1,8 @@
 #include "lower/pointers/lasting_regions.h"
 
-#include "ir/known_addresses.h"
 #include "core/limits.h"
 #include "ir/calls.h"
+#include "ir/known_addresses.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/analysis/disclosure.h"
@@ -65,7 +65,8 @@ bool numberLastingRegions(Module &module, Context &context) {
   escaping.insert_range(pointsTo.storedRegions());
   escaping.insert_range(staticsReachedFromHost(module, pointsTo));
   if (const GlobalVariable *known = module.getNamedGlobal(ir::knownAddresses))
-    ir::forEachGlobalIn(*known->getInitializer(), [&](const GlobalValue &it) { escaping.insert(pointsTo.regions.of(it)); });
+    ir::forEachGlobalIn(*known->getInitializer(),
+                        [&](const GlobalValue &it) { escaping.insert(pointsTo.regions.of(it)); });
   const auto escapes = [&](const Region *region) { return escaping.contains(region); };
   if (any_of(buffers, escapes) || (!buffers.empty() && usesHostPointers(module, pointsTo))) {
     if (hasLargeBuffers(module))

@@ -48,7 +48,8 @@ Value *releaseWithinLoop(BasicBlock &attempt, Value *old, Instruction &before, I
   old = ifHeld(old);
   ir::markControl(builder, ir::reconvergenceMarker);
   // A driver that knew the holder to leave would move the section out of the loop.
-  builder.CreateCondBr(builder.CreateICmpNE(isDone, ir::callOperation(builder, Op::OpaqueZero, builder.getInt32Ty())), after, &attempt);
+  builder.CreateCondBr(builder.CreateICmpNE(isDone, ir::callOperation(builder, Op::OpaqueZero, builder.getInt32Ty())),
+                       after, &attempt);
   builder.SetInsertPoint(&before);
   return old;
 }
@@ -76,7 +77,8 @@ void storeWords(Value *pointer, Value *whole, IRBuilderBase &builder) {
 
 Locks::Locks(Module &module, Context &context)
     : module(module), context(context),
-      mustNotYield(abilitiesOf(context.signature.stage).hasWorkgroups && !context.hasReverseMode() && !convergingFunctions(module).empty()) {}
+      mustNotYield(abilitiesOf(context.signature.stage).hasWorkgroups && !context.hasReverseMode() &&
+                   !convergingFunctions(module).empty()) {}
 
 Value *Locks::lockFor(Value *pointer, bool staysInWorkgroup, IRBuilderBase &builder) {
   if (!table) {

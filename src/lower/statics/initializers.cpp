@@ -99,7 +99,8 @@ bool mayDifferOnRetry(const Function &initializer, const Footprint &footprint, c
   const bool hasSecondWayOut = !initializer.getReturnType()->isVoidTy();
   const auto updatesOthersBlock = [&](const VariableUse &use) {
     const std::optional<MemoryAccess> access = accessAt(*use.at);
-    return use.writes && use.variable->getName() == initialBlocks && access && leadsFromOthers(*access->pointer, initializer);
+    return use.writes && use.variable->getName() == initialBlocks && access &&
+           leadsFromOthers(*access->pointer, initializer);
   };
   return hasSecondWayOut && any_of(footprint.writes, [&](GlobalVariable *written) {
            return footprint.reads.contains(written) && !initializes(initializer, *written) &&
@@ -189,7 +190,8 @@ private:
     const auto isPrivate = [](const GlobalVariable *variable) { return ir::memoryOf(*variable) == Memory::Private; };
     return all_of(initializer.args(),
                   [&](llvm::Argument &parameter) { return !isInput(parameter) || isFixed(&parameter); }) &&
-           all_of(footprint.writes, isPrivate) && !mayDifferOnRetry(initializer, footprint, footprints) && !usesEarlierErrno(initializer) &&
+           all_of(footprint.writes, isPrivate) && !mayDifferOnRetry(initializer, footprint, footprints) &&
+           !usesEarlierErrno(initializer) &&
            none_of(footprint.reads, [&](GlobalVariable *read) { return varies(read); }) &&
            !dependsOnInvocation(initializer, false);
   }

@@ -64,6 +64,7 @@ void definePlan(Module &module, const Context &context, const SubgroupPlan &plan
     defineWorkgroupArray(module, concat("unpoint.plan.words.", word), concat("lane_word", word), slots);
   if (GlobalVariable *bits = defineWorkgroupArray(module, "unpoint.plan.bits", "lane_bits", divideCeil(slots, 32)))
     bits->addAttribute(votesMark);
+  defineWorkgroupArray(module, "unpoint.plan.missed", "missed_lanes", divideCeil(slots, 32));
 }
 
 /// The library declares operations as plain functions, without the attributes that tell LLVM what they may do.

@@ -135,7 +135,8 @@ public:
       if (!idleEdges.contains({latch, &header})) continue;
       const Instructions causes = causesOf(*latch->getTerminator());
       const auto *read = find_if(causes, [&](Instruction *cause) { return watches(*cause) || isGuardedRead(*cause); });
-      if (read != causes.end() && !(cycle.isReducible() && advances(*latch, causes)) && !onlyGlances(causes) && !keepsLanesTogether(*latch, causes)) {
+      if (read != causes.end() && !(cycle.isReducible() && advances(*latch, causes)) && !onlyGlances(causes) &&
+          !keepsLanesTogether(*latch, causes)) {
         spins.certain.push_back({latch, &header, *read, {}});
         for (Instruction *cause : causes)
           if (auto *call = dyn_cast<CallInst>(cause)) spins.certain.back().calls.push_back(call);
@@ -459,8 +460,8 @@ private:
 Spins findSpins(Module &module) {
   Doers readers(module, readsAtomically);
   if (readers.direct.empty()) return {};
-  const Roles roles = {
-      std::move(readers), {module, acquires}, {module, mayRelease}, {module, readsTrueAtomic}, sizesIn(module), convergingFunctions(module)};
+  const Roles roles = {std::move(readers),        {module, acquires}, {module, mayRelease},
+                       {module, readsTrueAtomic}, sizesIn(module),    convergingFunctions(module)};
   Spins spins;
   for (Function *function : roles.readers.functions) {
     CycleInfo cycles;

@@ -1,7 +1,9 @@
-// `errno` from a call through a pointer, from an allocation, and from a function that gives an integer.
+// `errno` from a call through a pointer, from an allocation, and from maths functions of unusual shapes.
+#define _GNU_SOURCE
 #include "../case.h"
 
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,5 +17,13 @@ void k(uint32_t *out, const uint32_t *in) {
   out[2] = errno, errno = 0;
   free(block);
   out[3] = ilogbf(in[3] % 3) > 0;
-  out[4] = errno;
+  out[4] = errno, errno = 0;
+  out[5] = isinf(nextafterf(in[4] & 1 ? FLT_MAX : 1, INFINITY)) != 0;
+  out[6] = errno, errno = 0;
+  float sine, cosine;
+  sincosf(in[5] & 1 ? INFINITY : 0, &sine, &cosine);
+  out[7] = errno + isnan(sine + cosine), errno = 0;
+  int sign;
+  out[8] = isinf(lgammaf_r(in[6] % 2, &sign)) != 0;
+  out[9] = errno;
 }

@@ -47,7 +47,8 @@ __UNPOINT_DEVICE float exchange(float *address, float value, int) {
 /// Replaces a value with `next` of it, and returns the old one.
 template <class T, class Next> __UNPOINT_DEVICE T update(T *address, Next next) {
   T old = __atomic_load_n(address, __ATOMIC_RELAXED);
-  while (!__atomic_compare_exchange_n(address, &old, next(old), true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
+  while (!__atomic_compare_exchange_n(address, &old, next(old), true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
   return old;
 }
 

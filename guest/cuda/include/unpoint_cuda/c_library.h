@@ -27,9 +27,11 @@ using ::malloc;
 // The headers that need these are Clang's, in cuda_wrappers.
 #include <new>
 
-__device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance() __UNPOINT_LACKS_IF_REACHED("dynamic parallelism (waits)");
+__device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance()
+    __UNPOINT_LACKS_IF_REACHED("dynamic parallelism (waits)");
 __device__ void *cudaGetParameterBuffer(size_t, size_t) __UNPOINT_LACKS_IF_REACHED("dynamic parallelism (arguments)");
-__device__ cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3, unsigned, cudaStream_t) __UNPOINT_LACKS_IF_REACHED("dynamic parallelism");
+__device__ cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3, unsigned, cudaStream_t)
+    __UNPOINT_LACKS_IF_REACHED("dynamic parallelism");
 
 extern "C" __device__ clock_t clock() __UNPOINT_LACKS("a clock in kernels");
 __device__ long long clock64() __UNPOINT_LACKS("a clock in kernels");

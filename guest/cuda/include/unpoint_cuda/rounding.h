@@ -39,7 +39,8 @@ template <Rounding mode, class T> __device__ T add(T a, T b) {
 template <Rounding mode, class T> __device__ T multiply(T a, T b) {
   const T product = a * b;
   if (mode == rn) return product;
-  return direct<mode>(product, __builtin_elementwise_fma(a, b, -product), __builtin_isfinite(a) && __builtin_isfinite(b));
+  return direct<mode>(product, __builtin_elementwise_fma(a, b, -product),
+                      __builtin_isfinite(a) && __builtin_isfinite(b));
 }
 
 template <Rounding mode, class T> __device__ T divide(T a, T b) {

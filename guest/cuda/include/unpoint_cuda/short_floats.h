@@ -10,7 +10,9 @@ namespace __unpoint {
 
 struct HalfFormat {
   __UNPOINT_BOTH float widen(unsigned short bits) { return __builtin_bit_cast(_Float16, bits); }
-  template <class T> __UNPOINT_BOTH unsigned short narrow(T x) { return __builtin_bit_cast(unsigned short, (_Float16)x); }
+  template <class T> __UNPOINT_BOTH unsigned short narrow(T x) {
+    return __builtin_bit_cast(unsigned short, (_Float16)x);
+  }
 };
 
 struct BrainFormat {

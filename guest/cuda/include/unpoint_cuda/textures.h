@@ -7,11 +7,14 @@
 
 namespace __unpoint {
 
-__UNPOINT_DEVICE const TextureDescriptor &descriptorOf(unsigned long long object) { return *(const TextureDescriptor *)object; }
+__UNPOINT_DEVICE const TextureDescriptor &descriptorOf(unsigned long long object) {
+  return *(const TextureDescriptor *)object;
+}
 __UNPOINT_DEVICE int clampIndex(int index, int size) { return index < 0 ? 0 : index < size ? index : size - 1; }
 
 /// It is read from its whole word, so that one load serves every width.
-template <class Lane> __UNPOINT_DEVICE Lane channelAt(const TextureDescriptor &texture, unsigned offset, unsigned channel) {
+template <class Lane>
+__UNPOINT_DEVICE Lane channelAt(const TextureDescriptor &texture, unsigned offset, unsigned channel) {
   const unsigned bits = texture.channelBits, spare = 32 - bits;
   offset += (channel < texture.channels ? channel : 0) * bits / 8;
   const unsigned top = ((const unsigned *)texture.texels)[offset / 4] >> offset % 4 * 8 << spare;
@@ -91,7 +94,8 @@ template <class T> __device__ T sampleCube(cudaTextureObject_t object, float x, 
 }
 
 /// Null for an access that is to be left out. `x` counts bytes.
-template <class T> __device__ T *texelOf(cudaSurfaceObject_t object, int x, int y, int z, cudaSurfaceBoundaryMode mode) {
+template <class T>
+__device__ T *texelOf(cudaSurfaceObject_t object, int x, int y, int z, cudaSurfaceBoundaryMode mode) {
   const TextureDescriptor &surface = descriptorOf(object);
   const int column = clampIndex(x, surface.size[0] * surface.stride[0] - sizeof(T) + 1);
   const int row = clampIndex(y, surface.size[1]), slice = clampIndex(z, surface.size[2]);
@@ -109,7 +113,8 @@ template <class T> __device__ T tex1Dfetch(cudaTextureObject_t object, int x) {
   typename __unpoint::Lanes<T>::Lane lanes[__unpoint::Lanes<T>::count] = {};
   if (x >= 0 && x < texture.size[0])
     for (int channel = 0; channel < __unpoint::Lanes<T>::count; channel++)
-      lanes[channel] = __unpoint::channelAt<typename __unpoint::Lanes<T>::Lane>(texture, x * texture.stride[0], channel);
+      lanes[channel] =
+          __unpoint::channelAt<typename __unpoint::Lanes<T>::Lane>(texture, x * texture.stride[0], channel);
   return __builtin_bit_cast(T, lanes);
 }
 

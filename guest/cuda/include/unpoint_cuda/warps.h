@@ -3,6 +3,9 @@
 
 #include <unpoint_cuda/threads.h>
 
+/// A lane of these that is not active must return before it comes to another such call, or it traps there.
+extern "C" __device__ void unpoint_subgroup_expect(uint32_t lanes);
+
 namespace __unpoint {
 
 __UNPOINT_DEVICE unsigned lane() { return unpoint_subgroup_lane(); }
@@ -22,8 +25,12 @@ template <class T> __UNPOINT_DEVICE T valueOfLane(T value, unsigned source) {
   __builtin_memcpy((void *)&value, words, sizeof(T));
   return value;
 }
-__UNPOINT_DEVICE float valueOfLane(float value, unsigned source) { return unpoint_subgroup_shuffle_f32(value, source, 0); }
-__UNPOINT_DEVICE double valueOfLane(double value, unsigned source) { return unpoint_subgroup_shuffle_f64(value, source, 0); }
+__UNPOINT_DEVICE float valueOfLane(float value, unsigned source) {
+  return unpoint_subgroup_shuffle_f32(value, source, 0);
+}
+__UNPOINT_DEVICE double valueOfLane(double value, unsigned source) {
+  return unpoint_subgroup_shuffle_f64(value, source, 0);
+}
 
 /// Combines the values of the lanes of a mask, in their order. Lanes that are active together may give different masks.
 template <class T, class Combine> __device__ T fold(unsigned mask, T value, Combine combine) {
@@ -39,26 +46,32 @@ template <class T, class Combine> __device__ T fold(unsigned mask, T value, Comb
 
 } // namespace __unpoint
 
-__UNPOINT_DEVICE void __syncwarp(unsigned = ~0U) { unpoint_subgroup_barrier(); }
+__UNPOINT_DEVICE void __syncwarp(unsigned mask = ~0U) { unpoint_subgroup_expect(mask), unpoint_subgroup_barrier(); }
 __UNPOINT_DEVICE unsigned __activemask() { return __unpoint::ballot(true); }
-__UNPOINT_DEVICE unsigned __ballot_sync(unsigned mask, int condition) { return __unpoint::ballot(condition) & mask; }
+__UNPOINT_DEVICE unsigned __ballot_sync(unsigned mask, int condition) {
+  unpoint_subgroup_expect(mask);
+  return __unpoint::ballot(condition) & mask;
+}
 __UNPOINT_DEVICE int __any_sync(unsigned mask, int condition) { return __ballot_sync(mask, condition) != 0; }
 __UNPOINT_DEVICE int __all_sync(unsigned mask, int condition) { return !__any_sync(mask, !condition); }
 __UNPOINT_DEVICE int __uni_sync(unsigned mask, int condition) {
   return __all_sync(mask, condition) | __all_sync(mask, !condition);
 }
-__UNPOINT_DEVICE unsigned __ballot(int condition) { return __ballot_sync(~0U, condition); }
-__UNPOINT_DEVICE int __any(int condition) { return __any_sync(~0U, condition); }
-__UNPOINT_DEVICE int __all(int condition) { return __all_sync(~0U, condition); }
+__UNPOINT_DEVICE unsigned __ballot(int condition) { return __unpoint::ballot(condition); }
+__UNPOINT_DEVICE int __any(int condition) { return __ballot(condition) != 0; }
+__UNPOINT_DEVICE int __all(int condition) { return !__any(!condition); }
 
 // `source` says which lane is read, from this one (`own`) and the first of its `width` lanes.
 #define __UNPOINT_SHUFFLE(name, T, source)                                                                             \
-  __UNPOINT_DEVICE T name##_sync(unsigned, T value, unsigned given, int width = 32) {                                  \
+  __UNPOINT_DEVICE T name(T value, unsigned given, int width = 32) {                                                   \
     const unsigned own = __unpoint::lane(), first = own & -width;                                                      \
     given &= 31;                                                                                                       \
     return __unpoint::valueOfLane(value, source);                                                                      \
   }                                                                                                                    \
-  __UNPOINT_DEVICE T name(T value, unsigned given, int width = 32) { return name##_sync(~0U, value, given, width); }
+  __UNPOINT_DEVICE T name##_sync(unsigned mask, T value, unsigned given, int width = 32) {                             \
+    unpoint_subgroup_expect(mask);                                                                                     \
+    return name(value, given, width);                                                                                  \
+  }
 #define __UNPOINT_SHUFFLES(T)                                                                                          \
   __UNPOINT_SHUFFLE(__shfl, T, first | (given & (width - 1)))                                                          \
   __UNPOINT_SHUFFLE(__shfl_up, T, own >= first + given ? own - given : own)                                            \
@@ -98,6 +111,7 @@ __UNPOINT_WARP_FUNCTIONS(double)
 
 #define __UNPOINT_REDUCE(name, T, operation, combined)                                                                 \
   __UNPOINT_DEVICE T __reduce_##name##_sync(unsigned mask, T value) {                                                  \
+    unpoint_subgroup_expect(mask);                                                                                     \
     return mask == ~0U ? unpoint_subgroup_##operation(value, UNPOINT_REDUCE, 0)                                        \
                        : __unpoint::fold(mask, value, [](T a, T b) -> T { return combined; });                         \
   }
