@@ -155,6 +155,8 @@ cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
   return guarded([] { throw Error(cudaErrorInvalidDevice); });
 }
 
+cudaError_t cudaDeviceDisablePeerAccess(int peer) { return cudaDeviceEnablePeerAccess(peer, 0); }
+
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
   return guarded([&] {
     given(total) = memoryOf(adapterOf(0));

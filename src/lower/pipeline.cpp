@@ -79,6 +79,7 @@
 #include "lower/subgroups/half_products.h"
 #include "lower/subgroups/iterations.h"
 #include "lower/subgroups/link_subgroups.h"
+#include "lower/subgroups/stores_in_step.h"
 #include "lower/sync/lane_divergence.h"
 #include "lower/sync/mark_barriers.h"
 #include "lower/sync/match_barriers.h"
@@ -126,6 +127,7 @@ constexpr Step earlySteps[] = {
     {"flush-lines", flushLines},
     {"prepare-heap", prepareHeap},
     {"hold-statics", holdStatics},
+    {"keep-stores-in-step", keepStoresInStep},
     {"link-subgroups", linkSubgroups},
     // Each of these three puts its code before all that the entry point has so far.
     {"call-library-constructors", callLibraryConstructors},

@@ -4,6 +4,7 @@
 #include "front/clang/arguments.h"
 #include "front/clang/watchdog.h"
 
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -35,6 +36,11 @@ public:
     if (info.getLocation().isValid())
       if (const PresumedLoc at = info.getSourceManager().getPresumedLoc(info.getLocation()); at.isValid())
         message.position = {at.getFilename(), at.getLine(), at.getColumn()};
+    // Clang's advice would lead nowhere.
+    if (info.getID() == diag::err_cuda_device_kernel_launch_require_rdc)
+      message = {.severity = message.severity,
+                 .position = message.position,
+                 .message = "Unpoint does not have dynamic parallelism"};
     diagnostics.add(std::move(message));
   }
 

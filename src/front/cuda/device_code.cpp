@@ -2,9 +2,12 @@
 
 #include "front/cuda/ptx.h"
 #include "front/host_variables.h"
+#include "ir/in_step.h"
+#include "ir/reachable.h"
 #include "ir/source.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
 
 using namespace llvm;
 
@@ -31,6 +34,9 @@ void adoptDeviceCode(Module &module, function_ref<bool(StringRef symbol)> isFile
   for (GlobalObject &object : module.global_objects())
     if (!object.isDeclaration() && isFileLocal(object.getName()))
       object.setMetadata(fileLocalKey, MDNode::get(llvm, {}));
+  // Code from before Volta passes values among a warp's lanes in this way, with no barrier.
+  for (StoreInst *store : ir::instructionsOf<StoreInst>(module))
+    if (store->isVolatile()) store->setMetadata(ir::inStepKey, MDNode::get(llvm, {}));
   expandPtx(module);
 
   for (Function &kernel : module) {

@@ -54,8 +54,12 @@ LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context
   for (const Instruction *instruction : instructions) {
     if (const std::optional<MemoryAccess> access = accessAt(*instruction)) {
       if (pointsTo.mayComeFromOthers(*access->pointer)) own(pointsTo.targetsOf(*access->pointer, access->writes));
-    } else if (isa<ICmpInst, PtrToIntInst, BinaryOperator, TruncInst>(instruction)) {
-      // Programs tell threads apart by such addresses.
+    } else if (isa<ICmpInst>(instruction)) {
+      // Programs tell threads apart by such addresses. One that was put together from its words is only a number.
+      if (any_of(instruction->operand_values(), [&](const Value *it) { return pointsTo.mayComeFromOthers(*it); }))
+        for (const Value *operand : instruction->operand_values())
+          own(operand->getType()->isPointerTy() ? pointsTo.regionsOf(*operand) : pointsTo.addressesIn(*operand));
+    } else if (isa<PtrToIntInst, BinaryOperator, TruncInst>(instruction)) {
       for (const Value *operand : instruction->operand_values())
         if (pointsTo.mayComeFromOthers(*operand)) own(pointsTo.addressesIn(*operand));
     }

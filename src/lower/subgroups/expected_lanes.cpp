@@ -15,7 +15,7 @@ namespace {
 /// The library's call that looks at the lanes, unless it has been inlined.
 CallInst *testOf(const CallInst &verdict) {
   auto *test = dyn_cast<CallInst>(verdict.getArgOperand(0));
-  return test && test->hasOneUse() && test->arg_size() == 1 ? test : nullptr;
+  return test && test->hasOneUse() && !test->getCalledFunction()->isDeclaration() ? test : nullptr;
 }
 
 void drop(CallInst &verdict) {
@@ -29,7 +29,8 @@ void dropRepeats(Module &module, const Function &marker) {
   DenseSet<std::pair<const BasicBlock *, const Value *>> tested;
   for (CallInst *call : ir::instructionsOf<CallInst>(module))
     if (const CallInst *test = call->getCalledFunction() == &marker ? testOf(*call) : nullptr)
-      if (!tested.insert({test->getParent(), test->getArgOperand(0)}).second) drop(*call);
+      // The optimizer has dropped a mask that is the same in every call.
+      if (!tested.insert({test->getParent(), test->arg_empty() ? nullptr : test->getArgOperand(0)}).second) drop(*call);
 }
 
 void trapOn(CallInst &verdict) {

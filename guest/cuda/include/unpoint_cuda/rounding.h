@@ -86,6 +86,7 @@ template <class T, Rounding mode, class Integer> __device__ T fromInteger(Intege
   __UNPOINT_DEVICE T prefix##sqrt_##mode(T x) { return __unpoint::root<__unpoint::mode>(x); }
 __UNPOINT_MODES(__UNPOINT_ARITHMETIC, __f, float)
 __UNPOINT_MODES(__UNPOINT_ARITHMETIC, __d, double)
+__UNPOINT_DEVICE float __fmaf_ieee_rn(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 __UNPOINT_DEVICE float __fmaf_rn(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 __UNPOINT_DEVICE double __fma_rn(double a, double b, double c) { return __builtin_fma(a, b, c); }
 

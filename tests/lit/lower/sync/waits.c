@@ -65,11 +65,11 @@ UNPOINT_KERNEL void patient(atomic_uint *lock, unsigned *total) {
 // RUN: %unpoint run %s --entry looks_back --workgroup-size 32 --threads 128 --arg next=zeros:4 --arg sums=zeros:128 --arg total=zeros:4 \
 // RUN:   | FileCheck %s --check-prefix=BACK
 // BACK: total{{.*}} = 128
-UNPOINT_KERNEL UNPOINT_SUBGROUP_SIZE(32) void looks_back(atomic_uint *next, _Atomic unsigned __int128 *sums, unsigned *total) {
+UNPOINT_KERNEL UNPOINT_SUBGROUP_SIZE(32) void looks_back(atomic_uint *next, _Atomic uint64_t *sums, unsigned *total) {
   const unsigned place = unpoint_subgroup_reduce(add, unpoint_local_index() ? 0 : (*next)++);
-  unsigned __int128 before = 0;
+  uint64_t before = 0;
   while (place && unpoint_subgroup_any(!(before = sums[place - 1]))) {}
-  const unsigned sum = (unsigned)(before >> 96) + unpoint_subgroup_reduce(add, 1U);
-  sums[place] = (unsigned __int128)sum << 96 | 1;
+  const unsigned sum = (unsigned)(before >> 32) + unpoint_subgroup_reduce(add, 1U);
+  sums[place] = (uint64_t)sum << 32 | 1;
   if (place == 3 && !unpoint_local_index()) *total = sum;
 }
