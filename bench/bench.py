@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 import allocations
 import compiler
+import cuda
 import derivative_costs
 import ggml
 import large
@@ -31,6 +32,7 @@ SHADER_PARTS = ["check", "amd", "lavapipe", "gpu"]
 PARTS = [
     *SHADER_PARTS,
     "native",
+    "cuda",
     "large",
     "interpreted",
     "ggml",
@@ -92,6 +94,8 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
         measure_shaders(options, [shaders.compile_pair(workload, options.flags, folder) for workload in workloads])
     if "native" in options.parts:
         native.measure(options.flags, folder)
+    if "cuda" in options.parts:
+        cuda.measure(options.flags, options.rounds or 25, folder, keep=bool(options.keep))
     if "large" in options.parts:
         large.measure([name for name in large.PROGRAMS if name in options.names], options.flags, folder)
     if "ggml" in options.parts:

@@ -8,7 +8,7 @@ from statistics import geometric_mean
 from harness import tools
 from harness.kernel import Kernel, compile_kernel, write_job
 from harness.process import call
-from shaders import RADV, ask_device
+from shaders import RADV, ask_device, keep_listings
 from tables import print_table
 
 SOURCE = Path(__file__).parent / "kernels/native.cl"
@@ -25,22 +25,32 @@ HALVES = Path(__file__).parent / "kernels/halves.c"
 HALF_FEATURES = ["none", "f16", "f16,subnormals"]
 
 
-def count_native() -> dict[str, int]:
-    """For the chip, the width of a wave and the subnormals that RADV has. Neither side unrolls a loop in part."""
-    chip = ["--target=amdgcn-mesa-mesa3d", "-mcpu=gfx1030", "-mwavefrontsize64", "-cl-denorms-are-zero"]
-    library = ["-nogpulib", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBRARY]
+def list_native(source: Path, flags: Sequence[object]) -> str:
+    """For the width of a wave that RADV has. Neither side unrolls a loop in part."""
     loops = ["-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"]
-    listing = call("clang", tools.find("clang-22"), *chip, *library, *loops, LANGUAGE, "-O2", "-S", "-o-", SOURCE)
-    counts = {}
-    for name in re.findall(r"^kernel void (\w+)", SOURCE.read_text(), re.MULTILINE):
-        body = listing.decode().partition(f"\n{name}:")[2].partition("\n.Lfunc_end")[0]
-        counts[name] = len(re.findall(r"^\t[a-z]+_", body, re.MULTILINE))
-    return counts
+    options = [*flags, "-nogpulib", "-mwavefrontsize64", *loops, "-O2", "-S", "-o-"]
+    return call("clang", tools.find("clang-22"), *options, source).decode()
 
 
-def count_instructions(kernel: Kernel) -> int:
+def count_in_listing(listing: str, symbol: str) -> int:
+    body = listing.partition(f"\n{symbol}:")[2].partition("\n.Lfunc_end")[0]
+    return len(re.findall(r"^\t[a-z]+_", body, re.MULTILINE))
+
+
+def count_native() -> dict[str, int]:
+    """For the chip and the subnormals that RADV has."""
+    chip = ["--target=amdgcn-mesa-mesa3d", "-mcpu=gfx1030", "-cl-denorms-are-zero"]
+    listing = list_native(SOURCE, [*chip, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBRARY, LANGUAGE])
+    names = re.findall(r"^kernel void (\w+)", SOURCE.read_text(), re.MULTILINE)
+    return {name: count_in_listing(listing, name) for name in names}
+
+
+def count_instructions(kernel: Kernel, keep: bool = False) -> int:
     job = write_job(kernel, [bytes(argument.get("size", 16)) for argument in kernel.entry["args"]], (1, 1, 1))
-    return int(ask_device(["--statistics"], [job.path], RADV)[0]["statistics"]["Instructions"])
+    (code,) = ask_device(["--listings" if keep else "--statistics"], [job.path], RADV)
+    if keep:
+        keep_listings(kernel, code["listings"])
+    return int(code["statistics"]["Instructions"])
 
 
 def count_ours(source: Path, name: str, flags: Sequence[str], folder: Path) -> list[int]:

@@ -3,13 +3,34 @@
 import re
 import statistics
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from harness import tools
 from harness.process import call
+from tables import print_table
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
+
+
+def software_driver() -> str:
+    return "lavapipe" if "lavapipe" in tools.drivers() else "swiftshader"
+
+
+def time_launches(what: str, command: Sequence[Path], driver: str, rounds: int) -> None:
+    """The command is a program that takes turns with direct_host.h."""
+    settings: dict[str, dict[str, str]] = {"As it comes": {}}
+    if driver == "lavapipe":
+        # Waking its workers takes so long that it hides what the host spends.
+        settings["Without workers"] = {"LP_NUM_THREADS": "0"}
+    rows = []
+    for name, setting in settings.items():
+        lines = call("run", *command, rounds, env=tools.driver_environment(driver) | setting).splitlines()
+        ours, direct = zip(*(map(float, line.split()) for line in lines), strict=True)
+        ratio = statistics.median(one / other for one, other in zip(ours, direct, strict=True))
+        rows.append([name, f"{ratio:.2f}", *(f"{1e3 * statistics.median(side):.2f}" for side in (ours, direct))])
+    print_table(f"1,000 {what}", [driver, "Ratio", "Unpoint, ms", "Vulkan alone, ms"], rows)
 
 
 def measure_launches(driver: str, rounds: int, folder: Path) -> None:
@@ -18,11 +39,7 @@ def measure_launches(driver: str, rounds: int, folder: Path) -> None:
     headers = [f"-I{ROOT / 'include'}", f"-I{ROOT / 'tests/harness'}"]
     libraries = [f"-L{tools.BUILD}", f"-Wl,-rpath,{tools.BUILD}", "-lunpoint", "-lvulkan", "-static-libstdc++"]
     call("build", tools.find("clang++"), "-std=c++20", "-O2", *headers, HERE / "launches.cpp", *libraries, "-o", host)
-    lines = call("run", host, source, spirv, str(rounds), env=tools.driver_environment(driver)).splitlines()
-    ours, direct = zip(*(map(float, line.split()) for line in lines), strict=True)
-    ratio = statistics.median(one / other for one, other in zip(ours, direct, strict=True))
-    print(f"| 1,000 small launches on {driver} | Unpoint, ms | Vulkan alone, ms | Ratio |\n|---|---|---|---|")
-    print(f"| Median | {1e3 * statistics.median(ours):.1f} | {1e3 * statistics.median(direct):.1f} | {ratio:.2f} |\n")
+    time_launches("small launches", [host, source, spirv], driver, rounds)
 
 
 def run_raytracer(driver: str, cache: Path) -> tuple[float, float, float]:
@@ -46,6 +63,6 @@ def measure_cache(driver: str, rounds: int, folder: Path) -> None:
 
 
 def measure(rounds: int, folder: Path) -> None:
-    driver = "lavapipe" if "lavapipe" in tools.drivers() else "swiftshader"
+    driver = software_driver()
     measure_launches(driver, rounds, folder)
     measure_cache(driver, max(rounds // 5, 1), folder)
