@@ -191,10 +191,13 @@ cuda_samples_of() {
 }
 
 set_up_cuda() {
-  install_debian libcub-dev libthrust-dev libomp-22-dev make
+  install_debian libcub-dev libthrust-dev libcu++-dev libomp-22-dev make
   once cuda-samples cuda_samples_of nvidia-cuda-samples_11.8~dfsg-2_all.deb \
     fad5e89ead99dfbd55124180eb56db8e2cea35cedff8e5295e9a23baf73d4134
   once thrust files_of libthrust-dev 6 '*/examples/*'
+  # libcub-dev has the examples, but not the header that they share.
+  once cub source_from_debian c/cub/cub_1.17.2.orig.tar.gz \
+    1013a595794548c359f22c07e1f8c620b97e3a577f7e8496d9407f74566a3e2a
 }
 
 set_up_lua() {

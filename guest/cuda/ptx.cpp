@@ -177,7 +177,23 @@ template <class T, int count, int order> void store(Operand *o) {
   }
 }
 
+template <class T> T swap(T *place, T expected, T value, int order) {
+  __atomic_compare_exchange_n(place, &expected, value, false, order, order ? __ATOMIC_ACQUIRE : order);
+  return expected;
+}
+
+template <class Next> u32 update(u32 *place, int order, Next next) {
+  u32 old = __atomic_load_n(place, __ATOMIC_RELAXED);
+  while (!__atomic_compare_exchange_n(place, &old, next(old), true, order, __ATOMIC_RELAXED)) continue;
+  return old;
+}
+
 } // namespace
+
+extern "C" {
+[[noreturn]] void exit(int);
+u64 unpoint_clock();
+}
 
 #define INSTRUCTION(name, ...)                                                                                         \
   extern "C" [[gnu::always_inline, gnu::flatten]] void unpoint_ptx_##name([[maybe_unused]] Operand *o) { __VA_ARGS__; }
@@ -266,6 +282,19 @@ IN_MEMORY(VECTORS, _volatile, __ATOMIC_RELAXED) IN_MEMORY(VECTORS, _relaxed, __A
 #define ORDERED(unused, T, ...) \
   INSTRUCTION(ld_acquire_##T, load<T, 1, __ATOMIC_ACQUIRE>(o)) INSTRUCTION(st_release_##T, store<T, 1, __ATOMIC_RELEASE>(o))
 IN_MEMORY(ORDERED, , )
+// `atom` has its result before the place `p` and the sources `a` and `b`, and `red` has none.
+#define UPDATE(name, T, first, ordering, result) INSTRUCTION(name, constexpr int order = ordering; T *p = (T *)o[first].lanes[0]; \
+  [[maybe_unused]] const T a = fromBits<T>(o[first + 1].lanes[0]), b = fromBits<T>(o[first + 2].lanes[0]); \
+  const u64 old = toBits((T)(result)); if (first) o[0].lanes[0] = old)
+#define ATOMIC(name, T, result) \
+  UPDATE(atom_##name##_##T, T, 1, __ATOMIC_RELAXED, result) UPDATE(atom_##name##_##T##_ordered, T, 1, __ATOMIC_ACQ_REL, result) \
+  UPDATE(red_##name##_##T, T, 0, __ATOMIC_RELAXED, result) UPDATE(red_##name##_##T##_ordered, T, 0, __ATOMIC_ACQ_REL, result)
+#define WIDE_FETCH(name, kind) ATOMIC(name, kind##32, __atomic_fetch_##name(p, a, order)) ATOMIC(name, kind##64, __atomic_fetch_##name(p, a, order))
+WIDE_FETCH(add, u) WIDE_FETCH(add, s) WIDE_FETCH(add, f) WIDE_FETCH(and, b) WIDE_FETCH(or, b) WIDE_FETCH(xor, b)
+WIDE_FETCH(min, u) WIDE_FETCH(min, s) WIDE_FETCH(max, u) WIDE_FETCH(max, s)
+BITS(ATOMIC, exch, __atomic_exchange_n(p, a, order)) BITS(ATOMIC, cas, swap(p, a, b, order))
+ATOMIC(inc, u32, update(p, order, [=](u32 x) { return x >= a ? 0 : x + 1; }))
+ATOMIC(dec, u32, update(p, order, [=](u32 x) { return x == 0 || x > a ? a : x - 1; }))
 INSTRUCTION(membar, __atomic_thread_fence(__ATOMIC_SEQ_CST))
 INSTRUCTION(fence_sc, __atomic_thread_fence(__ATOMIC_SEQ_CST))
 INSTRUCTION(fence_acq_rel, __atomic_thread_fence(__ATOMIC_ACQ_REL))
@@ -279,8 +308,11 @@ TYPED(match_any_sync, b32, lanesWith(a) & membersOf(o[2])) TYPED(match_any_sync,
 TYPED(activemask, b32, ballot(true))
 INSTRUCTION(bar_warp_sync, membersOf(o[0]); unpoint_subgroup_barrier())
 INSTRUCTION(trap, __builtin_trap())
+INSTRUCTION(exit, exit(0))
+INSTRUCTION(nanosleep_u32, ) // it may sleep for no time at all
 
-SPECIAL(laneid, lane()) SPECIAL(warpid, unpoint_subgroup_id()) SPECIAL(lanemask_eq, 1U << lane())
+extern "C" [[gnu::always_inline]] u64 unpoint_ptx_special_clock64() { return unpoint_clock(); }
+SPECIAL(clock, unpoint_clock()) SPECIAL(laneid, lane()) SPECIAL(warpid, unpoint_subgroup_id()) SPECIAL(lanemask_eq, 1U << lane())
 SPECIAL(lanemask_lt, (1U << lane()) - 1) SPECIAL(lanemask_le, (2U << lane()) - 1)
 SPECIAL(lanemask_ge, ~0U << lane()) SPECIAL(lanemask_gt, ~1U << lane())
 #define AXES(name, function) SPECIAL(name##_x, function(0)) SPECIAL(name##_y, function(1)) SPECIAL(name##_z, function(2))

@@ -30,6 +30,7 @@ enum class Feature : uint8_t {
   Matrices,      ///< products of 8x8 matrices that a subgroup holds: in Vulkan, of halves with sums of floats
   Subnormals,    ///< it can be told to keep subnormal numbers of every width
   Addresses,     ///< it can reach a buffer by its device address, which the host then writes into a table
+  Clock,         ///< a subgroup can read a counter of time
 };
 
 /// A fault of some drivers, or a freedom that only some take, which costs something to work round.
@@ -49,7 +50,7 @@ enum class Quirk : uint8_t {
 
 using FeatureSet = EnumSet<Feature>;
 using QuirkSet = EnumSet<Quirk>;
-constexpr FeatureSet knownFeatures = FeatureSet::upTo(Feature::Addresses);
+constexpr FeatureSet knownFeatures = FeatureSet::upTo(Feature::Clock);
 /// `--features all`. Many devices that have all these lack the next four, and addresses need the host.
 constexpr FeatureSet usualFeatures = FeatureSet::upTo(Feature::Atomics64);
 constexpr QuirkSet knownQuirks = QuirkSet::upTo(Quirk::MinimumLimits);

@@ -43,6 +43,7 @@ public:
     if (enable(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME)) chain(wideAtomics);
     if (enable(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME)) chain(floatAtomics);
     if (enable(VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME)) chain(dotProducts);
+    if (enable(VK_KHR_SHADER_CLOCK_EXTENSION_NAME)) chain(clocks);
     if (offers(matrixExtension) && multipliesMetalsMatrices(vk, device) &&
         enable(VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME) && enable(matrixExtension)) {
       chain(memoryModel);
@@ -79,6 +80,7 @@ public:
         {Feature::Atomics64, wideAtomics.shaderBufferInt64Atomics},
         {Feature::FloatAtomics, floatAtomics.shaderBufferFloat32AtomicAdd},
         {Feature::DotProducts, dotProducts.shaderIntegerDotProduct},
+        {Feature::Clock, clocks.shaderSubgroupClock},
         {Feature::Matrices, matrices.cooperativeMatrix && memoryModel.vulkanMemoryModel && controlsSubgroupSize()},
         {Feature::Reconvergence, reconvergence.shaderMaximalReconvergence},
         {Feature::Subgroups, (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
@@ -149,6 +151,7 @@ private:
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
   VkPhysicalDeviceShaderIntegerDotProductFeatures dotProducts{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES};
+  VkPhysicalDeviceShaderClockFeaturesKHR clocks{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR};
   VkPhysicalDeviceVulkanMemoryModelFeatures memoryModel{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES};
   MatrixFeatures matrices;
   ReconvergenceFeatures reconvergence;

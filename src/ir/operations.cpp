@@ -24,7 +24,7 @@ void mangle(raw_ostream &out, Type *type) {
 MemoryEffects memoryEffectsOf(Op op) {
   if (op == Op::Load) return MemoryEffects::argMemOnly(ModRefInfo::Ref);
   if (op == Op::Store || op == Op::StorePart) return MemoryEffects::argMemOnly(ModRefInfo::Mod);
-  if (op == Op::Progress) return MemoryEffects::inaccessibleMemOnly();
+  if (op == Op::Progress || op == Op::Clock) return MemoryEffects::inaccessibleMemOnly();
   return infoOf(op).effect == Effect::None || isLaneExchange(op) || derives(op) ? MemoryEffects::none()
                                                                                 : MemoryEffects::unknown();
 }

@@ -39,6 +39,7 @@ void addFunction(FeatureSet &features, const Module &module, const Function &fun
     for (const ValueId operand : instruction.operands) addArithmetic(features, module, function.values[operand].type);
     if (instruction.op == Op::Fma && instruction.precise) features.add(Feature::Fma);
     if (instruction.op == Op::UDot4 || instruction.op == Op::SDot4) features.add(Feature::DotProducts);
+    if (instruction.op == Op::Clock) features.add(Feature::Clock);
     if (instruction.op == Op::SubgroupMatrixProduct) features.add(Feature::Matrices);
     if (instruction.op == Op::SubgroupMatrixUpdate) features = features | FeatureSet{Feature::Matrices, Feature::F16};
     if (const std::optional<Scalar> view = viewOf(module, function, instruction)) features.add(featureOfView(*view));

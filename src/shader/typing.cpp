@@ -32,6 +32,7 @@ std::optional<Type> impliedBySpecial(const Module &module, const Function &funct
   case Op::AtomicCompareExchange: return operandType(module, function, instruction, instruction.operands.size() - 1);
   case Op::SubgroupElect: return Type{.scalar = Scalar::Bool};
   case Op::SubgroupBallot: return Type{.kind = Type::Kind::Vector, .scalar = Scalar::U32, .count = 4};
+  case Op::Clock: return Type{.kind = Type::Kind::Vector, .scalar = Scalar::U32, .count = 2};
   case Op::SubgroupMatrixProduct:
   case Op::SubgroupHalfProduct: return Type{.kind = Type::Kind::Vector, .scalar = Scalar::F32, .count = 2};
   case Op::Call:

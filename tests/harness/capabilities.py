@@ -23,6 +23,7 @@ FEATURE_CAPABILITIES = {
     "dot_products": [6018, 6019],  # DotProductInput4x8BitPacked and DotProduct
     "matrices": [5345, 5346, 6022],  # VulkanMemoryModel, its DeviceScope, and CooperativeMatrixKHR
     "addresses": [5347],  # PhysicalStorageBufferAddresses
+    "clock": [5055],  # ShaderClockKHR
     "cube_arrays": [45],  # SampledCubeArray
 }
 STAGE_CAPABILITIES = {

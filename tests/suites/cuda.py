@@ -17,6 +17,7 @@ PROGRAMS = tools.ROOT / "tests/cuda"
 SAMPLES = tools.CACHE / "cuda-samples"
 SAMPLE_LIST = Path(__file__).with_name("cuda_samples.txt")
 THRUST = tools.CACHE / "thrust"
+CUB = tools.CACHE / "cub/examples"
 TIME = re.compile(r"\d ?(ms|milliseconds|MPixel/s)\b")
 SECONDS = int(os.environ.get("UNPOINT_CUDA_SECONDS", "240"))
 
@@ -54,16 +55,26 @@ def sample_rows() -> dict[str, str]:
     return {name: rest for name, _, rest in (line.partition(" ") for line in lines)}
 
 
+def sample_arguments(name: str) -> list[str]:
+    return [word for word in sample_rows()[name].split() if word != "+"]
+
+
+def build_sample(name: str, folder: Path) -> Path:
+    """Returns the program, which lies beside a copy of its sources."""
+    own = folder / "Samples/group" / name
+    shutil.copytree(next(SAMPLES.glob(f"Samples/*/{name}")), own)
+    (folder / "Common").symlink_to(SAMPLES / "Common")
+    call("build", "make", "--silent", f"NVCC={NVCC}", "SMS=80", cwd=own)
+    return own / name
+
+
 def check_sample(name: str, setting: Setting, folder: Path) -> None:
     rest = sample_rows()[name]
     if rest.startswith("!"):
         raise Skip(rest[1:].strip())
     if setting.drivers[0] == "swiftshader" and "lavapipe" not in tools.drivers() and "+" not in rest.split():
         raise Skip("it has been run only on lavapipe")
-    own = shutil.copytree(next(SAMPLES.glob(f"Samples/*/{name}")), folder / "Samples/group" / name)
-    (folder / "Common").symlink_to(SAMPLES / "Common")
-    call("build", "make", "--silent", f"NVCC={NVCC}", "SMS=80", cwd=own)
-    output = run_program(own / name, [word for word in rest.split() if word != "+"], setting.drivers[0])
+    output = run_program(build_sample(name, folder), sample_arguments(name), setting.drivers[0])
     if verdict := re.search(r".*(FAIL|[Ww]aiv).*", output):
         raise Failure(f"run: {verdict[0]}")
 
@@ -86,3 +97,13 @@ def check_thrust(name: str, setting: Setting, folder: Path) -> None:
 
 def thrust_examples(patterns: Sequence[str]) -> list[Check]:
     return checks((path.stem for path in THRUST.glob("*.cu")), patterns, check_thrust)
+
+
+def check_cub(name: str, setting: Setting, folder: Path) -> None:
+    printed = run_program(build(next(CUB.glob(f"*/example_{name}.cu")), setting, folder), ["--i=1"], setting.drivers[0])
+    if "FAIL" in printed or "PASS" not in printed:
+        raise Failure(f"run: {printed}")
+
+
+def cub_examples(patterns: Sequence[str]) -> list[Check]:
+    return checks((path.stem.removeprefix("example_") for path in CUB.glob("*/example_*.cu")), patterns, check_cub)

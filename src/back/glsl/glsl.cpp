@@ -62,6 +62,7 @@ public:
     if (reconverges()) version += "#extension GL_EXT_maximal_reconvergence : require\n";
     const FeatureSet used = featuresUsed(module, module.entries.front());
     if (used.has(Feature::Addresses)) version += "#extension GL_EXT_buffer_reference : require\n";
+    if (used.has(Feature::Clock)) version += "#extension GL_ARB_shader_clock : require\n";
     if (used.has(Feature::Matrices)) version += matrixExtensions;
     version += numberExtensions(used);
     const std::string modes = floatModes(used);

@@ -117,6 +117,7 @@ Word OperationWriter::translateSpecial(const Instruction &instruction, Word type
   }
   case Op::SubgroupBarrier: barrier(context.sharesStorage, spv::ScopeSubgroup); return 0;
   case Op::Progress: return 0;
+  case Op::Clock: return compute(spv::OpReadClockKHR, type, {declarations.word(spv::ScopeSubgroup)});
   case Op::Fence:
     assembler.emit(Section::Code, spv::OpMemoryBarrier,
                    {declarations.word(spv::ScopeDevice), semantics(storageOrder | textureOrder())});

@@ -24,10 +24,16 @@ constexpr StringLiteral idleModifiers[] = {"global", "to",   "ca",  "cs",  "lu",
 
 std::string symbolOf(StringRef opcode) {
   std::string symbol = "unpoint_ptx";
-  for (const StringRef part : split(opcode, '.'))
-    if (!is_contained(idleModifiers, part) && !part.starts_with("L1::") && !part.starts_with("L2::"))
+  // An atomic's ordering may stand anywhere.
+  const bool isAtomic = opcode.starts_with("atom.") || opcode.starts_with("red.");
+  bool isOrdered = false;
+  for (const StringRef part : split(opcode, '.')) {
+    if (isAtomic && is_contained({"relaxed", "acquire", "release", "acq_rel"}, part))
+      isOrdered = part != "relaxed";
+    else if (!is_contained(idleModifiers, part) && !part.starts_with("L1::") && !part.starts_with("L2::"))
       symbol += concat('_', part.str());
-  return symbol;
+  }
+  return isOrdered ? symbol + "_ordered" : symbol;
 }
 
 void markAsLacking(IRBuilderBase &builder, const Twine &what) {

@@ -62,6 +62,15 @@ Value *barrier(Site &site) {
   return nullptr;
 }
 
+Value *readClock(Site &site) {
+  IRBuilder<> &builder = site.builder;
+  if (!site.context.target.has(Feature::Clock))
+    return ir::markUnsupported(builder, {"reading a clock needs the feature 'clock', in SPIR-V or GLSL"}, builder.getInt64Ty());
+  Value *words = ir::callOperation(builder, Op::Clock, StructType::get(builder.getInt32Ty(), builder.getInt32Ty()));
+  const auto word = [&](unsigned index) { return builder.CreateZExt(builder.CreateExtractValue(words, index), builder.getInt64Ty()); };
+  return builder.CreateOr(word(0), builder.CreateShl(word(1), 32));
+}
+
 /// Null if the stage has the ability, which must be one of a fragment stage alone.
 Value *refuseWithout(bool StageAbilities::*ability, Site &site, std::string_view deed) {
   if (abilitiesOf(site.context.signature.stage).*ability) return nullptr;
@@ -146,6 +155,7 @@ constexpr std::pair<StringLiteral, Replacement> replacements[] = {
     {"unpoint_full_group_size", byDimension<&Grid::fullGroupSize, 1>},
     {"unpoint_group_scratch", groupScratch},
     {"unpoint_barrier", barrier},
+    {"unpoint_clock", readClock},
     {"unpoint_discard", discard<false>},
     {"unpoint_terminate", discard<true>},
     {"unpoint_dfdx", derivative<Op::DerivativeX>},

@@ -33,5 +33,6 @@ __device__ void *cudaGetParameterBuffer(size_t, size_t) __UNPOINT_LACKS_IF_REACH
 __device__ cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3, unsigned, cudaStream_t)
     __UNPOINT_LACKS_IF_REACHED("dynamic parallelism");
 
-extern "C" __device__ clock_t clock() __UNPOINT_LACKS("a clock in kernels");
-__device__ long long clock64() __UNPOINT_LACKS("a clock in kernels");
+extern "C" __device__ uint64_t unpoint_clock();
+__UNPOINT_DEVICE long long clock64() { return unpoint_clock(); }
+__UNPOINT_DEVICE clock_t clock() { return unpoint_clock(); }

@@ -93,6 +93,14 @@ __UNPOINT_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned choi
   return result;
 }
 
+extern "C" __device__ unsigned unpoint_storage_kind(const void *) __attribute__((const, nothrow));
+__UNPOINT_DEVICE unsigned __isLocal(const void *pointer) { return unpoint_storage_kind(pointer) == 0; }
+__UNPOINT_DEVICE unsigned __isShared(const void *pointer) { return unpoint_storage_kind(pointer) == 1; }
+__UNPOINT_DEVICE unsigned __isGlobal(const void *pointer) { return unpoint_storage_kind(pointer) == 2; }
+__UNPOINT_DEVICE size_t __cvta_generic_to_global(const void *pointer) { return (size_t)pointer; }
+__UNPOINT_DEVICE void *__cvta_global_to_generic(size_t address) { return (void *)address; }
+__device__ size_t __cvta_generic_to_shared(const void *) __UNPOINT_LACKS_IF_REACHED("addresses of 32 bits in shared memory, which libraries use from sm_80 on; try -arch=sm_70");
+
 template <class T> __UNPOINT_DEVICE T __ldg(const T *from) { return *from; }
 template <class T> __UNPOINT_DEVICE T __ldca(const T *from) { return *from; }
 template <class T> __UNPOINT_DEVICE T __ldcs(const T *from) { return *from; }

@@ -92,6 +92,7 @@ __host__ __device__ inline double inverseOfError(double x, double complement) {
 __UNPOINT_PRECISIONS(__UNPOINT_ADDITIONS, )
 __UNPOINT_BOTH float rsqrt(float x) { return rsqrtf(x); }
 __UNPOINT_DEVICE void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
+__UNPOINT_DEVICE float fma(float a, float b, float c) { return fmaf(a, b, c); }
 __UNPOINT_DEVICE float exp10(float x) { return exp10f(x); }
 __UNPOINT_DEVICE int __isfinited(double x) { return __builtin_isfinite(x); }
 __UNPOINT_DEVICE int __signbitf(float x) { return __builtin_signbit(x); }

@@ -104,6 +104,7 @@ struct BrainFormat {
   __UNPOINT_SHORT_MATHS(H, H2, sqrt) __UNPOINT_SHORT_MATHS(H, H2, exp) __UNPOINT_SHORT_MATHS(H, H2, exp2) __UNPOINT_SHORT_MATHS(H, H2, log) \
   __UNPOINT_SHORT_MATHS(H, H2, log2) __UNPOINT_SHORT_MATHS(H, H2, log10) __UNPOINT_SHORT_MATHS(H, H2, sin) __UNPOINT_SHORT_MATHS(H, H2, cos) \
   __UNPOINT_SHORT_MATHS(H, H2, floor) __UNPOINT_SHORT_MATHS(H, H2, ceil) __UNPOINT_SHORT_MATHS(H, H2, trunc) __UNPOINT_SHORT_MATHS(H, H2, rint) \
+  __UNPOINT_SHORT_MATHS(H, H2, tanh) __UNPOINT_BOTH H htanh_approx(H x) { return htanh(x); } __UNPOINT_BOTH H2 h2tanh_approx(H2 x) { return h2tanh(x); } \
   __UNPOINT_BOTH H hrcp(H x) { return 1 / (float)x; } __UNPOINT_BOTH H2 h2rcp(H2 x) { return {hrcp(x.x), hrcp(x.y)}; } \
   __UNPOINT_BOTH H hrsqrt(H x) { return 1 / __builtin_sqrtf(x); } __UNPOINT_BOTH H2 h2rsqrt(H2 x) { return {hrsqrt(x.x), hrsqrt(x.y)}; } \
   __UNPOINT_SHORT_ON_DEVICE(H, H2, name)
