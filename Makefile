@@ -10,7 +10,7 @@ WITH ?=
 .PHONY: maths built-ins conversions darktable hashcat subgroups mlx-answers pictures textures
 .PHONY: strict fit derivatives gradients gcc libstdc++
 .PHONY: sanitize
-.PHONY: scene drawing lua libraries cuda-samples thrust
+.PHONY: scene drawing lua libraries cuda-kernels cuda-samples thrust
 .PHONY: install packages test-packages test-fresh stress
 .PHONY: damaged fuzzers
 .NOTPARALLEL:
@@ -147,6 +147,9 @@ crates libraries: test-programs
 
 cuda-samples thrust: test-programs
 	tests/compare.py $@ --flags= $(WITH)
+
+cuda-kernels: test-programs
+	tests/compare.py cuda-kernels $(WITH)
 
 wgpu-example: all
 	@scripts/setup.sh run

@@ -118,4 +118,5 @@ unpoint_comparison(guest-crates guest-crates)
 
 unpoint_comparison(cuda cuda --flags=)
 unpoint_comparison(cuda-samples cuda-samples "^(cppIntegration|inlinePTX|simpleSeparateCompilation|simpleTexture|simpleVoteIntrinsics|vectorAdd)$" --flags=)
+unpoint_comparison(cuda-kernels cuda-kernels "^(cppIntegration|template|vectorAdd)$")
 unpoint_comparison(thrust thrust "^sum_rows$" --flags=)

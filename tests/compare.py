@@ -10,6 +10,7 @@
   compare.py csmith FIRST [LAST]      Csmith's programs against the CPU
   compare.py cuda [REGEX...]          our own CUDA programs, which check their own results
   compare.py cuda-samples [REGEX...]  NVIDIA's samples, which do too, built by their own Makefiles
+  compare.py cuda-kernels [REGEX...]  their kernels as shaders, by default WGSL, against the programs' own launches
   compare.py thrust [REGEX...]        Thrust's examples, against what its CPU back end prints
   compare.py damaged FIRST [LAST]     damaged files, which must be refused or give valid output
   compare.py darktable [REGEX...]     darktable's kernels, compiled and validated
@@ -66,6 +67,7 @@ from suites import (
     crates,
     csmith,
     cuda,
+    cuda_kernels,
     damaged,
     darktable,
     derivatives,
@@ -95,6 +97,7 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "crates": crates.tests,
     "csmith": csmith.tests,
     "cuda": cuda.programs,
+    "cuda-kernels": cuda_kernels.tests,
     "cuda-samples": cuda.samples,
     "damaged": damaged.tests,
     "darktable": darktable.tests,
@@ -149,13 +152,14 @@ def settings_for(options: argparse.Namespace) -> list[Setting]:
         )
         return [setting for flags in options.flags or [""] for setting in every(shlex.split(flags))]
     flag_sets = options.flags or (["", "-O0", "--features=all"] if thorough else [""])
+    targets = options.target or ["wgsl" if options.suite == "cuda-kernels" else "spirv"]
     settings = []
     for flags in flag_sets:
         # SwiftShader has none of the optional number types. Output that no driver can run is still validated.
         able = tuple(
             driver for driver in drivers if tools.base_of(driver) != "swiftshader" or "--features" not in flags
         )
-        settings += [Setting(target, tuple(shlex.split(flags)), able) for target in options.target or ["spirv"]]
+        settings += [Setting(target, tuple(shlex.split(flags)), able) for target in targets]
     return settings
 
 
