@@ -10,7 +10,7 @@ WITH ?=
 .PHONY: maths built-ins conversions darktable hashcat subgroups mlx-answers pictures textures
 .PHONY: strict fit derivatives gradients gcc libstdc++
 .PHONY: sanitize
-.PHONY: scene drawing lua libraries cuda-kernels cuda-samples thrust
+.PHONY: scene drawing lua libraries cuda-kernels cuda-samples cub thrust
 .PHONY: install packages test-packages test-fresh stress
 .PHONY: damaged fuzzers
 .NOTPARALLEL:
@@ -145,7 +145,7 @@ text-cases: test-programs
 crates libraries: test-programs
 	tests/compare.py $@ --target spirv --target wgsl $(WITH)
 
-cuda-samples thrust: test-programs
+cuda-samples cub thrust: test-programs
 	tests/compare.py $@ --flags= $(WITH)
 
 cuda-kernels: test-programs

@@ -6,9 +6,9 @@ export PATH=${UNPOINT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unpoint}/python/bin
 
 if (($#)); then exec scripts/tidy.py "$@"; fi
 
-mapfile -t sources < <(find src include guest/tools tests/fuzzers tests/unit tests/harness/dispatch.cpp -name '*.cpp' -o -name '*.h' | sort)
+mapfile -t sources < <(find src include guest/tools tests/fuzzers tests/unit tests/harness/*.cpp -name '*.cpp' -o -name '*.h' | sort)
 clang-format-22 --dry-run --Werror "${sources[@]}" guest/heap/* guest/subgroups/* guest/standard/{c,cxx}/* examples/lua/*.[ch] tests/libraries/*
-git ls-files -z 'guest/cuda/*.h' 'guest/cuda/*.cpp' tests/cuda 'examples/*.cu' | xargs -0 clang-format-22 --dry-run --Werror
+git ls-files -z 'guest/cuda/*.h' 'guest/cuda/*.cpp' tests/cuda 'examples/*.cu' 'bench/*.cu' bench/hip bench/*.{h,cpp} | xargs -0 clang-format-22 --dry-run --Werror
 if git grep -nE '^(<{7}|>{7}) '; then exit 1; fi
 scripts/check_layers.py
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck

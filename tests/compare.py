@@ -11,6 +11,7 @@
   compare.py cuda [REGEX...]          our own CUDA programs, which check their own results
   compare.py cuda-samples [REGEX...]  NVIDIA's samples, which do too, built by their own Makefiles
   compare.py cuda-kernels [REGEX...]  their kernels as shaders, by default WGSL, against the programs' own launches
+  compare.py cub [REGEX...]           CUB's examples, which check themselves
   compare.py thrust [REGEX...]        Thrust's examples, against what its CPU back end prints
   compare.py damaged FIRST [LAST]     damaged files, which must be refused or give valid output
   compare.py darktable [REGEX...]     darktable's kernels, compiled and validated
@@ -96,6 +97,7 @@ SUITES: dict[str, Callable[[list[str]], Sequence[Test | Check]]] = {
     "conversions": conversions.tests,
     "crates": crates.tests,
     "csmith": csmith.tests,
+    "cub": cuda.cub_examples,
     "cuda": cuda.programs,
     "cuda-kernels": cuda_kernels.tests,
     "cuda-samples": cuda.samples,

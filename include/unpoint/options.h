@@ -60,6 +60,8 @@ struct Specialization {
   std::vector<uint32_t> regionNumbers;
   /// More buffer arguments, after all others, which only the host's pointers lead to.
   uint32_t spareBuffers = 0;
+  /// The positions of pointer parameters that are values, which the host sets to any address, rather than buffers.
+  std::vector<uint32_t> addressArguments;
   std::optional<uint32_t> dynamicSharedBytes; ///< of CUDA's `extern __shared__` arrays
 
   std::vector<std::pair<std::string, std::string>> aliasedArguments;

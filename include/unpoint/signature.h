@@ -48,6 +48,11 @@ struct ValueArgument {
   Data value;
 };
 
+/// The form of a pointer parameter whose bits the host gives.
+inline ValueArgument addressArgument() {
+  return {{.type = {.kind = DataType::Kind::Pointer, .size = sizeof(uint64_t)}, .alignment = sizeof(uint64_t)}};
+}
+
 struct WorkgroupArgument {
   uint32_t size = 0; ///< in bytes; 0 if the host is to say
 };

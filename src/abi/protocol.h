@@ -6,7 +6,7 @@
 namespace unpoint::protocol {
 
 /// Rises with every change to the messages or to records.h: an upgrade can replace the program under a running host.
-inline constexpr uint32_t version = 5;
+inline constexpr uint32_t version = 6;
 
 /// The worker's end of a socket. When the other end closes, the worker stops whatever it is doing and exits.
 inline constexpr int workerSocket = 3;

@@ -347,6 +347,10 @@ std::vector<Option> unlistedOptions() {
       {"--persistent", "", "", [](Use use) { use.request.options.specialization.isPersistent = true; }},
       {"--spare-buffers", "N", "",
        [](Use use) { use.request.options.specialization.spareBuffers = positive(use, use.value, "a number"); }},
+      {"--address", "N", "",
+       [](Use use) {
+         use.request.options.specialization.addressArguments.push_back(numberIn(use, use.value, "a number", 0));
+       }},
       {"--region-number", "N", "",
        [](Use use) {
          use.request.options.specialization.regionNumbers.push_back(numberIn(use, use.value, "a number", 0));

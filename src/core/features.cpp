@@ -5,10 +5,11 @@
 namespace unpoint {
 
 std::string_view nameOf(Feature feature) {
-  constexpr std::array names = {
-      "int8",          "int16",     "int64",         "f16",          "f64",      "fma",        "subgroups",
-      "storage8",      "storage16", "filter32",      "cube_arrays",  "specials", "round_even", "subnormals16",
-      "reconvergence", "atomics64", "float_atomics", "dot_products", "matrices", "subnormals", "addresses", "clock"};
+  constexpr std::array names = {"int8",        "int16",         "int64",        "f16",          "f64",
+                                "fma",         "subgroups",     "storage8",     "storage16",    "filter32",
+                                "cube_arrays", "specials",      "round_even",   "subnormals16", "reconvergence",
+                                "atomics64",   "float_atomics", "dot_products", "matrices",     "subnormals",
+                                "addresses",   "clock"};
   return names.at(static_cast<size_t>(feature));
 }
 

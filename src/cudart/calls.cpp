@@ -57,7 +57,15 @@ cudaError_t guarded(const std::function<void()> &work) noexcept {
 
 using namespace unpoint::cudart;
 
-cudaError_t cudaGetLastError() { return std::exchange(lastError, cudaSuccess); }
-cudaError_t cudaPeekAtLastError() { return lastError; }
+cudaError_t cudaPeekAtLastError() {
+  guarded([] { require(!failureOfSession(), failureOfSession()); });
+  return lastError;
+}
+
+cudaError_t cudaGetLastError() {
+  cudaPeekAtLastError();
+  return std::exchange(lastError, cudaSuccess);
+}
+
 const char *cudaGetErrorName(cudaError_t code) { return describe(code).first; }
 const char *cudaGetErrorString(cudaError_t code) { return describe(code).second; }

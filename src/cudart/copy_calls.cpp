@@ -81,6 +81,12 @@ Work cudart::copyOf(Box to, Box from, cudaExtent extent, cudaMemcpyKind kind) {
   const std::optional<BufferView> target = viewOf(to, extent), source = viewOf(from, extent);
   require(target || (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToDevice));
   require(source || (kind != cudaMemcpyDeviceToHost && kind != cudaMemcpyDeviceToDevice));
+  // No copy from the host to the host is asynchronous.
+  const auto isOfHost = [](Box box) {
+    const auto found = session().memory.find(box.start);
+    return !found || found->first->type == cudaMemoryTypeHost;
+  };
+  const bool isAmongPinned = target && isOfHost(to) && isOfHost(from);
   return [=] {
     device::Queue &queue = session().queue;
     if (!target) session().synchronize();
@@ -94,6 +100,7 @@ Work cudart::copyOf(Box to, Box from, cudaExtent extent, cudaMemcpyKind kind) {
       else
         std::memmove(to.start + toOffset, from.start + fromOffset, bytes);
     });
+    if (isAmongPinned) session().synchronize();
   };
 }
 

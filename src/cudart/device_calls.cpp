@@ -167,7 +167,7 @@ cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return guarded([&] {
     require(limit != cudaLimitMallocHeapSize || !session().kernels.hasUsedHeap);
-    session().kernels.limits[limit] = value;
+    session().kernels.setLimit(limit, value);
   });
 }
 

@@ -39,7 +39,8 @@ Work cudart::callOf(const cudaHostNodeParams &call) {
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
   return guarded([&] {
-    require(stream == &streamOf(stream), cudaErrorStreamCaptureUnsupported);
+    stream = &streamOf(stream);
+    require(stream != &streamOf(nullptr), cudaErrorStreamCaptureUnsupported);
     require(!stream->capture, cudaErrorIllegalState);
     stream->capture = new CUgraph_st;
     capturingStreams().push_back(stream);

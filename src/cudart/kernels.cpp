@@ -32,6 +32,8 @@ void checkShape(dim3 grid, dim3 block, const CudaImage::Kernel &kernel, const de
 } // namespace
 
 Kernels::Linked &Kernels::linkedFor(const CudaImage &image) {
+  if (const auto known = programs.find(&image); known != programs.end() && image.kind != CudaImage::relocatable)
+    return known->second;
   const std::vector<const CudaImage *> images = registry().linkedWith(image);
   Linked &linked = programs[images.front()];
   if (linked.imageCount == images.size()) return linked;
@@ -43,21 +45,24 @@ Kernels::Linked &Kernels::linkedFor(const CudaImage &image) {
     job.content.options.insert(job.content.options.end(), part->options.begin(), part->options.end());
   }
   linked = {std::make_unique<UnpointProgram>(session.device, compiler, job), {}, images.size()};
+  // This guess saves compiling a kernel twice.
+  const auto carriesPointer = [](const Argument &argument) {
+    return argument.kind() == Argument::Kind::Value && holdsPointer(argument.data().type);
+  };
   for (const Signature &signature : linked.program->kernels->entries())
-    linked.entries[signature.selector].signature = &signature;
+    linked.entries[signature.selector] = {linked.program.get(), &signature,
+                                          std::ranges::any_of(signature.arguments, carriesPointer)};
   return linked;
 }
 
 Kernels::Entry &Kernels::entryFor(const CudaImage &image, std::string_view symbol) {
-  Entry &entry = linkedFor(image).entries.at(symbol);
-  if (entry.withSpares.selector.empty()) {
-    entry.withSpares = *entry.signature;
-    // A guess, which saves compiling it twice.
-    entry.followsPointers = std::ranges::any_of(entry.signature->arguments, [](const Argument &argument) {
-      return argument.kind() == Argument::Kind::Value && holdsPointer(argument.data().type);
-    });
-  }
-  return entry;
+  return linkedFor(image).entries.at(symbol);
+}
+
+void Kernels::setLimit(cudaLimit limit, size_t value) {
+  limits[limit] = value;
+  for (auto &[image, linked] : programs)
+    for (auto &[symbol, entry] : linked.entries) entry.last.reset();
 }
 
 uint8_t *Kernels::addressOf(Registered<CudaImage::Variable> variable) {
@@ -74,7 +79,9 @@ uint8_t *Kernels::addressOf(Registered<CudaImage::Variable> variable) {
   allocation.block->isReachable = false;
   address = allocation.address();
   if (!allocation.isRegistered) session.queue.fill(allocation.block->buffer, 0);
-  if (!item->initializer.empty()) run({image, item->initializer});
+  // The host may have written to its own copy since the device was reset.
+  const bool isKept = allocation.isRegistered && !registry().initialized.insert(item).second;
+  if (!item->initializer.empty() && !isKept) run({image, item->initializer});
   return address;
 }
 
@@ -108,17 +115,14 @@ Launch Kernels::describe(const void *kernel, dim3 grid, dim3 block, void *const 
   return launch;
 }
 
-runtime::Value Kernels::valueOf(const Signature &signature, const Argument &argument, const Bytes &bytes) {
+runtime::Value Kernels::valueOf(const Argument &argument, const Bytes &bytes) const {
   if (argument.kind() == Argument::Kind::Value) return bytes;
   const void *pointer = nullptr;
   std::memcpy(static_cast<void *>(&pointer), bytes.data(), sizeof pointer);
+  if (!pointer) return runtime::Null();
   if (std::optional<device::BufferView> view = session.memory.viewFrom(pointer)) return std::move(*view);
-  // CUDA allows that until it is followed.
-  if (pointer && warnedOf.insert(&argument).second)
-    tell(Severity::Warning,
-         concat("'", argument.name, "' points into none of the device's allocations, so the kernel gets null"),
-         signature.position);
-  return runtime::Null();
+  // It may be to a function or into the device's heap, or be only a number.
+  return bytes;
 }
 
 /// A kernel that follows a pointer from memory is bound to every buffer. Any other has one spare buffer, without
@@ -133,18 +137,31 @@ const runtime::Program::Variant &Kernels::fit(const Launch &launch, Entry &entry
   }
   if (!unused) unused = session.memory.allocate(1, cudaMemoryTypeDevice, /*isAlone=*/true).block->buffer;
   if (values.size() == own) values.emplace_back(unused);
-  entry.withSpares.arguments.resize(values.size(), {.name = "spare"});
+  if (entry.last && entry.last->fits(launch, values)) return *entry.last->variant;
 
-  std::vector<std::string> options = runtime::specialize(
-      entry.withSpares, values, grid, Size3{launch.block.x, launch.block.y, launch.block.z},
-      entry.followsPointers ? runtime::Reach::Allocations : runtime::Reach::Views, session.device.context->adapter);
+  Signature fitted = *entry.signature;
+  fitted.arguments.resize(values.size(), {.name = "spare"});
+  std::vector<std::string> options;
+  for (size_t index = 0; index < own; ++index) {
+    if (fitted.arguments[index].kind() == Argument::Kind::Value || !std::holds_alternative<Bytes>(values[index]))
+      continue;
+    fitted.arguments[index].form = addressArgument();
+    options.push_back(concat("--address=", index));
+  }
+  std::ranges::move(runtime::specialize(fitted, values, grid, Size3{launch.block.x, launch.block.y, launch.block.z},
+                                        entry.followsPointers ? runtime::Reach::Allocations : runtime::Reach::Views,
+                                        session.device.context->adapter),
+                    std::back_inserter(options));
   options.push_back(concat("--spare-buffers=", values.size() - own));
   options.push_back(concat("--dynamic-shared=", launch.sharedBytes));
   for (const auto &[limit, option] : limitOptions)
     if (limits.contains(limit)) options.push_back(concat(option, limits.at(limit)));
-  const auto &variant = linkedFor(*launch.image).program->kernels->variantFor({entry.signature, std::move(options)});
-  if (!variant.kernel.loaded->keepsAddresses || std::exchange(entry.followsPointers, true)) return variant;
-  return fit(launch, entry, values, grid);
+  const auto &variant = entry.program->kernels->variantFor({entry.signature, std::move(options)});
+  entry.last.reset();
+  if (variant.kernel.loaded->keepsAddresses && !std::exchange(entry.followsPointers, true))
+    return fit(launch, entry, values, grid);
+  entry.last.emplace(launch, values, variant);
+  return variant;
 }
 
 void Kernels::run(const Launch &launch) {
@@ -157,13 +174,13 @@ void Kernels::run(const Launch &launch) {
     entry.variables = std::move(addresses);
   }
   std::vector<runtime::Value> values;
-  for (const Bytes &bytes : launch.arguments)
-    values.push_back(valueOf(signature, signature.arguments[values.size()], bytes));
+  values.reserve(signature.arguments.size() + 1);
+  for (const Bytes &bytes : launch.arguments) values.push_back(valueOf(signature.arguments[values.size()], bytes));
   for (const uint8_t *variable : entry.variables) values.emplace_back(*session.memory.viewFrom(variable));
 
   const Grid grid{{launch.grid.x * launch.block.x, launch.grid.y * launch.block.y, launch.grid.z * launch.block.z}};
   const runtime::Program::Variant &variant = fit(launch, entry, values, grid);
-  UnpointProgram &program = *linkedFor(*launch.image).program;
+  UnpointProgram &program = *entry.program;
   program.kernels->launch(variant, session.queue, values, grid, session.reports);
   hasUsedHeap |= variant.kernel.loaded->findInternal(InternalBuffer::Role::Heap) != nullptr;
   std::fputs(program.takeWarnings().c_str(), stderr);

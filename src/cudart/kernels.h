@@ -1,21 +1,13 @@
 #pragma once
 
 #include "api/program.h"
+#include "cudart/launch.h"
 #include "cudart/memory.h"
 #include "cudart/registry.h"
 
 namespace unpoint::cudart {
 
 struct Session;
-
-/// One launch, with its own copy of the arguments.
-struct Launch {
-  const CudaImage *image;
-  std::string_view symbol;
-  dim3 grid, block;
-  size_t sharedBytes = 0;
-  std::vector<Bytes> arguments;
-};
 
 /// The program's kernels and variables on one device.
 class Kernels {
@@ -27,16 +19,18 @@ public:
   void run(const Launch &launch);
   /// The first call allocates and initializes it.
   uint8_t *addressOf(Registered<CudaImage::Variable> variable);
+  void setLimit(cudaLimit limit, size_t value);
 
   std::map<cudaLimit, size_t> limits; ///< those that the host has set
   bool hasUsedHeap = false;
 
 private:
   struct Entry {
+    UnpointProgram *program = nullptr;
     const Signature *signature = nullptr;
-    Signature withSpares;
     bool followsPointers = false;
     std::vector<uint8_t *> variables; ///< of its last arguments, once it has run
+    std::optional<Fit> last;
   };
   struct Linked {
     std::unique_ptr<UnpointProgram> program;
@@ -47,7 +41,7 @@ private:
   Linked &linkedFor(const CudaImage &image);
   Entry &entryFor(const CudaImage &image, std::string_view symbol);
   uint8_t *addressOf(const CudaImage &image, const Argument &variable);
-  runtime::Value valueOf(const Signature &signature, const Argument &argument, const Bytes &bytes);
+  runtime::Value valueOf(const Argument &argument, const Bytes &bytes) const;
   const runtime::Program::Variant &fit(const Launch &launch, Entry &entry, std::vector<runtime::Value> &values,
                                        const Grid &grid);
 
@@ -57,7 +51,6 @@ private:
   std::map<const CudaImage *, Linked> programs;
   std::map<std::pair<const CudaImage *, std::string>, uint8_t *> variables;
   std::shared_ptr<device::Buffer> unused;
-  std::set<const Argument *> warnedOf;
 };
 
 } // namespace unpoint::cudart

@@ -54,6 +54,7 @@ public:
   /// All that a pointer in memory may lead into, and that a kernel can be bound to.
   std::vector<device::BufferView> reachable() const;
   uint64_t bytesInUse() const;
+  bool hasHostBlocks() const { return std::ranges::any_of(blocks, &Block::isOnHost); }
 
 private:
   std::shared_ptr<Block> reserve(uint64_t bytes, bool isAccessible);

@@ -18,6 +18,7 @@ struct Registry {
   // By the addresses that stand for them in the host.
   std::map<const void *, Registered<CudaImage::Kernel>> kernels;
   std::map<const void *, Registered<CudaImage::Variable>> variables;
+  std::set<const CudaImage::Variable *> initialized; ///< of the managed ones, which outlast a reset
 
   /// Those whose code is linked with this one's, itself among them.
   std::vector<const CudaImage *> linkedWith(const CudaImage &image) const;

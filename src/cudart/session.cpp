@@ -47,13 +47,16 @@ void resetSession() {
   if (ending && !ending->failure) guarded([&] { ending->synchronize(); });
 }
 
+cudaError_t failureOfSession() { return current ? current->failure : cudaSuccess; }
+
 void failSession(cudaError_t code) {
   if (current) current->failure = code;
 }
 
 CUstream_st &streamOf(cudaStream_t stream) {
   static CUstream_st standard;
-  return !stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread ? standard : *stream;
+  static thread_local CUstream_st ofThread;
+  return !stream || stream == cudaStreamLegacy ? standard : stream == cudaStreamPerThread ? ofThread : *stream;
 }
 
 Session::Session(const UnpointDevice &device)
@@ -65,9 +68,10 @@ void Session::submit(cudaStream_t stream, Work work) {
   work();
   end = nullptr;
   isIdle = false;
-  // The device should start while the host does something else, but a submission costs more than a launch.
+  // The device should start while the host does something else, but a submission costs more than a launch. Where
+  // the two share memory, the host may wait for this work with no further call.
   using namespace std::chrono_literals;
-  if (const auto now = std::chrono::steady_clock::now(); now - lastFlush > 1ms) {
+  if (const auto now = std::chrono::steady_clock::now(); now - lastFlush > 1ms || memory.hasHostBlocks()) {
     queue.flush();
     lastFlush = now;
   }

@@ -39,6 +39,7 @@ Session &session();
 void resetSession();
 /// Makes every later call give this, so that a program cannot go on with what a kernel never wrote.
 void failSession(cudaError_t code);
+cudaError_t failureOfSession();
 
 /// Writes to standard error.
 void tell(Severity severity, std::string message, const SourcePosition &position = {});

@@ -97,6 +97,9 @@ void addHostVariables(Module &module, std::span<Kernel> kernels, const Specializ
       addBuffer(signature, variable.getAttribute(hostVariableMark).getValueAsString().str(),
                 {.element = {.type = {.size = size}}, .variable = variable.getName().str()});
     }
+    for (const uint32_t index : specialization.addressArguments)
+      if (index < signature.arguments.size() && signature.arguments[index].kind() == Argument::Kind::Buffer)
+        signature.arguments[index].form = addressArgument();
     for (uint32_t spare = 0; spare < specialization.spareBuffers; ++spare)
       addBuffer(signature, "spare", {.variable = ""});
   }

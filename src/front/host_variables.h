@@ -14,7 +14,8 @@ inline constexpr llvm::StringLiteral callsForeignMark = "unpoint-calls-foreign-a
 /// Makes all workgroup arrays that are only declared start at one place, with the specialization's size.
 void defineDynamicShared(llvm::Module &module, const Specialization &specialization);
 
-/// Appends those variables to the kernels' signatures, and then the spare buffers.
+/// Appends those variables to the kernels' signatures, and then the spare buffers. Makes values of the
+/// specialization's `addressArguments`.
 void addHostVariables(llvm::Module &module, std::span<Kernel> kernels, const Specialization &specialization);
 
 } // namespace unpoint::front

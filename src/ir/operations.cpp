@@ -25,8 +25,9 @@ MemoryEffects memoryEffectsOf(Op op) {
   if (op == Op::Load) return MemoryEffects::argMemOnly(ModRefInfo::Ref);
   if (op == Op::Store || op == Op::StorePart) return MemoryEffects::argMemOnly(ModRefInfo::Mod);
   if (op == Op::Progress || op == Op::Clock) return MemoryEffects::inaccessibleMemOnly();
-  return infoOf(op).effect == Effect::None || isLaneExchange(op) || derives(op) ? MemoryEffects::none()
-                                                                                : MemoryEffects::unknown();
+  // It reads which lanes are active. LLVM would move what reads nothing from before a loop to its exit.
+  if (isLaneExchange(op)) return MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref);
+  return infoOf(op).effect == Effect::None || derives(op) ? MemoryEffects::none() : MemoryEffects::unknown();
 }
 
 } // namespace

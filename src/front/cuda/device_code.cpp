@@ -7,7 +7,9 @@
 #include "ir/source.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Operator.h>
 
 using namespace llvm;
 
@@ -15,6 +17,15 @@ namespace unpoint::front::cuda {
 namespace {
 
 constexpr unsigned globalSpace = 1, constantSpace = 4;
+
+void allowApproximations(Function &function) {
+  function.setSection("");
+  for (Instruction &instruction : instructions(function)) {
+    if (!isa<FPMathOperator>(instruction)) continue;
+    instruction.setHasApproxFunc(true);
+    instruction.setHasAllowReciprocal(true);
+  }
+}
 
 } // namespace
 
@@ -34,6 +45,8 @@ void adoptDeviceCode(Module &module, function_ref<bool(StringRef symbol)> isFile
   for (GlobalObject &object : module.global_objects())
     if (!object.isDeclaration() && isFileLocal(object.getName()))
       object.setMetadata(fileLocalKey, MDNode::get(llvm, {}));
+  for (Function &function : module)
+    if (function.getSection() == "unpoint_rough") allowApproximations(function);
   // Code from before Volta passes values among a warp's lanes in this way, with no barrier.
   for (StoreInst *store : ir::instructionsOf<StoreInst>(module))
     if (store->isVolatile()) store->setMetadata(ir::inStepKey, MDNode::get(llvm, {}));

@@ -55,8 +55,8 @@ public:
     static const Regex comment("//[^\n]*|/\\*([^*]|\\*+[^*/])*\\*+/");
     std::string text = assembly.getAsmString().str();
     while (comment.match(text)) text = comment.sub("", text);
-    for (StringRef line : split(text, ';'))
-      if (!(line = line.ltrim(" \t\r\n{}").rtrim()).empty()) expandLine(line);
+    for (const StringRef line : split(text, ';'))
+      if (const StringRef rest = passBraces(line).rtrim(); !rest.empty()) expandLine(rest);
 
     Type *type = statement.getType();
     Value *result = outputs ? PoisonValue::get(type) : nullptr;
@@ -71,6 +71,17 @@ public:
   }
 
 private:
+  /// Opens and closes the scopes that stand before an instruction.
+  StringRef passBraces(StringRef line) {
+    for (line = line.ltrim(); line.starts_with('{') || line.starts_with('}'); line = line.drop_front().ltrim()) {
+      if (line.front() == '{')
+        outerScopes.push_back(registers);
+      else if (!outerScopes.empty())
+        registers = outerScopes.pop_back_val();
+    }
+    return line;
+  }
+
   AllocaInst *addLocal(Type *type) {
     return IRBuilder<>(&statement.getFunction()->getEntryBlock().front()).CreateAlloca(type);
   }
@@ -95,8 +106,9 @@ private:
         continue;
       }
       Value *given = statement.getArgOperand(inputs++);
-      Value *bits = builder.CreateZExtOrTrunc(builder.CreateBitOrPointerCast(given, integerLike(given->getType())),
-                                              builder.getInt64Ty());
+      const bool isImmediate = is_contained({"n", "i"}, constraint.Codes.front()); // it is written out, with its sign
+      Value *bits = builder.CreateIntCast(builder.CreateBitOrPointerCast(given, integerLike(given->getType())),
+                                          builder.getInt64Ty(), isImmediate);
       builder.CreateStore(bits, local);
       if (Value *tied = registers.lookup('$' + constraint.Codes.front())) builder.CreateStore(bits, tied);
     }
@@ -138,11 +150,15 @@ private:
       return offset.empty() ? valueOf(base, "") : builder.CreateAdd(valueOf(base, ""), valueOf(offset, ""));
     }
     uint64_t bits = 0;
-    const bool isHexFloat = text.starts_with_insensitive("0f") || text.starts_with_insensitive("0d");
-    if (isHexFloat && !text.drop_front(2).getAsInteger(16, bits)) return builder.getInt64(bits);
-    if (double real = 0; text.contains('.') && !text.getAsDouble(real))
+    const auto ofWidth = [&](double real) {
       return builder.getInt64(opcode.ends_with("f64") ? bit_cast<uint64_t>(real)
                                                       : bit_cast<uint32_t>(static_cast<float>(real)));
+    };
+    if (text.starts_with_insensitive("0f") && !text.drop_front(2).getAsInteger(16, bits))
+      return opcode.ends_with("f64") ? ofWidth(bit_cast<float>(static_cast<uint32_t>(bits))) : builder.getInt64(bits);
+    if (text.starts_with_insensitive("0d") && !text.drop_front(2).getAsInteger(16, bits))
+      return opcode.ends_with("f32") ? ofWidth(bit_cast<double>(bits)) : builder.getInt64(bits);
+    if (double real = 0; text.contains('.') && !text.getAsDouble(real)) return ofWidth(real);
     if (StringRef digits = text.ltrim('-').rtrim('U'); !digits.getAsInteger(0, bits))
       return builder.getInt64(text.starts_with('-') ? -bits : bits);
     return refuse("the operand '" + text + "'");
@@ -197,6 +213,7 @@ private:
   Calls &calls;
   IRBuilder<> builder;
   StringMap<Value *> registers;
+  SmallVector<StringMap<Value *>> outerScopes;
 };
 
 } // namespace

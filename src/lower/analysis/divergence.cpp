@@ -175,8 +175,6 @@ private:
                  make_filter_range(successors(&branch), [&](BasicBlock *next) { return own.staying.contains(next); }));
     if (apart.size() < 2) return;
     BasicBlock *join = own.joinAfter(branch);
-    if (join)
-      for (PHINode &phi : join->phis()) mark(phi);
     apart.remove(join);
     for (size_t index = 0; index < apart.size(); ++index) {
       BasicBlock &block = *apart[index];
@@ -188,6 +186,18 @@ private:
       for (Instruction &instruction : block) markEffectsOf(instruction);
       for (BasicBlock *next : successors(&block))
         if (next != join && own.staying.contains(next)) apart.insert(next);
+    }
+    apart.insert(&branch);
+    if (join) markMerges(*join, apart);
+  }
+
+  /// The join may be a loop's header, whose counter is the same by whichever way they come.
+  void markMerges(BasicBlock &join, const Blocks &apart) {
+    for (PHINode &phi : join.phis()) {
+      SmallPtrSet<const Value *, 2> merged;
+      for (const auto [value, from] : zip_equal(phi.incoming_values(), phi.blocks()))
+        if (apart.contains(from)) merged.insert(value);
+      if (merged.size() > 1) mark(phi);
     }
   }
 

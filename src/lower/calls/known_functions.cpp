@@ -65,9 +65,12 @@ Value *barrier(Site &site) {
 Value *readClock(Site &site) {
   IRBuilder<> &builder = site.builder;
   if (!site.context.target.has(Feature::Clock))
-    return ir::markUnsupported(builder, {"reading a clock needs the feature 'clock', in SPIR-V or GLSL"}, builder.getInt64Ty());
+    return ir::markUnsupported(builder, {"reading a clock needs the feature 'clock', in SPIR-V or GLSL"},
+                               builder.getInt64Ty());
   Value *words = ir::callOperation(builder, Op::Clock, StructType::get(builder.getInt32Ty(), builder.getInt32Ty()));
-  const auto word = [&](unsigned index) { return builder.CreateZExt(builder.CreateExtractValue(words, index), builder.getInt64Ty()); };
+  const auto word = [&](unsigned index) {
+    return builder.CreateZExt(builder.CreateExtractValue(words, index), builder.getInt64Ty());
+  };
   return builder.CreateOr(word(0), builder.CreateShl(word(1), 32));
 }
 

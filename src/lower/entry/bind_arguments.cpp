@@ -199,7 +199,8 @@ private:
       return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), parameters,
                                                 placements[parameter.getArgNo()].value().offset);
     };
-    if (!type->isPointerTy()) return builder.CreateAlignedLoad(type, source(), alignment, argument.name);
+    if (!type->isPointerTy() || argument.data().type.kind == DataType::Kind::Pointer)
+      return builder.CreateAlignedLoad(type, source(), alignment, argument.name);
     AllocaInst *copy =
         builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), argument.data().size()), nullptr, argument.name);
     copy->setAlignment(alignment);

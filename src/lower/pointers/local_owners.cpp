@@ -32,6 +32,15 @@ bool isOfOneInvocation(const Region &region) {
          (variable->hasInitializer() && isa<UndefValue>(variable->getInitializer()));
 }
 
+/// Whether it makes a number in which an operand's region may show. A distance or an alignment does not.
+bool showsHighWord(const Instruction &instruction, const PointsTo &pointsTo) {
+  if (!isa<BinaryOperator>(instruction)) return false;
+  const Value *second = instruction.getOperand(1);
+  if (instruction.getOpcode() == Instruction::Sub) return pointsTo.addressesIn(*second).empty();
+  const auto *mask = dyn_cast<ConstantInt>(second);
+  return instruction.getOpcode() != Instruction::And || !mask || !mask->getValue().isIntN(32);
+}
+
 } // namespace
 
 LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context &context)
@@ -41,8 +50,9 @@ LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context
   std::vector<Instruction *> instructions = ir::instructionsOf<Instruction>(module);
   std::erase_if(instructions, [](const Instruction *it) { return ir::isOfAllocator(*it); });
   if (!abilitiesOf(signature.stage).hasWorkgroups || none_of(instructions, communicates)) return;
-  // Only a fence can order what two workgroups do.
-  namesGroup = any_of(instructions, [](const Instruction *it) { return ir::operationCalledBy(*it) == Op::Fence; });
+  // Only by these can two workgroups hear of each other.
+  namesGroup = any_of(instructions,
+                      [](const Instruction *it) { return ir::operationCalledBy(*it) == Op::Fence || it->isAtomic(); });
   SmallPtrSet<const Value *, 8> inInitializers; // such an address is the same for all
   for (const GlobalVariable &variable : module.globals())
     if (variable.hasInitializer())
@@ -61,9 +71,11 @@ LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context
           own(operand->getType()->isPointerTy() ? pointsTo.regionsOf(*operand) : pointsTo.addressesIn(*operand));
     } else if (isa<PtrToIntInst, BinaryOperator, TruncInst>(instruction)) {
       for (const Value *operand : instruction->operand_values())
-        if (pointsTo.mayComeFromOthers(*operand)) own(pointsTo.addressesIn(*operand));
+        if (pointsTo.mayComeFromOthers(*operand) || showsHighWord(*instruction, pointsTo))
+          own(pointsTo.addressesIn(*operand));
     }
   }
+  own(pointsTo.storedRegions());
 }
 
 bool LocalOwners::mayBeAnothers(const Value &pointer) const {

@@ -79,6 +79,8 @@ Footprint narrowed(Footprint footprint, const Function &initializer) {
 
 /// Whether the pointer comes from what another variable holds, rather than from the initializer's own allocations.
 bool leadsFromOthers(const Value &pointer, const Function &initializer) {
+  ir::GlobalSet code;
+  ir::addReachable(initializer, code);
   SetVector<const Value *> pointers;
   pointers.insert(&pointer);
   for (size_t next = 0; next < pointers.size(); ++next) {
@@ -86,6 +88,16 @@ bool leadsFromOthers(const Value &pointer, const Function &initializer) {
     getUnderlyingObjects(pointers[next], objects, nullptr, 0);
     for (const Value *object : objects) {
       if (const auto *load = dyn_cast<LoadInst>(object)) pointers.insert(load->getPointerOperand());
+      if (const auto *parameter = dyn_cast<llvm::Argument>(object)) {
+        if (parameter->getParent() == &initializer && isInput(*parameter)) return true;
+        for (const User *user : parameter->getParent()->users())
+          if (const auto *call = dyn_cast<CallInst>(user);
+              call && call->getCalledFunction() == parameter->getParent() && code.contains(call->getFunction()))
+            pointers.insert(call->getArgOperand(parameter->getArgNo()));
+      }
+      if (const Function *callee = isa<Instruction>(object) ? ir::definedCallee(*cast<Instruction>(object)) : nullptr)
+        for (const BasicBlock &block : *callee)
+          if (const auto *exit = dyn_cast<ReturnInst>(block.getTerminator())) pointers.insert(exit->getReturnValue());
       if (const auto *variable = dyn_cast<GlobalVariable>(object);
           variable && !initializes(initializer, *variable) && !ir::carriesErrors(*variable))
         return true;

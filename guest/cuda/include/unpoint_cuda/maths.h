@@ -98,8 +98,8 @@ __UNPOINT_DEVICE int __isfinited(double x) { return __builtin_isfinite(x); }
 __UNPOINT_DEVICE int __signbitf(float x) { return __builtin_signbit(x); }
 __UNPOINT_DEVICE int __signbitd(double x) { return __builtin_signbit(x); }
 
-// CUDA lets these be rough. They are the usual ones here.
-#define __UNPOINT_ROUGH(name, parameters, result) __UNPOINT_DEVICE float name parameters { return result; }
+// CUDA lets these be rough. The section tells the compiler that the device's own instructions will do.
+#define __UNPOINT_ROUGH(name, parameters, result) __UNPOINT_DEVICE __attribute__((section("unpoint_rough"))) float name parameters { return result; }
 __UNPOINT_ROUGH(__expf, (float x), __builtin_expf(x)) __UNPOINT_ROUGH(__exp10f, (float x), __builtin_exp10f(x))
 __UNPOINT_ROUGH(__logf, (float x), __builtin_logf(x)) __UNPOINT_ROUGH(__log2f, (float x), __builtin_log2f(x))
 __UNPOINT_ROUGH(__log10f, (float x), __builtin_log10f(x)) __UNPOINT_ROUGH(__powf, (float x, float y), __builtin_powf(x, y))

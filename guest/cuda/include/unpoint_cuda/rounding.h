@@ -26,7 +26,17 @@ template <Rounding mode, class T> __device__ T direct(T nearest, T error, bool h
   return direct<mode>(nearest, __builtin_isinf(nearest) ? hasFiniteResult ? -nearest : 0 : error);
 }
 
+/// The error of a result near this number might underflow, unless it is first multiplied by what this gives.
+template <class T> __device__ T magnifier(T x) {
+  const bool isFloat = sizeof(T) == sizeof(float);
+  return __builtin_elementwise_abs(x) < T(isFloat ? 8.470329472543003e-22 : 1e-270)
+             ? T(1ULL << (isFloat ? 25 : 55)) * T(1ULL << (isFloat ? 25 : 55))
+             : 1;
+}
+
 template <class T> __device__ T errorOfSum(T a, T b, T sum) {
+  const T scale = magnifier(__builtin_elementwise_abs(a) + __builtin_elementwise_abs(b));
+  a *= scale, b *= scale, sum *= scale;
   const T part = sum - a;
   return (a - (sum - part)) + (b - part);
 }
@@ -39,20 +49,23 @@ template <Rounding mode, class T> __device__ T add(T a, T b) {
 template <Rounding mode, class T> __device__ T multiply(T a, T b) {
   const T product = a * b;
   if (mode == rn) return product;
-  return direct<mode>(product, __builtin_elementwise_fma(a, b, -product),
-                      __builtin_isfinite(a) && __builtin_isfinite(b));
+  const bool isFirstLess = __builtin_elementwise_abs(a) < __builtin_elementwise_abs(b);
+  const T scale = magnifier(product), less = (isFirstLess ? a : b) * scale, greater = isFirstLess ? b : a;
+  const T error = product == 0 && a != 0 && b != 0 ? __builtin_elementwise_copysign(T(1), product)
+                                                   : __builtin_elementwise_fma(less, greater, -product * scale);
+  return direct<mode>(product, error, __builtin_isfinite(a) && __builtin_isfinite(b));
 }
 
 template <Rounding mode, class T> __device__ T divide(T a, T b) {
   const T quotient = a / b;
   if (mode == rn) return quotient;
-  const T rest = __builtin_elementwise_fma(-quotient, b, a);
+  const T scale = magnifier(a), rest = __builtin_elementwise_fma(-quotient * scale, b, a * scale);
   return direct<mode>(quotient, b < 0 ? -rest : rest, __builtin_isfinite(a) && b != 0);
 }
 
 template <Rounding mode, class T> __device__ T root(T x) {
-  const T nearest = __builtin_elementwise_sqrt(x);
-  return mode == rn ? nearest : direct<mode>(nearest, __builtin_elementwise_fma(-nearest, nearest, x));
+  const T nearest = __builtin_elementwise_sqrt(x), scale = magnifier(x);
+  return mode == rn ? nearest : direct<mode>(nearest, __builtin_elementwise_fma(-nearest * scale, nearest, x * scale));
 }
 
 /// Saturates, and gives 0 for a NaN.

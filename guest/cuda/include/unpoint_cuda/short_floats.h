@@ -92,7 +92,7 @@ struct BrainFormat {
   __UNPOINT_SHORT_OPERATOR(H, H2, mul, *) __UNPOINT_SHORT_OPERATOR(H, H2, div, /) \
   __UNPOINT_SHORT_BINARY(H, H2, min, __builtin_fminf(a, b)) __UNPOINT_SHORT_BINARY(H, H2, max, __builtin_fmaxf(a, b)) \
   __UNPOINT_BOTH H2 __h2div(H2 x, H2 y) { return x / y; } \
-  __UNPOINT_BOTH H __hfma(H a, H b, H c) { return (double)((float)a * (float)b) + (float)c; } \
+  __UNPOINT_BOTH H __hfma(H a, H b, H c) { return (double)(float)a * (float)b + (float)c; } \
   __UNPOINT_BOTH H2 __hfma2(H2 a, H2 b, H2 c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; } \
   __UNPOINT_BOTH H __hneg(H x) { return __ushort_as_##name(x.__x ^ 0x8000); } __UNPOINT_BOTH H2 __hneg2(H2 x) { return {__hneg(x.x), __hneg(x.y)}; } \
   __UNPOINT_BOTH H __habs(H x) { return __ushort_as_##name(x.__x & 0x7fff); } __UNPOINT_BOTH H2 __habs2(H2 x) { return {__habs(x.x), __habs(x.y)}; } \

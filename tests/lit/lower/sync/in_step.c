@@ -24,6 +24,16 @@ __attribute__((noinline)) static unsigned rotate(unsigned value) {
   return value;
 }
 
+// The first loop leads straight into the second, whose counter is the same however many turns each took.
+UNPOINT_KERNEL void loop_after_loop(unsigned *out, unsigned count) {
+  for (unsigned at = ME; at < count; at += 64) cells[ME] += out[at];
+  for (unsigned stride = count; stride; stride /= 2) {
+    unpoint_barrier();
+    if (ME < stride) cells[ME] += cells[ME + stride];
+  }
+  out[ME] = cells[ME];
+}
+
 UNPOINT_KERNEL void early_return(unsigned *out, unsigned count) {
   if (ME >= count) {
     out[ME] = 0;

@@ -61,6 +61,18 @@ UNPOINT_KERNEL void patient(atomic_uint *lock, unsigned *total) {
   *lock = 0;
 }
 
+// A subgroup operation stays before a wait, though its result is used only after it.
+// RUN: %unpoint run %s --entry sums_first --workgroup-size 16 --threads 16 --arg turn=zeros:4 --arg out=zeros:64 \
+// RUN:   | FileCheck %s --check-prefix=FIRST
+// FIRST: out{{.*}} = 120, 120,
+UNPOINT_KERNEL UNPOINT_SUBGROUP_SIZE(16) void sums_first(atomic_uint *turn, unsigned *out) {
+  const unsigned id = unpoint_global_id(0), sum = unpoint_subgroup_reduce(add, id);
+  unpoint_barrier();
+  while (*turn != 15 - id) {}
+  ++*turn;
+  out[id] = sum;
+}
+
 // Lanes that vote on going round stay together, so a subgroup operation may follow. So it may after a wide atomic's lock.
 // RUN: %unpoint run %s --entry looks_back --workgroup-size 32 --threads 128 --arg next=zeros:4 --arg sums=zeros:128 --arg total=zeros:4 \
 // RUN:   | FileCheck %s --check-prefix=BACK
