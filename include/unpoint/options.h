@@ -63,6 +63,8 @@ struct Specialization {
   /// The positions of pointer parameters that are values, which the host sets to any address, rather than buffers.
   std::vector<uint32_t> addressArguments;
   std::optional<uint32_t> dynamicSharedBytes; ///< of CUDA's `extern __shared__` arrays
+  /// Unless it is 0, CUDA's shared memory lies in a last buffer argument, which has so many bytes for each workgroup.
+  uint32_t spilledSharedBytes = 0;
 
   std::vector<std::pair<std::string, std::string>> aliasedArguments;
   std::vector<std::string> nullArguments;

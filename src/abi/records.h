@@ -57,9 +57,9 @@ UNPOINT_RECORD(DebugOptions, printAfter, verifyEach, timePasses);
 UNPOINT_RECORD(Derivative, mode, of, wrt);
 UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles);
 UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, regionNumbers,
-               spareBuffers, addressArguments, dynamicSharedBytes, aliasedArguments, nullArguments, viewArguments,
-               largeArguments, bufferArguments, workgroupArgumentBytes, textureFormats, samplerStates, constants,
-               varyingLocations, derivatives);
+               spareBuffers, addressArguments, spilledSharedBytes, dynamicSharedBytes, aliasedArguments, nullArguments,
+               viewArguments, largeArguments, bufferArguments, workgroupArgumentBytes, textureFormats, samplerStates,
+               constants, varyingLocations, derivatives);
 UNPOINT_RECORD(LoweringOptions, optimize, optimizeSize, recordTraps, checkBounds, demoteDoubles, roundsQuotients,
                floats, pushConstants, flipY, maxBranches, maxRecursion, dynamicStackBytes, tapeBytes, tapeBufferBytes,
                heapBytes, printBufferBytes);

@@ -347,6 +347,10 @@ std::vector<Option> unlistedOptions() {
       {"--persistent", "", "", [](Use use) { use.request.options.specialization.isPersistent = true; }},
       {"--spare-buffers", "N", "",
        [](Use use) { use.request.options.specialization.spareBuffers = positive(use, use.value, "a number"); }},
+      {"--spill-shared", "BYTES", "",
+       [](Use use) {
+         use.request.options.specialization.spilledSharedBytes = positive(use, use.value, "a number of bytes");
+       }},
       {"--address", "N", "",
        [](Use use) {
          use.request.options.specialization.addressArguments.push_back(numberIn(use, use.value, "a number", 0));

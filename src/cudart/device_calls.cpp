@@ -198,10 +198,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
 cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
   return guarded([&] {
     const uint64_t bytes = uint64_t{kernelAt(kernel).item->sharedBytes} + value;
-    const device::Adapter &adapter = adapterOf(0);
-    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && bytes > adapter.limits.maxComputeSharedMemorySize)
-      throw Error(cudaErrorInvalidValue, adapter.info.name, " has only ", adapter.limits.maxComputeSharedMemorySize,
-                  " bytes of shared memory");
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) checkSharedBytes(bytes);
   });
 }
 
@@ -211,6 +208,6 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
     const cudaDeviceProp device = propertiesOf(adapterOf(0));
     const size_t bytes = std::max<size_t>(shared + kernelAt(kernel).item->sharedBytes, 1);
     given(blocks) = std::min({device.maxBlocksPerMultiProcessor, device.maxThreadsPerMultiProcessor / threads,
-                              static_cast<int>(device.sharedMemPerMultiprocessor / bytes)});
+                              std::max<int>(device.sharedMemPerMultiprocessor / bytes, bytes <= mostSharedBytes)});
   });
 }

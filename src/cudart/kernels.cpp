@@ -1,5 +1,6 @@
 #include "cudart/kernels.h"
 
+#include "abi/alignment.h"
 #include "cudart/session.h"
 #include "runtime/specialization.h"
 
@@ -30,6 +31,12 @@ void checkShape(dim3 grid, dim3 block, const CudaImage::Kernel &kernel, const de
 }
 
 } // namespace
+
+void checkSharedBytes(uint64_t bytes) {
+  if (bytes > mostSharedBytes)
+    throw Error(cudaErrorInvalidValue, bytes, " bytes of shared memory are too many: a block may have ",
+                mostSharedBytes);
+}
 
 Kernels::Linked &Kernels::linkedFor(const CudaImage &image) {
   if (const auto known = programs.find(&image); known != programs.end() && image.kind != CudaImage::relocatable)
@@ -102,10 +109,8 @@ Launch Kernels::describe(const void *kernel, dim3 grid, dim3 block, void *const 
   const auto [image, item] = found->second;
   const device::Adapter &adapter = session.device.context->adapter;
   checkShape(grid, block, *item, adapter);
-  if (sharedBytes > adapter.limits.maxComputeSharedMemorySize)
-    throw Error(cudaErrorInvalidValue, sharedBytes, " bytes of shared memory are too many: ", adapter.info.name,
-                " has ", adapter.limits.maxComputeSharedMemorySize);
-  Launch launch{image, item->symbol, grid, block, sharedBytes};
+  checkSharedBytes(sharedBytes + item->sharedBytes);
+  Launch launch{image, item->symbol, grid, block, sharedBytes, sharedBytes + item->sharedBytes};
   for (const Argument &argument : entryFor(*image, item->symbol).signature->arguments) {
     if (argument.isVariable()) break;
     const auto *start = static_cast<const uint8_t *>(given(arguments + launch.arguments.size()));
@@ -125,6 +130,25 @@ runtime::Value Kernels::valueOf(const Argument &argument, const Bytes &bytes) co
   return bytes;
 }
 
+uint64_t Kernels::spilledBytesOf(const Launch &launch, const Entry &entry) const {
+  const uint64_t most = session.device.context->adapter.limits.maxComputeSharedMemorySize;
+  constexpr uint64_t padding = 1024; // between the variables
+  return launch.allSharedBytes > most || launch.allSharedBytes >= entry.leastSpilled
+             ? alignUp(launch.allSharedBytes, padding) + padding
+             : 0;
+}
+
+device::BufferView Kernels::spillBuffer(uint64_t bytes) {
+  if (!spill || session.memory.viewFrom(spill)->size < bytes) {
+    session.synchronize();
+    if (spill) session.memory.release(std::exchange(spill, nullptr));
+    const Memory::Allocation &allocation = session.memory.allocate(bytes, cudaMemoryTypeDevice, /*isAlone=*/true);
+    allocation.block->isReachable = false;
+    spill = allocation.address();
+  }
+  return session.memory.viewFrom(spill)->part(0, bytes);
+}
+
 /// A kernel that follows a pointer from memory is bound to every buffer. Any other has one spare buffer, without
 /// which the compiler would not say so.
 const runtime::Program::Variant &Kernels::fit(const Launch &launch, Entry &entry, std::vector<runtime::Value> &values,
@@ -137,6 +161,9 @@ const runtime::Program::Variant &Kernels::fit(const Launch &launch, Entry &entry
   }
   if (!unused) unused = session.memory.allocate(1, cudaMemoryTypeDevice, /*isAlone=*/true).block->buffer;
   if (values.size() == own) values.emplace_back(unused);
+  const size_t spares = values.size() - own;
+  const uint64_t spilled = spilledBytesOf(launch, entry);
+  if (spilled) values.emplace_back(spillBuffer(spilled * launch.grid.x * launch.grid.y * launch.grid.z));
   if (entry.last && entry.last->fits(launch, values)) return *entry.last->variant;
 
   Signature fitted = *entry.signature;
@@ -152,16 +179,22 @@ const runtime::Program::Variant &Kernels::fit(const Launch &launch, Entry &entry
                                         entry.followsPointers ? runtime::Reach::Allocations : runtime::Reach::Views,
                                         session.device.context->adapter),
                     std::back_inserter(options));
-  options.push_back(concat("--spare-buffers=", values.size() - own));
+  options.push_back(concat("--spare-buffers=", spares));
+  if (spilled) options.push_back(concat("--spill-shared=", spilled));
   options.push_back(concat("--dynamic-shared=", launch.sharedBytes));
   for (const auto &[limit, option] : limitOptions)
     if (limits.contains(limit)) options.push_back(concat(option, limits.at(limit)));
-  const auto &variant = entry.program->kernels->variantFor({entry.signature, std::move(options)});
   entry.last.reset();
-  if (variant.kernel.loaded->keepsAddresses && !std::exchange(entry.followsPointers, true))
-    return fit(launch, entry, values, grid);
-  entry.last.emplace(launch, values, variant);
-  return variant;
+  try {
+    const auto &variant = entry.program->kernels->variantFor({entry.signature, std::move(options)});
+    if (!variant.kernel.loaded->keepsAddresses || std::exchange(entry.followsPointers, true))
+      return *entry.last.emplace(launch, values, variant).variant;
+  } catch (const RunError &error) {
+    // Warps take workgroup memory too, and only the compiler knows how much.
+    if (error.cause != RunError::Cause::Refusal || spilled || !launch.allSharedBytes) throw;
+    entry.leastSpilled = launch.allSharedBytes;
+  }
+  return fit(launch, entry, values, grid);
 }
 
 void Kernels::run(const Launch &launch) {

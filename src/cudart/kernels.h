@@ -9,6 +9,9 @@ namespace unpoint::cudart {
 
 struct Session;
 
+/// Throws if CUDA allows a block no such amount.
+void checkSharedBytes(uint64_t bytes);
+
 /// The program's kernels and variables on one device.
 class Kernels {
 public:
@@ -31,6 +34,7 @@ private:
     bool followsPointers = false;
     std::vector<uint8_t *> variables; ///< of its last arguments, once it has run
     std::optional<Fit> last;
+    size_t leastSpilled = SIZE_MAX; ///< the device has refused it with so much shared memory
   };
   struct Linked {
     std::unique_ptr<UnpointProgram> program;
@@ -42,6 +46,9 @@ private:
   Entry &entryFor(const CudaImage &image, std::string_view symbol);
   uint8_t *addressOf(const CudaImage &image, const Argument &variable);
   runtime::Value valueOf(const Argument &argument, const Bytes &bytes) const;
+  /// For each block, if its shared memory must lie in a buffer. Otherwise 0.
+  uint64_t spilledBytesOf(const Launch &launch, const Entry &entry) const;
+  device::BufferView spillBuffer(uint64_t bytes);
   const runtime::Program::Variant &fit(const Launch &launch, Entry &entry, std::vector<runtime::Value> &values,
                                        const Grid &grid);
 
@@ -51,6 +58,7 @@ private:
   std::map<const CudaImage *, Linked> programs;
   std::map<std::pair<const CudaImage *, std::string>, uint8_t *> variables;
   std::shared_ptr<device::Buffer> unused;
+  const uint8_t *spill = nullptr;
 };
 
 } // namespace unpoint::cudart

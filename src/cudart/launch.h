@@ -11,7 +11,8 @@ struct Launch {
   const CudaImage *image;
   std::string_view symbol;
   dim3 grid, block;
-  size_t sharedBytes = 0;
+  size_t sharedBytes = 0;    ///< the dynamic ones
+  size_t allSharedBytes = 0; ///< with the kernel's own
   std::vector<Bytes> arguments;
 };
 

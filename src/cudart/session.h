@@ -7,7 +7,7 @@
 namespace unpoint::cudart {
 
 // CUDA's own limits.
-constexpr uint32_t mostThreadsInBlock = 1024, mostBlockDepth = 64, mostGridHeight = 65535;
+constexpr uint32_t mostThreadsInBlock = 1024, mostBlockDepth = 64, mostGridHeight = 65535, mostSharedBytes = 163 * 1024;
 
 using Work = std::function<void()>;
 

@@ -7,6 +7,7 @@
 #include "front/link.h"
 #include "front/rust/compiler.h"
 #include "front/rust/specialize.h"
+#include "front/spill_shared.h"
 #include "front/stored_unit.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -93,6 +94,7 @@ void specializeAndLink(std::span<Unit> units, const Options &options, Program &p
   diagnostics.append(choosing);
   defineDynamicShared(*program.module, options.specialization);
   addHostVariables(*program.module, program.kernels, options.specialization);
+  spillShared(*program.module, program.kernels, options.specialization, diagnostics);
 }
 
 } // namespace
