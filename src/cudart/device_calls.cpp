@@ -33,7 +33,9 @@ cudaDeviceProp propertiesOf(const device::Adapter &adapter) {
   it.major = 8;
   it.warpSize = 32;
   it.totalGlobalMem = memoryOf(adapter);
-  it.sharedMemPerBlock = it.sharedMemPerBlockOptin = it.sharedMemPerMultiprocessor = limits.maxComputeSharedMemorySize;
+  // Libraries count on so much, and a buffer makes up for it.
+  it.sharedMemPerBlock = it.sharedMemPerBlockOptin = it.sharedMemPerMultiprocessor =
+      std::max(limits.maxComputeSharedMemorySize, 48U * 1024);
   it.maxThreadsPerBlock = atMost(limits.maxComputeWorkGroupInvocations, mostThreadsInBlock);
   for (size_t axis = 0; axis < 3; ++axis) {
     it.maxThreadsDim[axis] =

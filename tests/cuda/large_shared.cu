@@ -11,7 +11,10 @@ template <int words> __global__ void reverse(int *out, int dynamicWords) {
   for (int at = id; at < dynamicWords; at += threads) dynamic[at] = 3 * at;
   __syncthreads();
   const int value = fixed[words - 1 - id] + (dynamicWords ? dynamic[dynamicWords - 1 - id] : 0);
-  out[block * threads + id] = __shfl_xor_sync(~0U, value, 1);
+  __syncthreads();
+  volatile int *cells = fixed;
+  cells[id] = value;
+  out[block * threads + id] = __shfl_xor_sync(~0U, cells[id ^ 16], 17);
 }
 
 template <int words> void checkWith(int dynamicWords) {

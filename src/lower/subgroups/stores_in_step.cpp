@@ -13,7 +13,9 @@ namespace unpoint::lower {
 bool keepStoresInStep(Module &module, Context &context) {
   const unsigned mark = module.getContext().getMDKindID(ir::inStepKey);
   const auto isOfWorkgroup = [&](const Region *region) {
-    return region->memory == (context.specialization.spilledSharedBytes ? ir::Memory::Buffer : ir::Memory::Workgroup);
+    return region->memory == ir::Memory::Workgroup ||
+           (context.specialization.spilledSharedBytes &&
+            region->object->getName() == context.signature.arguments.back().name);
   };
   std::vector<StoreInst *> stores = ir::instructionsOf<StoreInst>(module);
   std::erase_if(stores, [&](const StoreInst *store) {
