@@ -7,7 +7,8 @@ namespace unpoint::ir {
 
 /// A marker that does nothing, and that is convergent: LLVM sends no path round the block that calls it.
 constexpr llvm::StringLiteral reconvergenceMarker = "unpoint.reconverge";
-/// A marker where an invocation waits for another, and so must let the others run.
+/// A marker where an invocation waits for another, and so must let the others run. Right after the marker above,
+/// it is left out if a subgroup operation may follow.
 constexpr llvm::StringLiteral yieldMarker = "unpoint.yield";
 
 /// Calls one of the above.

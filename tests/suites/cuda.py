@@ -17,6 +17,11 @@ PROGRAMS = tools.ROOT / "tests/cuda"
 SAMPLES = tools.CACHE / "cuda-samples"
 SAMPLE_LIST = Path(__file__).with_name("cuda_samples.txt")
 THRUST = tools.CACHE / "thrust"
+THRUST_EXCLUSIONS = {
+    "cuda/async_reduce": "it starts a reduction from a kernel, which needs dynamic parallelism",
+    "minimal_custom_backend": "only the CPU's back end builds `transform` on `for_each`, which this prints",
+    "monte_carlo_disjoint_sequences": "it prints a sum of floats, which the back ends add in different orders",
+}
 CUB = tools.CACHE / "cub/examples"
 TIME = re.compile(r"\d ?(ms|milliseconds|MPixel/s)\b")
 SECONDS = int(os.environ.get("UNPOINT_CUDA_SECONDS", "240"))
@@ -33,14 +38,14 @@ def run_program(program: Path, arguments: Sequence[str], driver: str) -> str:
     return output.decode(errors="replace")
 
 
-def build(source: Path, setting: Setting, folder: Path) -> Path:
+def build(sources: Sequence[Path], setting: Setting, folder: Path) -> Path:
     flags = [f"-Xunpoint={flag}" for flag in setting.flags]
-    call("build", NVCC, "-w", f"-I{source.parent}", *flags, source, "-o", folder / "program")
+    call("build", NVCC, "-w", f"-I{sources[0].parent}", *flags, *sources, "-o", folder / "program")
     return folder / "program"
 
 
 def check_own(name: str, setting: Setting, folder: Path) -> None:
-    program = build(PROGRAMS / name, setting, folder)
+    program = build([PROGRAMS / name], setting, folder)
     for driver in setting.drivers:
         if not run_program(program, [], driver).endswith("passed\n"):
             raise Failure(f"[{driver}] it did not reach its end")
@@ -84,10 +89,14 @@ def samples(patterns: Sequence[str]) -> list[Check]:
 
 
 def check_thrust(name: str, setting: Setting, folder: Path) -> None:
-    source = THRUST / f"{name}.cu"
-    printed = run_program(build(source, setting, folder), [], setting.drivers[0])
+    if name in THRUST_EXCLUSIONS:
+        raise Skip(THRUST_EXCLUSIONS[name])
+    sources = sorted((THRUST / name).glob("*.c[up]*")) or [THRUST / f"{name}.cu"]
+    printed = run_program(build(sources, setting, folder), [], setting.drivers[0])
+    if name.startswith("cuda/"):  # these have no other back end, and assert their own results
+        return
     on_cpu = ["-xc++", "-std=gnu++17", "-w", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP", f"-I{THRUST}"]
-    call("reference", tools.find("clang++"), *on_cpu, source, "-o", folder / "reference")
+    call("reference", tools.find("clang++"), *on_cpu, *sources, "-o", folder / "reference")
     for ours, theirs in zip_longest(
         printed.splitlines(), call("reference", folder / "reference").decode().splitlines()
     ):
@@ -96,11 +105,14 @@ def check_thrust(name: str, setting: Setting, folder: Path) -> None:
 
 
 def thrust_examples(patterns: Sequence[str]) -> list[Check]:
-    return checks((path.stem for path in THRUST.glob("*.cu")), patterns, check_thrust)
+    names = [
+        str(path.relative_to(THRUST).with_suffix("")) for path in [*THRUST.glob("*.cu"), *THRUST.glob("cuda/*.cu")]
+    ]
+    return checks([*names, "cpp_integration"], patterns, check_thrust)
 
 
 def check_cub(name: str, setting: Setting, folder: Path) -> None:
-    printed = run_program(build(next(CUB.glob(f"*/example_{name}.cu")), setting, folder), ["--i=1"], setting.drivers[0])
+    printed = run_program(build(list(CUB.glob(f"*/example_{name}.cu")), setting, folder), ["--i=1"], setting.drivers[0])
     if "FAIL" in printed or "PASS" not in printed:
         raise Failure(f"run: {printed}")
 

@@ -204,8 +204,13 @@ bool scheduleInvocations(Module &module, Context &context) {
     if (ir::callsMarker(instruction, ir::yieldMarker)) yields.push_back(&instruction);
   }
   const SetVector<Function *> converging = convergingFunctions(module);
-  for (const Instruction *yield : yields) {
+  for (Instruction *yield : SmallVector<Instruction *>(yields)) {
     if (!lanesConvergeAfter(*yield, converging)) continue;
+    if (yield->getPrevNode() && ir::callsMarker(*yield->getPrevNode(), ir::reconvergenceMarker)) {
+      erase(yields, yield);
+      yield->eraseFromParent();
+      continue;
+    }
     context.diagnostics.error(ir::userPositionOf(*yield),
                               "this loop waits for another invocation, so its lanes cannot reconverge for a subgroup "
                               "operation that may follow; put a barrier between the two");

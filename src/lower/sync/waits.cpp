@@ -12,6 +12,7 @@
 #include "lower/sync/scheduler.h"
 #include "lower/sync/spins.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/SROA.h>
@@ -57,6 +58,13 @@ std::optional<ir::Unsupported> objectionToWaits(const Context &context) {
   if (context.hasReverseMode())
     return {{"this loop waits for another invocation, which reverse mode cannot mirror", "order them by a barrier"}};
   return std::nullopt;
+}
+
+/// Such a loop mostly waits for an earlier workgroup, as a scan does, and then needs no turn of its own group's.
+bool watchesBuffer(const Spin &spin) {
+  const auto *load = dyn_cast<LoadInst>(spin.read);
+  const auto *variable = load ? dyn_cast<GlobalVariable>(getUnderlyingObject(load->getPointerOperand())) : nullptr;
+  return load && (!variable || ir::memoryOf(*variable) != ir::Memory::Workgroup);
 }
 
 /// Needs all the spins of one loop. Returns the branch by which each goes round, after the test.
@@ -112,9 +120,12 @@ bool yieldInWaits(Module &module, Context &context) {
   for (const Spin &spin : llvm::concat<const Spin>(spins.certain, spins.possible))
     changed.insert(spin.header->getParent());
   const std::string waited = concat("this loop waited ", maxIdleIterations,
-                                    " turns for another invocation; one in another workgroup may never run meanwhile");
-  for (Instruction *goRound : limitLoops(spins.certain, maxIdleIterations, waited)) {
+                                    " turns for another invocation; one in another workgroup may never run meanwhile, "
+                                    "and nor may any if a subgroup operation follows");
+  const SmallVector<Instruction *> branches = limitLoops(spins.certain, maxIdleIterations, waited);
+  for (const auto [spin, goRound] : zip_equal(spins.certain, branches)) {
     IRBuilder<> builder(goRound);
+    if (watchesBuffer(spin)) ir::markControl(builder, ir::reconvergenceMarker);
     ir::markControl(builder, ir::yieldMarker);
     demandScheduler(module);
   }

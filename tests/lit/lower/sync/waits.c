@@ -85,3 +85,17 @@ UNPOINT_KERNEL UNPOINT_SUBGROUP_SIZE(32) void looks_back(atomic_uint *next, _Ato
   sums[place] = (uint64_t)sum << 32 | 1;
   if (place == 3 && !unpoint_local_index()) *total = sum;
 }
+
+// A loop that only reads a buffer keeps its lanes for a subgroup operation, and so can wait only for other workgroups.
+// RUN: %unpoint run %s --entry follows --workgroup-size 32 --threads 128 --arg next=zeros:4 --arg sums=zeros:640 --arg total=zeros:4 --arg back=1 \
+// RUN:   | FileCheck %s --check-prefix=BACK
+// RUN: %exits 1 %unpoint run %s --entry follows --workgroup-size 32 --threads 32 --arg next=zeros:4 --arg sums=zeros:640 --arg total=zeros:4 --arg back=0 \
+// RUN:   | FileCheck %s --check-prefix=OWN
+UNPOINT_KERNEL UNPOINT_SUBGROUP_SIZE(32) void follows(atomic_uint *next, atomic_uint (*sums)[32], unsigned *total, unsigned back) {
+  const unsigned lane = unpoint_local_index(), place = unpoint_subgroup_reduce(add, lane ? 0 : (*next)++);
+  unsigned before = 0;
+  // OWN: waits.c:[[@LINE+1]]:{{.*}} trapped: this loop waited
+  while (place >= back && !(before = sums[place - back][lane])) {}
+  sums[place][lane] = before + unpoint_subgroup_reduce(add, 1U);
+  if (place == 3 && !lane) *total = sums[3][0];
+}
