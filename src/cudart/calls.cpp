@@ -41,7 +41,8 @@ std::pair<const char *, const char *> describe(cudaError_t code) {
 } // namespace
 
 cudaError_t guarded(const std::function<void()> &work) noexcept {
-  static auto &mutex = *new std::recursive_mutex;
+  static std::recursive_mutex mutex;
+  static_assert(std::is_trivially_destructible_v<std::recursive_mutex>, "the program's destructors may make calls");
   const api::ThreadCancellationOff untilTheEnd;
   const std::scoped_lock lock(mutex);
   try {

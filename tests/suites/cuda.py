@@ -18,7 +18,7 @@ SAMPLES = tools.CACHE / "cuda-samples"
 SAMPLE_LIST = Path(__file__).with_name("cuda_samples.txt")
 THRUST = tools.CACHE / "thrust"
 THRUST_EXCLUSIONS = {
-    "cuda/async_reduce": "it starts a reduction from a kernel, which needs dynamic parallelism",
+    "cuda/async_reduce": "Clang refuses its call of `thrust::reduce` in a kernel",
     "minimal_custom_backend": "only the CPU's back end builds `transform` on `for_each`, which this prints",
     "monte_carlo_disjoint_sequences": "it prints a sum of floats, which the back ends add in different orders",
 }
