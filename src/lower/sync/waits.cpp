@@ -122,10 +122,11 @@ bool yieldInWaits(Module &module, Context &context) {
   const std::string waited = concat("this loop waited ", maxIdleIterations,
                                     " turns for another invocation; one in another workgroup may never run meanwhile, "
                                     "and nor may any if a subgroup operation follows");
+  const bool usesLanes = !convergingFunctions(module).empty();
   const SmallVector<Instruction *> branches = limitLoops(spins.certain, maxIdleIterations, waited);
   for (const auto [spin, goRound] : zip_equal(spins.certain, branches)) {
     IRBuilder<> builder(goRound);
-    if (watchesBuffer(spin)) ir::markControl(builder, ir::reconvergenceMarker);
+    if (usesLanes && watchesBuffer(spin)) ir::markControl(builder, ir::reconvergenceMarker);
     ir::markControl(builder, ir::yieldMarker);
     demandScheduler(module);
   }
