@@ -101,8 +101,11 @@ __UNPOINT_DEVICE int __signbitd(double x) { return __builtin_signbit(x); }
 // CUDA lets these be rough. The section tells the compiler that the device's own instructions will do.
 #define __UNPOINT_ROUGH(name, parameters, result) __UNPOINT_DEVICE __attribute__((section("unpoint_rough"))) float name parameters { return result; }
 __UNPOINT_ROUGH(__expf, (float x), __builtin_expf(x)) __UNPOINT_ROUGH(__exp10f, (float x), __builtin_exp10f(x))
-__UNPOINT_ROUGH(__logf, (float x), __builtin_logf(x)) __UNPOINT_ROUGH(__log2f, (float x), __builtin_log2f(x))
-__UNPOINT_ROUGH(__log10f, (float x), __builtin_log10f(x)) __UNPOINT_ROUGH(__powf, (float x, float y), __builtin_powf(x, y))
+// A device's logarithm is defined only for positive numbers.
+#define __UNPOINT_ROUGH_LOG(name) __UNPOINT_ROUGH(__##name, (float x), \
+  x > 0 ? x < __builtin_inff() ? __builtin_##name(x) : x : x == 0 ? -__builtin_inff() : __builtin_nanf(""))
+__UNPOINT_ROUGH_LOG(logf) __UNPOINT_ROUGH_LOG(log2f) __UNPOINT_ROUGH_LOG(log10f)
+__UNPOINT_ROUGH(__powf, (float x, float y), __builtin_exp2f(y * __log2f(x)))
 __UNPOINT_ROUGH(__sinf, (float x), __builtin_sinf(x)) __UNPOINT_ROUGH(__cosf, (float x), __builtin_cosf(x))
 __UNPOINT_ROUGH(__tanf, (float x), __builtin_tanf(x)) __UNPOINT_ROUGH(__fdividef, (float x, float y), x / y)
 __UNPOINT_DEVICE void __sincosf(float x, float *sine, float *cosine) { *sine = __sinf(x), *cosine = __cosf(x); }
