@@ -76,12 +76,15 @@ INLINE uint32_t votes(bool condition) {
 
 INLINE bool isDevicesOwn() { return !Cluster().width; }
 
+INLINE void clearForEachWarp(uint32_t *words) {
+  const uint32_t self = unpoint_local_index();
+  if (self % 32 == 0) __atomic_store_n(&words[self / 32], 0, __ATOMIC_RELAXED);
+  op::barrier();
+}
+
 /// Like any constructor, it is dropped from a kernel that does not use its variable.
 [[gnu::constructor(101)]] void clearLaneBits() {
-  if (!plan::usesMemory()) return;
-  const uint32_t self = unpoint_local_index();
-  if (self % 32 == 0) __atomic_store_n(&memory::bits[self / 32], 0, __ATOMIC_RELAXED);
-  op::barrier();
+  if (plan::usesMemory()) clearForEachWarp(memory::bits);
 }
 
 } // namespace
@@ -125,11 +128,7 @@ SYMBOL void unpoint_subgroup_barrier() {
   if (!Cluster().isAlone()) op::barrier();
 }
 
-extern "C" [[gnu::noinline]] inline void forget_missed_lanes() {
-  const uint32_t self = unpoint_local_index();
-  if (self % 32 == 0) __atomic_store_n(&memory::missed[self / 32], 0, __ATOMIC_RELAXED);
-  op::barrier();
-}
+extern "C" [[gnu::noinline]] inline void forget_missed_lanes() { clearForEachWarp(memory::missed); }
 
 [[gnu::constructor(101)]] static void startWithNoneMissed() { forget_missed_lanes(); }
 

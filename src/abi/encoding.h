@@ -1,5 +1,5 @@
-// Values as bytes, for another process of the same build on the same machine. So numbers go as they lie in memory. A
-// string or a list is its length, then its items, and a struct is its members.
+// Values as bytes, for another process on the same kind of machine. So numbers go as they lie in memory. A string or a
+// list is its length, then its items, and a struct is its members. Users' programs store this: see cuda_image.h.
 #pragma once
 
 #include <cstdint>

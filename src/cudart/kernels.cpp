@@ -149,6 +149,27 @@ device::BufferView Kernels::spillBuffer(uint64_t bytes) {
   return session.memory.viewFrom(spill)->part(0, bytes);
 }
 
+std::vector<std::string> Kernels::optionsFor(const Launch &launch, const Entry &entry,
+                                             std::span<const runtime::Value> values, const Grid &grid) const {
+  Signature fitted = *entry.signature;
+  fitted.arguments.resize(values.size(), {.name = "spare"});
+  std::vector<std::string> options;
+  for (size_t index = 0; index < entry.signature->arguments.size(); ++index) {
+    if (fitted.arguments[index].kind() == Argument::Kind::Value || !std::holds_alternative<Bytes>(values[index]))
+      continue;
+    fitted.arguments[index].form = addressArgument();
+    options.push_back(concat("--address=", index));
+  }
+  std::ranges::move(runtime::specialize(fitted, values, grid, Size3{launch.block.x, launch.block.y, launch.block.z},
+                                        entry.followsPointers ? runtime::Reach::Allocations : runtime::Reach::Views,
+                                        session.device.context->adapter),
+                    std::back_inserter(options));
+  options.push_back(concat("--dynamic-shared=", launch.sharedBytes));
+  for (const auto &[limit, option] : limitOptions)
+    if (limits.contains(limit)) options.push_back(concat(option, limits.at(limit)));
+  return options;
+}
+
 /// A kernel that follows a pointer from memory is bound to every buffer. Any other has one spare buffer, without
 /// which the compiler would not say so.
 const runtime::Program::Variant &Kernels::fit(const Launch &launch, Entry &entry, std::vector<runtime::Value> &values,
@@ -166,24 +187,9 @@ const runtime::Program::Variant &Kernels::fit(const Launch &launch, Entry &entry
   if (spilled) values.emplace_back(spillBuffer(spilled * launch.grid.x * launch.grid.y * launch.grid.z));
   if (entry.last && entry.last->fits(launch, values)) return *entry.last->variant;
 
-  Signature fitted = *entry.signature;
-  fitted.arguments.resize(values.size(), {.name = "spare"});
-  std::vector<std::string> options;
-  for (size_t index = 0; index < own; ++index) {
-    if (fitted.arguments[index].kind() == Argument::Kind::Value || !std::holds_alternative<Bytes>(values[index]))
-      continue;
-    fitted.arguments[index].form = addressArgument();
-    options.push_back(concat("--address=", index));
-  }
-  std::ranges::move(runtime::specialize(fitted, values, grid, Size3{launch.block.x, launch.block.y, launch.block.z},
-                                        entry.followsPointers ? runtime::Reach::Allocations : runtime::Reach::Views,
-                                        session.device.context->adapter),
-                    std::back_inserter(options));
+  std::vector<std::string> options = optionsFor(launch, entry, values, grid);
   options.push_back(concat("--spare-buffers=", spares));
   if (spilled) options.push_back(concat("--spill-shared=", spilled));
-  options.push_back(concat("--dynamic-shared=", launch.sharedBytes));
-  for (const auto &[limit, option] : limitOptions)
-    if (limits.contains(limit)) options.push_back(concat(option, limits.at(limit)));
   entry.last.reset();
   try {
     const auto &variant = entry.program->kernels->variantFor({entry.signature, std::move(options)});

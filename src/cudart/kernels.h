@@ -49,6 +49,8 @@ private:
   /// For each block, if its shared memory must lie in a buffer. Otherwise 0.
   uint64_t spilledBytesOf(const Launch &launch, const Entry &entry) const;
   device::BufferView spillBuffer(uint64_t bytes);
+  std::vector<std::string> optionsFor(const Launch &launch, const Entry &entry, std::span<const runtime::Value> values,
+                                      const Grid &grid) const;
   const runtime::Program::Variant &fit(const Launch &launch, Entry &entry, std::vector<runtime::Value> &values,
                                        const Grid &grid);
 

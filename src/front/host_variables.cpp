@@ -53,12 +53,12 @@ void listKnownAddresses(Module &module) {
   new GlobalVariable(module, list->getType(), true, GlobalValue::InternalLinkage, list, ir::knownAddresses);
 }
 
+} // namespace
+
 void addBuffer(Signature &signature, std::string name, BufferArgument buffer) {
   while (findArgument(signature, name)) name += '_';
   signature.arguments.push_back({.name = std::move(name), .type = "void *", .form = std::move(buffer)});
 }
-
-} // namespace
 
 void defineDynamicShared(Module &module, const Specialization &specialization) {
   SmallVector<Constant *> arrays;

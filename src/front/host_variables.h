@@ -11,6 +11,9 @@ inline constexpr llvm::StringLiteral hostVariableMark = "unpoint-host-variable";
 /// The attribute of a kernel that may call any function whose address another kernel has taken.
 inline constexpr llvm::StringLiteral callsForeignMark = "unpoint-calls-foreign-addresses";
 
+/// Appends an argument that the source does not name. `name` is lengthened until no other has it.
+void addBuffer(Signature &signature, std::string name, BufferArgument buffer);
+
 /// Makes all workgroup arrays that are only declared start at one place, with the specialization's size.
 void defineDynamicShared(llvm::Module &module, const Specialization &specialization);
 

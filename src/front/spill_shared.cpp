@@ -1,6 +1,7 @@
 #include "front/spill_shared.h"
 
 #include "core/text.h"
+#include "front/host_variables.h"
 #include "front/normalize.h"
 #include "ir/reachable.h"
 
@@ -54,8 +55,7 @@ void spillShared(Module &module, std::span<Kernel> kernels, const Specialization
   ir::GlobalSet reached;
   for (auto &[symbol, signature] : kernels) {
     ir::addReachable(*module.getFunction(symbol), reached);
-    signature.arguments.push_back(
-        {.name = "spilled_shared", .type = "void *", .form = BufferArgument{.variable = buffer->getName().str()}});
+    addBuffer(signature, "spilled_shared", {.variable = buffer->getName().str()});
   }
   uint64_t end = 0;
   for (GlobalVariable &variable : module.globals()) {

@@ -70,9 +70,9 @@ LocalOwners::LocalOwners(Module &module, const PointsTo &pointsTo, const Context
         for (const Value *operand : instruction->operand_values())
           own(operand->getType()->isPointerTy() ? pointsTo.regionsOf(*operand) : pointsTo.addressesIn(*operand));
     } else if (isa<PtrToIntInst, BinaryOperator, TruncInst>(instruction)) {
+      const bool showsRegion = showsHighWord(*instruction, pointsTo);
       for (const Value *operand : instruction->operand_values())
-        if (pointsTo.mayComeFromOthers(*operand) || showsHighWord(*instruction, pointsTo))
-          own(pointsTo.addressesIn(*operand));
+        if (showsRegion || pointsTo.mayComeFromOthers(*operand)) own(pointsTo.addressesIn(*operand));
     }
   }
   own(pointsTo.storedRegions());

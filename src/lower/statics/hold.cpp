@@ -12,6 +12,7 @@
 #include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
 #include "lower/prints/mark_prints.h"
+#include "lower/statics/error_state.h"
 #include "lower/statics/marks.h"
 #include "lower/statics/refusals.h"
 
@@ -162,6 +163,8 @@ void outlineLocalInitializers(Module &module) {
     if (variable && isNamedPastGuard(*variable, ArrayRef(tests).drop_front(ofOthers), dominators))
       variable->addAttribute(namedPastGuardMark);
   }
+  for (LoadInst *test : tests)
+    if (BasicBlock *start = blockGuardedBy(*test)) trapIfExceptionShows(*start, test->getDebugLoc());
   for (LoadInst *test : tests)
     if (BasicBlock *start = blockGuardedBy(*test)) takeLocalsApart(*start);
   for (LoadInst *test : tests) {

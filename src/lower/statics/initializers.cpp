@@ -10,6 +10,7 @@
 #include "ir/unwinding.h"
 #include "lower/entry/grid.h"
 #include "lower/prints/mark_prints.h"
+#include "lower/statics/error_state.h"
 #include "lower/statics/evaluate.h"
 #include "lower/statics/marks.h"
 #include "lower/statics/refusals.h"
@@ -78,9 +79,7 @@ Footprint narrowed(Footprint footprint, const Function &initializer) {
 }
 
 /// Whether the pointer comes from what another variable holds, rather than from the initializer's own allocations.
-bool leadsFromOthers(const Value &pointer, const Function &initializer) {
-  ir::GlobalSet code;
-  ir::addReachable(initializer, code);
+bool leadsFromOthers(const Value &pointer, const Function &initializer, const ir::GlobalSet &code) {
   SetVector<const Value *> pointers;
   pointers.insert(&pointer);
   for (size_t next = 0; next < pointers.size(); ++next) {
@@ -108,39 +107,18 @@ bool leadsFromOthers(const Value &pointer, const Function &initializer) {
 
 /// After one invocation's attempt has thrown, another's would start from what that left behind.
 bool mayDifferOnRetry(const Function &initializer, const Footprint &footprint, const Footprints &footprints) {
-  const bool hasSecondWayOut = !initializer.getReturnType()->isVoidTy();
+  if (initializer.getReturnType()->isVoidTy()) return false; // it has no second way out
+  ir::GlobalSet code;
+  ir::addReachable(initializer, code);
   const auto updatesOthersBlock = [&](const VariableUse &use) {
     const std::optional<MemoryAccess> access = accessAt(*use.at);
     return use.writes && use.variable->getName() == initialBlocks && access &&
-           leadsFromOthers(*access->pointer, initializer);
+           leadsFromOthers(*access->pointer, initializer, code);
   };
-  return hasSecondWayOut && any_of(footprint.writes, [&](GlobalVariable *written) {
-           return footprint.reads.contains(written) && !initializes(initializer, *written) &&
-                  (written->getName() != initialBlocks || any_of(footprints.usesIn(initializer), updatesOthersBlock));
-         });
-}
-
-/// Whether it does more with the value that `errno` had before it than put that back.
-bool usesEarlierErrno(Function &initializer) {
-  const auto accessesErrno = [](const Value *value) {
-    const Value *pointer = getLoadStorePointerOperand(value);
-    return pointer && ir::isErrno(*pointer);
-  };
-  const auto accesses = to_vector(make_filter_range(make_pointer_range(instructions(initializer)), accessesErrno));
-  if (accesses.empty()) return false;
-  const DominatorTree dominators(initializer);
-  SetVector<const Value *> earlier;
-  for (const Instruction *load : make_filter_range(accesses, IsaPred<LoadInst>))
-    if (none_of(accesses, [&](const Instruction *it) { return isa<StoreInst>(it) && dominators.dominates(it, load); }))
-      earlier.insert(load);
-  for (size_t next = 0; next < earlier.size(); ++next)
-    for (const User *user : earlier[next]->users()) {
-      if (isa<PHINode, SelectInst>(user))
-        earlier.insert(user);
-      else if (!accessesErrno(user))
-        return true;
-    }
-  return false;
+  return any_of(footprint.writes, [&](GlobalVariable *written) {
+    return footprint.reads.contains(written) && !initializes(initializer, *written) &&
+           (written->getName() != initialBlocks || any_of(footprints.usesIn(initializer), updatesOthersBlock));
+  });
 }
 
 class Scheduler {
@@ -160,6 +138,8 @@ public:
     }
     evaluateShared();
     if (abilitiesOf(context.signature.stage).hasWorkgroups) runOnceInEachWorkgroup();
+    for (Function *function : calledFrom(entry, true))
+      if (function->hasFnAttribute(localInitializerMark) && isCalledByKernel(*function)) trapIfErrnoChanges(*function);
   }
 
 private:
