@@ -16,6 +16,9 @@ bool holdsPointer(const DataType &type) {
   return type.kind == DataType::Kind::Pointer || std::ranges::any_of(type.parts, holdsPointer);
 }
 
+/// Then its image may not count all its shared memory.
+bool mayUseOtherFiles(const Launch &launch) { return launch.image->kind == CudaImage::relocatable; }
+
 void checkShape(dim3 grid, dim3 block, const CudaImage::Kernel &kernel, const device::Adapter &adapter) {
   const uint64_t threads = uint64_t{block.x} * block.y * block.z;
   require(threads && threads <= mostThreadsInBlock && std::max(block.x, block.y) <= mostThreadsInBlock &&
@@ -132,13 +135,23 @@ runtime::Value Kernels::valueOf(const Argument &argument, const Bytes &bytes) co
 
 uint64_t Kernels::spilledBytesOf(const Launch &launch, const Entry &entry) const {
   const uint64_t most = session.device.context->adapter.limits.maxComputeSharedMemorySize;
-  constexpr uint64_t padding = 1024; // between the variables
-  return launch.allSharedBytes > most || launch.allSharedBytes >= entry.leastSpilled
-             ? alignUp(launch.allSharedBytes, padding) + padding
-             : 0;
+  if (launch.allSharedBytes <= most && launch.allSharedBytes < entry.leastSpilled) return 0;
+  constexpr uint64_t padding = 4096; // for the variables' alignments
+  return alignUp(mayUseOtherFiles(launch) ? mostSharedBytes : launch.allSharedBytes, padding) + padding;
 }
 
-device::BufferView Kernels::spillBuffer(uint64_t bytes) {
+device::BufferView Kernels::spillBuffer(const Launch &launch, const Entry &entry, uint64_t bytesOfBlock) {
+  const device::Adapter &adapter = session.device.context->adapter;
+  const uint64_t blocks = uint64_t{launch.grid.x} * launch.grid.y * launch.grid.z;
+  const uint64_t room = std::min<uint64_t>(maxBufferBytes, entry.followsPointers ? adapter.limits.maxStorageBufferRange
+                                                                                 : adapter.largestAllocation);
+  if (blocks > room / bytesOfBlock)
+    throw Error(cudaErrorLaunchOutOfResources, "a grid of ", blocks, " blocks is too large: ", adapter.info.name,
+                " has only ", adapter.limits.maxComputeSharedMemorySize,
+                " bytes of shared memory, and the buffer that "
+                "takes its place has room for ",
+                room / bytesOfBlock, " blocks of this kernel");
+  const uint64_t bytes = blocks * bytesOfBlock;
   if (!spill || session.memory.viewFrom(spill)->size < bytes) {
     session.synchronize();
     if (spill) session.memory.release(std::exchange(spill, nullptr));
@@ -184,7 +197,7 @@ const runtime::Program::Variant &Kernels::fit(const Launch &launch, Entry &entry
   if (values.size() == own) values.emplace_back(unused);
   const size_t spares = values.size() - own;
   const uint64_t spilled = spilledBytesOf(launch, entry);
-  if (spilled) values.emplace_back(spillBuffer(spilled * launch.grid.x * launch.grid.y * launch.grid.z));
+  if (spilled) values.emplace_back(spillBuffer(launch, entry, spilled));
   if (entry.last && entry.last->fits(launch, values)) return *entry.last->variant;
 
   std::vector<std::string> options = optionsFor(launch, entry, values, grid);
@@ -197,7 +210,8 @@ const runtime::Program::Variant &Kernels::fit(const Launch &launch, Entry &entry
       return *entry.last.emplace(launch, values, variant).variant;
   } catch (const RunError &error) {
     // Warps take workgroup memory too, and only the compiler knows how much.
-    if (error.cause != RunError::Cause::Refusal || spilled || !launch.allSharedBytes) throw;
+    if (error.cause != RunError::Cause::Refusal || spilled || !(launch.allSharedBytes || mayUseOtherFiles(launch)))
+      throw;
     entry.leastSpilled = launch.allSharedBytes;
   }
   return fit(launch, entry, values, grid);

@@ -48,7 +48,7 @@ private:
   runtime::Value valueOf(const Argument &argument, const Bytes &bytes) const;
   /// For each block, if its shared memory must lie in a buffer. Otherwise 0.
   uint64_t spilledBytesOf(const Launch &launch, const Entry &entry) const;
-  device::BufferView spillBuffer(uint64_t bytes);
+  device::BufferView spillBuffer(const Launch &launch, const Entry &entry, uint64_t bytesOfBlock);
   std::vector<std::string> optionsFor(const Launch &launch, const Entry &entry, std::span<const runtime::Value> values,
                                       const Grid &grid) const;
   const runtime::Program::Variant &fit(const Launch &launch, Entry &entry, std::vector<runtime::Value> &values,

@@ -4,6 +4,7 @@
 #include "front/host_variables.h"
 #include "front/normalize.h"
 #include "ir/reachable.h"
+#include "ir/static_names.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -61,6 +62,9 @@ void spillShared(Module &module, std::span<Kernel> kernels, const Specialization
   for (GlobalVariable &variable : module.globals()) {
     if (!reached.contains(&variable) || !isWorkgroupSpace(module.getTargetTriple(), variable.getAddressSpace()))
       continue;
+    if (!isAligned(variable.getAlign().valueOrOne(), stride))
+      diagnostics.error({}, concat("the shared variable '", ir::nameOfStatic(variable), "' is aligned to ",
+                                   variable.getAlign()->value(), " bytes, which the buffer that holds it cannot give"));
     const uint64_t offset = alignTo(end, variable.getAlign().valueOrOne());
     end = offset + module.getDataLayout().getTypeAllocSize(variable.getValueType());
     moveTo(*buffer, stride, offset, variable);

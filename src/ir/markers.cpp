@@ -3,6 +3,7 @@
 #include "ir/reconvergence.h"
 
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -67,6 +68,16 @@ CallInst *markTrap(IRBuilderBase &builder, StringRef message, ArrayRef<Value *> 
   call->setDoesNotReturn();
   call->addFnAttr(Attribute::Cold);
   return call;
+}
+
+void markTrapIf(IRBuilderBase &builder, Value *condition, StringRef message) {
+  const BasicBlock::iterator next = builder.GetInsertPoint();
+  const DebugLoc position = builder.getCurrentDebugLocation();
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(condition, next, true));
+  builder.SetCurrentDebugLocation(position);
+  markTrap(builder, message);
+  builder.SetInsertPoint(next->getParent(), next);
+  builder.SetCurrentDebugLocation(position);
 }
 
 std::optional<std::string> trapMessageAt(const Instruction &instruction) {

@@ -26,6 +26,8 @@ constexpr llvm::StringLiteral silentStop = "{terminate}";
 /// Stops the invocation. The call does not return. `message` is as for `TrapSite`, with one i64 for each placeholder.
 llvm::CallInst *markTrap(llvm::IRBuilderBase &builder, llvm::StringRef message,
                          llvm::ArrayRef<llvm::Value *> values = {});
+/// The same in a block of its own, which the condition leads to. The builder stays before the code that follows.
+void markTrapIf(llvm::IRBuilderBase &builder, llvm::Value *condition, llvm::StringRef message);
 std::optional<std::string> trapMessageAt(const llvm::Instruction &instruction);
 /// Makes any text into a trap message without placeholders.
 std::string escapeTrapMessage(llvm::StringRef text);

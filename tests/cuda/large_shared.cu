@@ -27,7 +27,18 @@ template <int words> void checkWith(int dynamicWords) {
   }
 }
 
+__global__ void describe(int *out) {
+  __shared__ __align__(4096) int cells[10000];
+  cells[threadIdx.x] = 1;
+  __syncthreads();
+  out[blockIdx.x] =
+      cells[1] && __isShared(cells) && !__isGlobal(cells) && !__isShared(out) && (size_t)cells % 4096 == 0;
+}
+
 int main() {
+  const Array<int> isRight(4);
+  describe<<<4, 2>>>(isRight);
+  CHECK(isRight.read() == std::vector<int>(4, 1));
   checkWith<8192>(0);
   checkWith<100>(12000);
   checkWith<100>(64);

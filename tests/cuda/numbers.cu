@@ -40,13 +40,14 @@ static void checkModes() {
   }
 }
 
-__global__ void evaluate(float *real, unsigned *whole, float x) {
+__global__ void evaluate(float *real, unsigned *whole, float x, float subnormal) {
   real[0] = erff(erfinvf(x)), real[1] = normcdff(normcdfinvf(x / 1000)) * 1000, real[2] = cospif(x + 100.0f);
   real[3] = __hfma(half(x), 3, 0.1f), real[4] = __float2bfloat16(1 + x / 64) * __nv_bfloat16(2);
   const cuComplex quotient = cuCdivf(make_cuComplex(x * 4e30f, 4e30f), cuConjf(make_cuComplex(1e30f, 2e30f)));
   real[5] = cuCrealf(quotient), real[6] = cuCabsf(cuCmulf(quotient, quotient));
   real[7] = __expf(-x / 0), real[8] = __logf(x - 0.75f), real[9] = __fdividef(__expf(x), 2);
   real[10] = __hfma(__nv_bfloat16(0x1p64f), __nv_bfloat16(0x1p64f), __nv_bfloat16(-0x1p127f));
+  real[11] = __powf(subnormal, 2);
   whole[0] = __float2uint_rn(-x) + __float2int_rd(-x), whole[1] = __float2int_rz(x * 1e30f);
   whole[2] = __byte_perm(0x33221100, 0x77665544, 0x0745), whole[3] = __vaddus4(0xf0010280, 0x20010280);
   whole[4] = __dp4a(0x01ff0203, 0x02020202, 1), whole[5] = __funnelshift_l(0x80000000, 1, 33);
@@ -57,13 +58,14 @@ __global__ void evaluate(float *real, unsigned *whole, float x) {
 
 int main() {
   checkModes();
-  const Array<float> reals(11);
+  const Array<float> reals(12);
   const Array<unsigned> wholes(7);
-  evaluate<<<1, 1>>>(reals, wholes, 0.75f);
+  evaluate<<<1, 1>>>(reals, wholes, 0.75f, 1e-40f);
   const std::vector<float> real = reals.read();
   CHECK(fabs(real[0] - 0.75) < 1e-6 && fabs(real[1] - 0.75) < 1e-5 && fabs(real[2] + sqrt(0.5)) < 1e-6);
   CHECK(real[3] == 2.349609375f && real[4] == 2.03125f && fabs(real[5] + 1) < 1e-6 && fabs(real[6] - 5) < 1e-5);
   CHECK(real[7] == 0 && real[8] == -INFINITY && fabs(real[9] - exp(0.75) / 2) < 1e-6 && real[10] == 0x1p127f);
+  CHECK(real[11] == 0);
   // The last is Philox's published answer for a key and a counter of zeros.
   CHECK(wholes.read() == std::vector<unsigned>{~0U, INT_MAX, 0x00774455, 0xff0204ff, 11, 3, 0x6627e8d5});
   return passed();

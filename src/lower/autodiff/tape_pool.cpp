@@ -86,12 +86,8 @@ std::pair<Value *, Value *> TapePool::takeNext() {
 
 Value *TapePool::claim(Value *below) {
   const auto [chunk, isExhausted] = reusesChunks(kernel) ? findFree(below) : takeNext();
-  Instruction &next = *builder.GetInsertPoint();
-  const DebugLoc position = builder.getCurrentDebugLocation();
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(isExhausted, next.getIterator(), true));
-  builder.SetCurrentDebugLocation(position);
-  ir::markTrap(builder, "the tape of reverse mode is full; raise --tape-buffer, or make it 0 and raise --tape");
-  builder.SetInsertPoint(&next);
+  ir::markTrapIf(builder, isExhausted,
+                 "the tape of reverse mode is full; raise --tape-buffer, or make it 0 and raise --tape");
   return chunk;
 }
 

@@ -11,16 +11,15 @@ namespace {
 
 constexpr StringLiteral querySymbol = "unpoint_storage_kind";
 
-StorageKind kindOf(const Region &region) {
-  if (isa<AllocaInst>(region.object)) return StorageKind::Automatic;
-  return region.memory == ir::Memory::Workgroup ? StorageKind::Workgroup : StorageKind::Static;
-}
-
-void expand(CallInst &call, ArrayRef<const Region *> regions) {
+void expand(CallInst &call, ArrayRef<const Region *> regions, const Context &context) {
   FoldingBuilder builder(&call);
+  const auto kindOf = [&](const Region &region) {
+    if (isa<AllocaInst>(region.object)) return StorageKind::Automatic;
+    return holdsWorkgroupVariables(region, context) ? StorageKind::Workgroup : StorageKind::Static;
+  };
   const auto number = [&](StorageKind kind) { return builder.getInt32(static_cast<uint32_t>(kind)); };
   // A local of another function cannot be named here, so it is what remains when no other region matches.
-  const auto isLocal = [](const Region *region) { return kindOf(*region) == StorageKind::Automatic; };
+  const auto isLocal = [&](const Region *region) { return kindOf(*region) == StorageKind::Automatic; };
   const StorageKind otherwise =
       regions.empty() || any_of(regions, isLocal) ? StorageKind::Automatic : kindOf(*regions.front());
 
@@ -40,6 +39,12 @@ void expand(CallInst &call, ArrayRef<const Region *> regions) {
 
 } // namespace
 
+bool holdsWorkgroupVariables(const Region &region, const Context &context) {
+  return region.memory == ir::Memory::Workgroup ||
+         (context.specialization.spilledSharedBytes &&
+          region.object->getName() == context.signature.arguments.back().name);
+}
+
 bool isStorageKindQuery(const Function &function) {
   return function.getName() == querySymbol && function.isDeclaration() && function.getReturnType()->isIntegerTy(32) &&
          function.arg_size() == 1 && function.getArg(0)->getType()->isPointerTy();
@@ -52,7 +57,7 @@ bool expandStorageKinds(Module &module, Context &context) {
   std::vector<std::pair<CallInst *, SmallVector<const Region *, 4>>> calls;
   for (User *user : query->users())
     if (auto *call = dyn_cast<CallInst>(user)) calls.emplace_back(call, pointsTo.regionsOf(*call->getArgOperand(0)));
-  for (const auto &[call, regions] : calls) expand(*call, regions);
+  for (const auto &[call, regions] : calls) expand(*call, regions, context);
   return true;
 }
 

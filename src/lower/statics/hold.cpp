@@ -12,8 +12,8 @@
 #include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
 #include "lower/prints/mark_prints.h"
-#include "lower/statics/error_state.h"
 #include "lower/statics/marks.h"
+#include "lower/statics/outer_exceptions.h"
 #include "lower/statics/refusals.h"
 
 #include <llvm/IR/Dominators.h>

@@ -10,9 +10,10 @@
 #include "ir/unwinding.h"
 #include "lower/entry/grid.h"
 #include "lower/prints/mark_prints.h"
-#include "lower/statics/error_state.h"
+#include "lower/statics/errno_flow.h"
 #include "lower/statics/evaluate.h"
 #include "lower/statics/marks.h"
+#include "lower/statics/outer_exceptions.h"
 #include "lower/statics/refusals.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -124,7 +125,8 @@ bool mayDifferOnRetry(const Function &initializer, const Footprint &footprint, c
 class Scheduler {
 public:
   Scheduler(Module &module, Context &context, const Footprints &footprints, const KernelFootprint &kernel)
-      : module(module), context(context), footprints(footprints), kernel(kernel), entry(ir::entryOf(module)) {}
+      : module(module), context(context), footprints(footprints), kernel(kernel), entry(ir::entryOf(module)),
+        errnoFlow(module, context.analyses.pointsTo(module)) {}
 
   void run() {
     for (BasicBlock *block : ReversePostOrderTraversal(&entry))
@@ -132,14 +134,18 @@ public:
         if (const Function *callee = ir::definedCallee(instruction); callee && callee->hasFnAttribute(constructorMark))
           steps.push_back(cast<CallInst>(&instruction));
     for (const CallInst *step : steps) refuseThreadLocals(*step->getCalledFunction());
+    for (Function *function : calledFrom(entry, true))
+      if (function->hasFnAttribute(localInitializerMark) && isCalledByKernel(*function)) {
+        if (errnoFlow.entersInto(*function)) errnoUsers.insert(function);
+        if (errnoFlow.leaves(*function)) errnoSetters.insert(function);
+      }
     for (Function *function : calledFrom(entry, true)) {
       if (isInitializer(*function)) refusePrints(*function);
       if (function->hasFnAttribute(localInitializerMark)) settleLocal(*function);
     }
     evaluateShared();
     if (abilitiesOf(context.signature.stage).hasWorkgroups) runOnceInEachWorkgroup();
-    for (Function *function : calledFrom(entry, true))
-      if (function->hasFnAttribute(localInitializerMark) && isCalledByKernel(*function)) trapIfErrnoChanges(*function);
+    for (Function *initializer : errnoSetters) errnoFlow.trapIfChangedBy(*initializer);
   }
 
 private:
@@ -183,7 +189,6 @@ private:
     return all_of(initializer.args(),
                   [&](llvm::Argument &parameter) { return !isInput(parameter) || isFixed(&parameter); }) &&
            all_of(footprint.writes, isPrivate) && !mayDifferOnRetry(initializer, footprint, footprints) &&
-           !usesEarlierErrno(initializer) &&
            none_of(footprint.reads, [&](GlobalVariable *read) { return varies(read); }) &&
            !dependsOnInvocation(initializer, false);
   }
@@ -214,9 +219,9 @@ private:
     };
     const auto isUnused = [](const llvm::Argument &parameter) { return parameter.use_empty(); };
     Function *start = module.getFunction(startMarker);
-    if (!start || !start->hasOneUse() || !initializer.getReturnType()->isVoidTy() ||
-        !all_of(initializer.args(), isUnused) || !all_of(footprint.writes, isOwn) ||
-        !all_of(footprint.reads, isSettled))
+    if (errnoSetters.contains(&initializer) || mayAskForException(initializer) || !start || !start->hasOneUse() ||
+        !initializer.getReturnType()->isVoidTy() || !all_of(initializer.args(), isUnused) ||
+        !all_of(footprint.writes, isOwn) || !all_of(footprint.reads, isSettled))
       return false;
     const auto needsIt = [&](CallInst *step) {
       return calledFrom(*step->getCalledFunction(), true).contains(&initializer);
@@ -254,7 +259,8 @@ private:
     const bool skipsGuard = any_of(kernel.reachedPastGuard,
                                    [&](const GlobalVariable *reached) { return initializes(initializer, *reached); });
     const bool isAlike = !isCalledByKernel(initializer) ||
-                         (isShared ? !dependsOnInvocation(initializer, true) : isSameForAll(initializer, footprint));
+                         (!errnoUsers.contains(&initializer) &&
+                          (isShared ? !dependsOnInvocation(initializer, true) : isSameForAll(initializer, footprint)));
     if (isAlike && (!(isShared || skipsGuard) || runAtStart(initializer, footprint))) return;
     const std::string name = variable ? concat('\'', ir::nameOfStatic(*variable), '\'') : "this static";
     const ir::Unsupported error = {
@@ -346,7 +352,9 @@ private:
   const Footprints &footprints;
   const KernelFootprint &kernel;
   Function &entry;
-  SmallVector<CallInst *> steps; ///< the calls that the entry point starts with, in order
+  const ErrnoFlow errnoFlow;
+  SetVector<Function *> errnoUsers, errnoSetters; ///< local initializers that it enters into, and leaves
+  SmallVector<CallInst *> steps;                  ///< the calls that the entry point starts with, in order
 };
 
 } // namespace

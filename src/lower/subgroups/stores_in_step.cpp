@@ -3,6 +3,7 @@
 #include "ir/in_step.h"
 #include "ir/reachable.h"
 #include "lower/analysis/points_to.h"
+#include "lower/pointers/storage_kinds.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -12,11 +13,7 @@ namespace unpoint::lower {
 
 bool keepStoresInStep(Module &module, Context &context) {
   const unsigned mark = module.getContext().getMDKindID(ir::inStepKey);
-  const auto isOfWorkgroup = [&](const Region *region) {
-    return region->memory == ir::Memory::Workgroup ||
-           (context.specialization.spilledSharedBytes &&
-            region->object->getName() == context.signature.arguments.back().name);
-  };
+  const auto isOfWorkgroup = [&](const Region *region) { return holdsWorkgroupVariables(*region, context); };
   std::vector<StoreInst *> stores = ir::instructionsOf<StoreInst>(module);
   std::erase_if(stores, [&](const StoreInst *store) {
     return !store->hasMetadata(mark) ||

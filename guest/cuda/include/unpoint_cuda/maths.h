@@ -101,9 +101,9 @@ __UNPOINT_DEVICE int __signbitd(double x) { return __builtin_signbit(x); }
 // CUDA lets these be rough. The section tells the compiler that the device's own instructions will do.
 #define __UNPOINT_ROUGH(name, parameters, result) __UNPOINT_DEVICE __attribute__((section("unpoint_rough"))) float name parameters { return result; }
 __UNPOINT_ROUGH(__expf, (float x), __builtin_expf(x)) __UNPOINT_ROUGH(__exp10f, (float x), __builtin_exp10f(x))
-// A device's logarithm is defined only for positive numbers.
+// A device's logarithm is defined only for positive, normal numbers.
 #define __UNPOINT_ROUGH_LOG(name) __UNPOINT_ROUGH(__##name, (float x), \
-  x > 0 ? x < __builtin_inff() ? __builtin_##name(x) : x : x == 0 ? -__builtin_inff() : __builtin_nanf(""))
+  x >= __FLT_MIN__ ? x < __builtin_inff() ? __builtin_##name(x) : x : x > -__FLT_MIN__ ? -__builtin_inff() : __builtin_nanf(""))
 __UNPOINT_ROUGH_LOG(logf) __UNPOINT_ROUGH_LOG(log2f) __UNPOINT_ROUGH_LOG(log10f)
 __UNPOINT_ROUGH(__powf, (float x, float y), __builtin_exp2f(y * __log2f(x)))
 __UNPOINT_ROUGH(__sinf, (float x), __builtin_sinf(x)) __UNPOINT_ROUGH(__cosf, (float x), __builtin_cosf(x))
