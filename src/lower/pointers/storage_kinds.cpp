@@ -1,6 +1,6 @@
 #include "lower/pointers/storage_kinds.h"
 
-#include "lower/analysis/points_to.h"
+#include "lower/analysis/spilled_shared.h"
 #include "lower/folding_builder.h"
 #include "lower/pointers/merge_regions.h"
 
@@ -15,7 +15,8 @@ void expand(CallInst &call, ArrayRef<const Region *> regions, const Context &con
   FoldingBuilder builder(&call);
   const auto kindOf = [&](const Region &region) {
     if (isa<AllocaInst>(region.object)) return StorageKind::Automatic;
-    return holdsWorkgroupVariables(region, context) ? StorageKind::Workgroup : StorageKind::Static;
+    return holdsWorkgroupVariables(region, context.signature, context.specialization) ? StorageKind::Workgroup
+                                                                                      : StorageKind::Static;
   };
   const auto number = [&](StorageKind kind) { return builder.getInt32(static_cast<uint32_t>(kind)); };
   // A local of another function cannot be named here, so it is what remains when no other region matches.
@@ -38,12 +39,6 @@ void expand(CallInst &call, ArrayRef<const Region *> regions, const Context &con
 }
 
 } // namespace
-
-bool holdsWorkgroupVariables(const Region &region, const Context &context) {
-  return region.memory == ir::Memory::Workgroup ||
-         (context.specialization.spilledSharedBytes &&
-          region.object->getName() == context.signature.arguments.back().name);
-}
 
 bool isStorageKindQuery(const Function &function) {
   return function.getName() == querySymbol && function.isDeclaration() && function.getReturnType()->isIntegerTy(32) &&

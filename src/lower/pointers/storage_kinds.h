@@ -13,9 +13,4 @@ bool isStorageKindQuery(const llvm::Function &function);
 /// Must come before regions are merged.
 PassFunction expandStorageKinds;
 
-struct Region;
-
-/// Whether it is workgroup memory, or the last argument, to which the front end has spilled that.
-bool holdsWorkgroupVariables(const Region &region, const Context &context);
-
 } // namespace unpoint::lower

@@ -2,8 +2,7 @@
 
 #include "ir/in_step.h"
 #include "ir/reachable.h"
-#include "lower/analysis/points_to.h"
-#include "lower/pointers/storage_kinds.h"
+#include "lower/analysis/spilled_shared.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -13,7 +12,9 @@ namespace unpoint::lower {
 
 bool keepStoresInStep(Module &module, Context &context) {
   const unsigned mark = module.getContext().getMDKindID(ir::inStepKey);
-  const auto isOfWorkgroup = [&](const Region *region) { return holdsWorkgroupVariables(*region, context); };
+  const auto isOfWorkgroup = [&](const Region *region) {
+    return holdsWorkgroupVariables(*region, context.signature, context.specialization);
+  };
   std::vector<StoreInst *> stores = ir::instructionsOf<StoreInst>(module);
   std::erase_if(stores, [&](const StoreInst *store) {
     return !store->hasMetadata(mark) ||
