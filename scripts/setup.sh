@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs whatever is missing on Debian 12. Running it again changes nothing.
 #
-#   scripts/setup.sh build|run|packages|test|bench|pictures|lua|lint|fresh...
+#   scripts/setup.sh build|run|packages|test|bench|pictures|lua|javascript|lint|fresh...
 #
 # Debian's packages go into the system, through sudo if need be. The rest goes into $UNPOINT_CACHE, by default
 # ~/.cache/unpoint, which all checkouts share.
@@ -22,6 +22,8 @@ lint_packages=(clang-format-22 clang-tidy-22 python3-venv shellcheck)
 conda_packages=(mesa-lavapipe spirv-tools glslang vulkan-validation-layers)
 # Later versions of Playwright refuse Debian 12's Node.js.
 node_packages=(webgpu@0.6.2 playwright-core@1.61.1 pngjs@7.0.0)
+# ESLint 10 refuses it too.
+javascript_packages=(typescript@5.9.3 @webgpu/types@0.1.74 eslint@9.39.1 @eslint/js@9.39.1 globals@16.5.0)
 python_packages=(ruff==0.14.0 mypy==1.18.2)
 
 say() { echo "setup: $*" >&2; }
@@ -136,6 +138,12 @@ set_up_text_targets() {
   fi
 }
 
+# The tests pack js/, for which tsc writes the declarations.
+set_up_javascript() {
+  command -v npm >/dev/null || install_debian nodejs npm
+  once javascript from_npm "${javascript_packages[@]}"
+}
+
 # files_of FOLDER PACKAGE DEPTH PATTERN: only some files are needed, so the package is not installed.
 files_of() {
   mkdir "$1"
@@ -229,6 +237,7 @@ set_up_tests() {
   once mlx metal_library_of mlx-metal==0.32.4
   once numpy from_pypi numpy==2.2.6
   set_up_text_targets
+  set_up_javascript
   if [[ -d $cache/conda ]]; then
     say "tests use SwiftShader, and lavapipe and the validators from conda-forge"
   else
@@ -237,7 +246,7 @@ set_up_tests() {
 }
 
 usage() {
-  echo "usage: $0 build|run|packages|test|bench|pictures|lua|lint|fresh..." >&2
+  echo "usage: $0 build|run|packages|test|bench|pictures|lua|javascript|lint|fresh..." >&2
   exit 2
 }
 
@@ -253,6 +262,7 @@ for part; do
     test) set_up_tests ;;
     bench) set_up_bench ;;
     lua) set_up_lua ;;
+    javascript) set_up_javascript ;;
     fresh) install_debian debootstrap git ;;
     pictures)
       install_debian pocl-opencl-icd ocl-icd-libopencl1
@@ -261,6 +271,7 @@ for part; do
     lint)
       install_debian "${lint_packages[@]}"
       once python from_pypi "${python_packages[@]}"
+      set_up_javascript
       ;;
     *) usage ;;
   esac
