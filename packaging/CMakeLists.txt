@@ -18,6 +18,8 @@ file(REAL_PATH ${UNPOINT_CLANG_HEADERS} clang_headers)
 install(DIRECTORY ${clang_headers}/ DESTINATION share/unpoint/clang)
 # Cargo packages depend on the crates by their path.
 install(DIRECTORY ../guest/rust/ DESTINATION share/unpoint/rust PATTERN target EXCLUDE)
+# examples/web links to it.
+install(DIRECTORY ../js/src DESTINATION ${doc_dir}/js)
 
 write_basic_package_version_file(UnpointConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT UnpointTargets NAMESPACE Unpoint:: DESTINATION ${package_dir})
@@ -41,6 +43,8 @@ install(FILES completion/unpoint.fish DESTINATION share/fish/vendor_completions.
 
 install(FILES ../README.md ../LICENSE copyright DESTINATION ${doc_dir})
 install(DIRECTORY ../docs ../examples DESTINATION ${doc_dir} PATTERN target EXCLUDE)
+# examples/web links to it.
+install(DIRECTORY ../js/src DESTINATION ${doc_dir}/js)
 
 # The C++ library whose headers kernels see, and which is linked in.
 string(REGEX MATCH "/c\\+\\+/([0-9]+)" ignored "${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}")

@@ -2,7 +2,9 @@
 # Checks formatting and runs the linters. Needs a finished build in build/. With C++ files, runs clang-tidy on those alone.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-export PATH=${UNPOINT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unpoint}/python/bin:$PATH
+cache=${UNPOINT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/unpoint}
+modules=$cache/javascript/node_modules
+export PATH=$cache/python/bin:$modules/.bin:$PATH
 
 if (($#)); then exec scripts/tidy.py "$@"; fi
 
@@ -15,6 +17,8 @@ git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
 ruff check --quiet
 ruff format --quiet --diff
 mypy
+git ls-files -z '*.js' '*.mjs' '*.cjs' | NODE_PATH=$modules xargs -0 eslint --max-warnings 0
+tsc --project js --noEmit --typeRoots "$modules"
 if command -v cargo >/dev/null; then
   for package in guest/rust tests/crates examples/wgpu; do cargo fmt --all --check --manifest-path $package/Cargo.toml; done
   cargo clippy --quiet --locked --all-targets --manifest-path guest/rust/Cargo.toml --target-dir build/cargo -- -D warnings

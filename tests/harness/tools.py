@@ -14,6 +14,7 @@ CACHE = Path(
 )
 CONDA = CACHE / "conda"
 NODE_PACKAGES = CACHE / "node"
+JAVASCRIPT_TOOLS = CACHE / "javascript"
 NAGA = CACHE / "naga/bin/naga"
 NUMPY_PYTHON = CACHE / "numpy/bin/python"
 SLANG_PYTHON = CACHE / "slang/bin/python"

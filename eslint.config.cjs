@@ -1,0 +1,10 @@
+// CommonJS, since only `require` looks in NODE_PATH, where scripts/lint.sh has these packages.
+const js = require('@eslint/js');
+const globals = require('globals');
+
+module.exports = [
+  js.configs.recommended,
+  { rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' } },
+  { files: ['**/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['**/*.mjs', '**/*.cjs'], languageOptions: { globals: globals.node } },
+];
