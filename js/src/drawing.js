@@ -66,6 +66,15 @@ function blendOf(mode = 'none') {
   return { color: { srcFactor: mode === 'alpha' ? 'src-alpha' : 'one', dstFactor }, alpha: { srcFactor: 'one', dstFactor } };
 }
 
+/** Stages that were compiled apart may number their varyings differently. @param {Stage[]} stages */
+function checkVaryings([{ entry: vertex }, { entry: fragment }]) {
+  for (const { name, location, link } of fragment.inputs ?? []) {
+    const partner = vertex.outputs?.find((output) => output.location === location);
+    if (location === undefined || (partner && (!link || !partner.link || link === partner.link))) continue;
+    throw new TypeError(`'${fragment.name}' reads '${name}', which '${vertex.name}' does not write at location ${location}`);
+  }
+}
+
 /** A vertex and a fragment stage that are ready to draw. `Device.drawing` makes one. */
 export class Drawing {
   #queue;
@@ -79,6 +88,7 @@ export class Drawing {
 
   /** @param {Queue} queue @param {Surfaces} surfaces @param {Stage[]} stages @param {Layout} layout */
   constructor(queue, surfaces, stages, layout) {
+    checkVaryings(stages);
     this.#queue = queue;
     this.#surfaces = surfaces;
     this.#stages = stages;

@@ -40,7 +40,7 @@
 /** @typedef {{ format: string | null, values: PrintedType[] }} PrintSite */
 /**
  * @typedef {Named & { location?: number, builtin?: string, number: 'float' | 'sint' | 'uint', lanes: number,
- *   blend_source?: number }} StageVariable
+ *   blend_source?: number, link?: string }} StageVariable
  */
 
 /**

@@ -8,7 +8,7 @@ import { pathToFileURL } from 'node:url';
 const { create } = await import(pathToFileURL(createRequire(`${process.argv[2]}/`).resolve('webgpu')));
 // Dawn crashes once this is collected.
 globalThis.gpu = create([]);
-const adapter = await gpu.requestAdapter();
+const adapter = await globalThis.gpu.requestAdapter();
 const device = await adapter.requestDevice({ requiredFeatures: [...adapter.features] });
 for await (const path of createInterface({ input: process.stdin })) {
   device.pushErrorScope('validation');

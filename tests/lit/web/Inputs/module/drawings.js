@@ -27,6 +27,8 @@ export async function wrongDraws(context) {
   const draw = await triangles(context);
   const target = context.device.texture({ size: [4, 4] });
   await fails(() => context.device.drawing(context.shaders.stages), /name one vertex stage of/);
+  await fails(() => context.device.drawing(context.shaders.stages, { vertex: 'cover', fragment: 'shade' }),
+    /'shade' reads 'tint', which 'cover' does not write/);
   await fails(() => draw(undefined), /the target must be a canvas or a Texture/);
   await fails(() => draw(target, {}, { scal: 1 }), /'scal' is not among the arguments of 'place' and 'shade'/);
   await fails(() => draw(target, { vertexBuffer: undefined }), /the attributes 'corner', 'tint' need/);

@@ -1,3 +1,4 @@
+import { Shader } from 'unpoint';
 import { fails, same } from './expect.js';
 
 const floats = (...numbers) => Float32Array.from(numbers);
@@ -147,6 +148,26 @@ export async function pointees({ device, shaders }) {
   };
   await (await device.kernel(shaders.pointees)).run(args, { threads: 4 });
   same(results, [101, 102, 103, 104]);
+}
+
+// Only rust-gpu shaders have these, and Cargo would take too long.
+export async function uniformBuffers({ device }) {
+  const code = `@group(0) @binding(0) var<storage, read_write> out: array<f32>;
+    @group(2) @binding(0) var<uniform> gain: vec4f;
+    @compute @workgroup_size(1) fn k() { out[0] = gain.x; }`;
+  const buffer = { type: 'f32', binding: 0, element_type: { kind: 'float', size: 4 } };
+  const args = [
+    { ...buffer, name: 'out', kind: 'buffer', set: 0, access: 'read_write' },
+    { ...buffer, name: 'gain', kind: 'uniform', set: 2, access: 'read', size: 4 },
+  ];
+  const entry = { name: 'k', symbol: 'k', stage: 'compute', workgroup_size: [1, 1, 1], features: [], args, internal: [] };
+  const kernel = await device.kernel(new Shader(code, { format: 1, target: 'wgsl', entries: [entry] }));
+  const out = floats(0);
+  for (const [gain, expected] of [[2, 2], [device.buffer(floats(3)), 3]]) {
+    await kernel.run({ out, gain }, once);
+    same(out, [expected]);
+  }
+  await fails(() => kernel.run({ out, gain: floats() }, once), /'gain' takes 4 bytes, not 0/);
 }
 
 export async function internalBuffers({ kernel, warnings }) {
