@@ -16,7 +16,10 @@ async function start() {
   const still = matchMedia('(prefers-reduced-motion)').matches;
   for (let frame = 0; frame === 0 || !still; frame++) {
     await new Promise(requestAnimationFrame);
-    await Promise.all([kernel.run({ image, width, height, frame }, { threads: [width, height] }), device.show(image, canvas)]);
+    await Promise.all([
+      kernel.run({ image, width, height, frame }, { threads: [width, height] }),
+      device.show(image, canvas),
+    ]);
     status.textContent = '';
     document.body.dataset.state = 'drawn';
   }

@@ -21,7 +21,11 @@ import { encode } from './values.js';
  * @property {(role: string) => number[] | undefined} fact The words of an implicit parameter.
  */
 
-/** A struct may end in an array of any length. @param {DataType} type @returns {boolean} */
+/**
+ * A struct may end in an array of any length.
+ * @param {DataType} type
+ * @returns {boolean}
+ */
 function isOpenEnded(type) {
   const last = 'fields' in type ? type.fields.at(-1) : undefined;
   return last ? isOpenEnded(last) : !type.size || type.kind === 'opaque';
@@ -48,7 +52,12 @@ export class Operands {
     this.#job = job;
   }
 
-  /** One array given twice is one buffer. @param {unknown} value @param {string} name @returns {DeviceBuffer} */
+  /**
+   * One array given twice is one buffer.
+   * @param {unknown} value
+   * @param {string} name
+   * @returns {DeviceBuffer}
+   */
   onDevice(value, name) {
     if (value instanceof DeviceBuffer) {
       value.checkUsable(this.#queue, `the buffer for '${name}'`);
@@ -56,7 +65,9 @@ export class Operands {
     }
     if (!isData(value)) {
       const hint = value === null ? `; compile with --null ${name}` : '';
-      throw new TypeError(`'${name}' takes a DeviceBuffer, a typed array or an ArrayBuffer, not ${shown(value)}${hint}`);
+      throw new TypeError(
+        `'${name}' takes a DeviceBuffer, a typed array or an ArrayBuffer, not ${shown(value)}${hint}`,
+      );
     }
     let buffer = this.#uploads.get(value);
     if (!buffer) {
@@ -77,8 +88,12 @@ export class Operands {
     const buffer = this.onDevice(source, name);
     const pointer = value instanceof Pointer ? value : buffer.at(0);
     const { byteLength } = buffer;
-    if (!suits(buffer.type, element)) throw new TypeError(`'${name}' is ${argument.type}, which ${buffer.type?.name} does not suit`);
-    if (isUniform && byteLength < (argument.size ?? 0)) throw new RangeError(`'${name}' takes ${argument.size} bytes, not ${byteLength}`);
+    if (!suits(buffer.type, element)) {
+      throw new TypeError(`'${name}' is ${argument.type}, which ${buffer.type?.name} does not suit`);
+    }
+    if (isUniform && byteLength < (argument.size ?? 0)) {
+      throw new RangeError(`'${name}' takes ${argument.size} bytes, not ${byteLength}`);
+    }
     const rest = byteLength - pointer.byteOffset;
     if (!isUniform && !isOpenEnded(element) && rest % element.size) {
       throw new RangeError(`'${name}' has elements of ${element.size} bytes, which do not make up ${rest}`);
@@ -90,16 +105,27 @@ export class Operands {
 
     const size = isUniform ? roundUp(argument.size ?? byteLength, 16) : roundUp(byteLength, 4) || buffer.gpuBuffer.size;
     const facts = { byte_length: [byteLength], byte_offset: [pointer.byteOffset] };
-    return { resource: { buffer: buffer.gpuBuffer, size }, pointer, identity: buffer, fact: (role) => Reflect.get(facts, role) };
+    return {
+      resource: { buffer: buffer.gpuBuffer, size },
+      pointer,
+      identity: buffer,
+      fact: (role) => Reflect.get(facts, role),
+    };
   }
 
-  /** The compiler takes distinct bindings to be distinct memory. @param {BufferArgument} argument @param {DeviceBuffer | ArrayBuffer | ArrayBufferView} source */
+  /**
+   * The compiler takes distinct bindings to be distinct memory.
+   * @param {BufferArgument} argument
+   * @param {DeviceBuffer | ArrayBuffer | ArrayBufferView} source
+   */
   #use(argument, source) {
     for (const { argument: other, source: earlier } of this.#uses) {
       const isShared = earlier === source || (isData(earlier) && isData(source) && overlap(earlier, source));
       const isAlias = other.set === argument.set && other.binding === argument.binding;
       if (isShared && !isAlias && [other, argument].some(({ access }) => access === 'read_write')) {
-        throw new TypeError(`'${other.name}' and '${argument.name}' share memory that is written; compile with --alias ${other.name}=${argument.name}`);
+        throw new TypeError(
+          `'${other.name}' and '${argument.name}' share memory that is written; compile with --alias ${other.name}=${argument.name}`,
+        );
       }
     }
     this.#uses.push({ argument, source });

@@ -7,10 +7,18 @@ import { BufferUsage } from './queue.js';
 
 /** @template T @typedef {{ new (bytes: ArrayBuffer): T, BYTES_PER_ELEMENT?: number, name: string }} ArrayType */
 
-const everyUse = BufferUsage.STORAGE | BufferUsage.UNIFORM | BufferUsage.VERTEX | BufferUsage.INDEX
-  | BufferUsage.COPY_SRC | BufferUsage.COPY_DST;
+const everyUse =
+  BufferUsage.STORAGE |
+  BufferUsage.UNIFORM |
+  BufferUsage.VERTEX |
+  BufferUsage.INDEX |
+  BufferUsage.COPY_SRC |
+  BufferUsage.COPY_DST;
 
-/** The built-in class of a typed array, so that Node.js's `Buffer` is a `Uint8Array`. Plain bytes have none. @param {unknown} data */
+/**
+ * The built-in class of a typed array, so that Node.js's `Buffer` is a `Uint8Array`. Plain bytes have none.
+ * @param {unknown} data
+ */
 export function arrayTypeOf(data) {
   if (!ArrayBuffer.isView(data) || data instanceof DataView) return undefined;
   return /** @type {ArrayType<any>} */ (Reflect.get(globalThis, Reflect.get(data, Symbol.toStringTag)));
@@ -34,21 +42,34 @@ export function suits(arrayType, element) {
   return (given === 'integer2' && wanted.has('float2')) || (given === 'integer1' && wanted.size > 1);
 }
 
-/** An array that stays on the device. `Device.buffer` makes one. @template [T=any] */
+/**
+ * An array that stays on the device. `Device.buffer` makes one.
+ * @template [T=any]
+ */
 export class DeviceBuffer {
   #queue;
   #isDestroyed = false;
 
-  /** @param {Queue} queue @param {ArrayBuffer | ArrayBufferView | ArrayType<T> | GPUBuffer} source @param {number} [length] */
+  /**
+   * @param {Queue} queue
+   * @param {ArrayBuffer | ArrayBufferView | ArrayType<T> | GPUBuffer} source
+   * @param {number} [length]
+   */
   constructor(queue, source, length) {
     const isOwn = typeof source === 'object' && source !== null && 'mapAsync' in source;
     const isClass = typeof source === 'function' && 'BYTES_PER_ELEMENT' in source;
     if (!isOwn && !isClass && !isData(source)) {
-      throw new TypeError(`a buffer is made from a typed array or its class, an ArrayBuffer or a GPUBuffer, not ${shown(source)}`);
+      throw new TypeError(
+        `a buffer is made from a typed array or its class, an ArrayBuffer or a GPUBuffer, not ${shown(source)}`,
+      );
     }
     if (!isClass && length !== undefined) throw new TypeError('a length goes only with the class of a typed array');
     this.#queue = queue;
-    /** The class of its numbers; none for plain bytes. @readonly @type {ArrayType<T> | undefined} */
+    /**
+     * The class of its numbers; none for plain bytes.
+     * @readonly
+     * @type {ArrayType<T> | undefined}
+     */
     this.type = isClass ? source : arrayTypeOf(source);
     const unit = this.type?.BYTES_PER_ELEMENT ?? 1;
     /** @readonly @type {number} */
@@ -59,7 +80,9 @@ export class DeviceBuffer {
     // No binding may be empty, and a uniform one is rounded up to 16 bytes.
     const size = roundUp(Math.max(this.byteLength, 1), 16);
     const most = queue.device.limits.maxBufferSize;
-    if (!isOwn && size > most) throw new RangeError(`a buffer of ${this.byteLength} bytes exceeds the device's ${most}`);
+    if (!isOwn && size > most) {
+      throw new RangeError(`a buffer of ${this.byteLength} bytes exceeds the device's ${most}`);
+    }
     /** @readonly @type {GPUBuffer} */
     this.gpuBuffer = isOwn ? source : queue.defer(() => queue.device.createBuffer({ size, usage: everyUse }));
     if (isData(source)) this.write(source);
@@ -67,7 +90,8 @@ export class DeviceBuffer {
 
   /**
    * Replaces numbers from index `first` on, after the runs so far.
-   * @param {ArrayBuffer | ArrayBufferView} data @param {number} [first]
+   * @param {ArrayBuffer | ArrayBufferView} data
+   * @param {number} [first]
    */
   write(data, first = 0) {
     this.checkUsable(this.#queue, 'the buffer');
@@ -76,7 +100,9 @@ export class DeviceBuffer {
     }
     const start = this.at(first).byteOffset;
     const end = start + data.byteLength;
-    if (end > this.byteLength) throw new RangeError(`the write ends at byte ${end}, but the buffer has ${this.byteLength}`);
+    if (end > this.byteLength) {
+      throw new RangeError(`the write ends at byte ${end}, but the buffer has ${this.byteLength}`);
+    }
     if (start === end) return;
     if (start % 4 || (end % 4 && end < this.byteLength)) {
       throw new RangeError("a write must start at a multiple of 4 bytes, and end at one or at the buffer's end");
@@ -85,15 +111,26 @@ export class DeviceBuffer {
     this.#queue.defer(() => this.#queue.device.queue.writeBuffer(this.gpuBuffer, start, words));
   }
 
-  /** A copy of its contents after the runs so far. @returns {Promise<T>} */
+  /**
+   * A copy of its contents after the runs so far.
+   * @returns {Promise<T>}
+   */
   async read() {
     this.checkUsable(this.#queue, 'the buffer');
     let copy = new ArrayBuffer(0);
-    await this.#queue.submit((job) => job.read(this.gpuBuffer, this.byteLength, (bytes) => { copy = bytes; }));
+    await this.#queue.submit((job) =>
+      job.read(this.gpuBuffer, this.byteLength, (bytes) => {
+        copy = bytes;
+      }),
+    );
     return this.type ? new this.type(copy) : /** @type {T} */ (copy);
   }
 
-  /** A pointer to one of its numbers, for an argument that `--view` names. @param {number} index @returns {Pointer} */
+  /**
+   * A pointer to one of its numbers, for an argument that `--view` names.
+   * @param {number} index
+   * @returns {Pointer}
+   */
   at(index) {
     return new Pointer(this, whole(index, 'the index', 0, this.length) * (this.type?.BYTES_PER_ELEMENT ?? 1));
   }

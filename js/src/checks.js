@@ -6,7 +6,10 @@ export const roundUp = (count, multiple) => Math.ceil(count / multiple) * multip
 /** @param {Iterable<string>} names */
 export const listed = (names) => [...names].map((name) => `'${name}'`).join(', ') || 'none';
 
-/** A short description of anything, for a message. @param {unknown} value */
+/**
+ * A short description of anything, for a message.
+ * @param {unknown} value
+ */
 export function shown(value) {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';
@@ -22,14 +25,26 @@ export function whole(value, what, least = 0, most = 2 ** 32 - 1) {
   throw new RangeError(`${what} must be a whole number from ${least} to ${most}, not ${value}`);
 }
 
-/** One to three counts, padded to three. @param {unknown} value @param {string} what @param {number} padding */
+/**
+ * One to three counts, padded to three.
+ * @param {unknown} value
+ * @param {string} what
+ * @param {number} padding
+ */
 export function triple(value, what, padding) {
   const counts = Array.isArray(value) ? value : [value];
-  if (counts.length < 1 || counts.length > 3) throw new RangeError(`${what} takes 1 to 3 numbers, not ${counts.length}`);
+  if (counts.length < 1 || counts.length > 3) {
+    throw new RangeError(`${what} takes 1 to 3 numbers, not ${counts.length}`);
+  }
   return [0, 1, 2].map((axis) => (axis < counts.length ? whole(counts[axis], what) : padding));
 }
 
-/** A misspelt key must not pass for an absent one. @param {unknown} given @param {string[]} known @param {string} what */
+/**
+ * A misspelt key must not pass for an absent one.
+ * @param {unknown} given
+ * @param {string[]} known
+ * @param {string} what
+ */
 export function checkKeys(given, known, what) {
   if (typeof given !== 'object' || !given || Array.isArray(given) || ArrayBuffer.isView(given)) {
     throw new TypeError(`${what} must be an object, not ${shown(given)}`);

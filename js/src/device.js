@@ -18,10 +18,20 @@ import { Texture } from './texture.js';
 /** @import { TextureOptions } from './texture.js' */
 
 /** These bound the data, of which the reflection knows nothing, so all that the adapter has is asked for. */
-const sizeLimits = ['maxBufferSize', 'maxStorageBufferBindingSize', 'maxComputeWorkgroupsPerDimension',
-  'maxTextureDimension2D', 'maxTextureDimension3D', 'maxTextureArrayLayers', 'maxColorAttachmentBytesPerSample'];
+const sizeLimits = [
+  'maxBufferSize',
+  'maxStorageBufferBindingSize',
+  'maxComputeWorkgroupsPerDimension',
+  'maxTextureDimension2D',
+  'maxTextureDimension3D',
+  'maxTextureArrayLayers',
+  'maxColorAttachmentBytesPerSample',
+];
 
-/** Dawn in Node.js crashes if its `GPU` is collected while a device is in use. @type {WeakMap<GPUDevice, GPU>} */
+/**
+ * Dawn in Node.js crashes if its `GPU` is collected while a device is in use.
+ * @type {WeakMap<GPUDevice, GPU>}
+ */
 const owners = new WeakMap();
 
 /**
@@ -34,7 +44,9 @@ export async function openDevice(shaders, options = {}) {
   const { gpu = globalThis.navigator?.gpu, powerPreference, ...output } = options;
   const all = [shaders].flat().map(asShader);
   if (!gpu) {
-    throw new DeviceError("there is no WebGPU here. A page needs HTTPS or localhost; in Node.js, pass { gpu: create([]) } from the package 'webgpu'");
+    throw new DeviceError(
+      "there is no WebGPU here. A page needs HTTPS or localhost; in Node.js, pass { gpu: create([]) } from the package 'webgpu'",
+    );
   }
   const adapter = await gpu.requestAdapter({ powerPreference });
   if (!adapter) throw new DeviceError('WebGPU has no adapter here');
@@ -62,7 +74,8 @@ export class Device {
 
   /**
    * For a GPUDevice of your own. Otherwise call `openDevice`.
-   * @param {GPUDevice} gpuDevice @param {Output} [output]
+   * @param {GPUDevice} gpuDevice
+   * @param {Output} [output]
    */
   constructor(gpuDevice, output = {}) {
     if (!gpuDevice?.queue) throw new TypeError(`expected a GPUDevice, not ${shown(gpuDevice)}`);
@@ -99,18 +112,26 @@ export class Device {
     return new DeviceBuffer(this.#queue, source, length);
   }
 
-  /** A new texture, or a GPUTexture of your own. @param {TextureOptions | GPUTexture} options */
+  /**
+   * A new texture, or a GPUTexture of your own.
+   * @param {TextureOptions | GPUTexture} options
+   */
   texture(options) {
     return new Texture(this.#queue, options);
   }
 
   /**
    * Has the driver compile a kernel.
-   * @param {Shader} shader @param {string} [name] Default: the only kernel.
+   * @param {Shader} shader
+   * @param {string} [name] Default: the only kernel.
    */
   async kernel(shader, name) {
-    const { stages: [stage], layout } = await this.#load([[shader, findEntry(shader, 'compute', name)]]);
-    const pipeline = await this.gpuDevice.createComputePipelineAsync({ layout: layout.gpuLayout, compute: stage.program })
+    const {
+      stages: [stage],
+      layout,
+    } = await this.#load([[shader, findEntry(shader, 'compute', name)]]);
+    const pipeline = await this.gpuDevice
+      .createComputePipelineAsync({ layout: layout.gpuLayout, compute: stage.program })
       .catch((cause) => {
         stage.destroy();
         this.#queue.checkAlive();
@@ -122,14 +143,15 @@ export class Device {
   /**
    * Pairs a vertex stage with a fragment stage.
    * @param {Shader} shader
-   * @param {{ vertex?: string, fragment?: string, fragmentShader?: Shader }} [options] The stages' names, if the shader has
-   *   several, and the shader of the fragment stage if it was compiled apart.
+   * @param {{ vertex?: string, fragment?: string, fragmentShader?: Shader }} [options] The stages' names,
+   *   if there are several, and the fragment stage's shader if it was compiled apart.
    */
   async drawing(shader, options = {}) {
     checkKeys(options, ['vertex', 'fragment', 'fragmentShader'], "a drawing's options");
     const { vertex, fragment, fragmentShader = shader } = options;
     const { stages, layout } = await this.#load([
-      [shader, findEntry(shader, 'vertex', vertex)], [fragmentShader, findEntry(fragmentShader, 'fragment', fragment)],
+      [shader, findEntry(shader, 'vertex', vertex)],
+      [fragmentShader, findEntry(fragmentShader, 'fragment', fragment)],
     ]);
     return new Drawing(this.#queue, this.#surfaces, stages, layout);
   }
@@ -158,7 +180,9 @@ export class Device {
       if (pixels instanceof Texture) {
         const source = this.#surfaces.textureOf(pixels, 'the picture');
         if (source.width !== width || source.height !== height) {
-          throw new RangeError(`the picture is ${source.width} by ${source.height}, and the canvas ${width} by ${height}`);
+          throw new RangeError(
+            `the picture is ${source.width} by ${source.height}, and the canvas ${width} by ${height}`,
+          );
         }
         job.encoder.copyTextureToTexture({ texture: source }, { texture }, [width, height]);
         return;
@@ -166,7 +190,9 @@ export class Device {
       const { gpuBuffer: buffer, byteLength, type } = new Operands(this.#queue, job).onDevice(pixels, 'pixels');
       const bytesPerRow = 4 * width;
       if (type?.name.startsWith('Float')) throw new TypeError(`pixels are bytes, not ${type.name}`);
-      if (byteLength !== bytesPerRow * height) throw new RangeError(`the canvas takes ${bytesPerRow * height} bytes, not ${byteLength}`);
+      if (byteLength !== bytesPerRow * height) {
+        throw new RangeError(`the canvas takes ${bytesPerRow * height} bytes, not ${byteLength}`);
+      }
       if (bytesPerRow % 256 === 0) {
         job.encoder.copyBufferToTexture({ buffer, bytesPerRow }, { texture }, [width, height]);
         return;

@@ -32,8 +32,23 @@ import { DeviceError } from './queue.js';
  * @property {readonly number[] | false} [clear] Default: 0, 0, 0, 1. With `false`, colours and depths stay.
  */
 
-const knownOptions = ['target', 'vertexBuffer', 'perInstance', 'indices', 'vertices', 'instances', 'firstVertex',
-  'firstInstance', 'topology', 'cull', 'frontFace', 'depthTest', 'depth', 'blend', 'clear'];
+const knownOptions = [
+  'target',
+  'vertexBuffer',
+  'perInstance',
+  'indices',
+  'vertices',
+  'instances',
+  'firstVertex',
+  'firstInstance',
+  'topology',
+  'cull',
+  'frontFace',
+  'depthTest',
+  'depth',
+  'blend',
+  'clear',
+];
 
 /** @type {Record<string, string[]>} */
 const choices = {
@@ -63,15 +78,23 @@ function blendOf(mode = 'none') {
   if (typeof mode === 'object') return mode;
   if (mode === 'none') return undefined;
   const dstFactor = mode === 'add' ? 'one' : 'one-minus-src-alpha';
-  return { color: { srcFactor: mode === 'alpha' ? 'src-alpha' : 'one', dstFactor }, alpha: { srcFactor: 'one', dstFactor } };
+  return {
+    color: { srcFactor: mode === 'alpha' ? 'src-alpha' : 'one', dstFactor },
+    alpha: { srcFactor: 'one', dstFactor },
+  };
 }
 
-/** Stages that were compiled apart may number their varyings differently. @param {Stage[]} stages */
+/**
+ * Stages that were compiled apart may number their varyings differently.
+ * @param {Stage[]} stages
+ */
 function checkVaryings([{ entry: vertex }, { entry: fragment }]) {
   for (const { name, location, link } of fragment.inputs ?? []) {
     const partner = vertex.outputs?.find((output) => output.location === location);
     if (location === undefined || (partner && (!link || !partner.link || link === partner.link))) continue;
-    throw new TypeError(`'${fragment.name}' reads '${name}', which '${vertex.name}' does not write at location ${location}`);
+    throw new TypeError(
+      `'${fragment.name}' reads '${name}', which '${vertex.name}' does not write at location ${location}`,
+    );
   }
 }
 
@@ -122,12 +145,20 @@ export class Drawing {
     const names = new Set([...ofVertex, ...fragment.names, ...prefixed.filter((name) => name in Object(args))]);
     checkKeys(args, [...names], `the arguments of '${vertex.entry.name}' and '${fragment.entry.name}'`);
     checkOptions(options);
-    const lookUp = (/** @type {Stage} */ { entry }) => (/** @type {string} */ name) => {
-      const key = [`${entry.stage}.${name}`, name].find((candidate) => Object.hasOwn(args, candidate));
-      return key === undefined ? undefined : args[key];
-    };
+    const lookUp =
+      (/** @type {Stage} */ { entry }) =>
+      (/** @type {string} */ name) => {
+        const key = [`${entry.stage}.${name}`, name].find((candidate) => Object.hasOwn(args, candidate));
+        return key === undefined ? undefined : args[key];
+      };
 
-    const { topology = 'triangle-list', cull = 'none', frontFace = 'ccw', depthTest = 'less-equal', clear = [0, 0, 0] } = options;
+    const {
+      topology = 'triangle-list',
+      cull = 'none',
+      frontFace = 'ccw',
+      depthTest = 'less-equal',
+      clear = [0, 0, 0],
+    } = options;
     const isStrip = topology.endsWith('strip');
     const operands = new Operands(this.#queue, job);
     const geometry = new Geometry(operands, this.#attributes, lookUp(vertex), options, isStrip);
@@ -138,7 +169,9 @@ export class Drawing {
       targets: colors.map(({ format }) => ({ format, blend: blendOf(options.blend) })),
       primitive: { topology, cullMode: cull, frontFace, stripIndexFormat: isStrip ? geometry.indexFormat : undefined },
       depthStencil: {
-        format: depth.texture.format, depthWriteEnabled: depthTest !== 'none', depthCompare: depthTest === 'none' ? 'always' : depthTest,
+        format: depth.texture.format,
+        depthWriteEnabled: depthTest !== 'none',
+        depthCompare: depthTest === 'none' ? 'always' : depthTest,
       },
     });
 
@@ -147,7 +180,7 @@ export class Drawing {
       colorAttachments: colors.map((texture) => ({
         view: texture.createView({ mipLevelCount: 1 }),
         loadOp: clear ? 'clear' : 'load',
-        clearValue: [...clear || [0, 0, 0], 1].slice(0, 4),
+        clearValue: [...(clear || [0, 0, 0]), 1].slice(0, 4),
         storeOp: 'store',
       })),
       depthStencilAttachment: {
@@ -169,7 +202,9 @@ export class Drawing {
   #attachments({ target, depth }) {
     const targets = [target].flat();
     const colors = targets.map((item) => this.#surfaces.textureOf(item, 'the target'));
-    if (depth !== undefined) return { colors, depth: { texture: this.#surfaces.textureOf(depth, 'the depth'), isNew: false } };
+    if (depth !== undefined) {
+      return { colors, depth: { texture: this.#surfaces.textureOf(depth, 'the depth'), isNew: false } };
+    }
     if (!targets.length) throw new TypeError('a draw needs a target or a depth');
     // Also without a depth test, since clearing must not leave the last frame's depths to a later draw.
     return { colors, depth: this.#surfaces.depthOf(targets[0], colors[0]) };
@@ -183,10 +218,15 @@ export class Drawing {
     const key = JSON.stringify(state);
     const { buffers, targets, primitive, depthStencil } = state;
     const [vertex, fragment] = this.#stages;
-    const pipeline = this.#pipelines.get(key) ?? this.#queue.device.createRenderPipeline({
-      layout: this.#layout.gpuLayout, vertex: { ...vertex.program, buffers }, fragment: { ...fragment.program, targets },
-      primitive, depthStencil,
-    });
+    const pipeline =
+      this.#pipelines.get(key) ??
+      this.#queue.device.createRenderPipeline({
+        layout: this.#layout.gpuLayout,
+        vertex: { ...vertex.program, buffers },
+        fragment: { ...fragment.program, targets },
+        primitive,
+        depthStencil,
+      });
     this.#pipelines.set(key, pipeline);
     return pipeline;
   }

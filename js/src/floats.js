@@ -7,7 +7,11 @@ function split(size) {
   return [BigInt.asUintN(52, bits) | (exponent ? 1n << 52n : 0n), Math.max(exponent, 1) - 1075];
 }
 
-/** Rounds ties to even. @param {bigint} above @param {bigint} below */
+/**
+ * Rounds ties to even.
+ * @param {bigint} above
+ * @param {bigint} below
+ */
 function quotient(above, below) {
   const floor = above / below;
   const twiceRest = 2n * (above % below);
@@ -17,7 +21,11 @@ function quotient(above, below) {
 /** No double has more decimal places. */
 const mostPlaces = 1100;
 
-/** The digits of size * 10^places, rounded to an integer. @param {number} size @param {number} places */
+/**
+ * The digits of size * 10^places, rounded to an integer.
+ * @param {number} size
+ * @param {number} places
+ */
 function digitsOf(size, places) {
   const [mantissa, exponent] = split(size);
   const exact = Math.min(places, mostPlaces);
@@ -53,7 +61,9 @@ function hexadecimal(size, precision, keepsPoint) {
 
 /**
  * Without a sign, and without the `0x` of `%a`.
- * @param {number} size @param {string} letter In lower case. @param {number} precision Negative for none.
+ * @param {number} size
+ * @param {string} letter In lower case.
+ * @param {number} precision Negative for none.
  * @param {boolean} isAlternate The flag `#`.
  */
 export function formatFloat(size, letter, precision, isAlternate) {

@@ -9,7 +9,13 @@ import { listed, shown, whole } from './checks.js';
 
 /** @typedef {{ name: string, buffer: DeviceBuffer, count: number, layout: GPUVertexBufferLayout }} Stream */
 
-/** @param {string} name @param {DeviceBuffer} buffer @param {StageVariable[]} variables @param {GPUVertexStepMode} stepMode @returns {Stream} */
+/**
+ * @param {string} name
+ * @param {DeviceBuffer} buffer
+ * @param {StageVariable[]} variables
+ * @param {GPUVertexStepMode} stepMode
+ * @returns {Stream}
+ */
 function streamOf(name, buffer, variables, stepMode) {
   let arrayStride = 0;
   const attributes = variables.map(({ location = 0, number, lanes }) => {
@@ -18,17 +24,30 @@ function streamOf(name, buffer, variables, stepMode) {
     return { shaderLocation: location, offset: arrayStride - 4 * lanes, format };
   });
   /** @type {DataType} */
-  const vertex = { kind: 'struct', size: arrayStride, fields: variables.map(({ number }) => ({ name, offset: 0, kind: number, size: 4 })) };
+  const vertex = {
+    kind: 'struct',
+    size: arrayStride,
+    fields: variables.map(({ number }) => ({ name, offset: 0, kind: number, size: 4 })),
+  };
   if (!suits(buffer.type, vertex)) {
-    throw new TypeError(`'${name}' takes 32-bit numbers (${variables.map(({ number }) => number)}), not ${buffer.type?.name}`);
+    throw new TypeError(
+      `'${name}' takes 32-bit numbers (${variables.map(({ number }) => number)}), not ${buffer.type?.name}`,
+    );
   }
   if (buffer.byteLength % arrayStride) {
-    throw new RangeError(`'${name}' takes ${arrayStride} bytes for each ${stepMode}, which do not make up ${buffer.byteLength}`);
+    throw new RangeError(
+      `'${name}' takes ${arrayStride} bytes for each ${stepMode}, which do not make up ${buffer.byteLength}`,
+    );
   }
   return { name, buffer, count: buffer.byteLength / arrayStride, layout: { arrayStride, stepMode, attributes } };
 }
 
-/** @param {Operands} operands @param {StageVariable[]} attributes @param {(name: string) => unknown} lookUp @param {DrawOptions} options */
+/**
+ * @param {Operands} operands
+ * @param {StageVariable[]} attributes
+ * @param {(name: string) => unknown} lookUp
+ * @param {DrawOptions} options
+ */
 function streamsOf(operands, attributes, lookUp, { vertexBuffer, perInstance = [] }) {
   const apart = attributes.filter(({ name }) => lookUp(name) !== undefined);
   const rest = attributes.filter((attribute) => !apart.includes(attribute));
@@ -36,10 +55,17 @@ function streamsOf(operands, attributes, lookUp, { vertexBuffer, perInstance = [
   if (stray !== undefined) throw new TypeError(`perInstance has '${stray}', which is no attribute among the arguments`);
   const streams = apart.map((attribute) => {
     const { name } = attribute;
-    return streamOf(name, operands.onDevice(lookUp(name), name), [attribute], perInstance.includes(name) ? 'instance' : 'vertex');
+    return streamOf(
+      name,
+      operands.onDevice(lookUp(name), name),
+      [attribute],
+      perInstance.includes(name) ? 'instance' : 'vertex',
+    );
   });
   if (vertexBuffer === undefined) {
-    if (rest.length) throw new TypeError(`the attributes ${listed(rest.map(({ name }) => name))} need arguments, or a vertexBuffer`);
+    if (rest.length) {
+      throw new TypeError(`the attributes ${listed(rest.map(({ name }) => name))} need arguments, or a vertexBuffer`);
+    }
     return streams;
   }
   if (!rest.length) throw new TypeError('no attribute is left for the vertexBuffer');
@@ -52,8 +78,11 @@ export class Geometry {
   #counts;
 
   /**
-   * @param {Operands} operands @param {StageVariable[]} attributes @param {(name: string) => unknown} lookUp
-   * @param {DrawOptions} options @param {boolean} isStrip
+   * @param {Operands} operands
+   * @param {StageVariable[]} attributes
+   * @param {(name: string) => unknown} lookUp
+   * @param {DrawOptions} options
+   * @param {boolean} isStrip
    */
   constructor(operands, attributes, lookUp, options, isStrip) {
     this.#streams = streamsOf(operands, attributes, lookUp, options);
@@ -69,7 +98,12 @@ export class Geometry {
 
     const firstVertex = whole(options.firstVertex ?? 0, 'firstVertex', 0, 2 ** 31 - 1);
     const firstInstance = whole(options.firstInstance ?? 0, 'firstInstance');
-    const vertices = whole(options.vertices ?? this.#indices?.length ?? this.#available('vertex', firstVertex), 'vertices', 0, this.#indices?.length);
+    const vertices = whole(
+      options.vertices ?? this.#indices?.length ?? this.#available('vertex', firstVertex),
+      'vertices',
+      0,
+      this.#indices?.length,
+    );
     const instances = whole(options.instances ?? this.#available('instance', firstInstance) ?? 1, 'instances');
     this.#counts = { vertices, instances, firstVertex, firstInstance };
 
@@ -78,9 +112,15 @@ export class Geometry {
     const known = indices instanceof Uint16Array || indices instanceof Uint32Array ? indices.subarray(0, vertices) : [];
     let reach = this.#indices ? 0 : vertices;
     for (const index of known) if (index !== restart) reach = Math.max(reach, index + 1);
-    for (const { name, count, layout: { stepMode } } of this.#streams) {
+    for (const {
+      name,
+      count,
+      layout: { stepMode },
+    } of this.#streams) {
       const needed = stepMode === 'vertex' ? firstVertex + reach : firstInstance + instances;
-      if (needed > count) throw new RangeError(`the draw reaches ${stepMode} ${needed - 1}, but '${name}' has only ${count}`);
+      if (needed > count) {
+        throw new RangeError(`the draw reaches ${stepMode} ${needed - 1}, but '${name}' has only ${count}`);
+      }
     }
   }
 

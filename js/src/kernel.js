@@ -9,7 +9,7 @@ import { checkKeys, triple } from './checks.js';
 
 /**
  * @typedef {object} Grid Give `threads` or `groups`.
- * @property {number | readonly number[]} [threads] Rounded up to whole workgroups, unless the kernel has `--exact-grid`.
+ * @property {number | readonly number[]} [threads] Rounded up to whole workgroups, except with `--exact-grid`.
  * @property {number | readonly number[]} [groups] Workgroups.
  * @property {number | readonly number[]} [offset] The first global id, for a kernel with `--global-offset`.
  */
@@ -20,18 +20,31 @@ function launchOf(stage, grid) {
   const { threads, groups, offset = 0 } = grid;
   if ((threads === undefined) === (groups === undefined)) throw new TypeError("give either 'threads' or 'groups'");
   const size = stage.entry.workgroup_size ?? [];
-  const invocations = threads === undefined ? triple(groups, 'groups', 1).map((count, axis) => count * size[axis])
-    : triple(threads, 'threads', 1);
+  const invocations =
+    threads === undefined
+      ? triple(groups, 'groups', 1).map((count, axis) => count * size[axis])
+      : triple(threads, 'threads', 1);
   const counts = invocations.map((count, axis) => Math.ceil(count / size[axis]));
   const first = triple(offset, 'offset', 0);
-  if (first.some(Boolean) && !stage.takes('global_offset')) throw new TypeError('to give an offset, compile with --global-offset');
+  if (first.some(Boolean) && !stage.takes('global_offset')) {
+    throw new TypeError('to give an offset, compile with --global-offset');
+  }
   if (counts.some((count, axis) => count * size[axis] > Math.min(2 ** 31 - 1, 2 ** 32 - 1 - first[axis]))) {
     throw new RangeError('too many threads for 32-bit ids');
   }
-  return { num_groups: counts, grid_size: invocations, global_offset: first, dimensions: [threads ?? groups].flat().length };
+  return {
+    num_groups: counts,
+    grid_size: invocations,
+    global_offset: first,
+    dimensions: [threads ?? groups].flat().length,
+  };
 }
 
-/** The first workgroup of each dispatch. @param {number[]} groups @param {number} most */
+/**
+ * The first workgroup of each dispatch.
+ * @param {number[]} groups
+ * @param {number} most
+ */
 function* partsOf(groups, most) {
   for (let z = 0; z < groups[2]; z += most) {
     for (let y = 0; y < groups[1]; y += most) {
@@ -54,7 +67,10 @@ export class Kernel {
     this.#stage = stage;
     this.#layout = layout;
     this.#pipeline = pipeline;
-    /** Its part of the reflection. @readonly */
+    /**
+     * Its part of the reflection.
+     * @readonly
+     */
     this.entry = stage.entry;
   }
 
@@ -73,7 +89,9 @@ export class Kernel {
       const most = job.device.limits.maxComputeWorkgroupsPerDimension;
       const { gridBuffer } = stage;
       if (!gridBuffer && Math.max(...groups) > most) {
-        throw new RangeError(`${Math.max(...groups)} workgroups along an axis exceed the device's ${most}; compile with --split-grid`);
+        throw new RangeError(
+          `${Math.max(...groups)} workgroups along an axis exceed the device's ${most}; compile with --split-grid`,
+        );
       }
       const operands = new Operands(this.#queue, job);
       const filled = stage.bind(operands, (name) => (Object.hasOwn(args, name) ? args[name] : undefined), launch);
@@ -97,7 +115,10 @@ export class Kernel {
     });
   }
 
-  /** Gives the shared statics their first values again, and empties the heap. @returns {Promise<void>} */
+  /**
+   * Gives the shared statics their first values again, and empties the heap.
+   * @returns {Promise<void>}
+   */
   reset() {
     return this.#queue.submit((job) => this.#usableStage().reset(job));
   }

@@ -20,7 +20,7 @@ export class Layout {
       }
     }
     this.#device = device;
-    this.#groups = Array.from(sets, (set) => device.createBindGroupLayout({ entries: [...set?.values() ?? []] }));
+    this.#groups = Array.from(sets, (set) => device.createBindGroupLayout({ entries: [...(set?.values() ?? [])] }));
     this.gpuLayout = device.createPipelineLayout({ bindGroupLayouts: this.#groups });
   }
 
@@ -36,7 +36,10 @@ export class Layout {
         }
         slots.set(item.binding, item);
       }
-      return this.#device.createBindGroup({ layout, entries: [...slots].map(([binding, { resource }]) => ({ binding, resource })) });
+      return this.#device.createBindGroup({
+        layout,
+        entries: [...slots].map(([binding, { resource }]) => ({ binding, resource })),
+      });
     });
   }
 }

@@ -35,7 +35,7 @@ function justify({ flags, width }, body, prefix = '', takesZeros = false) {
 }
 
 /** @param {Conversion} conversion @param {boolean} isNegative */
-const signOf = ({ flags }, isNegative) => (isNegative ? '-' : ['+', ' '].find((flag) => flags.includes(flag)) ?? '');
+const signOf = ({ flags }, isNegative) => (isNegative ? '-' : (['+', ' '].find((flag) => flags.includes(flag)) ?? ''));
 
 /** @param {Conversion} conversion @param {string} text */
 function printText(conversion, text) {
@@ -70,12 +70,14 @@ function printValue(conversion, value) {
   const { letter } = conversion;
   if ((letter === 's') !== (typeof value === 'string')) throw failure(`'%${letter}' does not suit its argument`);
   if (typeof value === 'string') return printText(conversion, value.split('\0')[0]);
-  const text = value.lanes.map((bits) => {
-    if (letter === 'c') return justify(conversion, String.fromCharCode(Number(bits & 255n)));
-    if (letter === 'p') return printText(conversion, bits ? `0x${bits.toString(16)}` : '(nil)');
-    if ('diouxX'.includes(letter)) return printInteger(conversion, bits, value.size);
-    return printFloat(conversion, bits, value.isFloat ? value.size : 8);
-  }).join(',');
+  const text = value.lanes
+    .map((bits) => {
+      if (letter === 'c') return justify(conversion, String.fromCharCode(Number(bits & 255n)));
+      if (letter === 'p') return printText(conversion, bits ? `0x${bits.toString(16)}` : '(nil)');
+      if ('diouxX'.includes(letter)) return printInteger(conversion, bits, value.size);
+      return printFloat(conversion, bits, value.isFloat ? value.size : 8);
+    })
+    .join(',');
   return 'XFEGA'.includes(letter) ? text.toUpperCase() : text;
 }
 
@@ -114,7 +116,8 @@ export function decodePrints(sites, buffer) {
     at += roundUp(size, 4);
     return bytes;
   };
-  const bitsIn = (/** @type {Uint8Array} */ bytes) => bytes.reduceRight((bits, byte) => (bits << 8n) | BigInt(byte), 0n);
+  const bitsIn = (/** @type {Uint8Array} */ bytes) =>
+    bytes.reduceRight((bits, byte) => (bits << 8n) | BigInt(byte), 0n);
   const takeWord = () => Number(bitsIn(take(4)));
 
   let text = '';
@@ -130,7 +133,10 @@ export function decodePrints(sites, buffer) {
       const lanes = Array.from({ length }, (_, lane) => bitsIn(bytes.subarray(lane * size, (lane + 1) * size)));
       return { isFloat: type.kind === 'float', size, lanes };
     });
-    text += printCall(site.format === null ? String(values.shift()) : charactersOf(new TextEncoder().encode(site.format)), values);
+    text += printCall(
+      site.format === null ? String(values.shift()) : charactersOf(new TextEncoder().encode(site.format)),
+      values,
+    );
   }
   return { text: new TextDecoder().decode(Uint8Array.from(text, (character) => character.charCodeAt(0))), lostCalls };
 }

@@ -32,7 +32,10 @@ function printByDefault(text) {
 export class Job {
   /** @type {{ staging: GPUBuffer, use: (bytes: ArrayBuffer) => void }[]} */
   reads = [];
-  /** Destroyed once the work has been sent. @type {{ destroy(): void }[]} */
+  /**
+   * Destroyed once the work has been sent.
+   * @type {{ destroy(): void }[]}
+   */
   temporaries = [];
 
   /** @param {GPUDevice} device */
@@ -41,7 +44,11 @@ export class Job {
     this.encoder = device.createCommandEncoder();
   }
 
-  /** A buffer whose bytes `use` gets when the work is done. @param {number} size @param {(bytes: ArrayBuffer) => void} use */
+  /**
+   * A buffer whose bytes `use` gets when the work is done.
+   * @param {number} size
+   * @param {(bytes: ArrayBuffer) => void} use
+   */
   stage(size, use) {
     const staging = this.device.createBuffer({ size, usage: BufferUsage.MAP_READ | BufferUsage.COPY_DST });
     this.reads.push({ staging, use });
@@ -65,7 +72,10 @@ export class Job {
 export class Queue {
   /** @type {string | undefined} */
   #loss;
-  /** The first error of calls that return no promise. @type {Promise<GPUError | null>} */
+  /**
+   * The first error of calls that return no promise.
+   * @type {Promise<GPUError | null>}
+   */
   #deferred = Promise.resolve(null);
   /** @type {Promise<unknown>} */
   #previous = Promise.resolve();
@@ -89,7 +99,11 @@ export class Queue {
     this.device.destroy();
   }
 
-  /** Calls `work`, and leaves its WebGPU errors for the next job to report. @template T @param {() => T} work */
+  /**
+   * Calls `work`, and leaves its WebGPU errors for the next job to report.
+   * @template T
+   * @param {() => T} work
+   */
   defer(work) {
     this.checkAlive();
     for (const filter of errorFilters) this.device.pushErrorScope(filter);
@@ -141,7 +155,9 @@ export class Queue {
       if (refusal) await Promise.race([this.device.lost, new Promise((resolve) => setTimeout(resolve, 100))]);
       this.checkAlive();
       if (error) throw new DeviceError(`WebGPU refused the work: ${error.message}`);
-      if (refusal) throw new DeviceError(`cannot read from the device: ${refusal.reason?.message}`, { cause: refusal.reason });
+      if (refusal) {
+        throw new DeviceError(`cannot read from the device: ${refusal.reason?.message}`, { cause: refusal.reason });
+      }
       for (const { staging, use } of reads) use(staging.getMappedRange());
     } finally {
       for (const { staging } of reads) staging.destroy();

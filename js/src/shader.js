@@ -22,11 +22,13 @@ export class Shader {
    * @param {string | URL} reflectionUrl
    */
   static async fetch(codeUrl, reflectionUrl) {
-    const [code, reflection] = await Promise.all([codeUrl, reflectionUrl].map(async (url) => {
-      const response = await fetch(url);
-      if (!response.ok) throw new Error(`cannot fetch ${url}: status ${response.status}`);
-      return response.text();
-    }));
+    const [code, reflection] = await Promise.all(
+      [codeUrl, reflectionUrl].map(async (url) => {
+        const response = await fetch(url);
+        if (!response.ok) throw new Error(`cannot fetch ${url}: status ${response.status}`);
+        return response.text();
+      }),
+    );
     return new Shader(code, reflection);
   }
 }
@@ -39,7 +41,9 @@ function parse(given) {
   } catch (cause) {
     throw new TypeError('the reflection is not JSON', { cause });
   }
-  if (reflection?.format === undefined) throw new TypeError("this is not a reflection from 'unpoint compile --reflect'");
+  if (reflection?.format === undefined) {
+    throw new TypeError("this is not a reflection from 'unpoint compile --reflect'");
+  }
   if (reflection.format !== 1) {
     throw new TypeError(`the reflection has format ${shown(reflection.format)}, and this module reads only format 1`);
   }
@@ -54,7 +58,12 @@ export function asShader(shader) {
   throw new TypeError(`expected a Shader, not ${shown(shader)}`);
 }
 
-/** With no name, the only one. @param {Shader} shader @param {Entry['stage']} stage @param {string} [name] */
+/**
+ * With no name, the only one.
+ * @param {Shader} shader
+ * @param {Entry['stage']} stage
+ * @param {string} [name]
+ */
 export function findEntry(shader, stage, name) {
   const entries = asShader(shader).reflection.entries.filter((entry) => entry.stage === stage);
   const named = entries.filter((entry) => name === undefined || entry.name === name);
@@ -63,7 +72,9 @@ export function findEntry(shader, stage, name) {
   const kind = stage === 'compute' ? 'kernel' : `${stage} stage`;
   // Overloads share a name, but not a symbol.
   if (named.length) throw new TypeError(`name one ${kind} of ${listed(named.map(({ symbol }) => symbol))}`);
-  throw new TypeError(`the shader has no ${kind}${name ? ` '${name}'` : ''}; it has ${listed(entries.map((e) => e.name))}`);
+  throw new TypeError(
+    `the shader has no ${kind}${name ? ` '${name}'` : ''}; it has ${listed(entries.map((e) => e.name))}`,
+  );
 }
 
 /** @type {Record<string, GPUFeatureName | undefined>} */
@@ -75,7 +86,10 @@ const deviceFeatures = {
   primitive_index: 'primitive-index',
 };
 
-/** Of all entries, since a WGSL file enables its extensions as a whole. @param {Shader} shader */
+/**
+ * Of all entries, since a WGSL file enables its extensions as a whole.
+ * @param {Shader} shader
+ */
 export function featuresOf(shader) {
   /** @type {Set<GPUFeatureName>} */
   const features = new Set();
@@ -84,7 +98,9 @@ export function featuresOf(shader) {
       if (deviceFeatures[name]) features.add(deviceFeatures[name]);
     }
     if (outputs.some((output) => output.blend_source)) features.add('dual-source-blending');
-    if (args.some((arg) => arg.kind === 'texture' && /16.norm/.test(arg.format ?? ''))) features.add('texture-formats-tier1');
+    if (args.some((arg) => arg.kind === 'texture' && /16.norm/.test(arg.format ?? ''))) {
+      features.add('texture-formats-tier1');
+    }
   }
   return features;
 }
@@ -92,12 +108,19 @@ export function featuresOf(shader) {
 /** @param {GPUAdapter | GPUDevice} offer @param {string} name */
 export const limitOf = (offer, name) => /** @type {number} */ (Reflect.get(offer.limits, name) ?? 0);
 
-/** What an adapter or a device lacks, in words. @param {GPUAdapter | GPUDevice} offer @param {Shader} shader @param {Entry} entry */
+/**
+ * What an adapter or a device lacks, in words.
+ * @param {GPUAdapter | GPUDevice} offer
+ * @param {Shader} shader
+ * @param {Entry} entry
+ */
 export function shortfall(offer, shader, entry) {
   const feature = [...featuresOf(shader)].find((name) => !offer.features.has(name));
   if (feature) return `'${entry.name}' needs the feature '${feature}'`;
   for (const [name, needed] of Object.entries(entry.required_limits ?? {})) {
-    if (limitOf(offer, name) < needed) return `'${entry.name}' needs ${name} to be ${needed}, not ${limitOf(offer, name)}`;
+    if (limitOf(offer, name) < needed) {
+      return `'${entry.name}' needs ${name} to be ${needed}, not ${limitOf(offer, name)}`;
+    }
   }
   // WebGPU may choose any size in the adapter's range.
   const { subgroupMinSize: least, subgroupMaxSize: most } = ('info' in offer ? offer.info : offer.adapterInfo) ?? {};
@@ -108,9 +131,18 @@ export function shortfall(offer, shader, entry) {
   return undefined;
 }
 
-/** The text of a function and of all that it may call. @param {string} code @param {string} symbol */
+/**
+ * The text of a function and of all that it may call.
+ * @param {string} code
+ * @param {string} symbol
+ */
 function reachableFrom(code, symbol) {
-  const functions = new Map(code.split(/\bfn\s+/).slice(1).map((text) => [text.split(/[\s(]/, 1)[0], text]));
+  const functions = new Map(
+    code
+      .split(/\bfn\s+/)
+      .slice(1)
+      .map((text) => [text.split(/[\s(]/, 1)[0], text]),
+  );
   const reached = new Set([functions.get(symbol) ?? code]);
   for (const text of reached) {
     for (const [, name] of text.matchAll(/(\w+)\s*\(/g)) reached.add(functions.get(name) ?? '');
@@ -120,7 +152,9 @@ function reachableFrom(code, symbol) {
 
 /**
  * Whether an entry point may ask WebGPU for a binding's length, which the reflection does not say.
- * @param {Shader} shader @param {Entry} entry @param {Slot} slot
+ * @param {Shader} shader
+ * @param {Entry} entry
+ * @param {Slot} slot
  */
 export function measures({ code }, { symbol }, { set, binding }) {
   return [...reachableFrom(code, symbol).matchAll(/arrayLength\s*\(\s*&?(\w*)/g)].some(([, name]) => {

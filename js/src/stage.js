@@ -34,7 +34,11 @@ function layoutOf(argument) {
   return { storageTexture: { access: use, format, viewDimension } };
 }
 
-/** What a Metal argument buffer points to is an argument like any other. @param {Entry} entry @returns {Argument[]} */
+/**
+ * What a Metal argument buffer points to is an argument like any other.
+ * @param {Entry} entry
+ * @returns {Argument[]}
+ */
 function argumentsOf({ args, internal }) {
   const pointees = /** @type {Pointee[]} */ (internal.filter(({ role }) => role === 'pointee'));
   return [...args, ...pointees.map((item) => ({ ...item, kind: /** @type {const} */ ('buffer'), pointer: item }))];
@@ -76,10 +80,16 @@ export class Stage {
       const isUniform = entry.params.kind === 'uniform';
       this.#block = this.#addBuffer(entry.params, isUniform ? { buffer: { type: 'uniform' } } : storage('read'));
     }
-    this.#internal = entry.internal.filter(({ role }) => role !== 'pointee').map((item) => {
-      const init = Uint8Array.from(item.init.match(/../g) ?? [], (digits) => parseInt(digits, 16));
-      return { ...item, buffer: this.#addBuffer(item, storage(item.access)), start: padded(init, roundUp(init.length, 4)) };
-    });
+    this.#internal = entry.internal
+      .filter(({ role }) => role !== 'pointee')
+      .map((item) => {
+        const init = Uint8Array.from(item.init.match(/../g) ?? [], (digits) => parseInt(digits, 16));
+        return {
+          ...item,
+          buffer: this.#addBuffer(item, storage(item.access)),
+          start: padded(init, roundUp(init.length, 4)),
+        };
+      });
     for (const { buffer, start } of this.#internal) device.queue.writeBuffer(buffer, 0, start);
   }
 
@@ -97,14 +107,20 @@ export class Stage {
     return buffer;
   }
 
-  /** Whether the parameter block has this implicit parameter. @param {string} role @param {number} [arg] */
+  /**
+   * Whether the parameter block has this implicit parameter.
+   * @param {string} role
+   * @param {number} [arg]
+   */
   takes(role, arg) {
     return this.entry.params?.implicit.some((item) => item.role === role && item.arg === arg) ?? false;
   }
 
   /**
    * Checks the arguments and writes the parameter block.
-   * @param {Operands} operands @param {(name: string) => unknown} lookUp @param {Launch} [launch]
+   * @param {Operands} operands
+   * @param {(name: string) => unknown} lookUp
+   * @param {Launch} [launch]
    * @returns {Filled[]}
    */
   bind(operands, lookUp, launch) {
@@ -112,12 +128,15 @@ export class Stage {
     const bound = this.#arguments.map((argument, index) => {
       const { name } = argument;
       const value = lookUp(name);
-      const isFixedSampler = argument.kind === 'sampler' && !argument.sampler_type && !this.takes('sampler_state', index);
+      const isFixedSampler =
+        argument.kind === 'sampler' && !argument.sampler_type && !this.takes('sampler_state', index);
       if (argument.kind === 'null' || argument.kind === 'workgroup' || isFixedSampler) {
         if (value === undefined || value === null) return undefined;
         throw new TypeError(`'${name}' takes nothing, since it was settled when '${this.entry.name}' was compiled`);
       }
-      if (value === undefined) throw new TypeError(`'${this.entry.name}' needs the argument '${name}', which is ${argument.type}`);
+      if (value === undefined) {
+        throw new TypeError(`'${this.entry.name}' needs the argument '${name}', which is ${argument.type}`);
+      }
       if (argument.kind === 'texture') return operands.texture(argument, value);
       if (argument.kind === 'sampler') return operands.sampler(argument, value);
       if (argument.kind !== 'value') return operands.buffer(argument, value);
@@ -127,10 +146,15 @@ export class Stage {
     this.#checkBuffers(bound, !launch?.num_groups.includes(0));
     this.#writePointers(bound, block);
     this.#writeBlock(bound, block, launch);
-    return [...this.#own, ...bound.flatMap((item, index) => {
-      const { set, binding, name } = /** @type {Slot & Argument} */ (this.#arguments[index]);
-      return item?.resource ? [{ set, binding, name: `'${name}'`, resource: item.resource, identity: item.identity }] : [];
-    })];
+    return [
+      ...this.#own,
+      ...bound.flatMap((item, index) => {
+        const { set, binding, name } = /** @type {Slot & Argument} */ (this.#arguments[index]);
+        return item?.resource
+          ? [{ set, binding, name: `'${name}'`, resource: item.resource, identity: item.identity }]
+          : [];
+      }),
+    ];
   }
 
   /** @param {(Bound | undefined)[]} bound @param {boolean} runs */
@@ -148,7 +172,9 @@ export class Stage {
         throw new TypeError(`'${name}' points into its buffer; compile with --view ${name}`);
       }
       if (runs && !buffer.byteLength && measures(this.#shader, this.entry, argument)) {
-        throw new RangeError(`'${name}' is empty, but the shader takes its length from WebGPU, which binds nothing empty`);
+        throw new RangeError(
+          `'${name}' is empty, but the shader takes its length from WebGPU, which binds nothing empty`,
+        );
       }
     });
   }
@@ -177,10 +203,15 @@ export class Stage {
   #writeBlock(bound, block, launch) {
     const { params } = this.entry;
     if (!params || !this.#block) return;
-    const put = (/** @type {number} */ offset, /** @type {number[]} */ words) => block.set(bytesOf(Uint32Array.from(words)), offset);
+    const put = (/** @type {number} */ offset, /** @type {number[]} */ words) =>
+      block.set(bytesOf(Uint32Array.from(words)), offset);
     for (const { role, arg, offset } of params.implicit) {
       const words = arg === undefined ? launch && Reflect.get(launch, role) : bound[arg]?.fact(role);
-      if (!words) throw new TypeError(`'${this.entry.name}' needs the implicit parameter '${role}', which this module cannot give`);
+      if (!words) {
+        throw new TypeError(
+          `'${this.entry.name}' needs the implicit parameter '${role}', which this module cannot give`,
+        );
+      }
       put(offset, words);
     }
     if (launch && params.dimensions_offset !== undefined) put(params.dimensions_offset, [launch.dimensions]);
@@ -192,7 +223,11 @@ export class Stage {
     return this.#internal.find(({ role }) => role === 'grid')?.buffer;
   }
 
-  /** Readies the internal buffers for a dispatch or a draw. @param {Job} job @param {string[]} [kept] */
+  /**
+   * Readies the internal buffers for a dispatch or a draw.
+   * @param {Job} job
+   * @param {string[]} [kept]
+   */
   prepare(job, kept = lastingRoles) {
     for (const { role, buffer, start } of this.#internal) {
       // The heap's first word holds the last request that it refused.
@@ -207,26 +242,43 @@ export class Stage {
     }
   }
 
-  /** Starts the statics and the heap again. @param {Job} job */
+  /**
+   * Starts the statics and the heap again.
+   * @param {Job} job
+   */
   reset(job) {
     this.prepare(job, ['constants', 'regions']);
   }
 
-  /** Reports what a dispatch or a draw left. A trap comes last, so that its prints are not lost. @param {Job} job @param {number[]} globalOffset */
+  /**
+   * Reports what a dispatch or a draw left. A trap comes last, so that its prints are not lost.
+   * @param {Job} job
+   * @param {number[]} globalOffset
+   */
   report(job, globalOffset) {
     const { onPrint, onWarning } = this.#queue;
-    const [print, heap, status] = ['print', 'heap', 'status'].map((role) => this.#internal.find((item) => item.role === role));
+    const [print, heap, status] = ['print', 'heap', 'status'].map((role) =>
+      this.#internal.find((item) => item.role === role),
+    );
     if (print) {
       job.read(print.buffer, print.size, (bytes) => {
         const { text, lostCalls } = decodePrints(this.entry.prints ?? [], bytes);
         if (text) onPrint(text);
-        if (lostCalls) onWarning(`the print buffer was full, and ${lostCalls} of the calls printed nothing; enlarge it with --print-buffer BYTES`);
+        if (lostCalls) {
+          onWarning(
+            `the print buffer was full, and ${lostCalls} of the calls printed nothing; enlarge it with --print-buffer BYTES`,
+          );
+        }
       });
     }
     if (heap) {
       job.read(heap.buffer, 4, (bytes) => {
         const [refused] = new Uint32Array(bytes);
-        if (refused) onWarning(`the heap of ${heap.size} bytes had no room for a block of ${refused}; enlarge it with --heap BYTES`);
+        if (refused) {
+          onWarning(
+            `the heap of ${heap.size} bytes had no room for a block of ${refused}; enlarge it with --heap BYTES`,
+          );
+        }
       });
     }
     if (status) {

@@ -20,15 +20,23 @@ export class Surfaces {
     this.#queue = queue;
   }
 
-  /** A canvas's texture lasts only until the browser shows it. @param {Target} target @param {string} what */
+  /**
+   * A canvas's texture lasts only until the browser shows it.
+   * @param {Target} target
+   * @param {string} what
+   */
   textureOf(target, what) {
     if (target instanceof Texture) {
       target.checkUsable(this.#queue, what);
       const { dimension, depthOrArrayLayers } = target.gpuTexture;
-      if (dimension !== '2d' || depthOrArrayLayers !== 1) throw new TypeError(`${what} must be a 2d texture with one layer`);
+      if (dimension !== '2d' || depthOrArrayLayers !== 1) {
+        throw new TypeError(`${what} must be a 2d texture with one layer`);
+      }
       return target.gpuTexture;
     }
-    if (typeof target?.getContext !== 'function') throw new TypeError(`${what} must be a canvas or a Texture, not ${shown(target)}`);
+    if (typeof target?.getContext !== 'function') {
+      throw new TypeError(`${what} must be a canvas or a Texture, not ${shown(target)}`);
+    }
     if (!target.width || !target.height) throw new RangeError('the canvas is empty');
     let context = this.#contexts.get(target);
     if (!context) {
@@ -42,12 +50,20 @@ export class Surfaces {
     return context.getCurrentTexture();
   }
 
-  /** Kept with the target, so that several drawings can hide each other. @param {Target} target @param {GPUTexture} color */
+  /**
+   * Kept with the target, so that several drawings can hide each other.
+   * @param {Target} target
+   * @param {GPUTexture} color
+   */
   depthOf(target, { width, height }) {
     const kept = this.#depths.get(target);
     if (kept?.width === width && kept.height === height) return { texture: kept, isNew: false };
     kept?.destroy();
-    const texture = this.#queue.device.createTexture({ size: [width, height], format: 'depth32float', usage: TextureUsage.RENDER_ATTACHMENT });
+    const texture = this.#queue.device.createTexture({
+      size: [width, height],
+      format: 'depth32float',
+      usage: TextureUsage.RENDER_ATTACHMENT,
+    });
     this.#depths.set(target, texture);
     return { texture, isNew: true };
   }

@@ -22,7 +22,8 @@ const bufferRow = 4096;
 
 /** @param {string} format */
 function parseFormat(format) {
-  const [, letters, bits, number, srgb] = /^(r|rg|rgba|depth)(8|16|32)([us]norm|[us]int|float)(-srgb)?$/.exec(format) ?? [];
+  const [, letters, bits, number, srgb] =
+    /^(r|rg|rgba|depth)(8|16|32)([us]norm|[us]int|float)(-srgb)?$/.exec(format) ?? [];
   if (!letters) throw new TypeError(`the format ${shown(format)} is not supported`);
   const size = Number(bits) / 8;
   const channels = letters === 'depth' ? 1 : letters.length;
@@ -32,16 +33,27 @@ function parseFormat(format) {
   return { isDepth: letters === 'depth', isSrgb: Boolean(srgb), channels, size, number, arrayType };
 }
 
-/** Every use that WebGPU allows a format without optional features. @param {string} format */
+/**
+ * Every use that WebGPU allows a format without optional features.
+ * @param {string} format
+ */
 function usageOf(format) {
   const { isDepth, isSrgb, channels, size, number } = parseFormat(format);
   const isWideFraction = size === 2 && number.endsWith('norm');
   const isStorable = !isDepth && !isSrgb && !isWideFraction && (size === 4 || channels === 4);
-  return TextureUsage.TEXTURE_BINDING | TextureUsage.COPY_SRC | TextureUsage.COPY_DST
-    | (isStorable ? TextureUsage.STORAGE_BINDING : 0) | (number === 'snorm' ? 0 : TextureUsage.RENDER_ATTACHMENT);
+  return (
+    TextureUsage.TEXTURE_BINDING |
+    TextureUsage.COPY_SRC |
+    TextureUsage.COPY_DST |
+    (isStorable ? TextureUsage.STORAGE_BINDING : 0) |
+    (number === 'snorm' ? 0 : TextureUsage.RENDER_ATTACHMENT)
+  );
 }
 
-/** OpenCL's codes for a format, such as `CL_RGBA` and `CL_FLOAT`. @param {string} format */
+/**
+ * OpenCL's codes for a format, such as `CL_RGBA` and `CL_FLOAT`.
+ * @param {string} format
+ */
 export function channelCodes(format) {
   const { isDepth, isSrgb, channels, size, number } = parseFormat(format);
   const order = isDepth ? 0x10bd : isSrgb ? 0x10c1 : [0x10b0, 0x10b2, 0x10b5][Math.log2(channels)];
@@ -57,7 +69,11 @@ export class Texture {
   /** @param {Queue} queue @param {TextureOptions | GPUTexture} options */
   constructor(queue, options) {
     this.#queue = queue;
-    /** Only of the dimension `buffer`: its texels. @readonly @type {number | undefined} */
+    /**
+     * Only of the dimension `buffer`: its texels.
+     * @readonly
+     * @type {number | undefined}
+     */
     this.length = undefined;
     if (typeof options === 'object' && options !== null && 'createView' in options) {
       /** @readonly @type {GPUTexture} */
@@ -70,14 +86,22 @@ export class Texture {
     let size = triple(options.size, "a texture's size", 1);
     if (size.includes(0)) throw new RangeError('a texture cannot be empty');
     if (dimension === 'buffer') {
-      if (size[1] * size[2] * levels > 1) throw new RangeError("a texture of the dimension 'buffer' has one row and one level");
+      if (size[1] * size[2] * levels > 1) {
+        throw new RangeError("a texture of the dimension 'buffer' has one row and one level");
+      }
       this.length = size[0];
       size = [Math.min(this.length, bufferRow), Math.ceil(this.length / bufferRow), 1];
     }
     const mipLevelCount = whole(levels, "a texture's levels", 1);
-    this.gpuTexture = queue.defer(() => queue.device.createTexture({
-      size, format, mipLevelCount, dimension: dimension === '3d' ? '3d' : '2d', usage: usageOf(format),
-    }));
+    this.gpuTexture = queue.defer(() =>
+      queue.device.createTexture({
+        size,
+        format,
+        mipLevelCount,
+        dimension: dimension === '3d' ? '3d' : '2d',
+        usage: usageOf(format),
+      }),
+    );
     if (data !== undefined) this.write(data);
   }
 
@@ -97,7 +121,8 @@ export class Texture {
 
   /**
    * Replaces a level with rows of texels from the top, layer after layer, or with a picture such as an ImageBitmap.
-   * @param {Texels} data @param {number} [level]
+   * @param {Texels} data
+   * @param {number} [level]
    */
   write(data, level = 0) {
     const { place, extent, texel, rowBytes, rows, bytes } = this.#layout(level);
@@ -108,14 +133,21 @@ export class Texture {
       const picture = /** @type {Partial<Record<string, number>>} */ (Object(data));
       const width = picture.videoWidth ?? picture.naturalWidth ?? picture.displayWidth ?? picture.width;
       const height = picture.videoHeight ?? picture.naturalHeight ?? picture.displayHeight ?? picture.height;
-      if (width === undefined) throw new TypeError(`a texture takes a typed array, an ArrayBuffer or a picture, not ${shown(data)}`);
-      if (`${extent}` !== `${width},${height},1`) throw new RangeError(`the picture is ${width} by ${height}, and the texture ${extent.join(' by ')}`);
+      if (width === undefined) {
+        throw new TypeError(`a texture takes a typed array, an ArrayBuffer or a picture, not ${shown(data)}`);
+      }
+      if (`${extent}` !== `${width},${height},1`) {
+        throw new RangeError(`the picture is ${width} by ${height}, and the texture ${extent.join(' by ')}`);
+      }
       this.#queue.defer(() => queue.copyExternalImageToTexture({ source: data }, place, extent));
       return;
     }
     const given = arrayTypeOf(data);
     const isFloat = texel.number === 'float';
-    if (!suits(given, { kind: isFloat ? 'float' : 'uint', size: texel.size }) || (!isFloat && given?.name.startsWith('Float'))) {
+    if (
+      !suits(given, { kind: isFloat ? 'float' : 'uint', size: texel.size }) ||
+      (!isFloat && given?.name.startsWith('Float'))
+    ) {
       throw new TypeError(`a texture of ${format} takes ${texel.arrayType.name}, not ${shown(data)}`);
     }
     if (data.byteLength !== bytes) throw new RangeError(`the texture takes ${bytes} bytes, not ${data.byteLength}`);
@@ -134,7 +166,9 @@ export class Texture {
     const texels = new Uint8Array(rowBytes * rows);
     await this.#queue.submit((job) => {
       const buffer = job.stage(bytesPerRow * rows, (copy) => {
-        for (let row = 0; row < rows; row++) texels.set(new Uint8Array(copy, row * bytesPerRow, rowBytes), row * rowBytes);
+        for (let row = 0; row < rows; row++) {
+          texels.set(new Uint8Array(copy, row * bytesPerRow, rowBytes), row * rowBytes);
+        }
       });
       job.encoder.copyTextureToBuffer(place, { buffer, bytesPerRow, rowsPerImage: extent[1] }, extent);
     });
@@ -155,19 +189,30 @@ export class Texture {
   }
 }
 
-/** WebGPU would take the first layers of too many, and knows nothing of the source's shape. @param {Texture} texture @param {TextureArgument} argument */
+/**
+ * WebGPU would take the first layers of too many, and knows nothing of the source's shape.
+ * @param {Texture} texture
+ * @param {TextureArgument} argument
+ */
 export function viewFor(texture, { name, shape, dimension, format, access, sample_type: sampleType }) {
   const { gpuTexture } = texture;
   const { width, height, depthOrArrayLayers: layers } = gpuTexture;
-  const fits = (shape === '3d') === (gpuTexture.dimension === '3d') && (shape === 'buffer') === (texture.length !== undefined)
-    && (!shape.startsWith('1d') || height === 1) && (dimension !== '2d' || layers === 1)
-    && (!shape.startsWith('cube') || (width === height && (shape === 'cube' ? layers === 6 : layers % 6 === 0)));
+  const fits =
+    (shape === '3d') === (gpuTexture.dimension === '3d') &&
+    (shape === 'buffer') === (texture.length !== undefined) &&
+    (!shape.startsWith('1d') || height === 1) &&
+    (dimension !== '2d' || layers === 1) &&
+    (!shape.startsWith('cube') || (width === height && (shape === 'cube' ? layers === 6 : layers % 6 === 0)));
   if (!fits) {
     const given = texture.length ? 'buffer' : gpuTexture.dimension;
-    throw new TypeError(`'${name}' takes a texture of the shape ${shape}, not a ${given} one of ${width} by ${height} by ${layers}`);
+    throw new TypeError(
+      `'${name}' takes a texture of the shape ${shape}, not a ${given} one of ${width} by ${height} by ${layers}`,
+    );
   }
   if (format && format !== gpuTexture.format) {
-    throw new TypeError(`'${name}' takes a texture of ${format}, not ${gpuTexture.format}; --format ${name}=FORMAT changes that`);
+    throw new TypeError(
+      `'${name}' takes a texture of ${format}, not ${gpuTexture.format}; --format ${name}=FORMAT changes that`,
+    );
   }
   const kindOf = (/** @type {string} */ text) => /[us]int/.exec(text)?.[0] ?? 'float';
   if (kindOf(sampleType) !== kindOf(gpuTexture.format)) {

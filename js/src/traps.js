@@ -15,16 +15,25 @@ export class TrapError extends Error {
     super(`${place && `${place}: `}${invocation ? `invocation ${invocation}` : 'a fragment'} trapped: ${message}`);
     /** @readonly */
     this.file = file;
-    /** 0 if it is unknown. @readonly */
+    /**
+     * 0 if it is unknown.
+     * @readonly
+     */
     this.line = line;
     /** @readonly */
     this.column = column;
-    /** Its global id. A fragment has none. @readonly */
+    /**
+     * Its global id. A fragment has none.
+     * @readonly
+     */
     this.invocation = invocation;
   }
 }
 
-/** With the fewest digits that tell it from other floats. @param {number} value */
+/**
+ * With the fewest digits that tell it from other floats.
+ * @param {number} value
+ */
 function spellFloat(value) {
   for (let digits = 1; digits <= 9; digits++) {
     const rounded = Number(value.toPrecision(digits));
@@ -56,7 +65,12 @@ function fillIn(pattern, values) {
 export function trapIn(entry, status, globalOffset) {
   const [number, ...id] = new Uint32Array(status, 0, 4);
   if (!number) return undefined;
-  const site = entry.traps[number - 1] ?? { message: 'the status buffer was overwritten', file: '', line: 0, column: 0 };
+  const site = entry.traps[number - 1] ?? {
+    message: 'the status buffer was overwritten',
+    file: '',
+    line: 0,
+    column: 0,
+  };
   const invocation = entry.stage === 'compute' ? id.map((index, axis) => index + globalOffset[axis]) : undefined;
   return new TrapError({ ...site, message: fillIn(site.message, status.slice(16)) }, invocation);
 }

@@ -3,7 +3,10 @@ import { bytesOf, checkKeys, listed, shown } from './checks.js';
 
 /** @import { DataType, Field } from './reflection.js' */
 
-/** Rounds to nearest, and ties to even. @param {number} value */
+/**
+ * Rounds to nearest, and ties to even.
+ * @param {number} value
+ */
 function halfBits(value) {
   if (Number.isNaN(value)) return 0x7e00;
   const sign = value < 0 || Object.is(value, -0) ? 0x8000 : 0;
@@ -20,7 +23,9 @@ function halfBits(value) {
 function putFloat(out, size, value, path) {
   if (typeof value !== 'number') throw new TypeError(`'${path}' takes a number, not ${shown(value)}`);
   const overflows = size === 2 ? Math.abs(value) >= 65520 : size === 4 && !Number.isFinite(Math.fround(value));
-  if (overflows && Number.isFinite(value)) throw new RangeError(`'${path}' is a float of ${8 * size} bits, which cannot hold ${value}`);
+  if (overflows && Number.isFinite(value)) {
+    throw new RangeError(`'${path}' is a float of ${8 * size} bits, which cannot hold ${value}`);
+  }
   const view = new DataView(out.buffer, out.byteOffset);
   if (size === 2) view.setUint16(0, halfBits(value), true);
   else if (size === 4) view.setFloat32(0, value, true);
@@ -29,12 +34,17 @@ function putFloat(out, size, value, path) {
 
 /** @param {DataType['kind']} kind @param {number} bits @param {unknown} value @param {string} path */
 function integerOf(kind, bits, value, path) {
-  const isWhole = typeof value === 'bigint' || Number.isInteger(value) || (kind === 'bool' && typeof value === 'boolean');
-  if (!isWhole) throw new TypeError(`'${path}' takes ${kind === 'bool' ? 'a boolean' : 'an integer'}, not ${shown(value)}`);
+  const isWhole =
+    typeof value === 'bigint' || Number.isInteger(value) || (kind === 'bool' && typeof value === 'boolean');
+  if (!isWhole) {
+    throw new TypeError(`'${path}' takes ${kind === 'bool' ? 'a boolean' : 'an integer'}, not ${shown(value)}`);
+  }
   const integer = BigInt(/** @type {number} */ (value));
   const width = kind === 'bool' ? 1 : bits;
   if (integer !== (kind === 'sint' ? BigInt.asIntN(width, integer) : BigInt.asUintN(width, integer))) {
-    throw new RangeError(`'${path}' is ${kind === 'sint' ? 'a signed' : 'an unsigned'} ${width}-bit integer, which cannot hold ${integer}`);
+    throw new RangeError(
+      `'${path}' is ${kind === 'sint' ? 'a signed' : 'an unsigned'} ${width}-bit integer, which cannot hold ${integer}`,
+    );
   }
   if (typeof value === 'number' && !Number.isSafeInteger(value)) {
     throw new RangeError(`'${path}' needs a BigInt for ${value}, which may have been rounded`);
@@ -50,7 +60,11 @@ function putBits(out, bits) {
 /** @param {unknown} value @returns {value is ArrayLike<unknown>} */
 const isList = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
 
-/** An anonymous member's own members count as its parent's. @param {DataType} type @returns {string[]} */
+/**
+ * An anonymous member's own members count as its parent's.
+ * @param {DataType} type
+ * @returns {string[]}
+ */
 const namesIn = (type) => ('fields' in type ? type.fields.flatMap((field) => field.name || namesIn(field)) : []);
 
 /** @param {Uint8Array} out @param {DataType & { fields: Field[] }} type @param {unknown} value @param {string} path */
@@ -60,17 +74,26 @@ function putRecord(out, type, value, path) {
     // As for std::array, which wraps a plain one.
     const isWrapper = fields.length === 1 && ['array', 'struct'].includes(fields[0].kind);
     const items = isWrapper ? [value] : value;
-    if (items.length !== fields.length) throw new RangeError(`'${path}' takes ${fields.length} members, not ${items.length}`);
+    if (items.length !== fields.length) {
+      throw new RangeError(`'${path}' takes ${fields.length} members, not ${items.length}`);
+    }
     fields.forEach((field, index) => put(out.subarray(field.offset), field, items[index], `${path}.${field.name}`));
     return;
   }
   const names = namesIn(type);
-  if (new Set(names).size < names.length) throw new TypeError(`'${path}' has two members of one name, so give an array`);
+  if (new Set(names).size < names.length) {
+    throw new TypeError(`'${path}' has two members of one name, so give an array`);
+  }
   checkKeys(value, names, `the members of '${path}'`);
   putMembers(out, type, /** @type {Record<string, unknown>} */ (value), path);
 }
 
-/** @param {Uint8Array} out @param {DataType & { fields: Field[] }} type @param {Record<string, unknown>} value @param {string} path */
+/**
+ * @param {Uint8Array} out
+ * @param {DataType & { fields: Field[] }} type
+ * @param {Record<string, unknown>} value
+ * @param {string} path
+ */
 function putMembers(out, type, value, path) {
   let { fields } = type;
   if (type.kind === 'union' && fields.length) {
@@ -89,13 +112,17 @@ function put(out, type, value, path) {
   if (type.kind === 'bits') {
     putBits(out, integerOf(type.of.kind, type.count, value, path) << BigInt(type.first_bit));
   } else if (value instanceof ArrayBuffer || value instanceof DataView) {
-    if (value.byteLength !== type.size) throw new RangeError(`'${path}' takes ${type.size} bytes, not ${value.byteLength}`);
+    if (value.byteLength !== type.size) {
+      throw new RangeError(`'${path}' takes ${type.size} bytes, not ${value.byteLength}`);
+    }
     out.set(bytesOf(value));
   } else if ('fields' in type) {
     putRecord(out, type, value, path);
   } else if (type.kind === 'array') {
     if (!isList(value)) throw new TypeError(`'${path}' takes an array, not ${shown(value)}`);
-    if (value.length !== type.count) throw new RangeError(`'${path}' takes ${type.count} elements, not ${value.length}`);
+    if (value.length !== type.count) {
+      throw new RangeError(`'${path}' takes ${type.count} elements, not ${value.length}`);
+    }
     for (let index = 0; index < type.count; index++) {
       put(out.subarray(index * type.stride), type.of, value[index], `${path}[${index}]`);
     }

@@ -50,7 +50,9 @@ export function draw(device, drawing, surfaces, { layout, setGroups }) {
   });
   pass.setPipeline(createPipeline(device, drawing, targets, layout));
   setGroups(pass);
-  drawing.vertex_buffers.forEach(({ path }, slot) => pass.setVertexBuffer(slot, upload(device, readFileSync(path), VERTEX)));
+  drawing.vertex_buffers.forEach(({ path }, slot) => {
+    pass.setVertexBuffer(slot, upload(device, readFileSync(path), VERTEX));
+  });
   const { indices, vertices, instances, first_vertex: firstVertex, first_instance: firstInstance } = drawing;
   if (indices.length) {
     pass.setIndexBuffer(upload(device, new Uint32Array(indices), INDEX), 'uint32');

@@ -14,7 +14,9 @@ export async function checkAll({ gpu, load, picture }) {
   }
   const [printed, warnings, uncaptured] = [[], [], []];
   const device = await openDevice(Object.values(shaders), {
-    gpu, onPrint: (text) => printed.push(text), onWarning: (text) => warnings.push(text),
+    gpu,
+    onPrint: (text) => printed.push(text),
+    onWarning: (text) => warnings.push(text),
   });
   device.gpuDevice.addEventListener('uncapturederror', ({ error }) => uncaptured.push(error.message));
   const kernel = (name) => device.kernel(shaders.kernels, name);

@@ -11,7 +11,10 @@ function altered({ checked: { code, reflection } }, changes) {
 
 export async function wrongShaders({ device, shaders }) {
   const { code, reflection } = shaders.checked;
-  await fails(() => new Shader(code, { ...reflection, format: 2 }), /has format 2, and this module reads only format 1/);
+  await fails(
+    () => new Shader(code, { ...reflection, format: 2 }),
+    /has format 2, and this module reads only format 1/,
+  );
   await fails(() => new Shader(code, { ...reflection, target: 'spirv' }), /is for spirv; compile to WGSL/);
   await fails(() => new Shader(code, { entries: [] }), /not a reflection/);
   await fails(() => new Shader(code, code), /not JSON/);
@@ -28,11 +31,17 @@ export async function limitsAndFeatures({ gpu, kernel, shaders }) {
   const filtering = altered(shaders, { features: ['filter32'] });
   const able = await openDevice(filtering, { gpu });
   same(able.gpuDevice.features.has('float32-filterable'), true);
-  await fails(() => able.kernel(shaders.kernels, 'many'), /needs maxStorageBuffersPerShaderStage to be 9, not 8; open the device with/);
+  await fails(
+    () => able.kernel(shaders.kernels, 'many'),
+    /needs maxStorageBuffersPerShaderStage to be 9, not 8; open the device with/,
+  );
   await fails(() => able.kernel(altered(shaders, { features: ['f16'] })), /needs the feature 'shader-f16'/);
   able.destroy();
   const open = (changes) => openDevice(altered(shaders, changes), { gpu });
-  await fails(() => open({ required_limits: { maxComputeWorkgroupSizeX: 1e6 } }), /adapter falls short: .*SizeX to be 1000000/);
+  await fails(
+    () => open({ required_limits: { maxComputeWorkgroupSizeX: 1e6 } }),
+    /adapter falls short: .*SizeX to be 1000000/,
+  );
   await fails(() => open({ required_subgroup_size: 256 }), /needs subgroups of 256 lanes/);
   await fails(() => openDevice([], { gpu: null }), /there is no WebGPU here/);
   await fails(() => openDevice([], { gpu: { requestAdapter: async () => null } }), /no adapter/);
@@ -60,8 +69,15 @@ export async function destroyedDevice({ gpu, shaders }) {
   const [saxpy, buffer] = [await device.kernel(shaders.checked), device.buffer(Float32Array, 1)];
   const underWay = saxpy.run(args(), once);
   device.destroy();
-  for (const call of [() => underWay, () => saxpy.run(args(), once), () => buffer.read(), () => buffer.write(new Float32Array(1)),
-    () => device.buffer(Float32Array, 1), () => device.texture({ size: 1 }), () => device.kernel(shaders.checked)]) {
+  for (const call of [
+    () => underWay,
+    () => saxpy.run(args(), once),
+    () => buffer.read(),
+    () => buffer.write(new Float32Array(1)),
+    () => device.buffer(Float32Array, 1),
+    () => device.texture({ size: 1 }),
+    () => device.kernel(shaders.checked),
+  ]) {
     await fails(call, /DeviceError: the device has been destroyed/);
   }
 }

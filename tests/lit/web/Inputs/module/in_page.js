@@ -18,7 +18,9 @@ export async function check(picture) {
   const pixels = Uint8ClampedArray.from(picture);
   const data = await createImageBitmap(new ImageData(pixels, ...size));
   buffer = device.buffer(pixels);
-  await (await triangles(context))(canvases[0]);
+  await (
+    await triangles(context)
+  )(canvases[0]);
   await device.show(buffer, canvases[1]);
   await device.show(device.texture({ size, data: pixels }), canvases[2]);
   await device.show(device.texture({ size, data }), canvases[3]);

@@ -47,15 +47,34 @@ export async function emptyArrays({ device, kernel, shaders }) {
 
 export async function values({ kernel }) {
   const copy = await kernel('values');
-  const mixed = { small: -4, wide: 127, flag: true, real: 1.5, vector: [1, 2, 3], inner: { half: 2049, shorts: Int16Array.of(0, -9) } };
+  const mixed = {
+    small: -4,
+    wide: 127,
+    flag: true,
+    real: 1.5,
+    vector: [1, 2, 3],
+    inner: { half: 2049, shorts: Int16Array.of(0, -9) },
+  };
   const args = {
-    integers: new BigInt64Array(6), floats: new Float32Array(3), doubles: new Float64Array(1),
-    mixed, big: -(2n ** 62n), huge: 2n ** 64n - 1n, exact: 0.1,
+    integers: new BigInt64Array(6),
+    floats: new Float32Array(3),
+    doubles: new Float64Array(1),
+    mixed,
+    big: -(2n ** 62n),
+    huge: 2n ** 64n - 1n,
+    exact: 0.1,
   };
   const run = (changes) => copy.run({ ...args, ...changes }, once);
   await run();
-  same([args.integers, args.floats, args.doubles], [[-4, 127, 1, -9, -(2n ** 62n) - 1n, 2n ** 63n - 1n], [1.5, 3, 2048], [0.1]]);
-  await run({ mixed: [1, 2, false, { whole: 0 }, floats(0, 0, 7), [2 ** -24, [0, 0]]], big: 8, exact: Float64Array.of(2).buffer });
+  same(
+    [args.integers, args.floats, args.doubles],
+    [[-4, 127, 1, -9, -(2n ** 62n) - 1n, 2n ** 63n - 1n], [1.5, 3, 2048], [0.1]],
+  );
+  await run({
+    mixed: [1, 2, false, { whole: 0 }, floats(0, 0, 7), [2 ** -24, [0, 0]]],
+    big: 8,
+    exact: Float64Array.of(2).buffer,
+  });
   same([args.integers[4], args.floats, args.doubles], [7, [0, 7, 2 ** -24], [2]]);
 
   const member = (changes) => run({ mixed: { ...mixed, ...changes } });
@@ -84,7 +103,10 @@ export async function wrongArguments({ device, kernel }) {
   await fails(() => run({ x: [1, 2] }), /'x' takes a DeviceBuffer, .* not an Array/);
   await fails(() => run({ x: null }), /--null x/);
   for (const type of [Float64Array, Int32Array, Uint8Array]) {
-    await fails(() => run({ x: device.buffer(type, 4) }), /TypeError: 'x' is const float \*, which \w+Array does not suit/);
+    await fails(
+      () => run({ x: device.buffer(type, 4) }),
+      /TypeError: 'x' is const float \*, which \w+Array does not suit/,
+    );
   }
   await fails(() => run({ x: new ArrayBuffer(6) }), /elements of 4 bytes, which do not make up 6/);
   await fails(() => run({ x: y }), /--alias y=x/);
@@ -122,7 +144,10 @@ export async function gridsAliasesAndViews({ device, shaders }) {
   to.write(Uint32Array.of(7, 1000));
   await place.run({ to, from: to.at(1) }, { threads: count, offset: 2 });
   const result = await to.read();
-  same(result.findIndex((number, i) => number !== ([7, 1000][i] ?? (i < count + 2 ? 1000 + i + count : 0))), -1);
+  same(
+    result.findIndex((number, i) => number !== ([7, 1000][i] ?? (i < count + 2 ? 1000 + i + count : 0))),
+    -1,
+  );
   await fails(() => place.run({ to, from: Uint32Array.of(1) }, once), /'to' and 'from' share a binding/);
   await fails(() => place.run({ to, from: to, absent: to }, once), /'absent' takes nothing/);
 
@@ -143,8 +168,11 @@ export async function shadows({ device, shaders }) {
 export async function pointees({ device, shaders }) {
   const results = new Uint32Array(4);
   const args = {
-    scene: new ArrayBuffer(32), 'scene.results[0]': new Uint32Array(1), 'scene.results[1]': results,
-    'scene.inner.list': new ArrayBuffer(16), 'scene.inner.list.weights': Uint32Array.of(1, 2, 3, 4),
+    scene: new ArrayBuffer(32),
+    'scene.results[0]': new Uint32Array(1),
+    'scene.results[1]': results,
+    'scene.inner.list': new ArrayBuffer(16),
+    'scene.inner.list.weights': Uint32Array.of(1, 2, 3, 4),
   };
   await (await device.kernel(shaders.pointees)).run(args, { threads: 4 });
   same(results, [101, 102, 103, 104]);
@@ -160,10 +188,21 @@ export async function uniformBuffers({ device }) {
     { ...buffer, name: 'out', kind: 'buffer', set: 0, access: 'read_write' },
     { ...buffer, name: 'gain', kind: 'uniform', set: 2, access: 'read', size: 4 },
   ];
-  const entry = { name: 'k', symbol: 'k', stage: 'compute', workgroup_size: [1, 1, 1], features: [], args, internal: [] };
+  const entry = {
+    name: 'k',
+    symbol: 'k',
+    stage: 'compute',
+    workgroup_size: [1, 1, 1],
+    features: [],
+    args,
+    internal: [],
+  };
   const kernel = await device.kernel(new Shader(code, { format: 1, target: 'wgsl', entries: [entry] }));
   const out = floats(0);
-  for (const [gain, expected] of [[2, 2], [device.buffer(floats(3)), 3]]) {
+  for (const [gain, expected] of [
+    [2, 2],
+    [device.buffer(floats(3)), 3],
+  ]) {
     await kernel.run({ out, gain }, once);
     same(out, [expected]);
   }
@@ -174,7 +213,10 @@ export async function internalBuffers({ kernel, warnings }) {
   const out = new Int32Array(1);
   const result = async (loaded, args) => (await loaded.run({ out, ...args }, once), out[0]);
   const [square, ticket, allocate] = await Promise.all(['square', 'ticket', 'allocate'].map(kernel));
-  same([square, ticket, allocate].map(({ entry }) => entry.internal.at(-1).role), ['constants', 'statics', 'heap']);
+  same(
+    [square, ticket, allocate].map(({ entry }) => entry.internal.at(-1).role),
+    ['constants', 'statics', 'heap'],
+  );
   same(await result(square, { n: 1000 }), 1e6);
 
   same([await result(ticket), await result(ticket)], [40, 41]);
@@ -182,7 +224,10 @@ export async function internalBuffers({ kernel, warnings }) {
   same(await result(ticket), 40);
 
   const large = { bytes: 2000 };
-  same([await result(allocate, large), await result(allocate, large), await result(allocate, { bytes: 8 })], [2000, 0, 8]);
+  same(
+    [await result(allocate, large), await result(allocate, large), await result(allocate, { bytes: 8 })],
+    [2000, 0, 8],
+  );
   same(warnings.splice(0), ['the heap of 4096 bytes had no room for a block of 2000; enlarge it with --heap BYTES']);
   await allocate.reset();
   same(await result(allocate, large), 2000);

@@ -9,7 +9,12 @@ export async function sampling({ device, shaders }) {
   same(await picture.read(1), [7]);
   const out = device.texture({ size: [1, 2] });
   const run = (changes) => blend.run({ in: picture, out, how: 'nearest', level: 1, ...changes }, once);
-  for (const [how, red] of [['nearest', 200], ['linear,repeat_x', 40], ['mipmap_nearest', 7], ['mipmap_nearest,max_level=0', 200]]) {
+  for (const [how, red] of [
+    ['nearest', 200],
+    ['linear,repeat_x', 40],
+    ['mipmap_nearest', 7],
+    ['mipmap_nearest,max_level=0', 200],
+  ]) {
     await run({ how });
     same(await out.read(), [120, 0, 0, 255, red, 0, 0, 255]);
   }
@@ -27,16 +32,32 @@ export async function sampling({ device, shaders }) {
 }
 
 export async function shapes({ device, shaders }) {
-  const volume = device.texture({ size: [2, 1, 2], dimension: '3d', format: 'r16uint', data: Uint16Array.of(1, 2, 3, 400) });
+  const volume = device.texture({
+    size: [2, 1, 2],
+    dimension: '3d',
+    format: 'r16uint',
+    data: Uint16Array.of(1, 2, 3, 400),
+  });
   const sky = device.texture({ size: [1, 1, 6], format: 'r8unorm', data: Uint8Array.of(10, 11, 12, 13, 14, 15) });
   const result = new Uint32Array(2);
   await (await device.kernel(shaders.textures, 'shapes')).run({ result, volume, sky }, once);
-  same([result, await volume.read()], [[400, 13], [1, 2, 3, 400]]);
+  same(
+    [result, await volume.read()],
+    [
+      [400, 13],
+      [1, 2, 3, 400],
+    ],
+  );
 }
 
 export async function factsForOpenCl({ device, shaders, printed }) {
   const picture = device.texture({ size: [2, 1], format: 'rg32float', data: Float32Array.of(10, 0, 30, 0) });
-  const line = device.texture({ size: 5000, dimension: 'buffer', format: 'r32sint', data: Int32Array.from(Array(5000).keys()) });
+  const line = device.texture({
+    size: 5000,
+    dimension: 'buffer',
+    format: 'r32sint',
+    data: Int32Array.from(Array(5000).keys()),
+  });
   const facts = new Int32Array(6);
   await (await device.kernel(shaders.opencl)).run({ facts, picture, line, how: 'linear,pixels' }, { threads: [1, 1] });
   same([facts, printed.splice(0), (await line.read()).length], [[2, 1, 1, 20, 5000, 4500], ['1,-2 0.2,3.0\n'], 5000]);
