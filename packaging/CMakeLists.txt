@@ -18,8 +18,6 @@ file(REAL_PATH ${UNPOINT_CLANG_HEADERS} clang_headers)
 install(DIRECTORY ${clang_headers}/ DESTINATION share/unpoint/clang)
 # Cargo packages depend on the crates by their path.
 install(DIRECTORY ../guest/rust/ DESTINATION share/unpoint/rust PATTERN target EXCLUDE)
-# examples/web links to it.
-install(DIRECTORY ../js/src DESTINATION ${doc_dir}/js)
 
 write_basic_package_version_file(UnpointConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT UnpointTargets NAMESPACE Unpoint:: DESTINATION ${package_dir})
