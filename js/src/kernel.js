@@ -87,8 +87,7 @@ export class Kernel {
       const launch = launchOf(stage, grid);
       const groups = launch.num_groups;
       const most = job.device.limits.maxComputeWorkgroupsPerDimension;
-      const { gridBuffer } = stage;
-      if (!gridBuffer && Math.max(...groups) > most) {
+      if (!stage.internal('grid') && Math.max(...groups) > most) {
         throw new RangeError(
           `${Math.max(...groups)} workgroups along an axis exceed the device's ${most}; compile with --split-grid`,
         );
@@ -97,20 +96,17 @@ export class Kernel {
       const filled = stage.bind(operands, (name) => (Object.hasOwn(args, name) ? args[name] : undefined), launch);
       const bindGroups = this.#layout.bindGroups(filled);
 
+      stage.prepare(job);
       for (const first of partsOf(groups, most)) {
-        if (gridBuffer) {
-          job.flush();
-          job.device.queue.writeBuffer(gridBuffer, 0, Uint32Array.of(...first, ...groups));
-        }
-        stage.prepare(job);
+        stage.selectPart(job, first, groups);
         const pass = job.encoder.beginComputePass();
         pass.setPipeline(this.#pipeline);
         bindGroups.forEach((group, set) => pass.setBindGroup(set, group));
         const [x, y, z] = groups.map((count, axis) => Math.min(count - first[axis], most));
         pass.dispatchWorkgroups(x, y, z);
         pass.end();
-        stage.report(job, launch.global_offset);
       }
+      stage.report(job, launch.global_offset);
       operands.readBack();
     });
   }

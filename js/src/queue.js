@@ -62,9 +62,14 @@ export class Job {
     this.encoder.copyBufferToBuffer(buffer, 0, staging, 0, words);
   }
 
-  /** Sends the commands so far, so that a write to the queue comes after them. */
-  flush() {
+  /**
+   * Sends the commands so far, so that the write comes after them.
+   * @param {GPUBuffer} buffer
+   * @param {ArrayBufferView<ArrayBuffer>} data
+   */
+  write(buffer, data) {
     this.device.queue.submit([this.encoder.finish()]);
+    this.device.queue.writeBuffer(buffer, 0, data);
     this.encoder = this.device.createCommandEncoder();
   }
 }

@@ -16,8 +16,8 @@ import { encode } from './values.js';
 /** @typedef {Slot & { name: string, resource: GPUBindingResource, identity?: unknown }} Filled */
 /** @typedef {{ num_groups: number[], grid_size: number[], global_offset: number[], dimensions: number }} Launch */
 
-/** Those that are filled once. `grid` is written for each dispatch, and all others start afresh. */
-const lastingRoles = ['constants', 'regions', 'statics', 'heap', 'grid'];
+/** The internal buffers that do not start afresh in each run. */
+const lastingRoles = ['constants', 'statics', 'heap', 'grid'];
 
 /** @param {string} access @returns {Declared['layout']} */
 const storage = (access) => ({ buffer: { type: access === 'read' ? 'read-only-storage' : 'storage' } });
@@ -218,28 +218,41 @@ export class Stage {
     this.#queue.device.queue.writeBuffer(this.#block, 0, block);
   }
 
-  /** Under `--split-grid`, where the host says which part of the grid comes next. */
-  get gridBuffer() {
-    return this.#internal.find(({ role }) => role === 'grid')?.buffer;
+  /** @param {string} role */
+  internal(role) {
+    return this.#internal.find((item) => item.role === role);
+  }
+
+  /** @param {Job} job @param {(role: string) => boolean} isWanted */
+  #refill(job, isWanted) {
+    for (const { role, buffer, start } of this.#internal.filter((item) => isWanted(item.role))) {
+      job.encoder.clearBuffer(buffer, 0, role === 'tape' ? roundUp(buffer.size / 64, 4) : buffer.size);
+      if (start.length) job.write(buffer, start);
+    }
   }
 
   /**
-   * Readies the internal buffers for a dispatch or a draw.
+   * Readies the internal buffers for a run or a draw.
    * @param {Job} job
-   * @param {string[]} [kept]
    */
-  prepare(job, kept = lastingRoles) {
-    for (const { role, buffer, start } of this.#internal) {
-      // The heap's first word holds the last request that it refused.
-      if (kept.includes(role)) {
-        if (role === 'heap') job.encoder.clearBuffer(buffer, 0, 4);
-        continue;
-      }
-      job.encoder.clearBuffer(buffer, 0, role === 'tape' ? roundUp(buffer.size / 64, 4) : buffer.size);
-      if (!start.length) continue;
-      job.flush();
-      job.device.queue.writeBuffer(buffer, 0, start);
-    }
+  prepare(job) {
+    this.#refill(job, (role) => !lastingRoles.includes(role));
+    // Its first word holds the last request that it refused.
+    const heap = this.internal('heap');
+    if (heap) job.encoder.clearBuffer(heap.buffer, 0, 4);
+  }
+
+  /**
+   * Under `--split-grid`, says which part comes next. The parts share the status, where reverse mode claims elements.
+   * @param {Job} job
+   * @param {number[]} first
+   * @param {number[]} groups
+   */
+  selectPart(job, first, groups) {
+    const grid = this.internal('grid');
+    if (!grid) return;
+    job.write(grid.buffer, Uint32Array.of(...first, ...groups));
+    if (first.some(Boolean)) this.#refill(job, (role) => role === 'locks' || role === 'tape');
   }
 
   /**
@@ -247,19 +260,17 @@ export class Stage {
    * @param {Job} job
    */
   reset(job) {
-    this.prepare(job, ['constants', 'regions']);
+    this.#refill(job, (role) => role === 'statics' || role === 'heap');
   }
 
   /**
-   * Reports what a dispatch or a draw left. A trap comes last, so that its prints are not lost.
+   * Reports what a run or a draw left. A trap comes last, so that its prints are not lost.
    * @param {Job} job
    * @param {number[]} globalOffset
    */
   report(job, globalOffset) {
     const { onPrint, onWarning } = this.#queue;
-    const [print, heap, status] = ['print', 'heap', 'status'].map((role) =>
-      this.#internal.find((item) => item.role === role),
-    );
+    const [print, heap, status] = ['print', 'heap', 'status'].map((role) => this.internal(role));
     if (print) {
       job.read(print.buffer, print.size, (bytes) => {
         const { text, lostCalls } = decodePrints(this.entry.prints ?? [], bytes);

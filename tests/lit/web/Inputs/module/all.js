@@ -6,10 +6,12 @@ import * as kernels from './kernels.js';
 import * as reports from './reports.js';
 import * as textures from './textures.js';
 
+const shaderNames = ['kernels', 'options', 'checked', 'gradient', 'stores', 'pointees', 'textures', 'opencl', 'stages'];
+
 /** Runs every check. `load` gives a file's text, and `picture` is what `unpoint run` drew. */
 export async function checkAll({ gpu, load, picture }) {
   const shaders = {};
-  for (const name of ['kernels', 'options', 'checked', 'gradient', 'pointees', 'textures', 'opencl', 'stages']) {
+  for (const name of shaderNames) {
     shaders[name] = new Shader(await load(`${name}.wgsl`), await load(`${name}.json`));
   }
   const [printed, warnings, uncaptured] = [[], [], []];

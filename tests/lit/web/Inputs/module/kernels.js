@@ -165,6 +165,13 @@ export async function shadows({ device, shaders }) {
   await fails(() => gradient.run({ ...args, d_x: floats(0) }, once), /'d_x' must have the size and the offset of 'x'/);
 }
 
+export async function splitGridsCountEachStoreOnce({ device, shaders }) {
+  const args = { y: floats(0), x: floats(1), length: 1, d_y: floats(1), d_x: floats(0) };
+  const threads = device.gpuDevice.limits.maxComputeWorkgroupsPerDimension + 1;
+  await (await device.kernel(shaders.stores)).run(args, { threads });
+  same(args.d_x, [3]);
+}
+
 export async function pointees({ device, shaders }) {
   const results = new Uint32Array(4);
   const args = {
