@@ -1,6 +1,6 @@
 // Checks the arguments of one run against the reflection, and puts the host's arrays on the device.
 import { DeviceBuffer, Pointer, suits } from './buffer.js';
-import { bytesOf, isData, roundUp, shown } from './checks.js';
+import { bytesOf, isData, overlap, roundUp, shown } from './checks.js';
 import { createSampler, packModes, parseModes, stateOf } from './sampler.js';
 import { Texture, channelCodes, viewFor } from './texture.js';
 import { encode } from './values.js';
@@ -29,12 +29,6 @@ import { encode } from './values.js';
 function isOpenEnded(type) {
   const last = 'fields' in type ? type.fields.at(-1) : undefined;
   return last ? isOpenEnded(last) : !type.size || type.kind === 'opaque';
-}
-
-/** @param {ArrayBuffer | ArrayBufferView} a @param {ArrayBuffer | ArrayBufferView} b */
-function overlap(a, b) {
-  const [x, y] = [bytesOf(a), bytesOf(b)];
-  return x.buffer === y.buffer && x.byteOffset < y.byteOffset + y.length && y.byteOffset < x.byteOffset + x.length;
 }
 
 /** The resources of one run or draw. */
@@ -120,7 +114,8 @@ export class Operands {
    */
   #use(argument, source) {
     for (const { argument: other, source: earlier } of this.#uses) {
-      const isShared = earlier === source || (isData(earlier) && isData(source) && overlap(earlier, source));
+      const isShared =
+        earlier === source || (isData(earlier) && isData(source) && overlap(bytesOf(earlier), bytesOf(source)));
       const isAlias = other.set === argument.set && other.binding === argument.binding;
       if (isShared && !isAlias && [other, argument].some(({ access }) => access === 'read_write')) {
         throw new TypeError(
@@ -159,6 +154,7 @@ export class Operands {
   readBack() {
     for (const [array, { gpuBuffer, byteLength }] of this.#uploads) {
       if (!this.#uses.some(({ argument, source }) => source === array && argument.access === 'read_write')) continue;
+      this.#job.updates.push(bytesOf(array));
       this.#job.read(gpuBuffer, byteLength, (bytes) => bytesOf(array).set(new Uint8Array(bytes)));
     }
   }

@@ -98,6 +98,7 @@ export class DeviceBuffer {
     if (!isData(data) || (this.type && (arrayTypeOf(data) ?? this.type) !== this.type)) {
       throw new TypeError(`cannot write ${shown(data)} to a buffer of ${this.type?.name ?? 'bytes'}`);
     }
+    this.#queue.checkCurrent(data, 'this array');
     const start = this.at(first).byteOffset;
     const end = start + data.byteLength;
     if (end > this.byteLength) {

@@ -62,6 +62,11 @@ export function bytesOf(data) {
   return new Uint8Array(/** @type {ArrayBuffer} */ (data.buffer), data.byteOffset, data.byteLength);
 }
 
+/** @param {Uint8Array} x @param {Uint8Array} y */
+export const overlap = (x, y) =>
+  x.buffer === y.buffer &&
+  Math.max(x.byteOffset, y.byteOffset) < Math.min(x.byteOffset + x.length, y.byteOffset + y.length);
+
 /** @param {ArrayBuffer | ArrayBufferView} data @param {number} size */
 export function padded(data, size) {
   if (data.byteLength === size) return bytesOf(data);

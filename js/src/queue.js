@@ -1,5 +1,5 @@
 // Sends work to a GPUDevice, and turns WebGPU's quiet failures into exceptions.
-import { roundUp } from './checks.js';
+import { bytesOf, isData, overlap, roundUp } from './checks.js';
 
 // Node.js has no globals for WebGPU's flags.
 export const BufferUsage = { MAP_READ: 1, COPY_SRC: 4, COPY_DST: 8, INDEX: 16, VERTEX: 32, UNIFORM: 64, STORAGE: 128 };
@@ -37,6 +37,11 @@ export class Job {
    * @type {{ destroy(): void }[]}
    */
   temporaries = [];
+  /**
+   * The host's memory that the reads will overwrite.
+   * @type {Uint8Array[]}
+   */
+  updates = [];
 
   /** @param {GPUDevice} device */
   constructor(device) {
@@ -84,6 +89,11 @@ export class Queue {
   #deferred = Promise.resolve(null);
   /** @type {Promise<unknown>} */
   #previous = Promise.resolve();
+  /**
+   * The `updates` of the jobs that are under way.
+   * @type {Set<Uint8Array>}
+   */
+  #stale = new Set();
 
   /** @param {GPUDevice} device @param {Output} output */
   constructor(device, { onPrint = printByDefault, onWarning = (message) => console.warn(`unpoint: ${message}`) }) {
@@ -97,6 +107,16 @@ export class Queue {
 
   checkAlive() {
     if (this.#loss) throw new DeviceError(this.#loss);
+  }
+
+  /**
+   * An array is copied at the call, so it would lack the results of a run that is under way.
+   * @param {unknown} value
+   * @param {string} what
+   */
+  checkCurrent(value, what) {
+    if (!isData(value) || ![...this.#stale].some((bytes) => overlap(bytes, bytesOf(value)))) return;
+    throw new TypeError(`an earlier run has yet to update ${what}; await that run, or use a DeviceBuffer`);
   }
 
   destroy() {
@@ -143,6 +163,7 @@ export class Queue {
     } finally {
       for (const temporary of job.temporaries) temporary.destroy();
     }
+    for (const bytes of job.updates) this.#stale.add(bytes);
     const done = this.#finish(job, this.#deferred, this.#previous);
     this.#deferred = Promise.resolve(null);
     this.#previous = done.catch(() => {});
@@ -150,7 +171,7 @@ export class Queue {
   }
 
   /** @param {Job} job @param {Promise<GPUError | null>} pendingError @param {Promise<unknown>} previous */
-  async #finish({ reads }, pendingError, previous) {
+  async #finish({ reads, updates }, pendingError, previous) {
     try {
       const error = await pendingError;
       const mapped = error ? [] : await Promise.allSettled(reads.map(({ staging }) => staging.mapAsync(mapForReading)));
@@ -166,6 +187,7 @@ export class Queue {
       for (const { staging, use } of reads) use(staging.getMappedRange());
     } finally {
       for (const { staging } of reads) staging.destroy();
+      for (const bytes of updates) this.#stale.delete(bytes);
     }
   }
 }

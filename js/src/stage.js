@@ -137,6 +137,7 @@ export class Stage {
       if (value === undefined) {
         throw new TypeError(`'${this.entry.name}' needs the argument '${name}', which is ${argument.type}`);
       }
+      this.#queue.checkCurrent(value, `'${name}'`);
       if (argument.kind === 'texture') return operands.texture(argument, value);
       if (argument.kind === 'sampler') return operands.sampler(argument, value);
       if (argument.kind !== 'value') return operands.buffer(argument, value);

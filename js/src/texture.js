@@ -142,6 +142,7 @@ export class Texture {
       this.#queue.defer(() => queue.copyExternalImageToTexture({ source: data }, place, extent));
       return;
     }
+    this.#queue.checkCurrent(data, 'this array');
     const given = arrayTypeOf(data);
     const isFloat = texel.number === 'float';
     if (

@@ -23,6 +23,21 @@ export async function hostArraysAreUpdated({ kernel }) {
   same(all, [1, 42, 53, 4, 5]);
 }
 
+export async function arraysThatAwaitResults({ device, kernel }) {
+  const [saxpy, all] = [await kernel('saxpy'), floats(0, 0, 0)];
+  const add = (y, x = floats(1)) => saxpy.run({ y, x, a: 1 }, once);
+  await Promise.all([
+    add(all.subarray(0, 1)),
+    add(all.subarray(1, 2)),
+    fails(() => add(all), /TypeError: an earlier run has yet to update 'y'/),
+    fails(() => add(floats(0), all.subarray(1)), /yet to update 'x'/),
+    fails(() => device.buffer(all), /yet to update this array/),
+    fails(() => device.texture({ size: 3, format: 'r32float', data: all }), /yet to update this array/),
+  ]);
+  await add(all.subarray(1, 2));
+  same(all, [1, 2, 0]);
+}
+
 export async function bytesKeepTheirLength({ device, kernel }) {
   const [count, length] = [await kernel('count_bytes'), Uint32Array.of(99)];
   const text = device.buffer(Uint8Array.of(1, 2, 3, 4, 5));

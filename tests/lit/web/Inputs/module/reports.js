@@ -3,18 +3,19 @@ import { fails, same } from './expect.js';
 
 export async function traps({ device, kernel, shaders, load, printed }) {
   const demand = await kernel('demand');
-  const out = new Int32Array(64);
+  const [out, spared] = [new Int32Array(64), new Int32Array(64)];
   // The second run must neither hide the first's trap nor inherit it.
   const [error] = await Promise.all([
     fails(
-      () => demand.run({ out, bad: 5 }, { threads: 64 }),
+      () => demand.run({ out: spared, bad: 5 }, { threads: 64 }),
       /TrapError: .*kernels.c:\d+:3: invocation 5,0,0 trapped: .*i != bad/,
     ),
     demand.run({ out, bad: 99 }, { threads: 64 }),
   ]);
   const line = (await load('kernels.c')).split('\n').indexOf('  assert(i != bad);') + 1;
   same([error instanceof TrapError, error.line, error.column, error.invocation], [true, line, 3, [5, 0, 0]]);
-  same([printed.splice(0), out[5]], [['before 5\n'], 1]);
+  same([printed.splice(0), out[5], spared[0]], [['before 5\n'], 1, 0]);
+  await demand.run({ out: spared, bad: 99 }, { threads: 64 });
 
   const checked = await device.kernel(shaders.checked);
   await fails(
