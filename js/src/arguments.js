@@ -92,6 +92,14 @@ export class Operands {
     if (!isUniform && !isOpenEnded(element) && rest % element.size) {
       throw new RangeError(`'${name}' has elements of ${element.size} bytes, which do not make up ${rest}`);
     }
+    if (!isUniform && rest && rest < element.size) {
+      throw new RangeError(`'${name}' takes at least ${element.size} bytes, not ${rest}`);
+    }
+    // The reflection gives no alignment, so this is the most that such a size may need.
+    const alignment = Math.min(element.size & -element.size, 16) || 1;
+    if (pointer.byteOffset % alignment) {
+      throw new RangeError(`'${name}' must point to a multiple of ${alignment} bytes, not ${pointer.byteOffset}`);
+    }
     // A pointer's offset is a signed word.
     const most = Math.min(this.#queue.device.limits.maxStorageBufferBindingSize, 2 ** 31 - 1);
     if (byteLength > most) throw new RangeError(`'${name}' has ${byteLength} bytes, and a binding at most ${most}`);

@@ -127,6 +127,7 @@ export async function wrongArguments({ device, kernel }) {
   await fails(() => run({ x: y }), /--alias y=x/);
   await fails(() => run({ x: y.subarray(1) }), /--alias y=x/);
   await fails(() => run({ x: device.buffer(y).at(1) }), /--view x/);
+  await fails(() => run({ x: device.buffer(new ArrayBuffer(5)).at(1) }), /'x' must point to a multiple of 4 bytes/);
   await fails(() => run({}, {}), /either 'threads' or 'groups'/);
   await fails(() => run({}, { threads: 1.5 }), /threads must be a whole number/);
   await fails(() => run({}, { threads: [1, 1, 1, 1] }), /1 to 3 numbers, not 4/);
@@ -185,6 +186,15 @@ export async function splitGridsCountEachStoreOnce({ device, shaders }) {
   const threads = device.gpuDevice.limits.maxComputeWorkgroupsPerDimension + 1;
   await (await device.kernel(shaders.stores)).run(args, { threads });
   same(args.d_x, [3]);
+}
+
+export async function constantsAndBfloats({ device, shaders }) {
+  const weigh = await device.kernel(shaders.cuda);
+  const args = { out: new Float32Array(4), gain: Uint16Array.of(0x4000).buffer, weights: floats(1, 2, 3, 4) };
+  await weigh.run(args, once);
+  same(args.out, [2, 4, 6, 8]);
+  await fails(() => weigh.run({ ...args, weights: floats(1) }, once), /'weights' takes at least 16 bytes, not 4/);
+  await fails(() => weigh.run({ ...args, gain: 2 }, once), /'gain' takes its 2 bytes in an ArrayBuffer/);
 }
 
 export async function pointees({ device, shaders }) {
