@@ -138,5 +138,6 @@ export function decodePrints(sites, buffer) {
       values,
     );
   }
-  return { text: new TextDecoder().decode(Uint8Array.from(text, (character) => character.charCodeAt(0))), lostCalls };
+  const printed = Uint8Array.from(text, (character) => character.charCodeAt(0));
+  return { text: new TextDecoder('utf-8', { ignoreBOM: true }).decode(printed), lostCalls };
 }

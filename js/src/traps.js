@@ -34,12 +34,20 @@ export class TrapError extends Error {
  * With the fewest digits that tell it from other floats.
  * @param {number} value
  */
-function spellFloat(value) {
+function shortest(value) {
   for (let digits = 1; digits <= 9; digits++) {
     const rounded = Number(value.toPrecision(digits));
     if (Math.fround(rounded) === value) return rounded;
   }
   return value;
+}
+
+/** @param {number} value @param {boolean} isSingle */
+function spell(value, isSingle) {
+  if (Number.isNaN(value)) return 'nan';
+  const size = Math.abs(value);
+  const sign = value < 0 || Object.is(value, -0) ? '-' : '';
+  return sign + (size === Infinity ? 'inf' : isSingle ? shortest(size) : size);
 }
 
 /** @param {string} pattern @param {ArrayBuffer} values */
@@ -57,7 +65,7 @@ function fillIn(pattern, values) {
     if (next > values.byteLength) return '?';
     if (letter === 'u') return String(view.getBigUint64(at, true));
     if (letter === 'i') return String(view.getBigInt64(at, true));
-    return String(letter === 'f' ? spellFloat(view.getFloat32(at, true)) : view.getFloat64(at, true));
+    return letter === 'f' ? spell(view.getFloat32(at, true), true) : spell(view.getFloat64(at, true), false);
   });
 }
 

@@ -26,7 +26,9 @@ export async function traps({ device, kernel, shaders, load, printed }) {
 
 export async function trapsWithValues({ device }) {
   const code = `@group(0) @binding(0) var<storage, read_write> status: array<u32, 16>;
-    @compute @workgroup_size(1) fn k() { status = array(1u, 0, 0, 0, 0, 1, ~1u, ~0u, bitcast<u32>(0.1f), 0, 0x6968, 0, 0, 0, 0, 0); }`;
+    @compute @workgroup_size(1) fn k() {
+      status = array(1u, 0, 0, 0, 0, 1, ~1u, ~0u, bitcast<u32>(0.1f), 0, 0, 1u << 31, 1, 0x3ff00000, 0x6968, 0);
+    }`;
   const entry = {
     name: 'k',
     symbol: 'k',
@@ -36,12 +38,12 @@ export async function trapsWithValues({ device }) {
     args: [],
     params: null,
     internal: [{ role: 'status', set: 0, binding: 0, size: 64, access: 'read_write', init: '' }],
-    traps: [{ message: '{{u} {u} {i} {f} {s}', file: '', line: 0, column: 0 }],
+    traps: [{ message: '{{u} {u} {i} {f} {d} {d} {s}', file: '', line: 0, column: 0 }],
   };
   const kernel = await device.kernel(new Shader(code, { format: 1, target: 'wgsl', entries: [entry] }));
   await fails(
     () => kernel.run({}, { threads: 1 }),
-    /^TrapError: invocation 0,0,0 trapped: \{u\} 4294967296 -2 0.1 hi$/,
+    /^TrapError: invocation 0,0,0 trapped: \{u\} 4294967296 -2 0.1 -0 1.0000000000000002 hi$/,
   );
 }
 
@@ -62,8 +64,8 @@ export async function printsThatGoWrong({ kernel, printed, warnings }) {
   same(warnings.splice(0), [
     `the print buffer was full, and ${5000 - lines} of the calls printed nothing; enlarge it with --print-buffer BYTES`,
   ]);
-  await Promise.all([run('a%d ', 2), run('b%d', 1)]);
-  same(printed.splice(0), ['a0 a1 ', 'b0']);
+  await Promise.all([run('a%d ', 2), run('\ufeffb%d', 1)]);
+  same(printed.splice(0), ['a0 a1 ', '\ufeffb0']);
   await fails(() => run('%n', 1), /the conversion '%n' is not supported/);
   await fails(() => run('%d%d', 1), /needs more arguments/);
   await fails(() => run('%s', 1), /'%s' does not suit its argument/);
