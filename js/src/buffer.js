@@ -144,9 +144,7 @@ export class DeviceBuffer {
 
   /** @ignore @param {Queue} queue @param {string} what */
   checkUsable(queue, what) {
-    queue.checkAlive();
-    if (queue.device !== this.#queue.device) throw new TypeError(`${what} belongs to another device`);
-    if (this.#isDestroyed) throw new TypeError(`${what} has been destroyed`);
+    queue.checkResource(this.#queue, this.#isDestroyed, what);
   }
 }
 

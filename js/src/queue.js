@@ -109,6 +109,13 @@ export class Queue {
     if (this.#loss) throw new DeviceError(this.#loss);
   }
 
+  /** @param {Queue} owner @param {boolean} isDestroyed @param {string} what */
+  checkResource(owner, isDestroyed, what) {
+    this.checkAlive();
+    if (owner.device !== this.device) throw new TypeError(`${what} belongs to another device`);
+    if (isDestroyed) throw new TypeError(`${what} has been destroyed`);
+  }
+
   /**
    * An array is copied at the call, so it would lack the results of a run that is under way.
    * @param {unknown} value
