@@ -21,7 +21,6 @@ THRUST_EXCLUSIONS = {
     "cuda/async_reduce": "Clang refuses its call of `thrust::reduce` in a kernel",
     "minimal_custom_backend": "only the CPU's back end builds `transform` on `for_each`, which this prints",
     "monte_carlo_disjoint_sequences": "it prints a sum of floats, which the back ends add in different orders",
-    "sorting_aos_vs_soa": "it takes no size, and runs for over a minute on a software driver",
 }
 CUB = tools.CACHE / "cub/examples"
 TIME = re.compile(r"\d ?(ms|milliseconds|MPixel/s)\b")
