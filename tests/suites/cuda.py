@@ -97,9 +97,8 @@ def check_thrust(name: str, setting: Setting, folder: Path) -> None:
         return
     on_cpu = ["-xc++", "-std=gnu++17", "-w", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP", f"-I{THRUST}"]
     call("reference", tools.find("clang++"), *on_cpu, *sources, "-o", folder / "reference")
-    for ours, theirs in zip_longest(
-        printed.splitlines(), call("reference", folder / "reference").decode().splitlines()
-    ):
+    expected = call("reference", folder / "reference", cwd=folder).decode()
+    for ours, theirs in zip_longest(printed.splitlines(), expected.splitlines()):
         if ours != theirs and not (TIME.search(ours or "") and TIME.search(theirs or "")):
             raise Failure(f"it printed {ours!r}, and the CPU {theirs!r}")
 
