@@ -35,8 +35,7 @@ private:
     BasicBlock &block = *place.getPointer()->getParent();
     for (Instruction &instruction : make_range(place.getPointer()->getIterator(), block.end())) {
       if (auto *store = dyn_cast<StoreInst>(&instruction); store && isOnlyErrno(*store)) return false;
-      if (auto *load = dyn_cast<LoadInst>(&instruction); load && readsErrno(*load) && isUsed(*load, goesUp))
-        return true;
+      if (readsErrno(instruction) && isUsed(instruction, goesUp)) return true;
       if (Function *callee = ir::definedCallee(instruction); callee && !passedThrough.contains(callee)) {
         places.insert({&callee->front().front(), false});
         afterCalls[callee].emplace_back(instruction.getNextNode(), goesUp);
@@ -55,37 +54,40 @@ private:
       places.insert_range(afterCalls[&function]);
   }
 
-  bool isUsed(LoadInst &load, bool goesUp) {
-    SetVector<Value *> copies;
-    copies.insert(&load);
-    for (size_t next = 0; next < copies.size(); ++next)
+  bool isUsed(Instruction &read, bool goesUp) {
+    SetVector<Instruction *> copies;
+    copies.insert(&read);
+    for (size_t next = 0; next < copies.size(); ++next) {
+      // What `memcpy` or a print has read cannot be followed.
+      if (isa<CallInst>(copies[next])) return true;
       for (User *user : copies[next]->users()) {
         if (isa<PHINode, SelectInst, FreezeInst>(user)) {
-          copies.insert(user);
+          copies.insert(cast<Instruction>(user));
           continue;
         }
         auto *store = dyn_cast<StoreInst>(user);
         if (!store) return true;
         for (const Region *region : flow.pointsTo.targetsOf(*store->getPointerOperand(), true)) {
           if (region->object == flow.variable)
-            putBack(*store, load, goesUp);
+            putBack(*store, read, goesUp);
           else if (!isa<AllocaInst>(region->object))
             return true;
-          else if (const auto saved = flow.loads.find(region->object); saved != flow.loads.end())
+          else if (const auto saved = flow.readers.find(region->object); saved != flow.readers.end())
             copies.insert_range(saved->second);
         }
       }
+    }
     return false;
   }
 
   /// Through a local, the value may come back in a function that the search has not followed a call into.
-  void putBack(StoreInst &store, const LoadInst &load, bool goesUp) {
-    places.insert({store.getNextNode(), goesUp || store.getFunction() != load.getFunction()});
+  void putBack(StoreInst &store, const Instruction &read, bool goesUp) {
+    places.insert({store.getNextNode(), goesUp || store.getFunction() != read.getFunction()});
   }
 
-  bool readsErrno(LoadInst &load) const {
-    const auto found = flow.loads.find(flow.variable);
-    return found != flow.loads.end() && found->second.contains(&load);
+  bool readsErrno(Instruction &instruction) const {
+    const auto found = flow.readers.find(flow.variable);
+    return found != flow.readers.end() && found->second.contains(&instruction);
   }
 
   bool isOnlyErrno(const StoreInst &store) const {
@@ -104,9 +106,12 @@ ErrnoFlow::ErrnoFlow(Module &module, const PointsTo &pointsTo) : pointsTo(points
   const auto found = find_if(module.globals(), ir::isErrno);
   if (found == module.global_end()) return;
   variable = &*found;
-  for (LoadInst *load : ir::instructionsOf<LoadInst>(module))
-    for (const Region *region : pointsTo.targetsOf(*load->getPointerOperand(), false))
-      if (region->object == variable || isa<AllocaInst>(region->object)) loads[region->object].insert(load);
+  for (Instruction *instruction : ir::instructionsOf<Instruction>(module))
+    forEachAccess(*instruction, [&](const Value &pointer, bool reads, bool /*writes*/) {
+      if (!reads) return;
+      for (const Region *region : pointsTo.targetsOf(pointer, false))
+        if (region->object == variable || isa<AllocaInst>(region->object)) readers[region->object].insert(instruction);
+    });
 }
 
 bool ErrnoFlow::entersInto(Function &initializer) const {

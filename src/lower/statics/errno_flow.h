@@ -24,7 +24,7 @@ private:
   const PointsTo &pointsTo;
   llvm::GlobalVariable *variable = nullptr;
   /// Those of `errno`, and of the locals in which it may be saved.
-  llvm::DenseMap<const llvm::Value *, llvm::SmallSetVector<llvm::LoadInst *, 2>> loads;
+  llvm::DenseMap<const llvm::Value *, llvm::SmallSetVector<llvm::Instruction *, 2>> readers;
 };
 
 } // namespace unpoint::lower

@@ -21,17 +21,21 @@ void addUses(Instruction &instruction, const PointsTo &pointsTo, std::vector<Var
                         instruction.isAtomic() || instruction.isVolatile(), pointsTo.mayComeFromHost(pointer),
                         pointsTo.mayComeFromOthers(pointer)});
   };
+  forEachAccess(instruction, add);
+}
+
+} // namespace
+
+void forEachAccess(Instruction &instruction, function_ref<void(const Value &, bool, bool)> visit) {
   if (const std::optional<MemoryAccess> access = accessAt(instruction))
-    return add(*access->pointer, !isa<StoreInst>(instruction), access->writes);
+    return visit(*access->pointer, !isa<StoreInst>(instruction), access->writes);
   const auto *call = dyn_cast<CallInst>(&instruction);
   if (!call || ir::definedCallee(*call) || call->doesNotAccessMemory() || isAssumeLikeIntrinsic(call)) return;
   const bool isPrint = call->getCalledOperand()->getName().starts_with(printMarkerPrefix);
   for (const auto [index, argument] : enumerate(call->args()))
     if (argument->getType()->isPointerTy())
-      add(*argument, !call->onlyWritesMemory(index), !isPrint && !call->onlyReadsMemory(index));
+      visit(*argument, !call->onlyWritesMemory(index), !isPrint && !call->onlyReadsMemory(index));
 }
-
-} // namespace
 
 void Footprint::add(const VariableUse &use) {
   if (use.reads) reads.insert(use.variable);

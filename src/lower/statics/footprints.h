@@ -28,6 +28,10 @@ struct Footprint {
   bool conflictsWith(const Footprint &other) const;
 };
 
+/// Visits each pointer that the instruction itself may follow. A function that it calls counts only if it is undefined.
+void forEachAccess(llvm::Instruction &instruction,
+                   llvm::function_ref<void(const llvm::Value &pointer, bool reads, bool writes)> visit);
+
 /// `root` and all that it calls, directly or not. The initializers of marks.h count only if `withInitializers`.
 llvm::SetVector<llvm::Function *> calledFrom(llvm::Function &root, bool withInitializers);
 
