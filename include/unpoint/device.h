@@ -39,6 +39,10 @@ void unpoint_device_destroy(UnpointDevice *device);
 const char *unpoint_device_name(const UnpointDevice *device);
 /* A wait that takes longer gives UNPOINT_TIMED_OUT, and so does all use of the device from then on. 0 means never. */
 void unpoint_device_set_timeout(UnpointDevice *device, uint32_t milliseconds);
+/* A thread that waits for this device, or for one of its programs to compile, calls `asks` about 20 times a second. If
+ * that gives anything but 0, the call ends with UNPOINT_CANCELLED and can be made again; work that has been sent goes
+ * on. `asks` must not use the device. Set it before other threads do. */
+void unpoint_device_set_interrupt(UnpointDevice *device, int (*asks)(void *user), void *user);
 
 /* Buffers and images start as zeros. */
 
@@ -47,6 +51,8 @@ UnpointStatus unpoint_buffer_create(UnpointDevice *device, size_t size, UnpointB
 UnpointStatus unpoint_buffer_view(const UnpointBuffer *buffer, size_t offset, size_t size, UnpointBuffer **view);
 void unpoint_buffer_destroy(UnpointBuffer *buffer);
 size_t unpoint_buffer_size(const UnpointBuffer *buffer);
+/* Its bytes, if the host shares the device's memory; else null. Use them only while no work on them is under way. */
+void *unpoint_buffer_mapping(const UnpointBuffer *buffer);
 
 /* A number that is zero counts as 1. */
 typedef struct UnpointImageShape {
@@ -68,6 +74,10 @@ size_t unpoint_image_size(const UnpointImage *image);
  * The job is copied, with its deadline. Its features are the device's, unless it names some. `compiler` may be null. */
 UnpointStatus unpoint_program_create(UnpointDevice *device, UnpointCompiler *compiler, const UnpointJob *job,
                                      UnpointProgram **program);
+/* One kernel of a program, under more options such as `--differentiate`. No file is read again, so options that concern
+ * parsing have no effect. It shares neither statics nor a heap with the program. */
+UnpointStatus unpoint_program_derive(UnpointProgram *program, const char *kernel, const char *const *options,
+                                     size_t count, UnpointProgram **derived);
 void unpoint_program_destroy(UnpointProgram *program);
 /* The JSON of `unpoint inspect --json`. */
 const char *unpoint_program_signatures(const UnpointProgram *program);
@@ -104,6 +114,14 @@ typedef struct UnpointGrid {
   uint32_t workgroup_size[3]; /* zeros for the kernel's own */
   uint32_t offset[3];         /* the first global id */
 } UnpointGrid;
+
+typedef enum UnpointEffect { UNPOINT_EFFECT_PRINTS = 1, UNPOINT_EFFECT_SHARES_STATICS = 2 } UnpointEffect;
+
+/* Compiles the kernel for such a launch, and makes none. For each argument, `written` gets 1 if the kernel may write it
+ * or one that it overlaps, and else 0. `effects` gets the sum of those that it may have. Either may be null. */
+UnpointStatus unpoint_program_prepare(UnpointProgram *program, const char *kernel, const UnpointGrid *grid,
+                                      const UnpointArgument *arguments, size_t count, uint8_t *written,
+                                      uint32_t *effects);
 
 /* Queues. A call returns once it has copied what it was given, and the work may start only at the next flush. */
 

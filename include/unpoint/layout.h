@@ -19,10 +19,11 @@ constexpr uint32_t piecesOfLargeBuffer = 128;
 constexpr uint64_t maxLargeBufferBytes = piecesOfLargeBuffer * bytesInPiece;
 
 struct BufferPlacement {
-  std::optional<uint32_t> owner; ///< the first argument that is the same buffer; none if it is null
+  std::optional<uint32_t> owner; ///< the first argument that is the same buffer, or in the same pack; none if null
   Access access = Access::Read;
   uint32_t region = 0;                ///< the high word of a pointer into it
   std::optional<uint32_t> firstPiece; ///< if it is large: where its pieces start in the table of addresses
+  std::optional<uint32_t> packIndex;  ///< if it is packed: its place in the list that its binding starts with
 };
 
 struct ValuePlacement {
@@ -131,6 +132,7 @@ struct TrapSite {
   /// double, or a float in its low word. `{{` is a brace.
   std::string message;
   SourcePosition position;
+  std::string quote; ///< of that line, for the C library, if the source is only in memory
 
   auto operator<=>(const TrapSite &) const = default;
 };

@@ -33,7 +33,7 @@ struct Derivative {
   enum class Mode : uint8_t { Forward, Reverse };
   Mode mode = Mode::Forward;
   std::vector<std::string> of;  ///< buffers that the kernel writes
-  std::vector<std::string> wrt; ///< buffers that it reads
+  std::vector<std::string> wrt; ///< buffers, values and textures that it reads
 };
 
 /// All that parsing depends on.
@@ -44,6 +44,8 @@ struct SourceOptions {
   std::vector<std::string> cargoFlags;  ///< such as `--package` and `--features`
   /// Files that exist only in memory: a path, and the contents. They hide any file at the same path.
   std::vector<std::pair<std::string, std::string>> memoryFiles;
+  bool mapsEntries = false;    ///< `--map`: each entry is a function that invocations call on elements of arrays
+  bool mayLackEntries = false; ///< `--allow-no-entry`
 };
 
 /// One way in which a program's entry points are called. An argument's position does as well as its name.
@@ -71,6 +73,8 @@ struct Specialization {
   std::vector<std::string> viewArguments;   ///< `--view`: the host gives the offset in its buffer at which each points
   std::vector<std::string> largeArguments;  ///< `--large`: these may be longer than a binding, and than 2 GiB
   std::vector<std::string> bufferArguments; ///< `--buffer`: Metal's constant references that are not to become values
+  std::vector<std::string> sameArguments;   ///< `--same`: a mapped function's values that stay values
+  std::vector<std::string> broadcastArguments; ///< `--broadcast`: its arrays that lack some of the result's axes
   std::vector<std::pair<std::string, uint32_t>> workgroupArgumentBytes;
   std::vector<std::pair<std::string, TexelFormat>> textureFormats; ///< `--format`
   std::vector<std::pair<std::string, SamplerState>> samplerStates; ///< `--sampler`: these arguments become constants
@@ -100,6 +104,8 @@ struct LoweringOptions {
 
   /// Of a program with more branches, most is interpreted. Nothing means a number that suits any driver.
   std::optional<uint32_t> maxBranches;
+  /// If an entry point would bind more storage buffers, some of its arguments share one.
+  std::optional<uint32_t> maxBuffers;
   uint32_t maxRecursion = 64;
   uint32_t dynamicStackBytes = 4096;    ///< for each invocation, to hold variable-length arrays and what `alloca` gives
   uint32_t tapeBytes = 16384;           ///< for each invocation, where reverse mode cannot bound what it records

@@ -21,7 +21,7 @@ constexpr size_t maxBufferBytes = (size_t{1} << 31) - 4;
 
 /// No device, a limit that is exceeded, a failing driver or damaged data.
 struct RunError : std::runtime_error {
-  enum class Cause : uint8_t { Refusal, Misuse, NoDevice, OutOfMemory, Lost, TimedOut };
+  enum class Cause : uint8_t { Refusal, Misuse, NoDevice, OutOfMemory, Lost, TimedOut, Interrupted };
 
   explicit RunError(const std::string &message, Cause cause = Cause::Refusal) : runtime_error(message), cause(cause) {}
 

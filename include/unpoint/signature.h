@@ -26,7 +26,7 @@ struct PointerPlace {
   uint32_t offset = 0;
 };
 
-/// What a buffer holds the derivatives of.
+/// What a buffer holds the derivatives of: another buffer, a value or a texture.
 struct Shadow {
   uint32_t argument = 0;
   uint32_t derivative = 0; ///< an index into `Specialization::derivatives`

@@ -1,6 +1,7 @@
 // Checks the arguments of one run against the reflection, and puts the host's arrays on the device.
 import { DeviceBuffer, Pointer, suits } from './buffer.js';
 import { bytesOf, isData, overlap, roundUp, shown } from './checks.js';
+import { Pack } from './packs.js';
 import { createSampler, packModes, parseModes, stateOf } from './sampler.js';
 import { Texture, channelCodes, viewFor } from './texture.js';
 import { encode } from './values.js';
@@ -39,6 +40,8 @@ export class Operands {
   #uploads = new Map();
   /** @type {{ argument: BufferArgument, source: DeviceBuffer | ArrayBuffer | ArrayBufferView }[]} */
   #uses = [];
+  /** @type {Pack[]} */
+  #packs = [];
 
   /** @param {Queue} queue @param {Job} job */
   constructor(queue, job) {
@@ -95,8 +98,7 @@ export class Operands {
     if (!isUniform && rest && rest < element.size) {
       throw new RangeError(`'${name}' takes at least ${element.size} bytes, not ${rest}`);
     }
-    // The reflection gives no alignment, so this is the most that such a size may need.
-    const alignment = Math.min(element.size & -element.size, 16) || 1;
+    const { alignment = 1 } = argument;
     if (pointer.byteOffset % alignment) {
       throw new RangeError(`'${name}' must point to a multiple of ${alignment} bytes, not ${pointer.byteOffset}`);
     }
@@ -124,7 +126,8 @@ export class Operands {
     for (const { argument: other, source: earlier } of this.#uses) {
       const isShared =
         earlier === source || (isData(earlier) && isData(source) && overlap(bytesOf(earlier), bytesOf(source)));
-      const isAlias = other.set === argument.set && other.binding === argument.binding;
+      const isAlias =
+        other.set === argument.set && other.binding === argument.binding && other.pack_index === argument.pack_index;
       if (isShared && !isAlias && [other, argument].some(({ access }) => access === 'read_write')) {
         throw new TypeError(
           `'${other.name}' and '${argument.name}' share memory that is written; compile with --alias ${other.name}=${argument.name}`,
@@ -158,8 +161,20 @@ export class Operands {
     return { resource: createSampler(this.#queue.device, state), identity: text, fact };
   }
 
-  /** Updates the host's arrays that the shader writes. */
+  /**
+   * Gives buffers that share a binding that binding's resource.
+   * @param {{ argument: BufferArgument, bound: Bound }[]} members
+   */
+  pack(members) {
+    const buffers = members.map(({ argument, bound }) => ({ argument, buffer: /** @type {Pointer} */ (bound.pointer).buffer }));
+    const pack = new Pack(this.#job, buffers);
+    this.#packs.push(pack);
+    for (const { bound } of members) Object.assign(bound, { resource: { buffer: pack.gpuBuffer }, identity: pack });
+  }
+
+  /** Updates the packed buffers and the host's arrays that the shader writes. */
   readBack() {
+    for (const pack of this.#packs) pack.copyBack();
     for (const [array, { gpuBuffer, byteLength }] of this.#uploads) {
       if (!this.#uses.some(({ argument, source }) => source === array && argument.access === 'read_write')) continue;
       this.#job.updates.push(bytesOf(array));

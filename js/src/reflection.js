@@ -13,7 +13,8 @@
 /** @typedef {{ name: string, type: string }} Named */
 /**
  * @typedef {Named & Slot & { kind: 'buffer' | 'uniform', access: string, region: number, element_type: DataType,
- *   size?: number, shadow?: { of: string }, pointer?: { arg: number, offset: number } }} BufferArgument
+ *   size?: number, alignment?: number, pack_index?: number, shadow?: { of: string },
+ *   pointer?: { arg: number, offset: number } }} BufferArgument
  */
 /**
  * @typedef {Named & Slot & { kind: 'texture', shape: string, dimension: GPUTextureViewDimension, access: string,

@@ -4,6 +4,7 @@ import { decodePrints } from './prints.js';
 import { BufferUsage, DeviceError } from './queue.js';
 import { createSampler } from './sampler.js';
 import { measures, shortfall } from './shader.js';
+import { texelsIn } from './texture.js';
 import { trapIn, trapRecordSize } from './traps.js';
 import { encode } from './values.js';
 
@@ -11,6 +12,7 @@ import { encode } from './values.js';
 /** @import { Job, Queue } from './queue.js' */
 /** @import { Argument, DataType, Entry, Internal, Pointee, Slot, ValueArgument } from './reflection.js' */
 /** @import { Shader } from './shader.js' */
+/** @import { Texture } from './texture.js' */
 
 /** @typedef {Slot & { layout: Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'> }} Declared */
 /** @typedef {Slot & { name: string, resource: GPUBindingResource, identity?: unknown }} Filled */
@@ -155,6 +157,7 @@ export class Stage {
     this.#checkBuffers(bound, !launch?.num_groups.includes(0));
     this.#writePointers(bound, block);
     this.#writeBlock(bound, block, launch);
+    this.#pack(operands, bound);
     return [
       ...this.#own,
       ...bound.flatMap((item, index) => {
@@ -164,6 +167,16 @@ export class Stage {
           : [];
       }),
     ];
+  }
+
+  /** @param {Operands} operands @param {(Bound | undefined)[]} bound */
+  #pack(operands, bound) {
+    const packed = this.#arguments.flatMap((argument, index) =>
+      argument.kind === 'buffer' && argument.pack_index !== undefined && bound[index] ? [{ argument, bound: bound[index] }] : [],
+    );
+    for (const binding of new Set(packed.map(({ argument }) => argument.binding))) {
+      operands.pack(packed.filter(({ argument }) => argument.binding === binding));
+    }
   }
 
   /** @param {(Bound | undefined)[]} bound @param {boolean} runs */
@@ -177,15 +190,27 @@ export class Stage {
       if (primal && (primal.buffer.byteLength !== buffer.byteLength || primal.byteOffset !== byteOffset)) {
         throw new RangeError(`the shadow '${name}' must have the size and the offset of '${shadow.of}'`);
       }
+      const needed = shadow && !primal ? this.#bytesInShadow(this.names.indexOf(shadow.of), bound) : 0;
+      if (needed && (buffer.byteLength !== needed || byteOffset)) {
+        throw new RangeError(`the shadow '${name}' must be a whole buffer of ${needed} bytes`);
+      }
       if (byteOffset && !shadow && !this.takes('byte_offset', index)) {
         throw new TypeError(`'${name}' points into its buffer; compile with --view ${name}`);
       }
-      if (runs && !buffer.byteLength && measures(this.#shader, this.entry, argument)) {
+      if (runs && !buffer.byteLength && argument.pack_index === undefined && measures(this.#shader, this.entry, argument)) {
         throw new RangeError(
           `'${name}' is empty, but the shader takes its length from WebGPU, which binds nothing empty`,
         );
       }
     });
+  }
+
+  /** @param {number} index Of a value or a texture. @param {(Bound | undefined)[]} bound */
+  #bytesInShadow(index, bound) {
+    const original = this.#arguments[index];
+    if (original?.kind !== 'texture') return original?.kind === 'value' ? original.size : 0;
+    const channels = /^(rgba|rg|r|d)/.exec(original.format ?? 'rgba')?.[0].length ?? 4;
+    return 4 * channels * texelsIn(/** @type {Texture} */ (bound[index]?.identity));
   }
 
   /** @param {(Bound | undefined)[]} bound @param {Uint8Array} block */

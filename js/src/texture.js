@@ -219,3 +219,17 @@ export function viewFor(texture, { name, shape, dimension, format, access, sampl
   }
   return gpuTexture.createView({ dimension, mipLevelCount: access === 'sampled' ? undefined : 1 });
 }
+
+/**
+ * In all of its levels and layers.
+ * @param {Texture} texture
+ */
+export function texelsIn({ gpuTexture, length }) {
+  const { width, height, depthOrArrayLayers, dimension, mipLevelCount } = gpuTexture;
+  let count = 0;
+  for (let level = 0; level < mipLevelCount; level++) {
+    const depth = dimension === '3d' ? Math.max(depthOrArrayLayers >> level, 1) : depthOrArrayLayers;
+    count += Math.max(width >> level, 1) * Math.max(height >> level, 1) * depth;
+  }
+  return length ?? count;
+}

@@ -6,7 +6,7 @@
 namespace unpoint::protocol {
 
 /// Rises with every change to the messages or to records.h: an upgrade can replace the program under a running host.
-inline constexpr uint32_t version = 6;
+inline constexpr uint32_t version = 7;
 
 /// The worker's end of a socket. When the other end closes, the worker stops whatever it is doing and exits.
 inline constexpr int workerSocket = 3;
@@ -18,8 +18,8 @@ struct Job {
   std::vector<std::string> inputs;
   std::vector<std::string> options;
   std::vector<std::pair<std::string, std::string>> memoryFiles;
-  /// That the code is to run on at once. Then inspecting gives a program too, and compiling takes that in place of the
-  /// inputs. Both go through the cache.
+  /// That the code is to run on at once. Then inspecting gives a program too, which later jobs send in place of the
+  /// inputs. All go through the cache.
   std::optional<DeviceInfo> device;
   ParsedProgram program;
   std::string entry; ///< if any, it takes the place of those that the options name

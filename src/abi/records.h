@@ -24,7 +24,7 @@ UNPOINT_RECORD(TextureArgument, type, isFilterable);
 UNPOINT_RECORD(SamplerArgument, hasAnyModes, combinedWith);
 UNPOINT_RECORD(Argument, name, type, form, fixedBinding, slot, isConditional, isAbsent);
 UNPOINT_RECORD(StaticVariable, symbol, name, use, offset, size);
-UNPOINT_RECORD(BufferPlacement, owner, access, region, firstPiece);
+UNPOINT_RECORD(BufferPlacement, owner, access, region, firstPiece, packIndex);
 UNPOINT_RECORD(TexturePlacement, type, boundDimension, isFiltered);
 UNPOINT_RECORD(SamplerPlacement, kind, isEmulated, combinedWith);
 UNPOINT_RECORD(Placement, form, binding);
@@ -32,7 +32,7 @@ UNPOINT_RECORD(ImplicitParameter, role, argument, offset, size);
 UNPOINT_RECORD(ParameterBlock, kind, binding, size, implicit);
 UNPOINT_RECORD(InternalBuffer, role, binding, size, access, init);
 UNPOINT_RECORD(ConstantSampler, binding, state);
-UNPOINT_RECORD(TrapSite, message, position);
+UNPOINT_RECORD(TrapSite, message, position, quote);
 UNPOINT_RECORD(PrintedValue, kind, size, lanes);
 UNPOINT_RECORD(PrintSite, format, values);
 UNPOINT_RECORD(RequiredLimit, name, value);
@@ -55,14 +55,14 @@ UNPOINT_RECORD(Result, status, code, entries, signatures, program, diagnostics, 
 
 UNPOINT_RECORD(DebugOptions, printAfter, verifyEach, timePasses);
 UNPOINT_RECORD(Derivative, mode, of, wrt);
-UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles);
+UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles, mapsEntries, mayLackEntries);
 UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, regionNumbers,
                spareBuffers, addressArguments, spilledSharedBytes, dynamicSharedBytes, aliasedArguments, nullArguments,
-               viewArguments, largeArguments, bufferArguments, workgroupArgumentBytes, textureFormats, samplerStates,
-               constants, varyingLocations, derivatives);
+               viewArguments, largeArguments, bufferArguments, sameArguments, broadcastArguments,
+               workgroupArgumentBytes, textureFormats, samplerStates, constants, varyingLocations, derivatives);
 UNPOINT_RECORD(LoweringOptions, optimize, optimizeSize, recordTraps, checkBounds, demoteDoubles, roundsQuotients,
-               floats, pushConstants, flipY, maxBranches, maxRecursion, dynamicStackBytes, tapeBytes, tapeBufferBytes,
-               heapBytes, printBufferBytes);
+               floats, pushConstants, flipY, maxBranches, maxBuffers, maxRecursion, dynamicStackBytes, tapeBytes,
+               tapeBufferBytes, heapBytes, printBufferBytes);
 UNPOINT_RECORD(TargetOptions, language, features, quirks, subgroupSize, isDeviceAtHand, sourceLines);
 UNPOINT_RECORD(Options, source, specialization, lowering, target, debug, jobs, freeMemory);
 UNPOINT_RECORD(DeviceInfo, name, driver, kind, features, defect, subgroupSize, quirks);

@@ -25,6 +25,12 @@ uint64_t bytesInLevels(const TextureLayout &layout, uint32_t levels) {
   return total;
 }
 
+uint64_t bytesInShadow(const EntryPoint &entry, size_t index, const TextureLayout &layout) {
+  TextureLayout floats = layout;
+  floats.format = {.channels = entry.placements[index].texture().type.format.value_or(TexelFormat()).channels};
+  return bytesInLevels(floats, floats.levels);
+}
+
 bool hasShape(const TextureLayout &layout, const TextureType &type) {
   constexpr uint32_t cubeFaces = 6;
   for (uint32_t axis = 0; axis < layout.size.size(); ++axis)

@@ -10,6 +10,9 @@ Size3 sizeOfLevel(const TextureLayout &layout, uint32_t level);
 /// Of its first `levels` levels. The count saturates.
 uint64_t bytesInLevels(const TextureLayout &layout, uint32_t levels);
 
+/// Of the shadow of the texture at `index`.
+uint64_t bytesInShadow(const EntryPoint &entry, size_t index, const TextureLayout &layout);
+
 bool hasShape(const TextureLayout &layout, const TextureType &type);
 /// As the device holds it: a `Dimension::Buffer` is cut into rows.
 TextureLayout storedLayout(TextureLayout layout, Dimension dimension);

@@ -65,7 +65,9 @@ std::optional<Diagnostic> decodeTrap(const EntryPoint &entry, const StatusRecord
   const uint32_t *id = record.globalId;
   const std::string who =
       entry.stage == Stage::Fragment ? "a fragment" : concat("invocation ", id[0], ',', id[1], ',', id[2]);
-  return Diagnostic{Severity::Error, site.position, concat(who, " trapped: ", fillIn(site.message, record))};
+  Diagnostic trap{Severity::Error, site.position, concat(who, " trapped: ", fillIn(site.message, record))};
+  if (!site.quote.empty()) trap.rendered = render(trap, "") + site.quote;
+  return trap;
 }
 
 } // namespace unpoint

@@ -13,6 +13,7 @@ UnpointStatus statusOf(RunError::Cause cause) {
   case RunError::Cause::OutOfMemory: return UNPOINT_SYSTEM_ERROR;
   case RunError::Cause::Lost: return UNPOINT_DEVICE_LOST;
   case RunError::Cause::TimedOut: return UNPOINT_TIMED_OUT;
+  case RunError::Cause::Interrupted: return UNPOINT_CANCELLED;
   }
   return UNPOINT_INTERNAL_ERROR;
 }

@@ -34,8 +34,8 @@ void Cancellation::endWaiting() {
   while (requestsUnderWay) std::this_thread::yield();
 }
 
-Interruption::Interruption(Cancellation &cancellation, std::chrono::milliseconds timeLimit)
-    : cancellation(cancellation), cancelled(cancellation.beginWaiting()), timeLimit(timeLimit) {}
+Interruption::Interruption(Cancellation &cancellation, std::chrono::milliseconds timeLimit, Interrupt interrupt)
+    : cancellation(cancellation), cancelled(cancellation.beginWaiting()), timeLimit(timeLimit), interrupt(interrupt) {}
 
 void Interruption::check() const {
   if (cancellation.isRequested) throw Failure(UNPOINT_CANCELLED, "the job was cancelled");
@@ -48,9 +48,11 @@ void Interruption::waitFor(int descriptor, short events) const {
   do {
     check();
     const int64_t left = std::chrono::ceil<std::chrono::milliseconds>(start + timeLimit - Clock::now()).count();
-    const int timeout = timeLimit.count() ? std::clamp<int64_t>(left, 0, INT_MAX) : -1;
+    const int64_t longest = interrupt.asks ? Interrupt::period.count() : INT_MAX;
+    const int timeout = timeLimit.count() ? std::clamp<int64_t>(left, 0, longest) : longest;
     if (const int ready = poll(watched, std::size(watched), timeout); errno != EINTR)
       checked(ready, "cannot wait for a worker");
+    if (!watched[0].revents) interrupt.check();
   } while (!watched[0].revents);
 }
 

@@ -1,6 +1,7 @@
-// The two ways in which a compile ends early.
+// The ways in which a compile ends early.
 #pragma once
 
+#include "abi/interrupt.h"
 #include "api/descriptor.h"
 #include "unpoint/unpoint.h"
 
@@ -40,14 +41,14 @@ private:
 class Interruption {
 public:
   /// A `timeLimit` of zero is none.
-  Interruption(Cancellation &cancellation, std::chrono::milliseconds timeLimit);
+  Interruption(Cancellation &cancellation, std::chrono::milliseconds timeLimit, Interrupt interrupt = {});
   Interruption(const Interruption &) = delete;
   Interruption &operator=(const Interruption &) = delete;
   ~Interruption() { cancellation.endWaiting(); }
 
   /// Throws a `Failure` if the job is cancelled or the time is up.
   void check() const;
-  /// Waits for these events of `poll`, unless `check` throws first.
+  /// Waits for these events of `poll`, unless `check` or the interrupt throws first.
   void waitFor(int descriptor, short events) const;
 
 private:
@@ -56,6 +57,7 @@ private:
   Cancellation &cancellation;
   int cancelled;
   std::chrono::milliseconds timeLimit;
+  Interrupt interrupt;
   Clock::time_point start = Clock::now();
 };
 

@@ -4,17 +4,30 @@ using namespace unpoint;
 using namespace unpoint::api;
 
 UnpointProgram::UnpointProgram(const UnpointDevice &device, const UnpointCompiler &compiler, const UnpointJob &given)
-    : pool(compiler.pool), job(given.toSend()), timeLimit(given.timeLimit) {
+    : device(device), pool(compiler.pool), job(given.toSend()), timeLimit(given.timeLimit) {
   job.device = device.context->adapter.info;
   if (!job.device->defect.empty())
     newWarnings = render({.severity = Severity::Warning, .message = job.device->defect + "; the results may be wrong"});
+  job.options.emplace_back("--push-constants");
+  load(given.cancellation);
+}
+
+UnpointProgram::UnpointProgram(const UnpointProgram &whole, const Signature &kernel,
+                               std::span<const char *const> options)
+    : device(whole.device), pool(whole.pool), job(whole.job), timeLimit(whole.timeLimit) {
+  job.entry = kernel.selector;
+  for (const char *option : options) job.options.emplace_back(required(option, "an option"));
+  Cancellation never;
+  load(never);
+}
+
+void UnpointProgram::load(Cancellation &cancellation) {
   protocol::Job inspection = job;
   inspection.onlyInspect = true;
-  protocol::Reply described = run(inspection, given.cancellation);
+  protocol::Reply described = run(inspection, cancellation);
   signatures = std::move(described.reflection);
 
-  job.program = std::move(described.result.program);
-  job.options.emplace_back("--push-constants");
+  if (job.program.inputs.empty()) job.program = std::move(described.result.program);
   kernels.emplace(device.context, device.numbers, std::move(described.result.signatures),
                   [this](const Signature &signature, std::span<const std::string> options) {
                     protocol::Job variant = job;
@@ -29,7 +42,7 @@ UnpointProgram::UnpointProgram(const UnpointDevice &device, const UnpointCompile
 }
 
 protocol::Reply UnpointProgram::run(const protocol::Job &content, Cancellation &cancellation) {
-  protocol::Reply reply = pool->run(content, Interruption(cancellation, timeLimit));
+  protocol::Reply reply = pool->run(content, Interruption(cancellation, timeLimit, device.context->interrupt));
   std::vector<std::string> messages;
   for (const Diagnostic &diagnostic : reply.result.diagnostics)
     (diagnostic.severity == Severity::Note && !messages.empty() ? messages.back() : messages.emplace_back()) +=
@@ -56,6 +69,15 @@ UnpointStatus unpoint_program_create(UnpointDevice *device, UnpointCompiler *com
   return create(program, [&] {
     return UnpointProgram(*required(device, "the device"), compiler ? *compiler : UnpointCompiler(nullptr),
                           *required(job, "the job"));
+  });
+}
+
+UnpointStatus unpoint_program_derive(UnpointProgram *program, const char *kernel, const char *const *options,
+                                     size_t count, UnpointProgram **derived) {
+  return create(derived, [&] {
+    const Signature &signature =
+        required(program, "the program")->kernels->signatureOf(required(kernel, "the kernel's name"));
+    return UnpointProgram(*program, signature, {count ? required(options, "the options") : options, count});
   });
 }
 

@@ -1,6 +1,7 @@
-// The functions of <unpoint/device.h> for queues and events.
+// The functions of <unpoint/device.h> for launches, queues and events.
 #include "api/arguments.h"
 #include "api/program.h"
+#include "core/textures.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -47,7 +48,12 @@ auto locked(UnpointQueue *queue, const auto &work) {
 }
 
 UnpointStatus enqueue(UnpointQueue *queue, const auto &work) {
-  return guarded([&] { locked(queue, work); });
+  return guarded([&] {
+    locked(queue, [&](device::Queue &own) {
+      own.makeRoom();
+      work(own);
+    });
+  });
 }
 
 /// For work that leaves the queue empty. The host's function is called without the lock, so that it may use the queue.
@@ -92,7 +98,51 @@ std::pair<Grid, std::optional<Size3>> readGrid(const UnpointGrid &given) {
   return {grid, zeros ? std::nullopt : std::optional(workgroup)};
 }
 
+/// A launch whose arguments suit its kernel.
+struct CheckedLaunch {
+  CheckedLaunch(UnpointProgram *program, const char *kernel, const UnpointGrid *given,
+                std::span<const UnpointArgument> arguments)
+      : kernels(*required(program, "the program")->kernels),
+        signature(kernels.signatureOf(required(kernel, "the kernel's name"))) {
+    std::optional<Size3> workgroupSize;
+    std::tie(grid, workgroupSize) = readGrid(*required(given, "the grid"));
+    values = valuesFor(signature, arguments);
+    if (!std::ranges::count(grid.threads, 0U)) variant = &kernels.variantFor(signature, values, grid, workgroupSize);
+  }
+
+  runtime::Program &kernels;
+  const Signature &signature;
+  Grid grid;
+  std::vector<runtime::Value> values;
+  const runtime::Program::Variant *variant = nullptr; ///< none if no invocation runs
+};
+
+uint32_t effectsOf(const runtime::Program::Variant &variant) {
+  return (variant.kernel.loaded->entry.prints.empty() ? 0 : UNPOINT_EFFECT_PRINTS) |
+         (variant.statics ? UNPOINT_EFFECT_SHARES_STATICS : 0);
+}
+
+bool isWritten(const Placement &placement) {
+  if (const auto *texture = std::get_if<TexturePlacement>(&placement.form)) return isWritable(texture->type);
+  const auto *buffer = std::get_if<BufferPlacement>(&placement.form);
+  return buffer && buffer->access == Access::ReadWrite;
+}
+
 } // namespace
+
+UnpointStatus unpoint_program_prepare(UnpointProgram *program, const char *kernel, const UnpointGrid *grid,
+                                      const UnpointArgument *arguments, size_t count, uint8_t *written,
+                                      uint32_t *effects) {
+  return guarded([&] {
+    const CheckedLaunch launch(program, kernel, grid, spanOf<const UnpointArgument>(arguments, count));
+    if (effects) *effects = launch.variant ? effectsOf(*launch.variant) : 0;
+    for (size_t position = 0; written && position < count; ++position) {
+      const char *name = arguments[position].name;
+      const size_t index = name ? findArgument(launch.signature, name).value_or(position) : position;
+      written[position] = launch.variant && isWritten(launch.variant->kernel.loaded->entry.placements[index]);
+    }
+  });
+}
 
 UnpointStatus unpoint_queue_create(UnpointDevice *device, UnpointQueue **queue) {
   return create(queue, [&] { return UnpointQueue(*required(device, "the device")); });
@@ -100,28 +150,27 @@ UnpointStatus unpoint_queue_create(UnpointDevice *device, UnpointQueue **queue) 
 
 void unpoint_queue_destroy(UnpointQueue *queue) {
   if (!queue) return;
+  UnpointStatus status = UNPOINT_CANCELLED;
+  while (status == UNPOINT_CANCELLED) status = unpoint_queue_synchronize(queue);
   // No status can carry it, and a trap must not pass in silence.
-  if (unpoint_queue_synchronize(queue) == UNPOINT_TRAPPED)
+  if (status == UNPOINT_TRAPPED)
     guarded([&] { queue->output.give(UNPOINT_OUTPUT_WARNING, concat(unpoint_error(), '\n')); });
   destroy(queue);
 }
 
 void unpoint_queue_set_output(UnpointQueue *queue, void (*output)(void *, UnpointOutput, const char *, size_t),
                               void *user) {
-  enqueue(queue, [&](device::Queue &) { queue->output = output ? Output{output, user} : Output(); });
+  guarded([&] { locked(queue, [&](device::Queue &) { queue->output = output ? Output{output, user} : Output(); }); });
 }
 
 UnpointStatus unpoint_queue_launch(UnpointQueue *queue, UnpointProgram *program, const char *kernel,
                                    const UnpointGrid *grid, const UnpointArgument *arguments, size_t count) {
   return guarded([&] {
-    runtime::Program &kernels = *required(program, "the program")->kernels;
-    const Signature &signature = kernels.signatureOf(required(kernel, "the kernel's name"));
-    const auto [invocations, workgroupSize] = readGrid(*required(grid, "the grid"));
-    const std::vector<runtime::Value> values = valuesFor(signature, spanOf<const UnpointArgument>(arguments, count));
-    if (std::ranges::count(invocations.threads, 0U)) return;
-    const runtime::Program::Variant &variant = kernels.variantFor(signature, values, invocations, workgroupSize);
+    const CheckedLaunch launch(program, kernel, grid, spanOf<const UnpointArgument>(arguments, count));
+    if (!launch.variant) return;
     const Output output = locked(queue, [&](device::Queue &own) {
-      kernels.launch(variant, own, values, invocations, queue->reports);
+      own.makeRoom();
+      launch.kernels.launch(*launch.variant, own, launch.values, launch.grid, queue->reports);
       return queue->output;
     });
     output.give(UNPOINT_OUTPUT_WARNING, program->takeWarnings());
@@ -145,7 +194,9 @@ UnpointStatus unpoint_queue_write_image(UnpointQueue *queue, const UnpointImage 
                  [&](device::Queue &own) { own.write(wholeImage(to, size), spanOf<const uint8_t>(data, size)); });
 }
 
-UnpointStatus unpoint_queue_flush(UnpointQueue *queue) { return enqueue(queue, std::mem_fn(&device::Queue::flush)); }
+UnpointStatus unpoint_queue_flush(UnpointQueue *queue) {
+  return guarded([&] { locked(queue, std::mem_fn(&device::Queue::flush)); });
+}
 
 UnpointStatus unpoint_queue_synchronize(UnpointQueue *queue) {
   return awaitAndReport(queue, std::mem_fn(&device::Queue::finish));

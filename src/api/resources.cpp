@@ -64,6 +64,10 @@ void unpoint_device_set_timeout(UnpointDevice *device, uint32_t milliseconds) {
   if (device) device->context->timeLimit = std::chrono::milliseconds(milliseconds);
 }
 
+void unpoint_device_set_interrupt(UnpointDevice *device, int (*asks)(void *), void *user) {
+  if (device) device->context->interrupt = {asks, user};
+}
+
 UnpointStatus unpoint_buffer_create(UnpointDevice *device, size_t size, UnpointBuffer **buffer) {
   return create(buffer, [&] { return UnpointBuffer{std::make_shared<Buffer>(contextOf(device), size)}; });
 }
@@ -86,6 +90,10 @@ VkBuffer unpoint_buffer_to_vulkan(const UnpointBuffer *buffer, VkDeviceSize *off
 void unpoint_buffer_destroy(UnpointBuffer *buffer) { destroy(buffer); }
 
 size_t unpoint_buffer_size(const UnpointBuffer *buffer) { return buffer ? buffer->view.size : 0; }
+
+void *unpoint_buffer_mapping(const UnpointBuffer *buffer) {
+  return buffer && buffer->view.buffer->mapped ? buffer->view.buffer->mapped + buffer->view.offset : nullptr;
+}
 
 UnpointStatus unpoint_image_create(UnpointDevice *device, const UnpointImageShape *shape, UnpointImage **image) {
   return create(image, [&] {

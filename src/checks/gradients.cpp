@@ -128,6 +128,10 @@ private:
     const size_t buffer = ownerOfBuffer(entry, shadow.argument);
     const size_t owner = ownerOfBuffer(entry, index);
     const size_t bytes = start.arguments[buffer].size();
+    if (const auto texture = start.textures.find(buffer);
+        texture != start.textures.end() && texture->second.format.bits != 32)
+      misuse("--check-gradients moves texels by small steps, so '", nameOf(buffer),
+             "' needs a format of 32-bit floats");
     const Floats floats(argument.data(), types[buffer] ? types[buffer] : types[owner], bytes);
     if (bytes && !floats.size() && argument.data().fields.empty())
       misuse("--check-gradients cannot tell where '", nameOf(buffer), "' holds floats; give it as a .npy file");

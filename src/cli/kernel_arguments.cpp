@@ -113,7 +113,8 @@ size_t argumentNamed(const EntryPoint &entry, const std::string &name, std::stri
   wrongUsage(option, ": '", entry.name, "' has no argument '", name, "'; it takes (", llvm::join(names, ", "), ")");
 }
 
-KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments, Seeds seeds) {
+KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments, Seeds seeds,
+                              const Textures &textures) {
   std::vector<const Assignment *> given(entry.arguments.size());
   for (const Assignment &assignment : assignments) {
     const auto &[name, text] = assignment;
@@ -138,7 +139,7 @@ KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignmen
     if (hasExtension(text, ".npy")) result.types[index] = std::move(array.type);
   }
   writePointers(entry, given, result.bytes);
-  completeShadows(entry, given, seeds, result);
+  completeShadows(entry, given, seeds, textures, result);
   return result;
 }
 

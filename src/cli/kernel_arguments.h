@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/request.h"
+#include "cli/texture_arguments.h"
 #include "formats/array.h"
 
 namespace unpoint::cli {
@@ -15,9 +16,9 @@ struct KernelArguments {
 /// What fills the seeds of a derivative that `--arg` does not give.
 enum class Seeds : uint8_t { Ones, Random };
 
-/// Leaves out textures and samplers.
+/// Leaves out textures and samplers. `textures` are needed for their shadows.
 KernelArguments readArguments(const EntryPoint &entry, std::span<const Assignment> assignments,
-                              Seeds seeds = Seeds::Ones);
+                              Seeds seeds = Seeds::Ones, const Textures &textures = {});
 
 /// The index of the argument that `option` names; for an aliased buffer, that of its owner.
 size_t argumentNamed(const EntryPoint &entry, const std::string &name, std::string_view option);

@@ -182,6 +182,8 @@ void setTolerance(Use use) {
     badValue(use, "a number from 0 to below 1");
 }
 
+void setMap(Use use) { use.request.options.source.mapsEntries = use.request.options.specialization.exactGrid = true; }
+
 void setDevice(Use use) { use.request.device = use.value; }
 
 template <bool ForSize> void optimize(Use use) {
@@ -193,6 +195,13 @@ std::vector<Option> kernelOptions() {
   return {
       {"--entry", "NAME", "An entry point; may repeat (default: those the source marks)",
        [](Use use) { use.request.options.source.entries.push_back(use.value.str()); }},
+      {"--allow-no-entry", "", "Accept a program that has no entry point",
+       [](Use use) { use.request.options.source.mayLackEntries = true; }},
+      {"--map", "", "The entry is any function; each invocation calls it on one element of arrays", setMap},
+      {"--same", "NAME", "With --map: a value is the same for every element, and no array",
+       [](Use use) { use.request.options.specialization.sameArguments.push_back(use.value.str()); }},
+      {"--broadcast", "NAME", "With --map: an array is repeated along some of the result's axes",
+       [](Use use) { use.request.options.specialization.broadcastArguments.push_back(use.value.str()); }},
       {"--workgroup-size", "X[,Y[,Z]]", "Threads in a workgroup (default: the source's, else 64,1,1)",
        [](Use use) { use.request.options.specialization.workgroupSize = size3(use); }},
       {"--features", "LIST", "Device features to use, or all (default: none; for run, the device's)", addFeatures},
@@ -233,6 +242,8 @@ std::vector<Option> kernelOptions() {
        [](Use use) { use.request.options.lowering.flipY = true; }},
       {"--max-branches", "N", "Interpret the cold code of a program with more (default: 1200; for run, by device)",
        [](Use use) { use.request.options.lowering.maxBranches = positive(use, use.value, "a number"); }},
+      {"--max-buffers", "N", "Pack buffer arguments together if a shader would bind more storage buffers",
+       [](Use use) { use.request.options.lowering.maxBuffers = positive(use, use.value, "a number"); }},
       {"--max-recursion", "N", "Frames reserved for each recursive cycle (default: 64)",
        [](Use use) { use.request.options.lowering.maxRecursion = positive(use, use.value, "a number"); }},
       {"--heap", "BYTES", "Room for what malloc and new give, in all invocations (default: 8388608)", setHeap},
@@ -256,7 +267,8 @@ std::vector<Option> derivativeOptions() {
   return {
       {"--differentiate", "MODE", "forward or reverse: compute a derivative too; may repeat", addDerivative},
       {"--of", "A[,B...]", "The output buffers that are differentiated", addToDerivative<&Derivative::of>},
-      {"--wrt", "A[,B...]", "The input buffers that they are differentiated by", addToDerivative<&Derivative::wrt>},
+      {"--wrt", "A[,B...]", "The buffers, values and textures that they are differentiated by",
+       addToDerivative<&Derivative::wrt>},
       {"--tape", "BYTES", "Room for each invocation to record loops of unknown length (default: 16384)", setTape},
       {"--tape-buffer", "BYTES", "Room for all invocations that run at once to record more (default: 33554432)",
        setTapeBuffer},

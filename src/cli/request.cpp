@@ -124,6 +124,12 @@ void completeOptions(Request &request) {
   if (!request.derivativesNamed && (request.checkGradients || !request.options.specialization.derivatives.empty()))
     wrongUsage(request.checkGradients ? "--check-gradients needs" : "--of and --wrt need",
                " --differentiate forward or --differentiate reverse");
+  const Specialization &specialization = request.options.specialization;
+  if (request.options.source.mapsEntries && request.options.source.entries.empty())
+    wrongUsage("--map needs --entry NAME");
+  if (!request.options.source.mapsEntries &&
+      !(specialization.sameArguments.empty() && specialization.broadcastArguments.empty()))
+    wrongUsage("--same and --broadcast need --map");
   request.options.lowering.roundsQuotients =
       llvm::is_contained(request.options.source.sourceFlags, "-cl-fp32-correctly-rounded-divide-sqrt");
   request.options.target.language = request.target.value_or(Target::Spirv);

@@ -18,7 +18,7 @@ Run::Run(const Request &request, const EntryPoint &entry, Textures textures) : r
     if (!entry.placements[saved.back()].binding) wrongUsage("--save: '", name, "' is not a buffer");
   }
   KernelArguments arguments =
-      readArguments(entry, request.arguments, request.checkGradients ? Seeds::Random : Seeds::Ones);
+      readArguments(entry, request.arguments, request.checkGradients ? Seeds::Random : Seeds::Ones, textures);
   launch = {*request.threads, std::move(arguments.bytes), request.time, request.globalOffset};
   launch.dimensions = request.dimensions;
   givenTypes = std::move(arguments.types);
@@ -68,6 +68,7 @@ std::string Run::encode(size_t index, std::string_view path) const {
 
 Options optionsForDevice(const Request &request, const DeviceInfo &device) {
   Options options = request.options;
+  if (options.lowering.maxBuffers) wrongUsage("--max-buffers is for hosts that bind a shader themselves");
   options.target.features = request.features.value_or(device.features);
   // Robust access does not cover an address, so a stray one could take the process down.
   if (!request.features) options.target.features.remove(Feature::Addresses);

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/failure.h"
 #include "cli/run.h"
+#include "core/diagnostics.h"
 #include "core/memory_files.h"
 #include "core/scratch_folder.h"
 
@@ -64,6 +65,7 @@ void send(std::string_view bytes) {
 Result perform(const protocol::Job &job, const Options &options) {
   if (!job.device) return job.onlyInspect ? inspect(job.inputs, options) : compile(job.inputs, options);
   if (!job.onlyInspect) return compileCached(job.program, options);
+  if (!job.program.inputs.empty()) return inspectCached(job.program, options);
   Result parsed = parseCached(job.inputs, options.source);
   if (parsed.status != Status::Done) return parsed;
   Result result = inspectCached(parsed.program, options);
@@ -84,6 +86,10 @@ protocol::Reply compileJob(protocol::Job job) try {
     const std::string *source = findMemoryFile(options.source, diagnostic.position.file);
     diagnostic.rendered = source ? render(diagnostic, *source) : render(diagnostic);
   }
+  for (EntryPoint &entry : result.entries)
+    for (TrapSite &site : entry.traps)
+      if (const std::string *source = job.device ? findMemoryFile(options.source, site.position.file) : nullptr)
+        site.quote = quoteSource(site.position, *source);
   std::erase_if(result.dependencies, [&](const std::string &path) { return findMemoryFile(options.source, path); });
   std::string reflection;
   if (result.status == Status::Done)

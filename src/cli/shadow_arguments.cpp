@@ -1,5 +1,6 @@
 #include "cli/shadow_arguments.h"
 
+#include "abi/textures.h"
 #include "checks/floats.h"
 #include "cli/failure.h"
 
@@ -18,17 +19,22 @@ bool holdsSeeds(const EntryPoint &entry, size_t owner) {
 } // namespace
 
 void completeShadows(const EntryPoint &entry, std::span<const Assignment *const> given, Seeds seeds,
-                     KernelArguments &arguments) {
+                     const Textures &textures, KernelArguments &arguments) {
   for (const auto &[index, shadow] : llvm::enumerate(entry.arguments)) {
     if (!shadow.shadow() || !entry.placements[index].binding || ownerOfBuffer(entry, index) != index) continue;
     const size_t buffer = ownerOfBuffer(entry, shadow.shadow()->argument);
-    const size_t size = arguments.bytes[buffer].size();
+    size_t size = arguments.bytes[buffer].size();
+    std::optional<formats::ArrayType> type = arguments.types[buffer];
+    if (const auto texture = textures.find(buffer); texture != textures.end()) {
+      size = bytesInShadow(entry, buffer, texture->second.layout);
+      type = formats::arrayTypeOf(texture->second.layout, entry.arguments[buffer].texture().type.dimension);
+      type->number = {Field::Kind::Float};
+    }
     Bytes &bytes = arguments.bytes[index];
     if (given[index] && bytes.size() < size)
       wrongUsage("'", shadow.name, "' has ", bytes.size(), " bytes, but needs the ", size, " of '",
                  entry.arguments[buffer].name, "'");
-    if (!arguments.types[index] && (!given[index] || bytes.size() == size))
-      arguments.types[index] = arguments.types[buffer];
+    if (!arguments.types[index] && (!given[index] || bytes.size() == size)) arguments.types[index] = type;
     if (given[index]) continue;
 
     bytes.resize(size);

@@ -9,6 +9,8 @@ std::string_view nameOf(Severity severity) {
   return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
 }
 
+} // namespace
+
 std::string quoteSource(const SourcePosition &position, std::string_view source) {
   constexpr size_t longestLine = 1000;
   if (!position.line || !position.column) return {};
@@ -24,8 +26,6 @@ std::string quoteSource(const SourcePosition &position, std::string_view source)
   if (number.size() < 5) number.insert(0, 5 - number.size(), ' ');
   return concat(number, " | ", line, '\n', std::string(number.size(), ' '), " | ", indent, "^\n");
 }
-
-} // namespace
 
 std::string render(const Diagnostic &diagnostic, const std::string &source) {
   if (!diagnostic.rendered.empty()) return diagnostic.rendered;

@@ -47,4 +47,7 @@ template <class... Pieces> [[noreturn]] void internalError(const Pieces &...piec
   throw InternalError(concat(pieces...));
 }
 
+/// The line and a caret below it, as a message shows them; nothing if the position is not in `source`.
+std::string quoteSource(const SourcePosition &position, std::string_view source);
+
 } // namespace unpoint

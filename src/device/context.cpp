@@ -82,11 +82,19 @@ bool Context::isSignalled(VkFence fence) {
   return result == VK_SUCCESS;
 }
 
-void Context::wait(VkFence fence) {
+void Context::wait(VkFence fence, bool isInterruptible) {
+  using std::chrono::nanoseconds;
   checkAlive();
-  const std::chrono::nanoseconds limit = timeLimit.load();
-  noteFailure(vk.vkWaitForFences(handle, 1, &fence, VK_TRUE, limit.count() ? limit.count() : UINT64_MAX),
-              "finish the kernel");
+  const nanoseconds limit = timeLimit.load();
+  uint64_t left = limit.count() ? limit.count() : UINT64_MAX;
+  const uint64_t longest = isInterruptible && interrupt.asks ? nanoseconds(Interrupt::period).count() : left;
+  while (true) {
+    const uint64_t slice = std::min(left, longest);
+    const VkResult result = vk.vkWaitForFences(handle, 1, &fence, VK_TRUE, slice);
+    left -= slice;
+    if (result != VK_TIMEOUT || !left) return noteFailure(result, "finish the kernel");
+    interrupt.check();
+  }
 }
 
 } // namespace unpoint::device

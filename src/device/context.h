@@ -1,5 +1,6 @@
 #pragma once
 
+#include "abi/interrupt.h"
 #include "device/adapter.h"
 #include "system/disk_cache.h"
 
@@ -26,7 +27,8 @@ public:
   /// Work runs in the order of its submission.
   void submit(VkCommandBuffer commands, VkFence fence);
   bool isSignalled(VkFence fence);
-  void wait(VkFence fence);
+  /// Only a caller that is between two commands can take an interruption.
+  void wait(VkFence fence, bool isInterruptible);
 
   /// Whether the host may have work of its own in the queue.
   bool isShared() const { return !isOwned; }
@@ -43,6 +45,7 @@ public:
   /// The host can read and write the device's own memory at full speed, so copies need no staging.
   bool isUnified = false;
   std::atomic<std::chrono::milliseconds> timeLimit{}; ///< of one wait; zero for none
+  Interrupt interrupt;
 
 private:
   void createAllocator();

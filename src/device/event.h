@@ -16,7 +16,7 @@ struct Event : Resource {
   explicit Event(std::shared_ptr<const Fence> end);
 
   bool isDone() const { return context->isSignalled(*fence->handle); }
-  void wait() const { context->wait(*fence->handle); }
+  void wait() const { context->wait(*fence->handle, /*isInterruptible=*/true); }
   /// Waits for both. None if the device has no clock.
   std::optional<double> secondsSince(const Event &earlier) const;
 

@@ -10,6 +10,8 @@
 namespace unpoint::device {
 namespace {
 
+constexpr size_t mostRunning = 8;
+
 void recordCopy(Batch &batch, const BufferView &to, const BufferView &from) {
   batch.retain(to.buffer);
   batch.retain(from.buffer);
@@ -70,7 +72,8 @@ void readAfterwards(Batch &batch, BufferView bytes, const Reader &reader) {
 
 Queue::~Queue() {
   try {
-    finish();
+    flush();
+    while (!running.empty()) retireOldest();
   } catch (const std::exception &) {
     return; // the device has failed, and nobody is left to tell
   }
@@ -82,7 +85,6 @@ Batch &Queue::nextBatch() {
   constexpr uint64_t mostNewBytes = 16 << 20;
   if (recording && (recording->isFull() || newBytes >= mostNewBytes)) flush();
   if (recording) return *recording;
-  constexpr size_t mostRunning = 4;
   retireFinished();
   if (running.size() >= mostRunning) retireOldest();
   if (spare.empty()) spare.push_back(std::make_unique<Batch>(context));
@@ -105,8 +107,8 @@ void Queue::flush() {
   }
 }
 
-void Queue::retireOldest() {
-  context->wait(*running.front()->fence->handle);
+void Queue::retireOldest(bool isInterruptible) {
+  context->wait(*running.front()->fence->handle, isInterruptible);
   std::unique_ptr<Batch> batch = std::move(running.front());
   running.pop_front();
   batch->retire();
@@ -119,7 +121,11 @@ void Queue::retireFinished() {
 
 void Queue::finish() {
   flush();
-  while (!running.empty()) retireOldest();
+  while (!running.empty()) retireOldest(/*isInterruptible=*/true);
+}
+
+void Queue::makeRoom() {
+  while (running.size() > mostRunning / 2) retireOldest(/*isInterruptible=*/true);
 }
 
 void Queue::start(const std::shared_ptr<Buffer> &buffer) {

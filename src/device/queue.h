@@ -61,13 +61,15 @@ public:
   void follow(const std::shared_ptr<const Event> &event);
   void flush();
   void finish();
+  /// Waits until a few more batches can be sent at once. Like `finish` and the reads, this can be interrupted.
+  void makeRoom();
 
   const std::shared_ptr<Context> context;
 
 private:
   /// The one that is being recorded. Call it only between commands, since it may flush.
   Batch &nextBatch();
-  void retireOldest();
+  void retireOldest(bool isInterruptible = false);
   void retireFinished();
   // A resource gets its first content in a batch that is flushed at once, so that every queue finds it there.
   void start(const std::shared_ptr<Buffer> &buffer);

@@ -17,6 +17,8 @@ std::vector<std::pair<std::string_view, std::string>> argumentNamesIn(const Opti
   for (const std::string &name : options.specialization.largeArguments) names.emplace_back("--large", name);
   for (const auto &[name, bytes] : options.specialization.workgroupArgumentBytes) names.emplace_back("--local", name);
   for (const std::string &name : options.specialization.bufferArguments) names.emplace_back("--buffer", name);
+  for (const std::string &name : options.specialization.sameArguments) names.emplace_back("--same", name);
+  for (const std::string &name : options.specialization.broadcastArguments) names.emplace_back("--broadcast", name);
   for (const auto &[name, format] : options.specialization.textureFormats) names.emplace_back("--format", name);
   for (const auto &[name, state] : options.specialization.samplerStates) names.emplace_back("--sampler", name);
   return names;

@@ -38,6 +38,7 @@ void writeBinding(Json &json, Binding binding) {
 void writeRegion(Json &json, const BufferPlacement &buffer) {
   json.attribute("region", buffer.region);
   if (buffer.firstPiece) json.attribute("first_piece", *buffer.firstPiece);
+  if (buffer.packIndex) json.attribute("pack_index", *buffer.packIndex);
 }
 
 void writeAccess(Json &json, Access access) { json.attribute("access", spell(access, {"read", "read_write"})); }
@@ -70,6 +71,7 @@ void writeDataType(Json &json, const DataType &type) {
 
 void writeData(Json &json, const Argument &argument) {
   if (argument.kind() > Argument::Kind::Value) return;
+  json.attribute("alignment", argument.data().alignment);
   json.attributeObject(argument.kind() == Argument::Kind::Value ? "value_type" : "element_type",
                        [&] { writeDataType(json, argument.data().type); });
 }
@@ -281,6 +283,8 @@ void writeInspected(Json &json, const Signature &entry) {
     writeDeclaration(out, argument, entry, false);
     if (argument.kind() == Argument::Kind::Workgroup) out.attribute("size", argument.workgroup().size);
     if (argument.kind() == Argument::Kind::Texture) driver::writeTextureType(out, argument.texture().type);
+    if (const auto *texture = std::get_if<TextureArgument>(&argument.form); texture && texture->type.kind)
+      writeText(out, "texel", nameOf(*texture->type.kind));
     if (argument.kind() == Argument::Kind::Sampler && argument.sampler().combinedWith)
       out.attribute("combined_with", *argument.sampler().combinedWith);
     if (argument.isConditional) out.attribute("present", !argument.isAbsent);

@@ -16,10 +16,6 @@ const std::string &fullName(const Candidate &candidate) {
   return candidate.qualifiedName.empty() ? candidate.kernel.signature.name : candidate.qualifiedName;
 }
 
-bool answersTo(const Candidate &candidate, const std::string &name) {
-  return name == candidate.kernel.signature.name || name == fullName(candidate) || name == candidate.kernel.function;
-}
-
 void listCandidates(std::span<const Candidate> candidates, Diagnostics &diagnostics) {
   const bool anyMarked = any_of(candidates, [](const Candidate &candidate) { return candidate.marked; });
   std::string names;
@@ -75,10 +71,18 @@ void noteFixedBindings(std::span<Kernel> kernels, std::span<const Signature *con
   for (Kernel &kernel : kernels) kernel.signature.pipelineFixesBindings = true;
 }
 
-Kernel makeKernel(const Candidate &candidate, const Specialization &options, Diagnostics &diagnostics) {
+std::string obstacleOf(const Candidate &candidate, bool isMapped) {
+  if (isMapped && draws(candidate.kernel.signature.stage)) return "it is a stage, which cannot be mapped";
+  if (candidate.returnsValue && !isMapped) return "it returns a value";
+  if (candidate.returnsValue && !candidate.result) return "it returns an address";
+  return candidate.obstacle;
+}
+
+Kernel makeKernel(const Candidate &candidate, const Options &all, Diagnostics &diagnostics) {
+  const Specialization &options = all.specialization;
   Kernel kernel = candidate.kernel;
   Signature &entry = kernel.signature;
-  const std::string obstacle = candidate.returnsValue ? "it returns a value" : candidate.obstacle;
+  const std::string obstacle = obstacleOf(candidate, all.source.mapsEntries);
   if (!obstacle.empty())
     diagnostics.error(entry.position, concat('\'', entry.name, "' cannot be an entry point: ", obstacle));
 
@@ -117,6 +121,11 @@ void distinguishNames(std::vector<Kernel> &kernels, const std::set<const Candida
 
 } // namespace
 
+bool answersTo(const Candidate &candidate, const std::string &name) {
+  return name == candidate.kernel.signature.name || name == fullName(candidate) || name == candidate.kernel.function ||
+         is_contained(candidate.spellings, name);
+}
+
 bool isChosen(const Candidate &candidate, const SourceOptions &options) {
   if (options.entries.empty()) return candidate.marked;
   return any_of(options.entries, [&](const std::string &name) { return answersTo(candidate, name); });
@@ -130,7 +139,7 @@ std::vector<Kernel> chooseKernels(std::span<const Candidate> candidates, const O
   if (options.source.entries.empty()) {
     for (const Candidate &candidate : candidates)
       if (candidate.marked) chosen.insert(&candidate);
-    if (chosen.empty()) {
+    if (chosen.empty() && !options.source.mayLackEntries) {
       diagnostics.error({}, "no entry point: mark a function as a kernel, or name one with --entry");
       listCandidates(candidates, diagnostics);
     }
@@ -138,8 +147,7 @@ std::vector<Kernel> chooseKernels(std::span<const Candidate> candidates, const O
 
   std::vector<Kernel> kernels;
   kernels.reserve(chosen.size());
-  for (const Candidate *candidate : chosen)
-    kernels.push_back(makeKernel(*candidate, options.specialization, diagnostics));
+  for (const Candidate *candidate : chosen) kernels.push_back(makeKernel(*candidate, options, diagnostics));
   distinguishNames(kernels, chosen);
   std::vector<const Signature *> stages;
   for (const Candidate &candidate : candidates)

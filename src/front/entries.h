@@ -4,6 +4,8 @@
 
 namespace unpoint::front {
 
+bool answersTo(const Candidate &candidate, const std::string &name);
+
 /// Whether `--entry` names it or, without that option, the source marks it.
 bool isChosen(const Candidate &candidate, const SourceOptions &options);
 

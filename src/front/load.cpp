@@ -5,6 +5,7 @@
 #include "front/host_variables.h"
 #include "front/input.h"
 #include "front/link.h"
+#include "front/map.h"
 #include "front/rust/compiler.h"
 #include "front/rust/specialize.h"
 #include "front/spill_shared.h"
@@ -85,8 +86,10 @@ void specializeAndLink(std::span<Unit> units, const Options &options, Program &p
   if (diagnostics.failed()) return;
   Diagnostics choosing; // matters only if the inputs can be linked
   program.kernels = chooseKernels(candidates, options, choosing);
+  if (options.source.mapsEntries && !choosing.failed())
+    for (Kernel &kernel : program.kernels) mapOverArrays(kernel, candidates, units, options.specialization, choosing);
   std::vector<Kernel> apart;
-  if (!options.specialization.isPersistent && !options.target.isDeviceAtHand)
+  if (!options.specialization.isPersistent && !options.target.isDeviceAtHand && !options.source.mapsEntries)
     for (const Candidate &candidate : candidates)
       if (candidate.marked || isChosen(candidate, options.source)) apart.push_back(candidate.kernel);
   program.module = link(units, program.kernels, apart, options.specialization, diagnostics);

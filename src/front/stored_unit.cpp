@@ -6,7 +6,8 @@
 
 namespace unpoint::encoding {
 UNPOINT_RECORD(front::Kernel, function, signature);
-UNPOINT_RECORD(front::Candidate, kernel, qualifiedName, marked, returnsValue, obstacle, workgroupSize);
+UNPOINT_RECORD(front::Candidate, kernel, qualifiedName, marked, returnsValue, result, spellings, obstacle,
+               workgroupSize);
 } // namespace unpoint::encoding
 
 namespace unpoint::front {

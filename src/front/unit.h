@@ -12,7 +12,9 @@ struct Candidate {
   std::string qualifiedName; ///< with its namespaces, if it has any
   bool marked = false;       ///< the source calls it a kernel
   bool returnsValue = false;
-  std::string obstacle; ///< any other reason why it cannot be an entry point
+  std::optional<Data> result;         ///< of one that is chosen, and returns something other than an address
+  std::vector<std::string> spellings; ///< by which `--entry` has asked for this instance of a template
+  std::string obstacle;               ///< any other reason why it cannot be an entry point
   std::optional<Size3> workgroupSize;
 };
 

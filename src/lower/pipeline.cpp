@@ -22,6 +22,7 @@
 #include "lower/entry/grid.h"
 #include "lower/entry/group_count.h"
 #include "lower/entry/normalize.h"
+#include "lower/entry/pack_buffers.h"
 #include "lower/entry/push_constants.h"
 #include "lower/entry/workgroup_variables.h"
 #include "lower/forms.h"
@@ -70,6 +71,7 @@
 #include "lower/stages/index_bases.h"
 #include "lower/stages/restrictions.h"
 #include "lower/stages/variables.h"
+#include "lower/stand_ins.h"
 #include "lower/statics/few_values.h"
 #include "lower/statics/gather.h"
 #include "lower/statics/hold.h"
@@ -87,6 +89,7 @@
 #include "lower/sync/reducible.h"
 #include "lower/sync/scheduler.h"
 #include "lower/sync/waits.h"
+#include "lower/textures/handles.h"
 #include "lower/textures/lower_textures.h"
 #include "lower/traps/lower_traps.h"
 #include "lower/unwinding/dynamic_casts.h"
@@ -209,10 +212,15 @@ constexpr Step derivativeSteps[] = {
     {"optimize-again", optimizeAgain},
 };
 
-constexpr Step lateSteps[] = {
+constexpr Step stepsAfterDerivatives[] = {
     // With no derivative, these are left only where a call through a pointer has become direct.
     {"drop-derivative-marks", dropDerivativeMarks},
+    {"remove-stand-ins", removeStandIns},
+    // Once it shows whether a derivative reads a sampler's modes.
+    {"retire-handles", retireHandles},
+};
 
+constexpr Step lateSteps[] = {
     // After optimization has folded and dropped what it can, and before the library's tables have to be lowered.
     {.name = "link-long-maths", .run = linkLongMaths, .needs = directCalls},
     {"optimize-again", optimizeAgain, When::IfPreviousChanged},
@@ -298,12 +306,13 @@ constexpr Step lateSteps[] = {
     {.name = "make-reducible", .run = makeReducible, .needs = plainControl, .gives = reducible},
     {.name = "schedule-invocations", .run = scheduleInvocations, .needs = directCalls | noRecursion | reducible},
     {"settle-subgroups", settleSubgroups},
+    // Now that every internal buffer is known.
+    {.name = "pack-buffers", .run = packBuffers, .needs = noPointers},
     {"assign-bindings", assignBindings},
 };
 
 // In place of the late steps, for a CPU. It keeps its pointers, its stack, its numbers and its own maths functions.
 constexpr Step cpuSteps[] = {
-    {"drop-derivative-marks", dropDerivativeMarks},
     {"expand-prints", expandPrints},
     {.name = "link-opencl-maths", .run = linkOpenClMaths, .needs = directCalls},
     {.name = "link-heap", .run = linkHeap, .needs = directCalls},
@@ -357,7 +366,7 @@ bool runSteps(std::span<const Step> steps, Forms &forms, llvm::Module &module, C
 /// Of the steps of one name, the first outside differentiation says what the pass needs and gives.
 const Step *stepNamed(std::string_view name) {
   for (const std::span<const Step> steps :
-       {std::span<const Step>(earlySteps), {lateSteps}, {derivativeSteps}, {cpuSteps}})
+       {std::span<const Step>(earlySteps), {stepsAfterDerivatives}, {lateSteps}, {derivativeSteps}, {cpuSteps}})
     if (const auto step = std::ranges::find(steps, name, &Step::name); step != steps.end()) return &*step;
   return nullptr;
 }
@@ -367,7 +376,7 @@ void lowerUpTo(std::span<const Step> lastSteps, llvm::Module &module, Context &c
   if (!runSteps(earlySteps, forms, module, context, log)) return;
   for (context.derivative = 0; context.derivative < context.specialization.derivatives.size(); ++context.derivative)
     if (!runSteps(derivativeSteps, forms, module, context, log)) return;
-  runSteps(lastSteps, forms, module, context, log);
+  if (runSteps(stepsAfterDerivatives, forms, module, context, log)) runSteps(lastSteps, forms, module, context, log);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "runtime/loaded_entry.h"
 
 #include "abi/alignment.h"
+#include "abi/error.h"
 #include "abi/parameters.h"
 #include "core/textures.h"
 
@@ -54,6 +55,9 @@ LoadedEntry::LoadedEntry(std::shared_ptr<device::Context> owner, const device::S
       usesLengths(measuresBindings || hasImplicit(ImplicitParameter::Role::ByteLength)),
       keepsAddresses(findInternal(Role::Regions)) {
   checkDevice(entry, context->adapter.info);
+  for (const Placement &placement : entry.placements)
+    if (const auto *buffer = std::get_if<BufferPlacement>(&placement.form); buffer && buffer->packIndex)
+      misuse("'", entry.name, "' has packed buffers, which only a host of your own can bind");
   std::ranges::copy(slotsOf(entry), std::back_inserter(slots));
   if (const InternalBuffer *tables = findInternal(Role::Constants))
     constants = std::make_shared<device::Buffer>(context, tables->size, tables->init);

@@ -152,10 +152,16 @@ void Operands::settleBuffer(size_t index) {
 
 /// Aliases are one array to the kernel, and its derivative goes to the shadow whichever of them it was read through.
 void Operands::checkShadow(size_t index, const Shadow &shadow) const {
+  const Argument &original = entry.arguments[shadow.argument];
+  const uint64_t needed = original.kind() == Kind::Buffer ? viewOf(shadow.argument).size
+                          : original.kind() == Kind::Value
+                              ? original.data().size()
+                              : bytesInShadow(entry, shadow.argument, facts[shadow.argument].layout);
+  if (viewOf(index).size < needed)
+    misuse("'", entry.arguments[index].name, "' has ", viewOf(index).size, " bytes, but needs the ", needed, " of '",
+           original.name, "'");
+  if (original.kind() != Kind::Buffer) return;
   const BufferView &buffer = viewOf(shadow.argument);
-  if (viewOf(index).size < buffer.size)
-    misuse("'", entry.arguments[index].name, "' has ", viewOf(index).size, " bytes, but needs the ", buffer.size,
-           " of '", entry.arguments[shadow.argument].name, "'");
   for (size_t alias = 0; alias < values.size(); ++alias) {
     const auto isItsShadow = [&](const Argument &other) {
       return other.shadow() && other.shadow()->argument == alias && other.shadow()->derivative == shadow.derivative;

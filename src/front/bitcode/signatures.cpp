@@ -65,6 +65,16 @@ Argument describe(const llvm::Argument &parameter) {
   return argument;
 }
 
+std::optional<Data> resultOf(const Function &function) {
+  Type *type = function.hasStructRetAttr() ? function.getParamStructRetType(0) : function.getReturnType();
+  if (!type || !type->isSized() || type->isScalableTy() || type->isPointerTy()) return std::nullopt;
+  const DataLayout &layout = function.getDataLayout();
+  TypeBudget budget;
+  Data result = dataOf(dataTypeOf(type, layout, budget), layout.getABITypeAlign(type).value(), maxElementFields);
+  result.type.size = std::min<uint64_t>(layout.getTypeAllocSize(type), UINT32_MAX);
+  return result;
+}
+
 std::optional<Size3> requiredSize(const Function &function) {
   const MDNode *node = function.getMetadata("reqd_work_group_size");
   Size3 size{};
@@ -81,12 +91,14 @@ Candidate describe(const Function &function) {
   candidate.marked = is_contained({CallingConv::SPIR_KERNEL, CallingConv::PTX_Kernel, CallingConv::AMDGPU_KERNEL},
                                   function.getCallingConv());
   candidate.returnsValue = !function.getReturnType()->isVoidTy() || function.hasStructRetAttr();
+  candidate.result = resultOf(function);
   candidate.workgroupSize = requiredSize(function);
   if (const MDNode *lanes = function.getMetadata("intel_reqd_sub_group_size"); lanes && lanes->getNumOperands())
     if (const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(lanes->getOperand(0)))
       candidate.kernel.signature.subgroupSize = number->getLimitedValue(UINT32_MAX);
   if (function.isVarArg()) candidate.obstacle = "it is variadic";
   for (const llvm::Argument &parameter : function.args()) {
+    if (parameter.hasStructRetAttr()) continue;
     const Type *type = valueTypeOf(parameter);
     if (type && (!type->isSized() || type->isScalableTy()))
       candidate.obstacle = "a parameter has no fixed size";

@@ -6,6 +6,7 @@
 
 #include <clang/Options/Options.h>
 #include <llvm/Option/ArgList.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/TargetParser/Host.h>
 
 using namespace llvm;
@@ -171,9 +172,14 @@ std::vector<std::string> systemHeaderFolders(Language language) {
   std::vector<std::string> folders = {resourcePath("include")};
   if (language != Language::OpenCL) folders.push_back(resourcePath("overlay"));
   if (language == Language::CUDA) append_values(folders, resourcePath("cuda"), resourcePath("clang/cuda_wrappers"));
-  if (isCxx(language)) append_range(folders, cxxHeaderDirectories);
+  // A wheel brings the headers that its libraries were built with. Those of the user's libraries come after them.
+  static const std::string root = sys::fs::is_directory(resourcePath("sysroot")) ? resourcePath("sysroot") : "";
+  const auto inRoot = [](const char *folder) { return root + folder; };
+  if (isCxx(language)) append_range(folders, map_range(cxxHeaderDirectories, inRoot));
   folders.push_back(resourcePath("clang"));
-  if (language != Language::OpenCL) append_range(folders, cHeaderDirectories);
+  if (language == Language::OpenCL) return folders;
+  append_range(folders, map_range(cHeaderDirectories, inRoot));
+  if (!root.empty()) append_range(folders, cHeaderDirectories);
   return folders;
 }
 

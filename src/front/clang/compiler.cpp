@@ -36,11 +36,16 @@ llvm::SmallPtrSet<llvm::Type *, 16> unmovableClasses(ASTContext &ast, CodeGenera
   return classes;
 }
 
+struct Emission {
+  Unit unit;
+  std::vector<TemplateInstance> missing;
+};
+
 /// Follows the code generator, and takes its module while the syntax tree still exists.
 class ModuleTaker : public ASTConsumer {
 public:
-  ModuleTaker(CodeGenerator &generator, const SourceOptions &options, Unit &unit)
-      : generator(generator), options(options), unit(unit) {}
+  ModuleTaker(CodeGenerator &generator, const WantedFunctions &wanted, const SourceOptions &options, Emission &emission)
+      : generator(generator), wanted(wanted), options(options), emission(emission) {}
 
   void HandleTranslationUnit(ASTContext &ast) override {
     llvm::Module *module = generator.GetModule();
@@ -63,21 +68,25 @@ public:
     // It returns a status, and C's a count.
     if (llvm::Function *print = module->getFunction("printf"); print && ast.getLangOpts().OpenCL)
       print->setName("unpoint_opencl_printf");
-    unit.candidates = candidatesOf(generator, options);
-    unit.module = generator.ReleaseModule();
+    wanted.expose();
+    emission.unit.candidates = candidatesOf(generator, options, wanted);
+    emission.unit.module = generator.ReleaseModule();
+    emission.missing = wanted.missingFrom(emission.unit.candidates);
   }
 
 private:
   CodeGenerator &generator;
+  const WantedFunctions &wanted;
   const SourceOptions &options;
-  Unit &unit;
+  Emission &emission;
 };
 
 /// Clang's own action for this would link in all of LLVM's passes and code generators.
 class EmitModule : public ParsingAction {
 public:
-  EmitModule(const Request &request, Unit &unit, bool hasPrecompiledHeaders)
-      : request(request), unit(unit), hasPrecompiledHeaders(hasPrecompiledHeaders) {}
+  EmitModule(const Request &request, std::span<const TemplateInstance> instances, Emission &emission,
+             bool hasPrecompiledHeaders)
+      : request(request), instances(instances), emission(emission), hasPrecompiledHeaders(hasPrecompiledHeaders) {}
 
 private:
   bool BeginInvocation(CompilerInstance &compiler) override {
@@ -87,28 +96,43 @@ private:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef path) override {
     std::unique_ptr<CodeGenerator> generator = CreateLLVMCodeGen(compiler, path, request.context);
-    auto taker = std::make_unique<ModuleTaker>(*generator, request.options, unit);
+    auto wanted = std::make_unique<WantedFunctions>(*generator, request.options, instances);
+    auto taker = std::make_unique<ModuleTaker>(*generator, *wanted, request.options, emission);
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(layOutVariadicArguments());
+    consumers.push_back(std::move(wanted));
     consumers.push_back(std::move(generator));
     consumers.push_back(std::move(taker));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 
   const Request &request;
-  Unit &unit;
+  std::span<const TemplateInstance> instances;
+  Emission &emission;
   bool hasPrecompiledHeaders;
 };
 
-Unit emit(Language language, llvm::MemoryBufferRef file, const PrecompiledHeaders *headers, const Request &request) {
-  Unit unit;
-  EmitModule action(request, unit, headers != nullptr);
+Emission emitOnce(Language language, llvm::MemoryBufferRef file, std::span<const TemplateInstance> instances,
+                  const PrecompiledHeaders *headers, const Request &request) {
+  Emission emission;
+  Unit &unit = emission.unit;
+  EmitModule action(request, instances, emission, headers != nullptr);
   auto [found, absent] =
       runClang(action, language, file, headers ? headers->fileSystem : fileSystemOf(request.options), request);
   if (!unit.module && !request.diagnostics.failed()) internalError("Clang gave neither a module nor an error");
   unit.dependencies = std::move(found);
   unit.absentFiles = std::move(absent);
-  return unit;
+  return emission;
+}
+
+/// Only a first parse shows which inputs have the templates that the options name.
+Unit emit(Language language, llvm::MemoryBufferRef file, const PrecompiledHeaders *headers, const Request &request) {
+  const Diagnostics earlier = request.diagnostics;
+  Emission first = emitOnce(language, file, {}, headers, request);
+  if (first.missing.empty()) return std::move(first.unit);
+  request.diagnostics = earlier;
+  const std::string longer = concat(file.getBuffer(), instantiationsOf(first.missing));
+  return emitOnce(language, {longer, file.getBufferIdentifier()}, first.missing, headers, request).unit;
 }
 
 /// None if there is any message, which would not say where the headers were included.

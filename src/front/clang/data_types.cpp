@@ -47,6 +47,9 @@ private:
   }
 
   DataType describeRecord(const RecordDecl &record) {
+    // CUDA's halves are classes that hold their bits.
+    if (ast.getLangOpts().CUDA && record.getName() == "__half") return {Kind::Float};
+    if (ast.getLangOpts().CUDA && record.getName() == "__nv_bfloat16") return {Kind::Unsigned};
     const ASTRecordLayout &layout = ast.getASTRecordLayout(&record);
     DataType whole{record.isUnion() ? Kind::Union : Kind::Struct};
     if (const auto *derived = dyn_cast<CXXRecordDecl>(&record)) {

@@ -90,8 +90,10 @@ std::string nameOf(const FunctionDecl &function, bool qualified) {
   return name;
 }
 
-Candidate describe(const FunctionDecl &function, llvm::Function &code, const SourceOptions &options) {
-  Candidate candidate{.kernel = {code.getName().str(), {.name = nameOf(function, false)}}};
+Candidate describe(const FunctionDecl &function, llvm::Function &code, const SourceOptions &options,
+                   const WantedFunctions &wanted) {
+  Candidate candidate{.kernel = {code.getName().str(), {.name = nameOf(function, false)}},
+                      .spellings = wanted.spellingsOf(function)};
   Signature &entry = candidate.kernel.signature;
   const PresumedLoc at = function.getASTContext().getSourceManager().getPresumedLoc(function.getLocation());
   if (at.isValid()) entry.position = {at.getFilename(), at.getLine(), at.getColumn()};
@@ -106,13 +108,17 @@ Candidate describe(const FunctionDecl &function, llvm::Function &code, const Sou
   const bool isWanted = isChosen(candidate, options);
   for (const ParmVarDecl *parameter : function.parameters())
     if (isWanted && !(isStage && isStageInput(*parameter))) entry.arguments.push_back(describe(*parameter));
+  if (const QualType type = function.getReturnType();
+      isWanted && candidate.returnsValue && !type->isPointerOrReferenceType())
+    candidate.result = dataOf(type, function.getASTContext(), maxElementFields);
   if (isStage) describeStage(candidate, function, code, isWanted);
   return candidate;
 }
 
 } // namespace
 
-std::vector<Candidate> candidatesOf(CodeGenerator &generator, const SourceOptions &options) {
+std::vector<Candidate> candidatesOf(CodeGenerator &generator, const SourceOptions &options,
+                                    const WantedFunctions &wanted) {
   std::vector<std::pair<const FunctionDecl *, llvm::Function *>> functions;
   for (llvm::Function &code : *generator.GetModule()) {
     if (code.isDeclaration()) continue;
@@ -128,7 +134,7 @@ std::vector<Candidate> candidatesOf(CodeGenerator &generator, const SourceOption
 
   std::vector<Candidate> candidates;
   candidates.reserve(functions.size());
-  for (const auto &[function, code] : functions) candidates.push_back(describe(*function, *code, options));
+  for (const auto &[function, code] : functions) candidates.push_back(describe(*function, *code, options, wanted));
   return candidates;
 }
 

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "front/unit.h"
-
-namespace clang {
-class CodeGenerator;
-}
+#include "front/clang/wanted_functions.h"
 
 namespace unpoint::front {
 
 /// The external functions of the generator's finished module, described from their declarations.
-std::vector<Candidate> candidatesOf(clang::CodeGenerator &generator, const SourceOptions &options);
+std::vector<Candidate> candidatesOf(clang::CodeGenerator &generator, const SourceOptions &options,
+                                    const WantedFunctions &wanted);
 
 } // namespace unpoint::front

@@ -64,7 +64,10 @@ void describeArguments(Candidate &candidate, const Function &function) {
   const DISubprogram &source = *function.getSubprogram();
   std::vector<Argument> &arguments = candidate.kernel.signature.arguments;
   for (const DIType *type : drop_begin(source.getType()->getTypeArray())) addArgument(candidate, *type);
-  checkParameterCount(candidate, function, arguments.size());
+  checkParameterCount(candidate, function, arguments.size() + function.hasStructRetAttr());
+  if (const DIType *type = source.getType()->getTypeArray()[0];
+      type && candidate.returnsValue && !isPointer(*type) && !isWidePointer(*type))
+    candidate.result = describe(*type).data();
   for (const DINode *node : source.getRetainedNodes())
     if (const auto *variable = dyn_cast<DILocalVariable>(node))
       if (variable->getArg() && variable->getArg() <= arguments.size() && variable->getScope() == &source)

@@ -1,5 +1,7 @@
 #include "lower/autodiff/accesses.h"
 
+#include "lower/stand_ins.h"
+
 using namespace llvm;
 
 namespace unpoint::lower::autodiff {
@@ -46,12 +48,17 @@ void Accesses::add(Touch touch) {
 
 void Accesses::assignRoles(const Context &context, uint32_t derivative) {
   std::map<ir::Resource, const Region *> bound;
-  for (const Region &region : regions())
-    if (const auto *variable = dyn_cast<GlobalVariable>(region.object))
-      if (const std::optional<ir::Resource> resource = ir::resourceOf(*variable)) bound[*resource] = &region;
+  std::map<size_t, const Region *> standIns;
+  for (const Region &region : regions()) {
+    const auto *variable = dyn_cast<GlobalVariable>(region.object);
+    if (!variable) continue;
+    if (const std::optional<ir::Resource> resource = ir::resourceOf(*variable)) bound[*resource] = &region;
+    if (const std::optional<uint32_t> argument = argumentOfStandIn(*variable)) standIns[*argument] = &region;
+  }
   const auto regionOf = [&](size_t argument) -> const Region * {
     const auto *buffer = std::get_if<BufferPlacement>(&context.layout.placements[argument].form);
-    return buffer && buffer->owner ? bound[{ir::Resource::Kind::Argument, *buffer->owner}] : nullptr;
+    if (!buffer) return standIns[argument];
+    return buffer->owner ? bound[{ir::Resource::Kind::Argument, *buffer->owner}] : nullptr;
   };
 
   const Signature &signature = context.signature;
@@ -59,7 +66,10 @@ void Accesses::assignRoles(const Context &context, uint32_t derivative) {
   for (const auto [index, argument] : enumerate(signature.arguments)) {
     const Region *region = regionOf(index);
     if (!region) continue;
-    if (Role &own = uses[region->number].role; !own.argument) own.argument = &argument;
+    // A texture has no layout of its own.
+    const bool isTexture = argument.kind() == Argument::Kind::Texture;
+    if (Role &own = uses[region->number].role; !own.argument)
+      own.argument = isTexture ? &signature.arguments[shadowOf(index, signature).value_or(0)] : &argument;
     const std::optional<Shadow> shadow = argument.shadow();
     if (!shadow || shadow->derivative != derivative) continue;
     const Region *original = regionOf(shadow->argument);

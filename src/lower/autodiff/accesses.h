@@ -31,7 +31,7 @@ struct Touch {
   bool overlaps(const Touch &other) const { return offset.overlaps(size, other.offset, other.size); }
 };
 
-/// What a derivative says of a buffer.
+/// What a derivative says of a buffer or a stand-in.
 struct Role {
   const Argument *argument = nullptr;
   llvm::GlobalVariable *shadow = nullptr; ///< none unless it is named

@@ -1,5 +1,7 @@
 #include "lower/autodiff/marks.h"
 
+#include "ir/derivative_marks.h"
+
 #include <llvm/IR/Instructions.h>
 
 using namespace llvm;
@@ -18,12 +20,8 @@ StringRef derivativeMarkOf(const Function &function) {
 
 bool declareDerivativeMarks(Module &module, Context &context) {
   if (context.specialization.derivatives.empty()) return dropDerivativeMarks(module, context);
-  for (Function &function : module) {
-    if (derivativeMarkOf(function).empty()) continue;
-    function.setDoesNotAccessMemory();
-    function.setDoesNotThrow();
-    function.setWillReturn();
-  }
+  for (Function &function : module)
+    if (!derivativeMarkOf(function).empty()) ir::describeDerivativeMark(function);
   return true;
 }
 

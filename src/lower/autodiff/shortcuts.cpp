@@ -1,5 +1,6 @@
 #include "lower/autodiff/shortcuts.h"
 
+#include "ir/derivative_marks.h"
 #include "ir/source.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -10,18 +11,10 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-Value *callMark(IRBuilderBase &builder, StringRef name, ArrayRef<Value *> arguments) {
-  Type *type = arguments.front()->getType();
-  Module &module = *builder.GetInsertBlock()->getModule();
-  const std::string symbol = concat(name, type->isDoubleTy() ? "_f64" : "");
-  FunctionType *signature = FunctionType::get(type, SmallVector<Type *>(arguments.size(), type), false);
-  return builder.CreateCall(module.getOrInsertFunction(symbol, signature), arguments);
-}
-
 void smooth(Function &lerp) {
   IRBuilder<> builder(&lerp.front(), lerp.front().getFirstNonPHIOrDbgOrAlloca());
   for (llvm::Argument &parameter : lerp.args()) {
-    Value *stopped = callMark(builder, "unpoint_stop_gradient", {&parameter});
+    Value *stopped = ir::stopGradient(builder, &parameter);
     parameter.replaceUsesWithIf(stopped, [&](const Use &use) { return use.getUser() != stopped; });
   }
   Value *from = lerp.getArg(0), *to = lerp.getArg(1), *share = lerp.getArg(2);
@@ -30,8 +23,7 @@ void smooth(Function &lerp) {
     auto *exit = dyn_cast<ReturnInst>(block.getTerminator());
     if (!exit) continue;
     builder.SetInsertPoint(exit);
-    exit->setOperand(
-        0, callMark(builder, "unpoint_add_slope", {exit->getReturnValue(), line, ConstantFP::get(line->getType(), 1)}));
+    exit->setOperand(0, ir::addDerivativeOf(builder, exit->getReturnValue(), line));
   }
 }
 

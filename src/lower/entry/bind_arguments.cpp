@@ -9,6 +9,7 @@
 #include "lower/analysis/large_buffers.h"
 #include "lower/analysis/persistence.h"
 #include "lower/resources.h"
+#include "lower/stand_ins.h"
 #include "lower/textures/handles.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -195,7 +196,8 @@ private:
     if (!argument.data().size() && !type->isPointerTy()) return Constant::getNullValue(type);
 
     const Align alignment(std::max(argument.data().alignment, 4U));
-    const auto source = [&] {
+    const auto source = [&]() -> Value * {
+      if (shadowOf(parameter.getArgNo(), signature)) return standInFor(parameter.getArgNo(), module, context);
       return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), parameters,
                                                 placements[parameter.getArgNo()].value().offset);
     };

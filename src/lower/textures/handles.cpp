@@ -130,11 +130,13 @@ std::optional<uint32_t> argumentOfHandle(const Value &object) {
   return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
 }
 
-void retireHandles(Module &module, Context &context) {
+bool retireHandles(Module &module, Context &context) {
+  bool changed = false;
   SmallVector<std::pair<GlobalVariable *, uint32_t>> samplers;
   for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
     const std::optional<uint32_t> index = argumentOfHandle(variable);
     if (!index) continue;
+    changed = true;
     variable.removeDeadConstantUsers();
     if (variable.use_empty()) {
       variable.eraseFromParent();
@@ -144,12 +146,13 @@ void retireHandles(Module &module, Context &context) {
     variable.setLinkage(GlobalValue::InternalLinkage);
     if (context.signature.arguments[*index].kind() == Kind::Sampler) samplers.emplace_back(&variable, *index);
   }
-  if (samplers.empty()) return;
+  if (samplers.empty()) return changed;
   context.analyses.invalidate();
   const auto read = objectsThatAreRead(module, context.analyses.pointsTo(module));
   for (const auto &[handle, index] : samplers)
     if (read.contains(handle))
       handle->replaceAllUsesWith(implicitParameter(module, context, ImplicitParameter::Role::SamplerState, index));
+  return true;
 }
 
 } // namespace unpoint::lower

@@ -14,7 +14,7 @@ void bindHandles(llvm::Module &module, Context &context, std::vector<llvm::Const
 std::optional<uint32_t> argumentOfHandle(const llvm::Value &object);
 
 /// Makes ordinary constants of the handles that the program still stores or compares. A sampler that it reads as memory
-/// becomes its state in the parameter block.
-void retireHandles(llvm::Module &module, Context &context);
+/// becomes its state in the parameter block. Needs textures lowered, and guarantees that a handle is only an address.
+PassFunction retireHandles;
 
 } // namespace unpoint::lower

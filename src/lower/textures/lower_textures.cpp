@@ -4,8 +4,8 @@
 #include "ir/textures.h"
 #include "lower/resources.h"
 #include "lower/textures/gradients.h"
-#include "lower/textures/handles.h"
 #include "lower/textures/operations.h"
+#include "lower/textures/slopes.h"
 #include "lower/textures/types.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -61,6 +61,7 @@ void emulate(Module &module, MutableArrayRef<TextureAccess> accesses, Context &c
 bool lowerTextures(Module &module, Context &context) {
   std::vector<TextureAccess> accesses = resolveTextureAccesses(module, context);
   settleTextureTypes(accesses, context);
+  const bool differentiates = !context.specialization.derivatives.empty();
   SamplingPlanner planner(context);
   std::vector<TextureAccess> emulated;
   for (const TextureAccess &access : accesses) {
@@ -69,16 +70,17 @@ bool lowerTextures(Module &module, Context &context) {
       continue;
     }
     const SamplingPlan plan = planner.plan(access);
-    if (const auto *sampling = std::get_if<DeviceSampling>(&plan))
+    if (const auto *sampling = std::get_if<DeviceSampling>(&plan)) {
+      if (const auto lender = differentiates ? lendSlopeTo(access, context) : std::nullopt) emulated.push_back(*lender);
       replaceSampled(access, *sampling, context);
-    else if (const auto *error = std::get_if<ir::Unsupported>(&plan))
+    } else if (const auto *error = std::get_if<ir::Unsupported>(&plan)) {
       ir::replaceWithUnsupported(*access.call, *error);
-    else
+    } else {
       emulated.push_back(access);
+    }
   }
   if (!emulated.empty()) emulate(module, emulated, context);
-  retireHandles(module, context);
-  context.analyses.invalidate(); // handles and refused calls change the module too
+  context.analyses.invalidate(); // refused calls change the module too
   return !accesses.empty();
 }
 

@@ -1,8 +1,10 @@
 #include "lower/textures/operations.h"
 
+#include "ir/derivative_marks.h"
 #include "ir/textures.h"
 #include "lower/folding_builder.h"
 #include "lower/resources.h"
+#include "lower/stand_ins.h"
 
 using namespace llvm;
 
@@ -118,7 +120,48 @@ private:
     texel->setMemoryEffects(isWritable(type) ? MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref)
                                              : MemoryEffects::none());
     texel->takeName(&call);
-    return asVector(texel);
+    return shadowOf(access.texture, context.signature) ? withDerivative(asVector(texel)) : asVector(texel);
+  }
+
+  /// Where a read's texel lies among those of all levels, each with all of its layers.
+  Value *texelIndex() {
+    constexpr uint32_t mostLevels = 17;
+    Value *zero = builder.getInt32(0), *one = builder.getInt32(1);
+    Value *level =
+        isStorage(type) || type.dimension == Dimension::Buffer ? zero : access.operand(Reading::LevelOrTexel);
+    const auto extent = [&](uint32_t axis, Value *inLevel) {
+      return builder.CreateBinaryIntrinsic(Intrinsic::umax, builder.CreateLShr(size(axis, zero), inLevel), one);
+    };
+    const Values at = lanes(access.operand(Reading::At), axesOf(type.dimension));
+    Value *index = isArray(type.dimension) ? access.operand(Reading::Layer) : zero;
+    for (uint32_t axis = at.size(); axis--;)
+      index = builder.CreateAdd(builder.CreateMul(index, extent(axis, level)), at[axis]);
+    for (uint32_t earlier = 0; level != zero && earlier + 1 < mostLevels; ++earlier) {
+      Value *texels = layers();
+      for (const uint32_t axis : seq<uint32_t>(at.size()))
+        texels = builder.CreateMul(texels, extent(axis, builder.getInt32(earlier)));
+      Value *isBefore = builder.CreateICmpUGT(level, builder.getInt32(earlier));
+      index = builder.CreateAdd(index, builder.CreateSelect(isBefore, texels, zero));
+    }
+    return index;
+  }
+
+  /// Gives each channel that the format has the derivative of its float in the stand-in.
+  Value *withDerivative(Value *texel) {
+    if (!channelType()->isFloatTy()) {
+      const std::string &name = context.signature.arguments[access.texture].name;
+      return ir::markUnsupported(builder, {concat('\'', name, "' holds integers, so it has no derivative")},
+                                 call.getType());
+    }
+    const uint32_t stored = type.format ? type.format->channels : channels;
+    GlobalVariable *standIn = standInFor(access.texture, *call.getModule(), context);
+    Value *first = builder.CreateInBoundsGEP(ArrayType::get(channelType(), stored), standIn, texelIndex());
+    for (const uint32_t lane : seq(type.kind == TexelKind::Depth ? 1 : stored)) {
+      Value *lender = builder.CreateLoad(channelType(), builder.CreateConstInBoundsGEP1_32(channelType(), first, lane));
+      texel = builder.CreateInsertElement(
+          texel, ir::addDerivativeOf(builder, builder.CreateExtractElement(texel, lane), lender), lane);
+    }
+    return texel;
   }
 
   Value *write() {
