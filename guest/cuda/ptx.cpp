@@ -316,5 +316,5 @@ SPECIAL(clock, unpoint_clock()) SPECIAL(laneid, lane()) SPECIAL(warpid, unpoint_
 SPECIAL(lanemask_lt, (1U << lane()) - 1) SPECIAL(lanemask_le, (2U << lane()) - 1)
 SPECIAL(lanemask_ge, ~0U << lane()) SPECIAL(lanemask_gt, ~1U << lane())
 #define AXES(name, function) SPECIAL(name##_x, function(0)) SPECIAL(name##_y, function(1)) SPECIAL(name##_z, function(2))
-AXES(tid, unpoint_local_id) AXES(ntid, unpoint_group_size) AXES(ctaid, unpoint_group_id) AXES(nctaid, unpoint_group_count)
+AXES(tid, unpoint_local_id) AXES(ntid, unpoint_full_group_size) AXES(ctaid, unpoint_group_id) AXES(nctaid, unpoint_group_count)
     // clang-format on

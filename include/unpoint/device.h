@@ -41,7 +41,8 @@ const char *unpoint_device_name(const UnpointDevice *device);
 void unpoint_device_set_timeout(UnpointDevice *device, uint32_t milliseconds);
 /* A thread that waits for this device, or for one of its programs to compile, calls `asks` about 20 times a second. If
  * that gives anything but 0, the call ends with UNPOINT_CANCELLED and can be made again; work that has been sent goes
- * on. `asks` must not use the device. Set it before other threads do. */
+ * on. It is not called while a thread waits for another's call, or destroys a queue. `asks` must not use the device.
+ * Set it before other threads do. */
 void unpoint_device_set_interrupt(UnpointDevice *device, int (*asks)(void *user), void *user);
 
 /* Buffers and images start as zeros. */

@@ -8,7 +8,7 @@ UnpointProgram::UnpointProgram(const UnpointDevice &device, const UnpointCompile
   job.device = device.context->adapter.info;
   if (!job.device->defect.empty())
     newWarnings = render({.severity = Severity::Warning, .message = job.device->defect + "; the results may be wrong"});
-  job.options.emplace_back("--push-constants");
+  job.options.insert(job.options.begin(), "--push-constants");
   load(given.cancellation);
 }
 

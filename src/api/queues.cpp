@@ -150,10 +150,8 @@ UnpointStatus unpoint_queue_create(UnpointDevice *device, UnpointQueue **queue) 
 
 void unpoint_queue_destroy(UnpointQueue *queue) {
   if (!queue) return;
-  UnpointStatus status = UNPOINT_CANCELLED;
-  while (status == UNPOINT_CANCELLED) status = unpoint_queue_synchronize(queue);
   // No status can carry it, and a trap must not pass in silence.
-  if (status == UNPOINT_TRAPPED)
+  if (awaitAndReport(queue, std::mem_fn(&device::Queue::drain)) == UNPOINT_TRAPPED)
     guarded([&] { queue->output.give(UNPOINT_OUTPUT_WARNING, concat(unpoint_error(), '\n')); });
   destroy(queue);
 }
@@ -214,6 +212,7 @@ UnpointStatus unpoint_queue_read_image(UnpointQueue *queue, const UnpointImage *
 UnpointStatus unpoint_queue_mark(UnpointQueue *queue, UnpointEvent **event) {
   return create(event, [&] {
     return locked(queue, [](device::Queue &own) {
+      own.makeRoom();
       UnpointEvent marked{own.mark()};
       own.flush();
       return marked;

@@ -195,7 +195,7 @@ std::vector<Option> kernelOptions() {
   return {
       {"--entry", "NAME", "An entry point; may repeat (default: those the source marks)",
        [](Use use) { use.request.options.source.entries.push_back(use.value.str()); }},
-      {"--allow-no-entry", "", "Accept a program that has no entry point",
+      {"--allow-no-entry", "", "For inspect: accept a program that has no entry point",
        [](Use use) { use.request.options.source.mayLackEntries = true; }},
       {"--map", "", "The entry is any function; each invocation calls it on one element of arrays", setMap},
       {"--same", "NAME", "With --map: a value is the same for every element, and no array",

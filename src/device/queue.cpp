@@ -72,8 +72,7 @@ void readAfterwards(Batch &batch, BufferView bytes, const Reader &reader) {
 
 Queue::~Queue() {
   try {
-    flush();
-    while (!running.empty()) retireOldest();
+    drain();
   } catch (const std::exception &) {
     return; // the device has failed, and nobody is left to tell
   }
@@ -122,6 +121,11 @@ void Queue::retireFinished() {
 void Queue::finish() {
   flush();
   while (!running.empty()) retireOldest(/*isInterruptible=*/true);
+}
+
+void Queue::drain() {
+  flush();
+  while (!running.empty()) retireOldest();
 }
 
 void Queue::makeRoom() {

@@ -61,6 +61,8 @@ public:
   void follow(const std::shared_ptr<const Event> &event);
   void flush();
   void finish();
+  /// The same, but nothing interrupts it.
+  void drain();
   /// Waits until a few more batches can be sent at once. Like `finish` and the reads, this can be interrupted.
   void makeRoom();
 

@@ -66,6 +66,8 @@ void compileShaderIr(const std::string &path, Request &request) {
 }
 
 void compileLoaded(front::Program &program, Request &request) {
+  if (request.options.source.mayLackEntries && program.kernels.empty() && !request.diagnostics.failed())
+    request.diagnostics.error({}, "there is no entry point to compile");
   for (Signature &signature : std::exchange(request.result.signatures, {}))
     request.result.entries.push_back({std::move(signature)});
   shader::Module shaders;

@@ -30,7 +30,8 @@ void listCandidates(std::span<const Candidate> candidates, Diagnostics &diagnost
 }
 
 /// A full name wins over the same plain name in a namespace.
-const Candidate *findEntry(std::span<const Candidate> candidates, const std::string &name, Diagnostics &diagnostics) {
+const Candidate *findEntry(std::span<const Candidate> candidates, const std::string &name, bool isMapped,
+                           Diagnostics &diagnostics) {
   std::vector<const Candidate *> found;
   for (const Candidate &candidate : candidates)
     if (answersTo(candidate, name)) found.push_back(&candidate);
@@ -39,8 +40,8 @@ const Candidate *findEntry(std::span<const Candidate> candidates, const std::str
   if (found.size() == 1) return found.front();
 
   if (found.empty()) {
-    diagnostics.error({}, concat("no external function is named '", name, '\''));
-    listCandidates(candidates, diagnostics);
+    diagnostics.error({}, concat("no ", isMapped ? "" : "external ", "function is named '", name, '\''));
+    if (!isMapped) listCandidates(candidates, diagnostics);
     return nullptr;
   }
   diagnostics.error({}, concat("the entry point '", name, "' is ambiguous"));
@@ -135,7 +136,8 @@ std::vector<Kernel> chooseKernels(std::span<const Candidate> candidates, const O
                                   Diagnostics &diagnostics) {
   std::set<const Candidate *> chosen; // all in one array, so in source order
   for (const std::string &name : options.source.entries)
-    if (const Candidate *candidate = findEntry(candidates, name, diagnostics)) chosen.insert(candidate);
+    if (const Candidate *candidate = findEntry(candidates, name, options.source.mapsEntries, diagnostics))
+      chosen.insert(candidate);
   if (options.source.entries.empty()) {
     for (const Candidate &candidate : candidates)
       if (candidate.marked) chosen.insert(&candidate);

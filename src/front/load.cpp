@@ -86,6 +86,10 @@ void specializeAndLink(std::span<Unit> units, const Options &options, Program &p
   if (diagnostics.failed()) return;
   Diagnostics choosing; // matters only if the inputs can be linked
   program.kernels = chooseKernels(candidates, options, choosing);
+  for (const Unit &unit : units)
+    for (const Diagnostic &message : unit.failedInstantiation)
+      if (choosing.failed()) diagnostics.add(message);
+  if (diagnostics.failed()) return;
   if (options.source.mapsEntries && !choosing.failed())
     for (Kernel &kernel : program.kernels) mapOverArrays(kernel, candidates, units, options.specialization, choosing);
   std::vector<Kernel> apart;

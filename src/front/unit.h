@@ -27,6 +27,8 @@ struct Unit {
   std::unique_ptr<llvm::Module> module; ///< null after an error
   std::vector<Candidate> candidates;    ///< in source order
   Dialect dialect = Dialect::Plain;
+  /// Why it cannot make an instance that `--entry` names. That is an error only if no other input has it.
+  std::vector<Diagnostic> failedInstantiation;
   std::vector<std::string> dependencies;
   std::vector<std::string> absentFiles; ///< where a header was looked for in vain
 };

@@ -68,8 +68,7 @@ public:
     // It returns a status, and C's a count.
     if (llvm::Function *print = module->getFunction("printf"); print && ast.getLangOpts().OpenCL)
       print->setName("unpoint_opencl_printf");
-    wanted.expose();
-    emission.unit.candidates = candidatesOf(generator, options, wanted);
+    emission.unit.candidates = wanted.expose([&] { return candidatesOf(generator, options, wanted); });
     emission.unit.module = generator.ReleaseModule();
     emission.missing = wanted.missingFrom(emission.unit.candidates);
   }
@@ -127,12 +126,19 @@ Emission emitOnce(Language language, llvm::MemoryBufferRef file, std::span<const
 
 /// Only a first parse shows which inputs have the templates that the options name.
 Unit emit(Language language, llvm::MemoryBufferRef file, const PrecompiledHeaders *headers, const Request &request) {
-  const Diagnostics earlier = request.diagnostics;
+  Diagnostics longerMessages = request.diagnostics;
   Emission first = emitOnce(language, file, {}, headers, request);
   if (first.missing.empty()) return std::move(first.unit);
-  request.diagnostics = earlier;
+  const size_t earlier = longerMessages.all().size();
   const std::string longer = concat(file.getBuffer(), instantiationsOf(first.missing));
-  return emitOnce(language, {longer, file.getBufferIdentifier()}, first.missing, headers, request).unit;
+  Emission second = emitOnce(language, {longer, file.getBufferIdentifier()}, first.missing, headers,
+                             {request.options, request.context, longerMessages});
+  if (second.unit.module) {
+    request.diagnostics = longerMessages;
+    return std::move(second.unit);
+  }
+  llvm::append_range(first.unit.failedInstantiation, llvm::drop_begin(longerMessages.all(), earlier));
+  return std::move(first.unit);
 }
 
 /// None if there is any message, which would not say where the headers were included.
@@ -142,7 +148,7 @@ std::optional<Unit> emitWithCachedHeaders(llvm::MemoryBufferRef file, const Requ
   Diagnostics messages;
   Unit unit = emit(Language::CXX, {headers->rest, file.getBufferIdentifier()}, &*headers,
                    {request.options, request.context, messages});
-  if (!messages.all().empty()) return std::nullopt;
+  if (!messages.all().empty() || !unit.failedInstantiation.empty()) return std::nullopt;
   llvm::SetVector<StringRef> read(llvm::from_range, unit.dependencies);
   read.remove_if([](StringRef path) { return path.starts_with(PrecompiledHeaders::folder); });
   read.insert_range(headers->files.found);

@@ -79,6 +79,9 @@ std::string obstacleOf(const FunctionDecl &function, const llvm::Function &code)
   for (const ParmVarDecl *parameter : function.parameters())
     if (Argument handle; parameter->getType()->isOpenCLSpecificType() && !describeHandle(parameter->getType(), handle))
       return concat("the type of '", parameter->getNameAsString(), "' is not supported");
+  for (const ParmVarDecl *parameter : function.parameters())
+    if (parameter->isKNRPromoted() && parameter->getType()->isRealFloatingType())
+      return concat("it has no prototype, so '", parameter->getNameAsString(), "' is passed as a double");
   const size_t resultSlots = code.hasStructRetAttr() ? 1 : 0;
   return code.arg_size() == function.getNumParams() + resultSlots ? "" : "it has hidden parameters";
 }

@@ -5,6 +5,8 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/Support/xxhash.h>
 
 using namespace clang;
 
@@ -47,8 +49,11 @@ void WantedFunctions::HandleTranslationUnit(ASTContext &ast) {
 }
 
 void WantedFunctions::search(const DeclContext &scope) {
+  const SourceManager &sources = scope.getParentASTContext().getSourceManager();
   for (const Decl *declaration : scope.decls()) {
-    if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) search(*cast<DeclContext>(declaration));
+    if (sources.isInSystemHeader(declaration->getLocation())) continue;
+    if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(declaration) && !declaration->isTemplated())
+      search(*cast<DeclContext>(declaration));
     if (const auto *variable = dyn_cast<VarDecl>(declaration); variable && variable->getIdentifier()) {
       StringRef name = variable->getName();
       size_t index = 0;
@@ -82,14 +87,25 @@ void WantedFunctions::want(const FunctionDecl &function) {
   symbols.push_back(generator.GetAddrOfGlobal(GlobalDecl(definition), /*isForDefinition=*/false)->getName().str());
 }
 
-void WantedFunctions::expose() const {
+std::vector<Candidate> WantedFunctions::expose(llvm::function_ref<std::vector<Candidate>()> findCandidates) const {
+  llvm::Module &module = *generator.GetModule();
+  std::vector<llvm::Function *> statics;
   for (const std::string &symbol : symbols) {
-    llvm::Function *function = generator.GetModule()->getFunction(symbol);
+    llvm::Function *function = module.getFunction(symbol);
     if (!function || function->isDeclaration() || !function->isDiscardableIfUnused()) continue;
-    // The same instance may be in several inputs, but two static functions of one name must not become one.
-    function->setLinkage(function->hasLinkOnceLinkage() ? llvm::GlobalValue::WeakODRLinkage
-                                                        : llvm::GlobalValue::ExternalLinkage);
+    if (function->hasLocalLinkage()) statics.push_back(function);
+    function->setLinkage(function->hasLocalLinkage() ? llvm::GlobalValue::ExternalLinkage
+                                                     : llvm::GlobalValue::WeakODRLinkage);
   }
+  std::vector<Candidate> candidates = findCandidates();
+  // No other input must link to one that was static.
+  for (llvm::Function *function : statics) {
+    const std::string symbol = function->getName().str();
+    function->setName(concat(symbol, '.', llvm::xxh3_64bits(module.getModuleIdentifier())));
+    for (Candidate &candidate : candidates)
+      if (candidate.kernel.function == symbol) candidate.kernel.function = function->getName();
+  }
+  return candidates;
 }
 
 std::vector<std::string> WantedFunctions::spellingsOf(const FunctionDecl &function) const {
@@ -105,7 +121,11 @@ std::vector<TemplateInstance> WantedFunctions::missingFrom(std::span<const Candi
     const auto answers = [&](const Candidate &candidate) {
       return candidate.obstacle.empty() && answersTo(candidate, instance.spelling);
     };
-    if (llvm::none_of(candidates, answers)) missing.push_back(instance);
+    // A full name wins over the same plain name in a namespace.
+    const auto isCloser = [&](const TemplateInstance &other) {
+      return other.expression == instance.spelling && instance.expression != instance.spelling;
+    };
+    if (llvm::none_of(candidates, answers) && llvm::none_of(named, isCloser)) missing.push_back(instance);
   }
   return missing;
 }

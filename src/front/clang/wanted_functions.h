@@ -28,8 +28,8 @@ public:
 
   void HandleTranslationUnit(clang::ASTContext &ast) override;
 
-  /// Makes them external, once the generator has finished.
-  void expose() const;
+  /// Makes them external, once the generator has finished, and gives the candidates with them.
+  std::vector<Candidate> expose(llvm::function_ref<std::vector<Candidate>()> findCandidates) const;
   std::vector<std::string> spellingsOf(const clang::FunctionDecl &function) const;
   /// Those of the source's templates that the options name and no candidate answers to.
   std::vector<TemplateInstance> missingFrom(std::span<const Candidate> candidates) const;

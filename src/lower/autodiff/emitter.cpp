@@ -65,8 +65,18 @@ void Emitter::store(const Place &place, Value *value) {
   runOnlyIf(place.exists, *builder.CreateAlignedStore(value, place.pointer, place.alignment));
 }
 
+Align Emitter::alignmentForAtomic(const Place &place) {
+  const Align size(place.type->getScalarSizeInBits() / 8);
+  if (place.alignment >= size) return place.alignment;
+  Value *rest = builder.CreateAnd(builder.CreatePtrToInt(place.pointer, builder.getInt64Ty()), size.value() - 1);
+  trapIf(both(place.exists, builder.CreateIsNotNull(rest), builder),
+         "several invocations may share this float, so its gradient needs it aligned to its size");
+  return size;
+}
+
 Value *Emitter::swap(const Place &place, Value *value) {
-  Instruction *old = builder.CreateAtomicRMW(AtomicRMWInst::Xchg, place.pointer, value, place.alignment,
+  const Align alignment = alignmentForAtomic(place);
+  Instruction *old = builder.CreateAtomicRMW(AtomicRMWInst::Xchg, place.pointer, value, alignment,
                                              AtomicOrdering::Monotonic, scopeOfSwaps(builder.getContext()));
   runOnlyIf(place.exists, *old);
   return old;
@@ -90,10 +100,10 @@ Value *Emitter::take(const Place &place) {
 void Emitter::add(const Place &place, Value *value, bool isAtomic) {
   if (!isAtomic) return store(place, builder.CreateFAdd(load(place), value));
   // An atomic sum of floats is a loop, and many derivatives are zero.
+  const Align alignment = alignmentForAtomic(place);
   Value *isNeeded = isLastDerivative ? builder.CreateFCmpUNE(value, ConstantFP::getZero(place.type)) : nullptr;
-  runOnlyIf(
-      both(place.exists, isNeeded, builder),
-      *builder.CreateAtomicRMW(AtomicRMWInst::FAdd, place.pointer, value, place.alignment, AtomicOrdering::Monotonic));
+  runOnlyIf(both(place.exists, isNeeded, builder),
+            *builder.CreateAtomicRMW(AtomicRMWInst::FAdd, place.pointer, value, alignment, AtomicOrdering::Monotonic));
 }
 
 Value *Emitter::exchange(Op op, Value *value, Value *sourceLane) {

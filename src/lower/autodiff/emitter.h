@@ -44,6 +44,9 @@ private:
     llvm::DebugLoc position;
   };
 
+  /// `memcpy` promises none, so the kernel checks what the compiler cannot show.
+  llvm::Align alignmentForAtomic(const Place &place);
+
   std::map<std::string, LateTrap> lateTraps;
   std::vector<std::pair<llvm::WeakTrackingVH, llvm::Instruction *>> conditional;
 };

@@ -66,8 +66,8 @@ Value *Shadows::shadowOf(const Region &region) {
 Place Shadows::placeOf(const Touch &touch, ArrayRef<const Region *> regions, unsigned byte, Type *type,
                        IRBuilderBase &builder) {
   const auto distanceIn = [&](const Region & /*region*/) { return builder.getInt32(byte); };
-  return locate({.type = type, .alignment = commonAlignment(touch.alignment, byte)}, touch, regions, distanceIn,
-                builder);
+  const Align alignment = std::max(touch.alignment, std::min(touch.offset.alignment(), Align(sizeof(double))));
+  return locate({.type = type, .alignment = commonAlignment(alignment, byte)}, touch, regions, distanceIn, builder);
 }
 
 Place Shadows::placeAround(const Touch &touch, ArrayRef<const Region *> regions, Type *type, IRBuilderBase &builder) {

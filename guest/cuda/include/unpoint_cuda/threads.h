@@ -25,7 +25,7 @@ template <uint32_t (*along)(uint32_t)> struct Axes {
 
 __device__ constexpr __unpoint::Axes<unpoint_local_id> threadIdx{};
 __device__ constexpr __unpoint::Axes<unpoint_group_id> blockIdx{};
-__device__ constexpr __unpoint::Axes<unpoint_group_size> blockDim{};
+__device__ constexpr __unpoint::Axes<unpoint_full_group_size> blockDim{};
 __device__ constexpr __unpoint::Axes<unpoint_group_count> gridDim{};
 __device__ constexpr int warpSize = 32;
 

@@ -6,7 +6,8 @@ import * as kernels from './kernels.js';
 import * as reports from './reports.js';
 import * as textures from './textures.js';
 
-const shaderNames = 'kernels options checked gradient stores pointees textures opencl cuda stages'.split(' ');
+const shaderNames =
+  'kernels options checked gradient stores pointees thirteen packed slopes textures opencl cuda stages'.split(' ');
 
 /** Runs every check. `load` gives a file's text, and `picture` is what `unpoint run` drew. */
 export async function checkAll({ gpu, load, picture }) {

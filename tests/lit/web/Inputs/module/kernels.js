@@ -181,6 +181,36 @@ export async function shadows({ device, shaders }) {
   await fails(() => gradient.run({ ...args, d_x: floats(0) }, once), /'d_x' must have the size and the offset of 'x'/);
 }
 
+export async function shadowsOfValuesAndTextures({ device, shaders }) {
+  const look = await device.kernel(shaders.slopes);
+  const t = device.texture({ size: [2, 1], format: 'r8unorm', data: Uint8Array.of(0, 255) });
+  const args = { y: floats(0), u: 0.375, t, s: 'linear', d_y: floats(1), d_u: floats(0), d_t: floats(0, 0) };
+  await look.run(args, once);
+  same([args.d_u, args.d_t], [[2], [0.75, 0.25]]);
+  await fails(() => look.run({ ...args, d_t: floats(0) }, once), /'d_t' must be a whole buffer of 8 bytes/);
+}
+
+export async function moreBuffersThanTheDeviceHas({ device, shaders }) {
+  const sum = await device.kernel(shaders.thirteen);
+  const args = Object.fromEntries([...'abcdefghijkl'].map((name, index) => [name, floats(2 ** index)]));
+  args.out = floats(0);
+  await sum.run(args, once);
+  same([args.out, sum.entry.required_limits], [[4095], undefined]);
+}
+
+export async function packsOfEveryKind({ device, shaders }) {
+  const packed = await device.kernel(shaders.packed);
+  const [third, counts] = [Int32Array.of(100, 200), device.buffer(Uint32Array.of(7, 1))];
+  const outputs = { sums: new Float32Array(8).fill(0.5), counts, letters: Int8Array.of(9, 9, 9, 9, 9) };
+  const second = Float32Array.from({ length: 12 }, (_, index) => index);
+  const args = { ...outputs, first: floats(1, 2), second, third, again: third, text: Int8Array.of(4, 5, 6) };
+  await packed.run(args, { threads: 2 });
+  same(args.sums, [200.5, 201.5, 202.5, 203.5, 308.5, 310.5, 312.5, 314.5]);
+  same([await counts.read(), args.letters], [[7, 67], [9, 4, 5, 9, 9]]);
+  await fails(() => packed.run({ ...args, again: Int32Array.of(1) }, once), /aliases, so they must be the same/);
+  await fails(() => packed.run({ ...args, text: args.letters }, once), /share memory that is written/);
+}
+
 export async function splitGridsCountEachStoreOnce({ device, shaders }) {
   const args = { y: floats(0), x: floats(1), length: 1, d_y: floats(1), d_x: floats(0) };
   const threads = device.gpuDevice.limits.maxComputeWorkgroupsPerDimension + 1;
