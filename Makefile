@@ -11,7 +11,7 @@ WITH ?=
 .PHONY: strict fit derivatives gradients gcc libstdc++
 .PHONY: sanitize
 .PHONY: scene drawing lua libraries cuda-kernels cuda-samples cub thrust
-.PHONY: install packages test-packages test-fresh stress
+.PHONY: install packages wheel torch test-packages test-fresh stress
 .PHONY: damaged fuzzers
 .NOTPARALLEL:
 
@@ -54,6 +54,15 @@ install: all
 packages: all
 	@scripts/setup.sh packages
 	cd build && cpack
+
+wheel:
+	@scripts/setup.sh build wheel
+	scripts/wheel.sh
+	@ls build/packages/*.whl
+
+torch: test-programs
+	@scripts/setup.sh torch
+	tests/product/python.sh torch $(WITH)
 
 test-packages: packages
 	@scripts/setup.sh run

@@ -21,6 +21,7 @@ import ggml
 import large
 import matrices
 import native
+import python_hosts
 import runtime
 import shaders
 from generators import GENERATORS
@@ -40,6 +41,7 @@ PARTS = [
     "allocations",
     "derivatives",
     "runtime",
+    "python",
     "compile",
     "headers",
     "maths",
@@ -110,6 +112,8 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
         derivative_costs.measure(options.flags, options.rounds or 21, folder)
     if "runtime" in options.parts:
         runtime.measure(options.rounds or 25, folder)
+    if "python" in options.parts:
+        python_hosts.measure(options.rounds or 25, folder)
     if workloads and "compile" in options.parts:
         compiler.compare_with_clang(workloads, options.every, options.rounds or 4, folder)
     if "headers" in options.parts:

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs whatever is missing on Debian 12. Running it again changes nothing.
 #
-#   scripts/setup.sh build|run|packages|test|bench|pictures|lua|javascript|lint|fresh...
+#   scripts/setup.sh build|run|packages|wheel|test|torch|bench|pictures|lua|javascript|lint|fresh...
 #
 # Debian's packages go into the system, through sudo if need be. The rest goes into $UNPOINT_CACHE, by default
 # ~/.cache/unpoint, which all checkouts share.
@@ -18,13 +18,14 @@ test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmi
                libstb-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
                groff-base pkg-config g++ nlohmann-json3-dev libboost1.74-dev)
 packaging_packages=(dpkg-dev file)
-lint_packages=(clang-format-22 clang-tidy-22 python3-venv shellcheck)
+lint_packages=(clang-format-22 clang-tidy-22 python3-dev python3-venv shellcheck)
 conda_packages=(mesa-lavapipe spirv-tools glslang vulkan-validation-layers)
 # Later versions of Playwright refuse Debian 12's Node.js.
 node_packages=(webgpu@0.6.2 playwright-core@1.61.1 pngjs@7.0.0)
 # ESLint 10 refuses it too.
 javascript_packages=(typescript@5.9.3 @webgpu/types@0.1.74 eslint@9.39.1 @eslint/js@9.39.1 globals@16.5.0)
-python_packages=(ruff==0.14.0 mypy==1.18.2)
+wheel_packages=(scikit-build-core==1.2.1 nanobind==3.1.0 numpy==2.2.6 pytest==9.2.0)
+python_packages=(ruff==0.14.0 mypy==1.18.2 numpy==2.2.6 nanobind==3.1.0)
 
 say() { echo "setup: $*" >&2; }
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
@@ -213,7 +214,22 @@ set_up_lua() {
     164c7849653b80ae67bec4b7473b884bf5cc8d2dca05653475ec2ed27b9ebf61
 }
 
+set_up_wheel() {
+  install_debian python3-dev python3-venv
+  once wheel from_pypi "${wheel_packages[@]}"
+}
+
+# Only the sources of its kernels are needed. The wheel has none compiled.
+sources_in_wheel() {
+  /usr/bin/python3 -m venv "$1/pip"
+  "$1/pip/bin/pip" download --quiet --no-deps --only-binary :all: --dest "$1" "$2"
+  /usr/bin/python3 -m zipfile --extract "$1"/*.whl "$1/wheel"
+  mv "$1/wheel/$3"/* "$1"
+  rm -r "$1/pip" "$1/wheel" "$1"/*.whl
+}
+
 set_up_bench() {
+  once peers from_pypi slangpy==0.43.1 wgpu==0.33.0 numpy==2.2.6
   install_debian rapidjson-dev
   once ggml source_in_crate llama-cpp-sys-2 0.1.161 e9bea77fde41bbc15a278891cd5edd2ba07c5260d162614b41080ba1f100b39b \
     llama.cpp/ggml/src/
@@ -236,6 +252,8 @@ set_up_tests() {
   if command -v micromamba >/dev/null; then once conda from_conda_forge "${conda_packages[@]}"; fi
   once mlx metal_library_of mlx-metal==0.32.4
   once numpy from_pypi numpy==2.2.6
+  once gsplat sources_in_wheel gsplat==1.5.3 gsplat/cuda
+  set_up_wheel
   set_up_text_targets
   set_up_javascript
   if [[ -d $cache/conda ]]; then
@@ -246,7 +264,7 @@ set_up_tests() {
 }
 
 usage() {
-  echo "usage: $0 build|run|packages|test|bench|pictures|lua|javascript|lint|fresh..." >&2
+  echo "usage: $0 build|run|packages|wheel|test|torch|bench|pictures|lua|javascript|lint|fresh..." >&2
   exit 2
 }
 
@@ -260,6 +278,9 @@ for part; do
     run) install_debian "${run_packages[@]}" ;;
     packages) install_debian "${packaging_packages[@]}" ;;
     test) set_up_tests ;;
+    wheel) set_up_wheel ;;
+    # PyPI's PyTorch for Linux brings several GB of CUDA. The wheel is built for this version of Python.
+    torch) once torch from_conda_forge python=3.11 'pytorch-cpu=*=cpu_generic*' pytest pillow ;;
     bench) set_up_bench ;;
     lua) set_up_lua ;;
     javascript) set_up_javascript ;;

@@ -19,6 +19,9 @@ add_test(NAME unit COMMAND unpoint-unit-tests --gtest_output=xml:${reports}/unit
 add_test(NAME lit COMMAND ${UNPOINT_LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
                           --xunit-xml-output ${reports}/lit.xml ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 
+add_test(NAME python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/product/python.sh numpy)
+set_tests_properties(python PROPERTIES ENVIRONMENT UNPOINT_BUILD=${PROJECT_BINARY_DIR} RUN_SERIAL ON)
+
 add_executable(unpoint-dispatch harness/dispatch.cpp harness/job.cpp)
 target_link_libraries(unpoint-dispatch PRIVATE unpoint_runtime unpoint_llvm_headers LLVMSupport)
 target_link_options(unpoint-dispatch PRIVATE -static-libstdc++ LINKER:--gc-sections LINKER:--as-needed)

@@ -1,0 +1,88 @@
+"""A kernel's parameters, and which arguments suit them."""
+
+import functools
+import math
+import re
+import struct
+from typing import Any
+
+import numpy as np
+
+from .array import Array, on_host
+from .datatypes import DataType, DType, NDArray, dtype_of, from_bytes, is_padded, suits
+from .values import bits_of_bfloat, encode, packer_of
+
+_POINTS_TO_CONSTANT = re.compile(r"^(const\b|__constant\b|&(?!mut)|\*const)|\bconst *[*&]")
+_BFLOAT = re.compile(r"(const )?(__bf16|bfloat|__nv_bfloat16)")
+
+
+class Parameter:
+    """`described` is an argument in the JSON of `unpoint inspect`."""
+
+    def __init__(self, described: dict[str, Any]) -> None:
+        self.described = described
+        self.name: str = described["name"]
+        self.spelling: str = described["type"]
+        kind = described.get("kind", "buffer")
+        self.kind: str = "buffer" if kind == "uniform" else kind
+        self.type: DataType = described.get("element_type") or described.get("value_type") or {}
+        self.points_to_constant = bool(_POINTS_TO_CONSTANT.search(self.spelling))
+        self._is_bfloat = bool(_BFLOAT.fullmatch(self.spelling))
+        self._packer = packer_of(self.type) if self.kind == "value" and not self._is_bfloat else None
+        self._suitable: set[DType] = set()
+
+    @functools.cached_property
+    def dtype(self) -> DType:
+        """Of a value, or of a buffer's element."""
+        if not self.type:
+            raise TypeError(f"'{self.name}' is a {self.kind}, which has no dtype")
+        return dtype_of(self.type)
+
+    @functools.cached_property
+    def _is_padded(self) -> bool:
+        return is_padded(self.type)
+
+    def pack(self, value: Any) -> bytes:
+        if self._packer and type(value) in (int, float):
+            try:
+                return self._packer.pack(value)
+            except (struct.error, OverflowError):
+                pass  # the general way says why
+        if isinstance(value, Array):
+            value = value.numpy()
+        if self._is_bfloat:
+            (number,) = struct.unpack("=f", encode({"kind": "float", "size": 4}, value, self.name))
+            value = bits_of_bfloat(number)
+        return encode(self.type, value, self.name)
+
+    def check_elements(self, array: Array | NDArray) -> None:
+        dtype, size = array.dtype, self.type["size"]
+        if dtype not in self._suitable:
+            if not suits(self.type, dtype):
+                raise TypeError(f"'{self.name}' is {self.spelling}, which takes {self.dtype}, not an array of {dtype}")
+            self._suitable.add(dtype)
+        if dtype.itemsize == size or not size:
+            return
+        # Rows of three floats are no `float3`s, even if their bytes happen to add up.
+        rows = (math.prod(array.shape[axis:]) * dtype.itemsize for axis in range(1, array.ndim))
+        has_wrong_rows = array.ndim > 1 and self._is_padded and all(row % size for row in rows)
+        if array.nbytes % size or has_wrong_rows:
+            raise TypeError(
+                f"'{self.name}' is {self.spelling}, whose elements have {size} bytes, "
+                f"and an array of {dtype} with the shape {array.shape} does not consist of those"
+            )
+
+    def host_array(self, value: Any) -> NDArray:
+        """For a buffer. It shares the value's memory, or else is read-only."""
+        if isinstance(value, list | tuple):
+            data = b"".join(encode(self.type, item, f"{self.name}[{index}]") for index, item in enumerate(value))
+            return from_bytes(np.frombuffer(data, np.uint8), (len(value),), self.dtype)
+        is_raw = isinstance(value, bytes | bytearray)
+        array = None if isinstance(value, str | int | float | complex | dict) else on_host(value)
+        if array is None or (array.dtype == object and not isinstance(value, np.ndarray)):
+            raise TypeError(f"'{self.name}' is {self.spelling}, which takes an array, not {type(value).__name__}")
+        if not is_raw:
+            self.check_elements(array)
+        if array is not value and array.flags.owndata:
+            array.flags.writeable = False  # a copy, whose changes nobody would see
+        return array

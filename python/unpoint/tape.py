@@ -1,0 +1,290 @@
+"""Reverse-mode derivatives through several launches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self, overload
+
+import numpy as np
+
+from . import _native
+from .array import Allocation, Array, allocate, zeros
+from .datatypes import NDArray, add_floats, bytes_of, from_bytes, holds_floats, suits
+from .device import Device
+from .errors import UsageError
+from .kernel import Kernel, Launch
+from .parameters import Parameter
+from .recording import current_tape
+from .staging import overlapping
+
+# A shadow must lie at its buffer's offset, give or take what every device can bind.
+_BINDING_ALIGNMENT = 256
+
+
+@dataclass
+class _Snapshot:
+    """Some bytes of an allocation as they were before a launch, and the positions of the arguments that lie in them."""
+
+    start: int
+    copy: Allocation
+    positions: list[int]
+
+
+@dataclass
+class _LaunchStep:
+    kernel: Kernel
+    launch: Launch
+    buffers: dict[int, Array]
+    written: set[int]
+    snapshots: list[_Snapshot]
+
+    def inputs(self) -> dict[int, list[Array]]:
+        """The device arrays that can have a gradient, by position."""
+        parameters, given = self.kernel._parameters, self.launch.given
+        found = {
+            key: [one for one in texture.levels if isinstance(one, Array)]
+            for key, texture in self.launch.textures.items()
+        }
+        found |= {key: [one] for key, one in enumerate(given) if isinstance(one, Array) and key not in found}
+        return {
+            key: arrays
+            for key, arrays in found.items()
+            if any(holds_floats(one.dtype) for one in arrays)
+            or (key in self.buffers and holds_floats(parameters[key].dtype))
+        }
+
+
+@dataclass
+class _Assignment:
+    target: Array
+    source: Array | None
+
+
+class _Adjoints:
+    """For each allocation that the backward pass has reached, another with the gradient of each float in it."""
+
+    def __init__(self, queue: _native.Queue) -> None:
+        self.queue = queue
+        self.of: dict[Allocation, Allocation] = {}
+
+    def __getitem__(self, array: Array) -> Array:
+        if array._allocation not in self.of:
+            self.of[array._allocation] = allocate(array.device, array._allocation.size)
+        return Array(self.of[array._allocation], array._offset, array.shape, array.dtype)
+
+    def read(self, array: Array) -> NDArray:
+        data = np.empty(array.nbytes, np.uint8)
+        self.queue.read(array._buffer, data)
+        return from_bytes(data, array.shape, array.dtype)
+
+    def add(self, array: Array, gradient: NDArray) -> None:
+        is_first = array._allocation not in self.of
+        adjoint = self[array]
+        total = np.zeros(array.shape, array.dtype) if is_first else self.read(adjoint)
+        add_floats(total, gradient)
+        self.queue.write(adjoint._buffer, bytes_of(total))
+
+    def take(self, array: Array) -> NDArray:
+        """Leaves zeros, as for elements that were overwritten."""
+        gradient = self.read(self[array])
+        self.queue.write(self[array]._buffer, np.zeros(array.nbytes, np.uint8))
+        return gradient
+
+
+def _check_value(parameter: Parameter, given: Any) -> None:
+    """The gradient of a value comes back with the parameter's layout."""
+    if not isinstance(given, Array) or parameter.type["kind"] == "float" or not holds_floats(given.dtype):
+        return
+    if given.nbytes != parameter.type["size"] or not suits(parameter.type, given.dtype):
+        raise TypeError(f"on a tape, a device array for '{parameter.name}' must be one {parameter.dtype}")
+
+
+def _reverse(step: _LaunchStep, varied: set[int], adjoints: _Adjoints) -> None:
+    """Each output is an input too, so that its adjoint is passed on where the kernel did not write, and zeroed elsewhere."""
+    kernel, launch = step.kernel, step.launch
+    outputs = sorted(step.written & step.inputs().keys())
+    if not varied or all(step.buffers[key]._allocation not in adjoints.of for key in outputs):
+        return
+    inputs = sorted(varied.union(outputs))
+    derivative = kernel._variant(
+        "--differentiate=reverse", f"--of={','.join(map(str, outputs))}", f"--wrt={','.join(map(str, inputs))}"
+    )
+    natives = list(launch.natives)
+    for snapshot in step.snapshots:
+        before = snapshot.copy
+        if step.written.intersection(snapshot.positions):
+            before = allocate(kernel.device, before.size)
+            adjoints.queue.copy(before.buffer, snapshot.copy.buffer)
+        for key in snapshot.positions:
+            natives[key] = before.buffer.view(step.buffers[key]._offset - snapshot.start, step.buffers[key].nbytes)
+    shadows = {}
+    for key in inputs:
+        if key in step.buffers:
+            shadows[key] = adjoints[step.buffers[key]]
+        elif key in launch.textures:
+            shadows[key] = zeros(launch.textures[key].stored_numbers, np.float32, device=kernel.device)
+        else:
+            parameter, given = kernel._parameters[key], launch.given[key]
+            dtype = parameter.dtype if parameter.type["kind"] == "float" else given.dtype
+            shadows[key] = zeros(given.shape, dtype, device=kernel.device)
+    natives += [shadow._buffer for shadow in shadows.values()]
+    adjoints.queue.launch(derivative._program, derivative.name, launch.grid, natives)
+
+    for key in shadows.keys() - step.buffers.keys():
+        gradient, texture = adjoints.read(shadows[key]), launch.textures.get(key)
+        pairs = (
+            zip(texture.levels, texture.split(gradient), strict=True) if texture else [(launch.given[key], gradient)]
+        )
+        for array, part in pairs:
+            if isinstance(array, Array):
+                adjoints.add(array, part)
+
+
+class Tape:
+    """Records the launches of this thread within a `with` block, to run them backwards.
+
+        with unpoint.Tape() as tape:
+            kernels.step(state, rates, threads=n)
+            kernels.measure(loss, state, threads=n)
+        d_state, d_rates = tape.gradient(loss, [state, rates])
+
+    It keeps a copy of what each launch is given, so arrays may be overwritten on the way.
+    """
+
+    def __init__(self) -> None:
+        self._steps: list[_LaunchStep | _Assignment] = []
+        self._device: Device | None = None
+        # Copies that are still right, by their allocations and then their bounds.
+        self._copies: dict[Allocation, dict[tuple[int, int], Allocation]] = {}
+        self._has_recorded = False
+
+    def __enter__(self) -> Self:
+        if current_tape.get():
+            raise UsageError("another tape is recording")
+        if self._has_recorded:
+            raise UsageError("a tape records once")
+        self._has_recorded = True
+        self._outer = current_tape.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        current_tape.reset(self._outer)
+        self._copies.clear()
+
+    def _use(self, device: Device) -> Device:
+        self._device = self._device or device
+        if device is not self._device:
+            raise UsageError("a tape records the work of one device")
+        return device
+
+    def _copy_of(self, allocation: Allocation, start: int, end: int) -> Allocation:
+        known = {} if allocation.is_exposed else self._copies.setdefault(allocation, {})
+        if (start, end) not in known:
+            copy = allocate(allocation.device, end - start)
+            allocation.device._queue.copy(copy.buffer, allocation.buffer.view(start, end - start))
+            known[start, end] = copy
+        return known[start, end]
+
+    def _step_for(
+        self, kernel: Kernel, launch: Launch, staged: dict[int, Array], written: Sequence[int]
+    ) -> _LaunchStep:
+        """Before the launch. `staged` are the copies of the host's arrays, which nothing else will change."""
+        self._use(kernel.device)
+        parameters = kernel._parameters
+        for key, parameter in enumerate(parameters):
+            given = launch.given[key]
+            if written[key] and (key in staged or key in launch.textures):
+                raise UsageError(
+                    f"on a tape, '{parameter.name}' must be a buffer in a device array, since the kernel writes it"
+                )
+            if parameter.kind == "value":
+                _check_value(parameter, given)
+        buffers = {
+            key: one
+            for key, one in enumerate(launch.given)
+            if isinstance(one, Array) and parameters[key].kind == "buffer"
+        }
+        snapshots = []
+        for allocation in dict.fromkeys(array._allocation for array in buffers.values()):
+            spans = [
+                (one._offset, one._offset + one.nbytes, key)
+                for key, one in buffers.items()
+                if one._allocation is allocation
+            ]
+            for start, end, positions in overlapping(spans):
+                start -= start % _BINDING_ALIGNMENT
+                snapshots.append(_Snapshot(start, self._copy_of(allocation, start, end), positions))
+        return _LaunchStep(kernel, launch, buffers, {key for key in buffers if written[key]}, snapshots)
+
+    def _record_launch(self, step: _LaunchStep) -> None:
+        self._steps.append(step)
+        for key in step.written:
+            self._copies.pop(step.buffers[key]._allocation, None)
+
+    def _record_assignment(self, target: Array, source: Array | None) -> None:
+        self._use(target.device)
+        self._steps.append(_Assignment(target, source))
+        self._copies.pop(target._allocation, None)
+
+    def _has_written(self, array: Array) -> bool:
+        return any(
+            one._allocation is array._allocation
+            for step in self._steps
+            for one in ([step.target] if isinstance(step, _Assignment) else [step.buffers[key] for key in step.written])
+        )
+
+    @overload
+    def gradient(self, of: Array | Sequence[Array], wrt: Array, seeds: Any = None) -> Array: ...
+    @overload
+    def gradient(self, of: Array | Sequence[Array], wrt: Sequence[Array], seeds: Any = None) -> list[Array]: ...
+
+    def gradient(
+        self, of: Array | Sequence[Array], wrt: Array | Sequence[Array], seeds: Any = None
+    ) -> Array | list[Array]:
+        """The gradient of the sum of `of`, as the tape left it, by each of `wrt`, as that was when the tape began.
+
+        `seeds` weigh the elements of `of`, and are a list if that is. It can be called any number of times.
+        """
+        if current_tape.get():
+            raise UsageError("take a gradient after the tape's `with` block")
+        outputs, weights = (
+            ([of], [seeds]) if isinstance(of, Array) else (list(of), [None] * len(of) if seeds is None else seeds)
+        )
+        inputs = [wrt] if isinstance(wrt, Array) else list(wrt)
+        for array in (*outputs, *inputs):
+            if not isinstance(array, Array) or not holds_floats(array.dtype):
+                raise TypeError(f"a gradient is of and by device arrays that hold floats, not {array!r}")
+            self._use(array.device)
+        if not self._device:
+            return []
+
+        self._device.synchronize()
+        adjoints = _Adjoints(self._device._silent_queue)
+        for array, weight in zip(outputs, weights, strict=True):
+            seed = np.zeros(array.shape, array.dtype)
+            seed[...] = 1 if weight is None else weight
+            adjoints.add(array, seed)
+        try:
+            for step, varied in reversed(self._varied_by({array._allocation for array in inputs})):
+                if isinstance(step, _LaunchStep):
+                    _reverse(step, varied, adjoints)
+                elif step.target._allocation in adjoints.of:
+                    gradient = adjoints.take(step.target)
+                    if step.source is not None:
+                        adjoints.add(step.source, gradient)
+        finally:
+            adjoints.queue.synchronize()
+        return adjoints[wrt] if isinstance(wrt, Array) else [adjoints[array] for array in inputs]
+
+    def _varied_by(self, varied: set[Allocation]) -> list[tuple[_LaunchStep | _Assignment, set[int]]]:
+        """Each step, and the positions of its arguments that may depend on those allocations."""
+        steps = []
+        for step in self._steps:
+            positions = set()
+            if isinstance(step, _LaunchStep):
+                inputs = step.inputs()
+                positions = {key for key, arrays in inputs.items() if any(one._allocation in varied for one in arrays)}
+                varied.update(step.buffers[key]._allocation for key in step.written & inputs.keys() if positions)
+            elif step.source is not None and step.source._allocation in varied:
+                varied.add(step.target._allocation)
+            steps.append((step, positions))
+        return steps

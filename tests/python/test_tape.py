@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+
+import unpoint
+
+RANDOM = np.random.default_rng(3)
+
+
+@pytest.fixture(scope="module")
+def kernels(cpp):
+    return cpp("""#include <cmath>
+        #include <cstdio>
+        #include <unpoint/texture.hpp>
+        #define I unpoint_global_id(0)
+        struct Wave { int order; float height, phase; };
+        UNPOINT_KERNEL void bend(float *y, const float *x, float a) { y[I] = std::sin(a * x[I]); }
+        UNPOINT_KERNEL void times(float *y, const float *x) { y[I] *= x[I]; }
+        UNPOINT_KERNEL void clear(float *y) { y[I] = 2; }
+        UNPOINT_KERNEL void gather(float *y, const float *x, const int *from) { y[I] += x[from[I]] * x[from[I]]; }
+        UNPOINT_KERNEL void wave(float *y, Wave w) { y[I] = w.height * std::sin(w.order * y[I] + w.phase); }
+        UNPOINT_KERNEL void say(float *y) { std::printf("once\\n"); y[I] *= y[I]; }
+        UNPOINT_KERNEL void remember(float *y) { static UNPOINT_DISPATCH float last; std::swap(last, *y); }
+        UNPOINT_KERNEL void look(float *y, const float *at, const unpoint::texture2d<float> &t, const unpoint::sampler &s) {
+          const auto texel = t.sample(s, {at[2 * I], at[2 * I + 1]}, 0.25f);
+          y[I] = texel[0] * texel[2] + texel[3];
+        }""")
+
+
+def check(program, *inputs):
+    """Against central differences, by every float of the inputs."""
+    arrays = [unpoint.asarray(one) for one in inputs]
+    with unpoint.Tape() as tape:
+        output = program(*arrays)
+    seeds = RANDOM.uniform(0.5, 1, output.shape)
+    tape.gradient(output, arrays)  # must leave the tape as it was
+    for index, gradient in enumerate(tape.gradient(output, arrays, seeds)):
+        for place in np.ndindex(inputs[index].shape):
+            sums = []
+            for step in (1 / 512, -1 / 512):
+                moved = [one.copy() for one in inputs]
+                moved[index][place] += step
+                sums.append((program(*map(unpoint.asarray, moved)).numpy() * seeds).sum())
+            assert gradient.numpy()[place] == pytest.approx(256 * (sums[0] - sums[1]), rel=0.01, abs=0.002), (
+                index,
+                place,
+            )
+
+
+def floats(*shape):
+    return RANDOM.uniform(0.5, 1.5, shape).astype("f4")
+
+
+def test_overwritten_buffers(kernels):
+    def program(x, a):
+        y = unpoint.zeros(6)
+        for _ in range(3):
+            kernels.bend(y, x, a, threads=6)
+            kernels.times(x, y, threads=5)
+        kernels.clear(x, threads=2)
+        kernels.times(x, x, threads=6)
+        return x
+
+    check(program, floats(6), floats())
+
+
+def test_views_and_assignments(kernels):
+    def program(x):
+        states = unpoint.zeros((4, 3))
+        states[0] = x[1:]
+        for step in range(3):
+            kernels.bend(states[step + 1], states[step], 1.5, threads=3)
+        states[1, 1] = 7
+        kernels.gather(states[3], x.copy(), np.array([0, 0, 2], "i4"), threads=3)
+        return states[1:]
+
+    check(program, floats(4))
+
+
+def test_random_programs(kernels):
+    for seed in range(6):
+
+        def program(*arrays, seed=seed):
+            random = np.random.default_rng(seed)
+            for _ in range(8):
+                to, source = (arrays[n][: random.integers(2, 4)] for n in random.integers(0, 3, 2))
+                choice, threads = random.integers(0, 4), min(len(to), len(source))
+                if choice < 2:
+                    kernels.bend(to, source, 0.9, threads=threads)
+                elif choice == 2:
+                    kernels.times(to, source, threads=threads)
+                else:
+                    to[:threads] = source[:threads]
+            return arrays[0]
+
+        check(program, floats(3), floats(3), floats(3))
+
+
+def test_struct_value(kernels):
+    y, w = unpoint.asarray([0.5], "f4"), unpoint.asarray(np.array((2, 3, 0.25), kernels.wave.dtype("w")))
+    with unpoint.Tape() as tape:
+        kernels.wave(y, w, threads=1)
+    assert tape.gradient(y, w).item() == pytest.approx((0, np.sin(1.25), 3 * np.cos(1.25)), rel=1e-3)
+
+
+def test_textures(kernels):
+    def program(fine, coarse, at):
+        y = unpoint.zeros(3)
+        kernels.look(y, at, [fine, coarse], "linear,mipmap_linear,repeat", threads=3)
+        return y
+
+    # A device's filter has only eight bits, so the differences can follow only the shader's own.
+    cpp = kernels._inputs
+    kernels = unpoint.load(source=cpp.sources[0][1], language="c++", flags=["--features=none"])
+    check(program, floats(2, 4, 3), floats(1, 2, 3), np.array([[0.2, 0.4], [0.7, 0.9], [-0.3, 0.1]], "f4"))
+
+
+def test_prints_once(kernels, capsys):
+    y = unpoint.asarray([3], "f4")
+    with unpoint.Tape() as tape:
+        kernels.say(y, threads=1)
+    assert float(tape.gradient(y, y)) == 6
+    assert capsys.readouterr().out == "once\n"
+
+
+def test_what_it_cannot_follow(kernels):
+    y = unpoint.zeros(1)
+    with unpoint.Tape() as tape:
+        with pytest.raises(unpoint.UsageError, match="device array"):
+            kernels.clear(np.zeros(1, "f4"), threads=1)
+        with pytest.raises(unpoint.UsageError, match="shared static"):
+            kernels.remember(y, threads=1)
+        with pytest.raises(TypeError, match="w.height"):
+            kernels.wave(y, {"order": 1, "height": y, "phase": 0}, threads=1)
+        with pytest.raises(ValueError, match="read-only"):
+            np.asarray(y)[0] = 1
+    with pytest.raises(TypeError, match="hold floats"):
+        tape.gradient(y, unpoint.zeros(1, "i4"))
+
+
+def test_simulation(run_python):
+    result = run_python("examples/python/springs.py")
+    assert (result.returncode, result.stderr) == (0, "")
+    rows = np.array([line.split()[-2:] for line in result.stdout.splitlines()[1:]], float)
+    assert rows.shape == (4, 2)
+    assert np.allclose(rows[:, 0], rows[:, 1], rtol=0.01)

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+import torch
+from torch.autograd import gradcheck
+
+import unpoint
+import unpoint.torch
+
+
+@pytest.fixture(scope="module")
+def kernels(cuda):
+    return cuda("""struct Pair { double a, b; };
+        __global__ void layer(double *y, const double *w, const double *x, double gain, int n) {
+          double sum = 0;
+          for (int k = 0; k < n; k++) sum += w[threadIdx.x * n + k] * x[k];
+          y[threadIdx.x] += tanh(gain * sum);
+        }
+        __global__ void split(double *x, int *signs, double *squares) {
+          signs[threadIdx.x] = x[threadIdx.x] < 0;
+          squares[threadIdx.x] = x[threadIdx.x] * x[threadIdx.x];
+          x[threadIdx.x] = exp(x[threadIdx.x]);
+        }
+        __device__ Pair polar(Pair p, double turn) { return {p.a * cos(p.b + turn), p.a * sin(p.b + turn)}; }""")
+
+
+def doubles(*shape):
+    return torch.randn(
+        shape, dtype=torch.float64, generator=torch.Generator().manual_seed(len(shape)), requires_grad=True
+    )
+
+
+def test_gradcheck(kernels, on_lavapipe):
+    layer = unpoint.torch.function(kernels.layer)
+    assert gradcheck(
+        lambda *tensors: layer(*tensors, 4, threads=3), (doubles(3), doubles(4, 3).t(), doubles(4), doubles())
+    )
+
+
+def test_several_outputs(kernels):
+    split, x = unpoint.torch.function(kernels.split), doubles(3)
+    before = x.detach().clone()
+    grown, signs, squares = split(x, torch.zeros(3, dtype=torch.int32), squares=torch.zeros_like(x), threads=3)
+    assert torch.equal(x, before)
+    assert torch.allclose(grown, x.exp())
+    assert torch.equal(signs, (x < 0).int())
+    assert torch.allclose(torch.autograd.grad(squares.sum(), x)[0], 2 * x)
+    assert gradcheck(lambda x: split(x, signs, x, threads=2)[::2], x)
+
+
+def test_vectorized(kernels, on_lavapipe):
+    polar = unpoint.torch.function(unpoint.vectorize(kernels, "polar"))
+    assert polar(doubles(3, 2), doubles(2, 1)).shape == (2, 3, 2)
+    assert gradcheck(polar, (doubles(3, 2), doubles(2, 1)))
+
+
+def test_several_launches(saxpy):
+    @unpoint.torch.function
+    def compound(y, rate):
+        for _ in range(3):
+            saxpy(y, y, rate, threads=len(y))
+        return y
+
+    y, rate = torch.ones(2, requires_grad=True), torch.tensor(1.0, requires_grad=True)
+    compound(y, rate).sum().backward()
+    assert (y.grad.tolist(), rate.grad.item()) == ([8, 8], 24)
+
+
+def test_tensors_as_arrays(saxpy):
+    y, array = torch.zeros(4), unpoint.asarray(torch.ones(2))
+    saxpy(y[::2], array, 3, threads=2)
+    assert y.tolist() == [3, 0, 3, 0]
+    assert np.shares_memory(torch.from_dlpack(array).numpy(), np.asarray(array))
+
+
+def test_fitting_a_picture(run_python, tmp_path):
+    result = run_python("examples/python/splats.py", "docs/scene.png", str(tmp_path / "fit.png"), "--steps=20")
+    assert (result.returncode, result.stderr) == (0, "")
+    first, *_, last = (float(line.split()[2]) for line in result.stdout.splitlines())
+    assert last > first + 3
+    assert (tmp_path / "fit.png").exists()
