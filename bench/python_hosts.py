@@ -172,7 +172,7 @@ def compare_with_gsplat(rounds: int) -> None:
     given: dict[str, Any] = projection.arrays | dict(zip(names, projection.seeds + gradients, strict=True))
 
     def finished(*works: Callable[[], object]) -> Callable[[], object]:
-        return lambda: ([work() for work in works], unpoint.synchronize())
+        return lambda: [work() for work in (*works, unpoint.synchronize)]
 
     sides = {
         "Unpoint's derivative": finished(lambda: derivative(**given, **projection.common, **projection.limits)),

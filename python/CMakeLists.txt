@@ -27,7 +27,7 @@ target_compile_features(_native PRIVATE cxx_std_20)
 target_include_directories(_native PRIVATE ${checkout}/include)
 target_link_libraries(_native PRIVATE ${library})
 # Loading the system's C++ library would shut out a newer one that a driver brings.
-target_link_options(_native PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+target_link_options(_native PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
 set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/compiler)
 
 install(TARGETS _native DESTINATION unpoint)
@@ -36,6 +36,9 @@ install(PROGRAMS ${installed}/bin/unpoint DESTINATION unpoint/compiler)
 install(DIRECTORY ${installed}/share/unpoint DESTINATION unpoint/compiler/share USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${installed}/share/doc/unpoint/licenses DESTINATION unpoint/compiler)
 install(FILES ${installed}/share/doc/unpoint/copyright DESTINATION unpoint/compiler/licenses)
+
+file(GLOB nanobind_licence ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
+install(FILES ${nanobind_licence} DESTINATION unpoint/compiler/licenses RENAME nanobind)
 
 # The C and C++ headers. Without Debian's lists of them, the wheel uses those of the machine that it runs on.
 find_program(UNPOINT_DPKG_QUERY dpkg-query)

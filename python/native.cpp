@@ -1,5 +1,8 @@
 // The C API as Python objects. The package checks types; this releases the interpreter's lock around each call, and
 // keeps a closed device, a signal or a fork from doing harm.
+#include "sender.h"
+#include "trap_ledger.h"
+
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
@@ -51,13 +54,19 @@ int runSignalHandlers(void * /*user*/) {
   return PyErr_CheckSignals();
 }
 
+/// While the program ends, Python 3.13 and earlier end a daemon thread here, by unwinding through code that cannot take
+/// it.
+void returnToInterpreter(PyThreadState *thread) try { PyEval_RestoreThread(thread); } catch (...) {
+  while (true) pause();
+}
+
 void call(const auto &work) {
   checkProcess();
   if (isInCall) fail(UNPOINT_WRONG_USAGE, "a signal handler cannot use a device while the program waits for one");
   isInCall = true;
   PyThreadState *thread = PyEval_SaveThread();
   const UnpointStatus status = work();
-  PyEval_RestoreThread(thread);
+  returnToInterpreter(thread);
   isInCall = false;
   if (PyErr_Occurred()) throw nb::python_error();
   // What is delivered may make more calls.
@@ -69,12 +78,16 @@ void call(const auto &work) {
 
 template <class Object> using Shared = std::shared_ptr<Object>;
 
-template <class Object> Shared<Object> create(void (*destroy)(Object *), const auto &make) {
-  Object *made = nullptr;
-  call([&] { return make(&made); });
+template <class Object> Shared<Object> own(Object *made, void (*destroy)(Object *)) {
   return {made, [destroy](Object *object) {
             if (!isForked) destroy(object);
           }};
+}
+
+template <class Object> Shared<Object> create(void (*destroy)(Object *), const auto &make) {
+  Object *made = nullptr;
+  call([&] { return make(&made); });
+  return own(made, destroy);
 }
 
 /// Another thread may close it during a call, which therefore holds a share of its own.
@@ -89,9 +102,15 @@ template <class Object> struct Closable {
 };
 
 struct Device : Closable<UnpointDevice> {};
-struct Queue : Closable<UnpointQueue> {
-  Shared<std::atomic<bool>> isBehind = std::make_shared<std::atomic<bool>>(); ///< the last call on it was interrupted
+struct OpenQueue {
+  explicit OpenQueue(Shared<UnpointQueue> queue) : handle(std::move(queue)), sender(handle.get()) {}
+
+  Shared<UnpointQueue> handle;
+  Sender sender;
+  TrapLedger traps;
+  std::atomic<bool> isBehind = false; ///< the last call on it was interrupted
 };
+struct Queue : Closable<OpenQueue> {};
 struct Buffer {
   Shared<UnpointBuffer> handle;
 };
@@ -159,10 +178,10 @@ Queue createQueue(const Device &device, bool prints) {
     if (user || kind == UNPOINT_OUTPUT_WARNING) outputs.emplace_back(kind, std::string(text, size));
   };
   const auto owner = device.open();
-  Queue queue{
-      {create(unpoint_queue_destroy, [&](UnpointQueue **made) { return unpoint_queue_create(owner.get(), made); })}};
-  unpoint_queue_set_output(queue.handle.get(), keep, prints ? queue.handle.get() : nullptr);
-  return queue;
+  const auto queue =
+      create(unpoint_queue_destroy, [&](UnpointQueue **made) { return unpoint_queue_create(owner.get(), made); });
+  unpoint_queue_set_output(queue.get(), keep, prints ? queue.get() : nullptr);
+  return {{own<OpenQueue>(new OpenQueue(queue), [](OpenQueue *open) { delete open; })}};
 }
 
 Program loadProgram(const Device &device, const std::vector<nb::bytes> &paths,
@@ -244,27 +263,36 @@ void bindProgram(nb::module_ &module) {
 void onQueue(const Queue &queue, auto function, auto... arguments) {
   const auto open = queue.open();
   call([&] {
-    const UnpointStatus status = function(open.get(), arguments...);
-    *queue.isBehind = status == UNPOINT_CANCELLED;
+    const UnpointStatus status = function(open->handle.get(), arguments...);
+    open->isBehind = status == UNPOINT_CANCELLED;
     return status;
   });
+  if (const auto failure = open->sender.takeFailure()) fail(failure->first, failure->second);
 }
 
-/// The work starts at once, so that the host can do something else meanwhile.
+void waitOnQueue(const Queue &queue, auto function, auto... arguments) {
+  std::optional<std::string> trap;
+  onQueue(queue, [&, open = queue.open()](UnpointQueue *handle) {
+    return open->traps.wait([&] { return function(handle, arguments...); }, trap);
+  });
+  if (trap) fail(UNPOINT_TRAPPED, *trap);
+}
+
 void launch(const Queue &queue, const Program &program, const char *kernel, const Grid &given, const nb::list &items) {
   const UnpointGrid grid = gridFrom(given);
   const std::vector<UnpointArgument> arguments = argumentsFrom(items);
-  onQueue(queue, [&](UnpointQueue *open) {
+  onQueue(queue, [&, open = queue.open()](UnpointQueue *handle) {
+    open->traps.beforeLaunch();
     const UnpointStatus status =
-        unpoint_queue_launch(open, program.handle.get(), kernel, &grid, arguments.data(), arguments.size());
-    return status == UNPOINT_DONE ? unpoint_queue_flush(open) : status;
+        unpoint_queue_launch(handle, program.handle.get(), kernel, &grid, arguments.data(), arguments.size());
+    return status == UNPOINT_DONE ? open->sender.afterLaunch() : status;
   });
 }
 
 void bindQueue(nb::module_ &module) {
   nb::class_<Queue>(module, "Queue")
       .def("launch", &launch)
-      .def("synchronize", [](const Queue &queue) { onQueue(queue, unpoint_queue_synchronize); })
+      .def("synchronize", [](const Queue &queue) { waitOnQueue(queue, unpoint_queue_synchronize); })
       .def("copy", [](const Queue &queue, const Buffer &to,
                       const Buffer &from) { onQueue(queue, unpoint_queue_copy, to.handle.get(), from.handle.get()); })
       .def("write",
@@ -274,7 +302,7 @@ void bindQueue(nb::module_ &module) {
       .def(
           "read",
           [](const Queue &queue, const Buffer &from, const Bytes &bytes) {
-            onQueue(queue, unpoint_queue_read, from.handle.get(), bytes.data(), bytes.size());
+            waitOnQueue(queue, unpoint_queue_read, from.handle.get(), bytes.data(), bytes.size());
           },
           nb::arg(), nb::arg().noconvert())
       .def("write_image",
@@ -284,14 +312,14 @@ void bindQueue(nb::module_ &module) {
       .def(
           "read_image",
           [](const Queue &queue, const Image &from, const Bytes &bytes) {
-            onQueue(queue, unpoint_queue_read_image, from.handle.get(), bytes.data(), bytes.size());
+            waitOnQueue(queue, unpoint_queue_read_image, from.handle.get(), bytes.data(), bytes.size());
           },
           nb::arg(), nb::arg().noconvert())
-      .def("is_behind", [](const Queue &queue) { return queue.isBehind->load(); })
+      .def("is_behind", [](const Queue &queue) { return queue.handle && queue.handle->isBehind; })
       .def("close", [](Queue &queue) { queue.handle.reset(); })
       .def("abandon", [](Queue &queue) {
         // Destroying it would wait for a kernel that may never end.
-        static auto &kept = *new std::vector<Shared<UnpointQueue>>();
+        static auto &kept = *new std::vector<Shared<OpenQueue>>();
         kept.push_back(std::move(queue.handle));
       });
 }

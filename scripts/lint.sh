@@ -8,7 +8,7 @@ export PATH=$cache/python/bin:$modules/.bin:$PATH
 
 if (($#)); then exec scripts/tidy.py "$@"; fi
 
-mapfile -t sources < <(find src include guest/tools tests/fuzzers tests/unit tests/harness/*.cpp -name '*.cpp' -o -name '*.h' | sort)
+mapfile -t sources < <(find src include guest/tools tests/fuzzers tests/unit tests/harness/*.cpp python -name '*.cpp' -o -name '*.h' | sort)
 clang-format-22 --dry-run --Werror "${sources[@]}" guest/heap/* guest/subgroups/* guest/standard/{c,cxx}/* examples/lua/*.[ch] tests/libraries/*
 git ls-files -z 'guest/cuda/*.h' 'guest/cuda/*.cpp' tests/cuda 'examples/*.cu' 'bench/*.cu' bench/hip bench/*.{h,cpp} | xargs -0 clang-format-22 --dry-run --Werror
 if git grep -nE '^(<{7}|>{7}) '; then exit 1; fi
@@ -25,5 +25,7 @@ if command -v cargo >/dev/null; then
   rustfmt --edition 2021 --check guest/rust/system.rs
   clippy-driver --edition 2021 --crate-type=rlib --emit=metadata --out-dir build/cargo -D warnings guest/rust/system.rs
 fi
+nanobind=$(python -m nanobind --include_dir)
+clang-tidy-22 --quiet python/native.cpp -- -std=c++20 -Iinclude -isystem "$nanobind" -isystem /usr/include/python3.11
 scripts/tidy.py
 echo "lint: clean"

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
@@ -10,8 +11,9 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _native
-from .datatypes import DType, NDArray, bytes_of, check_plain_data, from_bytes
+from .datatypes import DType, NDArray, bytes_of, check_plain_data, from_bytes, holds_floats
 from .device import Device, default_device
+from .errors import CompileError
 from .recording import current_tape
 
 _DLPACK_CPU = 1
@@ -24,8 +26,22 @@ class Allocation:
     device: Device
     buffer: _native.Buffer
     size: int
-    is_exposed: bool = False
-    """The host has a view of it, so it can change at any time."""
+    _mapping: weakref.ref[NDArray] | None = None
+
+    def mapping(self) -> NDArray | None:
+        """Its bytes, if the host shares the device's memory."""
+        data = self.live_mapping()
+        if data is None and (data := self.buffer.mapping()) is not None:
+            self._mapping = weakref.ref(data)
+        return data
+
+    @property
+    def was_mapped(self) -> bool:
+        return self._mapping is not None
+
+    def live_mapping(self) -> NDArray | None:
+        """The same, but only while the host has a view of them."""
+        return self._mapping() if self._mapping else None
 
 
 class Array:
@@ -35,17 +51,32 @@ class Array:
     which later launches change, and otherwise a copy. `numpy()` always copies.
     """
 
-    __slots__ = ("_allocation", "_buffer", "_offset", "device", "dtype", "nbytes", "shape")
+    __slots__ = ("_allocation", "_buffer", "_dtype", "_nbytes", "_offset", "_shape")
 
     def __init__(self, allocation: Allocation, offset: int, shape: tuple[int, ...], dtype: DType) -> None:
-        self.device = allocation.device
-        self.shape = shape
-        self.dtype = dtype
-        self.nbytes = math.prod(shape) * dtype.itemsize
         self._allocation = allocation
         self._offset = offset
-        is_whole = self.nbytes == allocation.size
-        self._buffer = allocation.buffer if is_whole else allocation.buffer.view(offset, self.nbytes)
+        self._shape = shape
+        self._dtype = dtype
+        self._nbytes = math.prod(shape) * dtype.itemsize
+        is_whole = self._nbytes == allocation.size
+        self._buffer = allocation.buffer if is_whole else allocation.buffer.view(offset, self._nbytes)
+
+    @property
+    def device(self) -> Device:
+        return self._allocation.device
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._shape
+
+    @property
+    def dtype(self) -> DType:
+        return self._dtype
+
+    @property
+    def nbytes(self) -> int:
+        return self._nbytes
 
     @property
     def ndim(self) -> int:
@@ -105,6 +136,9 @@ class Array:
         """Takes effect after the launches so far. What is on the host is converted and broadcast, as by NumPy."""
         target = self[key]
         source = value if isinstance(value, Array) else None
+        tape = current_tape.get()
+        if tape:
+            tape._check_views([target] if source is None else [target, source])
         if source is not None:
             if (source.shape, source.dtype) != (target.shape, target.dtype):
                 raise ValueError(f"cannot copy {source.dtype} {source.shape} to {target.dtype} {target.shape}")
@@ -113,7 +147,7 @@ class Array:
             data = np.zeros(target.shape, target.dtype)
             data[...] = value
             self.device._queue.write(target._buffer, bytes_of(data))
-        if tape := current_tape.get():
+        if tape:
             tape._record_assignment(target, source)
 
     def copy(self) -> "Array":
@@ -128,27 +162,25 @@ class Array:
         self.device._queue.read(self._buffer, data)
         return from_bytes(data, self.shape, self.dtype)
 
-    def _shared(self) -> NDArray | None:
-        self.device.synchronize()
-        data = self._buffer.mapping()
-        if data is None:
+    def _shared(self, copy: bool | None) -> NDArray | None:
+        if current_tape.get() and holds_floats(self.dtype):
+            raise TypeError("a tape cannot follow a device array to the host; for a constant, call its numpy()")
+        if copy:
             return None
-        self._allocation.is_exposed = True
-        # A tape would not learn of a write.
-        data.flags.writeable = not current_tape.get()
-        return from_bytes(data, self.shape, self.dtype)
+        self.device.synchronize()
+        data = self._allocation.mapping()
+        return None if data is None else from_bytes(data[self._offset :][: self.nbytes], self.shape, self.dtype)
 
     def __array__(self, dtype: npt.DTypeLike | None = None, copy: bool | None = None) -> NDArray:
-        shared = None if copy else self._shared()
+        shared = self._shared(copy)
         if shared is None and copy is False:
             raise ValueError(f"the host does not share the memory of {self.device.name}, so this needs a copy")
         return np.asarray(self.numpy() if shared is None else shared, dtype, copy=False if copy is False else None)
 
     def __dlpack__(self, *, stream: Any = None, copy: bool | None = None, **more: Any) -> Any:
-        # Not every consumer keeps to a mark that says read-only.
-        shared = None if copy or current_tape.get() else self._shared()
+        shared = self._shared(copy)
         if shared is None and copy is False:
-            raise BufferError(f"the memory of {self.device.name} cannot be shared here, so this needs a copy")
+            raise BufferError(f"the host does not share the memory of {self.device.name}, so this needs a copy")
         return (self.numpy() if shared is None else shared).__dlpack__(stream=stream, **more)
 
     def __dlpack_device__(self) -> tuple[int, int]:
@@ -167,6 +199,12 @@ class Array:
     def __bool__(self) -> bool:
         return bool(self.numpy())
 
+    def __eq__(self, other: object) -> Any:
+        return self.numpy() == (other.numpy() if isinstance(other, Array) else other)
+
+    def __ne__(self, other: object) -> Any:
+        return ~(self == other)
+
     def __deepcopy__(self, _: object) -> "Array":
         return self.copy()
 
@@ -181,7 +219,10 @@ class Array:
 
 
 def allocate(device: Device, size: int) -> Allocation:
-    return Allocation(device, device._native.buffer(size), size)
+    try:
+        return Allocation(device, device._native.buffer(size), size)
+    except CompileError as error:
+        raise MemoryError(str(error)) from None
 
 
 def zeros(

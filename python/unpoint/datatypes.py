@@ -46,8 +46,7 @@ def members_of(record: DataType) -> dict[str, DataType]:
 
 
 def holds_floats(dtype: DType) -> bool:
-    fields = dtype.base.fields or {}
-    return dtype.base.kind in "fc" or any(holds_floats(field[0]) for field in fields.values())
+    return dtype.base.kind in "fc" or any(holds_floats(dtype.base[name]) for name in dtype.base.names or ())
 
 
 def _code(letter: str, size: int) -> int:
@@ -97,7 +96,9 @@ def check_plain_data(dtype: DType) -> None:
 
 def _names_agree(wanted: DType, given: DType) -> bool:
     """A field that both have must lie in the same place."""
-    ours, theirs = wanted.base.fields or {}, given.base.fields or {}
+    ours, theirs = wanted.base.fields, given.base.fields
+    if not ours or not theirs:
+        return True
     return all(
         ours[name][1] == theirs[name][1] and _names_agree(ours[name][0], theirs[name][0])
         for name in ours.keys() & theirs.keys()
@@ -105,12 +106,14 @@ def _names_agree(wanted: DType, given: DType) -> bool:
 
 
 def suits(described: DataType, dtype: DType) -> bool:
-    """Whether an array's bytes can be elements of that type: records with its layout, or just its one kind of number."""
+    """Whether an array's bytes can be elements of that type: records with its layout, or its one kind of number."""
     if not _is_plain_data(dtype) or not dtype.itemsize:
         return False
+    if described["kind"] == "union" and dtype.kind != "V":
+        return any(suits(field, dtype) for field in described["fields"] if field["size"] == described["size"])
     wanted, given = _layout_of_type(described), _layout_of_dtype(dtype)
     is_number = wanted > _ANYTHING
-    if not is_number.any():
+    if described["kind"] == "opaque":
         return True
     if dtype.fields or dtype.kind == "V":
         if given.size != wanted.size or not _names_agree(dtype_of(described), dtype):

@@ -37,15 +37,15 @@ class Device:
         try:
             if not _native.is_forked():
                 self._queue.synchronize()
-                self._silent_queue.synchronize()
-        except BaseException:
-            self._abandon()
-            raise
-        self._is_open = False
-        for part in (self._queue, self._silent_queue, self._native):
-            part.close()
+        finally:
+            if self._queue.is_behind() or self._silent_queue.is_behind():
+                self._abandon()
+            self._is_open = False
+            for part in (self._queue, self._silent_queue, self._native):
+                part.close()
 
     def _abandon(self) -> None:
+        """Closes it without waiting, and so leaves its memory in use."""
         self._is_open = False
         self._queue.abandon()
         self._silent_queue.abandon()

@@ -12,7 +12,7 @@ Grid: TypeAlias = tuple[int, ...]
 
 def _extents(name: str, given: Extent, least: int) -> tuple[int, ...]:
     try:
-        many = isinstance(given, Sequence) or getattr(given, "ndim", 0)
+        many = isinstance(given, Sequence) or bool(getattr(given, "ndim", 0))
         extents = tuple(map(operator.index, given if many else (given,)))  # type: ignore[arg-type]
     except TypeError:
         raise TypeError(f"{name} takes a whole number, or up to three, not {given!r}") from None

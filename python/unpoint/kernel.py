@@ -52,7 +52,8 @@ class Kernel:
             Parameter(one) for one in entry["args"] + entry.get("pointees", []) if one.get("present", True)
         ]
         self._variants: dict[tuple[str, ...], Kernel] = {}
-        self._effects: int | None = None
+        self._is_prepared = False
+        self._prints = False
         declared = ", ".join(f"{one.name}: {one.spelling}" for one in self._parameters)
         self.__name__ = self.name
         self.__doc__ = (
@@ -157,16 +158,17 @@ class Kernel:
                 f"{self.name}() would not share its statics with the module's other kernels; "
                 "when you load it, name it in entries=, and give --dynamic-shared in flags="
             )
-        self._effects = (self._effects or 0) | effects
+        self._is_prepared = True
+        self._prints |= bool(effects & _native.PRINTS)
         return written
 
     def _run(self, grid: Grid, given: Sequence[Any]) -> None:
         launch, tape, queue = self._convert(grid, given), current_tape.get(), self.device._queue
-        if launch.on_host or launch.textures or tape or self._effects is None or self._is_apart:
+        if launch.on_host or launch.textures or tape or not self._is_prepared or self._is_apart:
             self._run_with_copies(launch)
         else:
             queue.launch(self._program, self.name, grid, launch.natives)
-        if (self._effects or 0) & _native.PRINTS:
+        if self._prints:
             queue.synchronize()
 
     def _run_with_copies(self, launch: Launch) -> None:
@@ -184,8 +186,7 @@ class Kernel:
         self.device._queue.launch(self._program, self.name, launch.grid, launch.natives)
         if tape and step:
             tape._record_launch(step)
-        # A kernel that always traps writes nothing, and its caller still expects to wait.
-        if any(not self._parameters[position].points_to_constant for position in launch.on_host):
+        if launch.on_host:
             self.device.synchronize()
         staging.copy_back(outputs)
         for texture in written_textures:

@@ -3,6 +3,7 @@
 import inspect
 import itertools
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,9 +16,9 @@ from .kernel import Kernel
 from .module import Module
 from .parameters import Parameter
 from .recording import current_tape
-from .values import encode
 
 _RUNS = 4
+_REFERENCE = re.compile(r"&$|\(&\)|^&(?!(mut )?\[[^;]*\]$)")
 
 
 def _runs_of_axes(own: Sequence[int], shape: Sequence[int]) -> list[tuple[int, int]]:
@@ -37,9 +38,12 @@ def _as_array(parameter: Parameter, value: Any) -> Array | NDArray | None:
         return value
     if isinstance(value, list | tuple):
         try:
-            encode(parameter.type, value, parameter.name)
+            parameter.pack(value)
         except (TypeError, OverflowError):
             rows = [_as_array(parameter, item) for item in value]
+            for row in rows:
+                if row is not None:
+                    parameter.check_elements(row)
             items = [
                 parameter.host_array([item])[0] if row is None else row for item, row in zip(value, rows, strict=True)
             ]
@@ -57,6 +61,13 @@ def _outer_shape(parameter: Parameter, array: Array | NDArray) -> tuple[int, ...
         if math.prod(array.shape[axes:]) * array.dtype.itemsize == parameter.type["size"]:
             return array.shape[:axes]
     raise TypeError(f"'{parameter.name}' is {parameter.spelling}, and the last axes of {array.shape} do not make one")
+
+
+def _check_reference(parameter: Parameter, value: Any) -> None:
+    if not _REFERENCE.search(parameter.spelling) or parameter.kind != "buffer" or value is None:
+        return
+    if (value if isinstance(value, Array) else parameter.host_array(value)).nbytes > parameter.type["size"] > 0:
+        raise TypeError(f"'{parameter.name}' is {parameter.spelling}, and only what is passed by value can be mapped")
 
 
 class Vectorized:
@@ -92,6 +103,7 @@ class Vectorized:
         shapes, options = {}, []
         for parameter in self._parameters:
             array = _as_array(parameter, given[parameter.name]) if parameter.kind == "value" else None
+            _check_reference(parameter, given[parameter.name])
             if array is None:
                 options.append(f"--same={parameter.name}")
             else:

@@ -83,8 +83,8 @@ def load(
 ) -> Module:
     """Parses files, a `source` in some `language`, or both, and links them.
 
-    `language` is c, c++, cuda, hip, opencl, rust, llvm or air. `flags` are options of `unpoint compile`, such as `-DN=4`.
-    `entries` names the kernels, in place of those that the source marks. Raises `CompileError`.
+    `language` is c, c++, cuda, hip, opencl, rust, llvm or air. `flags` are options of `unpoint compile`, such as
+    `-DN=4`. `entries` names the kernels, in place of those that the source marks.
     """
     if not paths and source is None:
         raise TypeError("load() needs a path, or source=")

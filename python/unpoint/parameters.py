@@ -13,7 +13,7 @@ from .datatypes import DataType, DType, NDArray, dtype_of, from_bytes, is_padded
 from .values import bits_of_bfloat, encode, packer_of
 
 _POINTS_TO_CONSTANT = re.compile(r"^(const\b|__constant\b|&(?!mut)|\*const)|\bconst *[*&]")
-_BFLOAT = re.compile(r"(const )?(__bf16|bfloat|__nv_bfloat16)")
+_BFLOAT = re.compile(r"\b(__bf16|bfloat|(__)?nv_bfloat16)\b")
 
 
 class Parameter:
@@ -27,7 +27,7 @@ class Parameter:
         self.kind: str = "buffer" if kind == "uniform" else kind
         self.type: DataType = described.get("element_type") or described.get("value_type") or {}
         self.points_to_constant = bool(_POINTS_TO_CONSTANT.search(self.spelling))
-        self._is_bfloat = bool(_BFLOAT.fullmatch(self.spelling))
+        self._is_bfloat = bool(_BFLOAT.search(self.spelling)) and self.type.get("size") == 2
         self._packer = packer_of(self.type) if self.kind == "value" and not self._is_bfloat else None
         self._suitable: set[DType] = set()
 
@@ -50,10 +50,13 @@ class Parameter:
                 pass  # the general way says why
         if isinstance(value, Array):
             value = value.numpy()
+        return self._encode(value, self.name)
+
+    def _encode(self, value: Any, name: str) -> bytes:
         if self._is_bfloat:
-            (number,) = struct.unpack("=f", encode({"kind": "float", "size": 4}, value, self.name))
+            (number,) = struct.unpack("=f", encode({"kind": "float", "size": 4}, value, name))
             value = bits_of_bfloat(number)
-        return encode(self.type, value, self.name)
+        return encode(self.type, value, name)
 
     def check_elements(self, array: Array | NDArray) -> None:
         dtype, size = array.dtype, self.type["size"]
@@ -65,7 +68,7 @@ class Parameter:
             return
         # Rows of three floats are no `float3`s, even if their bytes happen to add up.
         rows = (math.prod(array.shape[axis:]) * dtype.itemsize for axis in range(1, array.ndim))
-        has_wrong_rows = array.ndim > 1 and self._is_padded and all(row % size for row in rows)
+        has_wrong_rows = self._is_padded and any(row % size and size % row for row in rows if row)
         if array.nbytes % size or has_wrong_rows:
             raise TypeError(
                 f"'{self.name}' is {self.spelling}, whose elements have {size} bytes, "
@@ -75,7 +78,7 @@ class Parameter:
     def host_array(self, value: Any) -> NDArray:
         """For a buffer. It shares the value's memory, or else is read-only."""
         if isinstance(value, list | tuple):
-            data = b"".join(encode(self.type, item, f"{self.name}[{index}]") for index, item in enumerate(value))
+            data = b"".join(self._encode(item, f"{self.name}[{index}]") for index, item in enumerate(value))
             return from_bytes(np.frombuffer(data, np.uint8), (len(value),), self.dtype)
         is_raw = isinstance(value, bytes | bytearray)
         array = None if isinstance(value, str | int | float | complex | dict) else on_host(value)
@@ -84,5 +87,6 @@ class Parameter:
         if not is_raw:
             self.check_elements(array)
         if array is not value and array.flags.owndata:
-            array.flags.writeable = False  # a copy, whose changes nobody would see
+            array = array.view()
+            array.flags.writeable = False  # it may be a copy, whose changes nobody would see
         return array

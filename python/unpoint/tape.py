@@ -1,6 +1,6 @@
 """Reverse-mode derivatives through several launches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, overload
 
@@ -83,11 +83,31 @@ class _Adjoints:
         add_floats(total, gradient)
         self.queue.write(adjoint._buffer, bytes_of(total))
 
+    def seed(self, array: Array, weights: Any) -> None:
+        is_alike = isinstance(weights, Array) and (weights.shape, weights.dtype) == (array.shape, array.dtype)
+        if is_alike and weights.device is array.device and array._allocation not in self.of and not array.dtype.fields:
+            self.queue.copy(self[array]._buffer, weights._buffer)
+        else:
+            seeds = np.zeros(array.shape, array.dtype)
+            seeds[...] = 1 if weights is None else weights
+            self.add(array, seeds)
+
+    def refuse_if_reached(self, array: Array) -> None:
+        """For an array that was written as something other than floats."""
+        if array._allocation in self.of and bytes_of(self.read(self[array])).any():
+            raise UsageError(
+                f"floats that the gradient needs were written as {array.dtype}, which a tape cannot follow"
+            )
+
     def take(self, array: Array) -> NDArray:
         """Leaves zeros, as for elements that were overwritten."""
         gradient = self.read(self[array])
         self.queue.write(self[array]._buffer, np.zeros(array.nbytes, np.uint8))
         return gradient
+
+
+def _bytes_in(allocation: Allocation) -> bytes:
+    return Array(allocation, 0, (allocation.size,), np.dtype(np.uint8)).numpy().tobytes()
 
 
 def _check_value(parameter: Parameter, given: Any) -> None:
@@ -99,9 +119,11 @@ def _check_value(parameter: Parameter, given: Any) -> None:
 
 
 def _reverse(step: _LaunchStep, varied: set[int], adjoints: _Adjoints) -> None:
-    """Each output is an input too, so that its adjoint is passed on where the kernel did not write, and zeroed elsewhere."""
+    """Each output is an input too, so that its adjoint is zeroed only where the kernel overwrote it."""
     kernel, launch = step.kernel, step.launch
     outputs = sorted(step.written & step.inputs().keys())
+    for key in step.written.difference(outputs):
+        adjoints.refuse_if_reached(step.buffers[key])
     if not varied or all(step.buffers[key]._allocation not in adjoints.of for key in outputs):
         return
     inputs = sorted(varied.union(outputs))
@@ -155,6 +177,8 @@ class Tape:
         self._device: Device | None = None
         # Copies that are still right, by their allocations and then their bounds.
         self._copies: dict[Allocation, dict[tuple[int, int], Allocation]] = {}
+        # Of each allocation that it has used: the bytes after that, if the host has a view of them.
+        self._seen: dict[Allocation, bytes | None] = {}
         self._has_recorded = False
 
     def __enter__(self) -> Self:
@@ -166,9 +190,26 @@ class Tape:
         self._outer = current_tape.set(self)
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         current_tape.reset(self._outer)
         self._copies.clear()
+        for allocation in () if kind else self._seen:
+            self._check_view(allocation)
+
+    def _check_view(self, allocation: Allocation) -> None:
+        before = self._seen.get(allocation)
+        if before is not None and before != _bytes_in(allocation):
+            raise UsageError(
+                "an array was written through a view on the host, which a tape cannot see; use a[...] = data"
+            )
+
+    def _check_views(self, arrays: Iterable[Array]) -> None:
+        for allocation in {array._allocation for array in arrays}:
+            self._check_view(allocation)
+
+    def _note_use(self, arrays: Iterable[Array]) -> None:
+        for allocation in {array._allocation for array in arrays}:
+            self._seen[allocation] = None if allocation.live_mapping() is None else _bytes_in(allocation)
 
     def _use(self, device: Device) -> Device:
         self._device = self._device or device
@@ -177,7 +218,7 @@ class Tape:
         return device
 
     def _copy_of(self, allocation: Allocation, start: int, end: int) -> Allocation:
-        known = {} if allocation.is_exposed else self._copies.setdefault(allocation, {})
+        known = {} if allocation.was_mapped else self._copies.setdefault(allocation, {})
         if (start, end) not in known:
             copy = allocate(allocation.device, end - start)
             allocation.device._queue.copy(copy.buffer, allocation.buffer.view(start, end - start))
@@ -203,6 +244,7 @@ class Tape:
             for key, one in enumerate(launch.given)
             if isinstance(one, Array) and parameters[key].kind == "buffer"
         }
+        self._check_views(one for one in launch.given if isinstance(one, Array))
         snapshots = []
         for allocation in dict.fromkeys(array._allocation for array in buffers.values()):
             spans = [
@@ -217,12 +259,14 @@ class Tape:
 
     def _record_launch(self, step: _LaunchStep) -> None:
         self._steps.append(step)
+        self._note_use(one for one in step.launch.given if isinstance(one, Array))
         for key in step.written:
             self._copies.pop(step.buffers[key]._allocation, None)
 
     def _record_assignment(self, target: Array, source: Array | None) -> None:
         self._use(target.device)
         self._steps.append(_Assignment(target, source))
+        self._note_use([target] if source is None else [target, source])
         self._copies.pop(target._allocation, None)
 
     def _has_written(self, array: Array) -> bool:
@@ -254,26 +298,38 @@ class Tape:
             if not isinstance(array, Array) or not holds_floats(array.dtype):
                 raise TypeError(f"a gradient is of and by device arrays that hold floats, not {array!r}")
             self._use(array.device)
-        if not self._device:
-            return []
+        if len(weights) != len(outputs):
+            raise ValueError(f"there are {len(outputs)} outputs, and seeds for {len(weights)}")
+        known = self._seen.keys() | {array._allocation for array in inputs}
+        if any(array._allocation not in known for array in outputs):
+            raise UsageError("the tape has not recorded the array that the gradient is of")
+        gradients = self._backward(outputs, weights, inputs)
+        return gradients[0] if isinstance(wrt, Array) else gradients
 
-        self._device.synchronize()
-        adjoints = _Adjoints(self._device._silent_queue)
-        for array, weight in zip(outputs, weights, strict=True):
-            seed = np.zeros(array.shape, array.dtype)
-            seed[...] = 1 if weight is None else weight
-            adjoints.add(array, seed)
+    def _backward(self, outputs: Sequence[Array], weights: Sequence[Any], inputs: Sequence[Array]) -> list[Array]:
+        if not inputs:
+            return []
+        device = inputs[0].device
+        prints = any(isinstance(step, _LaunchStep) and step.kernel._prints for step in self._steps)
+        if prints:
+            device.synchronize()
+        adjoints = _Adjoints(device._silent_queue if prints else device._queue)
         try:
+            for array, weight in zip(outputs, weights, strict=True):
+                adjoints.seed(array, weight)
             for step, varied in reversed(self._varied_by({array._allocation for array in inputs})):
                 if isinstance(step, _LaunchStep):
                     _reverse(step, varied, adjoints)
+                elif step.source is not None and not holds_floats(step.target.dtype):
+                    adjoints.refuse_if_reached(step.target)
                 elif step.target._allocation in adjoints.of:
                     gradient = adjoints.take(step.target)
                     if step.source is not None:
                         adjoints.add(step.source, gradient)
         finally:
-            adjoints.queue.synchronize()
-        return adjoints[wrt] if isinstance(wrt, Array) else [adjoints[array] for array in inputs]
+            if prints:
+                adjoints.queue.synchronize()
+        return [adjoints[array] for array in inputs]
 
     def _varied_by(self, varied: set[Allocation]) -> list[tuple[_LaunchStep | _Assignment, set[int]]]:
         """Each step, and the positions of its arguments that may depend on those allocations."""

@@ -40,7 +40,7 @@ def _format_for(parameter: Parameter, dtype: np.dtype[Any], channels: int) -> st
 class Texture:
     """An array, or a list with one for each level, on its way to and from an image.
 
-    The shape is the layers if there are any, the extents from the last to the first, and the channels unless there is one.
+    The shape is any layers, then the extents from the last to the first, then the channels unless there is one.
     """
 
     def __init__(self, parameter: Parameter, value: Any, device: Device) -> None:
@@ -51,7 +51,7 @@ class Texture:
         axes = _AXES[dimension]
         if not self.levels or self.levels[0].dtype == object or self.levels[0].ndim not in (axes, axes + 1):
             raise TypeError(
-                f"'{parameter.name}' is a {dimension} texture, which takes an array of {axes} axes, and perhaps channels"
+                f"'{parameter.name}' is a {dimension} texture, and takes an array of {axes} axes and its channels"
             )
         first = self.levels[0]
         self._axes, self._channels = axes, first.shape[axes] if first.ndim > axes else 1

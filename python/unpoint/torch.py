@@ -1,11 +1,13 @@
 """Kernels as differentiable functions of PyTorch's tensors."""
 
+import functools
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.lib.recfunctions import structured_to_unstructured
+from numpy.lib.recfunctions import flatten_descr, structured_to_unstructured
 
 from .array import Array, asarray
 from .device import Device
@@ -18,19 +20,32 @@ def _tensor_of(array: Array, place: torch.device) -> torch.Tensor:
     """A record of one kind of number becomes a last axis."""
     data = array.numpy()
     if data.dtype.names:
-        numbers = np.ascontiguousarray(structured_to_unstructured(data, casting="no"))
-        if numbers.nbytes != data.nbytes:
-            raise TypeError(f"a tensor cannot hold {data.dtype}, which has padding")
+        numbers = np.ascontiguousarray(structured_to_unstructured(data))
+        if numbers.nbytes != data.nbytes or len({dtype.base for _, dtype in flatten_descr(data.dtype)}) > 1:
+            raise TypeError(f"a tensor cannot hold {data.dtype}, which has padding or several kinds of number")
         data = numbers
     return torch.from_numpy(data).to(place)
 
 
-def _numbers_in(array: Array, tensor: torch.Tensor) -> Array:
-    return (
-        array.view(tensor.detach().new_empty(0, device="cpu").numpy().dtype).reshape(tensor.shape)
-        if array.dtype.names
-        else array
-    )
+@dataclass
+class _Recording:
+    tape: Tape
+    inputs: list[Array]
+    outputs: list[Array]
+
+
+def _record(
+    run: Callable[[Sequence[Array]], Any], device: Device | None, tensors: Sequence[torch.Tensor]
+) -> _Recording:
+    inputs = [asarray(tensor.numpy(force=True), device=device) for tensor in tensors]
+    with Tape() as tape:
+        returned = run(inputs)
+    if returned is None:
+        returned = [array for array in inputs if tape._has_written(array)]
+    outputs = list(returned) if isinstance(returned, list | tuple) else [returned]
+    if not outputs or not all(isinstance(output, Array) for output in outputs):
+        raise TypeError("the function must return device arrays, or else write some of the tensors that it is given")
+    return _Recording(tape, inputs, outputs)
 
 
 class _Launches(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
@@ -38,35 +53,31 @@ class _Launches(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
     def forward(
         context: Any, run: Callable[[Sequence[Array]], Any], device: Device | None, *tensors: torch.Tensor
     ) -> Any:
-        arrays = [asarray(tensor.numpy(force=True), device=device) for tensor in tensors]
-        with Tape() as tape:
-            returned = run(arrays)
-        if returned is None:
-            returned = [array for array in arrays if tape._has_written(array)]
-        outputs = [returned] if isinstance(returned, Array) else list(returned)
-        if not outputs:
-            raise TypeError("the function returns no device array, and writes none of the tensors that it is given")
-        context.places = [tensor.device for tensor in tensors]
-        results = tuple(_tensor_of(output, (*context.places, torch.device("cpu"))[0]) for output in outputs)
-        context.tape, context.arrays = tape, arrays
-        context.outputs = [_numbers_in(*pair) for pair in zip(outputs, results, strict=True)]
+        recording = _record(run, device, tensors)
+        # On a saved tensor, it is freed by the backward pass.
+        holder = torch.empty(0)
+        holder.recording = recording  # type: ignore[attr-defined, unused-ignore]
+        context.save_for_backward(holder, *tensors)
+        context.record = functools.partial(_record, run, device)
         context.set_materialize_grads(False)
-        return results
+        place = tensors[0].device if tensors else torch.device("cpu")
+        return tuple(_tensor_of(output, place) for output in recording.outputs)
 
     @staticmethod
-    @torch.autograd.function.once_differentiable  # type: ignore[misc, unused-ignore]
     def backward(context: Any, *seeds: torch.Tensor | None) -> Any:
-        given = [(output, seed) for output, seed in zip(context.outputs, seeds, strict=True) if seed is not None]
+        if torch.is_grad_enabled():
+            raise RuntimeError("a kernel's gradient has no derivative, so create_graph=True cannot pass through it")
+        holder, *tensors = context.saved_tensors
+        # Hooks, as of checkpointing, give another tensor back.
+        recording: _Recording = getattr(holder, "recording", None) or context.record(tensors)
+        weights = {index: seed.numpy(force=True) for index, seed in enumerate(seeds) if seed is not None}
+        outputs = [recording.outputs[index].view(data.dtype).reshape(data.shape) for index, data in weights.items()]
         wanted = [index for index, is_wanted in enumerate(context.needs_input_grad[2:]) if is_wanted]
-        found = context.tape.gradient(
-            [output for output, _ in given],
-            [context.arrays[index] for index in wanted],
-            [seed.numpy(force=True) for _, seed in given],
-        )
+        found = recording.tape._backward(outputs, list(weights.values()), [recording.inputs[index] for index in wanted])
         gradients = {
-            index: _tensor_of(array, context.places[index]) for index, array in zip(wanted, found, strict=True)
+            index: _tensor_of(array, tensors[index].device) for index, array in zip(wanted, found, strict=True)
         }
-        return None, None, *(gradients.get(index) for index in range(len(context.arrays)))
+        return None, None, *(gradients.get(index) for index in range(len(tensors)))
 
 
 def function(launches: Callable[..., Any], *, device: Device | None = None) -> Callable[..., Any]:
@@ -82,14 +93,19 @@ def function(launches: Callable[..., Any], *, device: Device | None = None) -> C
 
     def call(*arguments: Any, **named: Any) -> Any:
         given = [*arguments, *named.values()]
-        positions = [index for index, value in enumerate(given) if isinstance(value, torch.Tensor)]
+        # One tensor given twice is one array.
+        tensors = {id(value): value for value in given if isinstance(value, torch.Tensor)}
+        slots = [list(tensors).index(id(value)) if id(value) in tensors else None for value in given]
+        constants = [value if slot is None else None for value, slot in zip(given, slots, strict=True)]
+        names, count, wants_gradients = list(named), len(arguments), torch.is_grad_enabled()
 
         def run(arrays: Sequence[Array]) -> Any:
-            replaced = dict(zip(positions, arrays, strict=True))
-            values = [replaced.get(index, value) for index, value in enumerate(given)]
-            return launches(*values[: len(arguments)], **dict(zip(named, values[len(arguments) :], strict=True)))
+            values = [value if slot is None else arrays[slot] for value, slot in zip(constants, slots, strict=True)]
+            # PyTorch then refuses NumPy any other tensor that needs a gradient, which would get none from here.
+            with torch.set_grad_enabled(wants_gradients):
+                return launches(*values[:count], **dict(zip(names, values[count:], strict=True)))
 
-        results = _Launches.apply(run, place, *(given[index] for index in positions))
+        results = _Launches.apply(run, place, *tensors.values())
         return results[0] if len(results) == 1 else results
 
     call.__name__, call.__doc__ = getattr(launches, "__name__", "function"), launches.__doc__

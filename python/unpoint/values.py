@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .array import Array
 from .datatypes import DataType, bytes_of, members_of, suits
-from .recording import current_tape
 
 _FLOAT_FORMATS = {2: "e", 4: "f", 8: "d"}
 _INTEGER_FORMATS = {1: "b", 2: "h", 4: "i", 8: "q"}
@@ -100,8 +98,6 @@ def _put_record(described: DataType, value: Any, name: str, place: memoryview) -
 def _put(described: DataType, value: Any, name: str, place: memoryview) -> None:
     kind, size = described["kind"], described["size"]
     if not isinstance(value, np.generic) and hasattr(value, "__array__"):
-        if isinstance(value, Array) and current_tape.get():
-            raise TypeError(f"a tape cannot follow the device array at '{name}'; make the whole argument one array")
         value = np.asarray(value)
         value = value.reshape(())[()] if value.size == 1 and kind not in ("array", "opaque") else value
     is_whole = (

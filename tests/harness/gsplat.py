@@ -48,7 +48,7 @@ class Projection:
             "viewmats": views,
             "Ks": np.tile([[focus, 0, 160], [0, focus, 120], [0, 0, 1]], (cameras, 1, 1)),
         }
-        self.arrays = {name: unpoint.asarray(data, "f4") for name, data in floats.items()}
+        self.arrays: dict[str, Any] = {name: unpoint.asarray(data, "f4") for name, data in floats.items()}
         self.arrays["radii"] = unpoint.zeros((cameras, count, 2), "i4")
         self.arrays |= {name: unpoint.zeros((cameras, count, width)) for name, width in OUTPUTS.items()}
         self.seeds = [unpoint.asarray(random.normal(0, 1, self.arrays[name].shape), "f4") for name in OUTPUTS]

@@ -22,9 +22,11 @@ def kernels(cpp):
         UNPOINT_KERNEL void odd(int *y, Odd o) { y[0] = o.low, y[1] = o.high, y[2] = o.whole, y[3] = o.on; }
         UNPOINT_KERNEL void last(float *y, const float3 *v, float3 w) { y[I] = v[I].z * w.y; }
         UNPOINT_KERNEL void turn(std::complex<float> *z, std::complex<float> by) { z[I] *= by; }
-        UNPOINT_KERNEL void small(long *y, unsigned char a, long b, bool c, _Float16 d, __bf16 e) { *y = a + b + c + long(d) + long(e); }
+        UNPOINT_KERNEL void small(long *y, unsigned char a, long b, bool c, _Float16 d, __bf16 e) {
+          *y = a + b + c + long(d) + long(e);
+        }
         UNPOINT_KERNEL void shape(unsigned *y) {
-          for (int axis = 0; axis < 3; axis++) __atomic_fetch_max(y + axis, unpoint_global_id(axis) + 1, __ATOMIC_RELAXED);
+          for (int n = 0; n < 3; n++) __atomic_fetch_max(y + n, unpoint_global_id(n) + 1, __ATOMIC_RELAXED);
         }""")
 
 
@@ -156,8 +158,18 @@ def test_vectors(kernels):
     kernels.last(y, np.arange(12, dtype="f4").reshape(3, 4), (0, 2, 0), threads=3)
     kernels.turn(z, 1j, threads=1)
     assert (y.tolist(), z[0]) == ([4, 12, 20], -2 + 1j)
-    with pytest.raises(TypeError, match="16 bytes"):
-        kernels.last(y, np.zeros((4, 3), "f4"), (0, 2, 0), threads=3)
+    for shape in ((4, 3), (2, 4, 3)):
+        with pytest.raises(TypeError, match="16 bytes"):
+            kernels.last(y, np.zeros(shape, "f4"), (0, 2, 0), threads=3)
+
+
+def test_unions_and_bfloats(cpp):
+    kernel = cpp("union U { float f; int i; }; UNPOINT_KERNEL void k(U *u, const __bf16 *b) { u->f = *b; }").k
+    u = np.zeros(1, "f4")
+    kernel(u, [2.5], threads=1)
+    assert u[0] == 2.5
+    with pytest.raises(TypeError, match="float64"):
+        kernel(np.zeros(1), [2.5], threads=1)
 
 
 @pytest.mark.parametrize(

@@ -40,12 +40,13 @@ def test_views_that_are_refused(key):
 def test_shapes_and_types():
     array = unpoint.asarray(DATA)
     assert np.array_equal(array.reshape(-1, 4).view("i4"), DATA.reshape(-1, 4).view("i4"))
+    assert ((array == 5).sum(), (array != array).sum()) == (1, 0)
     assert unpoint.zeros(3, ("f4", 2)).shape == (3, 2)
     with pytest.raises(ValueError, match="reshape"):
         array.reshape(5)
     with pytest.raises(TypeError, match="only numbers"):
         unpoint.asarray([object()])
-    with pytest.raises(unpoint.Error):
+    with pytest.raises(MemoryError):
         unpoint.zeros(1 << 50)
 
 

@@ -1,4 +1,6 @@
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -9,13 +11,25 @@ import unpoint
 WAITER = """
 import os, signal, threading, time
 import numpy as np, unpoint
-wait = unpoint.load(language="cuda", source="__global__ void wait(volatile int *flag) { while (!*flag) {} }").wait
+source = "__global__ void wait(volatile int *flag) { for (unsigned i = 0; i < 4000000000 && !*flag; i++) {} }"
+wait = unpoint.load(language="cuda", source=source).wait
 flag = unpoint.asarray(np.ones(1, "i4"))
 wait(flag, threads=1)
 shared = np.asarray(flag)
 shared[0] = 0
 wait(flag, threads=1)
 """
+
+
+def test_launches_start_without_a_wait(saxpy):
+    y, x = unpoint.zeros(1), unpoint.asarray([1], "f4")
+    shared = np.asarray(y)
+    for _ in range(100):
+        saxpy(y, x, 1, threads=1)
+    for _ in range(6000):
+        if shared[0] < 100:
+            time.sleep(0.01)
+    assert shared[0] == 100
 
 
 def test_prints(cuda, capsys):
@@ -36,6 +50,30 @@ def test_traps(cuda):
     array[0] = 1
     kernel(array, threads=1)
     assert int(array) == 2
+
+
+def test_a_trap_reaches_its_own_thread(cuda):
+    y = unpoint.zeros(1)
+    cuda("__global__ void k() { __trap(); }").k(threads=1)
+    with ThreadPoolExecutor() as pool:
+        assert isinstance(pool.submit(y.numpy).exception(), unpoint.TrapError)
+    with pytest.raises(unpoint.TrapError):
+        y.numpy()
+    assert float(y) == 0
+
+
+def test_a_daemon_thread_at_exit(run_python):
+    result = run_python("""
+        import contextlib, threading, unpoint
+        y, started = unpoint.zeros(1 << 16), threading.Event()
+        def work():
+            while True:
+                with contextlib.suppress(unpoint.DeviceError):
+                    unpoint.devices(), y.numpy()
+                started.set()
+        threading.Thread(target=work, daemon=True).start()
+        started.wait()""")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_a_trap_shows_at_exit(run_python):

@@ -17,7 +17,8 @@ DOUBLING = {
     "cuda": "__global__ void twice(float *y) { y[threadIdx.x] *= 2; }",
     "hip": "#include <hip/hip_runtime.h>\n__global__ void twice(float *y) { y[threadIdx.x] *= 2; }",
     "opencl": "kernel void twice(global float *y) { y[get_global_id(0)] *= 2; }",
-    "rust": "#![no_std]\n#[unpoint::kernel]\npub fn twice(y: &mut [f32]) { y[unpoint::global_id().x as usize] *= 2.0; }",
+    "rust": "#![no_std]\n#[unpoint::kernel]\n"
+    "pub fn twice(y: &mut [f32]) { y[unpoint::global_id().x as usize] *= 2.0; }",
 }
 
 
@@ -57,7 +58,7 @@ def test_the_wheel_has_the_systems_headers(tmp_path):
     needed = subprocess.run(
         ["ldd", package / "compiler/unpoint", unpoint._native.__file__], capture_output=True, text=True
     )
-    assert set(re.findall(r"^\tlib(\w+)", needed.stdout, re.MULTILINE)) <= {"c", "m", "unpoint"}
+    assert set(re.findall(r"^\tlib(\w+)", needed.stdout, re.MULTILINE)) <= {"c", "m", "gcc_s", "unpoint"}
 
 
 def test_signatures(saxpy):

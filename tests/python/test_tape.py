@@ -4,26 +4,28 @@ import pytest
 import unpoint
 
 RANDOM = np.random.default_rng(3)
+SOURCE = """#include <cmath>
+#include <cstdio>
+#include <unpoint/texture.hpp>
+#define I unpoint_global_id(0)
+using namespace unpoint;
+struct Wave { int order; float height, phase; };
+UNPOINT_KERNEL void bend(float *y, const float *x, float a) { y[I] = std::sin(a * x[I]); }
+UNPOINT_KERNEL void times(float *y, const float *x) { y[I] *= x[I]; }
+UNPOINT_KERNEL void clear(float *y) { y[I] = 2; }
+UNPOINT_KERNEL void gather(float *y, const float *x, const int *from) { y[I] += x[from[I]] * x[from[I]]; }
+UNPOINT_KERNEL void wave(float *y, Wave w) { y[I] = w.height * std::sin(w.order * y[I] + w.phase); }
+UNPOINT_KERNEL void say(float *y) { std::printf("once\\n"); y[I] *= y[I]; }
+UNPOINT_KERNEL void remember(float *y) { static UNPOINT_DISPATCH float last; std::swap(last, *y); }
+UNPOINT_KERNEL void look(float *y, const float *at, const texture2d<float> &t, const sampler &s) {
+  const auto texel = t.sample(s, {at[2 * I], at[2 * I + 1]}, 0.25f);
+  y[I] = texel[0] * texel[2] + texel[3];
+}"""
 
 
 @pytest.fixture(scope="module")
 def kernels(cpp):
-    return cpp("""#include <cmath>
-        #include <cstdio>
-        #include <unpoint/texture.hpp>
-        #define I unpoint_global_id(0)
-        struct Wave { int order; float height, phase; };
-        UNPOINT_KERNEL void bend(float *y, const float *x, float a) { y[I] = std::sin(a * x[I]); }
-        UNPOINT_KERNEL void times(float *y, const float *x) { y[I] *= x[I]; }
-        UNPOINT_KERNEL void clear(float *y) { y[I] = 2; }
-        UNPOINT_KERNEL void gather(float *y, const float *x, const int *from) { y[I] += x[from[I]] * x[from[I]]; }
-        UNPOINT_KERNEL void wave(float *y, Wave w) { y[I] = w.height * std::sin(w.order * y[I] + w.phase); }
-        UNPOINT_KERNEL void say(float *y) { std::printf("once\\n"); y[I] *= y[I]; }
-        UNPOINT_KERNEL void remember(float *y) { static UNPOINT_DISPATCH float last; std::swap(last, *y); }
-        UNPOINT_KERNEL void look(float *y, const float *at, const unpoint::texture2d<float> &t, const unpoint::sampler &s) {
-          const auto texel = t.sample(s, {at[2 * I], at[2 * I + 1]}, 0.25f);
-          y[I] = texel[0] * texel[2] + texel[3];
-        }""")
+    return cpp(SOURCE)
 
 
 def check(program, *inputs):
@@ -102,15 +104,14 @@ def test_struct_value(kernels):
     assert tape.gradient(y, w).item() == pytest.approx((0, np.sin(1.25), 3 * np.cos(1.25)), rel=1e-3)
 
 
-def test_textures(kernels):
+def test_textures(cpp):
     def program(fine, coarse, at):
         y = unpoint.zeros(3)
         kernels.look(y, at, [fine, coarse], "linear,mipmap_linear,repeat", threads=3)
         return y
 
     # A device's filter has only eight bits, so the differences can follow only the shader's own.
-    cpp = kernels._inputs
-    kernels = unpoint.load(source=cpp.sources[0][1], language="c++", flags=["--features=none"])
+    kernels = cpp(SOURCE, flags=["--features=none"])
     check(program, floats(2, 4, 3), floats(1, 2, 3), np.array([[0.2, 0.4], [0.7, 0.9], [-0.3, 0.1]], "f4"))
 
 
@@ -129,12 +130,29 @@ def test_what_it_cannot_follow(kernels):
             kernels.clear(np.zeros(1, "f4"), threads=1)
         with pytest.raises(unpoint.UsageError, match="shared static"):
             kernels.remember(y, threads=1)
-        with pytest.raises(TypeError, match="w.height"):
+        with pytest.raises(TypeError, match="cannot follow"):
             kernels.wave(y, {"order": 1, "height": y, "phase": 0}, threads=1)
-        with pytest.raises(ValueError, match="read-only"):
-            np.asarray(y)[0] = 1
+        with pytest.raises(TypeError, match="cannot follow"):
+            y[...] = [y[0]]
+        as_bytes = y.view("u1").copy().view("f4")
+    with pytest.raises(unpoint.UsageError, match="written as uint8"):
+        tape.gradient(as_bytes, y)
+    with pytest.raises(unpoint.UsageError, match="has not recorded"):
+        tape.gradient(unpoint.zeros(1), y)
     with pytest.raises(TypeError, match="hold floats"):
         tape.gradient(y, unpoint.zeros(1, "i4"))
+
+
+def test_views_on_the_host(kernels):
+    y = unpoint.asarray([3], "f4")
+    view = np.asarray(y)
+    with unpoint.Tape() as tape:
+        kernels.times(y, y, threads=1)
+        kernels.times(y, y, threads=1)
+    assert (view[0], float(tape.gradient(y, y))) == (81, 108)
+    with pytest.raises(unpoint.UsageError, match="through a view"), unpoint.Tape():
+        kernels.times(y, y, threads=1)
+        view[0] = 1
 
 
 def test_simulation(run_python):

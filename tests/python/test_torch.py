@@ -1,7 +1,10 @@
+import gc
+
 import numpy as np
 import pytest
 import torch
 from torch.autograd import gradcheck
+from torch.utils.checkpoint import checkpoint
 
 import unpoint
 import unpoint.torch
@@ -44,7 +47,7 @@ def test_several_outputs(kernels):
     assert torch.allclose(grown, x.exp())
     assert torch.equal(signs, (x < 0).int())
     assert torch.allclose(torch.autograd.grad(squares.sum(), x)[0], 2 * x)
-    assert gradcheck(lambda x: split(x, signs, x, threads=2)[::2], x)
+    assert gradcheck(lambda x: split(x, signs, x.clone(), threads=2)[::2], x)
 
 
 def test_vectorized(kernels, on_lavapipe):
@@ -63,6 +66,36 @@ def test_several_launches(saxpy):
     y, rate = torch.ones(2, requires_grad=True), torch.tensor(1.0, requires_grad=True)
     compound(y, rate).sum().backward()
     assert (y.grad.tolist(), rate.grad.item()) == ([8, 8], 24)
+
+
+def test_one_tensor_twice(cuda):
+    both = unpoint.torch.function(cuda("__global__ void k(float *a, float *b) { *a *= 2; *b *= *a; }").k)
+    x = torch.tensor([3.0], requires_grad=True)
+    y = both(x, x, threads=1)
+    y.backward()
+    assert (y.item(), x.grad.item()) == (36, 24)
+
+
+def test_no_gradient_is_lost_in_silence(saxpy):
+    hidden, y = torch.ones(1, requires_grad=True), torch.ones(1, requires_grad=True)
+    with pytest.raises(RuntimeError, match="requires grad"):
+        unpoint.torch.function(lambda y: saxpy(y, hidden, 1, threads=1))(y)
+    with pytest.raises(RuntimeError, match="create_graph"):
+        torch.autograd.grad(unpoint.torch.function(saxpy)(y, y, 1, threads=1), y, create_graph=True)
+
+
+def test_the_backward_pass_frees_the_tape(saxpy):
+    def count_tapes():
+        return sum(type(one) is unpoint.Tape for one in gc.get_objects())
+
+    y = torch.ones(1, requires_grad=True)
+    gc.collect()
+    before, result = count_tapes(), unpoint.torch.function(saxpy)(y, y, 1, threads=1)
+    assert count_tapes() == before + 1
+    result.backward()
+    assert count_tapes() == before
+    checkpoint(lambda y: unpoint.torch.function(saxpy)(y, y, 2, threads=1), y, use_reentrant=False).backward()
+    assert y.grad.item() == 5
 
 
 def test_tensors_as_arrays(saxpy):

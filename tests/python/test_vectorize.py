@@ -12,10 +12,14 @@ def module(cpp):
         struct Row { int cells[300]; };
         static int combine(int a, int b, int c) { return 10000 * a + 100 * b + c; }
         namespace n { template <class T> T mix(T a, T b, T t) { return a + (b - a) * t; } }
-        inline Vec scaled(Vec v, bool flips, const float *k) { const float s = flips ? -*k : *k; return {s * v.x, s * v.y, s * v.z}; }
+        inline Vec scaled(Vec v, bool flips, const float *k) {
+          const float s = flips ? -*k : *k;
+          return {s * v.x, s * v.y, s * v.z};
+        }
         bool is_odd(char c) { return c & 1; }
         Row fill(int n) { Row row{}; row.cells[299] = n; return row; }
         void count(unsigned char bin, int *counts) { __atomic_fetch_add(counts + bin, 1, __ATOMIC_RELAXED); }
+        float half(const float &x) { return x / 2; }
         int *address(int *p) { return p; }""")
 
 
@@ -33,6 +37,8 @@ def test_broadcasting(module):
         combine(np.zeros(2, "i4"), np.zeros(3, "i4"), 1)
     with pytest.raises(TypeError, match="float64"):
         combine(np.zeros(2), 1, 1)
+    with pytest.raises(TypeError, match="float64"):
+        combine([np.zeros(2)], 1, 1)
 
 
 def test_types(module):
@@ -44,6 +50,8 @@ def test_types(module):
     counts = np.zeros(3, "i4")
     assert unpoint.vectorize(module, "count")([2, 0, 2], counts) is None
     assert counts.tolist() == [1, 0, 2]
+    with pytest.raises(TypeError, match="passed by value"):
+        unpoint.vectorize(module, "half")(vectors)
     with pytest.raises(unpoint.CompileError, match="returns an address"):
         unpoint.vectorize(module, "address")
 
