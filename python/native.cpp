@@ -107,6 +107,7 @@ struct OpenQueue {
 
   Shared<UnpointQueue> handle;
   Sender sender;
+  std::timed_mutex turn; ///< unlike the library's own lock, a thread can wait for this and still see Ctrl-C
   TrapLedger traps;
   std::atomic<bool> isBehind = false; ///< the last call on it was interrupted
 };
@@ -263,7 +264,9 @@ void bindProgram(nb::module_ &module) {
 void onQueue(const Queue &queue, auto function, auto... arguments) {
   const auto open = queue.open();
   call([&] {
-    const UnpointStatus status = function(open->handle.get(), arguments...);
+    std::unique_lock turn(open->turn, std::try_to_lock);
+    while (!turn && !runSignalHandlers(nullptr)) std::ignore = turn.try_lock_for(std::chrono::milliseconds(50));
+    const UnpointStatus status = turn ? function(open->handle.get(), arguments...) : UNPOINT_CANCELLED;
     open->isBehind = status == UNPOINT_CANCELLED;
     return status;
   });
@@ -273,7 +276,9 @@ void onQueue(const Queue &queue, auto function, auto... arguments) {
 void waitOnQueue(const Queue &queue, auto function, auto... arguments) {
   std::optional<std::string> trap;
   onQueue(queue, [&, open = queue.open()](UnpointQueue *handle) {
-    return open->traps.wait([&] { return function(handle, arguments...); }, trap);
+    const UnpointStatus status = function(handle, arguments...);
+    trap = open->traps.noteWait(status);
+    return status;
   });
   if (trap) fail(UNPOINT_TRAPPED, *trap);
 }
@@ -282,7 +287,7 @@ void launch(const Queue &queue, const Program &program, const char *kernel, cons
   const UnpointGrid grid = gridFrom(given);
   const std::vector<UnpointArgument> arguments = argumentsFrom(items);
   onQueue(queue, [&, open = queue.open()](UnpointQueue *handle) {
-    open->traps.beforeLaunch();
+    open->traps.noteLaunch();
     const UnpointStatus status =
         unpoint_queue_launch(handle, program.handle.get(), kernel, &grid, arguments.data(), arguments.size());
     return status == UNPOINT_DONE ? open->sender.afterLaunch() : status;

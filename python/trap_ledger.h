@@ -4,38 +4,31 @@
 
 #include <atomic>
 #include <map>
-#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 /// A queue reports a trap once, to whichever thread waits first. This repeats it to each other thread that had a launch
-/// under way, since it may have been theirs.
+/// under way, since it may have been theirs. One thread at a time may use it.
 class TrapLedger {
 public:
-  void beforeLaunch() { trapsBeforeLaunch.try_emplace(number, traps); }
+  void noteLaunch() { underWay.insert(self); }
 
-  /// `repeated` gets the message of a trap that another thread has been told of.
-  UnpointStatus wait(const auto &work, std::optional<std::string> &repeated) {
-    const std::scoped_lock lock(waiting);
-    const UnpointStatus status = work();
-    if (status != UNPOINT_DONE && status != UNPOINT_TRAPPED) return status;
-    const auto before = trapsBeforeLaunch.extract(number);
-    if (status == UNPOINT_TRAPPED) {
-      lastMessage = unpoint_error();
-      ++traps;
-    } else if (before && before.mapped() < traps) {
-      repeated = lastMessage;
-    }
-    return status;
+  /// Gives the message of a trap that only another thread has been told of.
+  std::optional<std::string> noteWait(UnpointStatus status) {
+    if (status != UNPOINT_DONE && status != UNPOINT_TRAPPED) return std::nullopt;
+    if (status == UNPOINT_TRAPPED)
+      for (const uint64_t thread : underWay) owed.try_emplace(thread, unpoint_error());
+    underWay.clear();
+    const auto own = owed.extract(self);
+    return own ? std::optional(own.mapped()) : std::nullopt;
   }
 
 private:
-  static inline std::atomic<uint64_t> ledgers = 0;
-  /// By the ledger's number, for the first launch since the thread's last wait.
-  static inline thread_local std::map<uint64_t, uint64_t> trapsBeforeLaunch;
+  static inline std::atomic<uint64_t> threads = 0;
+  /// Unlike the system's ids, these are never used again.
+  static inline thread_local const uint64_t self = threads++;
 
-  uint64_t number = ledgers++;
-  std::atomic<uint64_t> traps = 0;
-  std::mutex waiting;
-  std::string lastMessage;
+  std::set<uint64_t> underWay;
+  std::map<uint64_t, std::string> owed;
 };

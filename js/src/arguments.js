@@ -166,7 +166,8 @@ export class Operands {
    * @param {{ argument: BufferArgument, bound: Bound }[]} members
    */
   pack(members) {
-    const buffers = members.map(({ argument, bound }) => ({ argument, buffer: /** @type {Pointer} */ (bound.pointer).buffer }));
+    const bufferOf = (/** @type {Bound} */ { pointer }) => /** @type {Pointer} */ (pointer).buffer;
+    const buffers = members.map(({ argument, bound }) => ({ argument, buffer: bufferOf(bound) }));
     const pack = new Pack(this.#job, buffers);
     this.#packs.push(pack);
     for (const { bound } of members) Object.assign(bound, { resource: { buffer: pack.gpuBuffer }, identity: pack });

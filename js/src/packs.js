@@ -24,7 +24,8 @@ export class Pack {
     for (const member of members) {
       const earlier = (this.#members[member.argument.pack_index ?? 0] ??= { ...member, start: 0 });
       if (earlier.buffer !== member.buffer) {
-        throw new TypeError(`'${earlier.argument.name}' and '${member.argument.name}' are aliases, so they must be the same`);
+        const names = `'${earlier.argument.name}' and '${member.argument.name}'`;
+        throw new TypeError(`${names} are aliases, so they must be the same`);
       }
     }
     let size = roundUp(8 * this.#members.length, 16);
@@ -38,7 +39,8 @@ export class Pack {
       const names = members.map(({ argument }) => `'${argument.name}'`).join(', ');
       throw new RangeError(`${names} are packed into ${size} bytes, and a binding has at most ${most}`);
     }
-    this.gpuBuffer = device.createBuffer({ size, usage: BufferUsage.STORAGE | BufferUsage.COPY_SRC | BufferUsage.COPY_DST });
+    const usage = BufferUsage.STORAGE | BufferUsage.COPY_SRC | BufferUsage.COPY_DST;
+    this.gpuBuffer = device.createBuffer({ size, usage });
     job.temporaries.push(this.gpuBuffer);
     const list = Uint32Array.from(this.#members.flatMap(({ start, buffer }) => [start, buffer.byteLength]));
     device.queue.writeBuffer(this.gpuBuffer, 0, list);

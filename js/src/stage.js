@@ -172,7 +172,9 @@ export class Stage {
   /** @param {Operands} operands @param {(Bound | undefined)[]} bound */
   #pack(operands, bound) {
     const packed = this.#arguments.flatMap((argument, index) =>
-      argument.kind === 'buffer' && argument.pack_index !== undefined && bound[index] ? [{ argument, bound: bound[index] }] : [],
+      argument.kind === 'buffer' && argument.pack_index !== undefined && bound[index]
+        ? [{ argument, bound: bound[index] }]
+        : [],
     );
     for (const binding of new Set(packed.map(({ argument }) => argument.binding))) {
       operands.pack(packed.filter(({ argument }) => argument.binding === binding));

@@ -149,6 +149,8 @@ class Array:
             self.device._queue.write(target._buffer, bytes_of(data))
         if tape:
             tape._record_assignment(target, source)
+        else:
+            self.device._unrecorded_calls += 1
 
     def copy(self) -> "Array":
         """A new array on the same device."""

@@ -22,6 +22,8 @@ class Device:
         self._queue = self._native.queue(prints=True)
         # A backward pass runs each kernel again, which must not print again.
         self._silent_queue = self._native.queue(prints=False)
+        # Counts work that no tape saw, which may have changed any array.
+        self._unrecorded_calls = 0
         self.name = self._native.name()
         self._is_open = True
         _open_devices.add(self)

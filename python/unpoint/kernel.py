@@ -158,7 +158,8 @@ class Kernel:
                 f"{self.name}() would not share its statics with the module's other kernels; "
                 "when you load it, name it in entries=, and give --dynamic-shared in flags="
             )
-        self._is_prepared = True
+        # A null argument may have taken a print out of this form of the kernel.
+        self._is_prepared |= all(native is not None for native in launch.natives)
         self._prints |= bool(effects & _native.PRINTS)
         return written
 
@@ -168,6 +169,8 @@ class Kernel:
             self._run_with_copies(launch)
         else:
             queue.launch(self._program, self.name, grid, launch.natives)
+        if not tape:
+            self.device._unrecorded_calls += 1
         if self._prints:
             queue.synchronize()
 

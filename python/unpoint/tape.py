@@ -177,6 +177,7 @@ class Tape:
         self._device: Device | None = None
         # Copies that are still right, by their allocations and then their bounds.
         self._copies: dict[Allocation, dict[tuple[int, int], Allocation]] = {}
+        self._unrecorded_calls = 0
         # Of each allocation that it has used: the bytes after that, if the host has a view of them.
         self._seen: dict[Allocation, bytes | None] = {}
         self._has_recorded = False
@@ -218,6 +219,9 @@ class Tape:
         return device
 
     def _copy_of(self, allocation: Allocation, start: int, end: int) -> Allocation:
+        if self._unrecorded_calls != allocation.device._unrecorded_calls:
+            self._unrecorded_calls = allocation.device._unrecorded_calls
+            self._copies.clear()
         known = {} if allocation.was_mapped else self._copies.setdefault(allocation, {})
         if (start, end) not in known:
             copy = allocate(allocation.device, end - start)
@@ -284,7 +288,7 @@ class Tape:
     def gradient(
         self, of: Array | Sequence[Array], wrt: Array | Sequence[Array], seeds: Any = None
     ) -> Array | list[Array]:
-        """The gradient of the sum of `of`, as the tape left it, by each of `wrt`, as that was when the tape began.
+        """The gradient of the sum of `of`, as the tape left it, by each of `wrt`, as the tape first met it.
 
         `seeds` weigh the elements of `of`, and are a list if that is. It can be called any number of times.
         """

@@ -1,6 +1,6 @@
 """Kernels as differentiable functions of PyTorch's tensors."""
 
-import functools
+import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -54,11 +54,11 @@ class _Launches(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
         context: Any, run: Callable[[Sequence[Array]], Any], device: Device | None, *tensors: torch.Tensor
     ) -> Any:
         recording = _record(run, device, tensors)
-        # On a saved tensor, it is freed by the backward pass.
+        # Only a saved tensor keeps it, so that the backward pass frees it.
         holder = torch.empty(0)
         holder.recording = recording  # type: ignore[attr-defined, unused-ignore]
-        context.save_for_backward(holder, *tensors)
-        context.record = functools.partial(_record, run, device)
+        context.save_for_backward(holder)
+        context.recording, context.places = weakref.ref(recording), [tensor.device for tensor in tensors]
         context.set_materialize_grads(False)
         place = tensors[0].device if tensors else torch.device("cpu")
         return tuple(_tensor_of(output, place) for output in recording.outputs)
@@ -67,17 +67,16 @@ class _Launches(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
     def backward(context: Any, *seeds: torch.Tensor | None) -> Any:
         if torch.is_grad_enabled():
             raise RuntimeError("a kernel's gradient has no derivative, so create_graph=True cannot pass through it")
-        holder, *tensors = context.saved_tensors
-        # Hooks, as of checkpointing, give another tensor back.
-        recording: _Recording = getattr(holder, "recording", None) or context.record(tensors)
+        _ = context.saved_tensors  # raises PyTorch's own error if they have been freed
+        recording: _Recording = context.recording()
         weights = {index: seed.numpy(force=True) for index, seed in enumerate(seeds) if seed is not None}
         outputs = [recording.outputs[index].view(data.dtype).reshape(data.shape) for index, data in weights.items()]
         wanted = [index for index, is_wanted in enumerate(context.needs_input_grad[2:]) if is_wanted]
         found = recording.tape._backward(outputs, list(weights.values()), [recording.inputs[index] for index in wanted])
         gradients = {
-            index: _tensor_of(array, tensors[index].device) for index, array in zip(wanted, found, strict=True)
+            index: _tensor_of(array, context.places[index]) for index, array in zip(wanted, found, strict=True)
         }
-        return None, None, *(gradients.get(index) for index in range(len(tensors)))
+        return None, None, *(gradients.get(index) for index in range(len(context.places)))
 
 
 def function(launches: Callable[..., Any], *, device: Device | None = None) -> Callable[..., Any]:
@@ -105,7 +104,9 @@ def function(launches: Callable[..., Any], *, device: Device | None = None) -> C
             with torch.set_grad_enabled(wants_gradients):
                 return launches(*values[:count], **dict(zip(names, values[count:], strict=True)))
 
-        results = _Launches.apply(run, place, *tensors.values())
+        # The program's own hooks might save a copy, which would not keep the recording.
+        with torch.autograd.graph.saved_tensors_hooks(lambda holder: [holder], lambda saved: saved[0]):
+            results = _Launches.apply(run, place, *tensors.values())
         return results[0] if len(results) == 1 else results
 
     call.__name__, call.__doc__ = getattr(launches, "__name__", "function"), launches.__doc__

@@ -7,16 +7,21 @@ import pytest
 
 import unpoint
 
-# It waits until the host sets its flag, which only a device that shares the host's memory can show.
+# It works for a minute or so, or until the host sets its flag in their shared memory.
 WAITER = """
 import os, signal, threading, time
 import numpy as np, unpoint
-source = "__global__ void wait(volatile int *flag) { for (unsigned i = 0; i < 4000000000 && !*flag; i++) {} }"
+source = '''__global__ void wait(volatile int *flag) {
+  unsigned work = 1;
+  for (int turn = 0; turn < 500000 && !*flag; turn++)
+    for (int n = 0; n < 50000; n++) work = work * work + n;
+  flag[1] = work;
+}'''
 wait = unpoint.load(language="cuda", source=source).wait
-flag = unpoint.asarray(np.ones(1, "i4"))
+flag = unpoint.asarray(np.ones(2, "i4"))
 wait(flag, threads=1)
 shared = np.asarray(flag)
-shared[0] = 0
+shared[0], first = 0, shared[1]
 wait(flag, threads=1)
 """
 
@@ -33,7 +38,9 @@ def test_launches_start_without_a_wait(saxpy):
 
 
 def test_prints(cuda, capsys):
-    cuda('__global__ void k(int n) { printf("é %d\\n", n); }').k(7, threads=1)
+    kernel = cuda('__global__ void k(int *n) { if (n) printf("é %d\\n", *n); }').k
+    kernel(None, threads=1)
+    kernel(unpoint.asarray([7], "i4"), threads=1)
     assert capsys.readouterr().out == "é 7\n"
 
 
@@ -60,6 +67,17 @@ def test_a_trap_reaches_its_own_thread(cuda):
     with pytest.raises(unpoint.TrapError):
         y.numpy()
     assert float(y) == 0
+
+
+def test_a_trap_reaches_no_idle_thread(cuda, saxpy):
+    y = unpoint.zeros(1)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(saxpy, y, y, 1, threads=1).result()
+        unpoint.synchronize()
+        cuda("__global__ void k() { __trap(); }").k(threads=1)
+        with pytest.raises(unpoint.TrapError):
+            unpoint.synchronize()
+        assert pool.submit(float, y).result() == 0
 
 
 def test_a_daemon_thread_at_exit(run_python):
@@ -146,7 +164,7 @@ try:
         wait(flag, threads=1)
 except KeyboardInterrupt:
     shared[0] = 5
-print(int(flag))"""
+print(int(flag[0]))"""
     )
     assert (result.stdout, result.stderr) == ("5\n", "")
 
@@ -154,6 +172,22 @@ print(int(flag))"""
 def test_ctrl_c_ends_the_program(run_python):
     result = run_python(WAITER + "threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start(); flag.numpy()")
     assert (result.returncode, result.stderr.splitlines()[-1]) == (-2, "KeyboardInterrupt")
+
+
+def test_ctrl_c_while_another_thread_waits(run_python):
+    result = run_python(
+        WAITER
+        + """
+threading.Thread(target=flag.numpy).start()
+threading.Timer(0.4, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    time.sleep(0.2)
+    flag.numpy()
+except KeyboardInterrupt:
+    print(shared[1] == first)
+    shared[0] = 1"""
+    )
+    assert (result.stdout, result.stderr) == ("True\n", "")
 
 
 def test_ctrl_c_while_compiling(run_python):

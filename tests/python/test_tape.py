@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -153,6 +155,15 @@ def test_views_on_the_host(kernels):
     with pytest.raises(unpoint.UsageError, match="through a view"), unpoint.Tape():
         kernels.times(y, y, threads=1)
         view[0] = 1
+
+
+def test_an_input_from_another_thread(kernels):
+    y, x = unpoint.asarray([1], "f4"), unpoint.asarray([2], "f4")
+    with unpoint.Tape() as tape, ThreadPoolExecutor() as pool:
+        kernels.times(y, x, threads=1)
+        pool.submit(x.__setitem__, 0, 5).result()
+        kernels.times(y, x, threads=1)
+    assert float(tape.gradient(y, y)) == 10
 
 
 def test_simulation(run_python):

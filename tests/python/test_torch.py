@@ -98,6 +98,17 @@ def test_the_backward_pass_frees_the_tape(saxpy):
     assert y.grad.item() == 5
 
 
+def test_hooks_that_copy(saxpy):
+    batch, a = np.ones(1, "f4"), torch.tensor(2.0, requires_grad=True)
+    with torch.autograd.graph.saved_tensors_hooks(torch.clone, lambda saved: saved):
+        y = unpoint.torch.function(saxpy)(torch.zeros(1), batch, a, threads=1)
+    batch[0] = 10
+    y.backward()
+    assert a.grad.item() == 1
+    with pytest.raises(RuntimeError, match="second time"):
+        y.backward()
+
+
 def test_tensors_as_arrays(saxpy):
     y, array = torch.zeros(4), unpoint.asarray(torch.ones(2))
     saxpy(y[::2], array, 3, threads=2)
