@@ -54,10 +54,13 @@ int runSignalHandlers(void * /*user*/) {
   return PyErr_CheckSignals();
 }
 
-/// While the program ends, Python 3.13 and earlier end a daemon thread here, by unwinding through code that cannot take
-/// it.
-void returnToInterpreter(PyThreadState *thread) try { PyEval_RestoreThread(thread); } catch (...) {
-  while (true) pause();
+/// While the program ends, Python may end a daemon thread here, by unwinding through code that cannot take it.
+void returnToInterpreter(PyThreadState *thread) {
+  try {
+    PyEval_RestoreThread(thread);
+  } catch (...) {
+    while (true) pause();
+  }
 }
 
 void call(const auto &work) {

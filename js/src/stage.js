@@ -171,11 +171,10 @@ export class Stage {
 
   /** @param {Operands} operands @param {(Bound | undefined)[]} bound */
   #pack(operands, bound) {
-    const packed = this.#arguments.flatMap((argument, index) =>
-      argument.kind === 'buffer' && argument.pack_index !== undefined && bound[index]
-        ? [{ argument, bound: bound[index] }]
-        : [],
-    );
+    const packed = this.#arguments.flatMap((argument, index) => {
+      const isPacked = argument.kind === 'buffer' && argument.pack_index !== undefined;
+      return isPacked && bound[index] ? [{ argument, bound: bound[index] }] : [];
+    });
     for (const binding of new Set(packed.map(({ argument }) => argument.binding))) {
       operands.pack(packed.filter(({ argument }) => argument.binding === binding));
     }
@@ -199,7 +198,8 @@ export class Stage {
       if (byteOffset && !shadow && !this.takes('byte_offset', index)) {
         throw new TypeError(`'${name}' points into its buffer; compile with --view ${name}`);
       }
-      if (runs && !buffer.byteLength && argument.pack_index === undefined && measures(this.#shader, this.entry, argument)) {
+      const isBoundEmpty = runs && !buffer.byteLength && argument.pack_index === undefined;
+      if (isBoundEmpty && measures(this.#shader, this.entry, argument)) {
         throw new RangeError(
           `'${name}' is empty, but the shader takes its length from WebGPU, which binds nothing empty`,
         );

@@ -212,11 +212,10 @@ class Tape:
         for allocation in {array._allocation for array in arrays}:
             self._seen[allocation] = None if allocation.live_mapping() is None else _bytes_in(allocation)
 
-    def _use(self, device: Device) -> Device:
+    def _use(self, device: Device) -> None:
         self._device = self._device or device
         if device is not self._device:
             raise UsageError("a tape records the work of one device")
-        return device
 
     def _copy_of(self, allocation: Allocation, start: int, end: int) -> Allocation:
         if self._unrecorded_calls != allocation.device._unrecorded_calls:
