@@ -128,7 +128,8 @@ def test_closed_device(saxpy):
 
 def test_fork(run_python):
     result = run_python("""
-        import os, sys, numpy as np, unpoint
+        import os, sys, warnings, numpy as np, unpoint
+        warnings.filterwarnings("ignore", ".*use of fork")
         if not os.fork():
             sys.exit(print("before:", float(unpoint.asarray(2.0))))
         os.wait()
