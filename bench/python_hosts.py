@@ -40,18 +40,19 @@ def measure(rounds: int, folder: Path) -> None:
 
 def compare(title: str, unit: str, scale: float, sides: Sides, rounds: int) -> None:
     """The first side is ours. Each ratio is the median of those within one round."""
-    times: dict[str, list[float]] = {name: [] for name in sides}
+    times: dict[str, list[tuple[float, float]]] = {name: [] for name in sides}
     for _ in range(rounds + 1):
         for name, work in sides.items():
-            start = time.perf_counter()
+            start, busy = time.perf_counter(), time.thread_time()
             work()
-            times[name].append(time.perf_counter() - start)
+            times[name].append((time.perf_counter() - start, time.thread_time() - busy))
     ours = next(iter(times.values()))[1:]
     rows = []
     for name, (_, *taken) in times.items():
-        ratio = statistics.median(one / other for one, other in zip(ours, taken, strict=True))
-        rows.append([name, f"{scale * statistics.median(taken):.3g}", f"{ratio:.2f}"])
-    print_table(title, ["Side", unit, "Unpoint's ratio to it"], rows)
+        ratio = statistics.median(one[0] / other[0] for one, other in zip(ours, taken, strict=True))
+        medians = (f"{scale * statistics.median(column):.3g}" for column in zip(*taken, strict=True))
+        rows.append([name, f"{ratio:.2f}", *medians])
+    print_table(title, ["Side", "Unpoint's ratio to it", unit, f"The caller's CPU, {unit}"], rows)
 
 
 def repeated(launch: Callable[[int], object], finish: Callable[[], object]) -> Callable[[], object]:
@@ -142,12 +143,6 @@ def compare_steps(slang: Any, module: Any, pixels: int, rounds: int) -> None:
         return theirs.grad.to_numpy()
 
     mine, other = our_step(), their_step()
-    print(
-        np.abs(mine - other).max(),
-        np.abs(mine).max(),
-        (~np.isclose(mine, other, rtol=1e-2, atol=1e-3)).sum(),
-        np.linalg.norm(mine - other) / np.linalg.norm(other),
-    )
     if np.linalg.norm(mine - other) > 1e-3 * np.linalg.norm(other):
         sys.exit("error: the gradients differ from SlangPy's")
     compare(
