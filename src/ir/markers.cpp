@@ -70,12 +70,12 @@ CallInst *markTrap(IRBuilderBase &builder, StringRef message, ArrayRef<Value *> 
   return call;
 }
 
-void markTrapIf(IRBuilderBase &builder, Value *condition, StringRef message) {
+void markTrapIf(IRBuilderBase &builder, Value *condition, StringRef message, ArrayRef<Value *> values) {
   const BasicBlock::iterator next = builder.GetInsertPoint();
   const DebugLoc position = builder.getCurrentDebugLocation();
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(condition, next, true));
   builder.SetCurrentDebugLocation(position);
-  markTrap(builder, message);
+  markTrap(builder, message, values);
   builder.SetInsertPoint(next->getParent(), next);
   builder.SetCurrentDebugLocation(position);
 }

@@ -27,7 +27,8 @@ constexpr llvm::StringLiteral silentStop = "{terminate}";
 llvm::CallInst *markTrap(llvm::IRBuilderBase &builder, llvm::StringRef message,
                          llvm::ArrayRef<llvm::Value *> values = {});
 /// The same in a block of its own, which the condition leads to. The builder stays before the code that follows.
-void markTrapIf(llvm::IRBuilderBase &builder, llvm::Value *condition, llvm::StringRef message);
+void markTrapIf(llvm::IRBuilderBase &builder, llvm::Value *condition, llvm::StringRef message,
+                llvm::ArrayRef<llvm::Value *> values = {});
 std::optional<std::string> trapMessageAt(const llvm::Instruction &instruction);
 /// Makes any text into a trap message without placeholders.
 std::string escapeTrapMessage(llvm::StringRef text);

@@ -7,7 +7,6 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -58,10 +57,8 @@ private:
     Value *isFull = builder.CreateOr(
         builder.CreateICmpUGT(count, builder.getInt64(stackBytes / std::max<uint64_t>(elementBytes, 1))),
         builder.CreateICmpUGT(end, builder.getInt32(stackBytes)));
-    builder.SetInsertPoint(SplitBlockAndInsertIfThen(isFull, local.getIterator(), true));
-    ir::markTrap(builder,
-                 concat("variable-length arrays need more than ", stackBytes, " bytes; raise --dynamic-stack"));
-    builder.SetInsertPoint(&local);
+    ir::markTrapIf(builder, isFull,
+                   concat("variable-length arrays need more than ", stackBytes, " bytes; raise --dynamic-stack"));
     builder.CreateStore(end, top);
     return builder.CreateInBoundsPtrAdd(memory, start);
   }

@@ -9,8 +9,6 @@
 #include "lower/analysis/points_to.h"
 #include "lower/pointers/atomics.h"
 
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-
 using namespace llvm;
 
 namespace unpoint::lower {
@@ -38,10 +36,9 @@ void trapInOtherSharedMemory(const Atomic &atomic, const Context &context) {
     isInAny = builder.CreateOr(
         builder.CreateAnd(builder.CreateICmpUGE(pointer, start), builder.CreateICmpULT(pointer, end)), isInAny);
   }
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(isInAny, atomic.instruction->getIterator(), true));
-  ir::markTrap(builder,
-               concat("the ", context.target.name,
-                      " target has only relaxed atomics of 32 bits, and other invocations can reach this one"));
+  ir::markTrapIf(builder, isInAny,
+                 concat("the ", context.target.name,
+                        " target has only relaxed atomics of 32 bits, and other invocations can reach this one"));
 }
 
 } // namespace

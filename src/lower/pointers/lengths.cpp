@@ -13,7 +13,6 @@
 #include "lower/resources.h"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -56,11 +55,9 @@ Value *roomIn(Value *object, Value *bytes, CallInst &call, Value *otherwise, IRB
 /// A check of bounds only needs to know that there is room, but the program needs the number.
 Value *fitInWord(Value *count, CallInst &call, IRBuilderBase &builder) {
   Value *most = builder.getInt64(UINT32_MAX);
-  if (call.getCalledOperand()->getName() == lengthSymbol) {
-    builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateICmpUGT(count, most), call.getIterator(), true));
-    ir::markTrap(builder, "a length must fit in 32 bits, and this is {u}; pass it as an argument", {count});
-    builder.SetInsertPoint(&call);
-  }
+  if (call.getCalledOperand()->getName() == lengthSymbol)
+    ir::markTrapIf(builder, builder.CreateICmpUGT(count, most),
+                   "a length must fit in 32 bits, and this is {u}; pass it as an argument", {count});
   return builder.CreateTrunc(builder.CreateBinaryIntrinsic(Intrinsic::umin, count, most), call.getType());
 }
 
@@ -110,9 +107,8 @@ Value *bytesIn(const Region &region, uint32_t unit, IRBuilderBase &builder, Cont
 
 void trapInHeap(const Region &heap, CallInst &call, IRBuilderBase &builder) {
   Value *room = roomIn(heap.object, builder.getInt32(heap.size), call, builder.getInt32(0), builder);
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(room), call.getIterator(), true));
-  ir::markTrap(builder, "the length of a block of the heap is not known; pass it along");
-  builder.SetInsertPoint(&call);
+  ir::markTrapIf(builder, builder.CreateIsNotNull(room),
+                 "the length of a block of the heap is not known; pass it along");
 }
 
 struct Query {

@@ -159,10 +159,8 @@ private:
   /// The loops count in a word, which any other region fits in.
   void trapIfTooLong() {
     Value *length = builder.CreateZExtOrTrunc(call.getLength(), builder.getInt64Ty());
-    builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateICmpUGT(length, builder.getInt64(INT32_MAX)),
-                                                     call.getIterator(), true));
-    ir::markTrap(builder, "one copy or fill can have less than 2 GiB, not {u} bytes", {length});
-    builder.SetInsertPoint(&call);
+    ir::markTrapIf(builder, builder.CreateICmpUGT(length, builder.getInt64(INT32_MAX)),
+                   "one copy or fill can have less than 2 GiB, not {u} bytes", {length});
   }
 
   void moveInLoops() {

@@ -5,8 +5,6 @@
 #include "ir/reachable.h"
 #include "lower/analysis/divergence.h"
 
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-
 using namespace llvm;
 
 namespace unpoint::lower {
@@ -34,10 +32,10 @@ void dropRepeats(Module &module, const Function &marker) {
 }
 
 void trapOn(CallInst &verdict) {
-  IRBuilder<> builder(SplitBlockAndInsertIfThen(verdict.getArgOperand(0), &verdict, /*Unreachable=*/true));
-  builder.SetCurrentDebugLocation(verdict.getDebugLoc());
-  ir::markTrap(builder,
-               "a mask named this lane where it was not active; all lanes of a mask must reach the same call together");
+  IRBuilder<> builder(&verdict);
+  ir::markTrapIf(
+      builder, verdict.getArgOperand(0),
+      "a mask named this lane where it was not active; all lanes of a mask must reach the same call together");
   verdict.eraseFromParent();
 }
 

@@ -83,9 +83,7 @@ SmallVector<Instruction *> limitIterations(ArrayRef<Spin> spins, uint32_t most, 
     builder.SetInsertPoint(goRound);
     Value *count = builder.CreateAdd(builder.CreateLoad(builder.getInt32Ty(), iterations), builder.getInt32(1));
     builder.CreateStore(count, iterations);
-    builder.SetInsertPoint(
-        SplitBlockAndInsertIfThen(builder.CreateICmpEQ(count, builder.getInt32(most)), goRound, true));
-    ir::markTrap(builder, message);
+    ir::markTrapIf(builder, builder.CreateICmpEQ(count, builder.getInt32(most)), message);
   }
   return branches;
 }

@@ -234,8 +234,7 @@ void trapOnOtherTextures(const Site &site) {
   Value *isOther = builder.getTrue();
   for (const Candidate<uint32_t> &texture : site.textures)
     isOther = builder.CreateAnd(builder.CreateICmpNE(given, texture.address), isOther);
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(isOther, site.call->getIterator(), /*Unreachable=*/true));
-  ir::markTrap(builder, "this is no texture parameter of the kernel");
+  ir::markTrapIf(builder, isOther, "this is no texture parameter of the kernel");
 }
 
 /// Calls `visit(call, known)` with a call for each candidate.
