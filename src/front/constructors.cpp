@@ -1,7 +1,7 @@
 #include "front/constructors.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
-#include <llvm/IR/Constants.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
@@ -31,9 +31,29 @@ void addFunctions(GlobalVariable &table, int priority, Constructors &constructor
   table.setSection("");
 }
 
+/// As a static's constructor does with its destructor.
+void registerDestructors(Module &module) {
+  GlobalVariable *list = module.getNamedGlobal("llvm.global_dtors");
+  if (!list || !list->hasInitializer()) return;
+  IRBuilder<> builder(module.getContext());
+  const FunctionCallee atExit = module.getOrInsertFunction("atexit", builder.getInt32Ty(), builder.getPtrTy());
+  for (const Value *row : list->getInitializer()->operand_values()) {
+    auto *destructor = dyn_cast<Function>(cast<Constant>(row)->getAggregateElement(1)->stripPointerCastsAndAliases());
+    if (!destructor) continue;
+    Function *step = Function::Create(FunctionType::get(builder.getVoidTy(), false), GlobalValue::InternalLinkage,
+                                      "register_destructor", module);
+    builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", step));
+    builder.CreateCall(atExit, builder.CreateAddrSpaceCast(destructor, builder.getPtrTy()));
+    builder.CreateRetVoid();
+    appendToGlobalCtors(module, step, lastPriority);
+  }
+  list->eraseFromParent();
+}
+
 } // namespace
 
 void listConstructorSections(Module &module) {
+  registerDestructors(module);
   Constructors constructors, backwards;
   for (GlobalVariable &table : module.globals()) {
     if (!table.hasInitializer()) continue;

@@ -117,8 +117,10 @@ std::string findOddFault(const Module &module) {
     if (!isa<Function>(global) && name.starts_with("llvm.") && !global.use_empty())
       return concat("code refers to '", name, '\'');
   }
-  const GlobalVariable *constructors = module.getNamedGlobal("llvm.global_ctors");
-  return constructors && !isListOfConstructors(*constructors) ? "'llvm.global_ctors' is malformed" : "";
+  for (const StringRef name : {"llvm.global_ctors", "llvm.global_dtors"})
+    if (const GlobalVariable *list = module.getNamedGlobal(name); list && !isListOfConstructors(*list))
+      return concat('\'', name, "' is malformed");
+  return "";
 }
 
 void removeOddities(Module &module) {

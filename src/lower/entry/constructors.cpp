@@ -5,13 +5,12 @@
 #include "ir/reachable.h"
 #include "ir/source.h"
 #include "ir/unwinding.h"
+#include "lower/entry/reports.h"
 #include "lower/optimize.h"
-#include "lower/prints/mark_prints.h"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
@@ -39,21 +38,6 @@ SmallVector<Function *> stepsInOrder(const GlobalVariable &list) {
   SmallVector<Function *> steps;
   for (const auto &[priority, constructor] : byPriority) addSteps(*constructor, steps);
   return steps;
-}
-
-/// Where the user's own code prints or stops the program. An assertion is there to hold, so it does not count.
-std::optional<SourcePosition> findReport(const ir::GlobalSet &code) {
-  for (const GlobalValue *global : code) {
-    if (!isa<Function>(global)) continue;
-    for (const Instruction &instruction : instructions(cast<Function>(*global))) {
-      const auto *call = dyn_cast<CallInst>(&instruction);
-      const StringRef name = call && call->getDebugLoc() ? call->getCalledOperand()->getName() : "";
-      if ((name.starts_with(printMarkerPrefix) || is_contained({"abort", "exit"}, name)) &&
-          !ir::isLibraryFile(call->getDebugLoc()->getFilename()))
-        return ir::positionOf(call->getDebugLoc());
-    }
-  }
-  return std::nullopt;
 }
 
 void dropUnseen(SmallVectorImpl<Function *> &steps, const Function &entry, Diagnostics &diagnostics) {

@@ -1,16 +1,43 @@
 #include "lower/entry/destructors.h"
 
+#include "ir/calls.h"
 #include "ir/library.h"
-#include "ir/reachable.h"
+#include "lower/entry/reports.h"
 #include "lower/optimize.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 
 using namespace llvm;
 
 namespace unpoint::lower {
+namespace {
 
-bool callDestructors(Module &module, Context & /*context*/) {
+void warnOfExitFunctions(Module &module, Diagnostics &diagnostics) {
+  std::optional<ir::GlobalSet> reached;
+  std::set<SourcePosition> places;
+  for (const StringRef name : {"__cxa_atexit", "atexit", "at_quick_exit"}) {
+    Function *registration = module.getFunction(name);
+    if (!registration || !registration->isDeclaration()) continue;
+    if (!reached) ir::addReachable(ir::entryOf(module), reached.emplace());
+    for (const CallInst *call : ir::callsOf(*registration)) {
+      if (call->arg_empty() || !reached->contains(call->getFunction())) continue;
+      ir::GlobalSet code;
+      if (const auto *handler = dyn_cast<GlobalValue>(call->getArgOperand(0))) ir::addReachable(*handler, code);
+      if (const std::optional<SourcePosition> report = findReport(code))
+        places.insert(*report);
+      else if (name != "__cxa_atexit" && call->getDebugLoc() && !ir::isLibraryFile(call->getDebugLoc()->getFilename()))
+        places.insert(ir::positionOf(call->getDebugLoc()));
+    }
+  }
+  for (const SourcePosition &place : places)
+    diagnostics.warning(place, "what this leaves for the end of the program is never run, since no kernel ends it");
+}
+
+} // namespace
+
+bool callDestructors(Module &module, Context &context) {
+  warnOfExitFunctions(module, context.diagnostics);
   const Function *registration = module.getFunction("__cxa_thread_atexit");
   if (!registration || !registration->isDeclaration()) return false;
   Function &entry = ir::entryOf(module);
