@@ -340,6 +340,10 @@ NB_MODULE(_native, module) {
   pthread_atfork(nullptr, nullptr, [] { isForked = hasUsedVulkan; });
   module.attr("PRINTS") = static_cast<int>(UNPOINT_EFFECT_PRINTS);
   module.attr("SHARES_STATICS") = static_cast<int>(UNPOINT_EFFECT_SHARES_STATICS);
+  module.attr("SHARES_HEAP") = static_cast<int>(UNPOINT_EFFECT_SHARES_HEAP);
+  // Python has no way to change the status once its exit has begun.
+  module.def("fail_at_exit",
+             [] { [[maybe_unused]] static const int once = Py_AtExit([] { std::exit(EXIT_FAILURE); }); });
   module.def("version", &unpoint_version);
   module.def("is_forked", [] { return isForked; });
   module.def("devices", &listDevices);

@@ -26,8 +26,9 @@ struct DataType {
   uint32_t size = 0; ///< in bytes; 0 if it is not known
   /// An array's element, a bit-field's declared type, or the members.
   std::vector<DataType> parts;
-  uint32_t count = 0;  ///< of an array's elements, or the bits of a bit-field or a `_BitInt`
-  uint32_t stride = 0; ///< from one element to the next
+  uint32_t count = 0;    ///< of an array's elements, or the bits of a bit-field or a `_BitInt`
+  uint32_t stride = 0;   ///< from one element to the next
+  bool isBfloat = false; ///< an unsigned number that stands for the bits of a bfloat16
 
   // Of a member.
   std::string name;

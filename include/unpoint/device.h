@@ -116,7 +116,11 @@ typedef struct UnpointGrid {
   uint32_t offset[3];         /* the first global id */
 } UnpointGrid;
 
-typedef enum UnpointEffect { UNPOINT_EFFECT_PRINTS = 1, UNPOINT_EFFECT_SHARES_STATICS = 2 } UnpointEffect;
+typedef enum UnpointEffect {
+  UNPOINT_EFFECT_PRINTS = 1,
+  UNPOINT_EFFECT_SHARES_STATICS = 2,
+  UNPOINT_EFFECT_SHARES_HEAP = 4 /* it may follow a pointer to a block that an earlier launch left */
+} UnpointEffect;
 
 /* Compiles the kernel for such a launch, and makes none. For each argument, `written` gets 1 if the kernel may write it
  * or one that it overlaps, and else 0. `effects` gets the sum of those that it may have. Either may be null. */

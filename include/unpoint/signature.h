@@ -36,8 +36,11 @@ struct Shadow {
 
 struct BufferArgument {
   Data element;
-  bool isUniform = false; ///< the source asks for a uniform buffer of one element, not a storage buffer
-  // With either of these, it is no parameter of the source.
+  bool isUniform = false;   ///< the source asks for a uniform buffer of one element, not a storage buffer
+  bool isConstant = false;  ///< the source's type does not let the kernel write it
+  bool isReference = false; ///< to one element
+  // With any of these, it is no parameter of the source.
+  bool isMappedResult = false;         ///< it gets what a mapped function returns
   std::optional<PointerPlace> pointer; ///< it is what a pointer in an argument buffer points to
   std::optional<Shadow> shadow;
   /// Nor is it with this: the symbol of the global variable that it stands for, which is empty for a spare buffer.
@@ -128,5 +131,8 @@ struct Signature {
 
 /// The index of the argument with this name, or at this position.
 std::optional<size_t> findArgument(const Signature &signature, std::string_view nameOrPosition);
+
+/// `name`, lengthened until no argument has it.
+std::string unusedArgumentName(const Signature &signature, std::string name);
 
 } // namespace unpoint

@@ -3,7 +3,7 @@
 /** @typedef {{ set: number, binding: number }} Slot */
 
 /**
- * @typedef {{ kind: 'bool' | 'sint' | 'uint' | 'float' | 'pointer' | 'opaque', size: number }
+ * @typedef {{ kind: 'bool' | 'sint' | 'uint' | 'float' | 'pointer' | 'opaque', size: number, bfloat?: true }
  *   | { kind: 'array', size: number, count: number, stride: number, of: DataType }
  *   | { kind: 'bits', size: number, count: number, first_bit: number, of: DataType }
  *   | { kind: 'struct' | 'union', size: number, fields: Field[] }} DataType

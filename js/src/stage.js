@@ -10,7 +10,7 @@ import { encode } from './values.js';
 
 /** @import { Bound, Operands } from './arguments.js' */
 /** @import { Job, Queue } from './queue.js' */
-/** @import { Argument, DataType, Entry, Internal, Pointee, Slot, ValueArgument } from './reflection.js' */
+/** @import { Argument, Entry, Internal, Pointee, Slot } from './reflection.js' */
 /** @import { Shader } from './shader.js' */
 /** @import { Texture } from './texture.js' */
 
@@ -45,14 +45,6 @@ function argumentsOf({ args, internal }) {
   const pointees = /** @type {Pointee[]} */ (internal.filter(({ role }) => role === 'pointee'));
   return [...args, ...pointees.map((item) => ({ ...item, kind: /** @type {const} */ ('buffer'), pointer: item }))];
 }
-
-/**
- * The reflection calls a bfloat an integer, but 2 must not pass for its bits.
- * @param {ValueArgument} argument
- * @returns {DataType}
- */
-const typeOf = ({ type, size, value_type: described }) =>
-  /\b(__bf16|bfloat)\b[ &]*$/.test(type) ? { kind: 'opaque', size } : { ...described, size };
 
 export class Stage {
   #queue;
@@ -151,7 +143,7 @@ export class Stage {
       if (argument.kind === 'texture') return operands.texture(argument, value);
       if (argument.kind === 'sampler') return operands.sampler(argument, value);
       if (argument.kind !== 'value') return operands.buffer(argument, value);
-      block.set(encode(typeOf(argument), value, name), argument.offset);
+      block.set(encode({ ...argument.value_type, size: argument.size }, value, name), argument.offset);
       return undefined;
     });
     this.#checkBuffers(bound, !launch?.num_groups.includes(0));

@@ -32,6 +32,14 @@ function putFloat(out, size, value, path) {
   else view.setFloat64(0, value, true);
 }
 
+/** Rounds to nearest. @param {Uint8Array} out @param {unknown} value @param {string} path */
+function putBfloat(out, value, path) {
+  const single = new Uint32Array(1);
+  putFloat(new Uint8Array(single.buffer), 4, value, path);
+  const [bits] = single;
+  putBits(out, BigInt(Number.isNaN(value) ? 0x7fc0 : (bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16));
+}
+
 /** @param {DataType['kind']} kind @param {number} bits @param {unknown} value @param {string} path */
 function integerOf(kind, bits, value, path) {
   const isWhole =
@@ -126,6 +134,8 @@ function put(out, type, value, path) {
     for (let index = 0; index < type.count; index++) {
       put(out.subarray(index * type.stride), type.of, value[index], `${path}[${index}]`);
     }
+  } else if ('bfloat' in type) {
+    putBfloat(out, value, path);
   } else if (type.kind === 'float' && type.size <= 8) {
     putFloat(out, type.size, value, path);
   } else if (['bool', 'sint', 'uint', 'pointer'].includes(type.kind)) {

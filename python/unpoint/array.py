@@ -26,7 +26,12 @@ class Allocation:
     device: Device
     buffer: _native.Buffer
     size: int
+    # It holds what a PyTorch function computed from a tensor that needs a gradient.
+    needs_gradient: bool = False
     _mapping: weakref.ref[NDArray] | None = None
+
+    def as_bytes(self) -> "Array":
+        return Array(self, 0, (self.size,), np.dtype(np.uint8))
 
     def mapping(self) -> NDArray | None:
         """Its bytes, if the host shares the device's memory."""
@@ -151,6 +156,7 @@ class Array:
             tape._record_assignment(target, source)
         else:
             self.device._unrecorded_calls += 1
+            target._allocation.needs_gradient &= target.nbytes < target._allocation.size
 
     def copy(self) -> "Array":
         """A new array on the same device."""

@@ -8,6 +8,7 @@ import weakref
 from typing import Self
 
 from . import _native
+from .errors import TrapError
 
 
 class Device:
@@ -61,8 +62,16 @@ class Device:
             self._abandon()
         self.close()
 
+    def _close_unasked(self) -> None:
+        """Python only shows an exception from here, and would then end with a status of 0."""
+        try:
+            self.close()
+        except TrapError:
+            _native.fail_at_exit()
+            raise
+
     def __del__(self) -> None:
-        self.close()
+        self._close_unasked()
 
     def __repr__(self) -> str:
         return f"<unpoint.Device {self.name!r}{'' if self._is_open else ', closed'}>"
@@ -98,4 +107,5 @@ def _close_devices() -> None:
     was_interrupted = getattr(sys, "last_type", None) is KeyboardInterrupt
     with contextlib.ExitStack() as closing:
         for device in list(_open_devices):
-            closing.callback(device._abandon if was_interrupted or device._queue.is_behind() else device.close)
+            may_hang = was_interrupted or device._queue.is_behind()
+            closing.callback(device._abandon if may_hang else device._close_unasked)

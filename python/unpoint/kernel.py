@@ -1,5 +1,6 @@
 """A kernel as a Python function."""
 
+import functools
 import inspect
 import json
 import keyword
@@ -60,7 +61,7 @@ class Kernel:
             f"{self.name}({declared}), at {entry['file']}:{entry['line']}\n\n{inspect.getdoc(Kernel.__call__)}"
         )
 
-    @property
+    @functools.cached_property
     def __signature__(self) -> inspect.Signature:
         def declare(position: int, parameter: Parameter) -> inspect.Parameter:
             name = parameter.name if parameter.name.isidentifier() else f"arg{position}"
@@ -153,6 +154,11 @@ class Kernel:
         written, effects = self._program.prepare(self.name, grid, launch.natives)
         if effects & _native.SHARES_STATICS and current_tape.get():
             raise UsageError(f"a tape cannot record {self.name}(), which uses a shared static; keep that in an array")
+        if effects & _native.SHARES_HEAP and current_tape.get():
+            raise UsageError(
+                f"a tape cannot record {self.name}(), which may use blocks that an earlier launch left on the heap; "
+                "keep that data in an array"
+            )
         if effects & _native.SHARES_STATICS and self._is_apart:
             raise UsageError(
                 f"{self.name}() would not share its statics with the module's other kernels; "

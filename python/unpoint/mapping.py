@@ -3,7 +3,6 @@
 import inspect
 import itertools
 import math
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,7 +17,6 @@ from .parameters import Parameter
 from .recording import current_tape
 
 _RUNS = 4
-_REFERENCE = re.compile(r"&$|\(&\)|^&(?!(mut )?\[[^;]*\]$)")
 
 
 def _runs_of_axes(own: Sequence[int], shape: Sequence[int]) -> list[tuple[int, int]]:
@@ -63,21 +61,22 @@ def _outer_shape(parameter: Parameter, array: Array | NDArray) -> tuple[int, ...
     raise TypeError(f"'{parameter.name}' is {parameter.spelling}, and the last axes of {array.shape} do not make one")
 
 
-def _check_reference(parameter: Parameter, value: Any) -> None:
-    if not _REFERENCE.search(parameter.spelling) or parameter.kind != "buffer" or value is None:
-        return
-    if (value if isinstance(value, Array) else parameter.host_array(value)).nbytes > parameter.type["size"] > 0:
-        raise TypeError(f"'{parameter.name}' is {parameter.spelling}, and only what is passed by value can be mapped")
+def _referred(parameter: Parameter, value: Any) -> Array | NDArray:
+    """A reference always takes an array, if only of one element."""
+    if not parameter.points_to_constant and not isinstance(value, Array | np.ndarray):
+        raise TypeError(f"'{parameter.name}' is {parameter.spelling}, which takes an array, since it may be written")
+    array = value if isinstance(value, np.ndarray) else _as_array(parameter, value)
+    return parameter.host_array([value]).reshape(parameter.dtype.shape) if array is None else array
 
 
 class Vectorized:
-    """A function of a module, which takes arrays in place of its values. `vectorize` makes one."""
+    """A function of a module, which takes arrays in place of its values and references. `vectorize` makes one."""
 
     def __init__(self, kernel: Kernel) -> None:
         self._kernel = kernel
         names = [parameter.name for parameter in kernel._parameters]
         as_declared = kernel._variant(*(f"--same={name}" for name in names))._parameters
-        self._result = next((one for one in as_declared if one.spelling == "auto *"), None)
+        self._result = next((one for one in as_declared if "mapped_result" in one.described), None)
         self._parameters = [one for one in as_declared if one is not self._result]
         self.name = self.__name__ = kernel.name
         self.device = kernel.device
@@ -102,8 +101,10 @@ class Vectorized:
         given = {parameter.name: value for parameter, value in zip(self._parameters, ordered, strict=True)}
         shapes, options = {}, []
         for parameter in self._parameters:
-            array = _as_array(parameter, given[parameter.name]) if parameter.kind == "value" else None
-            _check_reference(parameter, given[parameter.name])
+            value = given[parameter.name]
+            array = _as_array(parameter, value) if parameter.kind == "value" else None
+            if parameter.is_reference and parameter.type["size"]:
+                array = _referred(parameter, value)
             if array is None:
                 options.append(f"--same={parameter.name}")
             else:
@@ -111,6 +112,9 @@ class Vectorized:
         shape = np.broadcast_shapes(*shapes.values())
         count = math.prod(shape)
         broadcast = [name for name, own in shapes.items() if count and math.prod(own) != count]
+        for parameter in self._parameters:
+            if parameter.name in broadcast and parameter.is_reference and not parameter.points_to_constant:
+                raise ValueError(f"'{parameter.name}' is {parameter.spelling}, so it cannot be broadcast to {shape}")
         kernel = self._kernel._variant(*options, *(f"--broadcast={name}" for name in broadcast))
 
         result = None

@@ -2,7 +2,6 @@
 
 import functools
 import math
-import re
 import struct
 from typing import Any
 
@@ -10,10 +9,7 @@ import numpy as np
 
 from .array import Array, on_host
 from .datatypes import DataType, DType, NDArray, dtype_of, from_bytes, is_padded, suits
-from .values import bits_of_bfloat, encode, packer_of
-
-_POINTS_TO_CONSTANT = re.compile(r"^(const\b|__constant\b|&(?!mut)|\*const)|\bconst *[*&]")
-_BFLOAT = re.compile(r"\b(__bf16|bfloat|(__)?nv_bfloat16)\b")
+from .values import encode, packer_of
 
 
 class Parameter:
@@ -26,9 +22,9 @@ class Parameter:
         kind = described.get("kind", "buffer")
         self.kind: str = "buffer" if kind == "uniform" else kind
         self.type: DataType = described.get("element_type") or described.get("value_type") or {}
-        self.points_to_constant = bool(_POINTS_TO_CONSTANT.search(self.spelling))
-        self._is_bfloat = bool(_BFLOAT.search(self.spelling)) and self.type.get("size") == 2
-        self._packer = packer_of(self.type) if self.kind == "value" and not self._is_bfloat else None
+        self.points_to_constant = "const" in described
+        self.is_reference = "reference" in described
+        self._packer = packer_of(self.type) if self.kind == "value" else None
         self._suitable: set[DType] = set()
 
     @functools.cached_property
@@ -50,13 +46,7 @@ class Parameter:
                 pass  # the general way says why
         if isinstance(value, Array):
             value = value.numpy()
-        return self._encode(value, self.name)
-
-    def _encode(self, value: Any, name: str) -> bytes:
-        if self._is_bfloat:
-            (number,) = struct.unpack("=f", encode({"kind": "float", "size": 4}, value, name))
-            value = bits_of_bfloat(number)
-        return encode(self.type, value, name)
+        return encode(self.type, value, self.name)
 
     def check_elements(self, array: Array | NDArray) -> None:
         dtype, size = array.dtype, self.type["size"]
@@ -78,7 +68,7 @@ class Parameter:
     def host_array(self, value: Any) -> NDArray:
         """For a buffer. It shares the value's memory, or else is read-only."""
         if isinstance(value, list | tuple):
-            data = b"".join(self._encode(item, f"{self.name}[{index}]") for index, item in enumerate(value))
+            data = b"".join(encode(self.type, item, f"{self.name}[{index}]") for index, item in enumerate(value))
             return from_bytes(np.frombuffer(data, np.uint8), (len(value),), self.dtype)
         is_raw = isinstance(value, bytes | bytearray)
         array = None if isinstance(value, str | int | float | complex | dict) else on_host(value)

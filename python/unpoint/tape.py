@@ -37,20 +37,30 @@ class _LaunchStep:
     written: set[int]
     snapshots: list[_Snapshot]
 
+    def arrays(self) -> list[Array]:
+        levels = [level for texture in self.launch.textures.values() for level in texture.levels]
+        return [one for one in (*self.launch.given, *levels) if isinstance(one, Array)]
+
     def inputs(self) -> dict[int, list[Array]]:
-        """The device arrays that can have a gradient, by position."""
-        parameters, given = self.kernel._parameters, self.launch.given
+        """The device arrays that can have a gradient, by position. Any buffer may hold the bits of floats."""
         found = {
             key: [one for one in texture.levels if isinstance(one, Array)]
             for key, texture in self.launch.textures.items()
         }
-        found |= {key: [one] for key, one in enumerate(given) if isinstance(one, Array) and key not in found}
+        found |= {key: [one] for key, one in enumerate(self.launch.given) if isinstance(one, Array)}
         return {
             key: arrays
             for key, arrays in found.items()
-            if any(holds_floats(one.dtype) for one in arrays)
-            or (key in self.buffers and holds_floats(parameters[key].dtype))
+            if key in self.buffers or any(holds_floats(one.dtype) for one in arrays)
         }
+
+    def outputs(self) -> list[int]:
+        """The positions of the buffers that it writes floats to."""
+        return [
+            key
+            for key in sorted(self.written)
+            if holds_floats(self.buffers[key].dtype) or holds_floats(self.kernel._parameters[key].dtype)
+        ]
 
 
 @dataclass
@@ -107,7 +117,7 @@ class _Adjoints:
 
 
 def _bytes_in(allocation: Allocation) -> bytes:
-    return Array(allocation, 0, (allocation.size,), np.dtype(np.uint8)).numpy().tobytes()
+    return allocation.as_bytes().numpy().tobytes()
 
 
 def _check_value(parameter: Parameter, given: Any) -> None:
@@ -121,14 +131,17 @@ def _check_value(parameter: Parameter, given: Any) -> None:
 def _reverse(step: _LaunchStep, varied: set[int], adjoints: _Adjoints) -> None:
     """Each output is an input too, so that its adjoint is zeroed only where the kernel overwrote it."""
     kernel, launch = step.kernel, step.launch
-    outputs = sorted(step.written & step.inputs().keys())
+    outputs = step.outputs()
     for key in step.written.difference(outputs):
         adjoints.refuse_if_reached(step.buffers[key])
     if not varied or all(step.buffers[key]._allocation not in adjoints.of for key in outputs):
         return
     inputs = sorted(varied.union(outputs))
     derivative = kernel._variant(
-        "--differentiate=reverse", f"--of={','.join(map(str, outputs))}", f"--wrt={','.join(map(str, inputs))}"
+        "--differentiate=reverse",
+        f"--of={','.join(map(str, outputs))}",
+        f"--wrt={','.join(map(str, inputs))}",
+        "--allow-no-floats",
     )
     natives = list(launch.natives)
     for snapshot in step.snapshots:
@@ -247,8 +260,8 @@ class Tape:
             for key, one in enumerate(launch.given)
             if isinstance(one, Array) and parameters[key].kind == "buffer"
         }
-        self._check_views(one for one in launch.given if isinstance(one, Array))
-        snapshots = []
+        step = _LaunchStep(kernel, launch, buffers, {key for key in buffers if written[key]}, [])
+        self._check_views(step.arrays())
         for allocation in dict.fromkeys(array._allocation for array in buffers.values()):
             spans = [
                 (one._offset, one._offset + one.nbytes, key)
@@ -257,12 +270,12 @@ class Tape:
             ]
             for start, end, positions in overlapping(spans):
                 start -= start % _BINDING_ALIGNMENT
-                snapshots.append(_Snapshot(start, self._copy_of(allocation, start, end), positions))
-        return _LaunchStep(kernel, launch, buffers, {key for key in buffers if written[key]}, snapshots)
+                step.snapshots.append(_Snapshot(start, self._copy_of(allocation, start, end), positions))
+        return step
 
     def _record_launch(self, step: _LaunchStep) -> None:
         self._steps.append(step)
-        self._note_use(one for one in step.launch.given if isinstance(one, Array))
+        self._note_use(step.arrays())
         for key in step.written:
             self._copies.pop(step.buffers[key]._allocation, None)
 
@@ -272,12 +285,12 @@ class Tape:
         self._note_use([target] if source is None else [target, source])
         self._copies.pop(target._allocation, None)
 
-    def _has_written(self, array: Array) -> bool:
-        return any(
-            one._allocation is array._allocation
+    def _written(self) -> set[Allocation]:
+        return {
+            one._allocation
             for step in self._steps
             for one in ([step.target] if isinstance(step, _Assignment) else [step.buffers[key] for key in step.written])
-        )
+        }
 
     @overload
     def gradient(self, of: Array | Sequence[Array], wrt: Array, seeds: Any = None) -> Array: ...
@@ -342,7 +355,7 @@ class Tape:
             if isinstance(step, _LaunchStep):
                 inputs = step.inputs()
                 positions = {key for key, arrays in inputs.items() if any(one._allocation in varied for one in arrays)}
-                varied.update(step.buffers[key]._allocation for key in step.written & inputs.keys() if positions)
+                varied.update(step.buffers[key]._allocation for key in step.written if positions)
             elif step.source is not None and step.source._allocation in varied:
                 varied.add(step.target._allocation)
             steps.append((step, positions))

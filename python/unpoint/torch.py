@@ -11,6 +11,7 @@ from numpy.lib.recfunctions import flatten_descr, structured_to_unstructured
 
 from .array import Array, asarray
 from .device import Device
+from .errors import UsageError
 from .tape import Tape
 
 __all__ = ["function"]
@@ -32,6 +33,8 @@ class _Recording:
     tape: Tape
     inputs: list[Array]
     outputs: list[Array]
+    # Arrays that it met, and in which an earlier call left what needs a gradient.
+    kept: list[Array]
 
 
 def _record(
@@ -41,19 +44,27 @@ def _record(
     with Tape() as tape:
         returned = run(inputs)
     if returned is None:
-        returned = [array for array in inputs if tape._has_written(array)]
+        returned = [array for array in inputs if array._allocation in tape._written()]
     outputs = list(returned) if isinstance(returned, list | tuple) else [returned]
     if not outputs or not all(isinstance(output, Array) for output in outputs):
         raise TypeError("the function must return device arrays, or else write some of the tensors that it is given")
-    return _Recording(tape, inputs, outputs)
+    met = tape._seen.keys() | {array._allocation for array in outputs}
+    kept = {allocation for allocation in met if allocation.needs_gradient and torch.is_grad_enabled()}
+    varied = kept | {
+        array._allocation
+        for array, tensor in zip(inputs, tensors, strict=True)
+        if tensor.requires_grad and torch.is_grad_enabled()
+    }
+    tape._varied_by(varied)
+    for allocation in varied | tape._written():
+        allocation.needs_gradient = allocation in varied
+    return _Recording(tape, inputs, outputs, [allocation.as_bytes() for allocation in kept])
 
 
 class _Launches(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
     @staticmethod
-    def forward(
-        context: Any, run: Callable[[Sequence[Array]], Any], device: Device | None, *tensors: torch.Tensor
-    ) -> Any:
-        recording = _record(run, device, tensors)
+    def forward(context: Any, recording: _Recording, _: torch.Tensor, *tensors: torch.Tensor) -> Any:
+        """The first tensor needs a gradient if any kept array does, so that the backward pass comes here."""
         # Only a saved tensor keeps it, so that the backward pass frees it.
         holder = torch.empty(0)
         holder.recording = recording  # type: ignore[attr-defined, unused-ignore]
@@ -72,9 +83,15 @@ class _Launches(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
         weights = {index: seed.numpy(force=True) for index, seed in enumerate(seeds) if seed is not None}
         outputs = [recording.outputs[index].view(data.dtype).reshape(data.shape) for index, data in weights.items()]
         wanted = [index for index, is_wanted in enumerate(context.needs_input_grad[2:]) if is_wanted]
-        found = recording.tape._backward(outputs, list(weights.values()), [recording.inputs[index] for index in wanted])
+        inputs = [recording.inputs[index] for index in wanted]
+        found = recording.tape._backward(outputs, list(weights.values()), inputs + recording.kept)
+        if any(gradient.numpy().any() for gradient in found[len(inputs) :]):
+            raise UsageError(
+                "the gradient passes through a device array that an earlier call wrote, which PyTorch cannot follow; "
+                "pass it on as a tensor, or make it a constant with a[...] = a.numpy()"
+            )
         gradients = {
-            index: _tensor_of(array, context.places[index]) for index, array in zip(wanted, found, strict=True)
+            index: _tensor_of(array, context.places[index]) for index, array in zip(wanted, found, strict=False)
         }
         return None, None, *(gradients.get(index) for index in range(len(context.places)))
 
@@ -94,19 +111,18 @@ def function(launches: Callable[..., Any], *, device: Device | None = None) -> C
         given = [*arguments, *named.values()]
         # One tensor given twice is one array.
         tensors = {id(value): value for value in given if isinstance(value, torch.Tensor)}
-        slots = [list(tensors).index(id(value)) if id(value) in tensors else None for value in given]
-        constants = [value if slot is None else None for value, slot in zip(given, slots, strict=True)]
-        names, count, wants_gradients = list(named), len(arguments), torch.is_grad_enabled()
 
         def run(arrays: Sequence[Array]) -> Any:
-            values = [value if slot is None else arrays[slot] for value, slot in zip(constants, slots, strict=True)]
-            # PyTorch then refuses NumPy any other tensor that needs a gradient, which would get none from here.
-            with torch.set_grad_enabled(wants_gradients):
-                return launches(*values[:count], **dict(zip(names, values[count:], strict=True)))
+            by_id = dict(zip(tensors, arrays, strict=True))
+            values = [by_id.get(id(value), value) for value in given]
+            return launches(*values[: len(arguments)], **dict(zip(named, values[len(arguments) :], strict=True)))
 
+        # Out here, PyTorch refuses NumPy any other tensor that needs a gradient, which would get none.
+        recording = _record(run, place, list(tensors.values()))
+        for_kept = torch.empty(0, requires_grad=bool(recording.kept))
         # The program's own hooks might save a copy, which would not keep the recording.
         with torch.autograd.graph.saved_tensors_hooks(lambda holder: [holder], lambda saved: saved[0]):
-            results = _Launches.apply(run, place, *tensors.values())
+            results = _Launches.apply(recording, for_kept, *tensors.values())
         return results[0] if len(results) == 1 else results
 
     call.__name__, call.__doc__ = getattr(launches, "__name__", "function"), launches.__doc__

@@ -17,14 +17,8 @@ _INTEGER_FORMATS = {1: "b", 2: "h", 4: "i", 8: "q"}
 def packer_of(described: DataType) -> struct.Struct | None:
     """For a plain number. It refuses whatever does not fit."""
     formats = {"float": _FLOAT_FORMATS, "sint": _INTEGER_FORMATS, "uint": _INTEGER_FORMATS}.get(described["kind"], {})
-    letter = formats.get(described["size"])
+    letter = None if "bfloat" in described else formats.get(described["size"])
     return struct.Struct("=" + (letter.upper() if described["kind"] == "uint" else letter)) if letter else None
-
-
-def bits_of_bfloat(number: float) -> int:
-    """Rounded to the nearest."""
-    (bits,) = struct.unpack("=I", struct.pack("=f", number))
-    return 0x7FC0 if number != number else int(bits + 0x7FFF + (bits >> 16 & 1)) >> 16
 
 
 def encode(described: DataType, value: Any, name: str) -> bytes:
@@ -53,6 +47,14 @@ def _float(size: int, value: Any, name: str) -> bytes:
         return struct.pack("=" + _FLOAT_FORMATS[size], value)
     except OverflowError:
         raise OverflowError(f"'{name}' cannot hold {value}") from None
+
+
+def _bfloat(value: Any, name: str) -> bytes:
+    """Rounded to the nearest. NumPy has no such type, so its `uint16` stands for the bits, as it does in an array."""
+    if isinstance(value, np.uint16):
+        return value.tobytes()
+    (bits,) = struct.unpack("=I", _float(4, value, name))
+    return struct.pack("=H", 0x7FC0 if value != value else (bits + 0x7FFF + (bits >> 16 & 1)) >> 16)
 
 
 def _items(value: Any, counts: tuple[int, ...], name: str) -> list[Any]:
@@ -111,6 +113,8 @@ def _put(described: DataType, value: Any, name: str, place: memoryview) -> None:
         place[:] = value
     elif kind == "float":
         place[:] = _float(size, value, name)
+    elif "bfloat" in described:
+        place[:] = _bfloat(value, name)
     elif kind == "bits":
         bits = _integer(described["of"], described["count"], value, name) << described["first_bit"]
         place[:] = (int.from_bytes(place, "little") | bits).to_bytes(size, "little")

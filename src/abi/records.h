@@ -16,9 +16,9 @@ UNPOINT_RECORD(StageVariable, name, type, builtIn, location, link, number, lanes
                sampling, isInvariant, blendSource, position);
 UNPOINT_RECORD(Field, kind, size, offset, usedBits);
 UNPOINT_RECORD(Shadow, argument, derivative, isSeed, isResult);
-UNPOINT_RECORD(DataType, kind, size, parts, count, stride, name, offset, firstBit);
+UNPOINT_RECORD(DataType, kind, size, parts, count, stride, isBfloat, name, offset, firstBit);
 UNPOINT_RECORD(Data, type, alignment, fields);
-UNPOINT_RECORD(BufferArgument, element, isUniform, pointer, shadow, variable);
+UNPOINT_RECORD(BufferArgument, element, isUniform, isConstant, isReference, isMappedResult, pointer, shadow, variable);
 UNPOINT_RECORD(ValueArgument, value);
 UNPOINT_RECORD(TextureArgument, type, isFilterable);
 UNPOINT_RECORD(SamplerArgument, hasAnyModes, combinedWith);
@@ -54,7 +54,7 @@ UNPOINT_RECORD(ParsedProgram, inputs);
 UNPOINT_RECORD(Result, status, code, entries, signatures, program, diagnostics, dependencies, log, absentFiles);
 
 UNPOINT_RECORD(DebugOptions, printAfter, verifyEach, timePasses);
-UNPOINT_RECORD(Derivative, mode, of, wrt);
+UNPOINT_RECORD(Derivative, mode, of, wrt, mayLackFloats);
 UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles, mapsEntries, mayLackEntries);
 UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, regionNumbers,
                spareBuffers, addressArguments, spilledSharedBytes, dynamicSharedBytes, aliasedArguments, nullArguments,

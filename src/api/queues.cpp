@@ -118,8 +118,10 @@ struct CheckedLaunch {
 };
 
 uint32_t effectsOf(const runtime::Program::Variant &variant) {
-  return (variant.kernel.loaded->entry.prints.empty() ? 0 : UNPOINT_EFFECT_PRINTS) |
-         (variant.statics ? UNPOINT_EFFECT_SHARES_STATICS : 0);
+  const runtime::LoadedEntry &loaded = *variant.kernel.loaded;
+  const bool sharesHeap = loaded.keepsAddresses && loaded.findInternal(InternalBuffer::Role::Heap);
+  return (loaded.entry.prints.empty() ? 0 : UNPOINT_EFFECT_PRINTS) |
+         (variant.statics ? UNPOINT_EFFECT_SHARES_STATICS : 0) | (sharesHeap ? UNPOINT_EFFECT_SHARES_HEAP : 0);
 }
 
 bool isWritten(const Placement &placement) {

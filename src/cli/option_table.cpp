@@ -135,12 +135,15 @@ void addDerivative(Use use) {
   derivatives.back().mode = use.value == "forward" ? Derivative::Mode::Forward : Derivative::Mode::Reverse;
 }
 
-template <std::vector<std::string> Derivative::*List> void addToDerivative(Use use) {
+Derivative &latestDerivative(Use use) {
   std::vector<Derivative> &derivatives = use.request.options.specialization.derivatives;
-  if (derivatives.empty()) derivatives.emplace_back();
+  return derivatives.empty() ? derivatives.emplace_back() : derivatives.back();
+}
+
+template <std::vector<std::string> Derivative::*List> void addToDerivative(Use use) {
   for (const StringRef name : llvm::split(use.value, ',')) {
     if (name.empty()) badValue(use, "arguments' names or positions, with commas between them");
-    (derivatives.back().*List).push_back(name.str());
+    (latestDerivative(use).*List).push_back(name.str());
   }
 }
 
@@ -269,6 +272,8 @@ std::vector<Option> derivativeOptions() {
       {"--of", "A[,B...]", "The output buffers that are differentiated", addToDerivative<&Derivative::of>},
       {"--wrt", "A[,B...]", "The buffers, values and textures that they are differentiated by",
        addToDerivative<&Derivative::wrt>},
+      {"--allow-no-floats", "", "An input may hold no floats; its derivative is then zero",
+       [](Use use) { latestDerivative(use).mayLackFloats = true; }},
       {"--tape", "BYTES", "Room for each invocation to record loops of unknown length (default: 16384)", setTape},
       {"--tape-buffer", "BYTES", "Room for all invocations that run at once to record more (default: 33554432)",
        setTapeBuffer},

@@ -13,4 +13,9 @@ std::optional<size_t> findArgument(const Signature &signature, std::string_view 
   return std::nullopt;
 }
 
+std::string unusedArgumentName(const Signature &signature, std::string name) {
+  while (findArgument(signature, name)) name += '_';
+  return name;
+}
+
 } // namespace unpoint

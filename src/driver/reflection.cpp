@@ -55,6 +55,7 @@ void writeDataType(Json &json, const DataType &type) {
   json.attribute("kind", spell(type.kind, {"bool", "sint", "uint", "float", "pointer", "array", "struct", "union",
                                            "bits", "opaque"}));
   json.attribute("size", type.size);
+  if (type.isBfloat) json.attribute("bfloat", true);
   if (type.kind == Kind::Array || type.kind == Kind::BitField) {
     json.attribute("count", type.count);
     json.attribute(type.kind == Kind::Array ? "stride" : "first_bit",
@@ -74,6 +75,10 @@ void writeData(Json &json, const Argument &argument) {
   json.attribute("alignment", argument.data().alignment);
   json.attributeObject(argument.kind() == Argument::Kind::Value ? "value_type" : "element_type",
                        [&] { writeDataType(json, argument.data().type); });
+  if (argument.kind() != Argument::Kind::Buffer) return;
+  if (argument.buffer().isConstant) json.attribute("const", true);
+  if (argument.buffer().isReference) json.attribute("reference", true);
+  if (argument.buffer().isMappedResult) json.attribute("mapped_result", true);
 }
 
 void writeDeclaration(Json &json, const Argument &argument, const Signature &entry, bool isNull) {

@@ -44,8 +44,8 @@ std::set<size_t> argumentsNamed(std::span<const std::string> names, std::string_
 
 Argument shadowFor(const Shadow &shadow, const Signature &entry) {
   const Argument &original = entry.arguments[shadow.argument];
-  std::string name = concat('d', shadow.derivative ? concat(shadow.derivative + 1) : "", '_', original.name);
-  while (findArgument(entry, name)) name += '_';
+  const std::string name = unusedArgumentName(
+      entry, concat('d', shadow.derivative ? concat(shadow.derivative + 1) : "", '_', original.name));
   if (original.kind() == Argument::Kind::Texture) {
     const Data channel{{DataType::Kind::Float, sizeof(float)}, sizeof(float), {{Field::Kind::Float}}};
     return {.name = name, .type = "float *", .form = BufferArgument{.element = channel, .shadow = shadow}};

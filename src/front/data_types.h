@@ -22,6 +22,7 @@ private:
 };
 
 DataType numberType(Field::Kind kind, uint32_t size);
+inline DataType bfloatType() { return {.kind = DataType::Kind::Unsigned, .size = 2, .isBfloat = true}; }
 DataType arrayType(DataType element, uint64_t count, uint32_t stride);
 void addMember(DataType &record, DataType member, std::string name, uint32_t offset);
 

@@ -1,10 +1,12 @@
 #include "front/host_variables.h"
 
+#include "abi/records.h"
 #include "front/normalize.h"
 #include "ir/known_addresses.h"
 #include "ir/markers.h"
 #include "ir/reachable.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 using namespace llvm;
@@ -53,11 +55,24 @@ void listKnownAddresses(Module &module) {
   new GlobalVariable(module, list->getType(), true, GlobalValue::InternalLinkage, list, ir::knownAddresses);
 }
 
+void addVariable(Signature &signature, const GlobalVariable &variable) {
+  std::string spelling = "void *";
+  Data data;
+  if (variable.hasAttribute(hostVariableTypeMark))
+    encoding::Decoder{fromHex(variable.getAttribute(hostVariableTypeMark).getValueAsString())}(spelling, data);
+  data.type.size = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
+  addBuffer(signature, variable.getAttribute(hostVariableMark).getValueAsString().str(),
+            {.element = std::move(data), .variable = variable.getName().str()}, std::move(spelling));
+}
+
 } // namespace
 
-void addBuffer(Signature &signature, std::string name, BufferArgument buffer) {
-  while (findArgument(signature, name)) name += '_';
-  signature.arguments.push_back({.name = std::move(name), .type = "void *", .form = std::move(buffer)});
+void noteHostVariableType(GlobalVariable &variable, const std::string &spelling, const Data &data) {
+  variable.addAttribute(hostVariableTypeMark, toHex(encoding::encode(spelling, data)));
+}
+
+void addBuffer(Signature &signature, std::string name, BufferArgument buffer, std::string type) {
+  signature.arguments.push_back({unusedArgumentName(signature, std::move(name)), std::move(type), std::move(buffer)});
 }
 
 void defineDynamicShared(Module &module, const Specialization &specialization) {
@@ -91,12 +106,8 @@ void addHostVariables(Module &module, std::span<Kernel> kernels, const Specializ
       kernel->addFnAttr(ir::knownAddresses);
       ir::addReachable(*module.getNamedGlobal(ir::knownAddresses), reached);
     }
-    for (const GlobalVariable &variable : make_filter_range(module.globals(), isMarked)) {
-      if (!reached.contains(&variable)) continue;
-      const auto size = static_cast<uint32_t>(module.getDataLayout().getTypeAllocSize(variable.getValueType()));
-      addBuffer(signature, variable.getAttribute(hostVariableMark).getValueAsString().str(),
-                {.element = {.type = {.size = size}}, .variable = variable.getName().str()});
-    }
+    for (const GlobalVariable &variable : make_filter_range(module.globals(), isMarked))
+      if (reached.contains(&variable)) addVariable(signature, variable);
     for (const uint32_t index : specialization.addressArguments)
       if (index < signature.arguments.size() && signature.arguments[index].kind() == Argument::Kind::Buffer)
         signature.arguments[index].form = addressArgument();

@@ -11,8 +11,14 @@ inline constexpr llvm::StringLiteral hostVariableMark = "unpoint-host-variable";
 /// The attribute of a kernel that may call any function whose address another kernel has taken.
 inline constexpr llvm::StringLiteral callsForeignMark = "unpoint-calls-foreign-addresses";
 
+/// The attribute in which `noteHostVariableType` leaves its note. Only this build of the compiler can read that.
+inline constexpr llvm::StringLiteral hostVariableTypeMark = "unpoint-host-variable-type";
+
+/// Without this, the variable's argument is opaque.
+void noteHostVariableType(llvm::GlobalVariable &variable, const std::string &spelling, const Data &data);
+
 /// Appends an argument that the source does not name. `name` is lengthened until no other has it.
-void addBuffer(Signature &signature, std::string name, BufferArgument buffer);
+void addBuffer(Signature &signature, std::string name, BufferArgument buffer, std::string type = "void *");
 
 /// Makes all workgroup arrays that are only declared start at one place, with the specialization's size.
 void defineDynamicShared(llvm::Module &module, const Specialization &specialization);

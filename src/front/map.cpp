@@ -1,6 +1,7 @@
 #include "front/map.h"
 
 #include "front/data_types.h"
+#include "front/host_variables.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -13,9 +14,8 @@ constexpr uint32_t runsOfAxes = 4;
 
 enum class Passing : uint8_t { AsItIs, ByElement, Broadcast };
 
-void addArgument(Signature &signature, Argument argument) {
-  while (findArgument(signature, argument.name)) argument.name += '_';
-  signature.arguments.push_back(std::move(argument));
+bool isReference(const Argument &argument) {
+  return argument.kind() == Argument::Kind::Buffer && argument.buffer().isReference;
 }
 
 std::vector<Passing> choosePassings(const Signature &signature, const Specialization &options,
@@ -25,11 +25,14 @@ std::vector<Passing> choosePassings(const Signature &signature, const Specializa
     const auto namesIt = [&](const std::string &name) { return findArgument(signature, name) == index; };
     const bool isSame = any_of(options.sameArguments, namesIt),
                isBroadcast = any_of(options.broadcastArguments, namesIt);
-    const bool isValue = argument.kind() == Argument::Kind::Value;
-    if (isBroadcast && (isSame || !isValue))
+    const bool isMapped = !isSame && (argument.kind() == Argument::Kind::Value || isReference(argument));
+    if (isMapped && isReference(argument) && !argument.data().size())
+      diagnostics.error(signature.position, concat("argument '", argument.name, "' of '", signature.name,
+                                                   "' has no known size, so it needs --same"));
+    if (isBroadcast && !isMapped)
       diagnostics.usageError(
           concat("--broadcast: argument '", argument.name, "' of '", signature.name, "' is not mapped"));
-    passings.push_back(isSame || !isValue ? Passing::AsItIs : isBroadcast ? Passing::Broadcast : Passing::ByElement);
+    passings.push_back(!isMapped ? Passing::AsItIs : isBroadcast ? Passing::Broadcast : Passing::ByElement);
   }
   return passings;
 }
@@ -62,6 +65,8 @@ public:
     call->setAttributes(callee.getAttributes().removeFnAttributes(callee.getContext()));
     if (result) deliver(*call, returned, kernel->getArg(passings.size()));
     builder.CreateRetVoid();
+    for (auto [argument, passing] : zip(signature.arguments, passings))
+      if (passing != Passing::AsItIs) std::get<BufferArgument>(argument.form).isReference = false;
     return kernel;
   }
 
@@ -72,19 +77,19 @@ private:
     SmallVector<Type *> types;
     for (const auto [index, passing] : enumerate(passings)) {
       types.push_back(passing == Passing::AsItIs ? typeOfParameter(index) : builder.getPtrTy());
-      if (passing == Passing::AsItIs) continue;
       Argument &argument = signature.arguments[index];
+      if (passing == Passing::AsItIs || isReference(argument)) continue;
       argument.type += " *";
-      argument.form = BufferArgument{argument.data()};
+      argument.form = BufferArgument{.element = argument.data(), .isConstant = true};
     }
-    if (result) addArgument(signature, {.name = "result", .type = "auto *", .form = BufferArgument{*result}});
+    if (result) addBuffer(signature, "result", {.element = *result, .isMappedResult = true}, "auto *");
     const DataType pair = arrayType(numberType(Field::Kind::Unsigned, 4), 2, 4);
     const Data runs = dataOf(arrayType(pair, runsOfAxes, pair.size), 4, maxElementFields);
     for (const auto [index, passing] : enumerate(passings))
       if (passing == Passing::Broadcast)
-        addArgument(signature, {.name = signature.arguments[index].name + "_axes",
-                                .type = concat("uint32_t[", runsOfAxes, "][2]"),
-                                .form = ValueArgument{runs}});
+        signature.arguments.push_back({.name = unusedArgumentName(signature, signature.arguments[index].name + "_axes"),
+                                       .type = concat("uint32_t[", runsOfAxes, "][2]"),
+                                       .form = ValueArgument{runs}});
     types.resize(signature.arguments.size(), builder.getPtrTy());
     return Function::Create(FunctionType::get(builder.getVoidTy(), types, false), GlobalValue::ExternalLinkage,
                             "unpoint_map." + callee.getName(), callee.getParent());
@@ -121,6 +126,8 @@ private:
   Value *fetch(Value *array, Value *element, size_t index) {
     const Data &data = signature.arguments[index].data();
     Type *type = typeOfParameter(index);
+    if (isReference(signature.arguments[index]))
+      return builder.CreateAddrSpaceCast(elementOf(array, data, element), type);
     Value *copy = temporary(data, type);
     builder.CreateMemCpy(copy, Align(data.alignment), elementOf(array, data, element), Align(data.alignment),
                          data.size());

@@ -163,6 +163,22 @@ def test_vectors(kernels):
             kernels.last(y, np.zeros(shape, "f4"), (0, 2, 0), threads=3)
 
 
+def test_bfloats_in_a_struct(cpp):
+    kernel = cpp("struct S { __bf16 a, b[1]; }; UNPOINT_KERNEL void k(float *y, S s) { y[0] = s.a, y[1] = *s.b; }").k
+    y = np.zeros(2, "f4")
+    kernel(y, {"a": 2, "b": [-0.75]}, threads=1)
+    assert y.tolist() == [2, -0.75]
+
+
+def test_constant_variables(cuda):
+    kernel = cuda("__constant__ float weights[2]; __global__ void k(float *y) { *y = weights[1]; }").k
+    y = np.zeros(1, "f4")
+    kernel(y, np.array([1, 2], "f4"), threads=1)
+    assert y[0] == 2
+    with pytest.raises(TypeError, match=r"float\[2\].*int32"):
+        kernel(y, np.array([1, 2], "i4"), threads=1)
+
+
 def test_unions_and_bfloats(cpp):
     kernel = cpp("union U { float f; int i; }; UNPOINT_KERNEL void k(U *u, const __bf16 *b) { u->f = *b; }").k
     u = np.zeros(1, "f4")

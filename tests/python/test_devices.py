@@ -94,12 +94,15 @@ def test_a_daemon_thread_at_exit(run_python):
     assert (result.returncode, result.stderr) == (0, "")
 
 
-def test_a_trap_shows_at_exit(run_python):
-    source = "__global__ void k() { __trap(); }"
-    assert (
-        "TrapError"
-        in run_python(f"import unpoint; unpoint.load(source='{source}', language='cuda').k(threads=1)").stderr
-    )
+@pytest.mark.parametrize("device", ["None", "unpoint.Device()"])
+def test_an_unseen_trap_fails_the_program(run_python, device):
+    result = run_python(f"""
+        import gc, unpoint
+        unpoint.load(source="__global__ void k() {{ __trap(); }}", language="cuda", device={device}).k(threads=1)
+        gc.collect()
+        print("done")""")
+    assert (result.returncode, result.stdout) == (1, "done\n")
+    assert "TrapError" in result.stderr
 
 
 def test_warnings(cuda):

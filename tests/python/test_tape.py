@@ -145,6 +145,47 @@ def test_what_it_cannot_follow(kernels):
         tape.gradient(y, unpoint.zeros(1, "i4"))
 
 
+DETOURS = """
+    __global__ void hide(unsigned *bits, const float *x) { *bits = __float_as_uint(2 * *x); }
+    __global__ void relay(unsigned *to, const unsigned *from) { *to = *from; }
+    __global__ void show(float *y, const unsigned *bits) { *y = 3 * __uint_as_float(*bits); }
+    __global__ void largest(int *index, const float *x) { *index = x[1] > x[0]; }
+    __global__ void pick(float *y, const float *x, const int *index) { *y = x[*index] * (*index + 2); }
+    __global__ void leave(float **block, const float *x) { *block = new float(2 * *x); }
+    __global__ void fetch(float *y, float **block) { *y = **block; }
+    __global__ void move(void *to, const void *from) { memcpy(to, from, 4); }"""
+
+
+def test_floats_among_integers(cuda):
+    kernels, x, y = cuda(DETOURS), unpoint.asarray([1, 5], "f4"), unpoint.zeros(1)
+    bits, copy, index = unpoint.zeros(1, "u4"), unpoint.zeros(1, "u4"), unpoint.zeros(1, "i4")
+    with unpoint.Tape() as tape:
+        kernels.hide(bits, x, threads=1)
+        kernels.relay(copy, bits, threads=1)
+        kernels.show(y, copy, threads=1)
+    with pytest.raises(unpoint.UsageError, match="written as uint32"):
+        tape.gradient(y, x)
+    with unpoint.Tape() as tape:
+        kernels.largest(index, x, threads=1)
+        kernels.pick(y, x, index, threads=1)
+    assert tape.gradient(y, x).numpy().tolist() == [0, 3]
+
+
+def test_floats_on_the_heap(cuda):
+    kernels, x, block = cuda(DETOURS), unpoint.zeros(1), unpoint.zeros(1, "u8")
+    with pytest.raises(unpoint.UsageError, match="on the heap"), unpoint.Tape():
+        kernels.leave(block, x, threads=1)
+        kernels.fetch(x, block, threads=1)
+
+
+def test_floats_of_no_type(cuda):
+    kernels, x, y = cuda(DETOURS), unpoint.asarray([1, 5], "f4"), unpoint.zeros(1)
+    with unpoint.Tape() as tape:
+        kernels.move(y, x, threads=1)
+    with pytest.raises(unpoint.CompileError, match="'to' has no derivative"):
+        tape.gradient(y, x)
+
+
 def test_views_on_the_host(kernels):
     y = unpoint.asarray([3], "f4")
     view = np.asarray(y)

@@ -109,6 +109,25 @@ def test_hooks_that_copy(saxpy):
         y.backward()
 
 
+def test_an_array_that_is_kept_between_calls(saxpy):
+    kept, x = unpoint.zeros(1), torch.ones(1, requires_grad=True)
+
+    @unpoint.torch.function
+    def write(x):
+        kept[...] = 0
+        saxpy(kept, x, 2, threads=1)
+        return kept
+
+    read = unpoint.torch.function(lambda y: saxpy(y, kept, 3, threads=1))
+    for _ in range(2):
+        write(x).backward()
+    assert x.grad.item() == 4
+    with pytest.raises(unpoint.UsageError, match="an earlier call wrote"):
+        (read(torch.zeros(1)) + x).backward()
+    kept[...] = kept.numpy()
+    assert not read(torch.zeros(1)).requires_grad
+
+
 def test_tensors_as_arrays(saxpy):
     y, array = torch.zeros(4), unpoint.asarray(torch.ones(2))
     saxpy(y[::2], array, 3, threads=2)

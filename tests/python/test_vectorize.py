@@ -20,6 +20,7 @@ def module(cpp):
         Row fill(int n) { Row row{}; row.cells[299] = n; return row; }
         void count(unsigned char bin, int *counts) { __atomic_fetch_add(counts + bin, 1, __ATOMIC_RELAXED); }
         float half(const float &x) { return x / 2; }
+        void push(Vec &v, const Vec &by, const float (&t)[2]) { v.x += by.x * t[0], v.z += by.z * t[1]; }
         int *address(int *p) { return p; }""")
 
 
@@ -50,10 +51,23 @@ def test_types(module):
     counts = np.zeros(3, "i4")
     assert unpoint.vectorize(module, "count")([2, 0, 2], counts) is None
     assert counts.tolist() == [1, 0, 2]
-    with pytest.raises(TypeError, match="passed by value"):
-        unpoint.vectorize(module, "half")(vectors)
     with pytest.raises(unpoint.CompileError, match="returns an address"):
         unpoint.vectorize(module, "address")
+
+
+def test_references(module):
+    half, push = unpoint.vectorize(module, "half"), unpoint.vectorize(module, "push")
+    vectors = np.arange(6, dtype="f4").reshape(2, 3)
+    assert half(vectors).tolist() == (vectors / 2).tolist()
+    assert (half(3), half([1, 5]).tolist()) == (1.5, [0.5, 2.5])
+    push(vectors, {"x": 1, "y": 0, "z": 2}, [[10, 100], [20, 200]])
+    assert vectors.tolist() == [[10, 1, 202], [23, 4, 405]]
+    push(vectors[0], (1, 1, 1), (1, 2))
+    assert vectors[0].tolist() == [11, 1, 204]
+    with pytest.raises(ValueError, match="cannot be broadcast"):
+        push(vectors[0], vectors, (1, 2))
+    with pytest.raises(TypeError, match="may be written"):
+        push((1, 2, 3), vectors, (1, 2))
 
 
 def test_gradient(module):
@@ -72,6 +86,7 @@ def test_gradient(module):
         ("cuda", "__device__ __forceinline__ float less(float a, float b) { return a - b; }"),
         ("opencl", "float less(float a, float b) { return a - b; }"),
         ("rust", "#![no_std]\npub fn less(a: f32, b: f32) -> f32 { a - b }"),
+        ("rust", "#![no_std]\npub fn less(a: &f32, b: &f32) -> f32 { a - b }"),
         ("llvm", "define float @less(float %a, float %b) {\n  %c = fsub float %a, %b\n  ret float %c\n}"),
     ],
 )

@@ -179,9 +179,11 @@ Argument argumentFor(const Parameter &description, const Type *type) {
   if (type && where == space::threadgroup)
     argument.form = WorkgroupArgument{objectSize.value_or(0)};
   else
-    argument.form =
-        BufferArgument{dataOf(elementOf(description),
-                              isPowerOf2_32(alignment) ? std::min(alignment, largestAlignment) : 1, maxElementFields)};
+    argument.form = BufferArgument{
+        .element = dataOf(elementOf(description), isPowerOf2_32(alignment) ? std::min(alignment, largestAlignment) : 1,
+                          maxElementFields),
+        .isConstant = where == space::constant || node.has("read"),
+        .isReference = objectSize.has_value()};
   return argument;
 }
 

@@ -12,7 +12,6 @@ namespace {
 
 using enum Field::Kind;
 
-/// A `bfloat` is given by its bits.
 constexpr std::pair<StringLiteral, Field> scalars[] = {
     {"bool", {Bool, 1}},       {"char", {Signed, 1}}, {"uchar", {Unsigned, 1}}, {"short", {Signed, 2}},
     {"ushort", {Unsigned, 2}}, {"int", {Signed, 4}},  {"uint", {Unsigned, 4}},  {"long", {Signed, 8}},
@@ -37,7 +36,7 @@ DataType typeNamed(StringRef type) {
 
   auto [columnText, rowText] = type.drop_front(name.size()).split('x');
   if (rowText.empty()) std::swap(columnText, rowText);
-  DataType whole = numberType(scalar->second.kind, scalar->second.size);
+  DataType whole = name == "bfloat" ? bfloatType() : numberType(scalar->second.kind, scalar->second.size);
   for (const StringRef extent : {rowText, columnText}) {
     if (extent.empty()) break;
     if (!is_contained({"2", "3", "4"}, extent)) return {};

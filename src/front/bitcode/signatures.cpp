@@ -30,12 +30,21 @@ DataType dataTypeOf(Type *type, const DataLayout &layout, TypeBudget &budget) {
       return layout.typeSizeEqualsStoreSize(vector->getElementType())
                  ? repeat(vector->getElementType(), vector->getNumElements())
                  : DataType();
-    return {type->isBFloatTy()          ? Kind::Unsigned
-            : type->isFloatingPointTy() ? Kind::Float
-            : type->isIntegerTy(1)      ? Kind::Bool
-            : type->isIntegerTy()       ? Kind::Signed
-                                        : Kind::Pointer};
+    if (type->isBFloatTy()) return bfloatType();
+    return {type->isFloatingPointTy() ? Kind::Float
+            : type->isIntegerTy(1)    ? Kind::Bool
+            : type->isIntegerTy()     ? Kind::Signed
+                                      : Kind::Pointer};
   });
+}
+
+Data dataIn(Type *type, MaybeAlign alignment, bool isUnsigned, const DataLayout &layout, size_t fieldLimit) {
+  TypeBudget budget;
+  DataType described = dataTypeOf(type, layout, budget);
+  if (isUnsigned && described.kind == DataType::Kind::Signed) described.kind = DataType::Kind::Unsigned;
+  Data data = dataOf(std::move(described), alignment.value_or(layout.getABITypeAlign(type)).value(), fieldLimit);
+  data.type.size = std::min<uint64_t>(layout.getTypeAllocSize(type), UINT32_MAX);
+  return data;
 }
 
 Type *valueTypeOf(const llvm::Argument &parameter) {
@@ -55,24 +64,16 @@ Argument describe(const llvm::Argument &parameter) {
       argument.form = WorkgroupArgument();
     return argument;
   }
-  TypeBudget budget;
-  DataType described = dataTypeOf(type, layout, budget);
-  if (parameter.hasZExtAttr() && described.kind == DataType::Kind::Signed) described.kind = DataType::Kind::Unsigned;
-  Data value = dataOf(std::move(described), parameter.getParamAlign().value_or(layout.getABITypeAlign(type)).value(),
-                      limit::parameterBytes.most);
-  value.type.size = std::min<uint64_t>(layout.getTypeAllocSize(type), UINT32_MAX);
-  argument.form = ValueArgument{std::move(value)};
+  argument.form = ValueArgument{
+      dataIn(type, parameter.getParamAlign(), parameter.hasZExtAttr(), layout, limit::parameterBytes.most)};
   return argument;
 }
 
 std::optional<Data> resultOf(const Function &function) {
   Type *type = function.hasStructRetAttr() ? function.getParamStructRetType(0) : function.getReturnType();
   if (!type || !type->isSized() || type->isScalableTy() || type->isPointerTy()) return std::nullopt;
-  const DataLayout &layout = function.getDataLayout();
-  TypeBudget budget;
-  Data result = dataOf(dataTypeOf(type, layout, budget), layout.getABITypeAlign(type).value(), maxElementFields);
-  result.type.size = std::min<uint64_t>(layout.getTypeAllocSize(type), UINT32_MAX);
-  return result;
+  return dataIn(type, std::nullopt, function.hasRetAttribute(Attribute::ZExt), function.getDataLayout(),
+                maxElementFields);
 }
 
 std::optional<Size3> requiredSize(const Function &function) {

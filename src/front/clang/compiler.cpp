@@ -58,6 +58,7 @@ public:
         const auto *declaration = dyn_cast_if_present<NamedDecl>(generator.GetDeclForMangledName(symbol));
         return declaration && !declaration->isExternallyVisible();
       });
+    describeHostVariables(generator);
     defineOpenClSamplers(*module);
     dropImplicitZeros(generator);
     for (llvm::Function &function : *module)

@@ -38,8 +38,8 @@ private:
     if (const RecordDecl *record = type->getAsRecordDecl()) return describeRecord(*record);
     if (const auto *integer = type->getAs<BitIntType>())
       return {.kind = integer->isSigned() ? Kind::Signed : Kind::Unsigned, .count = integer->getNumBits()};
+    if (type->isBFloat16Type()) return bfloatType();
     return {type->isBooleanType()                      ? Kind::Bool
-            : type->isBFloat16Type()                   ? Kind::Unsigned // by its bits
             : type->isRealFloatingType()               ? Kind::Float
             : type->isSignedIntegerOrEnumerationType() ? Kind::Signed
             : type->hasPointerRepresentation()         ? Kind::Pointer
@@ -49,7 +49,7 @@ private:
   DataType describeRecord(const RecordDecl &record) {
     // CUDA's halves are classes that hold their bits.
     if (ast.getLangOpts().CUDA && record.getName() == "__half") return {Kind::Float};
-    if (ast.getLangOpts().CUDA && record.getName() == "__nv_bfloat16") return {Kind::Unsigned};
+    if (ast.getLangOpts().CUDA && record.getName() == "__nv_bfloat16") return bfloatType();
     const ASTRecordLayout &layout = ast.getASTRecordLayout(&record);
     DataType whole{record.isUnion() ? Kind::Union : Kind::Struct};
     if (const auto *derived = dyn_cast<CXXRecordDecl>(&record)) {

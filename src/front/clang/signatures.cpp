@@ -8,6 +8,7 @@
 #include "front/cuda/device_code.h"
 #include "front/data_types.h"
 #include "front/entries.h"
+#include "front/host_variables.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -36,7 +37,9 @@ Argument describe(const ParmVarDecl &parameter) {
   else if (type->getPointeeType().getAddressSpace() == LangAS::opencl_local)
     argument.form = WorkgroupArgument();
   else
-    argument.form = BufferArgument{dataOf(type->getPointeeType(), ast, maxElementFields)};
+    argument.form = BufferArgument{.element = dataOf(type->getPointeeType(), ast, maxElementFields),
+                                   .isConstant = type->getPointeeType().isConstant(ast),
+                                   .isReference = type->isReferenceType()};
   return argument;
 }
 
@@ -119,6 +122,17 @@ Candidate describe(const FunctionDecl &function, llvm::Function &code, const Sou
 }
 
 } // namespace
+
+void describeHostVariables(CodeGenerator &generator) {
+  for (llvm::GlobalVariable &variable : generator.GetModule()->globals()) {
+    if (!variable.hasAttribute(hostVariableMark)) continue;
+    const auto *declared = dyn_cast_if_present<VarDecl>(generator.GetDeclForMangledName(variable.getName()));
+    if (!declared) continue;
+    const ASTContext &ast = declared->getASTContext();
+    const QualType type = declared->getMostRecentDecl()->getType();
+    noteHostVariableType(variable, type.getAsString(ast.getPrintingPolicy()), dataOf(type, ast, maxElementFields));
+  }
+}
 
 std::vector<Candidate> candidatesOf(CodeGenerator &generator, const SourceOptions &options,
                                     const WantedFunctions &wanted) {

@@ -8,4 +8,7 @@ namespace unpoint::front {
 std::vector<Candidate> candidatesOf(clang::CodeGenerator &generator, const SourceOptions &options,
                                     const WantedFunctions &wanted);
 
+/// Notes the source's type on each variable that the host fills.
+void describeHostVariables(clang::CodeGenerator &generator);
+
 } // namespace unpoint::front

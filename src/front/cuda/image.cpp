@@ -77,6 +77,8 @@ void fillImage(CudaImage &image, Module &module) {
   for (GlobalVariable *variable : to_vector(make_pointer_range(module.globals()))) {
     if (!isDeviceVariable(*variable)) continue;
     markAsHostVariable(*variable);
+    // An image outlives this build.
+    variable->setAttributes(variable->getAttributes().removeAttribute(module.getContext(), hostVariableTypeMark));
     variable->setConstant(false);
     image.variables.push_back({variable->getName().str(), keepApart(*variable),
                                module.getDataLayout().getTypeAllocSize(variable->getValueType()),

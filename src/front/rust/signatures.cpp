@@ -34,8 +34,12 @@ Argument describe(const DIType &declared) {
   const DIType &type = isPointer(declared) ? pointeeOf(declared) : declared;
   Data data =
       dataOf(dataTypeOf(type), alignmentOf(type), isPointer(declared) ? maxElementFields : limit::parameterBytes.most);
-  if (isPointer(declared)) return {.type = declared.getName().str(), .form = BufferArgument{std::move(data)}};
-  return {.type = declared.getName().str(), .form = ValueArgument{std::move(data)}};
+  const StringRef name = declared.getName();
+  if (!isPointer(declared)) return {.type = name.str(), .form = ValueArgument{std::move(data)}};
+  return {.type = name.str(),
+          .form = BufferArgument{.element = std::move(data),
+                                 .isConstant = !name.drop_front().starts_with("mut "),
+                                 .isReference = name.starts_with("&")}};
 }
 
 bool isWidePointer(const DIType &type) {

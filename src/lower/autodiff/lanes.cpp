@@ -37,8 +37,8 @@ SmallVector<const Touch *, 1> copiesOf(const Touch &load, const Accesses &access
   return stores;
 }
 
-Type *floatType(const Argument &argument, uint32_t size, LLVMContext &llvm) {
-  if (size == 2) return StringRef(argument.type).contains("bf") ? Type::getBFloatTy(llvm) : Type::getHalfTy(llvm);
+Type *floatType(uint32_t size, LLVMContext &llvm) {
+  if (size == 2) return Type::getHalfTy(llvm);
   return size == 4 ? Type::getFloatTy(llvm) : Type::getDoubleTy(llvm);
 }
 
@@ -74,8 +74,7 @@ void Lanes::declare(const Region &region) {
   if (!argument) return;
   for (const Field &field : argument->data().fields)
     if (field.kind == Field::Kind::Float && field.size <= sizeof(double))
-      add(region,
-          {{argument->data().size(), field.offset}, floatType(*argument, field.size, kernel.function.getContext())});
+      add(region, {{argument->data().size(), field.offset}, floatType(field.size, kernel.function.getContext())});
   // A buffer of bytes or words may be cast to anything.
   content.isDeclared = !content.floats.empty();
   content.hasOnlyFloats = content.isDeclared && content.floats.size() == argument->data().fields.size();

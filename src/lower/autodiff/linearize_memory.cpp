@@ -2,6 +2,7 @@
 #include "lower/autodiff/prepare.h"
 #include "lower/pointers/wide_atomics.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/Dominators.h>
@@ -34,7 +35,7 @@ void Linearizer::checkNamedBuffers() {
   for (const Region &region : accesses.regions()) {
     const Role &role = accesses.roleOf(region);
     const bool isUsed = !accesses.readersOf(region).empty() || !accesses.writersOf(region).empty();
-    if (!role.shadow || !isUsed || lanes.holdsFloats(region)) continue;
+    if (!role.shadow || !isUsed || role.mayLackFloats || lanes.holdsFloats(region)) continue;
     kernel.context.diagnostics.error(
         kernel.context.signature.position,
         concat("'", role.argument->name, "' has no derivative: neither its type nor its use shows a float in it"));
@@ -193,15 +194,31 @@ void Linearizer::visitCut(const Touch &touch, const RegionList &regions) {
 }
 
 void Linearizer::checkUntypedCopy(const Touch &touch) {
-  const Touch *source = kernel.accesses.at(*touch.stored);
-  if (!source || touch.type->isPointerTy()) return;
+  const Accesses &accesses = kernel.accesses;
   const auto isUntyped = [&](const Touch &access, bool Role::*named) {
-    if (access.regions.size() != 1) return false;
-    const Role &role = kernel.accesses.roleOf(*access.regions.front());
-    return role.*named && role.argument->data().fields.empty();
+    return any_of(access.regions, [&](const Region *region) {
+      const Role &role = accesses.roleOf(*region);
+      return role.*named && role.argument->data().fields.empty();
+    });
   };
-  if (lanes.of(*touch.at).empty() && isUntyped(*source, &Role::isInput) && isUntyped(touch, &Role::isOutput))
-    refuse({"cannot tell whether this copies floats", "declare the type of the buffer's elements"});
+  if (touch.type->isPointerTy() || !lanes.of(*touch.at).empty() || !isUntyped(touch, &Role::isOutput)) return;
+
+  // The bits may come by way of other values, and of memory.
+  SetVector<Value *> sources;
+  sources.insert(touch.stored);
+  for (size_t next = 0; next < sources.size(); ++next) {
+    auto *source = dyn_cast_if_present<Instruction>(sources[next]);
+    if (!source || !source->getType()->isIntegerTy()) continue;
+    for (const BitMove &move : bitMovesOf(*source))
+      if (move.kept.isAllOnes()) sources.insert(move.operand);
+    const Touch *load = accesses.at(*source);
+    if (!load) continue;
+    if (isUntyped(*load, &Role::isInput))
+      return refuse({"cannot tell whether this copies floats", "declare the type of the buffer's elements"});
+    for (const Region *region : load->regions)
+      for (const Touch *writer : accesses.writersOf(*region))
+        if (writer->overlaps(*load)) sources.insert(writer->stored);
+  }
 }
 
 bool Linearizer::writesShadow(const Touch &touch, const Region &region) {

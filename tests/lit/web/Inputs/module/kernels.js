@@ -223,8 +223,10 @@ export async function constantsAndBfloats({ device, shaders }) {
   const args = { out: new Float32Array(4), gain: Uint16Array.of(0x4000).buffer, weights: floats(1, 2, 3, 4) };
   await weigh.run(args, once);
   same(args.out, [2, 4, 6, 8]);
-  await fails(() => weigh.run({ ...args, weights: floats(1) }, once), /'weights' takes at least 16 bytes, not 4/);
-  await fails(() => weigh.run({ ...args, gain: 2 }, once), /'gain' takes its 2 bytes in an ArrayBuffer/);
+  await fails(() => weigh.run({ ...args, weights: floats(1) }, once), /'weights' has elements of 16 bytes/);
+  await fails(() => weigh.run({ ...args, weights: new Int32Array(4) }, once), /'weights'.*Int32Array/);
+  await weigh.run({ ...args, gain: -0.751 }, once);
+  same(args.out, [-0.75, -1.5, -2.25, -3]);
 }
 
 export async function pointees({ device, shaders }) {
