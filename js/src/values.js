@@ -4,19 +4,28 @@ import { bytesOf, checkKeys, listed, shown } from './checks.js';
 /** @import { DataType, Field } from './reflection.js' */
 
 /**
- * Rounds to nearest, and ties to even.
- * @param {number} value
+ * To the nearest float of a narrow type, and ties to even.
+ * @param {number} value A finite one.
+ * @param {number} fractionBits
+ * @param {number} leastExponent
  */
+function rounded(value, fractionBits, leastExponent) {
+  const size = Math.abs(value);
+  let exponent = leastExponent;
+  while (size >= 2 ** (exponent + 1)) exponent++;
+  const steps = size * 2 ** (fractionBits - exponent);
+  const whole = steps % 1 === 0.5 ? 2 * Math.round(steps / 2) : Math.round(steps);
+  return Math.sign(value) * whole * 2 ** (exponent - fractionBits);
+}
+
+/** @param {number} value */
 function halfBits(value) {
   if (Number.isNaN(value)) return 0x7e00;
   const sign = value < 0 || Object.is(value, -0) ? 0x8000 : 0;
-  const size = Math.abs(value);
-  if (size >= 65520) return sign | 0x7c00;
-  let exponent = -14;
-  while (size >= 2 ** (exponent + 1)) exponent++;
-  const steps = size * 2 ** (10 - exponent);
-  const rounded = steps % 1 === 0.5 ? 2 * Math.round(steps / 2) : Math.round(steps);
-  return sign | (((exponent + 14) << 10) + rounded);
+  if (Math.abs(value) >= 65520) return sign | 0x7c00;
+  const size = rounded(Math.abs(value), 10, -14);
+  const exponent = Math.max(Math.floor(Math.log2(size)), -14);
+  return sign | (((exponent + 14) << 10) + size * 2 ** (10 - exponent));
 }
 
 /** @param {Uint8Array} out @param {number} size @param {unknown} value @param {string} path */
@@ -32,12 +41,12 @@ function putFloat(out, size, value, path) {
   else view.setFloat64(0, value, true);
 }
 
-/** Rounds to nearest. @param {Uint8Array} out @param {unknown} value @param {string} path */
+/** @param {Uint8Array} out @param {unknown} value @param {string} path */
 function putBfloat(out, value, path) {
-  const single = new Uint32Array(1);
-  putFloat(new Uint8Array(single.buffer), 4, value, path);
-  const [bits] = single;
-  putBits(out, BigInt(Number.isNaN(value) ? 0x7fc0 : (bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16));
+  const isFinite = typeof value === 'number' && Number.isFinite(value);
+  const single = new Uint8Array(4);
+  putFloat(single, 4, isFinite ? rounded(value, 7, -126) : value, path);
+  out.set(single.subarray(2));
 }
 
 /** @param {DataType['kind']} kind @param {number} bits @param {unknown} value @param {string} path */
@@ -131,6 +140,8 @@ function put(out, type, value, path) {
     if (value.length !== type.count) {
       throw new RangeError(`'${path}' takes ${type.count} elements, not ${value.length}`);
     }
+    // As in a buffer, these are the bits.
+    if ('bfloat' in type.of && value instanceof Uint16Array) return out.set(bytesOf(value));
     for (let index = 0; index < type.count; index++) {
       put(out.subarray(index * type.stride), type.of, value[index], `${path}[${index}]`);
     }

@@ -15,6 +15,7 @@ from .datatypes import DType, NDArray, bytes_of, check_plain_data, from_bytes, h
 from .device import Device, default_device
 from .errors import CompileError
 from .recording import current_tape
+from .witnesses import follow_assignment
 
 _DLPACK_CPU = 1
 
@@ -26,8 +27,7 @@ class Allocation:
     device: Device
     buffer: _native.Buffer
     size: int
-    # It holds what a PyTorch function computed from a tensor that needs a gradient.
-    needs_gradient: bool = False
+    witness: _native.Buffer | None = None  # see witnesses.py
     _mapping: weakref.ref[NDArray] | None = None
 
     def as_bytes(self) -> "Array":
@@ -143,7 +143,7 @@ class Array:
         source = value if isinstance(value, Array) else None
         tape = current_tape.get()
         if tape:
-            tape._check_views([target] if source is None else [target, source])
+            tape._before_use([target] if source is None else [target, source])
         if source is not None:
             if (source.shape, source.dtype) != (target.shape, target.dtype):
                 raise ValueError(f"cannot copy {source.dtype} {source.shape} to {target.dtype} {target.shape}")
@@ -156,7 +156,7 @@ class Array:
             tape._record_assignment(target, source)
         else:
             self.device._unrecorded_calls += 1
-            target._allocation.needs_gradient &= target.nbytes < target._allocation.size
+        follow_assignment(target, source)
 
     def copy(self) -> "Array":
         """A new array on the same device."""

@@ -49,6 +49,14 @@ def holds_floats(dtype: DType) -> bool:
     return dtype.base.kind in "fc" or any(holds_floats(dtype.base[name]) for name in dtype.base.names or ())
 
 
+def may_hold_pointers(described: DataType) -> bool:
+    parts = [described["of"]] if "of" in described else described.get("fields", [])
+    kind = described["kind"]
+    return (
+        kind in ("pointer", "opaque") or (kind, described["size"]) == ("uint", 8) or any(map(may_hold_pointers, parts))
+    )
+
+
 def _code(letter: str, size: int) -> int:
     return ord(letter) << 8 | size
 
@@ -109,6 +117,8 @@ def suits(described: DataType, dtype: DType) -> bool:
     """Whether an array's bytes can be elements of that type: records with its layout, or its one kind of number."""
     if not _is_plain_data(dtype) or not dtype.itemsize:
         return False
+    if described["kind"] == "array" and dtype.kind == "V" and dtype.itemsize < described["size"]:
+        return suits(described["of"], dtype)
     if described["kind"] == "union" and dtype.kind != "V":
         return any(suits(field, dtype) for field in described["fields"] if field["size"] == described["size"])
     wanted, given = _layout_of_type(described), _layout_of_dtype(dtype)
@@ -140,6 +150,12 @@ def bytes_of(array: NDArray) -> NDArray:
 
 def from_bytes(data: NDArray, shape: tuple[int, ...], dtype: DType) -> NDArray:
     return np.ndarray(shape, dtype, data)
+
+
+def is_any_float_nonzero(data: NDArray) -> bool:
+    """For floats of any sizes. It passes over their signs."""
+    raw = bytes_of(data)
+    return bool((raw[: raw.size // 2 * 2].view(np.uint16) & 0x7FFF).any())
 
 
 def add_floats(total: NDArray, more: NDArray) -> None:

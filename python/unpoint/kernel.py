@@ -11,7 +11,7 @@ from typing import Any
 
 from . import _native
 from .array import Array
-from .datatypes import DType, NDArray
+from .datatypes import DType, NDArray, may_hold_pointers
 from .device import Device
 from .errors import UsageError
 from .grid import Extent, Grid, grid_of
@@ -19,6 +19,7 @@ from .parameters import Parameter
 from .recording import current_tape
 from .staging import Staging
 from .textures import Texture
+from .witnesses import is_witnessed, witness
 
 _LAUNCH_KEYWORDS = ("threads", "grid", "block", "shared")
 
@@ -32,6 +33,7 @@ class Launch:
     natives: list[Any] = field(default_factory=list)
     on_host: dict[int, NDArray] = field(default_factory=dict)
     textures: dict[int, Texture] = field(default_factory=dict)
+    has_witnesses: bool = False
 
 
 def kernels_of(program: _native.Program, device: Device, is_apart: bool) -> list["Kernel"]:
@@ -130,6 +132,8 @@ class Kernel:
                     raise UsageError(f"the array for '{parameter.name}' is on another device than {self.name}()")
                 parameter.check_elements(value)
                 add(value._buffer)
+                if value._allocation.witness:
+                    launch.has_witnesses = True
             elif kind == "buffer":
                 if value is not None:
                     launch.on_host[position] = parameter.host_array(value)
@@ -147,6 +151,9 @@ class Kernel:
                 add(operator.index(value))
         return launch
 
+    def _may_be_given_pointers(self) -> bool:
+        return any(one.kind == "buffer" and may_hold_pointers(one.type) for one in self._parameters)
+
     def _prepare(self, launch: Launch) -> list[int]:
         """Compiles it, and says which arguments it writes."""
         # An empty launch has the outputs of any other.
@@ -154,7 +161,7 @@ class Kernel:
         written, effects = self._program.prepare(self.name, grid, launch.natives)
         if effects & _native.SHARES_STATICS and current_tape.get():
             raise UsageError(f"a tape cannot record {self.name}(), which uses a shared static; keep that in an array")
-        if effects & _native.SHARES_HEAP and current_tape.get():
+        if effects & _native.SHARES_HEAP and current_tape.get() and self._may_be_given_pointers():
             raise UsageError(
                 f"a tape cannot record {self.name}(), which may use blocks that an earlier launch left on the heap; "
                 "keep that data in an array"
@@ -171,7 +178,7 @@ class Kernel:
 
     def _run(self, grid: Grid, given: Sequence[Any]) -> None:
         launch, tape, queue = self._convert(grid, given), current_tape.get(), self.device._queue
-        if launch.on_host or launch.textures or tape or not self._is_prepared or self._is_apart:
+        if launch.on_host or launch.textures or launch.has_witnesses or tape or not self._is_prepared or self._is_apart:
             self._run_with_copies(launch)
         else:
             queue.launch(self._program, self.name, grid, launch.natives)
@@ -192,7 +199,11 @@ class Kernel:
                 raise ValueError(f"the kernel writes '{self._parameters[position].name}', but that is read-only")
         tape = current_tape.get()
         step = tape._step_for(self, launch, staging.copies, written) if tape else None
+        arrays = {position: one for position, one in enumerate(launch.given) if isinstance(one, Array)}
+        needs_gradient = launch.has_witnesses and not tape and any(map(is_witnessed, arrays.values()))
         self.device._queue.launch(self._program, self.name, launch.grid, launch.natives)
+        if needs_gradient:
+            witness(array for position, array in arrays.items() if written[position])
         if tape and step:
             tape._record_launch(step)
         if launch.on_host:

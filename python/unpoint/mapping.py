@@ -3,7 +3,7 @@
 import inspect
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -63,10 +63,33 @@ def _outer_shape(parameter: Parameter, array: Array | NDArray) -> tuple[int, ...
 
 def _referred(parameter: Parameter, value: Any) -> Array | NDArray:
     """A reference always takes an array, if only of one element."""
-    if not parameter.points_to_constant and not isinstance(value, Array | np.ndarray):
+    if parameter.points_to_constant:
+        array = _as_array(parameter, value)
+        return parameter.host_array([value]).reshape(parameter.dtype.shape) if array is None else array
+    if not isinstance(value, Array | np.ndarray):
         raise TypeError(f"'{parameter.name}' is {parameter.spelling}, which takes an array, since it may be written")
-    array = value if isinstance(value, np.ndarray) else _as_array(parameter, value)
-    return parameter.host_array([value]).reshape(parameter.dtype.shape) if array is None else array
+    return value
+
+
+def _overlap(one: Any, other: Any) -> bool:
+    if isinstance(one, Array) and isinstance(other, Array):
+        start, end = max(one._offset, other._offset), min(one._offset + one.nbytes, other._offset + other.nbytes)
+        return one._allocation is other._allocation and start < end
+    return isinstance(one, np.ndarray) and isinstance(other, np.ndarray) and np.shares_memory(one, other)
+
+
+def _separate(parameters: Sequence[Parameter], given: dict[str, Any], mapped: Container[str]) -> None:
+    """As in NumPy, each call reads its inputs as they were before any call."""
+    for output in parameters:
+        if output.kind != "buffer" or output.points_to_constant:
+            continue
+        for other in parameters:
+            if other is output or not _overlap(given[output.name], given[other.name]):
+                continue
+            if other.kind == "value" or (other.points_to_constant and (other.name in mapped or output.name in mapped)):
+                given[other.name] = given[other.name].copy()
+            elif other.name in mapped and given[other.name] is not given[output.name]:
+                raise ValueError(f"'{output.name}' and '{other.name}' may both be written, and overlap")
 
 
 class Vectorized:
@@ -115,6 +138,7 @@ class Vectorized:
         for parameter in self._parameters:
             if parameter.name in broadcast and parameter.is_reference and not parameter.points_to_constant:
                 raise ValueError(f"'{parameter.name}' is {parameter.spelling}, so it cannot be broadcast to {shape}")
+        _separate(self._parameters, given, shapes)
         kernel = self._kernel._variant(*options, *(f"--broadcast={name}" for name in broadcast))
 
         result = None

@@ -3,6 +3,7 @@
 import functools
 import math
 import struct
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -65,11 +66,20 @@ class Parameter:
                 f"and an array of {dtype} with the shape {array.shape} does not consist of those"
             )
 
+    def _encode_items(self, items: Sequence[Any]) -> list[bytes]:
+        """Where an element is itself an array, the items may be those of one element."""
+        try:
+            return [encode(self.type, item, f"{self.name}[{index}]") for index, item in enumerate(items)]
+        except TypeError:
+            if self.type["kind"] != "array" or len(items) != self.type["count"]:
+                raise
+        return [encode(self.type, items, self.name)]
+
     def host_array(self, value: Any) -> NDArray:
         """For a buffer. It shares the value's memory, or else is read-only."""
         if isinstance(value, list | tuple):
-            data = b"".join(encode(self.type, item, f"{self.name}[{index}]") for index, item in enumerate(value))
-            return from_bytes(np.frombuffer(data, np.uint8), (len(value),), self.dtype)
+            items = self._encode_items(value)
+            return from_bytes(np.frombuffer(b"".join(items), np.uint8), (len(items),), self.dtype)
         is_raw = isinstance(value, bytes | bytearray)
         array = None if isinstance(value, str | int | float | complex | dict) else on_host(value)
         if array is None or (array.dtype == object and not isinstance(value, np.ndarray)):

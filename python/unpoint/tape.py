@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _native
 from .array import Allocation, Array, allocate, zeros
-from .datatypes import NDArray, add_floats, bytes_of, from_bytes, holds_floats, suits
+from .datatypes import NDArray, add_floats, bytes_of, from_bytes, holds_floats, is_any_float_nonzero, suits
 from .device import Device
 from .errors import UsageError
 from .kernel import Kernel, Launch
@@ -41,6 +41,9 @@ class _LaunchStep:
         levels = [level for texture in self.launch.textures.values() for level in texture.levels]
         return [one for one in (*self.launch.given, *levels) if isinstance(one, Array)]
 
+    def written_arrays(self) -> list[Array]:
+        return [self.buffers[key] for key in self.written]
+
     def inputs(self) -> dict[int, list[Array]]:
         """The device arrays that can have a gradient, by position. Any buffer may hold the bits of floats."""
         found = {
@@ -67,6 +70,9 @@ class _LaunchStep:
 class _Assignment:
     target: Array
     source: Array | None
+
+    def written_arrays(self) -> list[Array]:
+        return [self.target]
 
 
 class _Adjoints:
@@ -104,7 +110,7 @@ class _Adjoints:
 
     def refuse_if_reached(self, array: Array) -> None:
         """For an array that was written as something other than floats."""
-        if array._allocation in self.of and bytes_of(self.read(self[array])).any():
+        if array._allocation in self.of and is_any_float_nonzero(self.read(self[array])):
             raise UsageError(
                 f"floats that the gradient needs were written as {array.dtype}, which a tape cannot follow"
             )
@@ -141,7 +147,7 @@ def _reverse(step: _LaunchStep, varied: set[int], adjoints: _Adjoints) -> None:
         "--differentiate=reverse",
         f"--of={','.join(map(str, outputs))}",
         f"--wrt={','.join(map(str, inputs))}",
-        "--allow-no-floats",
+        "--replay",
     )
     natives = list(launch.natives)
     for snapshot in step.snapshots:
@@ -217,7 +223,7 @@ class Tape:
                 "an array was written through a view on the host, which a tape cannot see; use a[...] = data"
             )
 
-    def _check_views(self, arrays: Iterable[Array]) -> None:
+    def _before_use(self, arrays: Iterable[Array]) -> None:
         for allocation in {array._allocation for array in arrays}:
             self._check_view(allocation)
 
@@ -261,7 +267,7 @@ class Tape:
             if isinstance(one, Array) and parameters[key].kind == "buffer"
         }
         step = _LaunchStep(kernel, launch, buffers, {key for key in buffers if written[key]}, [])
-        self._check_views(step.arrays())
+        self._before_use(step.arrays())
         for allocation in dict.fromkeys(array._allocation for array in buffers.values()):
             spans = [
                 (one._offset, one._offset + one.nbytes, key)
@@ -285,12 +291,8 @@ class Tape:
         self._note_use([target] if source is None else [target, source])
         self._copies.pop(target._allocation, None)
 
-    def _written(self) -> set[Allocation]:
-        return {
-            one._allocation
-            for step in self._steps
-            for one in ([step.target] if isinstance(step, _Assignment) else [step.buffers[key] for key in step.written])
-        }
+    def _has_written(self, array: Array) -> bool:
+        return any(one._allocation is array._allocation for step in self._steps for one in step.written_arrays())
 
     @overload
     def gradient(self, of: Array | Sequence[Array], wrt: Array, seeds: Any = None) -> Array: ...
@@ -357,6 +359,7 @@ class Tape:
                 positions = {key for key, arrays in inputs.items() if any(one._allocation in varied for one in arrays)}
                 varied.update(step.buffers[key]._allocation for key in step.written if positions)
             elif step.source is not None and step.source._allocation in varied:
+                positions = {0}
                 varied.add(step.target._allocation)
             steps.append((step, positions))
         return steps

@@ -1,7 +1,7 @@
 """Kernels as differentiable functions of PyTorch's tensors."""
 
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +9,12 @@ import numpy as np
 import torch
 from numpy.lib.recfunctions import flatten_descr, structured_to_unstructured
 
-from .array import Array, asarray
+from .array import Allocation, Array, asarray
+from .datatypes import NDArray, is_any_float_nonzero
 from .device import Device
 from .errors import UsageError
 from .tape import Tape
+from .witnesses import witness, witnessed_words, words_in
 
 __all__ = ["function"]
 
@@ -28,37 +30,45 @@ def _tensor_of(array: Array, place: torch.device) -> torch.Tensor:
     return torch.from_numpy(data).to(place)
 
 
+class _Tape(Tape):
+    def __init__(self) -> None:
+        super().__init__()
+        # The words in which earlier calls had left what needs a gradient, when it first met them.
+        self.kept: dict[Allocation, NDArray] = {}
+
+    def _before_use(self, arrays: Iterable[Array]) -> None:
+        used = list(arrays)
+        super()._before_use(used)
+        for allocation in {array._allocation for array in used if array._allocation not in self._seen}:
+            if (words := witnessed_words(allocation)) is not None:
+                self.kept[allocation] = words
+
+
 @dataclass
 class _Recording:
-    tape: Tape
+    tape: _Tape
     inputs: list[Array]
     outputs: list[Array]
-    # Arrays that it met, and in which an earlier call left what needs a gradient.
-    kept: list[Array]
 
 
 def _record(
     run: Callable[[Sequence[Array]], Any], device: Device | None, tensors: Sequence[torch.Tensor]
 ) -> _Recording:
     inputs = [asarray(tensor.numpy(force=True), device=device) for tensor in tensors]
-    with Tape() as tape:
+    with _Tape() as tape:
         returned = run(inputs)
     if returned is None:
-        returned = [array for array in inputs if array._allocation in tape._written()]
+        returned = [array for array in inputs if tape._has_written(array)]
     outputs = list(returned) if isinstance(returned, list | tuple) else [returned]
     if not outputs or not all(isinstance(output, Array) for output in outputs):
         raise TypeError("the function must return device arrays, or else write some of the tensors that it is given")
-    met = tape._seen.keys() | {array._allocation for array in outputs}
-    kept = {allocation for allocation in met if allocation.needs_gradient and torch.is_grad_enabled()}
-    varied = kept | {
-        array._allocation
-        for array, tensor in zip(inputs, tensors, strict=True)
-        if tensor.requires_grad and torch.is_grad_enabled()
-    }
-    tape._varied_by(varied)
-    for allocation in varied | tape._written():
-        allocation.needs_gradient = allocation in varied
-    return _Recording(tape, inputs, outputs, [allocation.as_bytes() for allocation in kept])
+    tape._before_use(array for array in outputs if array._allocation not in tape._seen)
+    if torch.is_grad_enabled():
+        wanted = [array for array, tensor in zip(inputs, tensors, strict=True) if tensor.requires_grad]
+        steps = tape._varied_by({array._allocation for array in wanted} | tape.kept.keys())
+        written = (array for step, varied in steps if varied for array in step.written_arrays())
+        witness({id(array): array for array in (*wanted, *written)}.values())
+    return _Recording(tape, inputs, outputs)
 
 
 class _Launches(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
@@ -84,12 +94,14 @@ class _Launches(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
         outputs = [recording.outputs[index].view(data.dtype).reshape(data.shape) for index, data in weights.items()]
         wanted = [index for index, is_wanted in enumerate(context.needs_input_grad[2:]) if is_wanted]
         inputs = [recording.inputs[index] for index in wanted]
-        found = recording.tape._backward(outputs, list(weights.values()), inputs + recording.kept)
-        if any(gradient.numpy().any() for gradient in found[len(inputs) :]):
-            raise UsageError(
-                "the gradient passes through a device array that an earlier call wrote, which PyTorch cannot follow; "
-                "pass it on as a tensor, or make it a constant with a[...] = a.numpy()"
-            )
+        kept = recording.tape.kept
+        found = recording.tape._backward(outputs, list(weights.values()), inputs + [one.as_bytes() for one in kept])
+        for gradient, words in zip(found[len(inputs) :], kept.values(), strict=True):
+            if is_any_float_nonzero(words_in(gradient._buffer, gradient._allocation)[words]):
+                raise UsageError(
+                    "the gradient passes through a device array that an earlier call wrote, which PyTorch cannot "
+                    "follow; pass it on as a tensor. For a constant, write it under torch.no_grad(), or from the host"
+                )
         gradients = {
             index: _tensor_of(array, context.places[index]) for index, array in zip(wanted, found, strict=False)
         }
@@ -119,7 +131,7 @@ def function(launches: Callable[..., Any], *, device: Device | None = None) -> C
 
         # Out here, PyTorch refuses NumPy any other tensor that needs a gradient, which would get none.
         recording = _record(run, place, list(tensors.values()))
-        for_kept = torch.empty(0, requires_grad=bool(recording.kept))
+        for_kept = torch.empty(0, requires_grad=bool(recording.tape.kept))
         # The program's own hooks might save a copy, which would not keep the recording.
         with torch.autograd.graph.saved_tensors_hooks(lambda holder: [holder], lambda saved: saved[0]):
             results = _Launches.apply(recording, for_kept, *tensors.values())

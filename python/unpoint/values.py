@@ -1,5 +1,6 @@
 """Python's numbers, dictionaries and sequences as the bytes of a source's type."""
 
+import math
 import numbers
 import operator
 import struct
@@ -53,8 +54,10 @@ def _bfloat(value: Any, name: str) -> bytes:
     """Rounded to the nearest. NumPy has no such type, so its `uint16` stands for the bits, as it does in an array."""
     if isinstance(value, np.uint16):
         return value.tobytes()
-    (bits,) = struct.unpack("=I", _float(4, value, name))
-    return struct.pack("=H", 0x7FC0 if value != value else (bits + 0x7FFF + (bits >> 16 & 1)) >> 16)
+    if isinstance(value, numbers.Real) and math.isfinite(value):
+        step = 2.0 ** (max(math.frexp(value)[1], -125) - 8)
+        value = math.copysign(round(float(value) / step) * step, value)
+    return _float(4, value, name)[2:]
 
 
 def _items(value: Any, counts: tuple[int, ...], name: str) -> list[Any]:

@@ -272,7 +272,7 @@ std::vector<Option> derivativeOptions() {
       {"--of", "A[,B...]", "The output buffers that are differentiated", addToDerivative<&Derivative::of>},
       {"--wrt", "A[,B...]", "The buffers, values and textures that they are differentiated by",
        addToDerivative<&Derivative::wrt>},
-      {"--allow-no-floats", "", "An input may hold no floats; its derivative is then zero",
+      {"--replay", "", "The derivative runs one launch of several again, as for a tape",
        [](Use use) { latestDerivative(use).mayLackFloats = true; }},
       {"--tape", "BYTES", "Room for each invocation to record loops of unknown length (default: 16384)", setTape},
       {"--tape-buffer", "BYTES", "Room for all invocations that run at once to record more (default: 33554432)",

@@ -168,6 +168,10 @@ def test_bfloats_in_a_struct(cpp):
     y = np.zeros(2, "f4")
     kernel(y, {"a": 2, "b": [-0.75]}, threads=1)
     assert y.tolist() == [2, -0.75]
+    kernel(y, {"a": 1 + 2**-8 + 2**-30, "b": np.array([0x4000], "u2")}, threads=1)
+    assert y.tolist() == [1 + 2**-7, 2]
+    with pytest.raises(OverflowError):
+        kernel(y, {"a": 3.4e38, "b": [0]}, threads=1)
 
 
 def test_constant_variables(cuda):
@@ -177,6 +181,11 @@ def test_constant_variables(cuda):
     assert y[0] == 2
     with pytest.raises(TypeError, match=r"float\[2\].*int32"):
         kernel(y, np.array([1, 2], "i4"), threads=1)
+    kernel(y, [3, 4], threads=1)
+    assert y[0] == 4
+    kernel = cuda("struct P { int n; float a; }; __constant__ P ps[2]; __global__ void k(float *y) { *y = ps[1].a; }").k
+    kernel(y, np.array([(1, 2), (3, 5)], kernel.dtype("ps").base), threads=1)
+    assert y[0] == 5
 
 
 def test_unions_and_bfloats(cpp):

@@ -153,7 +153,20 @@ DETOURS = """
     __global__ void pick(float *y, const float *x, const int *index) { *y = x[*index] * (*index + 2); }
     __global__ void leave(float **block, const float *x) { *block = new float(2 * *x); }
     __global__ void fetch(float *y, float **block) { *y = **block; }
-    __global__ void move(void *to, const void *from) { memcpy(to, from, 4); }"""
+    __global__ void move(void *to, const void *from) { memcpy(to, from, 4); }
+    __global__ void shorten(unsigned short *top, const float *x) { *top = __float_as_uint(*x) >> 16; }
+    __global__ void widen(float *y, const unsigned short *top, float *x) { *y = __uint_as_float(*top << 16) + *x; }
+    __global__ void jitter(float *y, unsigned *state) {
+      *y *= __uint_as_float(*state >> 9 | 0x3f800000);
+      *state += 1 << 30;
+    }
+    __global__ void compact(float *y, int *count, const float *x) {
+      if (x[threadIdx.x] > 0) y[atomicAdd(count, 1)] = x[threadIdx.x];
+    }
+    __global__ void note(float *y, int *list, const float *x) {
+      if (x[threadIdx.x] > 0) list[1 + atomicAdd(list, 1)] = threadIdx.x;
+      y[threadIdx.x] = 2 * x[threadIdx.x];
+    }"""
 
 
 def test_floats_among_integers(cuda):
@@ -169,6 +182,43 @@ def test_floats_among_integers(cuda):
         kernels.largest(index, x, threads=1)
         kernels.pick(y, x, index, threads=1)
     assert tape.gradient(y, x).numpy().tolist() == [0, 3]
+
+
+def test_floats_from_bits(cuda):
+    kernels, x, y, top = cuda(DETOURS), unpoint.asarray([1], "f4"), unpoint.zeros(1), unpoint.zeros(1, "u2")
+    with unpoint.Tape() as tape:
+        kernels.shorten(top, x, threads=1)
+        kernels.widen(y, top, x, threads=1)
+    with pytest.raises(unpoint.CompileError, match="put together from the bits"):
+        tape.gradient(y, x)
+    state = unpoint.asarray([1 << 31], "u4")
+    with unpoint.Tape() as tape:
+        kernels.jitter(x, state, threads=1)
+        kernels.jitter(x, state, threads=1)
+    assert float(tape.gradient(x, x)) == 1.5 * 1.75
+
+
+def test_slots_from_atomics(cuda):
+    kernels, x, y = cuda(DETOURS), unpoint.asarray([1, -1, 2], "f4"), unpoint.zeros(3)
+    with unpoint.Tape() as tape:
+        kernels.compact(y, unpoint.zeros(1, "i4"), x, threads=3)
+    with pytest.raises(unpoint.CompileError, match="order of atomic operations"):
+        tape.gradient(y, x)
+    with unpoint.Tape() as tape:
+        kernels.note(y, unpoint.zeros(4, "i4"), x, threads=3)
+    assert tape.gradient(y, x).numpy().tolist() == [2, 2, 2]
+
+
+def test_blocks_of_one_launch(cpp):
+    kernel = cpp("""#include <list>
+        UNPOINT_KERNEL void k(float *y, int n) {
+          std::list<float> items(n, *y);
+          for (float item : items) *y += item;
+        }""").k
+    y = unpoint.zeros(1)
+    with unpoint.Tape() as tape:
+        kernel(y, 3, threads=1)
+    assert float(tape.gradient(y, y)) == 4
 
 
 def test_floats_on_the_heap(cuda):

@@ -86,7 +86,7 @@ def test_no_gradient_is_lost_in_silence(saxpy):
 
 def test_the_backward_pass_frees_the_tape(saxpy):
     def count_tapes():
-        return sum(type(one) is unpoint.Tape for one in gc.get_objects())
+        return sum(issubclass(type(one), unpoint.Tape) for one in gc.get_objects())
 
     y = torch.ones(1, requires_grad=True)
     gc.collect()
@@ -126,6 +126,26 @@ def test_an_array_that_is_kept_between_calls(saxpy):
         (read(torch.zeros(1)) + x).backward()
     kept[...] = kept.numpy()
     assert not read(torch.zeros(1)).requires_grad
+
+
+def test_kept_arrays_that_are_copied_or_cleared(saxpy, cuda):
+    scale = cuda("__global__ void k(float *y, float a) { *y *= a; }").k
+    pool, x = unpoint.zeros(2), torch.ones(1, requires_grad=True)
+    kept, other = pool[:1], unpoint.zeros(1)
+    add = unpoint.torch.function(lambda x: saxpy(kept, x, 2, threads=1) or kept)
+    for clear in (lambda: scale(kept, 0, threads=1), lambda: np.asarray(kept).fill(7), lambda: kept.__setitem__(0, 5)):
+        add(x).backward()
+        clear()
+    add(x).backward()
+    assert x.grad.item() == 8
+    saxpy(other, kept, 1, threads=1)
+    with torch.no_grad():
+        scale(pool[1:], 2, threads=1)
+    for array in (kept, kept.copy(), other):
+        read = unpoint.torch.function(lambda y, a, array=array: saxpy(y, array, a, threads=1))
+        (-read(torch.zeros(1), 0) + x).backward()
+        with pytest.raises(unpoint.UsageError, match="an earlier call wrote"):
+            read(torch.zeros(1), 1).backward()
 
 
 def test_tensors_as_arrays(saxpy):

@@ -21,6 +21,7 @@ def module(cpp):
         void count(unsigned char bin, int *counts) { __atomic_fetch_add(counts + bin, 1, __ATOMIC_RELAXED); }
         float half(const float &x) { return x / 2; }
         void push(Vec &v, const Vec &by, const float (&t)[2]) { v.x += by.x * t[0], v.z += by.z * t[1]; }
+        void add(float &a, float b) { a += b; }
         int *address(int *p) { return p; }""")
 
 
@@ -68,6 +69,14 @@ def test_references(module):
         push(vectors[0], vectors, (1, 2))
     with pytest.raises(TypeError, match="may be written"):
         push((1, 2, 3), vectors, (1, 2))
+
+
+@pytest.mark.parametrize("place", [np.asarray, unpoint.asarray])
+def test_inputs_that_overlap_an_output(module, place):
+    add, numbers = unpoint.vectorize(module, "add"), place(np.arange(1000, dtype="f4"))
+    add(numbers[1:], numbers[:-1])
+    add(numbers, numbers[1:2])
+    assert np.asarray(numbers).tolist() == [1, *range(2, 2000, 2)]
 
 
 def test_gradient(module):

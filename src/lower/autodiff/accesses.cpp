@@ -78,7 +78,6 @@ void Accesses::assignRoles(const Context &context, uint32_t derivative) {
     role.shadow = cast<GlobalVariable>(region->object);
     role.isOutput |= isNamed(signature, asked.of, shadow->argument);
     role.isInput |= isNamed(signature, asked.wrt, shadow->argument);
-    role.mayLackFloats = asked.mayLackFloats && !role.isOutput;
   }
 }
 

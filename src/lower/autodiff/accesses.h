@@ -37,7 +37,6 @@ struct Role {
   llvm::GlobalVariable *shadow = nullptr; ///< none unless it is named
   bool isOutput = false;
   bool isInput = false;
-  bool mayLackFloats = false;
 };
 
 /// A kernel's accesses of memory, and which of them may see which.

@@ -16,6 +16,7 @@ struct Kernel {
   llvm::Function &function;
   Context &context;
   bool isReverse;
+  bool isReplay;
   bool isLast; ///< no derivative will be taken of this one
   const llvm::DominatorTree &dominators;
   const llvm::PostDominatorTree &postDominators;

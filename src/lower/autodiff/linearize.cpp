@@ -4,6 +4,7 @@
 #include "ir/reconvergence.h"
 #include "lower/autodiff/linearizer.h"
 #include "lower/autodiff/probe.h"
+#include "lower/autodiff/replay.h"
 #include "lower/autodiff/rules.h"
 #include "lower/autodiff/shortcuts.h"
 
@@ -60,11 +61,14 @@ Linearizer::Linearizer(const Kernel &kernel, Shadows &shadows, Emitter &emitter)
 LinearProgram Linearizer::run(Shadows &ofProbe) {
   checkNamedBuffers();
   warnOfShortcuts(kernel, activity);
+  DenseMap<const Instruction *, ir::Unsupported> obstacles;
+  if (kernel.isReplay) obstacles = obstaclesToReplay(kernel, lanes, activity);
   for (Instruction *instruction : kernel.order.instructions()) {
     if (instruction->isTerminator() || isa<AllocaInst>(instruction)) continue;
     current = instruction;
     const bool isPhi = isa<PHINode>(instruction);
     emitter.moveTo(isPhi ? *instruction->getParent()->getFirstNonPHIIt() : *instruction->getNextNode(), instruction);
+    if (const auto obstacle = obstacles.find(instruction); obstacle != obstacles.end()) refuse(obstacle->second);
     visit(*instruction);
   }
   pieceCount.check();

@@ -1,8 +1,8 @@
+#include "lower/autodiff/bit_sources.h"
 #include "lower/autodiff/linearizer.h"
 #include "lower/autodiff/prepare.h"
 #include "lower/pointers/wide_atomics.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/Dominators.h>
@@ -35,7 +35,7 @@ void Linearizer::checkNamedBuffers() {
   for (const Region &region : accesses.regions()) {
     const Role &role = accesses.roleOf(region);
     const bool isUsed = !accesses.readersOf(region).empty() || !accesses.writersOf(region).empty();
-    if (!role.shadow || !isUsed || role.mayLackFloats || lanes.holdsFloats(region)) continue;
+    if (!role.shadow || !isUsed || (kernel.isReplay && !role.isOutput) || lanes.holdsFloats(region)) continue;
     kernel.context.diagnostics.error(
         kernel.context.signature.position,
         concat("'", role.argument->name, "' has no derivative: neither its type nor its use shows a float in it"));
@@ -202,23 +202,10 @@ void Linearizer::checkUntypedCopy(const Touch &touch) {
     });
   };
   if (touch.type->isPointerTy() || !lanes.of(*touch.at).empty() || !isUntyped(touch, &Role::isOutput)) return;
-
-  // The bits may come by way of other values, and of memory.
-  SetVector<Value *> sources;
-  sources.insert(touch.stored);
-  for (size_t next = 0; next < sources.size(); ++next) {
-    auto *source = dyn_cast_if_present<Instruction>(sources[next]);
-    if (!source || !source->getType()->isIntegerTy()) continue;
-    for (const BitMove &move : bitMovesOf(*source))
-      if (move.kept.isAllOnes()) sources.insert(move.operand);
-    const Touch *load = accesses.at(*source);
-    if (!load) continue;
-    if (isUntyped(*load, &Role::isInput))
-      return refuse({"cannot tell whether this copies floats", "declare the type of the buffer's elements"});
-    for (const Region *region : load->regions)
-      for (const Touch *writer : accesses.writersOf(*region))
-        if (writer->overlaps(*load)) sources.insert(writer->stored);
-  }
+  if (touch.stored && comesFromLoad(
+                          *touch.stored, accesses, [](const BitMove &move) { return move.kept.isAllOnes(); },
+                          [&](const Touch &load) { return isUntyped(load, &Role::isInput); }))
+    refuse({"cannot tell whether this copies floats", "declare the type of the buffer's elements"});
 }
 
 bool Linearizer::writesShadow(const Touch &touch, const Region &region) {
