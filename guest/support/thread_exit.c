@@ -17,8 +17,8 @@ int __cxa_thread_atexit(void (*destructor)(void *), void *object, void *library)
   return 0;
 }
 
-void __unpoint_thread_exit(void) {
-  while (count) {
+void __unpoint_thread_exit(int is_quick) {
+  while (count && !is_quick) {
     count--;
     destructors[count](objects[count]);
   }

@@ -66,6 +66,7 @@ UnpointStatus awaitAndReport(UnpointQueue *queue, const auto &work) {
     output.give(UNPOINT_OUTPUT_PRINTED, reports.printed.text);
     if (reports.printed.lostCalls) output.give(UNPOINT_OUTPUT_WARNING, render(warningOfLostCalls(reports.printed)));
     if (reports.fullHeap) output.give(UNPOINT_OUTPUT_WARNING, render(*reports.fullHeap));
+    for (const Diagnostic &warning : reports.warnings) output.give(UNPOINT_OUTPUT_WARNING, render(warning));
     if (!reports.trap) return;
     std::string message = render(*reports.trap);
     message.pop_back();

@@ -88,6 +88,7 @@ uint8_t *Kernels::addressOf(Registered<CudaImage::Variable> variable) {
           : session.memory.allocate(size, cudaMemoryTypeDevice, /*isAlone=*/true);
   allocation.block->isReachable = false;
   address = allocation.address();
+  hasManagedVariable |= allocation.isRegistered;
   if (!allocation.isRegistered) session.queue.fill(allocation.block->buffer, 0);
   // The host may have written to its own copy since the device was reset.
   const bool isKept = allocation.isRegistered && !registry().initialized.insert(item).second;
@@ -235,6 +236,9 @@ void Kernels::run(const Launch &launch) {
   const runtime::Program::Variant &variant = fit(launch, entry, values, grid);
   UnpointProgram &program = *entry.program;
   program.kernels->launch(variant, session.queue, values, grid, session.reports);
+  if (hasManagedVariable && variant.kernel.loaded->keepsAddresses && !std::exchange(hasWarnedOfAddresses, true))
+    tell(Severity::Warning, "a kernel loads or stores pointers, and a __managed__ variable has another address in "
+                            "kernels than on the host; take that with cudaGetSymbolAddress");
   hasUsedHeap |= variant.kernel.loaded->findInternal(InternalBuffer::Role::Heap) != nullptr;
   std::fputs(program.takeWarnings().c_str(), stderr);
 }

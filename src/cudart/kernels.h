@@ -61,6 +61,7 @@ private:
   std::map<std::pair<const CudaImage *, std::string>, uint8_t *> variables;
   std::shared_ptr<device::Buffer> unused;
   const uint8_t *spill = nullptr;
+  bool hasManagedVariable = false, hasWarnedOfAddresses = false;
 };
 
 } // namespace unpoint::cudart

@@ -88,6 +88,7 @@ void Session::synchronize() {
          concat(taken.printed.lostCalls, " calls of printf were lost; raise cudaLimitPrintfFifoSize"));
   if (taken.fullHeap)
     tell(Severity::Warning, "the device's heap had no room for a block; raise cudaLimitMallocHeapSize");
+  for (const Diagnostic &warning : taken.warnings) std::fputs(render(warning).c_str(), stderr);
   if (!taken.trap) return;
   std::fflush(stdout);
   std::fputs(render(*taken.trap).c_str(), stderr);

@@ -31,30 +31,35 @@ void addFunctions(GlobalVariable &table, int priority, Constructors &constructor
   table.setSection("");
 }
 
-/// As a static's constructor does with its destructor.
-void registerDestructors(Module &module) {
-  GlobalVariable *list = module.getNamedGlobal("llvm.global_dtors");
+/// Adds the functions of one of LLVM's lists, and erases it.
+void takeList(Module &module, StringRef name, Constructors &functions) {
+  GlobalVariable *list = module.getNamedGlobal(name);
   if (!list || !list->hasInitializer()) return;
-  IRBuilder<> builder(module.getContext());
-  const FunctionCallee atExit = module.getOrInsertFunction("atexit", builder.getInt32Ty(), builder.getPtrTy());
   for (const Value *row : list->getInitializer()->operand_values()) {
-    auto *destructor = dyn_cast<Function>(cast<Constant>(row)->getAggregateElement(1)->stripPointerCastsAndAliases());
-    if (!destructor) continue;
-    Function *step = Function::Create(FunctionType::get(builder.getVoidTy(), false), GlobalValue::InternalLinkage,
-                                      "register_destructor", module);
-    builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", step));
-    builder.CreateCall(atExit, builder.CreateAddrSpaceCast(destructor, builder.getPtrTy()));
-    builder.CreateRetVoid();
-    appendToGlobalCtors(module, step, lastPriority);
+    const auto *fields = cast<Constant>(row);
+    if (auto *function = dyn_cast<Function>(fields->getAggregateElement(1)->stripPointerCastsAndAliases()))
+      functions.emplace_back(fields->getAggregateElement(0U)->getUniqueInteger().getSExtValue(), function);
   }
   list->eraseFromParent();
+}
+
+/// Makes a constructor that hands it to `atexit`, as that of a static does.
+Function *registrationOf(Function &destructor) {
+  Module &module = *destructor.getParent();
+  IRBuilder<> builder(module.getContext());
+  Function *step = Function::Create(FunctionType::get(builder.getVoidTy(), false), GlobalValue::InternalLinkage,
+                                    "register_destructor", module);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", step));
+  builder.CreateCall(module.getOrInsertFunction("atexit", builder.getInt32Ty(), builder.getPtrTy()),
+                     builder.CreateAddrSpaceCast(&destructor, builder.getPtrTy()));
+  builder.CreateRetVoid();
+  return step;
 }
 
 } // namespace
 
 void listConstructorSections(Module &module) {
-  registerDestructors(module);
-  Constructors constructors, backwards;
+  Constructors constructors, backwards, destructors;
   for (GlobalVariable &table : module.globals()) {
     if (!table.hasInitializer()) continue;
     if (table.getSection() == ".preinit_array")
@@ -63,19 +68,17 @@ void listConstructorSections(Module &module) {
       addFunctions(table, *priority, constructors);
     else if (const std::optional<int> number = numberOf(table.getSection(), ".ctors", 0))
       addFunctions(table, lastPriority - *number, backwards);
+    else if (numberOf(table.getSection(), ".fini_array", 0) || numberOf(table.getSection(), ".dtors", 0))
+      addFunctions(table, lastPriority, destructors);
   }
   append_range(constructors, reverse(backwards));
+  takeList(module, "llvm.global_dtors", destructors);
+  for (Function *destructor : make_second_range(destructors))
+    constructors.emplace_back(lastPriority, registrationOf(*destructor));
   if (constructors.empty()) return;
 
   // In an object file, the compiler's own constructors follow the variables.
-  if (GlobalVariable *list = module.getNamedGlobal("llvm.global_ctors"); list && list->hasInitializer()) {
-    for (const Value *row : list->getInitializer()->operand_values()) {
-      const auto *fields = cast<Constant>(row);
-      if (auto *function = dyn_cast<Function>(fields->getAggregateElement(1)->stripPointerCastsAndAliases()))
-        constructors.emplace_back(fields->getAggregateElement(0U)->getUniqueInteger().getSExtValue(), function);
-    }
-    list->eraseFromParent();
-  }
+  takeList(module, "llvm.global_ctors", constructors);
   for (const auto &[priority, function] : constructors) appendToGlobalCtors(module, function, priority);
 }
 

@@ -12,6 +12,7 @@ struct Reports {
   std::optional<Diagnostic> trap; ///< the first
   Printout printed;
   std::optional<Diagnostic> fullHeap;
+  std::vector<Diagnostic> warnings; ///< of statics
 };
 
 /// What one launch has besides its arguments.

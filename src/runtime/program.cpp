@@ -81,7 +81,7 @@ void Program::launch(const Variant &variant, device::Queue &queue, std::span<con
   if (entry.statics.empty() && !heapWanted) return variant.kernel.launch(queue, values, around);
   // Work runs in the order of its submission, so whichever queue takes a static next must find this submitted.
   const std::scoped_lock lock(usingStatics);
-  statics.bringTo(entry, variant.statics, queue);
+  statics.bringTo(entry, variant.statics, queue, reports.warnings);
   if (heapWanted) {
     if (!heap) heap = std::make_shared<device::Buffer>(context, heapWanted->size, heapWanted->init);
     around.heap = heap;

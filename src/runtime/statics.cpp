@@ -8,18 +8,25 @@ namespace unpoint::runtime {
 
 using Use = StaticVariable::Use;
 
-void Statics::bringTo(const EntryPoint &entry, const std::shared_ptr<device::Buffer> &buffer, device::Queue &queue) {
+void Statics::bringTo(const EntryPoint &entry, const std::shared_ptr<device::Buffer> &buffer, device::Queue &queue,
+                      std::vector<Diagnostic> &warnings) {
   for (const StaticVariable &variable : entry.statics) {
-    const State &state = states[variable.symbol];
+    State &state = states[variable.symbol];
     const auto refuse = [&](const std::string &earlier, const std::string &withCopies) {
       fail("'", earlier, "' and '", entry.name, "' both use the static '", variable.name, "', but each invocation of '",
            withCopies, "' has its own; mark it UNPOINT_DISPATCH to share it, or thread_local");
     };
-    // A kernel's private statics are known to start afresh when it is launched again.
+    // Where all invocations write one, they would race on a CPU, so a kernel may well rely on its starting afresh.
     const auto isOther = [&](const std::string &writer) { return variable.use == Use::Shared || writer != entry.name; };
     const auto writer = std::ranges::find_if(state.privateWriters, isOther);
     if (variable.use != Use::OwnCopyWritten && writer != state.privateWriters.end()) refuse(*writer, *writer);
     if (variable.use != Use::Shared && state.place) refuse(state.sharer, entry.name);
+    if (variable.use == Use::OwnCopyRead && !state.privateWriters.empty() && !std::exchange(state.isWarnedOf, true))
+      warnings.push_back(
+          {.severity = Severity::Warning,
+           .position = entry.position,
+           .message = concat('\'', entry.name, "' does not see what its earlier launches wrote to the static '",
+                             variable.name, "'; mark it UNPOINT_DISPATCH to keep that, or thread_local")});
   }
   for (const StaticVariable &variable : entry.statics) {
     State &state = states[variable.symbol];

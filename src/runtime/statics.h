@@ -10,14 +10,17 @@ namespace unpoint::runtime {
 /// and a static moves there from the kernel that had it last. One thread at a time may use this.
 class Statics {
 public:
-  /// Throws a `RunError` if the kernel has its own copy of one that an earlier launch wrote, or the reverse.
-  void bringTo(const EntryPoint &entry, const std::shared_ptr<device::Buffer> &buffer, device::Queue &queue);
+  /// Throws a `RunError` if the kernel has its own copy of one that an earlier launch wrote, or the reverse. If
+  /// that launch was of the same kernel, it only warns, once.
+  void bringTo(const EntryPoint &entry, const std::shared_ptr<device::Buffer> &buffer, device::Queue &queue,
+               std::vector<Diagnostic> &warnings);
 
 private:
   struct State {
     std::optional<device::BufferView> place; ///< of its value, once a kernel has shared it
     std::string sharer;
     std::set<std::string> privateWriters; ///< the kernels that wrote to copies of their own
+    bool isWarnedOf = false;
   };
   std::map<std::string, State> states;
 };

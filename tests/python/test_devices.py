@@ -105,6 +105,13 @@ def test_an_unseen_trap_fails_the_program(run_python, device):
     assert "TrapError" in result.stderr
 
 
+def test_a_static_that_starts_afresh(cpp):
+    kernel, y = cpp("UNPOINT_KERNEL void k(int *y) { static int calls; *y = ++calls; }").k, np.zeros(1, "i4")
+    kernel(y, threads=1)
+    with pytest.warns(unpoint.KernelWarning, match="earlier launches wrote to the static 'calls'"):
+        kernel(y, threads=1)
+
+
 def test_warnings(cuda):
     with pytest.warns(unpoint.KernelWarning, match="--heap"):
         cuda("__global__ void k(void **y) { *y = malloc(1 << 28); }").k(np.zeros(1, "u8"), threads=1)

@@ -1,28 +1,32 @@
-// `rand` and its kin give glibc's sequences. Each invocation has its own state, which starts as a new process's does.
+// `rand` and its kin give glibc's sequences. Their state is a plain static, so it is private wherever sharing it would
+// be a race.
 #include <stdint.h>
 
 // An additive generator: each word is the sum of those 3 and 31 places before it.
 enum { DEGREE = 31, SEPARATION = 3, DISCARDED = 310 };
-static _Thread_local uint32_t words[DEGREE], oldest, pending_seed = 1;
+struct state {
+  uint32_t words[DEGREE], oldest, pending_seed;
+} __state_of_rand = {.pending_seed = 1};
 
-void srandom(unsigned seed) { pending_seed = seed ? seed : 1; }
+void srandom(unsigned seed) { __state_of_rand.pending_seed = seed ? seed : 1; }
 void srand(unsigned seed) { srandom(seed); }
 
 long random(void) {
+  struct state *state = &__state_of_rand;
   int steps = 1;
-  if (pending_seed) {
-    int32_t word = pending_seed;
+  if (state->pending_seed) {
+    int32_t word = state->pending_seed;
     for (int at = 0; at < DEGREE; at++) {
-      words[at] = word;
+      state->words[at] = word;
       word = 16807 * (word % 127773) - 2836 * (word / 127773);
       if (word < 0) word += INT32_MAX;
     }
-    pending_seed = oldest = 0, steps += DISCARDED;
+    state->pending_seed = state->oldest = 0, steps += DISCARDED;
   }
   uint32_t sum;
   do {
-    sum = words[(oldest + SEPARATION) % DEGREE] += words[oldest];
-    oldest = (oldest + 1) % DEGREE;
+    sum = state->words[(state->oldest + SEPARATION) % DEGREE] += state->words[state->oldest];
+    state->oldest = (state->oldest + 1) % DEGREE;
   } while (--steps);
   return sum >> 1;
 }
@@ -39,4 +43,4 @@ int rand_r(unsigned *seed) {
 }
 
 // The state, factor and increment of musl's `drand48` family.
-__attribute__((section(".invocation"))) unsigned short __seed48[7] = {0, 0, 0, 0xe66d, 0xdeec, 0x5, 0xb};
+unsigned short __seed48[7] = {0, 0, 0, 0xe66d, 0xdeec, 0x5, 0xb};

@@ -37,10 +37,33 @@ SmallVector<const Touch *, 1> copiesOf(const Touch &load, const Accesses &access
   return stores;
 }
 
-Type *floatType(uint32_t size, LLVMContext &llvm) {
-  if (size == 2) return Type::getHalfTy(llvm);
-  return size == 4 ? Type::getFloatTy(llvm) : Type::getDoubleTy(llvm);
-}
+/// The floats that a type declares, in every member of its unions.
+struct DeclaredFloats {
+  void add(const DataType &type, int64_t offset) {
+    using Kind = DataType::Kind;
+    if (type.kind == Kind::Opaque || type.kind == Kind::BitField || ++parts > mostParts) {
+      isComplete = false;
+    } else if (type.kind == Kind::Array) {
+      for (int64_t index = 0; index < type.count && isComplete; ++index)
+        add(type.parts.front(), offset + index * type.stride);
+    } else if (type.kind == Kind::Struct || type.kind == Kind::Union) {
+      for (const DataType &member : type.parts) add(member, offset + member.offset);
+    } else if (type.isBfloat || (type.kind == Kind::Float && type.size <= sizeof(double))) {
+      floats.emplace_back(offset, type.isBfloat    ? Type::getBFloatTy(llvm)
+                                  : type.size == 2 ? Type::getHalfTy(llvm)
+                                  : type.size == 4 ? Type::getFloatTy(llvm)
+                                                   : Type::getDoubleTy(llvm));
+    } else {
+      hasOthers = true;
+    }
+  }
+
+  static constexpr unsigned mostParts = 16384;
+  LLVMContext &llvm;
+  std::vector<std::pair<int64_t, Type *>> floats;
+  unsigned parts = 0;
+  bool isComplete = true, hasOthers = false;
+};
 
 } // namespace
 
@@ -72,12 +95,13 @@ void Lanes::declare(const Region &region) {
   Contents &content = contents[region.number];
   const Argument *argument = kernel.accesses.roleOf(region).argument;
   if (!argument) return;
-  for (const Field &field : argument->data().fields)
-    if (field.kind == Field::Kind::Float && field.size <= sizeof(double))
-      add(region, {{argument->data().size(), field.offset}, floatType(field.size, kernel.function.getContext())});
+  DeclaredFloats declared{kernel.function.getContext()};
+  declared.add(argument->data().type, 0);
+  if (!declared.isComplete) return;
+  for (const auto &[offset, type] : declared.floats) add(region, {{argument->data().size(), offset}, type});
   // A buffer of bytes or words may be cast to anything.
   content.isDeclared = !content.floats.empty();
-  content.hasOnlyFloats = content.isDeclared && content.floats.size() == argument->data().fields.size();
+  content.hasOnlyFloats = content.isDeclared && !declared.hasOthers;
 }
 
 void Lanes::findOnlyFloats(const Region &region) {
@@ -107,6 +131,13 @@ bool Lanes::isAmbiguous(const Value &value) const {
   for (const auto [index, lane] : enumerate(all))
     if (any_of(all.take_front(index), [&](const Lane &other) { return overlap(lane, other); })) return true;
   return false;
+}
+
+APInt Lanes::otherBitsOf(const Touch &touch) const {
+  APInt bits = APInt::getAllOnes(touch.at->getDataLayout().getTypeSizeInBits(touch.type));
+  for (const Lane &lane : of(*touch.at))
+    bits.clearBits(lane.bit, std::min(lane.bit + lane.width(), bits.getBitWidth()));
+  return bits;
 }
 
 bool Lanes::reachesOnlyFloats(const Touch &touch) const {

@@ -15,6 +15,8 @@ public:
 
   /// Those of an instruction's result, or of what a store or an atomic update writes. A float is its own one lane.
   llvm::ArrayRef<Lane> of(const llvm::Value &value) const;
+  /// The bits of an access that lie in none of them.
+  llvm::APInt otherBitsOf(const Touch &touch) const;
   /// Whether two of them overlap.
   bool isAmbiguous(const llvm::Value &value) const;
   /// Whether it may touch part of a float, or change one as an integer.
@@ -27,6 +29,8 @@ public:
   /// Whether it loads such a piece of a float only for it to be stored, or is such a store. Its one lane is the whole
   /// float.
   bool isPiece(const Touch &touch) const { return pieces.contains(&touch); }
+  /// Whether its type says where all its floats lie.
+  bool isDeclared(const Region &region) const { return contents[region.number].isDeclared; }
   bool holdsOnlyFloats(const Region &region) const { return contents[region.number].hasOnlyFloats; }
   bool holdsFloats(const Region &region) const { return !contents[region.number].floats.empty(); }
 

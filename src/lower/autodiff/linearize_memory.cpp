@@ -194,18 +194,17 @@ void Linearizer::visitCut(const Touch &touch, const RegionList &regions) {
 }
 
 void Linearizer::checkUntypedCopy(const Touch &touch) {
-  const Accesses &accesses = kernel.accesses;
   const auto isUntyped = [&](const Touch &access, bool Role::*named) {
-    return any_of(access.regions, [&](const Region *region) {
-      const Role &role = accesses.roleOf(*region);
-      return role.*named && role.argument->data().fields.empty();
+    // What may cut a float is checked when the kernel runs.
+    return !lanes.cutsFloat(access) && any_of(access.regions, [&](const Region *region) {
+      return kernel.accesses.roleOf(*region).*named && !lanes.isDeclared(*region);
     });
   };
-  if (touch.type->isPointerTy() || !lanes.of(*touch.at).empty() || !isUntyped(touch, &Role::isOutput)) return;
-  if (touch.stored && comesFromLoad(
-                          *touch.stored, accesses, [](const BitMove &move) { return move.kept.isAllOnes(); },
-                          [&](const Touch &load) { return isUntyped(load, &Role::isInput); }))
-    refuse({"cannot tell whether this copies floats", "declare the type of the buffer's elements"});
+  if (touch.stored && isUntyped(touch, &Role::isOutput) &&
+      comesFromLoad(*touch.stored, lanes.otherBitsOf(touch), &BitMove::kept, kernel, lanes,
+                    [&](const Touch &load) { return isUntyped(load, &Role::isInput); }))
+    refuse({"cannot tell whether this copies floats",
+            "declare the type of the buffer's elements, or copy floats one by one"});
 }
 
 bool Linearizer::writesShadow(const Touch &touch, const Region &region) {

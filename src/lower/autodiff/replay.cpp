@@ -52,8 +52,6 @@ Instructions findOrderDependent(const Kernel &kernel) {
   return found;
 }
 
-bool holdsBfloat(const DataType &type) { return type.isBfloat || any_of(type.parts, holdsBfloat); }
-
 /// A random number has a fixed exponent, and a scale a fixed fraction. Neither was ever a float.
 bool hasFreeBits(const Instruction &bits, const Lane &lane) {
   const KnownBits known = computeKnownBits(&bits, bits.getDataLayout());
@@ -63,17 +61,16 @@ bool hasFreeBits(const Instruction &bits, const Lane &lane) {
 }
 
 bool decodesInput(Instruction &instruction, const Kernel &kernel, const Lanes &lanes) {
-  const auto isDecoded = [&](const Lane &lane) {
-    return isMadeOfBits(lane, bitMovesOf(instruction)) && hasFreeBits(instruction, lane);
-  };
   const auto mayHideFloats = [&](const Region *region) {
-    const Role &role = kernel.accesses.roleOf(*region);
-    return role.isInput && (!lanes.holdsFloats(*region) || holdsBfloat(role.argument->data().type));
+    return kernel.accesses.roleOf(*region).isInput && !lanes.holdsFloats(*region);
   };
-  return instruction.getType()->isIntegerTy() && any_of(lanes.of(instruction), isDecoded) &&
-         comesFromLoad(
-             instruction, kernel.accesses, [](const BitMove &move) { return !move.used.isZero(); },
-             [&](const Touch &load) { return any_of(load.regions, mayHideFloats); });
+  return instruction.getType()->isIntegerTy() && any_of(lanes.of(instruction), [&](const Lane &lane) {
+           const APInt bits =
+               APInt::getBitsSet(instruction.getType()->getIntegerBitWidth(), lane.bit, lane.bit + lane.width());
+           return isMadeOfBits(lane, bitMovesOf(instruction)) && hasFreeBits(instruction, lane) &&
+                  comesFromLoad(instruction, bits, &BitMove::used, kernel, lanes,
+                                [&](const Touch &load) { return any_of(load.regions, mayHideFloats); });
+         });
 }
 
 } // namespace

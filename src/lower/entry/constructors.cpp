@@ -5,8 +5,8 @@
 #include "ir/reachable.h"
 #include "ir/source.h"
 #include "ir/unwinding.h"
-#include "lower/entry/reports.h"
 #include "lower/optimize.h"
+#include "lower/prints/reports.h"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -59,8 +59,9 @@ void dropUnseen(SmallVectorImpl<Function *> &steps, const Function &entry, Diagn
     if (const std::optional<SourcePosition> report = seen.contains(step) ? std::nullopt : findReport(globals))
       reports.insert(*report);
   for (const SourcePosition &report : reports)
-    diagnostics.warning(report,
-                        "an initializer that may come here is left out, since it sets nothing that the kernel uses");
+    diagnostics.warning(
+        report,
+        "an initializer or a destructor that may come here is left out, since it sets nothing that the kernel uses");
   erase_if(steps, [&](const Function *step) { return !seen.contains(step); });
 }
 

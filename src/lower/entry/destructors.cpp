@@ -2,16 +2,24 @@
 
 #include "ir/calls.h"
 #include "ir/library.h"
-#include "lower/entry/reports.h"
+#include "ir/unwinding.h"
 #include "lower/optimize.h"
+#include "lower/prints/reports.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
 namespace unpoint::lower {
 namespace {
+
+bool callsThroughPointer(const GlobalValue *global) {
+  return isa<Function>(global) && any_of(instructions(cast<Function>(*global)), [](const Instruction &instruction) {
+           const auto *call = dyn_cast<CallInst>(&instruction);
+           return call && call->isIndirectCall() && isInUsersCode(*call);
+         });
+}
 
 void warnOfExitFunctions(Module &module, Diagnostics &diagnostics) {
   std::optional<ir::GlobalSet> reached;
@@ -24,9 +32,12 @@ void warnOfExitFunctions(Module &module, Diagnostics &diagnostics) {
       if (call->arg_empty() || !reached->contains(call->getFunction())) continue;
       ir::GlobalSet code;
       if (const auto *handler = dyn_cast<GlobalValue>(call->getArgOperand(0))) ir::addReachable(*handler, code);
+      if (any_of(code, callsThroughPointer))
+        for (const Function &function : module)
+          if (reached->contains(&function) && function.hasAddressTaken()) ir::addReachable(function, code);
       if (const std::optional<SourcePosition> report = findReport(code))
         places.insert(*report);
-      else if (name != "__cxa_atexit" && call->getDebugLoc() && !ir::isLibraryFile(call->getDebugLoc()->getFilename()))
+      else if (name != "__cxa_atexit" && isInUsersCode(*call))
         places.insert(ir::positionOf(call->getDebugLoc()));
     }
   }
@@ -45,9 +56,15 @@ bool callDestructors(Module &module, Context &context) {
   ir::addReachable(entry, reached);
   if (!reached.contains(registration)) return false;
 
-  const FunctionCallee exit = module.getOrInsertFunction("__unpoint_thread_exit", Type::getVoidTy(module.getContext()));
+  Type *word = Type::getInt32Ty(module.getContext());
+  const FunctionCallee exit =
+      module.getOrInsertFunction("__unpoint_thread_exit", Type::getVoidTy(module.getContext()), word);
+  GlobalVariable *isQuick = module.getNamedGlobal((ir::unwindingPrefix + ir::quickExitWord).str());
   for (BasicBlock &block : entry)
-    if (isa<ReturnInst>(block.getTerminator())) IRBuilder<>(block.getTerminator()).CreateCall(exit);
+    if (isa<ReturnInst>(block.getTerminator())) {
+      IRBuilder<> builder(block.getTerminator());
+      builder.CreateCall(exit, isQuick ? builder.CreateLoad(word, isQuick) : cast<Value>(builder.getInt32(0)));
+    }
   ir::linkLibrary(module, "lib/thread_exit.bc");
   return true;
 }

@@ -77,6 +77,20 @@ void refuseIfShared(const Accesses &ofInitialBlocks, const Ordering &ordering) {
                         "allocate it in the kernel to share it, or make the static thread_local"});
 }
 
+/// The copies lie apart, so a pointer into one means nothing to the owner of another.
+void refuseIfPassedOn(const GlobalVariable &blocks, Function &entry, const PointsTo &pointsTo,
+                      const Ordering &ordering) {
+  for (Function *function : calledFrom(entry, false))
+    for (Instruction &pointer : instructions(*function))
+      if (isa<LoadInst, IntToPtrInst, AtomicRMWInst, ExtractValueInst>(pointer) && pointer.getType()->isPointerTy() &&
+          pointsTo.mayComeFromOthers(pointer) &&
+          is_contained(pointsTo.addressesIn(pointer), pointsTo.regions.of(blocks)) &&
+          (pointer.isAtomic() || ordering.mayPrecede(entry.front().front(), &pointer)))
+        return refuseAt(pointer,
+                        {"this may be another invocation's pointer into a block that a static's initializer allocated",
+                         "pass an index, or allocate the block in the kernel"});
+}
+
 /// All but those of constructors, and those by which a local static gets its first value.
 std::vector<VariableUse> usesOfKernel(Function &entry, const Footprints &footprints) {
   std::vector<VariableUse> uses;
@@ -106,11 +120,23 @@ Spelling spellingFor(const GlobalVariable &variable, const Instruction &use) {
   return {"UNPOINT_DISPATCH", "thread_local"};
 }
 
+/// The C library's statics, which a user cannot mark.
+struct LibraryState {
+  std::string_view symbol, what, instead;
+};
+constexpr LibraryState libraryStates[] = {
+    {"strtok.rest", "text", "strtok_r"},
+    {"__state_of_rand", "sequence", "rand_r or <random>"},
+    {"__seed48", "sequence", "erand48 or <random>"},
+};
+
 void refuseIfOrdered(const GlobalVariable &variable, const Accesses &accesses, const Ordering &ordering) {
+  const auto isIt = [&](const LibraryState &state) { return variable.getName().starts_with(state.symbol); };
   for (Instruction *write : accesses.writes) {
     if (!ordering.mayPrecede(*write, accesses.reads)) continue;
-    if (variable.getName() == "strtok.rest") {
-      refuseAt(*write, {"after a barrier or an atomic, another invocation may go on with this text", "use strtok_r"});
+    if (const auto *state = find_if(libraryStates, isIt); state != std::end(libraryStates)) {
+      refuseAt(*write, {concat("after a barrier or an atomic, another invocation may go on with this ", state->what),
+                        concat("use ", state->instead)});
       continue;
     }
     const auto [shared, own] = spellingFor(variable, *write);
@@ -192,6 +218,7 @@ bool placeStatics(Module &module, Context &context) {
     else
       ir::setMemory(*variable, ir::Memory::Statics);
   }
+  if (blocks) refuseIfPassedOn(*blocks, entry, pointsTo, ordering);
   if (context.specialization.isPersistent) {
     SmallVector<GlobalValue *> shared;
     for (const auto &[variable, accesses] : statics) {

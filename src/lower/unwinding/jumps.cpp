@@ -3,6 +3,7 @@
 #include "ir/calls.h"
 #include "ir/locals.h"
 #include "ir/memory.h"
+#include "ir/unwinding.h"
 #include "lower/unwinding/symbols.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -35,6 +36,8 @@ bool leaveIfZero(CallBase &call) {
   Value *succeeds = builder.CreateIsNull(call.getArgOperand(0));
   if (succeeds == builder.getFalse()) return false;
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(succeeds, call.getIterator(), true));
+  if (!calls(call, "exit"))
+    builder.CreateStore(builder.getInt32(1), &unwindingWord(*call.getModule(), ir::quickExitWord));
   callRoutine(builder, jumpSymbol, builder.getVoidTy(), builder.getInt32(forExit));
   return true;
 }
@@ -66,7 +69,7 @@ void keepValuesInMemory(Function &function) {
 } // namespace
 
 GlobalVariable &unwindingWord(Module &module, StringRef name) {
-  const std::string symbol = ("__unpoint_unwinding_" + name).str();
+  const std::string symbol = (ir::unwindingPrefix + name).str();
   if (GlobalVariable *known = module.getNamedGlobal(symbol)) return *known;
   Type *word = Type::getInt32Ty(module.getContext());
   auto *variable =

@@ -4,7 +4,7 @@
 // CHECK: out: int32[4] = 0, 1, 21, 1
 
 // RUN: %unpoint compile %s --entry k -o %t.spv --print-after call-destructors 2>&1 | FileCheck %s --check-prefix=IR
-// IR:      call void @__unpoint_thread_exit()
+// IR:      call void @__unpoint_thread_exit(i32 0)
 // IR-NEXT: ret void
 #include <unpoint/gpu.h>
 

@@ -1,5 +1,6 @@
 // No kernel ends the program, so what is left for its end gets a warning, unless it only tidies up.
 // RUN: %unpoint compile %s -o %t.spv --entry k 2>&1 | FileCheck %s --implicit-check-not=warning
+// RUN: %unpoint compile %s -o %t.spv --entry late 2>&1 | FileCheck %s --check-prefix=LATE
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -10,7 +11,15 @@ struct Report {
   ~Report() { printf("%d\n", seen); }
 };
 
+struct Closer {
+  void (*action)() = nullptr;
+  ~Closer() { action(); }
+};
+
 static int last;
+// CHECK-DAG: exit_functions.cpp:[[@LINE+1]]:{{[0-9]+}}: warning: an initializer or a destructor that may come here
+static void finish() { puts("done"); }
+[[gnu::used, gnu::section(".fini_array")]] static void (*const at_end)() = finish;
 static void forget() { last = 0; }
 // CHECK-DAG: exit_functions.cpp:[[@LINE+1]]:{{[0-9]+}}: warning: what this leaves for the end
 __attribute__((destructor)) static void farewell() { printf("%d\n", last); }
@@ -21,4 +30,10 @@ void k(int *out) {
   // CHECK-DAG: exit_functions.cpp:[[@LINE+1]]:3: warning: what this leaves for the end
   atexit(forget);
   *out = last = report.seen + table[*out];
+}
+
+void late(int *out) {
+  static Closer closer;
+  // LATE: exit_functions.cpp:[[@LINE+1]]:{{[0-9]+}}: warning: what this leaves for the end
+  closer.action = [] { putchar('.'); };
 }

@@ -5,6 +5,8 @@
 
 namespace unpoint::lower {
 
+bool isInUsersCode(const llvm::Instruction &instruction);
+
 /// Where the user's own code prints or stops the program. An assertion is there to hold, so it does not count.
 std::optional<SourcePosition> findReport(const ir::GlobalSet &code);
 
