@@ -34,7 +34,7 @@ struct Derivative {
   Mode mode = Mode::Forward;
   std::vector<std::string> of;  ///< buffers that the kernel writes
   std::vector<std::string> wrt; ///< buffers, values and textures that it reads
-  bool mayLackFloats = false;   ///< an input in which the kernel shows no float is no error
+  bool isReplay = false;        ///< it runs one launch of several again, as for a tape
 };
 
 /// All that parsing depends on.

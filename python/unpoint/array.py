@@ -15,7 +15,7 @@ from .datatypes import DType, NDArray, bytes_of, check_plain_data, from_bytes, h
 from .device import Device, default_device
 from .errors import CompileError
 from .recording import current_tape
-from .witnesses import follow_assignment
+from .witnesses import Witness, follow_assignment, is_witnessed
 
 _DLPACK_CPU = 1
 
@@ -27,7 +27,7 @@ class Allocation:
     device: Device
     buffer: _native.Buffer
     size: int
-    witness: _native.Buffer | None = None  # see witnesses.py
+    witness: Witness | None = None
     _mapping: weakref.ref[NDArray] | None = None
 
     def as_bytes(self) -> "Array":
@@ -144,6 +144,8 @@ class Array:
         tape = current_tape.get()
         if tape:
             tape._before_use([target] if source is None else [target, source])
+        # On a tape, PyTorch's function sees to that.
+        needs_gradient = source is not None and not tape and is_witnessed(source)
         if source is not None:
             if (source.shape, source.dtype) != (target.shape, target.dtype):
                 raise ValueError(f"cannot copy {source.dtype} {source.shape} to {target.dtype} {target.shape}")
@@ -156,7 +158,7 @@ class Array:
             tape._record_assignment(target, source)
         else:
             self.device._unrecorded_calls += 1
-        follow_assignment(target, source)
+        follow_assignment(target, needs_gradient)
 
     def copy(self) -> "Array":
         """A new array on the same device."""

@@ -158,9 +158,15 @@ def is_any_float_nonzero(data: NDArray) -> bool:
     return bool((raw[: raw.size // 2 * 2].view(np.uint16) & 0x7FFF).any())
 
 
+def floats_in(array: NDArray) -> list[NDArray]:
+    """A view of each member that is a float. Those of a union overlap."""
+    if array.dtype.names:
+        return [view for name in array.dtype.names for view in floats_in(array[name])]
+    return [array] if array.dtype.kind in "fc" else []
+
+
 def add_floats(total: NDArray, more: NDArray) -> None:
     """Adds in place, and leaves alone what is no float."""
-    for name in total.dtype.names or ():
-        add_floats(total[name], more[name])
-    if total.dtype.kind in "fc":
-        total += more
+    sums = [(own, own + other) for own, other in zip(floats_in(total), floats_in(more), strict=True)]
+    for own, numbers in sums:
+        own[...] = numbers

@@ -19,7 +19,7 @@ from .parameters import Parameter
 from .recording import current_tape
 from .staging import Staging
 from .textures import Texture
-from .witnesses import is_witnessed, witness
+from .witnesses import follow_launch, is_witnessed, wants_gradients
 
 _LAUNCH_KEYWORDS = ("threads", "grid", "block", "shared")
 
@@ -125,15 +125,16 @@ class Kernel:
         add = launch.natives.append
         for position, parameter in enumerate(self._parameters):
             value, kind = given[position], parameter.kind
+            is_on_device = isinstance(value, Array)
+            if is_on_device and value._allocation.witness:
+                launch.has_witnesses = True
             if kind == "value":
                 add(parameter.pack(value))
-            elif kind == "buffer" and isinstance(value, Array):
+            elif kind == "buffer" and is_on_device:
                 if value.device is not self.device:
                     raise UsageError(f"the array for '{parameter.name}' is on another device than {self.name}()")
                 parameter.check_elements(value)
                 add(value._buffer)
-                if value._allocation.witness:
-                    launch.has_witnesses = True
             elif kind == "buffer":
                 if value is not None:
                     launch.on_host[position] = parameter.host_array(value)
@@ -200,10 +201,11 @@ class Kernel:
         tape = current_tape.get()
         step = tape._step_for(self, launch, staging.copies, written) if tape else None
         arrays = {position: one for position, one in enumerate(launch.given) if isinstance(one, Array)}
-        needs_gradient = launch.has_witnesses and not tape and any(map(is_witnessed, arrays.values()))
+        is_followed = launch.has_witnesses and not (tape and wants_gradients())
+        witnessed = [array for array in arrays.values() if is_followed and is_witnessed(array)]
         self.device._queue.launch(self._program, self.name, launch.grid, launch.natives)
-        if needs_gradient:
-            witness(array for position, array in arrays.items() if written[position])
+        if is_followed:
+            follow_launch((array for position, array in arrays.items() if written[position]), witnessed)
         if tape and step:
             tape._record_launch(step)
         if launch.on_host:

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _native
 from .array import Allocation, Array, allocate, zeros
-from .datatypes import NDArray, add_floats, bytes_of, from_bytes, holds_floats, is_any_float_nonzero, suits
+from .datatypes import NDArray, add_floats, bytes_of, floats_in, from_bytes, holds_floats, is_any_float_nonzero, suits
 from .device import Device
 from .errors import UsageError
 from .kernel import Kernel, Launch
@@ -105,7 +105,12 @@ class _Adjoints:
             self.queue.copy(self[array]._buffer, weights._buffer)
         else:
             seeds = np.zeros(array.shape, array.dtype)
-            seeds[...] = 1 if weights is None else weights
+            if weights is None or isinstance(weights, int | float):
+                # Another member of a union must not overwrite them.
+                for floats in floats_in(seeds):
+                    floats[...] = 1 if weights is None else weights
+            else:
+                seeds[...] = weights
             self.add(array, seeds)
 
     def refuse_if_reached(self, array: Array) -> None:

@@ -1,11 +1,10 @@
-"""Which floats in device arrays PyTorch's functions have computed from tensors that need a gradient.
+"""Which words of device arrays PyTorch's functions have computed from tensors that need a gradient.
 
-PyTorch cannot follow those from one call to the next, so a gradient that reaches one must be refused. An allocation's
-*witness* is a copy of them, with zeros elsewhere. One that no longer equals its copy has been overwritten.
+PyTorch cannot follow those from one call to the next, so a gradient that reaches one must be refused.
 """
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,15 +16,21 @@ if TYPE_CHECKING:
     from .array import Allocation, Array
 
 
-def _wants_gradients() -> bool:
+class Witness:
+    """Marks such words of one allocation, and keeps a copy. One that differs from its copy has been overwritten."""
+
+    def __init__(self, allocation: "Allocation") -> None:
+        self.copy = allocation.device._native.buffer(allocation.size)
+        self.marks = np.zeros(-(-allocation.size // 4), bool)
+
+
+def wants_gradients() -> bool:
     """Only PyTorch's functions make the first witness, so it has been imported."""
     return bool(sys.modules["torch"].is_grad_enabled())
 
 
-def _witness_of(array: "Array") -> "_native.Buffer":
-    allocation = array._allocation
-    allocation.witness = allocation.witness or allocation.device._native.buffer(allocation.size)
-    return allocation.witness.view(array._offset, array.nbytes)
+def _words_of(array: "Array") -> slice:
+    return slice(array._offset // 4, -(-(array._offset + array.nbytes) // 4))
 
 
 def words_in(buffer: "_native.Buffer", allocation: "Allocation") -> NDArray:
@@ -37,29 +42,42 @@ def words_in(buffer: "_native.Buffer", allocation: "Allocation") -> NDArray:
 
 def witnessed_words(allocation: "Allocation") -> NDArray | None:
     """True for each word that still needs a gradient. None if there are none."""
-    if not allocation.witness or not _wants_gradients():
+    own = allocation.witness
+    if not own or not wants_gradients():
         return None
-    copy = words_in(allocation.witness, allocation)
-    same: NDArray = (copy != 0) & (copy == words_in(allocation.buffer, allocation))
-    if same.any():
-        return same
-    allocation.witness = None
-    return None
-
-
-def witness(arrays: Iterable["Array"]) -> None:
-    for array in arrays:
-        if holds_floats(array.dtype):
-            array.device._queue.copy(_witness_of(array), array._buffer)
-
-
-def follow_assignment(target: "Array", source: "Array | None") -> None:
-    if source is not None and source._allocation.witness and _wants_gradients():
-        target.device._queue.copy(_witness_of(target), _witness_of(source))
-    elif target._allocation.witness:
-        target.device._queue.write(_witness_of(target), np.zeros(target.nbytes, np.uint8))
+    own.marks &= words_in(own.copy, allocation) == words_in(allocation.buffer, allocation)
+    if not own.marks.any():
+        allocation.witness = None
+    return own.marks.copy() if allocation.witness else None
 
 
 def is_witnessed(array: "Array") -> bool:
     words = witnessed_words(array._allocation)
-    return words is not None and bool(words[array._offset // 4 : -(-(array._offset + array.nbytes) // 4)].any())
+    return words is not None and bool(words[_words_of(array)].any())
+
+
+def witness(arrays: Iterable["Array"]) -> None:
+    for array in arrays:
+        # NumPy has no bfloat.
+        if holds_floats(array.dtype) or array.dtype == np.uint16:
+            own = array._allocation.witness = array._allocation.witness or Witness(array._allocation)
+            array.device._queue.copy(own.copy.view(array._offset, array.nbytes), array._buffer)
+            own.marks[_words_of(array)] = True
+
+
+def follow_assignment(target: "Array", needs_gradient: bool) -> None:
+    if needs_gradient:
+        witness([target])
+    elif target._allocation.witness:
+        target._allocation.witness.marks[_words_of(target)] = False
+
+
+def follow_launch(written: Iterable["Array"], witnessed: Collection["Array"]) -> None:
+    """For a launch that PyTorch does not differentiate. `witnessed` are the arguments that were so before it."""
+    for array in written:
+        witness([array] if witnessed else [])
+        own = array._allocation.witness
+        if own and all(other is array for other in witnessed):
+            # It has been cleared, or else changed from itself.
+            words = _words_of(array)
+            own.marks[words] &= words_in(array._allocation.buffer, array._allocation)[words] != 0

@@ -54,7 +54,7 @@ UNPOINT_RECORD(ParsedProgram, inputs);
 UNPOINT_RECORD(Result, status, code, entries, signatures, program, diagnostics, dependencies, log, absentFiles);
 
 UNPOINT_RECORD(DebugOptions, printAfter, verifyEach, timePasses);
-UNPOINT_RECORD(Derivative, mode, of, wrt, mayLackFloats);
+UNPOINT_RECORD(Derivative, mode, of, wrt, isReplay);
 UNPOINT_RECORD(SourceOptions, entries, sourceFlags, rustcFlags, cargoFlags, memoryFiles, mapsEntries, mayLackEntries);
 UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid, isPersistent, regionNumbers,
                spareBuffers, addressArguments, spilledSharedBytes, dynamicSharedBytes, aliasedArguments, nullArguments,

@@ -273,7 +273,7 @@ std::vector<Option> derivativeOptions() {
       {"--wrt", "A[,B...]", "The buffers, values and textures that they are differentiated by",
        addToDerivative<&Derivative::wrt>},
       {"--replay", "", "The derivative runs one launch of several again, as for a tape",
-       [](Use use) { latestDerivative(use).mayLackFloats = true; }},
+       [](Use use) { latestDerivative(use).isReplay = true; }},
       {"--tape", "BYTES", "Room for each invocation to record loops of unknown length (default: 16384)", setTape},
       {"--tape-buffer", "BYTES", "Room for all invocations that run at once to record more (default: 33554432)",
        setTapeBuffer},

@@ -198,6 +198,16 @@ def test_floats_from_bits(cuda):
     assert float(tape.gradient(x, x)) == 1.5 * 1.75
 
 
+def test_unions(cpp):
+    kernel = cpp("""union Pair { struct { float x, y; }; float both[2]; int bits; };
+        UNPOINT_KERNEL void k(Pair *out, const float *in) { out->x = 3 * *in, out->y = 4 * *in; }""").k
+    out, x = unpoint.zeros(1, kernel.dtype("out")), unpoint.zeros(1)
+    with unpoint.Tape() as tape:
+        kernel(out, x, threads=1)
+        copy = out.copy()
+    assert float(tape.gradient(copy, x)) == 7
+
+
 def test_slots_from_atomics(cuda):
     kernels, x, y = cuda(DETOURS), unpoint.asarray([1, -1, 2], "f4"), unpoint.zeros(3)
     with unpoint.Tape() as tape:

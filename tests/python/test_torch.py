@@ -148,6 +148,15 @@ def test_kept_arrays_that_are_copied_or_cleared(saxpy, cuda):
             read(torch.zeros(1), 1).backward()
 
 
+def test_kept_zeros_and_values(saxpy):
+    kept, other, x = unpoint.zeros(1), unpoint.zeros(1), torch.zeros(1, requires_grad=True)
+    unpoint.torch.function(lambda x: saxpy(kept, x, 2, threads=1) or kept)(x)
+    saxpy(other, [1], kept[0], threads=1)
+    for array in (kept, other):
+        with pytest.raises(unpoint.UsageError, match="an earlier call wrote"):
+            unpoint.torch.function(lambda y, array=array: saxpy(y, array, 1, threads=1))(torch.zeros(1)).backward()
+
+
 def test_tensors_as_arrays(saxpy):
     y, array = torch.zeros(4), unpoint.asarray(torch.ones(2))
     saxpy(y[::2], array, 3, threads=2)

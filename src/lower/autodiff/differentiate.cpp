@@ -33,7 +33,7 @@ void takeDerivative(Module &module, Context &context, uint32_t index, bool isRev
   const Kernel kernel = {function,
                          context,
                          isReverse,
-                         context.specialization.derivatives[index].mayLackFloats,
+                         context.specialization.derivatives[index].isReplay,
                          index + 1 == context.specialization.derivatives.size(),
                          analyses.functions.getResult<DominatorTreeAnalysis>(function),
                          analyses.functions.getResult<PostDominatorTreeAnalysis>(function),

@@ -41,7 +41,7 @@ SmallVector<const Touch *, 1> copiesOf(const Touch &load, const Accesses &access
 struct DeclaredFloats {
   void add(const DataType &type, int64_t offset) {
     using Kind = DataType::Kind;
-    if (type.kind == Kind::Opaque || type.kind == Kind::BitField || ++parts > mostParts) {
+    if (type.kind == Kind::Opaque || (type.kind == Kind::Array && !type.count) || ++parts > mostParts) {
       isComplete = false;
     } else if (type.kind == Kind::Array) {
       for (int64_t index = 0; index < type.count && isComplete; ++index)

@@ -61,15 +61,13 @@ bool hasFreeBits(const Instruction &bits, const Lane &lane) {
 }
 
 bool decodesInput(Instruction &instruction, const Kernel &kernel, const Lanes &lanes) {
-  const auto mayHideFloats = [&](const Region *region) {
-    return kernel.accesses.roleOf(*region).isInput && !lanes.holdsFloats(*region);
-  };
+  const auto isInput = [&](const Region *region) { return kernel.accesses.roleOf(*region).isInput; };
   return instruction.getType()->isIntegerTy() && any_of(lanes.of(instruction), [&](const Lane &lane) {
            const APInt bits =
                APInt::getBitsSet(instruction.getType()->getIntegerBitWidth(), lane.bit, lane.bit + lane.width());
            return isMadeOfBits(lane, bitMovesOf(instruction)) && hasFreeBits(instruction, lane) &&
                   comesFromLoad(instruction, bits, &BitMove::used, kernel, lanes,
-                                [&](const Touch &load) { return any_of(load.regions, mayHideFloats); });
+                                [&](const Touch &load) { return any_of(load.regions, isInput); });
          });
 }
 

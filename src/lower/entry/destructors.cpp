@@ -14,11 +14,23 @@ using namespace llvm;
 namespace unpoint::lower {
 namespace {
 
-bool callsThroughPointer(const GlobalValue *global) {
-  return isa<Function>(global) && any_of(instructions(cast<Function>(*global)), [](const Instruction &instruction) {
-           const auto *call = dyn_cast<CallInst>(&instruction);
-           return call && call->isIndirectCall() && isInUsersCode(*call);
-         });
+/// Where the code calls through a pointer, if some function that it may so reach prints or stops.
+std::optional<SourcePosition> findIndirectReport(const ir::GlobalSet &code, const ir::GlobalSet &program) {
+  const auto functionsIn = [](const ir::GlobalSet &globals) {
+    return map_range(make_filter_range(globals, IsaPred<Function>), CastTo<Function>);
+  };
+  for (const Function *function : functionsIn(code)) {
+    for (const Instruction &instruction : instructions(*function)) {
+      const auto *call = dyn_cast<CallInst>(&instruction);
+      if (!call || !call->isIndirectCall() || !isInUsersCode(*call)) continue;
+      ir::GlobalSet callees;
+      for (const Function *callee : functionsIn(program))
+        if (callee->getFunctionType() == call->getFunctionType() && callee->hasAddressTaken())
+          ir::addReachable(*callee, callees);
+      if (findReport(callees)) return ir::positionOf(call->getDebugLoc());
+    }
+  }
+  return std::nullopt;
 }
 
 void warnOfExitFunctions(Module &module, Diagnostics &diagnostics) {
@@ -32,10 +44,9 @@ void warnOfExitFunctions(Module &module, Diagnostics &diagnostics) {
       if (call->arg_empty() || !reached->contains(call->getFunction())) continue;
       ir::GlobalSet code;
       if (const auto *handler = dyn_cast<GlobalValue>(call->getArgOperand(0))) ir::addReachable(*handler, code);
-      if (any_of(code, callsThroughPointer))
-        for (const Function &function : module)
-          if (reached->contains(&function) && function.hasAddressTaken()) ir::addReachable(function, code);
-      if (const std::optional<SourcePosition> report = findReport(code))
+      std::optional<SourcePosition> report = findReport(code);
+      if (!report) report = findIndirectReport(code, *reached);
+      if (report)
         places.insert(*report);
       else if (name != "__cxa_atexit" && isInUsersCode(*call))
         places.insert(ir::positionOf(call->getDebugLoc()));

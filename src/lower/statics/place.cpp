@@ -9,6 +9,7 @@
 #include "lower/analysis/persistence.h"
 #include "lower/growth/inline_deeply.h"
 #include "lower/optimize.h"
+#include "lower/statics/foreign_blocks.h"
 #include "lower/statics/initializers.h"
 #include "lower/statics/marks.h"
 #include "lower/statics/ordering.h"
@@ -77,20 +78,6 @@ void refuseIfShared(const Accesses &ofInitialBlocks, const Ordering &ordering) {
                         "allocate it in the kernel to share it, or make the static thread_local"});
 }
 
-/// The copies lie apart, so a pointer into one means nothing to the owner of another.
-void refuseIfPassedOn(const GlobalVariable &blocks, Function &entry, const PointsTo &pointsTo,
-                      const Ordering &ordering) {
-  for (Function *function : calledFrom(entry, false))
-    for (Instruction &pointer : instructions(*function))
-      if (isa<LoadInst, IntToPtrInst, AtomicRMWInst, ExtractValueInst>(pointer) && pointer.getType()->isPointerTy() &&
-          pointsTo.mayComeFromOthers(pointer) &&
-          is_contained(pointsTo.addressesIn(pointer), pointsTo.regions.of(blocks)) &&
-          (pointer.isAtomic() || ordering.mayPrecede(entry.front().front(), &pointer)))
-        return refuseAt(pointer,
-                        {"this may be another invocation's pointer into a block that a static's initializer allocated",
-                         "pass an index, or allocate the block in the kernel"});
-}
-
 /// All but those of constructors, and those by which a local static gets its first value.
 std::vector<VariableUse> usesOfKernel(Function &entry, const Footprints &footprints) {
   std::vector<VariableUse> uses;
@@ -130,11 +117,16 @@ constexpr LibraryState libraryStates[] = {
     {"__seed48", "sequence", "erand48 or <random>"},
 };
 
+const LibraryState *libraryStateIn(const GlobalVariable &variable) {
+  const auto *found =
+      find_if(libraryStates, [&](const LibraryState &it) { return variable.getName().starts_with(it.symbol); });
+  return found == std::end(libraryStates) ? nullptr : found;
+}
+
 void refuseIfOrdered(const GlobalVariable &variable, const Accesses &accesses, const Ordering &ordering) {
-  const auto isIt = [&](const LibraryState &state) { return variable.getName().starts_with(state.symbol); };
   for (Instruction *write : accesses.writes) {
     if (!ordering.mayPrecede(*write, accesses.reads)) continue;
-    if (const auto *state = find_if(libraryStates, isIt); state != std::end(libraryStates)) {
+    if (const LibraryState *state = libraryStateIn(variable)) {
       refuseAt(*write, {concat("after a barrier or an atomic, another invocation may go on with this ", state->what),
                         concat("use ", state->instead)});
       continue;
@@ -164,14 +156,21 @@ void forgetUnreached(Module &module) {
 
 /// Another launch may read a shared one that this only writes, or the reverse, and knows it only whole and by its name.
 /// The uses of a private one are listed, so that the host can tell when one kernel misses what another wrote.
-void persist(GlobalVariable &variable, const Accesses &accesses, Footprint &kernel, Layout &layout) {
+void persist(GlobalVariable &variable, const Accesses &accesses, Footprint &kernel, Context &context) {
   if (ir::memoryOf(variable) == ir::Memory::Statics) {
     variable.addAttribute(persistentMark);
     kernel.writes.insert(&variable);
     return;
   }
+  if (const LibraryState *state = libraryStateIn(variable)) {
+    if (!accesses.reads.empty())
+      context.diagnostics.warning(
+          ir::userPositionOf(*accesses.reads.front()),
+          concat("no launch goes on with another's ", state->what, "; for that, use ", state->instead));
+    return;
+  }
   const auto list = [&](StaticVariable::Use use) {
-    layout.statics.push_back({variable.getName().str(), ir::nameOfStatic(variable), use});
+    context.layout.statics.push_back({variable.getName().str(), ir::nameOfStatic(variable), use});
   };
   if (!accesses.reads.empty()) list(StaticVariable::Use::OwnCopyRead);
   if (!accesses.writes.empty()) list(StaticVariable::Use::OwnCopyWritten);
@@ -218,11 +217,11 @@ bool placeStatics(Module &module, Context &context) {
     else
       ir::setMemory(*variable, ir::Memory::Statics);
   }
-  if (blocks) refuseIfPassedOn(*blocks, entry, pointsTo, ordering);
+  if (blocks) refuseForeignBlocks(*blocks, entry, pointsTo, ordering);
   if (context.specialization.isPersistent) {
     SmallVector<GlobalValue *> shared;
     for (const auto &[variable, accesses] : statics) {
-      persist(*variable, accesses, kernel, context.layout);
+      persist(*variable, accesses, kernel, context);
       if (ir::memoryOf(*variable) == ir::Memory::Statics) shared.push_back(variable);
     }
     appendToCompilerUsed(module, shared);

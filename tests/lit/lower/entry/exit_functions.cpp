@@ -13,6 +13,7 @@ struct Report {
 
 struct Closer {
   void (*action)() = nullptr;
+  // LATE: exit_functions.cpp:[[@LINE+1]]:{{[0-9]+}}: warning: what this leaves for the end
   ~Closer() { action(); }
 };
 
@@ -34,6 +35,5 @@ void k(int *out) {
 
 void late(int *out) {
   static Closer closer;
-  // LATE: exit_functions.cpp:[[@LINE+1]]:{{[0-9]+}}: warning: what this leaves for the end
   closer.action = [] { putchar('.'); };
 }
