@@ -10,7 +10,7 @@ WITH ?=
 .PHONY: maths built-ins conversions darktable hashcat subgroups mlx-answers pictures textures
 .PHONY: strict fit derivatives gradients gcc libstdc++
 .PHONY: sanitize
-.PHONY: scene drawing lua libraries cuda-kernels cuda-samples cub thrust
+.PHONY: scene drawing opengl lua libraries cuda-kernels cuda-samples cub thrust
 .PHONY: install packages wheel torch test-packages test-fresh stress
 .PHONY: damaged fuzzers
 .NOTPARALLEL:
@@ -144,6 +144,11 @@ pictures: test-programs
 
 textures drawing: test-programs
 	tests/compare.py $@ $(addprefix --target ,spirv wgsl glsl hlsl msl) --flags= --flags=-O0 $(WITH)
+
+opengl: test-programs
+	tests/compare.py cases --target glsl-430 --target glsl-310es --flags= $(WITH)
+	tests/compare.py textures --target glsl-430 --target glsl-310es $(WITH)
+	tests/compare.py drawing $(addprefix --target glsl-,430 310es 300es webgl) $(WITH)
 
 slow-cases: test-programs
 	tests/compare.py cases tests/cases/slow $(WITH)

@@ -16,7 +16,7 @@ build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-22-dev li
 run_packages=(libvulkan1 chromium-common)
 test_packages=(python3 llvm-22-tools libgtest-dev spirv-tools glslang-tools csmith libcsmith-dev libclang-rt-22-dev
                libstb-dev libglm-dev libeigen3-dev mesa-vulkan-drivers chromium python3-venv time
-               groff-base pkg-config g++ nlohmann-json3-dev libboost1.74-dev)
+               groff-base pkg-config g++ nlohmann-json3-dev libboost1.74-dev libegl1 libegl-mesa0 libgl1-mesa-dri)
 packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-22 clang-tidy-22 python3-dev python3-venv shellcheck)
 conda_packages=(mesa-lavapipe spirv-tools glslang vulkan-validation-layers)

@@ -38,6 +38,7 @@ installed driver, and the other suites on lavapipe if it is installed, else on S
 subgroups run on every driver, through memory and with the driver's own subgroups. `--driver gpu` is the system's GPU,
 and `--driver strict` takes every liberty that Vulkan allows. `hlsl` goes through DXC, and `wgsl-dxc` through naga and
 DXC. `msl-fast` and `msl-3.2` are MSL under fast maths, before and after the version that has pragmas against it.
+`glsl-430`, `glsl-310es` and `glsl-300es` run on Mesa's OpenGL, and `glsl-webgl` in Chromium, whatever --driver says.
 
 What does not run is counted as skipped, with the reason. The exit status is 77 if nothing ran.
 """

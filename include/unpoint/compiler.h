@@ -57,7 +57,8 @@ Result compileForCpu(const ParsedProgram &program, const Options &options);
 Result runPasses(std::span<const std::string> passes, const std::string &path, const Options &options);
 
 /// The reflection of compiled entry points.
-std::string reflectionJson(std::span<const EntryPoint> entries, Target target);
+std::string reflectionJson(std::span<const EntryPoint> entries, Target target,
+                           GlslDialect dialect = GlslDialect::Vulkan);
 
 /// What is known of entry points before they are compiled.
 std::string inspectionJson(std::span<const Signature> signatures);

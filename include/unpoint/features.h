@@ -46,6 +46,7 @@ enum class Quirk : uint8_t {
   InexactDivision,  ///< quotients and square roots may be a few steps from the nearest number
   Divergence,       ///< lanes that have parted need not rejoin, as Vulkan allows
   MinimumLimits,    ///< WebKit allows no more than WGSL promises
+  LastVertex,       ///< OpenGL ES takes a flat varying from the last vertex of a primitive
 };
 
 using FeatureSet = EnumSet<Feature>;
@@ -53,7 +54,7 @@ using QuirkSet = EnumSet<Quirk>;
 constexpr FeatureSet knownFeatures = FeatureSet::upTo(Feature::Clock);
 /// `--features all`. Many devices that have all these lack the next four, and addresses need the host.
 constexpr FeatureSet usualFeatures = FeatureSet::upTo(Feature::Atomics64);
-constexpr QuirkSet knownQuirks = QuirkSet::upTo(Quirk::MinimumLimits);
+constexpr QuirkSet knownQuirks = QuirkSet::upTo(Quirk::LastVertex);
 
 std::string_view nameOf(Feature feature);
 std::string_view nameOf(Quirk quirk);

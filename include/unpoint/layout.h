@@ -81,10 +81,11 @@ struct ImplicitParameter {
     Dimensions,
     ByteOffset,
     IndexBases,
-    LargeByteLength
+    LargeByteLength,
+    LevelCount
   };
   Role role = Role::ByteLength;
-  uint32_t argument = 0; ///< whose byte length, offset, state, channels or texels
+  uint32_t argument = 0; ///< whose byte length, offset, state, channels, texels or levels
   uint32_t offset = 0;
   uint32_t size = 4;
 };
@@ -162,11 +163,24 @@ struct PrintSite {
   auto operator<=>(const PrintSite &) const = default;
 };
 
-/// A WebGPU limit that the host must raise above its default when it requests the device.
+/// A limit that the device must have above WebGPU's default, or above what OpenGL guarantees.
 struct RequiredLimit {
-  std::string name; ///< as in `GPUSupportedLimits`
+  std::string name; ///< as in `GPUSupportedLimits`, or as OpenGL's constant without `GL_`
   uint64_t value = 0;
 };
+
+/// Where an OpenGL host binds a resource. OpenGL numbers each kind apart, and has a sampler only beside a texture.
+struct BindingPoint {
+  enum class Kind : uint8_t { UniformBuffer, StorageBuffer, Texture, Image };
+  Kind kind = Kind::UniformBuffer;
+  uint32_t index = 0; ///< of the binding point or unit
+  std::string name;   ///< of the block or uniform in the shader
+  Binding resource;
+  std::optional<Binding> sampler;
+  std::optional<TexelFormat> bufferFormat; ///< the resource is a buffer, which the host copies into such a texture
+};
+/// The width of such a texture: the most that OpenGL ES 3.0 guarantees.
+constexpr uint32_t texelsInBufferRow = 2048;
 
 struct StaticVariable {
   enum class Use : uint8_t { Shared, OwnCopyWritten, OwnCopyRead };
@@ -186,6 +200,7 @@ struct Layout {
   std::optional<ParameterBlock> parameters;
   std::vector<InternalBuffer> internal;
   std::vector<ConstantSampler> samplers;
+  std::optional<std::vector<BindingPoint>> bindingPoints; ///< only for OpenGL
   std::vector<TrapSite> traps;
   std::vector<PrintSite> prints;
   uint32_t tapeBytes = 0; ///< of private memory, in which each invocation records what reverse mode needs

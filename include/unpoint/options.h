@@ -19,6 +19,12 @@ std::optional<Target> targetNamed(std::string_view name);
 /// `extension` includes its dot.
 std::optional<Target> targetWithExtension(std::string_view extension);
 
+/// `--glsl`: the API that GLSL is written for. `Es300` is also WebGL 2.
+enum class GlslDialect : uint8_t { Vulkan, Gl430, Es310, Es300 };
+
+std::string_view nameOf(GlslDialect dialect);
+std::optional<GlslDialect> dialectNamed(std::string_view name);
+
 using Size3 = std::array<uint32_t, 3>;
 
 /// Aids for those who work on the compiler. Their output lands in `Result::log`.
@@ -116,6 +122,7 @@ struct LoweringOptions {
 
 struct TargetOptions {
   Target language = Target::Spirv;
+  GlslDialect dialect = GlslDialect::Vulkan; ///< only GLSL has another
   FeatureSet features;
   QuirkSet quirks = knownQuirks; ///< those that the code may meet
   uint32_t subgroupSize = 0;     ///< the device's subgroups have exactly this many lanes, and are full. 0: not known

@@ -25,11 +25,12 @@ Size3 valueOf(const ImplicitParameter &parameter, const EntryPoint &entry, std::
   case ChannelOrder: return {channelOrderOf(arguments[parameter.argument].layout.format)};
   case ChannelType: return {channelTypeOf(arguments[parameter.argument].layout.format)};
   case TexelCount: return {arguments[parameter.argument].layout.size[0]};
+  case LevelCount: return {arguments[parameter.argument].layout.levels};
   case NumGroups: return groupsOf(grid, entry.workgroupSize);
   case GridSize: return grid.threads;
   case GlobalOffset: return grid.offset;
   case Dimensions: return {grid.dimensions};
-  case IndexBases: return {}; // only Direct3D needs them
+  case IndexBases: return {}; // only Direct3D and OpenGL need them
   }
   return {};
 }

@@ -36,11 +36,13 @@ UNPOINT_RECORD(TrapSite, message, position, quote);
 UNPOINT_RECORD(PrintedValue, kind, size, lanes);
 UNPOINT_RECORD(PrintSite, format, values);
 UNPOINT_RECORD(RequiredLimit, name, value);
+UNPOINT_RECORD(BindingPoint, kind, index, name, resource, sampler, bufferFormat);
 UNPOINT_RECORD(FunctionConstant, name, type, index, value);
 UNPOINT_RECORD(Signature, name, selector, stage, position, arguments, constants, asksForPushConstants, workgroupSize,
                maxInvocations, subgroupSize, inputs, outputs, testsDepthEarly, pipelineFixesBindings);
-UNPOINT_RECORD(Layout, symbol, features, requiredLimits, placements, parameters, internal, samplers, traps, prints,
-               tapeBytes, statics, lastingRegions, subgroupSize, deviceSubgroupSize, inputs, outputs, flipsY);
+UNPOINT_RECORD(Layout, symbol, features, requiredLimits, placements, parameters, internal, samplers, bindingPoints,
+               traps, prints, tapeBytes, statics, lastingRegions, subgroupSize, deviceSubgroupSize, inputs, outputs,
+               flipsY);
 template <> struct Members<EntryPoint> {
   static void each(const EntryPoint &entry, auto &visit) {
     visit(static_cast<const Signature &>(entry), static_cast<const Layout &>(entry));
@@ -63,7 +65,7 @@ UNPOINT_RECORD(Specialization, workgroupSize, exactGrid, globalOffset, splitGrid
 UNPOINT_RECORD(LoweringOptions, optimize, optimizeSize, recordTraps, checkBounds, demoteDoubles, roundsQuotients,
                floats, pushConstants, flipY, maxBranches, maxBuffers, maxRecursion, dynamicStackBytes, tapeBytes,
                tapeBufferBytes, heapBytes, printBufferBytes);
-UNPOINT_RECORD(TargetOptions, language, features, quirks, subgroupSize, isDeviceAtHand, sourceLines);
+UNPOINT_RECORD(TargetOptions, language, dialect, features, quirks, subgroupSize, isDeviceAtHand, sourceLines);
 UNPOINT_RECORD(Options, source, specialization, lowering, target, debug, jobs, freeMemory);
 UNPOINT_RECORD(DeviceInfo, name, driver, kind, features, defect, subgroupSize, quirks);
 

@@ -108,7 +108,9 @@ Status compileCommand(const Request &request) {
   Result result = compile(request.inputs, options);
   if (!report(result)) return result.status;
   std::vector<OutputFile> outputs = {{request.output, result.code}};
-  const auto reflection = [&] { return reflectionJson(result.entries, options.target.language); };
+  const auto reflection = [&] {
+    return reflectionJson(result.entries, options.target.language, options.target.dialect);
+  };
   if (!request.reflection.empty()) outputs.push_back({request.reflection, reflection()});
   if (const std::string &header = request.embedding; !header.empty())
     outputs.push_back({header, embeddingHeader(header, options.target.language, result.code, reflection())});

@@ -117,11 +117,12 @@ private:
     if (!llvm::CrashRecoveryContext().RunSafely([&] { result = library.compile(index); }))
       driver::recordInternalError(result, "the program crashed");
     if (result.status != Status::Done) return;
-    const Target target = request.options.target.language;
+    const TargetOptions &target = request.options.target;
     const std::string stem = pathOf(fileNames[index]);
-    writeOutputs(std::array{OutputFile{concat(stem, traitsOf(target).extension), std::exchange(result.code, {})},
-                            OutputFile{stem + ".json", reflectionJson(result.entries, target)}},
-                 request.inputs);
+    writeOutputs(
+        std::array{OutputFile{concat(stem, traitsOf(target.language).extension), std::exchange(result.code, {})},
+                   OutputFile{stem + ".json", reflectionJson(result.entries, target.language, target.dialect)}},
+        request.inputs);
   }
 
   Status finish() const {
@@ -139,7 +140,8 @@ private:
                                        byCause("Refused", Severity::Error), byCause("Warnings", Severity::Warning));
     std::vector<OutputFile> outputs = {{pathOf(summaryFile), summary + details}};
     if (!request.reflection.empty())
-      outputs.push_back({request.reflection, reflectionJson(compiled, request.options.target.language)});
+      outputs.push_back({request.reflection,
+                         reflectionJson(compiled, request.options.target.language, request.options.target.dialect)});
     writeOutputs(outputs, request.inputs);
     llvm::errs() << summary << (details.empty() ? "" : concat("Every message is in ", pathOf(summaryFile), '\n'));
     return status;

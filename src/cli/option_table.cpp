@@ -38,6 +38,11 @@ void setTarget(Use use) {
   if (!use.request.target) badValue(use, "spirv, wgsl, glsl, hlsl or msl");
 }
 
+void setDialect(Use use) {
+  use.request.dialect = dialectNamed(use.value);
+  if (!use.request.dialect) badValue(use, "vulkan, 430, 310es or 300es");
+}
+
 /// Adds what the list names. `all` is what that word stands for.
 template <class Enum>
 void addNamed(Use use, std::optional<EnumSet<Enum>> &chosen, std::string_view kind, EnumSet<Enum> known,
@@ -318,6 +323,8 @@ std::vector<Option> outputOptions() {
       {"-o", "OUT", "The output file, - for standard output, or a folder for a Metal library",
        [](Use use) { use.request.output = use.value; }},
       {"--target", "spirv|wgsl|glsl|hlsl|msl", "The output's language (default: from OUT's extension)", setTarget},
+      {"--glsl", "vulkan|430|310es|300es", "GLSL for Vulkan (default), OpenGL 4.3, OpenGL ES 3.1 or WebGL 2",
+       setDialect},
   };
 }
 

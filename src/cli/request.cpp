@@ -81,9 +81,12 @@ size_t applyOption(std::span<const char *const> words, const CommandSyntax &synt
   unknownOption(words[0]);
 }
 
-Target targetOfOutput(const std::string &output) {
+Target defaultTarget(const Request &request) { return request.dialect ? Target::Glsl : Target::Spirv; }
+
+Target targetOfOutput(const Request &request) {
+  const std::string &output = request.output;
   const StringRef extension = llvm::sys::path::extension(output);
-  if (extension.empty()) return Target::Spirv;
+  if (extension.empty()) return defaultTarget(request);
   if (const auto target = targetWithExtension(extension)) return *target;
   wrongUsage("cannot tell the target from '", output,
              "': end it in .spv, .wgsl, .glsl, .hlsl or .metal, or give --target");
@@ -103,7 +106,7 @@ void completeCompile(Request &request) {
   request.intoFolder = wantsFolder(request);
   if (request.intoFolder && request.writeDependencies) wrongUsage("-MD and -MF need one output file, not a folder");
   if (request.intoFolder && !request.embedding.empty()) wrongUsage("--embed needs one output file, not a folder");
-  if (!request.target && !request.intoFolder) request.target = targetOfOutput(request.output);
+  if (!request.target && !request.intoFolder) request.target = targetOfOutput(request);
   if (request.writeDependencies && request.dependencyFile.empty()) {
     if (request.output == "-") wrongUsage("-MD needs -MF when the output is standard output");
     llvm::SmallString<128> path(request.output);
@@ -132,7 +135,10 @@ void completeOptions(Request &request) {
     wrongUsage("--same and --broadcast need --map");
   request.options.lowering.roundsQuotients =
       llvm::is_contained(request.options.source.sourceFlags, "-cl-fp32-correctly-rounded-divide-sqrt");
-  request.options.target.language = request.target.value_or(Target::Spirv);
+  request.options.target.language = request.target.value_or(defaultTarget(request));
+  if (request.dialect && request.options.target.language != Target::Glsl)
+    wrongUsage("--glsl needs the target glsl, not ", nameOf(request.options.target.language));
+  request.options.target.dialect = request.dialect.value_or(GlslDialect::Vulkan);
   request.options.target.features = request.features.value_or(FeatureSet());
   if (!request.options.specialization.largeArguments.empty()) request.options.target.features.add(Feature::Addresses);
   request.options.target.quirks = request.quirks.value_or(knownQuirks);

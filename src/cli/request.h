@@ -31,6 +31,7 @@ struct Request {
   std::vector<std::string> inputs;
   Options options;
   std::optional<Target> target;
+  std::optional<GlslDialect> dialect;
   std::optional<FeatureSet> features;
   std::optional<QuirkSet> quirks;
 

@@ -93,8 +93,8 @@ protocol::Reply compileJob(protocol::Job job) try {
   std::erase_if(result.dependencies, [&](const std::string &path) { return findMemoryFile(options.source, path); });
   std::string reflection;
   if (result.status == Status::Done)
-    reflection =
-        job.onlyInspect ? inspectionJson(result.signatures) : reflectionJson(result.entries, options.target.language);
+    reflection = job.onlyInspect ? inspectionJson(result.signatures)
+                                 : reflectionJson(result.entries, options.target.language, options.target.dialect);
   if (!job.device) {
     result.entries.clear();
     result.signatures.clear();

@@ -14,9 +14,9 @@ std::string_view nameOf(Feature feature) {
 }
 
 std::string_view nameOf(Quirk quirk) {
-  constexpr std::array names = {"loop_exits",        "unsigned_to_float", "level_offsets", "deep_nesting",
-                                "subgroup_barriers", "wrapping_counters", "whole_doubles", "idle_loads",
-                                "inexact_division",  "divergence",        "minimum_limits"};
+  constexpr std::array names = {"loop_exits",        "unsigned_to_float", "level_offsets",  "deep_nesting",
+                                "subgroup_barriers", "wrapping_counters", "whole_doubles",  "idle_loads",
+                                "inexact_division",  "divergence",        "minimum_limits", "last_vertex"};
   return names.at(static_cast<size_t>(quirk));
 }
 

@@ -15,7 +15,7 @@ struct RoleTraits {
 };
 
 inline const RoleTraits &traitsOf(ImplicitParameter::Role role) {
-  static constexpr std::array<RoleTraits, 12> roles = {{
+  static constexpr std::array<RoleTraits, 13> roles = {{
       {"byte_length", "_bytes", 4, true},
       {"num_groups", "group_count", 12, false},
       {"grid_size", "grid_size", 12, false},
@@ -28,6 +28,7 @@ inline const RoleTraits &traitsOf(ImplicitParameter::Role role) {
       {"byte_offset", "_offset", 4, true},
       {"index_bases", "index_bases", 8, false},
       {"large_byte_length", "_bytes", 8, true},
+      {"level_count", "_levels", 4, true},
   }};
   return roles.at(static_cast<size_t>(role));
 }

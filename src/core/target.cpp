@@ -66,7 +66,8 @@ constexpr std::array<LanguageTraits, 5> languages = {{
      .possibleQuirks = softwareFaults | QuirkSet{InexactDivision},
      .workgroupLimits = {.size = {1024, 1024, 64}, .invocations = 1024, .bytes = 32768},
      .knowsBufferLength = true,
-     .indicesHaveBases = false,
+     .vertexIndexHasBase = false,
+     .instanceIndexHasBase = false,
      .hasFences = true,
      .canForbidReordering = true,
      .hasDoubleFunctions = false,
@@ -94,6 +95,49 @@ constexpr std::array<LanguageTraits, 5> languages = {{
      .assumesProgress = true},
 }};
 
+constexpr LanguageTraits openGl = {.target = Target::Glsl,
+                                   .name = "GLSL 4.30",
+                                   .extension = ".glsl",
+                                   .expressibleFeatures = {F64, Fma, Filter32, CubeArrays},
+                                   .possibleQuirks = softwareFaults | QuirkSet{InexactDivision},
+                                   .stagesWithoutStorage = {Stage::Vertex},
+                                   .knowsBufferLength = true,
+                                   .knowsGroupCount = true,
+                                   .knowsSampleCount = false,
+                                   .instanceIndexHasBase = false,
+                                   .hasFences = true,
+                                   .canForbidReordering = true,
+                                   .combinesSamplers = true,
+                                   .hasBorderColors = true,
+                                   .hasFull1dTextures = true,
+                                   .hasPointSize = true};
+
+constexpr LanguageTraits openGlEs = [] {
+  LanguageTraits traits = openGl;
+  traits.name = "GLSL ES 3.10";
+  traits.expressibleFeatures = {Filter32};
+  traits.possibleQuirks = traits.possibleQuirks | QuirkSet{LastVertex};
+  traits.stagesWithoutStorage = {Stage::Vertex, Stage::Fragment};
+  traits.knowsLevelCount = traits.canForbidReordering = false;
+  traits.hasBorderColors = traits.hasFull1dTextures = traits.hasGatherOffsets = traits.hasSampleMask = false;
+  return traits;
+}();
+
+constexpr LanguageTraits webGl = [] {
+  LanguageTraits traits = openGlEs;
+  traits.name = "GLSL ES 3.00";
+  traits.mostVariableBytes = 65536; // in ANGLE
+  traits.hasKernels = traits.hasWritableResources = traits.hasGather = false;
+  return traits;
+}();
+
+constexpr std::array<std::pair<std::string_view, const LanguageTraits *>, 4> dialects = {{
+    {"vulkan", &languages[static_cast<size_t>(Target::Glsl)]},
+    {"430", &openGl},
+    {"310es", &openGlEs},
+    {"300es", &webGl},
+}};
+
 std::optional<Target> targetWith(std::string_view LanguageTraits::*property, std::string_view value) {
   for (const LanguageTraits &traits : languages)
     if (traits.*property == value) return traits.target;
@@ -102,7 +146,19 @@ std::optional<Target> targetWith(std::string_view LanguageTraits::*property, std
 
 } // namespace
 
-const LanguageTraits &traitsOf(Target target) { return languages.at(static_cast<size_t>(target)); }
+const LanguageTraits &traitsOf(Target target, GlslDialect dialect) {
+  return target == Target::Glsl ? *dialects.at(static_cast<size_t>(dialect)).second
+                                : languages.at(static_cast<size_t>(target));
+}
+
+std::string_view nameOf(GlslDialect dialect) { return dialects.at(static_cast<size_t>(dialect)).first; }
+
+std::optional<GlslDialect> dialectNamed(std::string_view name) {
+  for (size_t index = 0; index < dialects.size(); ++index)
+    if (dialects[index].first == name) return static_cast<GlslDialect>(index);
+  return std::nullopt;
+}
+
 std::string_view nameOf(Target target) { return traitsOf(target).name; }
 std::optional<Target> targetNamed(std::string_view name) { return targetWith(&LanguageTraits::name, name); }
 
@@ -111,7 +167,7 @@ std::optional<Target> targetWithExtension(std::string_view extension) {
 }
 
 TargetDescription::TargetDescription(const TargetOptions &options)
-    : LanguageTraits(traitsOf(options.language)), features(options.features & expressibleFeatures),
+    : LanguageTraits(traitsOf(options.language, options.dialect)), features(options.features & expressibleFeatures),
       quirks(options.quirks & possibleQuirks), subgroupSize(options.subgroupSize),
       convertsHalves(options.features.has(F16) && !features.has(F16)),
       usesLooseHalves(convertsHalves && hasLooseHalves),

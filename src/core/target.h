@@ -2,6 +2,7 @@
 #pragma once
 
 #include "unpoint/options.h"
+#include "unpoint/signature.h"
 
 namespace unpoint {
 
@@ -12,7 +13,7 @@ struct WorkgroupLimits {
   uint32_t bytes = 0;
 };
 
-/// What holds for every device that takes a language.
+/// What holds for every device that takes a language, or a dialect of one.
 struct LanguageTraits {
   Target target;
   std::string_view name;
@@ -22,9 +23,18 @@ struct LanguageTraits {
   WorkgroupLimits workgroupLimits;
   uint32_t mostVariableBytes = UINT32_MAX; ///< of one that is private or local
 
-  bool knowsBufferLength = false; ///< else the host passes it
-  bool knowsGroupCount = false;   ///< else the host passes it
-  bool indicesHaveBases = true;   ///< of vertices and instances; else the host passes the bases
+  bool hasKernels = true;
+  bool hasWritableResources = true; ///< buffers and textures
+  /// Where a device need not have storage buffers or storage textures. Those that are only read are sampled textures
+  /// there, and the host passes a buffer's length.
+  EnumSet<Stage> stagesWithoutStorage;
+
+  bool knowsBufferLength = false;   ///< else the host passes it
+  bool knowsGroupCount = false;     ///< else the host passes it
+  bool knowsLevelCount = true;      ///< of a texture; else the host passes it
+  bool knowsSampleCount = true;     ///< likewise
+  bool vertexIndexHasBase = true;   ///< else the host passes the base
+  bool instanceIndexHasBase = true; ///< likewise
   bool hasPushConstants = false;
   bool hasBufferViews = false;     ///< one buffer may be declared with several types
   bool stagesHaveOwnSlots = false; ///< a vertex and a fragment stage may give one binding to different resources
@@ -45,14 +55,17 @@ struct LanguageTraits {
   bool combinesSamplers = false; ///< a texture and a sampler may share one binding
   bool hasBorderColors = false;
   bool hasFull1dTextures = false; ///< with levels, offsets and layers
+  bool hasGather = true;
+  bool hasGatherOffsets = true; ///< in the range of other offsets
   bool hasInputAttachments = false;
+  bool hasSampleMask = true;
   bool hasPointSize = false;
   bool matchesVaryingsByOrder = false;
   bool provesUniformity = false; ///< its compiler refuses a barrier unless it can prove that all reach it together
   bool assumesProgress = false;  ///< its compiler may delete a loop that has no effect, as C++'s may
 };
 
-const LanguageTraits &traitsOf(Target target);
+const LanguageTraits &traitsOf(Target target, GlslDialect dialect = GlslDialect::Vulkan);
 
 /// A language, and what the options say of the device.
 struct TargetDescription : LanguageTraits {

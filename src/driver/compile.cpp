@@ -2,6 +2,7 @@
 
 #include "back/back.h"
 #include "core/memory_files.h"
+#include "core/stages.h"
 #include "driver/entries.h"
 #include "driver/option_names.h"
 #include "driver/shadows.h"
@@ -22,6 +23,14 @@ namespace {
 using driver::Request;
 
 using FrontEnd = llvm::function_ref<front::Program(llvm::LLVMContext &)>;
+
+void checkStages(Request &request) {
+  const TargetDescription target(request.options.target);
+  for (const EntryPoint &entry : request.result.entries)
+    if (!target.hasKernels && !draws(entry.stage))
+      request.diagnostics.error(entry.position, concat('\'', entry.name, "' is a kernel, and the ", target.name,
+                                                       " target has only vertex and fragment stages"));
+}
 
 void generate(shader::Module &shaders, Request &request) {
   const TargetDescription target(request.options.target);
@@ -62,7 +71,8 @@ void compileShaderIr(const std::string &path, Request &request) {
                                        .testsDepthEarly = entry.testsDepthEarly},
                                       {.inputs = entry.inputs, .outputs = entry.outputs}});
   }
-  generate(*shaders, request);
+  checkStages(request);
+  if (!request.diagnostics.failed()) generate(*shaders, request);
 }
 
 void compileLoaded(front::Program &program, Request &request) {
@@ -70,6 +80,7 @@ void compileLoaded(front::Program &program, Request &request) {
     request.diagnostics.error({}, "there is no entry point to compile");
   for (Signature &signature : std::exchange(request.result.signatures, {}))
     request.result.entries.push_back({std::move(signature)});
+  checkStages(request);
   shader::Module shaders;
   if (!request.diagnostics.failed()) driver::addEntries(program, shaders, request);
   if (request.diagnostics.failed()) return;

@@ -183,6 +183,15 @@ void writeSampler(Json &json, const ConstantSampler &sampler) {
   driver::writeSamplerState(json, sampler.state);
 }
 
+void writeBindingPoint(Json &json, const BindingPoint &point) {
+  json.attribute("kind", spell(point.kind, {"uniform_buffer", "storage_buffer", "texture", "image"}));
+  json.attribute("index", point.index);
+  writeText(json, "name", point.name);
+  writeBinding(json, point.resource);
+  if (point.sampler) json.attributeObject("sampler", [&] { writeBinding(json, *point.sampler); });
+  if (point.bufferFormat) writeText(json, "buffer_format", nameOf(*point.bufferFormat));
+}
+
 void writeTrap(Json &json, const TrapSite &trap) {
   writeText(json, "message", trap.message);
   writeText(json, "file", trap.position.file);
@@ -266,6 +275,7 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
     for (const InternalBuffer &buffer : entry.internal) json.object([&] { writeInternal(json, buffer); });
   });
   if (!entry.samplers.empty()) writeObjects(json, "samplers", entry.samplers, writeSampler);
+  if (entry.bindingPoints) writeObjects(json, "binding_points", *entry.bindingPoints, writeBindingPoint);
   writeObjects(json, "traps", entry.traps, writeTrap);
   if (!entry.prints.empty()) writeObjects(json, "prints", entry.prints, writePrint);
   if (entry.requiredLimits.empty()) return;
@@ -307,10 +317,11 @@ std::string document(llvm::function_ref<void(Json &)> writeMembers) {
 
 } // namespace
 
-std::string reflectionJson(std::span<const EntryPoint> entries, Target target) {
+std::string reflectionJson(std::span<const EntryPoint> entries, Target target, GlslDialect dialect) {
   return document([&](Json &json) {
     json.attribute("format", formatVersion);
     json.attribute("target", llvm::StringRef(nameOf(target)));
+    if (dialect != GlslDialect::Vulkan) json.attribute("dialect", llvm::StringRef(nameOf(dialect)));
     writeObjects(json, "entries", entries, writeCompiled);
   });
 }

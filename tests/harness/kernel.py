@@ -33,7 +33,7 @@ def compile_kernel(source: Path, name: str, size: Size, target: str, flags: Sequ
 
 def compile_entry(source: Path, name: str, target: str, flags: Sequence[str], folder: Path) -> Kernel:
     shader, reflection = folder / f"kernel{TARGETS[target].extension}", folder / "kernel.json"
-    options = ["--entry", name, "--verify-each", *flags]
+    options = ["--entry", name, "--verify-each", *TARGETS[target].flags, *flags]
     call("compile", tools.BUILD / "unpoint", "compile", source, "-o", shader, "--reflect", reflection, *options)
     (entry,) = json.loads(reflection.read_text())["entries"]
     if entry["features"] and not any(flag.startswith("--features") for flag in flags):
@@ -42,7 +42,13 @@ def compile_entry(source: Path, name: str, target: str, flags: Sequence[str], fo
 
 
 def parameter_block(
-    entry: Entry, arguments: Sequence[bytes], groups: Size, offset: Size, threads: Size | None, dimensions: int
+    entry: Entry,
+    arguments: Sequence[bytes],
+    groups: Size,
+    offset: Size,
+    threads: Size | None,
+    dimensions: int,
+    bases: tuple[int, int] = (0, 0),
 ) -> bytes:
     grid = threads or [count * size for count, size in zip(groups, entry.get("workgroup_size", ()), strict=False)]
     vectors = {"num_groups": groups, "grid_size": grid, "global_offset": offset}
@@ -59,6 +65,8 @@ def parameter_block(
             struct.pack_into("<3I", block, item["offset"], *vectors[item["role"]])
     if "dimensions_offset" in entry["params"]:
         struct.pack_into("<I", block, entry["params"]["dimensions_offset"], dimensions)
+    if "index_bases_offset" in entry["params"]:
+        struct.pack_into("<2I", block, entry["params"]["index_bases_offset"], *bases)
     return bytes(block)
 
 
@@ -82,6 +90,7 @@ def write_job(
     offset: Size = (0, 0, 0),
     threads: Size | None = None,
     dimensions: int = 0,
+    bases: tuple[int, int] = (0, 0),
 ) -> Job:
     entry, folder = kernel.entry, kernel.shader.parent
     if len(arguments) != len(entry["args"]):
@@ -111,7 +120,7 @@ def write_job(
             textures.append(slot | {"path": str(files[index])})
     if params := entry["params"]:
         kind = "read" if params["kind"] == "storage" else params["kind"]
-        bind(params, kind, parameter_block(entry, arguments, groups, offset, threads, dimensions))
+        bind(params, kind, parameter_block(entry, arguments, groups, offset, threads, dimensions, bases))
     internal = [
         (slot["role"], bind(slot, slot["access"], bytes.fromhex(slot["init"]).ljust(slot["size"], b"\0")))
         for slot in entry["internal"]
@@ -124,7 +133,7 @@ def write_job(
         listed = [argument for argument in entry["args"] if 0 < 8 * (argument.get("region") or 0) < table["size"]]
         listed += [large | {"region": large["first_piece"]} for large in entry["args"] if "first_piece" in large]
         description["addresses"] = table | {"buffers": listed}
-    copied = ("symbol", "workgroup_size", "features", "required_limits", "required_subgroup_size")
+    copied = ("symbol", "workgroup_size", "features", "required_limits", "required_subgroup_size", "binding_points")
     job.write_text(json.dumps(description | {key: entry.get(key) for key in copied}))
     return Job(job, files, internal)
 

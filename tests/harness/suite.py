@@ -27,7 +27,8 @@ class Setting:
             raise Skip(f"only validated, since the runner of {kernel.target} has no textures or stages")
         if kernel.target == "wgsl" and "f16" in kernel.entry["features"]:
             excluded = {*excluded, "swiftshader"}
-        if not (drivers := sorted(set(self.drivers) - excluded)):
+        own = TARGETS[kernel.target].driver
+        if not (drivers := sorted(({own} if own else set(self.drivers)) - excluded)):
             raise Skip(f"only validated, since none of the drivers can run {self}")
         return drivers
 
@@ -70,7 +71,7 @@ def compile_only(source: Path, name: str, size: Size, flags: Sequence[str], sett
 
 
 def run_experiment(trial: Experiment, setting: Setting, folder: Path) -> None:
-    if excluded := trial.excluded & {language_of(setting.target), *setting.flags}:
+    if excluded := trial.excluded & {setting.target, language_of(setting.target), *setting.flags}:
         raise Skip(f"the test excludes {min(excluded)}")
     flags = [*trial.flags, *setting.flags]
     kernel = compile_kernel(trial.source, trial.name, trial.workgroup_size, setting.target, flags, folder)

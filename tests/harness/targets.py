@@ -6,12 +6,12 @@ import re
 import subprocess
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from . import cpu_threads, dxil, metal, strict, tools
+from . import cpu_threads, dxil, metal, opengl, strict, tools
 from .capabilities import check_capabilities
 from .process import Failure, Skip, call, omit
 
@@ -30,6 +30,8 @@ class Target:
     # Validates a shader that is not going to run, where running would have done more of that.
     load: Callable[[Path, str], None] = lambda _shader, _driver: None
     can_run: Callable[[Entry], bool] = lambda _entry: True
+    flags: tuple[str, ...] = ()  # for the compiler
+    driver: str | None = None  # the only one that runs it, if that is not Vulkan's
 
 
 def validate_spirv(shader: Path, entry: Entry) -> Path:
@@ -145,6 +147,12 @@ def run_on_dawn(job: Path, driver: str) -> None:
 
 on_cpu = partial(Target, run=cpu_threads.run, can_run=cpu_threads.can_run)
 
+
+def on_mesa(dialect: str) -> Target:
+    run = partial(opengl.run_on_mesa, dialect)
+    return Target(".glsl", opengl.validate, run, flags=(f"--glsl={dialect}",), driver="llvmpipe")
+
+
 TARGETS = {
     "spirv": Target(".spv", validate_spirv, run_on_vulkan),
     "wgsl": Target(".wgsl", validate_wgsl, run_on_dawn, load=run_on_dawn),
@@ -152,6 +160,10 @@ TARGETS = {
     "hlsl": Target(".hlsl", validate_hlsl, run_hlsl),
     "msl": on_cpu(".metal", metal.build),
     # Other ways for the same languages.
+    "glsl-430": on_mesa("430"),
+    "glsl-310es": on_mesa("310es"),
+    "glsl-300es": on_mesa("300es"),
+    "glsl-webgl": replace(on_mesa("300es"), run=opengl.run_in_chromium, driver="swiftshader"),
     "wgsl-dxc": Target(".wgsl", dxil.build_from_wgsl, cpu_threads.run, can_run=dxil.can_run),
     "hlsl-16": Target(".hlsl", dxil.build_with_halves, cpu_threads.run, can_run=dxil.can_run),
     "msl-fast": on_cpu(".metal", partial(metal.build, flags=metal.FAST_MATHS)),
@@ -163,4 +175,7 @@ def language_of(target: str) -> str:
     return target.partition("-")[0]
 
 
+WEBGL = ["glsl-300es", "glsl-webgl"]
+OPENGL_ES = ["glsl-310es", *WEBGL]
+OPENGL = ["glsl-430", *OPENGL_ES]
 LANGUAGES = [name for name in TARGETS if name == language_of(name)]

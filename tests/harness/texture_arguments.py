@@ -91,7 +91,7 @@ def implicit_bytes(role: str, argument: bytes) -> bytes:
     assert isinstance(argument, Texture)
     channels, bits, number = split_format(argument.format)
     codes = {"channel_order": CHANNEL_ORDERS[channels], "channel_type": CHANNEL_TYPES[number] + bits // 16}
-    return struct.pack("<I", (codes | {"texel_count": argument.size[0]})[role])
+    return struct.pack("<I", (codes | {"texel_count": argument.size[0], "level_count": argument.levels})[role])
 
 
 def texture_slot(reflected: Slot, texture: bytes) -> tuple[Slot, bytes]:

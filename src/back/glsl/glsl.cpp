@@ -1,7 +1,10 @@
 #include "back/glsl/glsl.h"
 
+#include "back/glsl/binding_points.h"
+#include "back/glsl/clip_space.h"
+#include "back/glsl/limits.h"
 #include "back/glsl/numbers.h"
-#include "back/glsl/spelling.h"
+#include "back/glsl/refusals.h"
 #include "back/glsl/stages.h"
 #include "back/glsl/textures.h"
 #include "back/text/literals.h"
@@ -10,6 +13,7 @@
 #include "core/subgroups.h"
 #include "shader/features.h"
 #include "shader/matrices.h"
+#include "shader/passes.h"
 #include "shader/views.h"
 
 namespace unpoint::back::glsl {
@@ -50,13 +54,14 @@ std::string_view extensionFor(Op op) {
 
 class Glsl final : public Language {
 public:
-  explicit Glsl(Job &job) : Language(job, glsl::spelling), views(findViews(module)) {}
+  Glsl(Job &job, const Dialect &dialect, const BindingPoints &points)
+      : Language(job, *dialect.spelling), dialect(dialect), points(points), views(findViews(module)) {}
 
   std::string preamble() override {
     const Size3 &size = module.entries.front().workgroupSize;
     std::set<std::string_view> extensions;
     for (const Op op : symbols.subgroupOperations()) extensions.insert(extensionFor(op));
-    std::string version = concat("#version 450\n", textureExtensions(*this), stageExtensions(module));
+    std::string version = concat("#version ", dialect.version, '\n', textureExtensions(*this), stageExtensions(job));
     for (const std::string_view name : extensions)
       version += concat("#extension GL_KHR_shader_subgroup_", name, " : require\n");
     if (reconverges()) version += "#extension GL_EXT_maximal_reconvergence : require\n";
@@ -68,6 +73,7 @@ public:
     const std::string modes = floatModes(used);
     if (!modes.empty() || !views.empty() || used.has(Feature::DotProducts))
       version += "#extension GL_EXT_spirv_intrinsics : require\n" + modes;
+    if (dialect.hasPrecisions) version += "precision highp float;\nprecision highp int;\n";
     if (draws(module.entries.front().stage)) return version.substr(0, version.size() - 1);
     return concat(version, "\nlayout(local_size_x = ", size[0], ", local_size_y = ", size[1],
                   ", local_size_z = ", size[2], ") in;");
@@ -109,17 +115,22 @@ public:
   std::string defineGlobal(VariableId id) override {
     const Variable &variable = module.variables[id];
     const std::string declared = declarator(variable.type, symbols[id]);
-    const std::string bound = concat("set = ", variable.binding.set, ", binding = ", variable.binding.binding);
     switch (variable.space) {
     case Space::Workgroup: return concat("shared ", declared, ';');
-    case Space::Storage: return defineBuffer(id, bound);
-    case Space::Uniform: return concat("layout(std140, ", bound, ") uniform ", block(id));
+    case Space::Storage: return defineBuffer(id);
+    case Space::Uniform: return concat(layoutOf(id, {"std140"}), "uniform ", block(id));
+    case Space::Sampler:
+      if (dialect.hasBindingPoints) return {};
+      [[fallthrough]];
     case Space::Texture:
-    case Space::Sampler: return concat("layout(", bound, ") ", handleType(module, variable), ' ', symbols[id], ';');
+      reflect(id, symbols[id]);
+      return concat(layoutOf(id, {}), handleType(*this, id), ' ', symbols[id], ';');
     case Space::PushConstant: return concat("layout(push_constant) uniform ", block(id));
     default:
-      // Not `const`, since glslang copies such an array wherever it is indexed.
-      return concat(declared, variable.initializer.empty() ? "" : concat(" = ", initializer(id, "{", "}")), ';');
+      if (variable.initializer.empty()) return concat(declared, ';');
+      // glslang copies a `const` array wherever it is indexed.
+      return concat(variable.space == Space::Constant && dialect.isCompiledByDriver ? "const " : "", declared, " = ",
+                    initialValue(id), ';');
     }
   }
 
@@ -144,7 +155,11 @@ public:
   }
 
   Lines barrier(bool coversStorage) override {
-    return coversStorage ? Lines{"memoryBarrierBuffer()", "barrier()"} : Lines{"barrier()"};
+    Lines lines;
+    if (coversStorage) lines.emplace_back("memoryBarrierBuffer()");
+    if (!dialect.barrierOrdersShared) lines.emplace_back("memoryBarrierShared()");
+    lines.emplace_back("barrier()");
+    return lines;
   }
 
   std::string subgroupBarrier(bool /*coversStorage*/) override { return "subgroupBarrier()"; }
@@ -169,7 +184,7 @@ public:
   }
 
   std::string textureAccess(const TextureAccess &access) override {
-    return spellAccess(access, module.entries.front().stage);
+    return spellAccess(access, module.entries.front().stage, dialect);
   }
   Lines textureBarrier() override { return {"memoryBarrierImage()"}; }
 
@@ -180,18 +195,40 @@ private:
     return concat(isFloat(scalar) ? "" : scalarName(scalar).substr(0, 1), "vec", lanes);
   }
 
-  std::string defineBuffer(VariableId id, std::string_view bound) {
+  std::string initialValue(VariableId id) const {
+    const Type &type = module[module.variables[id].type];
+    if (dialect.hasInitializerLists || type.kind != Type::Kind::Array) return initializer(id, "{", "}");
+    return initializer(id, concat(typeName(type.element), "[]("), ")");
+  }
+
+  /// `layout(...) ` with these qualifiers and the variable's binding, or nothing if there are none.
+  std::string layoutOf(VariableId id, std::vector<std::string> qualifiers) const {
+    const Binding &binding = module.variables[id].binding;
+    if (!dialect.hasBindingPoints)
+      qualifiers.push_back(concat("set = ", binding.set, ", binding = ", binding.binding));
+    else if (dialect.hasBindingQualifiers)
+      qualifiers.push_back(concat("binding = ", points.at(id).index));
+    return qualifiers.empty() ? "" : concat("layout(", join(qualifiers), ") ");
+  }
+
+  /// `name` is that by which the host finds the variable.
+  void reflect(VariableId id, const std::string &name) {
+    if (auto &listed = job.entries.front().bindingPoints) listed->emplace_back(points.at(id)).name = name;
+  }
+
+  std::string defineBuffer(VariableId id) {
     const Variable &variable = module.variables[id];
+    const std::string bound = layoutOf(id, {"std430"});
     const std::string head =
-        concat(views.contains(id) && !variable.isTable ? aliased : "", "layout(std430, ",
-               variable.isTable ? "buffer_reference, buffer_reference_align = 4" : bound, ") ",
+        concat(views.contains(id) && !variable.isTable ? aliased : "",
+               variable.isTable ? "layout(std430, buffer_reference, buffer_reference_align = 4) " : bound,
                variable.coherent ? "coherent " : "", variable.access == Access::Read ? "readonly " : "", "buffer ");
     Lines lines;
     if (variable.isTable) {
       const std::string address = addressTypeOf(id);
       lines = {concat(head, address, " { uint words[]; };"),
-               concat("layout(std430, ", bound, ") readonly buffer ",
-                      symbols.names.claim(concat(symbols[id], "_block")), " { ", address, ' ', symbols[id], "[]; };")};
+               concat(bound, "readonly buffer ", symbols.names.claim(concat(symbols[id], "_block")), " { ", address,
+                      ' ', symbols[id], "[]; };")};
     } else {
       lines = {head + block(id)};
     }
@@ -219,11 +256,14 @@ private:
   std::string block(VariableId id) {
     const TypeId type = module.variables[id].type;
     const std::string name = symbols.names.claim(concat(symbols[id], "_block"));
+    reflect(id, name);
     if (module[type].kind == Type::Kind::Struct)
       return concat(name, " {\n", memberLines(type, ';'), "} ", symbols[id], ';');
     return concat(name, " { ", declarator(type, symbols[id]), "; };");
   }
 
+  const Dialect &dialect;
+  const BindingPoints &points;
   std::map<VariableId, std::set<Scalar>> views;
 };
 
@@ -236,10 +276,23 @@ std::string generate(Job &job) {
     job.diagnostics.error({}, concat("a GLSL file holds one entry point; choose one with --entry: ", join(names)));
     return {};
   }
+  refuseWhatDialectLacks(job);
+  if (job.diagnostics.failed()) return {};
+  const Dialect &dialect = dialectOf(job);
+  Module &module = job.module;
+  EntryPoint &entry = job.entries.front();
+  job.log.run("clip-space", [&] { fitClipSpace(module, entry, dialect); }, subjectOf(module));
+  BindingPoints points;
+  if (dialect.hasBindingPoints) {
+    job.log.run("read-only-atomics", [&] { relaxReadOnlyAtomics(module); }, subjectOf(module));
+    job.log.run("binding-points", [&] { points = assignBindingPoints(module, job.target); }, subjectOf(module));
+    checkGuarantees(job, points);
+    entry.bindingPoints.emplace();
+  }
   lower(
       job,
       {{"uniform-loads", expandUniformLoads}, {"clear-arrays", clearArraysInLoops}, {"remainders", expandRemainders}});
-  Glsl language(job);
+  Glsl language(job, dialect, points);
   return write(language);
 }
 

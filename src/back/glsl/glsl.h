@@ -4,7 +4,7 @@
 
 namespace unpoint::back::glsl {
 
-/// GLSL 4.50 for Vulkan. A file holds one entry point.
+/// GLSL in the dialect that the options name. A file holds one entry point.
 std::string generate(Job &job);
 
 } // namespace unpoint::back::glsl

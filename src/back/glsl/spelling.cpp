@@ -2,6 +2,8 @@
 
 #include "back/text/subgroups.h"
 
+#include <algorithm>
+
 namespace unpoint::back::glsl {
 namespace {
 
@@ -27,6 +29,8 @@ uint unpoint_dot(uint a, uint b) { return unpoint_sdot(a, b, 0); })"},
     {Op::BitReverse, "bitfieldReverse"},
     {.op = Op::HighestBit, .name = "findMSB", .givesSigned = true},
     {.op = Op::LowestBit, .name = "findLSB", .givesSigned = true},
+    {Op::FromHalf, "unpoint_from_half", "float unpoint_from_half(uint bits) { return unpackHalf2x16(bits).x; }"},
+    {Op::ToHalf, "unpoint_to_half", "uint unpoint_to_half(float a) { return packHalf2x16(vec2(a, 0.0)); }"},
     {Op::Clock, "clock2x32ARB"},
     {Op::RoundEven, "roundEven"},
     {Op::InverseSqrt, "inversesqrt"},
@@ -38,6 +42,72 @@ uint unpoint_dot(uint a, uint b) { return unpoint_sdot(a, b, 0); })"},
     {Op::CoarseDerivativeX, "dFdxCoarse"},
     {Op::CoarseDerivativeY, "dFdyCoarse"},
 };
+
+constexpr std::string_view multiplyAdd = "float unpoint_multiply_add(float a, float b, float c) { return a * b + c; }";
+
+constexpr text::NamedOperation esOperations[] = {
+    {Op::Fma, "unpoint_multiply_add", multiplyAdd},
+    {Op::MultiplyAdd, "unpoint_multiply_add", multiplyAdd},
+    // The specification does not say which way a negative quotient is rounded.
+    {Op::SDiv, "unpoint_divide", R"(int unpoint_divide(int a, int b) {
+  uint size = (a < 0 ? 0u - uint(a) : uint(a)) / (b < 0 ? 0u - uint(b) : uint(b));
+  return int((a ^ b) < 0 ? 0u - size : size);
+})"},
+    {Op::SRem, "unpoint_remainder", R"(int unpoint_remainder(int a, int b) {
+  uint size = (a < 0 ? 0u - uint(a) : uint(a)) % (b < 0 ? 0u - uint(b) : uint(b));
+  return int(a < 0 ? 0u - size : size);
+})"},
+};
+
+/// These built-in functions give a `lowp` number, and whatever is computed from that alone would be `lowp` too.
+constexpr text::NamedOperation es310Operations[] = {
+    {Op::BitCount, "unpoint_bit_count",
+     "uint unpoint_bit_count(uint a) { int count = bitCount(a); return uint(count); }"},
+    {Op::HighestBit, "unpoint_highest_bit",
+     "uint unpoint_highest_bit(uint a) { int at = findMSB(a); return uint(at); }"},
+    {Op::LowestBit, "unpoint_lowest_bit", "uint unpoint_lowest_bit(uint a) { int at = findLSB(a); return uint(at); }"},
+};
+
+/// It has no functions on bits.
+constexpr text::NamedOperation es300Operations[] = {
+    {Op::UMulHigh, "unpoint_multiply_high", R"(uint unpoint_multiply_high(uint a, uint b) {
+  uint first = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
+  uint second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
+  return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
+})"},
+    {Op::BitCount, "unpoint_bit_count", R"(uint unpoint_bit_count(uint a) {
+  a -= (a >> 1u) & 0x55555555u;
+  a = (a & 0x33333333u) + ((a >> 2u) & 0x33333333u);
+  return (((a + (a >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u;
+})"},
+    {Op::BitReverse, "unpoint_reverse_bits", R"(uint unpoint_reverse_bits(uint a) {
+  a = ((a >> 1u) & 0x55555555u) | ((a & 0x55555555u) << 1u);
+  a = ((a >> 2u) & 0x33333333u) | ((a & 0x33333333u) << 2u);
+  a = ((a >> 4u) & 0x0f0f0f0fu) | ((a & 0x0f0f0f0fu) << 4u);
+  a = ((a >> 8u) & 0x00ff00ffu) | ((a & 0x00ff00ffu) << 8u);
+  return (a >> 16u) | (a << 16u);
+})"},
+    {Op::HighestBit, "unpoint_highest_bit", R"(uint unpoint_highest_bit(uint a) {
+  uint at = 0u;
+  for (uint width = 16u; width != 0u; width >>= 1u) at += (a >> (at + width)) != 0u ? width : 0u;
+  return a == 0u ? 0xffffffffu : at;
+})"},
+    // A power of two is exact as a float, whose exponent is then its position.
+    {Op::LowestBit, "unpoint_lowest_bit", R"(uint unpoint_lowest_bit(uint a) {
+  return a == 0u ? 0xffffffffu : (floatBitsToUint(float(a & (0u - a))) >> 23u) - 127u;
+})"},
+};
+
+/// One table, in which the first to spell an operation counts.
+template <size_t... Sizes> constexpr auto joined(const text::NamedOperation (&...tables)[Sizes]) {
+  std::array<text::NamedOperation, (Sizes + ...)> all{};
+  auto next = all.begin();
+  ((next = std::ranges::copy(tables, next).out), ...);
+  return all;
+}
+
+constexpr auto allOfEs310 = joined(es310Operations, esOperations, operations);
+constexpr auto allOfEs300 = joined(es300Operations, esOperations, operations);
 
 constexpr std::string_view reservedWords =
     // Keywords, with those of Vulkan and of common extensions.
@@ -69,6 +139,8 @@ constexpr std::string_view reservedWords =
     "int16BitsToFloat16 int16BitsToHalf int64BitsToDouble uint16BitsToFloat16 uint16BitsToHalf uint64BitsToDouble "
     "packFloat2x16 packInt2x16 packInt2x32 packInt4x16 packUint2x16 packUint2x32 packUint4x16 unpackFloat2x16 "
     "unpackInt2x16 unpackInt2x32 unpackInt4x16 unpackUint2x16 unpackUint2x32 unpackUint4x16 "
+    "EmitStreamVertex EmitVertex EndPrimitive EndStreamPrimitive fwidthCoarse fwidthFine memoryBarrierAtomicCounter "
+    "row_major "
     // Types with a width.
     "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t float16_t float32_t float64_t";
 
@@ -83,19 +155,27 @@ constexpr std::string_view prefixes =
     "imageB imageC iimage uimage texture1 texture2 texture3 textureB textureC itexture utexture subpassInput "
     "isubpassInput usubpassInput subgroupA subgroupB subgroupC subgroupE subgroupI subgroupM subgroupO subgroupP "
     "subgroupQ subgroupR subgroupS subgroupX imageLoad imageSize imageStore texelFetch textureGather textureGrad "
-    "textureLod textureQuery textureSize";
+    "textureLod textureQuery textureSize textureProj textureSamples imageAtomic imageSamples atomicCounter "
+    "interpolateAt "
+    "shadow1D shadow2D webgl_";
+
+constexpr text::Spelling spellingWith(std::span<const text::NamedOperation> named, bool hasPrecise) {
+  return {
+      .reserved = {.words = reservedWords, .typeStems = typeStems, .prefixes = prefixes, .hasMacros = true},
+      .floatFromBits = "uintBitsToFloat",
+      .bitsFromFloat = "floatBitsToUint",
+      .inputs = {"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_WorkGroupID", "gl_NumWorkGroups",
+                 "gl_SubgroupSize", "gl_SubgroupInvocationID", "gl_SubgroupID", "gl_NumSubgroups"},
+      .operations = named,
+      .subgroupOperations = text::commonSubgroupOperations,
+      .folding = {.preciseNeedsName = hasPrecise},
+  };
+}
 
 } // namespace
 
-const text::Spelling spelling = {
-    .reserved = {.words = reservedWords, .typeStems = typeStems, .prefixes = prefixes, .hasMacros = true},
-    .floatFromBits = "uintBitsToFloat",
-    .bitsFromFloat = "floatBitsToUint",
-    .inputs = {"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_WorkGroupID", "gl_NumWorkGroups", "gl_SubgroupSize",
-               "gl_SubgroupInvocationID", "gl_SubgroupID", "gl_NumSubgroups"},
-    .operations = operations,
-    .subgroupOperations = text::commonSubgroupOperations,
-    .folding = {.preciseNeedsName = true},
-};
+const text::Spelling spelling = spellingWith(operations, true);
+const text::Spelling es310Spelling = spellingWith(allOfEs310, false);
+const text::Spelling es300Spelling = spellingWith(allOfEs300, false);
 
 } // namespace unpoint::back::glsl

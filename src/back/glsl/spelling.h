@@ -4,6 +4,7 @@
 
 namespace unpoint::back::glsl {
 
-extern const text::Spelling spelling;
+/// The first serves both Vulkan and OpenGL 4.3.
+extern const text::Spelling spelling, es310Spelling, es300Spelling;
 
 } // namespace unpoint::back::glsl

@@ -4,9 +4,11 @@
 
 namespace unpoint::back::glsl {
 
+extern const text::BuiltInSpellings vulkanBuiltIns, openGlBuiltIns, esBuiltIns;
+
 std::unique_ptr<text::StageText> newStage(text::Language &language, const shader::Entry &entry);
 
 /// The lines that the stage needs after `#version`.
-std::string stageExtensions(const shader::Module &module);
+std::string stageExtensions(const Job &job);
 
 } // namespace unpoint::back::glsl

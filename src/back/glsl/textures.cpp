@@ -2,6 +2,7 @@
 
 #include "core/stages.h"
 #include "shader/stages.h"
+#include "shader/walk.h"
 
 namespace unpoint::back::glsl {
 namespace {
@@ -25,10 +26,26 @@ std::string firstIfDepth(const TextureAccess &access, const std::string &texel) 
   return access.isDepth() ? concat(texel, ".x") : texel;
 }
 
-std::string spellSampling(const TextureAccess &access, Stage stage) {
+std::string combinedType(const TextureType &type, bool compares) {
+  return concat("sampler", shapeName(type), compares ? "Shadow" : "");
+}
+
+bool isCompared(const Module &module, VariableId texture) {
+  bool compares = false;
+  for (const FunctionId id : module.functions.ids()) {
+    const Function &function = module.functions[id];
+    forEachInstruction(function, [&](ValueId value) {
+      compares |= function.values[value].variable == texture && comparesDepth(function.values[value].op);
+    });
+  }
+  return compares;
+}
+
+std::string spellSampling(const TextureAccess &access, Stage stage, const Dialect &dialect) {
   const Dimension dimension = access.type.dimension;
-  const std::string pair = callWith(concat("sampler", shapeName(access.type), comparesDepth(access.op) ? "Shadow" : ""),
-                                    {access.texture, access.sampler});
+  const std::string pair = dialect.hasBindingPoints ? access.texture
+                                                    : callWith(combinedType(access.type, comparesDepth(access.op)),
+                                                               {access.texture, access.sampler});
   std::vector<std::string> lanes = withLayer(access, "float");
   const auto sample = [&](std::string_view name, const std::string &last, const std::string &afterOffset = {}) {
     return callWith(concat(name, access.offset.empty() ? "" : "Offset"),
@@ -50,6 +67,10 @@ std::string spellSampling(const TextureAccess &access, Stage stage) {
     return sample("textureLod", access.reference, "0.0");
   if (dimension == Dimension::CubeArray) return sample("texture", access.reference);
   lanes.push_back(access.reference);
+  if (isImplicit && isArray(dimension) && !access.offset.empty() && !dialect.hasShadowArrayOffsets) {
+    const std::string at = floats(access.coordinates);
+    return sample("textureGrad", join({callWith("dFdx", {at}), callWith("dFdy", {at})}));
+  }
   if (isImplicit) return sample("texture", {});
   if (dimension == Dimension::D2) return sample("textureLod", "0.0");
   const std::string still = concat("vec", coordinatesOf(dimension), "(0.0)");
@@ -69,29 +90,35 @@ std::string textureExtensions(const Language &language) {
   };
   const Entry &entry = language.module.entries.front();
   std::string lines;
-  if (std::ranges::any_of(language.symbols.globals(), isSampled))
+  if (!dialectOf(language.job).hasBindingPoints && std::ranges::any_of(language.symbols.globals(), isSampled))
     lines += "#extension GL_EXT_samplerless_texture_functions : require\n";
   if (abilitiesOf(entry.stage).hasQuads && anyInstruction(language.module, entry, comparesCubesAtLevel))
     lines += "#extension GL_EXT_texture_shadow_lod : require\n";
   return lines;
 }
 
-std::string handleType(const Module &module, const Variable &variable) {
+std::string handleType(const Language &language, VariableId id) {
+  const Module &module = language.module;
+  const Variable &variable = module.variables[id];
+  const Dialect &dialect = dialectOf(language.job);
   if (variable.space == Space::Sampler)
     return module[variable.type].scalar == Scalar::Bool ? "uniform samplerShadow" : "uniform sampler";
   const TextureType &type = variable.texture;
   const std::string_view prefix = type.kind == TexelKind::Signed ? "i" : type.kind == TexelKind::Unsigned ? "u" : "";
   if (type.attachment)
     return concat("layout(input_attachment_index = ", *type.attachment, ") uniform ", prefix, "subpassInput");
+  const std::string_view precision = dialect.hasPrecisions ? "highp " : "";
+  if (!isStorage(type) && dialect.hasBindingPoints)
+    return concat("uniform ", precision, prefix, combinedType(type, isCompared(module, id)));
   if (!isStorage(type)) return concat("uniform ", prefix, "texture", shapeName(type));
   const std::string_view access = type.use == TextureType::Use::Read    ? "readonly "
                                   : type.use == TextureType::Use::Write ? "writeonly "
                                                                         : "";
   return concat("layout(", qualifierOf(*type.format), ") uniform ", variable.coherent ? "coherent " : "", access,
-                prefix, "image", shapeName(type));
+                precision, prefix, "image", shapeName(type));
 }
 
-std::string spellAccess(const TextureAccess &access, Stage stage) {
+std::string spellAccess(const TextureAccess &access, Stage stage, const Dialect &dialect) {
   const std::string at = integers(withLayer(access));
   switch (access.op) {
   case Op::TextureSize: return extent(access, access.part);
@@ -110,7 +137,7 @@ std::string spellAccess(const TextureAccess &access, Stage stage) {
     const std::string_view stem = access.isSigned() ? "ivec" : access.type.kind == TexelKind::Unsigned ? "uvec" : "vec";
     return callWith("imageStore", {access.texture, at, vectorOf(stem, access.texel)});
   }
-  default: return spellSampling(access, stage);
+  default: return spellSampling(access, stage, dialect);
   }
 }
 

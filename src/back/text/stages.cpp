@@ -16,7 +16,25 @@ auto rankOf(const StageVariable &variable) {
                     variable.blendSource);
 }
 
+/// Whether the picture or the buffers can show when the depth was tested.
+bool showsTimeOfTests(const Module &module, const Entry &entry) {
+  const auto hasEffect = [](const Module &whole, const Instruction &instruction) {
+    return instruction.op == Op::Discard || writesResource(whole, instruction);
+  };
+  return std::ranges::any_of(entry.outputs, isBuiltIn) || anyInstruction(module, entry, hasEffect);
+}
+
 } // namespace
+
+void refuseEarlyDepthTests(Job &job) {
+  for (size_t index = 0; index < job.entries.size(); ++index) {
+    const Entry &entry = job.module.entries[index];
+    if (entry.testsDepthEarly && showsTimeOfTests(job.module, entry))
+      job.diagnostics.error(job.entries[index].position,
+                            concat('\'', job.entries[index].name, "' needs early depth tests, which the ",
+                                   job.target.name, " target lacks"));
+  }
+}
 
 void checkBuiltIns(Job &job, BuiltInSpellings table) {
   for (size_t index = 0; index < job.entries.size(); ++index) {
@@ -24,7 +42,7 @@ void checkBuiltIns(Job &job, BuiltInSpellings table) {
       if (!isBuiltIn(variable) || !(spellingIn(table, variable.builtIn).*flow).empty()) return;
       job.diagnostics.error(variable.position.line ? variable.position : job.entries[index].position,
                             concat('\'', variable.name, "' is the built-in ", nameOf(variable.builtIn), ", which the ",
-                                   nameOf(job.options.language), " target lacks"));
+                                   job.target.name, " target lacks"));
     };
     for (const StageVariable &input : job.module.entries[index].inputs) check(input, &BuiltInSpelling::input);
     for (const StageVariable &output : job.module.entries[index].outputs) check(output, &BuiltInSpelling::output);

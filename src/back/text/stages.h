@@ -17,6 +17,9 @@ using BuiltInSpellings = std::span<const BuiltInSpelling>;
 /// Reports each built-in that the table lacks.
 void checkBuiltIns(Job &job, BuiltInSpellings table);
 
+/// For a language without them. Reports them only where it could show when the tests run.
+void refuseEarlyDepthTests(Job &job);
+
 /// Those that the module's built-ins need.
 std::set<std::string_view> extensionsFor(const Module &module, BuiltInSpellings table);
 
@@ -40,7 +43,7 @@ public:
   const std::string &result() const { return resultName; }
 
   std::string read(size_t input) const;
-  Lines write(size_t output, const std::vector<std::string> &scalars) const;
+  virtual Lines write(size_t output, const std::vector<std::string> &scalars) const;
 
 protected:
   /// A member or a parameter with its attributes.

@@ -59,14 +59,6 @@ private:
   }
 };
 
-/// Whether the picture or the buffers can show when the depth was tested.
-bool showsTimeOfTests(const Module &module, const Entry &entry) {
-  const auto hasEffect = [](const Module &whole, const Instruction &instruction) {
-    return instruction.op == Op::Discard || writesResource(whole, instruction);
-  };
-  return std::ranges::any_of(entry.outputs, isBuiltIn) || anyInstruction(module, entry, hasEffect);
-}
-
 } // namespace
 
 std::unique_ptr<StageText> newStage(Language &language, const Entry &entry) {
@@ -88,13 +80,7 @@ Lines stageDirectives(const Module &module) {
 
 void checkStages(Job &job) {
   checkBuiltIns(job, builtInSpellings);
-  for (size_t index = 0; index < job.entries.size(); ++index) {
-    const Entry &entry = job.module.entries[index];
-    if (entry.testsDepthEarly && showsTimeOfTests(job.module, entry))
-      job.diagnostics.error(
-          job.entries[index].position,
-          concat('\'', job.entries[index].name, "' needs early depth tests, which the wgsl target lacks"));
-  }
+  refuseEarlyDepthTests(job);
 }
 
 } // namespace unpoint::back::wgsl

@@ -100,7 +100,9 @@ Value *bytesIn(const Region &region, uint32_t unit, IRBuilderBase &builder, Cont
   if (isLargeBuffer(buffer)) return fromHost(builder.getInt64Ty(), ImplicitParameter::Role::LargeByteLength);
   // Two stages see the same push constants, so neither can add to them.
   const bool sharesParameters = context.signature.asksForPushConstants && draws(context.signature.stage);
-  if (unit >= 4 && context.target.knowsBufferLength && (!context.target.isDeviceAtHand || sharesParameters)) {
+  const bool knowsLength =
+      context.target.knowsBufferLength && !context.target.stagesWithoutStorage.has(context.signature.stage);
+  if (unit >= 4 && knowsLength && (!context.target.isDeviceAtHand || sharesParameters)) {
     Value *units =
         ir::callOperation(builder, Op::ArrayLength, builder.getInt32Ty(), {region.object, builder.getInt32(unit)});
     return builder.CreateNUWMul(units, builder.getInt32(unit));

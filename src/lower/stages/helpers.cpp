@@ -1,6 +1,7 @@
 #include "lower/stages/helpers.h"
 
 #include "core/stages.h"
+#include "ir/markers.h"
 #include "ir/operations.h"
 #include "ir/reachable.h"
 #include "lower/stages/restrictions.h"
@@ -15,12 +16,19 @@ bool releaseHelperInvocations(Module &module, Context &context) {
   bool changed = false;
   for (CallInst *exchange : ir::instructionsOf<CallInst>(module)) {
     if (ir::operationCalledBy(*exchange) != Op::AtomicCompareExchange || !writesResource(*exchange)) continue;
+    changed = true;
+    if (!context.target.hasSampleMask) {
+      ir::replaceWithUnsupported(*exchange, {concat("a compare-and-exchange in a fragment stage needs the built-in "
+                                                    "sample_mask, which the ",
+                                                    context.target.name, " target lacks"),
+                                             "a store of less than a word is one, as is an atomic on a float"});
+      continue;
+    }
     IRBuilder<> builder(exchange->getNextNode());
     // WGSL and HLSL cannot ask whether an invocation is a helper, but only a helper covers no sample.
     Value *isHelper = builder.CreateIsNull(readSampleMask(builder, context.layout));
     Value *found = builder.CreateSelect(isHelper, exchange->getArgOperand(exchange->arg_size() - 2), exchange);
     exchange->replaceUsesWithIf(found, [&](const Use &use) { return use.getUser() != found; });
-    changed = true;
   }
   return changed;
 }

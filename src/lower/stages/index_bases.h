@@ -4,7 +4,7 @@
 
 namespace unpoint::lower {
 
-/// On a target whose vertex and instance indices leave out the draw's bases, adds those from the parameter block.
+/// On a target whose vertex or instance index leaves out the draw's base, adds that from the parameter block.
 /// Needs bound stage variables, and pointers that are not yet lowered.
 PassFunction addIndexBases;
 

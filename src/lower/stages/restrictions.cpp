@@ -49,16 +49,22 @@ const GlobalVariable *variableOf(const CallInst &call) {
   return ir::operationCalledBy(call) && !call.arg_empty() ? dyn_cast<GlobalVariable>(call.getArgOperand(0)) : nullptr;
 }
 
-ir::Unsupported objectionToWrite(const CallInst &call, const Signature &signature) {
-  const std::string advice = "pass the value on to the fragment stage, or do this in a kernel";
+ir::Unsupported objectionToWrite(const CallInst &call, const Context &context) {
+  const Signature &signature = context.signature;
+  const std::string stage = stageThatCannotWrite(context);
+  const std::string advice = context.target.hasWritableResources
+                                 ? "pass the value on to the fragment stage, or do this in a kernel"
+                                 : "only render targets can be written there";
   const GlobalVariable *buffer = variableOf(call);
   if (!buffer)
-    return {concat("a vertex stage cannot write the texture '",
-                   signature.arguments[ir::textureOperationAt(call).texture].name, '\''),
+    return {concat(stage, " cannot write the texture '", signature.arguments[ir::textureOperationAt(call).texture].name,
+                   '\''),
             advice};
-  if (const auto resource = ir::resourceOf(*buffer); resource && resource->kind == ir::Resource::Kind::Internal)
-    return {"a vertex stage cannot print", advice};
-  return {concat("a vertex stage cannot ",
+  if (const auto resource = ir::resourceOf(*buffer); resource && resource->kind == ir::Resource::Kind::Internal) {
+    const bool prints = context.layout.internal[resource->index].role == InternalBuffer::Role::Print;
+    return {concat(stage, prints ? " cannot print" : " cannot write a static that invocations share"), advice};
+  }
+  return {concat(stage, " cannot ",
                  isAtomic(*ir::operationCalledBy(call)) && ir::operationCalledBy(call) != Op::StorePart
                      ? "use atomics on"
                      : "write",
@@ -79,14 +85,21 @@ bool refuseKernelFunctions(Module &module, Context &context) {
 bool refuseKernelAccesses(Module &module, Context &context) {
   const Signature &signature = context.signature;
   if (abilitiesOf(signature.stage).hasWorkgroups) return false;
+  const bool mayWrite = abilitiesOf(signature.stage).writesResources && context.target.hasWritableResources;
   for (CallInst *call : ir::instructionsOf<CallInst>(module)) {
     const GlobalVariable *variable = variableOf(*call);
     if (variable && ir::memoryOf(*variable) == ir::Memory::Workgroup)
       ir::replaceWithUnsupported(*call, {concat("a ", nameOf(signature.stage), " stage has no workgroup memory")});
-    else if (!abilitiesOf(signature.stage).writesResources && writesResource(*call))
-      ir::replaceWithUnsupported(*call, objectionToWrite(*call, signature));
+    else if (!mayWrite && writesResource(*call))
+      ir::replaceWithUnsupported(*call, objectionToWrite(*call, context));
   }
   return true;
+}
+
+std::string stageThatCannotWrite(const Context &context) {
+  const Stage stage = context.signature.stage;
+  return concat("a ", nameOf(stage), " stage",
+                abilitiesOf(stage).writesResources ? concat(" in ", context.target.name) : "");
 }
 
 bool writesResource(const CallInst &call) {

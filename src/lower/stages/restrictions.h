@@ -16,4 +16,7 @@ PassFunction refuseKernelAccesses;
 /// Whether it is an operation that needs a writable buffer or texture. Needs pointers lowered.
 bool writesResource(const llvm::CallInst &call);
 
+/// For a message: "a vertex stage", or the stage with its target where that is to blame.
+std::string stageThatCannotWrite(const Context &context);
+
 } // namespace unpoint::lower

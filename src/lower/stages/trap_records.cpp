@@ -27,7 +27,8 @@ bool trapsWithMessage(const CallInst *call) {
 
 bool recordsTraps(Module &module, const Context &context) {
   const Stage stage = context.signature.stage;
-  if (!context.options.recordTraps || !abilitiesOf(stage).writesResources) return false;
+  if (!context.options.recordTraps || !abilitiesOf(stage).writesResources || !context.target.hasWritableResources)
+    return false;
   const std::vector<CallInst *> calls = ir::instructionsOf<CallInst>(module);
   if (abilitiesOf(stage).writesRenderTargets && !context.target.isDeviceAtHand &&
       none_of(calls, [](const CallInst *call) { return writesResource(*call) || trapsAtLimit(call); }))
@@ -48,8 +49,10 @@ void warnOfUnrecordedTraps(Module &module, Context &context) {
     else if (!first || position < *first)
       first = position;
   }
+  const bool discards = abilitiesOf(context.signature.stage).discards;
   for (const auto &[message, position] : limits)
-    context.diagnostics.warning(position, concat("a vertex stage cannot report a trap, and gives zeros if ", message));
+    context.diagnostics.warning(position, concat(stageThatCannotWrite(context), " cannot report a trap, and ",
+                                                 discards ? "discards" : "gives zeros", " if ", message));
   if (!first) return;
   context.diagnostics.warning(*first, concat("this may trap, and then ",
                                              abilitiesOf(context.signature.stage).writesRenderTargets

@@ -33,7 +33,7 @@ public:
     switch (*access.primitive.op) {
     case Op::TextureSize: return sizeAlongAny(access.operand(1), access.operand(2));
     case Op::TextureLayers: return layers();
-    case Op::TextureLevels: return isStorage(type) ? builder.getInt32(1) : count(Op::TextureLevels);
+    case Op::TextureLevels: return levels();
     case Op::TextureWrite: return write();
     default: return read();
     }
@@ -202,6 +202,12 @@ private:
       if (isWanted != builder.getFalse()) result = builder.CreateSelect(isWanted, size(axis, level), result);
     }
     return result;
+  }
+
+  Value *levels() {
+    if (isStorage(type)) return builder.getInt32(1);
+    const bool isKnown = type.isMultisampled ? context.target.knowsSampleCount : context.target.knowsLevelCount;
+    return isKnown ? count(Op::TextureLevels) : fromHost(Role::LevelCount);
   }
 
   Value *layers() {

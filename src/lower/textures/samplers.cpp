@@ -99,6 +99,8 @@ SamplingPlan SamplingPlanner::plan(const TextureAccess &access) {
   const bool suitsSampler =
       state ? deviceHas(*state, access) : access.sampler.argument && (comparesDepth(op) || canFilter(access.texture));
   if (!offset || !channel || !suitsTexels || !suitsSampler) return EmulatedSampling();
+  if (gathers(op) && !(offset->empty() ? context.target.hasGather : context.target.hasGatherOffsets))
+    return EmulatedSampling();
   const bool mayMixLevels = state ? state->mipmap == State::Mipmap::Linear : !gathers(op);
   if (mayMixLevels && !offset->empty() && context.target.has(Quirk::LevelOffsets)) {
     // The shader's own filter is not anisotropic, and the host's sampler may be.
@@ -118,6 +120,8 @@ SamplingPlan SamplingPlanner::planForCube(const TextureAccess &access, const std
   };
   const std::optional<uint32_t> channel = constantChannel(access, kind);
   if (!channel) return refuse("for a channel that is not constant, or that it lacks");
+  if (gathers(op) && !context.target.hasGather)
+    return refuse(concat("by a gather, which the ", context.target.name, " target lacks"));
   if (isInteger(kind)) return refuse("because it holds integers", "read its faces instead");
   if (kind == TexelKind::Depth && op == Op::SampleGradient) return refuse("with gradients, because it holds depths");
   if (kind == TexelKind::Depth && op == Op::SampleBias && !access.hasNoBias())

@@ -1,7 +1,7 @@
 """Draws with a vertex and a fragment stage, bound by their reflection alone, as any host program would.
 
 The job has the resources of both stages, as kernel.py describes them, each with the `stages` that see it. In place of
-a shader it has a `drawing`: the `shader` and `symbol` of the `vertex` and the `fragment` stage, the fields of
+a shader it has a `drawing`: the `shader` and the reflection of the `vertex` and the `fragment` stage, the fields of
 `Geometry`, and `surfaces`. Those are described as textures, and the runner rewrites their files. One with a `location`
 is a render target. The other holds the depths, and the nearer fragment wins.
 """
@@ -109,6 +109,7 @@ def merged_resources(jobs: Mapping[str, Job]) -> dict[str, Any]:
                 slots[key] = slot | {"stages": [*slots.get(key, {}).get("stages", []), stage]}
         merged[kind] = list(slots.values())
     merged["features"] = [feature for description in descriptions.values() for feature in description["features"]]
+    merged["binding_points"] = [point for each in descriptions.values() for point in each["binding_points"] or ()]
     return merged
 
 
@@ -116,8 +117,14 @@ def draw(vertex: Kernel, fragment: Kernel, drawing: Drawing, driver: str) -> Fra
     """The two must be in folders of their own. A trap is a failure."""
     check_link(vertex.entry, fragment.entry)
     stages, folder = {"vertex": vertex, "fragment": fragment}, fragment.shader.parent
+    # Vulkan's indices hold the bases already.
+    bases = (
+        (drawing.geometry.first_vertex, drawing.geometry.first_instance) if "binding_points" in vertex.entry else (0, 0)
+    )
     jobs = {
-        name: write_job(stage, [drawing.arguments[argument["name"]] for argument in stage.entry["args"]], (1, 1, 1))
+        name: write_job(
+            stage, [drawing.arguments[item["name"]] for item in stage.entry["args"]], (1, 1, 1), bases=bases
+        )
         for name, stage in stages.items()
     }
     surfaces = surface_slots(drawing, fragment.entry, folder)
@@ -126,7 +133,7 @@ def draw(vertex: Kernel, fragment: Kernel, drawing: Drawing, driver: str) -> Fra
         for index, buffer in enumerate(drawing.geometry.buffers)
     ]
     description = {key: value for key, value in vars(drawing.geometry).items() if key != "buffers"}
-    description |= {name: {"shader": str(s.shader), "symbol": s.entry["symbol"]} for name, s in stages.items()}
+    description |= {name: s.entry | {"shader": str(s.shader)} for name, s in stages.items()}
     description |= {"vertex_buffers": buffers, "surfaces": surfaces, "flip_y": vertex.entry.get("flip_y", False)}
     job = folder / "drawing.json"
     job.write_text(json.dumps(merged_resources(jobs) | {"drawing": description}))

@@ -1,6 +1,7 @@
 """Probes of the vertex and fragment functions in tests/lit/front/air/stages.ll."""
 
 from harness import tools
+from harness.targets import OPENGL, OPENGL_ES
 from harness.texture_arguments import Sampler, State
 
 from .host import Geometry, VertexBuffer
@@ -34,7 +35,9 @@ def probes() -> dict[str, Probe]:
         "smooth": Sampler.of(State(mipmap="nearest")),
     }
     return {
-        # HLSL keeps a varying that is never read, since Direct3D matches them by order.
-        "paint": Probe(SOURCE, "place", "paint", TRIANGLES, paint, geometry, arguments, excluded=["hlsl"]),
-        "levels": Probe(SOURCE, "place", "levels", TRIANGLES, levels, geometry, arguments, {0: "rgba8unorm"}),
+        # HLSL keeps a varying that is never read, since Direct3D matches them by order. OpenGL has no fine derivatives.
+        "paint": Probe(SOURCE, "place", "paint", TRIANGLES, paint, geometry, arguments, excluded=["hlsl", *OPENGL]),
+        "levels": Probe(
+            SOURCE, "place", "levels", TRIANGLES, levels, geometry, arguments, {0: "rgba8unorm"}, excluded=OPENGL_ES
+        ),
     }

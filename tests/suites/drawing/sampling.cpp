@@ -77,6 +77,17 @@ UNPOINT_FRAGMENT float4 comparing(Pixel in, const texture2d<depth> &depths) {
                 depths.sample_compare(less, in.place(4), in.at[0] / 16)};
 }
 
+/// OpenGL binds `one` once for each way.
+UNPOINT_FRAGMENT float4 each_way(Pixel in, const Picture &one, const texture2d<float, use::read> &loaded,
+                                 const texture2d_array<depth> &shadows) {
+  constexpr sampler less = UNPOINT_SAMPLER(UNPOINT_MIPMAP_NEAREST | UNPOINT_LESS);
+  const unsigned x = in.at[0], y = in.at[1];
+  const float4 read = one.read({x, y}, 1);
+  const point between = {(4 * x + 3) / 128.0f, (4 * y + 3) / 64.0f};
+  return float4{one.gather(smooth, between, 3)[0], read[0] + read[2] + loaded.read({x, y})[3], static_cast<float>(one.levels()),
+                shadows.sample_compare_implicit(less, in.place(4).in_layer(0), in.at[0] / 16, int4{1, 1})};
+}
+
 /// Each shape is chosen at run time, and the place moves along another axis in each.
 UNPOINT_FRAGMENT float4 shapes(Pixel in, const texture1d<float> &line, const texture2d_array<float> &layers,
                                const texture3d<float> &volume, const texture_cube<float> &cube) {

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+from harness.targets import WEBGL
 from harness.texture_arguments import Sampler, State, Texture
 
 from .probe import COVER, PIXELS, SIZE, Probe, floats, is_odd
@@ -70,23 +71,35 @@ def comparing(pixel: Fragment) -> Vector:
     return [(pixel.x + 0.5) / 16 < (level + 1) / 8 for level in (2, 0)]
 
 
+def each_way(pixel: Fragment) -> Vector:
+    """The first of the gathered texels is that below the place, on its left."""
+    gathered, read = texel(ONE, 0, 4 * pixel.x + 2, 4 * pixel.y + 3), texel(ONE, 1, pixel.x, pixel.y)
+    stored = texel(OTHER, 0, pixel.x, pixel.y)
+    return [gathered[3] / 255, (read[0] + read[2] + stored[3]) / 255, LEVELS, (pixel.x + 0.5) / 16 < 3 / 8]
+
+
 def tinted(pixel: Fragment) -> Vector:
     return total([channel / 255 for channel in texel(OTHER, 0, 38, 38)], sample(pixel, 2, 1))
 
 
 def probes() -> dict[str, Probe]:
+    depths = texture_of("depth32float", lambda channels: floats((channels[0] / 48 + 1) / 8))
     arguments = {
         "one": texture_of("rgba8unorm", as_bytes),
         "other": texture_of("rgba8unorm", as_bytes, OTHER),
         "whole": texture_of("rgba8uint", as_bytes),
         "wide": texture_of("rgba32float", lambda channels: floats(*(channel / 255 for channel in channels))),
-        "depths": texture_of("depth32float", lambda channels: floats((channels[0] / 48 + 1) / 8)),
+        "depths": depths,
         "given": Sampler.of(State(magnify="linear", minify="linear", mipmap="linear")),
         "line": levels_alone(1),
         "layers": levels_alone(2, 2),
         "volume": levels_alone(3),
         "cube": levels_alone(2, 6),
         "stored": Texture.of(bytes(4 * len(PIXELS)), "rgba8unorm", (*SIZE, 1)),
+        "loaded": Texture.of(
+            texture_of("rgba8unorm", as_bytes, OTHER)[: 4 * math.prod(EXTENTS)], "rgba8unorm", (*EXTENTS, 1)
+        ),
+        "shadows": depths,
         "bias": floats(-1.5),
     }
 
@@ -112,10 +125,12 @@ def probes() -> dict[str, Probe]:
         "border": probe("bordered", lambda p: sample(p, 16, 4) if p.x < 8 and p.y < 4 else [1, 1, 1, 1]),
         "computed-modes": probe("computed_modes", lambda p: sample(p, 8, 3, linear=is_odd(p))),
         "compare": probe("comparing", comparing),
+        "each-way": probe("each_way", each_way, "--format=loaded=rgba8unorm", "--quirks=loop_exits"),
         "shapes": probe("shapes", lambda _: [48 * level / 255 for level in (1, 2, 3, 0)]),
         "store": replace(
             probe("storing", lambda p: None if is_odd(p) else [1], "--format=stored=rgba8unorm"),
             written={"stored": b"".join(bytes(4) if (x + y) % 2 else b"\xff\0\0\xff" for x, y in PIXELS)},
+            excluded=WEBGL,
         ),
         "in-a-vertex-stage": probe("tinted", tinted, vertex="sampling_vertex"),
     }

@@ -91,4 +91,5 @@ def check(source: Path, setting: Setting, folder: Path) -> None:
         compile_stage(source, name, setting.target, setting.flags, folder) for name in ("project", "shade")
     )
     for driver in setting.drivers_for(fragment):
-        judge(draw(vertex, fragment, drawing(), driver).targets[0], reference(driver, folder))
+        picture = draw(vertex, fragment, drawing(), driver).targets[0]
+        judge(picture, reference(min(tools.drivers()) if driver == "llvmpipe" else driver, folder))

@@ -46,6 +46,14 @@ UNPOINT_VERTEX Interpolated each_way(UNPOINT_IN Vec4 clip, UNPOINT_IN float valu
 }
 UNPOINT_FRAGMENT Vec4 interpolated(Interpolated in) { return {in.smooth, in.linear, in.flat, in.centroid}; }
 
+struct Perspective {
+  UNPOINT_POSITION Vec4 clip;
+  UNPOINT_FLAT float flat;
+  UNPOINT_CENTROID float centroid;
+};
+UNPOINT_VERTEX Perspective two_ways(UNPOINT_IN Vec4 clip, UNPOINT_IN float value) { return {clip, value, value}; }
+UNPOINT_FRAGMENT Vec2 in_perspective(Perspective in) { return {in.flat, in.centroid}; }
+
 struct Integers {
   UNPOINT_POSITION Vec4 clip;
   int32_t negative;
@@ -149,6 +157,7 @@ struct Dot {
   float value;
 };
 UNPOINT_VERTEX Dot dots(UNPOINT_IN Vec4 clip, UNPOINT_IN float value) { return {clip, 1, value}; }
+UNPOINT_FRAGMENT Vec2 in_dot(UNPOINT_POINT_COORD Vec2 at) { return at; }
 
 struct Matrix {
   Vec4 columns[4];
@@ -180,6 +189,35 @@ UNPOINT_FRAGMENT Slopes derivatives(Corner in) {
   plane -= 5 * y;
   return {{unpoint_dfdx(plane), unpoint_dfdy(plane), unpoint_fwidth(plane), unpoint_dfdy(in.value)},
           {unpoint_dfdx_fine(x * y), unpoint_dfdy_fine(x * y), unpoint_dfdx_coarse(plane), unpoint_dfdy_coarse(plane)}};
+}
+
+UNPOINT_FRAGMENT Vec2 plain_derivatives(Corner in) {
+  if (is_odd(in.clip)) unpoint_discard();
+  return {unpoint_dfdx(3 * in.clip.x), unpoint_dfdy(in.value)};
+}
+
+static unsigned index_of(Vec4 at) { return static_cast<unsigned>(at.y) * 16 + static_cast<unsigned>(at.x); }
+
+struct Bits {
+  Counts counted, computed;
+};
+UNPOINT_FRAGMENT Bits bits(Corner in, const uint32_t *words) {
+  const uint32_t a = words[index_of(in.clip)], b = words[index_of(in.clip) + 1];
+  const int32_t divisor = static_cast<int32_t>(b) >> 20 | 2;
+  return {{static_cast<uint32_t>(__builtin_popcount(a)) << 24, static_cast<uint32_t>(__builtin_clzg(a, 32)),
+           static_cast<uint32_t>(__builtin_ctzg(a, 32)), __builtin_bitreverse32(a)},
+          {static_cast<uint32_t>(uint64_t{a} * b >> 32), static_cast<uint32_t>(static_cast<int32_t>(a) / divisor),
+           static_cast<uint32_t>(static_cast<int32_t>(b) % divisor), 0}};
+}
+
+using Pair = float __attribute__((ext_vector_type(2)));
+using Quad = float __attribute__((ext_vector_type(4)));
+UNPOINT_FRAGMENT Vec4 long_buffers(Corner in, const float *ones, const Pair *pairs, const Quad *quads) {
+  const unsigned index = 37 * index_of(in.clip);
+  const Quad quad = quads[index] * quads[1];
+  const Pair pair = pairs[index] * pairs[1];
+  return {ones[index] + UNPOINT_LENGTH(ones), pair.x + pair.y, quad.x + quad.y + quad.z + quad.w,
+          reinterpret_cast<const float *>(quads + index + 1)[index % 4]};
 }
 
 struct Named {

@@ -1,9 +1,12 @@
 """Probes of what flows into and out of the stages of stages.cpp."""
 
+import random
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+
+from harness.targets import OPENGL, OPENGL_ES, WEBGL
 
 from .host import Geometry, VertexBuffer
 from .probe import COVER, HEIGHT, PIXELS, SIZE, WIDTH, Outputs, Probe, corners, floats, is_odd, value_of
@@ -109,6 +112,45 @@ def with_points(pixels: Sequence[tuple[int, int]]) -> Probe:
     return probe("dots", "value", around, lambda f: {0: [value_of(centres[f.triangle])]}, geometry)
 
 
+def with_point_coord() -> Probe:
+    """The point lies an eighth of a pixel to the right of its pixel's centre, and a quarter below."""
+    centre = (2 * 5.625 / WIDTH - 1, 1 - 2 * 2.75 / HEIGHT, 0.5, 1)
+    geometry = Geometry(1, [corners([[centre]])], topology="point-list")
+    placed = replace(with_points([(5, 2)]), fragment="in_dot", geometry=geometry, excluded=["wgsl", "hlsl"])
+    return replace(placed, shade=lambda _: {0: [0.375, 0.25]})
+
+
+def with_bits() -> Probe:
+    generator = random.Random(1)
+    words = [0, 2**32 - 1, *(1 << bit for bit in range(32))]
+    words += [generator.getrandbits(32) for _ in range(len(PIXELS) + 1 - len(words))]
+
+    def shade(fragment: Fragment) -> Outputs:
+        a, b = words[fragment.y * WIDTH + fragment.x :][:2]
+        signed_a, signed_b = (word - (word >> 31 << 32) for word in (a, b))
+        divisor = signed_b >> 20 | 2
+        lowest = (a & -a).bit_length() - 1 if a else 32
+        quotient, remainder = int(signed_a / divisor), signed_b - int(signed_b / divisor) * divisor
+        return {
+            0: [a.bit_count() << 24, 32 - a.bit_length(), lowest, int(f"{a:032b}"[::-1], 2)],
+            1: [a * b >> 32, quotient % 2**32, remainder % 2**32, 0],
+        }
+
+    return probe("through", "bits", COVER, shade, arguments={"words": struct.pack(f"<{len(words)}I", *words)})
+
+
+def with_long_buffers(elements: int = 5000) -> Probe:
+    """Longer than two rows of the textures that stand for them in OpenGL. Each float is its own index."""
+
+    def shade(fragment: Fragment) -> Outputs:
+        index = 37 * (fragment.y * WIDTH + fragment.x)
+        dots = [sum((lanes * index + lane) * (lanes + lane) for lane in range(lanes)) for lanes in (2, 4)]
+        return {0: [index + elements, *dots, 4 * (index + 1) + index % 4]}
+
+    arguments = {name: floats(*range(lanes * elements)) for name, lanes in (("ones", 1), ("pairs", 2), ("quads", 4))}
+    return probe("through", "long_buffers", COVER, shade, arguments=arguments)
+
+
 LAYERS = [fragments_at(x, y, SIZE, PAIR) for x, y in PIXELS]
 FRAGMENTS = sum(map(len, LAYERS))
 HIDDEN = sum(len(layers) == 2 and layers[1].depth > layers[0].depth for layers in LAYERS)
@@ -131,13 +173,16 @@ PROBES = {
     ),
     "depth-range": probe("through", "value", STEEP, lambda f: {0: [value(f, STEEP)]}),
     "written-depth": probe("through", "inverted_depth", PAIR, lambda f: {0: [value(f)], "depth": [1 - f.depth]}),
-    "interpolation": probe("each_way", "interpolated", PAIR, interpolated),
+    "interpolation": probe("each_way", "interpolated", PAIR, interpolated, excluded=OPENGL_ES),
+    "perspective": probe("two_ways", "in_perspective", PAIR, lambda f: {0: [value_of(PAIR[f.triangle][0]), value(f)]}),
     "integers": probe("integers_out", "integers_in", PAIR, integers, Geometry(6, [NUMBERS])),
     "ids": with_ids([0, 1, 2], []),
     "indexed-ids": with_ids([1, 2, 0], [2, 0, 1]),
     "targets": probe("through", "targets", PAIR, targets, formats={0: "rgba8unorm"}, tolerance=3e-3),
     "three-lanes": probe("through", "three_lanes", PAIR, lambda f: {0: [value(f), 2, 3, 1]}),
-    "discard": probe("through", "discarding", PAIR, unless_dropped(lambda f: [value(f), f.x // 2 * 4 + 2])),
+    "discard": probe(
+        "through", "discarding", PAIR, unless_dropped(lambda f: [value(f), f.x // 2 * 4 + 2]), excluded=OPENGL
+    ),
     "terminate": probe("through", "terminating", PAIR, unless_dropped(lambda f: [value(f)])),
     "trap": probe("through", "trapping", PAIR, unless_dropped(lambda f: [value(f)])),
     "writes": probe(
@@ -147,6 +192,7 @@ PROBES = {
         lambda f: None if is_odd(f) else {0: [1]},
         arguments={"counts": bytes(8 + len(PIXELS))},
         written={"counts": struct.pack("<2I", len(PIXELS), sum(EVENS)) + EVENS},
+        excluded=OPENGL_ES,
     ),
     "helpers": probe(
         "through",
@@ -155,6 +201,7 @@ PROBES = {
         lambda _: {0: [1]},
         arguments={"sum": bytes(4), "count": bytes(4)},
         written={"sum": floats(FRAGMENTS / 2), "count": bytes([0, FRAGMENTS, 0, 0])},
+        excluded=OPENGL_ES,
     ),
     "discard-in-a-loop": probe(
         "through",
@@ -163,6 +210,7 @@ PROBES = {
         lambda f: None if is_odd(f) else {0: [1 + 2 + 3]},
         arguments={"turns": bytes(4), "count": struct.pack("<i", 3)},
         written={"turns": struct.pack("<I", len(PIXELS) + 2 * sum(EVENS))},
+        excluded=OPENGL,
     ),
     "early-depth": probe(
         "through",
@@ -171,14 +219,22 @@ PROBES = {
         lambda f: {0: [value(f)]},
         arguments={"passed": bytes(4)},
         written={"passed": struct.pack("<I", FRAGMENTS - HIDDEN)},
-        excluded=["wgsl"],
+        excluded=["wgsl", *WEBGL],
     ),
-    "sample-mask": probe("through", "masking", PAIR, unless_dropped(lambda f: [value(f)])),
-    "clip-distance": probe("clipping", "value", PAIR, lambda f: {0: [value(f)]} if value(f) > 0 else None),
+    "sample-mask": probe("through", "masking", PAIR, unless_dropped(lambda f: [value(f)]), excluded=OPENGL_ES),
+    "clip-distance": probe(
+        "clipping", "value", PAIR, lambda f: {0: [value(f)]} if value(f) > 0 else None, excluded=OPENGL_ES
+    ),
     "points": with_points([(0, 0), (13, 2), (4, 7)]),
+    "point-coord": with_point_coord(),
+    "bits": with_bits(),
+    "long-buffers": with_long_buffers(),
     "matrices": with_matrices(),
     "push-constants": replace(with_matrices(), vertex_flags=["--push-constants"], fragment_flags=["--push-constants"]),
-    "derivatives": probe("through", "derivatives", COVER, slopes),
+    "derivatives": probe("through", "derivatives", COVER, slopes, excluded=OPENGL),
+    "plain-derivatives": probe(
+        "through", "plain_derivatives", COVER, lambda f: None if is_odd(f) else {0: [3, -4 * 2 / HEIGHT]}
+    ),
     "link-by-name": probe("named_out", "named_in", PAIR, linked),
     "link-by-location": probe("numbered_out", "numbered_in", PAIR, linked),
     "pointers": probe(
