@@ -127,7 +127,7 @@ constexpr LanguageTraits webGl = [] {
   LanguageTraits traits = openGlEs;
   traits.name = "GLSL ES 3.00";
   traits.mostVariableBytes = 65536; // in ANGLE
-  traits.hasKernels = traits.hasWritableResources = traits.hasGather = false;
+  traits.hasKernels = traits.hasWritableResources = traits.hasFences = traits.hasGather = false;
   return traits;
 }();
 

@@ -1,4 +1,4 @@
-"""egl_host.py JOB.json: runs a job, as opengl.py describes it, with no display. Rewrites the files that it may change."""
+"""egl_host.py JOB.json: runs a job, as opengl.py describes it, with no display, and rewrites its files."""
 
 import ctypes
 import json

@@ -61,8 +61,9 @@ ir::Unsupported objectionToWrite(const CallInst &call, const Context &context) {
                    '\''),
             advice};
   if (const auto resource = ir::resourceOf(*buffer); resource && resource->kind == ir::Resource::Kind::Internal) {
-    const bool prints = context.layout.internal[resource->index].role == InternalBuffer::Role::Print;
-    return {concat(stage, prints ? " cannot print" : " cannot write a static that invocations share"), advice};
+    const InternalBuffer::Role role = context.layout.internal[resource->index].role;
+    if (role == InternalBuffer::Role::Print) return {stage + " cannot print", advice};
+    if (role == InternalBuffer::Role::Statics) return {stage + " cannot write a static that invocations share", advice};
   }
   return {concat(stage, " cannot ",
                  isAtomic(*ir::operationCalledBy(call)) && ir::operationCalledBy(call) != Op::StorePart

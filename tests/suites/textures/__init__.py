@@ -28,6 +28,14 @@ FAMILIES: list[tuple[str, Callable[[random.Random, str, str, Path], Experiment],
     ("opencl", in_opencl.reversing, ["buffer"], ["r32uint"]),
     ("handles", handles.choosing, ["2d"], ["rgba8unorm"]),
 ]
+LACKING_IN_ES = re.compile("(sample|compare)/cube_array/|write/2d/(rg32uint|r8unorm)")
+
+
+def prepare(name: str, make: Callable[[Path], Experiment], folder: Path) -> Experiment:
+    trial = make(folder)
+    if LACKING_IN_ES.match(name):
+        trial.excluded |= {"glsl-310es"}
+    return trial
 
 
 def tests(items: Sequence[str]) -> list[Test]:
@@ -35,7 +43,7 @@ def tests(items: Sequence[str]) -> list[Test]:
     seed = "".join(item for item in items if item.isdigit())
     wanted = re.compile("|".join(item for item in items if not item.isdigit()))
     return [
-        Test(name, partial(make, random.Random(name + seed), shape, format))
+        Test(name, partial(prepare, name, partial(make, random.Random(name + seed), shape, format)))
         for family, make, shapes, formats in FAMILIES
         for shape in shapes
         for format in formats
