@@ -22,7 +22,7 @@ FRAMEBUFFER, COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, DEPTH_TEST, CULL_FACE, CW = (
     0x900,
 )
 FIRST_VERTEX_CONVENTION, PROGRAM_POINT_SIZE, CLIP_DISTANCE0, UNSIGNED_INT = 0x8E4D, 0x8642, 0x3000, 0x1405
-LINK_STATUS, ALL_BARRIER_BITS = 0x8B82, -1
+LINK_STATUS, ALL_BARRIER_BITS, RGBA8I, RGBA_INTEGER = 0x8B82, -1, 0x8D8E, 0x8D99
 SHADERS = {"compute": 0x91B9, "vertex": 0x8B31, "fragment": 0x8B30}
 BORDERS = {"transparent": (0, 0, 0, 0), "black": (0, 0, 0, 1), "white": (1, 1, 1, 1)}
 
@@ -150,6 +150,13 @@ def save_texture(gl: Context, texture: Slot, name: int) -> None:
     width, height, depth = next(extents_of(texture))
     layer_bytes = width * height * texture["texel_bytes"]
     data = ctypes.create_string_buffer(layer_bytes * depth)
+    if gl.is_embedded and texture["format"] == "rgba8snorm":  # ReadPixels would clamp it at 0
+        as_integers = texture["gl"] | {"internal": RGBA8I, "format": RGBA_INTEGER}
+        twin = texture | {"format": "rgba8sint", "gl": as_integers}
+        copy = new_texture(gl, twin)
+        gl.CopyImageSubDataOES(name, target, 0, 0, 0, 0, copy, target, 0, 0, 0, 0, width, height, depth)
+        save_texture(gl, twin, copy)
+        return
     if gl.is_embedded:
         attachment = DEPTH_ATTACHMENT if texture["format"].startswith("depth") else COLOR_ATTACHMENT0
         gl.BindFramebuffer(FRAMEBUFFER, gl.new("Framebuffer"))

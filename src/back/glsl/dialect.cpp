@@ -24,6 +24,7 @@ Dialect openGl() {
           .barrierOrdersShared = false,
           .masksSingleSamples = false,
           .hasChoiceOfDerivatives = false,
+          .measuresAnyLevel = false,
           .comparesCubeArraysAtLevel = false};
 }
 

@@ -37,6 +37,7 @@ struct Dialect {
   bool hasChoiceOfDerivatives = true; ///< between fine and coarse
 
   bool hasAllImageFormats = true; ///< and can both read and write each
+  bool measuresAnyLevel = true;   ///< Mesa 22's llvmpipe gives all lanes the size of the first one's level
   bool hasMultisampledTextures = true;
   bool hasCubeArrays = true;
   bool comparesCubeArraysAtLevel = true; ///< in a fragment stage, where level 0 is not implied

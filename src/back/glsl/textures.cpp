@@ -1,5 +1,6 @@
 #include "back/glsl/textures.h"
 
+#include "back/text/literals.h"
 #include "core/stages.h"
 #include "shader/stages.h"
 #include "shader/walk.h"
@@ -20,6 +21,13 @@ std::string extent(const TextureAccess &access, uint32_t lane) {
                               ? callWith("imageSize", {access.texture})
                               : callWith("textureSize", {access.texture, access.type.isMultisampled ? "" : level});
   return callWith("uint", {access.type.dimension == Dimension::D1 ? all : concat(all, '.', "xyz"[lane])});
+}
+
+std::string extentFromFirstLevel(TextureAccess access) {
+  const std::string level = std::exchange(access.level, {});
+  std::string first = extent(access, access.part);
+  if (level.empty() || level == wordLiteral(0) || access.type.isMultisampled) return first;
+  return concat("max(", first, " >> (", level, "), 1u)");
 }
 
 std::string firstIfDepth(const TextureAccess &access, const std::string &texel) {
@@ -121,7 +129,7 @@ std::string handleType(const Language &language, VariableId id) {
 std::string spellAccess(const TextureAccess &access, Stage stage, const Dialect &dialect) {
   const std::string at = integers(withLayer(access));
   switch (access.op) {
-  case Op::TextureSize: return extent(access, access.part);
+  case Op::TextureSize: return dialect.measuresAnyLevel ? extent(access, access.part) : extentFromFirstLevel(access);
   case Op::TextureLayers: return extent(access, axesOf(access.type.dimension));
   case Op::TextureLevels:
     return callWith("uint",
