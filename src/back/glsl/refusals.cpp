@@ -30,7 +30,6 @@ public:
       const Function &function = module.functions[id];
       forEachInstruction(function, [&](ValueId value) { checkInstruction(function.values[value]); });
     }
-    // Lowering uses none of these, but a file of shader IR may.
     for (const Feature feature : featuresUsed(module, entry).list())
       if (!target.expressibleFeatures.has(feature)) refuse({}, concat("this needs the feature ", nameOf(feature)));
   }
@@ -54,10 +53,30 @@ private:
   }
 
   void checkInstruction(const Instruction &instruction) {
-    const std::string lack = instruction.variable ? lackOfAccess(instruction) : lackOfOperation(instruction.op);
+    std::string lack = instruction.variable ? lackOfAccess(instruction) : lackOfOperation(instruction.op);
+    if (const std::string_view what = unlowered(instruction); !what.empty()) lack = concat("this needs ", what);
     if (lack.empty()) return;
     const auto &[file, line, column] = instruction.location;
     refuse(line ? SourcePosition{module.files[file], line, column} : SourcePosition(), lack);
+  }
+
+  /// Lowering leaves none of these, but a file of shader IR may have them.
+  std::string_view unlowered(const Instruction &instruction) const {
+    const Op op = instruction.op;
+    if (op == Op::Fence && !target.hasFences) return "a fence";
+    if (gathers(op) && !target.hasGather) return "a gather";
+    if (!instruction.variable) return {};
+    const Variable &variable = module.variables[instruction.variable];
+    const TextureType &type = variable.texture;
+    if (variable.space == Space::PushConstant && !target.hasPushConstants) return "push constants";
+    const bool needsStorage =
+        variable.space == Space::Storage ? variable.access != Access::Read || op == Op::ArrayLength : isWritable(type);
+    if (needsStorage && !target.hasWritableResources) return "storage";
+    if (variable.space != Space::Texture) return {};
+    if (type.attachment && !target.hasInputAttachments) return "an input attachment";
+    if (axesOf(type.dimension) == 1 && !target.hasFull1dTextures) return "a 1D texture";
+    const bool isCounted = type.isMultisampled ? target.knowsSampleCount : target.knowsLevelCount;
+    return op == Op::TextureLevels && !isCounted ? "a count of levels or samples" : "";
   }
 
   std::string lackOfOperation(Op op) const {
@@ -68,21 +87,15 @@ private:
   std::string lackOfAccess(const Instruction &access) const {
     const Variable &variable = module.variables[access.variable];
     const auto is = [&](const auto &...what) { return concat('\'', variable.name, "' is ", what...); };
-    if (variable.space == Space::PushConstant && !target.hasPushConstants) return is("a block of push constants");
-    if (variable.space == Space::Storage && !target.hasWritableResources &&
-        (variable.access != Access::Read || access.op == Op::ArrayLength))
-      return is("a storage buffer");
     if (variable.space != Space::Texture) return {};
 
     const TextureType &type = variable.texture;
-    if (type.attachment && !target.hasInputAttachments) return is("an input attachment");
     if (type.isMultisampled && !dialect.hasMultisampledTextures) return is("a multisampled texture");
     if (type.dimension == Dimension::CubeArray && !dialect.hasCubeArrays) return is("an array of cubes");
     if (type.dimension == Dimension::CubeArray && access.op == Op::SampleCompare && abilitiesOf(entry.stage).hasQuads &&
         !dialect.comparesCubeArraysAtLevel)
       return is("an array of cubes that a fragment stage compares at level 0");
     if (!isWritable(type)) return {};
-    if (!target.hasWritableResources) return is("a writable texture");
     if (dialect.hasAllImageFormats) return {};
     if (!isCommonImageFormat(*type.format)) return is("a writable texture of ", nameOf(*type.format));
     if (type.use == TextureType::Use::ReadWrite && type.format->channels != 1)
