@@ -7,11 +7,13 @@ import { drawInPage } from './webgl_page.mjs';
 const [packages, executablePath, jobPath] = process.argv.slice(2);
 const job = JSON.parse(readFileSync(jobPath, 'utf8'));
 const { vertex, fragment, vertex_buffers: vertexBuffers, surfaces } = job.drawing;
-const paths = [vertex.shader, fragment.shader, ...[...job.bindings, ...vertexBuffers, ...surfaces].map(({ path }) => path)];
+const data = [...job.bindings, ...vertexBuffers, ...surfaces];
+const paths = [vertex.shader, fragment.shader, ...data.map(({ path }) => path)];
 const files = Object.fromEntries(paths.map((path) => [path, readFileSync(path, 'base64')]));
 
 const { chromium } = createRequire(`${packages}/`)('playwright-core');
-const browser = await chromium.launch({ executablePath, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'] });
+const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+const browser = await chromium.launch({ executablePath, args });
 try {
   const page = await browser.newPage();
   const drawn = await page.evaluate(drawInPage, { job, files });

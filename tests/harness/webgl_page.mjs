@@ -80,7 +80,9 @@ export function drawInPage({ job: { bindings, drawing }, files }) {
 
   function attach(attachments) {
     gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-    for (const [point, texture] of attachments) gl.framebufferTexture2D(gl.FRAMEBUFFER, point, gl.TEXTURE_2D, texture, 0);
+    for (const [point, texture] of attachments) {
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, point, gl.TEXTURE_2D, texture, 0);
+    }
   }
 
   // WebGL cannot read depths, so they are drawn as colours.
@@ -92,7 +94,8 @@ export function drawInPage({ job: { bindings, drawing }, files }) {
     attach([[gl.COLOR_ATTACHMENT0, colors]]);
     gl.bindTexture(gl.TEXTURE_2D, depths);
     gl.bindSampler(0, null);
-    for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, filter, gl.NEAREST);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
     gl.bindVertexArray(gl.createVertexArray());
     gl.disable(gl.CULL_FACE);
     useProgram(`#version 300 es

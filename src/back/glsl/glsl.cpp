@@ -13,7 +13,6 @@
 #include "core/subgroups.h"
 #include "shader/features.h"
 #include "shader/matrices.h"
-#include "shader/passes.h"
 #include "shader/views.h"
 
 namespace unpoint::back::glsl {
@@ -281,11 +280,11 @@ std::string generate(Job &job) {
   const Dialect &dialect = dialectOf(job);
   Module &module = job.module;
   EntryPoint &entry = job.entries.front();
-  job.log.run("clip-space", [&] { fitClipSpace(module, entry, dialect); }, subjectOf(module));
+  runPass(job, "clip-space", [&] { fitClipSpace(module, entry, dialect); });
   BindingPoints points;
   if (dialect.hasBindingPoints) {
-    job.log.run("read-only-atomics", [&] { relaxReadOnlyAtomics(module); }, subjectOf(module));
-    job.log.run("binding-points", [&] { points = assignBindingPoints(module, job.target); }, subjectOf(module));
+    runPass(job, "read-only-atomics", [&] { relaxReadOnlyAtomics(module); });
+    runPass(job, "binding-points", [&] { points = assignBindingPoints(module, job.target); });
     checkGuarantees(job, points);
     entry.bindingPoints.emplace();
   }

@@ -79,10 +79,12 @@ std::string writeModule(Language &language) {
 
 } // namespace
 
+void runPass(Job &job, std::string_view name, const std::function<void()> &pass) {
+  job.log.run(name, pass, subjectOf(job.module));
+}
+
 void lower(Job &job, std::initializer_list<Lowering> own) {
-  const auto run = [&](const Lowering &pass) {
-    job.log.run(pass.name, [&] { pass.run(job.module); }, subjectOf(job.module));
-  };
+  const auto run = [&](const Lowering &pass) { runPass(job, pass.name, [&] { pass.run(job.module); }); };
   for (const Lowering &pass : own) run(pass);
   for (const Lowering &pass : sharedLowerings) run(pass);
 }
