@@ -168,7 +168,8 @@ std::optional<Target> targetWithExtension(std::string_view extension) {
 
 TargetDescription::TargetDescription(const TargetOptions &options)
     : LanguageTraits(traitsOf(options.language, options.dialect)), features(options.features & expressibleFeatures),
-      quirks(options.quirks & possibleQuirks), subgroupSize(options.subgroupSize),
+      quirks(options.quirks & possibleQuirks),
+      subgroupSize(expressibleFeatures.has(Subgroups) ? options.subgroupSize : 0),
       convertsHalves(options.features.has(F16) && !features.has(F16)),
       usesLooseHalves(convertsHalves && hasLooseHalves),
       convertsHalvesExactly(convertsHalves && options.features.has(Subnormals)),
