@@ -145,8 +145,9 @@ pictures: test-programs
 textures drawing: test-programs
 	tests/compare.py $@ $(addprefix --target ,spirv wgsl glsl hlsl msl) --flags= --flags=-O0 $(WITH)
 
+# llvmpipe would take minutes to optimize a few of the cases.
 opengl: test-programs
-	tests/compare.py cases --target glsl-430 --target glsl-310es --flags= $(WITH)
+	GALLIVM_PERF=nopt tests/compare.py cases --target glsl-430 --target glsl-310es --flags= $(WITH)
 	tests/compare.py textures --target glsl-430 --target glsl-310es $(WITH)
 	tests/compare.py drawing $(addprefix --target glsl-,430 310es 300es webgl) $(WITH)
 
