@@ -44,6 +44,19 @@ WRAPPER unpoint_by_address_sample_compare_implicit(PLACE, float reference, float
   *passing = unpoint_sample_compare_implicit(AT_PLACE, reference);
 }
 
+WRAPPER unpoint_by_address_sample_compare_level(PLACE, float reference, float level, float *passing) {
+  *passing = unpoint_sample_compare_level(AT_PLACE, reference, level);
+}
+
+WRAPPER unpoint_by_address_sample_compare_gradient(PLACE, float reference, const Floats *along_x, const Floats *along_y,
+                                                   float *passing) {
+  *passing = unpoint_sample_compare_gradient(AT_PLACE, reference, *along_x, *along_y);
+}
+
+WRAPPER unpoint_by_address_levels_for_gradient(PLACE, const Floats *along_x, const Floats *along_y, Floats *levels) {
+  *levels = unpoint_levels_for_gradient(AT_PLACE, *along_x, *along_y);
+}
+
 WRAPPER unpoint_by_address_gather_compare(PLACE, float reference, Floats *passing) {
   *passing = unpoint_gather_compare(AT_PLACE, reference);
 }

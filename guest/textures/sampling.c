@@ -184,5 +184,22 @@ unsigned unpoint_emulate_sample_compare(PARAMETERS, float reference) {
   return sample(REQUEST(1, reference), sampler, 0)[0];
 }
 
+unsigned unpoint_emulate_sample_compare_level(PARAMETERS, float reference, float level) {
+  return sample(REQUEST(1, reference), sampler, level)[0];
+}
+
+unsigned unpoint_emulate_sample_compare_gradient(PARAMETERS, float reference, float4 along_x, float4 along_y) {
+  return sample(REQUEST(1, reference), sampler, level_for(texture, axes, along_x, along_y))[0];
+}
+
+uint4 unpoint_emulate_levels_for_gradient(PARAMETERS, float4 along_x, float4 along_y) {
+  (void)kind, (void)at, (void)layer, (void)offset;
+  const float wanted = level_for(texture, axes, along_x, along_y);
+  float used = clamp(clamp(wanted, sampler->min_level, sampler->max_level), 0, unpoint_texture_levels(texture) - 1);
+  if (!(sampler->modes & UNPOINT_MIPMAP_LINEAR))
+    used = sampler->modes & UNPOINT_MIPMAP_NEAREST ? __builtin_ceilf(used + 0.5f) - 1 : 0;
+  return (uint4)(float4){used, wanted};
+}
+
 uint4 unpoint_emulate_gather(PARAMETERS, unsigned channel) { return gather(REQUEST(0, 0), channel); }
 uint4 unpoint_emulate_gather_compare(PARAMETERS, float reference) { return gather(REQUEST(1, reference), 0); }

@@ -106,6 +106,17 @@ float unpoint_sample_compare(const void *texture, const unpoint_sampler *sampler
 /// In a fragment stage, at the level that follows from how `at` changes. The one above compares at level 0.
 float unpoint_sample_compare_implicit(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,
                                       unsigned layer, unpoint_int4 offset, float reference);
+// Not every target has the next three, so the shader does them itself. They take no cube.
+float unpoint_sample_compare_level(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,
+                                   unsigned layer, unpoint_int4 offset, float reference, float level);
+float unpoint_sample_compare_gradient(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,
+                                      unsigned layer, unpoint_int4 offset, float reference, unpoint_float4 along_x,
+                                      unpoint_float4 along_y);
+/// The level that sampling with these gradients would read, then the one that it would want, before any limit.
+unpoint_float4 unpoint_levels_for_gradient(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,
+                                           unsigned layer, unpoint_int4 offset, unpoint_float4 along_x,
+                                           unpoint_float4 along_y);
+
 unpoint_float4 unpoint_gather_compare(const void *texture, const unpoint_sampler *sampler, unpoint_float4 at,
                                       unsigned layer, unpoint_int4 offset, float reference);
 

@@ -34,8 +34,10 @@ void callEmulation(TextureAccess &access, Context &context) {
     append_range(arguments, gradientsOf(builder, access.operand(Sampling::At), axesOf(type.dimension)));
   const auto parameters = to_vector(map_range(arguments, [](const Value *value) { return value->getType(); }));
   Type *bits = call.getType()->getWithNewType(builder.getInt32Ty());
-  const FunctionCallee routine = module.getOrInsertFunction(
-      concat("unpoint_emulate_", infoOf(*access.primitive.op).name), FunctionType::get(bits, parameters, false));
+  const StringRef name =
+      access.primitive.routine.empty() ? StringRef(infoOf(*access.primitive.op).name) : access.primitive.routine;
+  const FunctionCallee routine =
+      module.getOrInsertFunction(concat("unpoint_emulate_", name), FunctionType::get(bits, parameters, false));
   access.call = builder.CreateCall(routine, arguments);
   call.replaceAllUsesWith(builder.CreateBitCast(access.call, call.getType()));
   call.eraseFromParent();

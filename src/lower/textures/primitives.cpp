@@ -34,6 +34,9 @@ constexpr Row rows[] = {
     {"gather_", "TppFiIi", {Op::Gather}},
     {"sample_compare", "fppFiIf", {Op::SampleCompare, {}, TexelKind::Float}},
     {"sample_compare_implicit", "fppFiIf", {Op::SampleCompareImplicit, {}, TexelKind::Float}},
+    {"sample_compare_level", "fppFiIff", {Op::SampleCompare, {}, TexelKind::Float, "sample_compare_level"}},
+    {"sample_compare_gradient", "fppFiIfFF", {Op::SampleCompare, {}, TexelKind::Float, "sample_compare_gradient"}},
+    {"levels_for_gradient", "FppFiIFF", {Op::SampleGradient, {}, {}, "levels_for_gradient"}},
     {"gather_compare", "FppFiIf", {Op::GatherCompare, {}, TexelKind::Float}},
 };
 

@@ -12,6 +12,8 @@ struct Primitive {
   std::optional<Op> op;          ///< none for a question about the format
   ImplicitParameter::Role query; ///< that question
   std::optional<TexelKind> kind; ///< of the texels that it moves, if it says
+  /// If not empty, no device is asked: this routine of guest/textures/sampling.c does it, and `op` is the most like it.
+  llvm::StringRef routine;
 
   bool samples() const { return op && takesSampler(*op); }
   bool hasImplicitLevel() const { return op && unpoint::hasImplicitLevel(*op); }

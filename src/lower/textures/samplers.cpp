@@ -91,6 +91,7 @@ SamplingPlan SamplingPlanner::plan(const TextureAccess &access) {
   if (state && comparesDepth(op) && state->compare == State::Compare::None)
     return ir::Unsupported{"this sampler does not compare", "give it a comparison, such as UNPOINT_LESS"};
   if (isCube(type.dimension)) return planForCube(access, state);
+  if (!access.primitive.routine.empty()) return EmulatedSampling();
 
   const auto offset = constantOffset(access, axesOf(type.dimension));
   const std::optional<uint32_t> channel = constantChannel(access, *type.kind);
@@ -116,6 +117,8 @@ SamplingPlan SamplingPlanner::planForCube(const TextureAccess &access, const std
   const auto refuse = [&](std::string_view how, std::string advice = {}) {
     return ir::Unsupported{concat("the cube '", cube.name, "' cannot be sampled ", how), std::move(advice)};
   };
+  if (!access.primitive.routine.empty())
+    return refuse(comparesDepth(op) ? "for a comparison at a level other than 0" : "for its level alone");
   const std::optional<uint32_t> channel = constantChannel(access, kind);
   if (!channel) return refuse("for a channel that is not constant, or that it lacks");
   if (isInteger(kind)) return refuse("because it holds integers", "read its faces instead");

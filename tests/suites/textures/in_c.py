@@ -3,6 +3,7 @@
 import random
 import struct
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from harness.suite import Experiment
@@ -54,15 +55,19 @@ def sampling_probe(rng: random.Random, image: Image, operation: str, sampler: st
         lookup = Lookup(image, state, at, q.layer, moved, q.depth if state.compare else None)
         if operation.startswith("gather"):
             return lookup.gather(channel)
-        return lookup.sample({"sample": q.level, "sample_gradient": q.mip, "sample_compare": 0}[operation])
+        return lookup.sample(0 if operation == "sample_compare" else q.mip if "gradient" in operation else q.level)
 
     moved = {"none": "(unpoint_int4){0}", "fixed": f"(unpoint_int4){{{str(fixed)[1:-1]}}}", "computed": "q.offset"}
-    last = {"sample": "q.level", "sample_gradient": "q.step, q.step * 0.5f", "gather": channel}.get(
-        operation, "q.depth"
-    )
+    last = {
+        "sample": "q.level",
+        "sample_gradient": "q.step, q.step * 0.5f",
+        "sample_compare_level": "q.depth, q.level",
+        "sample_compare_gradient": "q.depth, q.step, q.step * 0.5f",
+        "gather": channel,
+    }.get(operation, "q.depth")
     name = operation if state.compare else f"{operation}_{suffix}"
     code = f"unpoint_{name}(t, {sampler}, q.at * {scale}.0f, q.layer, {moved[offset]}, {last})"
-    return Probe(f"(unpoint_float4){{{code}}}" if operation == "sample_compare" else code, expected, layout)
+    return Probe(f"(unpoint_float4){{{code}}}" if "sample_compare" in operation else code, expected, layout)
 
 
 def size_probes(image: Image) -> list[Probe]:
@@ -138,6 +143,24 @@ def comparing_cubes(rng: random.Random, shape: str, format: str, folder: Path) -
         rng, image, "sampled", [sampling_probe(rng, image, "gather_compare", "s0", state)], "", [state], folder
     )
     return replace(trial, excluded=frozenset({"hlsl"}))
+
+
+def choosing_levels(rng: random.Random, shape: str, format: str, folder: Path) -> Experiment:
+    """What the shader always does itself, here for a sampler with each way to choose a level."""
+    image = random_image(rng, shape, format, LEVELS)
+    states = [replace(random_state(rng, image, True, True), mipmap=mipmap) for mipmap in MIPMAPS]
+    states = [replace(state, minify=state.magnify) for state in states]
+
+    def levels(state: State, q: Query) -> Texel:
+        read = min(q.mip, state.max_level)
+        return [{"none": 0, "nearest": round(read), "linear": read}[state.mipmap], q.mip, 0, 0]
+
+    probes = []
+    for number, state in enumerate(states):
+        operation = ["sample_compare_level", "sample_compare_gradient"][state.mipmap == "nearest"]
+        code = f"unpoint_levels_for_gradient(t, s{number}, q.at, 0, q.offset, q.step, q.step * 0.5f)"
+        probes += [sampling_probe(rng, image, operation, f"s{number}", state), Probe(code, partial(levels, state), "4f")]
+    return kernel(rng, image, "sampled", probes, "", states, folder)
 
 
 def reading(use: str, rng: random.Random, shape: str, format: str, folder: Path) -> Experiment:

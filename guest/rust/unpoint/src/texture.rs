@@ -239,6 +239,45 @@ impl<T: Texel, const SHAPE: u32, const USE: u32, const FORMAT: u128> Texture<T, 
         symbols::sample_compare_implicit(&self.place(sampler, padded(at), [0; 4]), reference)
     }
 
+    /// The same at any level. The shader does the filtering.
+    #[inline(always)]
+    pub fn sample_compare_level<const N: usize>(
+        &self,
+        sampler: &Sampler,
+        at: [f32; N],
+        reference: f32,
+        level: f32,
+    ) -> f32 {
+        symbols::sample_compare_level(&self.place(sampler, padded(at), [0; 4]), reference, level)
+    }
+
+    /// The same at the level of [`sample_gradient`](Self::sample_gradient). The shader does the filtering.
+    #[inline(always)]
+    pub fn sample_compare_gradient<const N: usize, const M: usize>(
+        &self,
+        sampler: &Sampler,
+        at: [f32; N],
+        reference: f32,
+        along_x: [f32; M],
+        along_y: [f32; M],
+    ) -> f32 {
+        let place = self.place(sampler, padded(at), [0; 4]);
+        symbols::sample_compare_gradient(&place, reference, &padded(along_x), &padded(along_y))
+    }
+
+    /// The level that [`sample_gradient`](Self::sample_gradient) reads, then the one that it wants, before any limit.
+    #[inline(always)]
+    pub fn levels_for_gradient<const M: usize>(
+        &self,
+        sampler: &Sampler,
+        along_x: [f32; M],
+        along_y: [f32; M],
+    ) -> [f32; 2] {
+        let place = self.place(sampler, [0.0; 4], [0; 4]);
+        let [read, wanted, ..] = symbols::levels_for_gradient(&place, &padded(along_x), &padded(along_y));
+        [read, wanted]
+    }
+
     /// Whether each of the depths that [`gather`](Self::gather) gives passes it.
     #[inline(always)]
     pub fn gather_compare<const N: usize>(&self, sampler: &Sampler, at: [f32; N], reference: f32) -> [f32; 4] {

@@ -58,6 +58,21 @@ pub fn sample_compare_implicit(place: &Place, reference: f32) -> f32 {
 }
 
 #[inline(always)]
+pub fn sample_compare_level(place: &Place, reference: f32, level: f32) -> f32 {
+    at_place!(unpoint_by_address_sample_compare_level(place, reference: f32, level: f32) -> f32)
+}
+
+#[inline(always)]
+pub fn sample_compare_gradient(place: &Place, reference: f32, dx: &[f32; 4], dy: &[f32; 4]) -> f32 {
+    at_place!(unpoint_by_address_sample_compare_gradient(place, reference: f32, dx: &[f32; 4], dy: &[f32; 4]) -> f32)
+}
+
+#[inline(always)]
+pub fn levels_for_gradient(place: &Place, along_x: &[f32; 4], along_y: &[f32; 4]) -> [f32; 4] {
+    at_place!(unpoint_by_address_levels_for_gradient(place, along_x: &[f32; 4], along_y: &[f32; 4]) -> [f32; 4])
+}
+
+#[inline(always)]
 pub fn gather_compare(place: &Place, reference: f32) -> [f32; 4] {
     at_place!(unpoint_by_address_gather_compare(place, reference: f32) -> [f32; 4])
 }
