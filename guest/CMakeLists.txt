@@ -21,7 +21,7 @@ include(cuda/Headers.cmake)
 
 # These are built on the user's machine, because a crate serves only the rustc that compiled it.
 file(GLOB_RECURSE crate_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-     rust/unpoint/src/*.rs rust/unpoint-macros/src/*.rs rust/system.rs rust/wrap-rustc.sh)
+     rust/unpoint/src/*.rs rust/unpoint-macros/src/*.rs rust/system.rs rust/wrap-*.sh)
 foreach(source ${crate_sources})
   configure_file(${source} ${UNPOINT_RESOURCE_DIR}/${source} COPYONLY)
   file(READ ${source} text)

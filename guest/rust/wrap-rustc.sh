@@ -9,13 +9,4 @@ for argument; do
   *) set -- "$@" "$argument" ;;
   esac
 done
-
-# A shader written for rust-gpu keeps parts of itself, even entry points, behind `target_arch = "spirv"`, and may name
-# features of the nightly rustc that rust-gpu needs. Other crates must not see that target: glam would take it for real.
-case " $* " in
-*" --extern spirv_std="*" --cfg=unpoint "*)
-  export RUSTC_BOOTSTRAP=1
-  exec "$@" '--cfg=target_arch="spirv"' '--check-cfg=cfg(target_arch, values("spirv"))' -Aexplicit_builtin_cfgs_in_flags
-  ;;
-esac
 exec "$@"

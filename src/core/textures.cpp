@@ -84,7 +84,10 @@ std::string_view obstacleTo(Op op, const TextureType &type) {
   if (type.isMultisampled) return "is multisampled cannot be sampled";
   if (isStorage(type)) return "is declared for storage cannot be sampled";
   if (type.dimension == Dimension::Buffer) return "is a buffer cannot be sampled";
-  if (comparesDepth(op) && type.kind != TexelKind::Depth) return "holds no depths cannot be compared with";
+  // One that has neither a kind nor a format may yet turn out to hold them.
+  if (comparesDepth(op) &&
+      type.kind.value_or(type.format ? texelKindOf(*type.format) : TexelKind::Depth) != TexelKind::Depth)
+    return "holds no depths cannot be compared with";
   if (gathers(op) && axesOf(type.dimension) != 2) return "is neither 2D nor a cube cannot be gathered from";
   return {};
 }

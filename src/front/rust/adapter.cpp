@@ -63,7 +63,11 @@ Value *connect(Function &adapted, const Passing &passing, llvm::Argument *first)
       copyAll();
     }
   }
-  return value;
+  if (!passing.isIndirect) return value;
+  builder.SetInsertPointPastAllocas(&adapted);
+  AllocaInst *address = builder.CreateAlloca(value->getType());
+  builder.CreateStore(value, address);
+  return address;
 }
 
 } // namespace

@@ -18,6 +18,7 @@ struct Passing {
   uint32_t size = 0; ///< of what it points to
   uint32_t alignment = 1;
   std::vector<std::vector<Field>> lanes; ///< where those of each input or output lie in that
+  bool isIndirect = false;               ///< it points to the address of that
 };
 
 /// Replaces the function by one with the parameters that `Kernel` describes.

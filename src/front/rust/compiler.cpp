@@ -4,6 +4,7 @@
 #include "front/rust/crates.h"
 #include "front/rust/memory_mirror.h"
 #include "front/rust/process.h"
+#include "front/rust/spirv_std.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -57,7 +58,7 @@ std::vector<std::string> rustcArguments(StringRef path, const rust::Toolchain &t
 }
 
 std::vector<std::string> cargoArguments(const std::string &manifest, const rust::Toolchain &toolchain,
-                                        const SourceOptions &options) {
+                                        StringRef profile, ArrayRef<std::string> flags) {
   // A profile of its own leaves the user's other builds alone. With a target, build scripts do not get our flags.
   std::vector<std::string> arguments = {"rustc",
                                         "--manifest-path=" + manifest,
@@ -66,26 +67,26 @@ std::vector<std::string> cargoArguments(const std::string &manifest, const rust:
                                         "--quiet",
                                         "--message-format=json-render-diagnostics",
                                         "--target=" + toolchain.triple,
-                                        "--profile=unpoint"};
+                                        concat("--profile=", profile)};
   for (const char *setting : {"inherits='release'", "lto=false", "strip=false", "incremental=false"})
-    arguments.push_back(concat("--config=profile.unpoint.", setting));
-  append_range(arguments, options.cargoFlags);
+    arguments.push_back(concat("--config=profile.", profile, '.', setting));
+  append_range(arguments, flags);
   // Only when it emits bitcode does rustc keep the names of variables.
   append_values(arguments, "--", "--emit=llvm-bc");
   return arguments;
 }
 
-/// Makes the `.rlib` of every crate hold bitcode, not machine code, and its file names absolute. Cargo puts these flags
-/// after those of any profile.
-std::string cargoFlagsVariable(StringRef workspace, StringRef triple, const SourceOptions &options) {
+/// Makes the `.rlib` of every crate hold bitcode, not machine code, and its file names absolute.
+std::string cargoFlagsVariable(StringRef workspace, StringRef triple, bool isForRustGpu, const SourceOptions &options) {
   std::vector<std::string> flags = rust::crateFlags();
   // Crates take their portable paths under Miri, and without the processor's vectors. The wrapper takes these two from
   // the user's own crates.
   append_values(flags, "--cfg=miri", concat("-Ctarget-feature=", triple.starts_with("x86") ? "-sse,-sse2" : "-neon"));
   append_values(flags, "-Clinker-plugin-lto", "-Cembed-bitcode=yes", concat("--remap-path-prefix==", workspace));
+  if (isForRustGpu) append_range(flags, rust::spirvFlags());
   append_range(flags, options.rustcFlags);
   append_values(flags, fullDebugInfo, rust::unoptimized);
-  return "CARGO_ENCODED_RUSTFLAGS=" + join(flags, "\x1F");
+  return rust::rustFlagsVariable(flags);
 }
 
 struct Artifacts {
@@ -94,7 +95,7 @@ struct Artifacts {
   std::set<std::string> manifests;
 };
 
-Artifacts readArtifacts(StringRef messages, const std::string &triple) {
+Artifacts readArtifacts(StringRef messages, const std::string &outputFolder) {
   Artifacts artifacts;
   for (const StringRef line : split(messages, '\n')) {
     const std::optional<json::Value> value = expectedToOptional(json::parse(line));
@@ -106,8 +107,8 @@ Artifacts readArtifacts(StringRef messages, const std::string &triple) {
       const StringRef path = file.getAsString().value_or("");
       const StringRef folder = sys::path::parent_path(path);
       if (!path.ends_with(".rlib")) continue;
-      if (folder.ends_with(triple + "/unpoint")) artifacts.root = path;
-      if (folder.ends_with(triple + "/unpoint/deps")) artifacts.dependencies.insert(path.str());
+      if (folder.ends_with(outputFolder)) artifacts.root = path;
+      if (folder.ends_with(outputFolder + "/deps")) artifacts.dependencies.insert(path.str());
     }
   }
   return artifacts;
@@ -157,13 +158,21 @@ Unit compileCargo(MemoryBufferRef manifest, const Request &request) {
       Tool::Cargo, {"locate-project", "--workspace", "--message-format=plain", "--manifest-path", path}, diagnostics);
   if (!workspace) return {};
   const StringRef workspaceManifest = StringRef(*workspace).rtrim('\n');
+  const auto forSpirvStd = rust::flagsForSpirvStd(path, *toolchain, request.options);
+  const StringRef profile = forSpirvStd ? "unpoint-spirv" : "unpoint";
+  std::vector<std::string> flags = request.options.cargoFlags;
+  std::vector<std::string> variables = {cargoFlagsVariable(sys::path::parent_path(workspaceManifest), toolchain->triple,
+                                                           forSpirvStd.has_value(), request.options),
+                                        concat("RUSTC_WORKSPACE_WRAPPER=", toolchain->cache, '/', rust::wrapperName)};
+  if (forSpirvStd) {
+    append_range(flags, *forSpirvStd);
+    variables.push_back(concat("RUSTC_WRAPPER=", toolchain->cache, '/', rust::spirvWrapperName));
+  }
   const std::optional<std::string> messages =
-      run(Tool::Cargo, cargoArguments(path, *toolchain, request.options), diagnostics,
-          {cargoFlagsVariable(sys::path::parent_path(workspaceManifest), toolchain->triple, request.options),
-           concat("RUSTC_WORKSPACE_WRAPPER=", toolchain->cache, '/', rust::wrapperName)});
+      run(Tool::Cargo, cargoArguments(path, *toolchain, profile, flags), diagnostics, variables);
   if (!messages) return {};
 
-  Artifacts artifacts = readArtifacts(*messages, toolchain->triple);
+  Artifacts artifacts = readArtifacts(*messages, concat(toolchain->triple, '/', profile));
   auto modules = rust::readRlib(artifacts.root, request.context, diagnostics);
   if (modules.size() != 1) {
     diagnostics.error({path}, "Cargo did not build the library as one unit of code");

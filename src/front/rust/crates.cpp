@@ -1,13 +1,16 @@
 #include "front/rust/crates.h"
 
+#include "core/resources.h"
 #include "front/entries.h"
 #include "front/link.h"
 #include "front/normalize.h"
+#include "front/rust/libm.h"
 #include "front/rust/loops.h"
 #include "front/rust/panics.h"
 #include "front/rust/signatures.h"
 #include "front/rust/standard_library.h"
 #include "front/rust/statics.h"
+#include "front/rust/textures.h"
 #include "ir/calls.h"
 #include "ir/markers.h"
 #include "ir/source.h"
@@ -68,13 +71,30 @@ void trapInMachineCode(Module &module, const std::string &rlib) {
   }
 }
 
+/// Where the installed copy of one of our crates has this file, so that it counts as a library's wherever a package
+/// takes the crate from. Empty for any other code.
+std::string installedPathOf(const DILocation &location) {
+  constexpr std::pair<StringLiteral, StringLiteral> crates[] = {{"unpoint", "unpoint/src/"},
+                                                                {"spirv_std", "spirv-std/src/"}};
+  const StringRef path = location.getFilename();
+  for (const auto &[name, folder] : crates)
+    if (const size_t start = path.rfind(folder);
+        start != StringRef::npos && crateOf(*location.getScope()->getSubprogram()) == name)
+      return resourcePath(concat("rust/", path.substr(start)));
+  return {};
+}
+
 /// rustc gives paths relative to its own working folder, which under Cargo is not the user's.
 void resolveFileNames(Module &module) {
   SmallString<128> workingFolder;
   std::ignore = sys::fs::current_path(workingFolder); // if that fails, every path becomes absolute
   SmallPtrSet<DIFile *, 16> seen;
-  const auto resolve = [&](DIFile *file) {
-    if (!file || !seen.insert(file).second || !sys::path::is_relative(file->getFilename())) return;
+  const auto resolve = [&](const DILocation &location) {
+    DIFile *file = location.getFile();
+    if (!file || !seen.insert(file).second) return;
+    if (const std::string installed = installedPathOf(location); !installed.empty())
+      return file->replaceOperandWith(0, MDString::get(module.getContext(), installed));
+    if (!sys::path::is_relative(file->getFilename())) return;
     SmallString<128> path = file->getDirectory();
     sys::path::append(path, file->getFilename());
     if (file->getDirectory() != workingFolder || ir::isLibraryFile(path))
@@ -82,7 +102,7 @@ void resolveFileNames(Module &module) {
   };
   for (const Function &function : module)
     for (const Instruction &instruction : instructions(function))
-      for (const DILocation *at = instruction.getDebugLoc(); at; at = at->getInlinedAt()) resolve(at->getFile());
+      for (const DILocation *at = instruction.getDebugLoc(); at; at = at->getInlinedAt()) resolve(*at);
 }
 
 /// rustc calls its temporaries `_1`, `_2` and so on, and its constants after a hash of their bytes.
@@ -109,7 +129,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
       collectFieldMarks(*crates.emplace_back(path, std::move(crate)).second, marks);
 
   resolveFileNames(module);
-  unit.candidates = candidatesOf(module, marks, request.options);
+  unit.candidates = candidatesOf(module, marks, request.options, request.diagnostics);
   unit.dialect = isWrittenForRustGpu(module) ? Unit::Dialect::RustGpu : Unit::Dialect::Rust;
   normalize(module);
   for (auto &[path, crate] : crates) {
@@ -120,6 +140,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
   if (request.diagnostics.failed()) return {};
 
   for (const std::string &path : dependencies) trapInMachineCode(module, path);
+  if (unit.dialect == Unit::Dialect::RustGpu) replaceLibmCrate(module);
   shareStaticsWithCells(module);
   internalize(module, unit, request.options);
   removeDeadCode(module);
@@ -127,6 +148,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
   dropSpinHints(module);
   replacePanics(module);
   removeDeadCode(module);
+  leaveDepthsOpen(unit);
   markOperationsInLoops(module, request.options);
   keepUserNames(module);
   return unit;

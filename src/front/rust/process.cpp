@@ -94,4 +94,6 @@ std::optional<std::string> run(Tool tool, ArrayRef<std::string> arguments, Diagn
   return std::nullopt;
 }
 
+std::string rustFlagsVariable(ArrayRef<std::string> flags) { return "CARGO_ENCODED_RUSTFLAGS=" + join(flags, "\x1F"); }
+
 } // namespace unpoint::front::rust

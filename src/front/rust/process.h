@@ -13,4 +13,7 @@ enum class Tool : uint8_t { Rustc, Cargo };
 std::optional<std::string> run(Tool tool, llvm::ArrayRef<std::string> arguments, Diagnostics &diagnostics,
                                llvm::ArrayRef<std::string> variables = {});
 
+/// The variable that makes Cargo give rustc these flags, after those of any profile.
+std::string rustFlagsVariable(llvm::ArrayRef<std::string> flags);
+
 } // namespace unpoint::front::rust

@@ -20,7 +20,7 @@ constexpr StringLiteral recordSection = ".unpoint.kernels";
 // The layout of the records in guest/rust/unpoint/src/entry.rs.
 namespace kernel {
 constexpr uint64_t function = 0, name = 8, module = 24, parameters = 40, hasSize = 56, size = 60, subgroupSize = 72,
-                   stage = 76, testsDepthEarly = 80, isPositional = 81;
+                   stage = 76, testsDepthEarly = 80, isPositional = 81, otherStage = 88;
 }
 namespace parameter {
 constexpr uint64_t spelling = 40, role = 56, set = 60, binding = 64, attachment = 68, stride = 72;
@@ -40,6 +40,11 @@ Argument describe(const DIType &declared) {
 
 bool isWidePointer(const DIType &type) {
   return !isPointer(type) && (type.getName().starts_with("&") || type.getName().starts_with("*"));
+}
+
+/// It stands for an array of bindings, whatever the parameter's attribute.
+bool isRuntimeArray(const DIType &type) {
+  return type.getName().starts_with("RuntimeArray<") && crateOf(type) == "spirv_std";
 }
 
 void describeIfHandle(Candidate &candidate, const DIType &pointee, Argument &argument) {
@@ -100,6 +105,15 @@ public:
     const uint64_t start = passings.size() * parameter::stride;
     const Marks marks(records, start);
     const auto role = static_cast<Role>(records.number(start + parameter::role, 4).value_or(0));
+    // The attribute saw only an alias of this reference.
+    if (role == Role::Input && isPositional && isPointer(pointeeOf(type)) &&
+        pointeeOf(type).getName().starts_with("&")) {
+      const bool isOutput = pointeeOf(type).getName().starts_with("&mut ");
+      addVariables(isOutput ? Passing::Kind::Outputs : Passing::Kind::Inputs, isOutput ? outputs : inputs,
+                   pointeeOf(pointeeOf(type)), marks);
+      passings.back().isIndirect = true;
+      return;
+    }
     if (role == Role::Input) return addVariables(Passing::Kind::Inputs, inputs, pointeeOf(type), marks);
     if (role == Role::Output) return addVariables(Passing::Kind::Outputs, outputs, pointeeOf(type), marks);
 
@@ -115,7 +129,7 @@ public:
       texture->type.attachment = records.specified(start + parameter::attachment);
     if (auto *buffer = std::get_if<BufferArgument>(&argument.form)) buffer->isUniform = role == Role::Uniform;
     if (role == Role::PushConstant) entry.asksForPushConstants = entry.pipelineFixesBindings = true;
-    if (role == Role::Bindings)
+    if (role == Role::Bindings || (isPointer(type) && isRuntimeArray(pointeeOf(type))))
       candidate.obstacle = concat('\'', marks.name, "' is an array of bindings, which is not supported");
     if (role != Role::Combined) return passings.push_back({});
 
@@ -169,6 +183,11 @@ Candidate describeMarked(Function &function, const ConstantReader &record, const
   Candidate candidate{.kernel = {function.getName().str(), {.name = name, .position = ir::positionOf(function)}},
                       .qualifiedName = withoutCrate(path),
                       .marked = true};
+  if (const std::string stage = record.text(kernel::otherStage).value_or(""); !stage.empty()) {
+    candidate.marked = false;
+    candidate.obstacle = concat("the stage `", stage, "` is not supported");
+    return candidate;
+  }
   const auto extent = [&](uint64_t axis) -> uint32_t { return record.number(kernel::size + 4 * axis, 4).value_or(0); };
   if (record.number(kernel::hasSize, 4).value_or(0)) candidate.workgroupSize = {extent(0), extent(1), extent(2)};
 
@@ -189,9 +208,22 @@ bool isUserFunction(const Function &function) {
          !ir::isLibraryFile(source->getFilename()) && source->getName() != "__entry";
 }
 
+/// Entry points of unsupported stages do not hold up the others. Alone, they are errors.
+void leaveOutOtherStages(std::span<Candidate> attributed, Diagnostics &diagnostics) {
+  const bool hasSupported = any_of(attributed, [](const Candidate &candidate) { return candidate.marked; });
+  for (Candidate &candidate : attributed) {
+    const Signature &entry = candidate.kernel.signature;
+    if (!hasSupported)
+      candidate.marked = true;
+    else if (!candidate.marked)
+      diagnostics.warning(entry.position, concat('\'', entry.name, "' is left out: ", candidate.obstacle));
+  }
+}
+
 } // namespace
 
-std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, const SourceOptions &options) {
+std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, const SourceOptions &options,
+                                    Diagnostics &diagnostics) {
   std::vector<Candidate> candidates;
   std::set<std::string> markedPaths;
   for (GlobalVariable &variable : crate.globals()) {
@@ -201,6 +233,7 @@ std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, cons
     if (!function || !function->getSubprogram()) continue;
     markedPaths.insert(candidates.emplace_back(describeMarked(*function, record, marks)).qualifiedName);
   }
+  if (options.entries.empty()) leaveOutOtherStages(candidates, diagnostics);
   for (const Function &function : crate) {
     if (!isUserFunction(function)) continue;
     Candidate candidate = describeUnmarked(function, options);

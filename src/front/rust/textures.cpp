@@ -1,6 +1,7 @@
 #include "front/rust/textures.h"
 
 #include "core/textures.h"
+#include "ir/calls.h"
 
 #include <llvm/ADT/APInt.h>
 
@@ -51,6 +52,19 @@ std::string describeHandle(const DIType &type, Argument &argument) {
   if (!texture) return "a texture has a texel type, shape, use or format that does not exist";
   argument.form = TextureArgument{*texture};
   return {};
+}
+
+void leaveDepthsOpen(Unit &unit) {
+  Function *mark = unit.module->getFunction("unpoint_compares_with_floats");
+  if (!mark) return;
+  for (CallInst *call : ir::callsOf(*mark)) call->eraseFromParent();
+  for (Candidate &candidate : unit.candidates)
+    for (Argument &argument : candidate.kernel.signature.arguments) {
+      auto *texture = std::get_if<TextureArgument>(&argument.form);
+      if (!texture) continue;
+      TextureType &type = texture->type;
+      if (type.kind == TexelKind::Float && !isStorage(type) && axesOf(type.dimension) == 2) type.kind.reset();
+    }
 }
 
 } // namespace unpoint::front::rust

@@ -76,8 +76,9 @@ bool buildGuestCrates(const std::string &folder, Diagnostics &diagnostics) {
 }
 
 /// A resource need not keep its permissions when it is installed.
-bool copyWrapper(const std::string &copy, Diagnostics &diagnostics) {
-  std::error_code error = sys::fs::copy_file(resourcePath(concat("rust/", wrapperName)), copy);
+bool copyWrapper(const char *name, const ScratchFolder &folder, Diagnostics &diagnostics) {
+  const std::string copy = folder / name;
+  std::error_code error = sys::fs::copy_file(resourcePath(concat("rust/", name)), copy);
   if (!error) error = sys::fs::setPermissions(copy, sys::fs::owner_all);
   if (error) diagnostics.error({}, concat("cannot create '", copy, "': ", error.message()));
   return !error;
@@ -88,7 +89,8 @@ bool fillCache(const std::string &cache, StringRef libraries, Diagnostics &diagn
   if (!hasReadableLlvm(diagnostics)) return false;
   std::ignore = sys::fs::create_directories(sys::path::parent_path(cache)); // the next step reports a failure
   const ScratchFolder draft(cache, diagnostics);
-  if (!draft || !copyWrapper(draft / wrapperName, diagnostics) || !buildGuestCrates(draft.path(), diagnostics))
+  if (!draft || !copyWrapper(wrapperName, draft, diagnostics) || !copyWrapper(spirvWrapperName, draft, diagnostics) ||
+      !buildGuestCrates(draft.path(), diagnostics))
     return false;
   for (const StringRef crate : standardCrates)
     if (!extractLibrary(findRlib(crate == systemCrate ? StringRef(draft.path()) : libraries, crate),

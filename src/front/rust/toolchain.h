@@ -12,6 +12,8 @@ constexpr const char *unoptimized = "-Copt-level=0";
 
 /// The script in the cache through which Cargo runs rustc for the user's own crates.
 constexpr const char *wrapperName = "wrap-rustc.sh";
+/// The one for every crate of a package that is written for rust-gpu.
+constexpr const char *spirvWrapperName = "wrap-for-spirv.sh";
 
 /// The user's rustc, and what has been prepared for it in the user's cache folder.
 struct Toolchain {

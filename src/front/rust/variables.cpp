@@ -32,11 +32,7 @@ bool isArray(const DIType &type) { return type.getTag() == dwarf::DW_TAG_array_t
 /// Or an enum without payloads.
 bool isNumber(const DIType &type) { return isa<DIBasicType>(type) || type.getTag() == dwarf::DW_TAG_enumeration_type; }
 
-bool isFromGlam(const DIType &type) {
-  const DIScope *crate = &type;
-  while (isa_and_nonnull<DINamespace>(crate->getScope())) crate = crate->getScope();
-  return crate != &type && crate->getName() == "glam";
-}
+bool isFromGlam(const DIType &type) { return crateOf(type) == "glam"; }
 
 /// Whether its fields are named as those of a vector or a tuple are.
 bool namesLanes(const DICompositeType &type) {
@@ -103,6 +99,13 @@ DataType describe(const DIType &type, TypeBudget &budget) {
 uint32_t alignmentOf(const DIType &type) {
   if (type.getAlignInBytes()) return type.getAlignInBytes();
   return MinAlign(sizeOf(type), 16);
+}
+
+StringRef crateOf(const DIScope &item) {
+  StringRef outermost;
+  for (const DIScope *scope = item.getScope(); scope; scope = scope->getScope())
+    if (isa<DINamespace>(scope)) outermost = scope->getName();
+  return outermost;
 }
 
 const DIType &firstParameterOf(const DIType &generic) {

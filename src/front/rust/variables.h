@@ -11,6 +11,8 @@ namespace unpoint::front::rust {
 
 inline uint32_t sizeOf(const llvm::DIType &type) { return std::min<uint64_t>(type.getSizeInBits() / 8, UINT32_MAX); }
 uint32_t alignmentOf(const llvm::DIType &type);
+/// The name of the crate that defines it, if any does.
+llvm::StringRef crateOf(const llvm::DIScope &item);
 /// The `T` of `Name<T>`.
 const llvm::DIType &firstParameterOf(const llvm::DIType &generic);
 

@@ -12,6 +12,7 @@ using Use = TextureType::Use;
 struct Usage {
   std::set<TexelKind> kinds;
   bool reads = false, writes = false, samples = false;
+  bool compares = false, takesTexels = false;
 };
 
 Dimension dimensionToBind(const TextureType &type, const Usage &usage, bool hasFull1d) {
@@ -36,6 +37,7 @@ TexelFormat widestFormat(TexelKind kind) {
 void settle(const Argument &argument, TexturePlacement &texture, const Usage &usage, Context &context) {
   TextureType &type = texture.type;
   if (!type.kind && type.format) type.kind = texelKindOf(*type.format);
+  if (!type.kind && usage.compares && !usage.takesTexels) type.kind = TexelKind::Depth;
   if (!type.kind) type.kind = usage.kinds.empty() ? TexelKind::Float : *usage.kinds.begin();
   if (isStorage(type) && !type.format) type.format = widestFormat(*type.kind);
   // Devices can both read and write far fewer formats.
@@ -84,6 +86,7 @@ void settleTextureTypes(std::vector<TextureAccess> &accesses, Context &context) 
     usage.reads |= primitive.op == Op::TextureRead;
     usage.writes |= primitive.op == Op::TextureWrite;
     usage.samples |= primitive.samples();
+    if (primitive.kind) (comparesDepth(*primitive.op) ? usage.compares : usage.takesTexels) = true;
     if (sampler.argument && comparesDepth(*primitive.op))
       placements[*sampler.argument].sampler().kind = SamplerKind::Comparison;
   }
@@ -95,6 +98,12 @@ void settleTextureTypes(std::vector<TextureAccess> &accesses, Context &context) 
   }
   std::erase_if(accesses, [&](const TextureAccess &access) {
     const TextureType &type = placements[access.texture].texture().type;
+    if (access.primitive.samples() && comparesDepth(*access.primitive.op) && type.kind != TexelKind::Depth) {
+      ir::replaceWithUnsupported(
+          *access.call, {concat('\'', arguments[access.texture].name, "' is compared with, but also read as a colour"),
+                         "declare it with `depth`"});
+      return true;
+    }
     if (suits(access.primitive.kind, type.kind)) return false;
     removeMismatch(access, arguments[access.texture], type, usages[access.texture], formatWasGiven[access.texture]);
     return true;

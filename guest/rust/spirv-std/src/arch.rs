@@ -3,12 +3,14 @@
 mod atomics;
 mod fragment;
 mod subgroup;
+mod vectors;
 
 use crate::memory::{Scope, Semantics};
 pub use atomics::*;
 use core::sync::atomic::{fence, Ordering};
 pub use fragment::*;
 pub use subgroup::*;
+pub use vectors::*;
 
 /// Waits for the workgroup or the subgroup, the only scopes of execution that are supported.
 #[inline]
@@ -81,6 +83,18 @@ pub trait IndexUnchecked<T> {
 }
 
 impl<T> IndexUnchecked<T> for [T] {
+    #[inline]
+    unsafe fn index_unchecked(&self, index: usize) -> &T {
+        self.get_unchecked(index)
+    }
+
+    #[inline]
+    unsafe fn index_unchecked_mut(&mut self, index: usize) -> &mut T {
+        self.get_unchecked_mut(index)
+    }
+}
+
+impl<T, const N: usize> IndexUnchecked<T> for [T; N] {
     #[inline]
     unsafe fn index_unchecked(&self, index: usize) -> &T {
         self.get_unchecked(index)

@@ -1,18 +1,20 @@
 //! Images, which [`Image!`](crate::Image) names.
 #![allow(missing_docs)]
 
+mod comparing;
 mod lanes;
 pub mod sample_with;
 mod sampling;
+mod with_params;
 
 use unpoint::entry::{Attachment, Combined, Handle, Role};
 use unpoint::texture::{self, shape, Texture, Texture2d};
 
 pub use crate::Image;
 pub use lanes::{Lanes, Pixel, SampleType};
-pub use sampling::ImageWithMethods;
 #[doc(hidden)]
 pub use unpoint::texture::{format, Depth};
+pub use with_params::ImageWithMethods;
 
 /// The type of an image that Unpoint lacks: a buffer, a rectangle, or a multisampled one that is not 2D and sampled.
 pub enum Unsupported {}

@@ -1,23 +1,46 @@
 //! The part of rust-gpu's `spirv-std` interface that compute, vertex and fragment shaders use, so that they compile
 //! with Unpoint unchanged.
-//!
-//! This crate links `std` only for the methods of `f32` and `f64`, which shaders expect to have.
+#![cfg_attr(unpoint, no_std)]
+
+#[cfg(all(unpoint, not(target_arch = "spirv")))]
+compile_error!("`cargo tree` did not show Unpoint that this package depends on `spirv-std`");
 
 pub mod arch;
+pub mod byte_addressable_buffer;
+#[doc(hidden)]
+pub mod debug_printf;
+pub mod float;
+mod glam_version;
 pub mod image;
 pub mod memory;
 mod runtime_array;
+pub mod scalar;
+mod typed_buffer;
+pub mod vector;
 
-pub use arch::ScalarOrVector;
-pub use glam;
+pub use byte_addressable_buffer::ByteAddressableBuffer;
+pub use glam_version::glam;
 pub use image::Sampler;
 pub use num_traits;
 pub use runtime_array::RuntimeArray;
+pub use scalar::{Float, Integer, Number, Scalar, SignedInteger, UnsignedInteger};
+pub use typed_buffer::TypedBuffer;
 #[doc(hidden)]
 pub use unpoint::entry;
-pub use unpoint_macros::{spirv, Image};
+pub use unpoint_macros::{debug_printf, debug_printfln, spirv, Image};
+pub use vector::{ScalarOrVector, Vector, VectorTruncateInto};
 
-/// The attributes, under their other path.
+/// The macros, under their other path.
 pub mod macros {
-    pub use crate::{spirv, Image};
+    pub use unpoint_macros::{debug_printf, debug_printfln, spirv, Image};
+}
+
+/// The traits of integers, under their other path.
+pub mod integer {
+    pub use crate::{Integer, SignedInteger, UnsignedInteger};
+}
+
+/// The trait of numbers, under its other path.
+pub mod number {
+    pub use crate::Number;
 }

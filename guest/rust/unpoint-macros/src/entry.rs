@@ -23,6 +23,17 @@ pub enum Source {
     Computed(String),
 }
 
+impl Source {
+    /// The most that a parameter may do with it, if that must be a reference.
+    fn borrow(&self) -> Option<&'static str> {
+        match self {
+            Self::Storage(_) | Self::Workgroup | Self::Output(_) => Some("&mut"),
+            Self::Uniform(_) | Self::Handle(_) | Self::Attachment(..) | Self::PushConstant => Some("&"),
+            Self::Value | Self::Input(_) | Self::Computed(_) => None,
+        }
+    }
+}
+
 /// Something that the compiler passes to the function around the user's.
 #[derive(Default)]
 struct Declaration<'a> {
@@ -82,6 +93,8 @@ pub struct Entry<'a> {
     pub tests_depth_early: bool,
     /// Inputs and outputs take their locations in order, by rust-gpu's rules.
     pub is_positional: bool,
+    /// The name of a stage that the compiler refuses. The user's function is then left out.
+    pub other_stage: Option<&'a str>,
     declarations: Vec<String>,
     arguments: Vec<String>,
     records: Vec<String>,
@@ -100,6 +113,7 @@ impl<'a> Entry<'a> {
             subgroup_size: "0".into(),
             tests_depth_early: false,
             is_positional: false,
+            other_stage: None,
             declarations: vec![],
             arguments: vec![],
             records: vec![],
@@ -118,10 +132,14 @@ impl<'a> Entry<'a> {
 
     pub fn add(&mut self, parameter: &Parameter, source: Source) -> Result<()> {
         let (support, plain) = (self.support, Declaration::of(parameter));
-        let argument = match (source, &parameter.reference) {
+        let aliased = source
+            .borrow()
+            .filter(|_| parameter.may_be_alias)
+            .map(|borrow| Reference { borrow, target: format!("<{} as {support}::Reference>::Target", parameter.ty) });
+        let argument = match (source, parameter.reference.as_ref().or(aliased.as_ref())) {
             (Source::Value, _) => self.declare(&parameter.ty, plain),
             (Source::Computed(value), reference) => {
-                let borrow = reference.as_ref().map_or("", |reference| reference.borrow);
+                let borrow = reference.map_or("", |reference| reference.borrow);
                 format!("{borrow} {{ use {support}; {value} }}")
             }
             (Source::Input(marks), None) => {
@@ -212,7 +230,9 @@ impl<'a> Entry<'a> {
         let (declarations, records) = (self.declarations.join(","), self.records.join(","));
         let has_size = u32::from(self.size.is_some());
         let size = self.size.as_ref().map_or("0; 3".into(), |size| format!("({}) as u32", size.join(") as u32, (")));
-        let mut code = function.item.clone();
+        let (mut code, call) =
+            if self.other_stage.is_some() { Default::default() } else { (function.item.clone(), call) };
+        let other_stage = self.other_stage.unwrap_or_default();
         code.extend(on_device(
             support,
             &format!(
@@ -230,6 +250,7 @@ impl<'a> Entry<'a> {
                     stage: {support}::Stage::{stage:?},
                     tests_depth_early: {tests_depth_early},
                     is_positional: {is_positional},
+                    other_stage: {support}::span({other_stage:?}.as_bytes()),
                 }};"
             ),
         ));
@@ -241,7 +262,7 @@ impl<'a> Entry<'a> {
 pub fn on_device(support: &str, items: &str) -> TokenStream {
     tokens(&format!(
         "{support}::on_device! {{
-            #[allow(improper_ctypes_definitions, non_upper_case_globals, unused_imports, unused_parens, unsafe_code)]
+            #[allow(improper_ctypes_definitions, non_upper_case_globals, unused_imports, unused_parens, unused_unsafe, unsafe_code)]
             const _: () = {{ {items} }};
         }}"
     ))

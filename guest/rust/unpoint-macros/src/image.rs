@@ -16,6 +16,10 @@ const NUMBERS: [(&str, &str, &str); 5] = [
     ("ui", "uint", "u32"),
 ];
 
+/// Formats whose channels differ in width, with their type and count. They can only be sampled.
+const PACKED: [(&str, &str, &str); 3] =
+    [("r11f_g11f_b10f", "f32", "3"), ("rgb10_a2", "f32", "4"), ("rgb10_a2ui", "u32", "4")];
+
 struct Format {
     name: String,
     channel: String,
@@ -23,6 +27,9 @@ struct Format {
 }
 
 fn format_named(name: &str) -> Option<Format> {
+    if let Some((_, channel, components)) = PACKED.iter().find(|(known, ..)| *known == name) {
+        return Some(Format { name: name.into(), channel: channel.to_string(), components: components.to_string() });
+    }
     let number = name.trim_start_matches(char::is_alphabetic);
     let suffix = number.trim_start_matches(char::is_numeric);
     let (_, ending, channel) = NUMBERS.iter().find(|(known, ..)| *known == suffix)?;

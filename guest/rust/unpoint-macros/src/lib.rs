@@ -2,6 +2,8 @@
 //!
 //! This crate has no dependencies, so that a one-file kernel compiles without Cargo or a network.
 
+mod conditions;
+mod debug_printf;
 mod entry;
 mod image;
 mod marks;
@@ -27,7 +29,7 @@ const SUPPORT: &str = "::unpoint::entry";
 /// | anything else | a value |
 #[proc_macro_attribute]
 pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    expand_kernel(arguments, item).unwrap_or_else(Error::into_tokens)
+    entry_point("::unpoint::kernel", arguments, item, expand_kernel)
 }
 
 /// Marks a function as a vertex stage. Its result is its outputs; four floats alone are the position.
@@ -35,14 +37,16 @@ pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// A parameter with `#[input]`, or with a mark that [`Interface`] lists, is an input. The others are as for [`macro@kernel`].
 #[proc_macro_attribute]
 pub fn vertex(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    stage::expand(Stage::Vertex, arguments, item).unwrap_or_else(Error::into_tokens)
+    entry_point("::unpoint::vertex", arguments, item, |arguments, item| stage::expand(Stage::Vertex, arguments, item))
 }
 
 /// Marks a function as a fragment stage: `#[fragment]` or `#[fragment(early_depth_tests)]`. Its parameters are as for
 /// [`macro@vertex`], and its result is what it draws.
 #[proc_macro_attribute]
 pub fn fragment(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    stage::expand(Stage::Fragment, arguments, item).unwrap_or_else(Error::into_tokens)
+    entry_point("::unpoint::fragment", arguments, item, |arguments, item| {
+        stage::expand(Stage::Fragment, arguments, item)
+    })
 }
 
 /// The marks are listed once, for the derive that declares them and for the attributes that look for them.
@@ -70,7 +74,7 @@ derive_with_marks! {
 /// Marks an entry point as rust-gpu does. Those of other stages than `compute`, `vertex` and `fragment` are left out.
 #[proc_macro_attribute]
 pub fn spirv(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    rust_gpu::expand(arguments, item).unwrap_or_else(Error::into_tokens)
+    entry_point("::spirv_std::spirv", arguments, item, rust_gpu::expand)
 }
 
 /// The type of an image as rust-gpu describes it: `Image!(2D, type=f32, sampled)`.
@@ -78,6 +82,29 @@ pub fn spirv(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn Image(description: TokenStream) -> TokenStream {
     image::expand(description).unwrap_or_else(Error::into_tokens)
+}
+
+/// Prints as Vulkan's `debugPrintfEXT` does: `debug_printf!("%u is at %v2f", index, place)`.
+#[proc_macro]
+pub fn debug_printf(arguments: TokenStream) -> TokenStream {
+    debug_printf::expand(arguments, "").unwrap_or_else(Error::into_tokens)
+}
+
+/// As [`debug_printf!`], and ends the line.
+#[proc_macro]
+pub fn debug_printfln(arguments: TokenStream) -> TokenStream {
+    debug_printf::expand(arguments, "\n").unwrap_or_else(Error::into_tokens)
+}
+
+/// `path` is how the user's crate reaches the attribute.
+fn entry_point(
+    path: &str,
+    arguments: TokenStream,
+    item: TokenStream,
+    expand: fn(TokenStream, TokenStream) -> Result<TokenStream>,
+) -> TokenStream {
+    conditions::settle_first(path, &arguments, &item)
+        .unwrap_or_else(|| expand(arguments, item).unwrap_or_else(Error::into_tokens))
 }
 
 fn expand_kernel(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {

@@ -5,6 +5,8 @@ use crate::marks::Marks;
 use crate::syntax::{settings, Error, Function, Parameter, Result, Setting};
 use proc_macro::{Span, TokenStream};
 
+const SUPPORT: &str = "::spirv_std::entry";
+
 const BUILT_INS: [(&str, &str); 15] = [
     ("global_invocation_id", "entry::vector(entry::global_id())"),
     ("local_invocation_id", "entry::vector(entry::local_id())"),
@@ -73,8 +75,16 @@ const OTHER_STAGES: [&str; 13] = [
 
 pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
     let arguments = settings(arguments)?;
-    if arguments.iter().any(|stage| OTHER_STAGES.contains(&stage.name.as_str())) {
-        return Ok(TokenStream::new());
+    // The columns of a matrix are laid out, and take locations, as any struct's fields do.
+    if find(&arguments, "matrix").is_some() {
+        return Ok(item);
+    }
+    if let Some(stage) = arguments.iter().find(|stage| OTHER_STAGES.contains(&stage.name.as_str())) {
+        let function = Function::parse(item, |name| name == "spirv")?;
+        let mut entry = Entry::new(&function, SUPPORT, Stage::Compute);
+        entry.other_stage = Some(&stage.name);
+        entry.name = value_of(&settings(stage.value.clone())?, "entry_point_name").unwrap_or(entry.name);
+        return Ok(entry.into_tokens());
     }
     let stages = [("compute", Stage::Compute), ("vertex", Stage::Vertex), ("fragment", Stage::Fragment)];
     let (setting, stage) = stages
@@ -88,7 +98,7 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> 
 
     let function = Function::parse(item, |name| name == "spirv")?;
     function.refuse_result()?;
-    let mut entry = Entry::new(&function, "::spirv_std::entry", stage);
+    let mut entry = Entry::new(&function, SUPPORT, stage);
     entry.is_positional = true;
     for mode in &modes {
         apply_mode(&mut entry, stage, mode)?;

@@ -23,20 +23,24 @@ pub fn tokens(code: &str) -> TokenStream {
     code.parse().expect("generated code is made of valid tokens")
 }
 
+pub fn group(delimiter: Delimiter, content: TokenStream) -> TokenTree {
+    Group::new(delimiter, content).into()
+}
+
 fn text(tokens: &[TokenTree]) -> String {
     tokens.iter().cloned().collect::<TokenStream>().to_string()
 }
 
-fn is_punct(token: &TokenTree, wanted: char) -> bool {
+pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 
-fn is_word(token: &TokenTree, wanted: &str) -> bool {
+pub fn is_word(token: &TokenTree, wanted: &str) -> bool {
     matches!(token, TokenTree::Ident(word) if word.to_string() == wanted)
 }
 
 /// In a list of parameters, commas between angle brackets do not count. In one of expressions, `<` is an operator.
-fn split_at_commas(list: TokenStream, has_types: bool) -> Vec<Vec<TokenTree>> {
+pub fn split_at_commas(list: TokenStream, has_types: bool) -> Vec<Vec<TokenTree>> {
     let (mut items, mut item, mut depth) = (Vec::new(), Vec::<TokenTree>::new(), 0u32);
     for token in list {
         if is_punct(&token, ',') && depth == 0 {
@@ -105,6 +109,14 @@ impl Reference {
     }
 }
 
+fn may_be_alias(ty: &[TokenTree]) -> bool {
+    const NUMBERS: [&str; 12] = ["f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
+    match ty.first() {
+        Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::None,
+        first => first.is_some_and(|first| !is_punct(first, '*') && !NUMBERS.iter().any(|name| is_word(first, name))),
+    }
+}
+
 /// Whether an attribute's name is one that the macro consumes.
 pub type IsOurs = fn(&str) -> bool;
 
@@ -114,6 +126,8 @@ pub struct Parameter {
     pub name: String,
     pub ty: String,
     pub reference: Option<Reference>,
+    /// Its type is a name that may stand for a reference.
+    pub may_be_alias: bool,
     /// Those that are ours.
     pub attributes: Vec<Setting>,
     pub span: Span,
@@ -145,7 +159,14 @@ impl Parameter {
             _ => String::new(),
         };
         let ty = &rest[colon + 1..];
-        Ok(Self { name, ty: text(ty), reference: Reference::parse(ty), attributes, span })
+        Ok(Self {
+            name,
+            ty: text(ty),
+            reference: Reference::parse(ty),
+            may_be_alias: may_be_alias(ty),
+            attributes,
+            span,
+        })
     }
 
     fn parse_all(list: &Group, is_ours: IsOurs, kept: &mut TokenStream) -> Result<Vec<Self>> {

@@ -98,10 +98,26 @@ pub struct Kernel {
     pub tests_depth_early: bool,
     /// Inputs and outputs take their locations in order, by rust-gpu's rules.
     pub is_positional: bool,
+    /// Empty, or the name of a stage that the compiler refuses. The function then does nothing.
+    pub other_stage: Span<u8>,
 }
 
 // SAFETY: it points only to constants.
 unsafe impl Sync for Kernel {}
+
+/// Finds what a parameter refers to when an alias hides that from the attribute.
+#[diagnostic::on_unimplemented(message = "a parameter of type `{Self}` must be a reference")]
+pub trait Reference {
+    type Target: ?Sized;
+}
+
+impl<T: ?Sized> Reference for &T {
+    type Target = T;
+}
+
+impl<T: ?Sized> Reference for &mut T {
+    type Target = T;
+}
 
 /// What a reference parameter may point to.
 pub trait Buffer {

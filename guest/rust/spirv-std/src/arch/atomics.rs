@@ -3,32 +3,14 @@
 //! They are relaxed. Where the semantics ask for any ordering, a fence comes before and after.
 
 use crate::memory::Semantics;
+use crate::{Float, Integer, Number};
 use core::ptr::{from_mut, from_ref};
 use core::sync::atomic::{fence, AtomicI32, AtomicU32, Ordering, Ordering::Relaxed};
 
-/// `u32`, `i32` or `f32`.
-pub trait Number: Copy + sealed::Word {}
-/// `u32` or `i32`.
-pub trait Integer: Number {}
-
-mod sealed {
-    pub trait Word {}
-}
-
-macro_rules! numbers {
-    ($($ty:ty),*) => {$(
-        impl sealed::Word for $ty {}
-        impl Number for $ty {}
-    )*};
-}
-
-numbers!(u32, i32, f32);
-impl Integer for u32 {}
-impl Integer for i32 {}
-
 #[inline]
 fn cast<From: Number, To: Number>(value: From) -> To {
-    // SAFETY: every `Number` is four bytes, of which all patterns are valid.
+    const { assert!(size_of::<From>() == 4 && size_of::<To>() == 4, "an atomic of `arch` must have 32 bits") };
+    // SAFETY: all patterns are valid in a `Number`.
     unsafe { core::mem::transmute_copy(&value) }
 }
 
@@ -79,7 +61,7 @@ macro_rules! float_updates {
         /// # Safety
         /// No plain access races with it.
         #[inline]
-        pub unsafe fn $name<F: Number + From<f32>, const SCOPE: u32, const SEMANTICS: u32>(target: &mut F, value: F) -> F {
+        pub unsafe fn $name<F: Float, const SCOPE: u32, const SEMANTICS: u32>(target: &mut F, value: F) -> F {
             let word = AtomicU32::from_ptr(from_mut(target).cast());
             let combine = |old| Some($combine(f32::from_bits(old), cast::<F, f32>(value)).to_bits());
             let (Ok(old) | Err(old)) = ordered::<SEMANTICS, _>(|| word.fetch_update(Relaxed, Relaxed, combine));

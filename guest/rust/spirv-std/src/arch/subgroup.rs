@@ -1,52 +1,12 @@
 //! Subgroup operations, on scalars and on glam's vectors. See `unpoint::subgroup` for what they do.
 
-use glam::*;
+use crate::glam::UVec4;
+use crate::ScalarOrVector;
 use unpoint::entry::lanes;
-use unpoint::subgroup::{self, Add, And, Max, Min, Mul, Operation, Or, Span, Value, Xor};
+use unpoint::subgroup::{self, Add, And, Max, Min, Mul, Operation, Or, Span, Xor};
 
 /// A bit for each lane.
 pub type SubgroupMask = UVec4;
-
-/// What lanes can pass each other, one scalar at a time.
-pub trait ScalarOrVector: Copy {
-    /// The type of its parts.
-    type Scalar: Value + PartialEq;
-    /// Applies `change` to each part in turn.
-    fn map_scalars(self, change: impl FnMut(Self::Scalar) -> Self::Scalar) -> Self;
-}
-
-macro_rules! types {
-    ($($scalar:ty: $($vector:ident)*;)*) => {$(
-        impl ScalarOrVector for $scalar {
-            type Scalar = Self;
-            #[inline(always)]
-            fn map_scalars(self, mut change: impl FnMut(Self) -> Self) -> Self {
-                change(self)
-            }
-        }
-        $(impl ScalarOrVector for $vector {
-            type Scalar = $scalar;
-            #[inline(always)]
-            fn map_scalars(self, change: impl FnMut($scalar) -> $scalar) -> Self {
-                Self::from_array(<[$scalar; _]>::from(self).map(change))
-            }
-        })*
-    )*};
-}
-
-types! {
-    bool: BVec2 BVec3 BVec4;
-    f32: Vec2 Vec3 Vec3A Vec4;
-    f64: DVec2 DVec3 DVec4;
-    i8: I8Vec2 I8Vec3 I8Vec4;
-    i16: I16Vec2 I16Vec3 I16Vec4;
-    i32: IVec2 IVec3 IVec4;
-    i64: I64Vec2 I64Vec3 I64Vec4;
-    u8: U8Vec2 U8Vec3 U8Vec4;
-    u16: U16Vec2 U16Vec3 U16Vec4;
-    u32: UVec2 UVec3 UVec4;
-    u64: U64Vec2 U64Vec3 U64Vec4;
-}
 
 // A subgroup's barrier also serves for its fences, which WGSL and MSL lack.
 pub use subgroup::{

@@ -1,6 +1,6 @@
 //! Between glam's vectors and the arrays that textures take.
 
-use glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
+use crate::glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
 use unpoint::texture::{Depth, Texel};
 
 /// One to four numbers: a coordinate, a size or a texel.
@@ -56,6 +56,8 @@ impl<V: Lanes<i32>> Pixel<i32> for V {
 
 /// What a read of an image with this many components gives.
 pub trait SampleType<const COMPONENTS: u32>: Texel {
+    #[doc(hidden)]
+    const IS_DEPTH: bool;
     type SampleResult: Lanes<Self::Channel>;
     type Vec4: Lanes<Self::Channel>;
 }
@@ -66,6 +68,7 @@ macro_rules! sample_types {
     };
     ($texel:ty, $four:ty, $($count:literal $result:ty),*) => {$(
         impl SampleType<$count> for $texel {
+            const IS_DEPTH: bool = size_of::<$texel>() == 0;
             type SampleResult = $result;
             type Vec4 = $four;
         }
