@@ -19,14 +19,13 @@ sees_spirv() {
 if sees_spirv "$1"; then
   # It may name features of the nightly rustc that rust-gpu needs.
   export RUSTC_BOOTSTRAP=1
-  architecture=spirv
+  choice='s/.*spirv.*/spirv/'
 else
   for argument; do
     shift
     [ "$argument" = '--cfg=target_arch="spirv"' ] || set -- "$@" "$argument"
   done
-  # shellcheck disable=SC2016 # the build script's stand-in expands it
-  architecture='$(echo "$CARGO_CFG_TARGET_ARCH" | sed "s/spirv,//; s/,spirv//")'
+  choice='s/spirv,//; s/,spirv//'
 fi
 
 case ${CARGO_CRATE_NAME-} in build_script_*) ;; *) exec "$@" ;; esac
@@ -42,5 +41,5 @@ done
 mv "$folder/$name" "$folder/$name.real" &&
   cat >"$folder/$name" <<END && chmod +x "$folder/$name"
 #!/bin/sh
-CARGO_CFG_TARGET_ARCH=$architecture exec "\${0%/*}/$name.real" "\$@"
+CARGO_CFG_TARGET_ARCH=\$(echo "\$CARGO_CFG_TARGET_ARCH" | sed '$choice') exec "\${0%/*}/$name.real" "\$@"
 END
