@@ -77,7 +77,8 @@ unpoint_guest_library(subgroups SOURCES subgroups/matrix.cpp subgroups/subgroups
 unpoint_guest_library(ptx SOURCES cuda/ptx.cpp OPTIONS -std=c++20 -fconvergent-functions -fdiscard-value-names
                       -Wno-atomic-alignment)
 unpoint_guest_library(metal SOURCES metal/copies.c metal/simd.c)
-unpoint_guest_library(sampling SOURCES textures/sampling.c OPTIONS -ffp-contract=fast -fapprox-func -fdiscard-value-names)
+unpoint_guest_library(sampling SOURCES textures/sampling.c textures/words.c
+  OPTIONS -ffp-contract=fast -fapprox-func -fdiscard-value-names)
 unpoint_guest_library(by_address SOURCES textures/by_address.c OPTIONS -fdiscard-value-names -fno-strict-aliasing)
 unpoint_guest_library(images SOURCES opencl/images.cl
   OPTIONS -cl-std=CL2.0 -Xclang -cl-ext=+cl_khr_fp16,+cl_khr_3d_image_writes,+cl_khr_depth_images -fdiscard-value-names)

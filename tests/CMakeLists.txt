@@ -111,6 +111,7 @@ unpoint_comparison(cases-glsl-features cases --target glsl --flags=--features=al
 unpoint_comparison(cases-text-features cases --target hlsl --target msl --flags=--features=all --every 3)
 unpoint_comparison(fuzz-glsl-features fuzz 7 16 --target glsl --flags=--features=all)
 unpoint_comparison(textures-text textures --every 6 ${text_targets})
+unpoint_comparison(textures-words textures words --target wgsl --driver swiftshader)
 unpoint_comparison(drawing drawing)
 unpoint_comparison(drawing-wgsl drawing --target wgsl --every 2)
 unpoint_comparison(drawing-text drawing scene/cpp interpolation chosen --target glsl --target hlsl --target msl)

@@ -111,7 +111,9 @@ void finish(Work &work, llvm::function_ref<void()> completeLowering, shader::Mod
   request.diagnostics.append(work.diagnostics);
   if (work.diagnostics.failed()) return;
   request.log.run(
-      "structure", [&] { structure::addEntry(*work.module, work.entry, shaders); }, shader::subjectOf(shaders));
+      "structure",
+      [&] { structure::addEntry(*work.module, work.entry, traitsOf(request.options.target.language), shaders); },
+      shader::subjectOf(shaders));
 }
 
 void addOneByOne(front::Program &program, shader::Module &shaders, Request &request) {

@@ -1,5 +1,6 @@
 #include "core/roles.h"
 #include "core/stages.h"
+#include "core/word_textures.h"
 #include "driver/texture_reflection.h"
 #include "unpoint/compiler.h"
 
@@ -88,7 +89,8 @@ void writeDeclaration(Json &json, const Argument &argument, const Signature &ent
   if (argument.kind() == Argument::Kind::Value || argument.isUniform()) json.attribute("size", argument.data().size());
 }
 
-void writeArgument(Json &json, const Argument &argument, const Placement &placement, const Signature &entry) {
+void writeArgument(Json &json, const Argument &argument, const Placement &placement, const Signature &entry,
+                   Target target) {
   writeDeclaration(json, argument, entry, argument.kind() == Argument::Kind::Buffer && !placement.binding);
   switch (argument.kind()) {
   case Argument::Kind::Value: json.attribute("offset", placement.value().offset); break;
@@ -100,9 +102,9 @@ void writeArgument(Json &json, const Argument &argument, const Placement &placem
     writeRegion(json, placement.buffer());
     break;
   case Argument::Kind::Texture:
-    driver::writeTextureType(json, placement.texture().type);
+    driver::writeTextureType(json, storedTypeOf(placement.texture().type, traitsOf(target)));
     writeBinding(json, *placement.binding);
-    driver::writeTextureBinding(json, placement.texture());
+    driver::writeTextureBinding(json, placement.texture(), traitsOf(target));
     break;
   case Argument::Kind::Sampler:
     if (const auto &texture = placement.sampler().combinedWith) json.attribute("combined_with", *texture);
@@ -242,7 +244,7 @@ void writeHeading(Json &json, const auto &entry) {
   if (!entry.constants.empty()) writeObjects(json, "constants", entry.constants, writeConstant);
 }
 
-void writeCompiled(Json &json, const EntryPoint &entry) {
+void writeCompiled(Json &json, const EntryPoint &entry, Target target) {
   writeHeading(json, entry);
   if (entry.flipsY) json.attribute("flip_y", true);
   writeText(json, "symbol", entry.symbol);
@@ -253,7 +255,7 @@ void writeCompiled(Json &json, const EntryPoint &entry) {
   if (entry.deviceSubgroupSize) json.attribute("required_subgroup_size", entry.deviceSubgroupSize);
   if (entry.tapeBytes) json.attribute("tape", entry.tapeBytes);
   writeObjects(json, "args", indicesOf(entry, false), [&](Json &out, size_t index) {
-    writeArgument(out, entry.arguments[index], entry.placements[index], entry);
+    writeArgument(out, entry.arguments[index], entry.placements[index], entry, target);
   });
   if (entry.parameters)
     json.attributeObject("params", [&] { writeParameters(json, *entry.parameters); });
@@ -311,7 +313,8 @@ std::string reflectionJson(std::span<const EntryPoint> entries, Target target) {
   return document([&](Json &json) {
     json.attribute("format", formatVersion);
     json.attribute("target", llvm::StringRef(nameOf(target)));
-    writeObjects(json, "entries", entries, writeCompiled);
+    writeObjects(json, "entries", entries,
+                 [&](Json &out, const EntryPoint &entry) { writeCompiled(out, entry, target); });
   });
 }
 

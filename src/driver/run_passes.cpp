@@ -43,7 +43,7 @@ void runLlvmPasses(std::span<const std::string> passes, llvm::Module &module, Re
   for (const auto [index, name] : llvm::enumerate(passes)) {
     if (name == "structure") {
       shader::Module structured;
-      structure::addEntry(module, entry, structured);
+      structure::addEntry(module, entry, context.target, structured);
       return runShaderPasses(passes.subspan(index + 1), structured, request);
     }
     if (!lower::runPass(name, module, context, request.log))

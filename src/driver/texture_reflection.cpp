@@ -1,6 +1,6 @@
 #include "driver/texture_reflection.h"
 
-#include "core/textures.h"
+#include "core/word_textures.h"
 
 namespace unpoint::driver {
 namespace {
@@ -24,9 +24,10 @@ void writeTextureType(Json &json, const TextureType &type) {
   if (type.attachment) json.attribute("attachment", *type.attachment);
 }
 
-void writeTextureBinding(Json &json, const TexturePlacement &texture) {
+void writeTextureBinding(Json &json, const TexturePlacement &texture, const LanguageTraits &language) {
   writeName(json, "dimension", texture.boundDimension);
-  const TexelKind kind = texture.type.kind.value_or(TexelKind::Float);
+  if (wordsPerTexel(texture.type, language)) writeName(json, "packs", *texture.type.format);
+  const TexelKind kind = storedTypeOf(texture.type, language).kind.value_or(TexelKind::Float);
   if (kind == TexelKind::Float && !texture.isFiltered)
     json.attribute("sample_type", "unfilterable-float");
   else

@@ -96,8 +96,8 @@ void settleBufferAccess(Module &module, FunctionId root, EntryPoint &entry) {
 
 } // namespace
 
-void addEntry(llvm::Module &lowered, EntryPoint &entry, shader::Module &shaders) {
-  Symbols symbols(shaders, entry);
+void addEntry(llvm::Module &lowered, EntryPoint &entry, const LanguageTraits &language, shader::Module &shaders) {
+  Symbols symbols(shaders, entry, language);
   for (llvm::Function *function : ir::calleesFirst(lowered)) {
     const FunctionId id = addFunction(*function, symbols);
     symbols.functions[function] = id;

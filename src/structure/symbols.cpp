@@ -122,7 +122,7 @@ shader::VariableId Symbols::variableOf(const Value &object, shader::Builder &bui
 
 shader::VariableId Symbols::handleOf(uint32_t index) {
   shader::VariableId &id = handles[index];
-  if (!id) id = module.variables.add(describeHandle(entry, index, module));
+  if (!id) id = module.variables.add(describeHandle(entry, index, language, module));
   return id;
 }
 

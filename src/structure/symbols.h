@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/target.h"
 #include "shader/builder.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -10,7 +11,8 @@ namespace unpoint::structure {
 /// What one entry point's LLVM types, variables, functions and files have become in the shader module.
 class Symbols {
 public:
-  Symbols(shader::Module &module, const EntryPoint &entry) : module(module), entry(entry) {}
+  Symbols(shader::Module &module, const EntryPoint &entry, const LanguageTraits &language)
+      : module(module), entry(entry), language(language) {}
 
   shader::Scalar scalarOf(const llvm::Type *type) const;
   /// None for `void`.
@@ -31,6 +33,7 @@ private:
   llvm::DenseMap<const llvm::DIFile *, std::optional<uint32_t>> files; ///< none for a library's
   llvm::DenseMap<uint32_t, shader::VariableId> handles;
   const EntryPoint &entry;
+  const LanguageTraits &language;
 };
 
 /// The name in the source, without what LLVM has added to it.

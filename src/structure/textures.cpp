@@ -1,12 +1,13 @@
 #include "structure/textures.h"
 
+#include "core/word_textures.h"
 #include "shader/textures.h"
 
 namespace unpoint::structure {
 
 using namespace shader;
 
-Variable describeHandle(const EntryPoint &entry, uint32_t index, Module &module) {
+Variable describeHandle(const EntryPoint &entry, uint32_t index, const LanguageTraits &language, Module &module) {
   const auto sampler = [&](std::string name, Binding binding, SamplerKind kind) {
     const TypeId type = module.scalarType(kind == SamplerKind::Comparison ? Scalar::Bool : Scalar::F32);
     return Variable{.name = std::move(name), .type = type, .space = Space::Sampler, .binding = binding};
@@ -21,7 +22,7 @@ Variable describeHandle(const EntryPoint &entry, uint32_t index, Module &module)
   const Placement &placement = entry.placements[index];
   if (argument.kind() == Argument::Kind::Sampler)
     return sampler(argument.name, *placement.binding, placement.sampler().kind);
-  const TextureType &type = placement.texture().type;
+  const TextureType type = storedTypeOf(placement.texture().type, language);
   Variable texture{.name = argument.name,
                    .type = module.intern(texelTypeOf(*type.kind)),
                    .space = Space::Texture,

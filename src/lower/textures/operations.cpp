@@ -1,5 +1,6 @@
 #include "lower/textures/operations.h"
 
+#include "core/word_textures.h"
 #include "ir/derivative_marks.h"
 #include "ir/textures.h"
 #include "lower/folding_builder.h"
@@ -20,7 +21,8 @@ class Replacer {
 public:
   Replacer(const TextureAccess &access, Context &context)
       : access(access), call(*access.call), context(context),
-        type(context.layout.placements[access.texture].texture().type),
+        declared(context.layout.placements[access.texture].texture().type),
+        type(storedTypeOf(declared, context.target)),
         bound(context.layout.placements[access.texture].texture().boundDimension), builder(&call) {}
 
   void replaceWith(Value *result) {
@@ -178,8 +180,9 @@ private:
   }
 
   Value *formatCode(Role role) {
-    if (!type.format) return fromHost(role);
-    return builder.getInt32(role == Role::ChannelOrder ? channelOrderOf(*type.format) : channelTypeOf(*type.format));
+    const std::optional<TexelFormat> &format = declared.format;
+    if (!format) return fromHost(role);
+    return builder.getInt32(role == Role::ChannelOrder ? channelOrderOf(*format) : channelTypeOf(*format));
   }
 
   Value *count(Op op, uint32_t axis = 0, ArrayRef<Value *> operands = {}) {
@@ -192,6 +195,8 @@ private:
 
   Value *size(uint32_t axis, Value *level) {
     if (type.dimension == Dimension::Buffer) return fromHost(Role::TexelCount);
+    if (const uint32_t words = wordsPerTexel(declared, context.target); words && axis == 0)
+      return builder.CreateUDiv(count(Op::TextureSize, axis), builder.getInt32(words));
     return isStorage(type) ? count(Op::TextureSize, axis) : count(Op::TextureSize, axis, level);
   }
 
@@ -213,7 +218,8 @@ private:
   const TextureAccess &access;
   CallInst &call;
   Context &context;
-  const TextureType &type;
+  const TextureType &declared;
+  const TextureType type; ///< as the shader has it
   Dimension bound;
   FoldingBuilder builder;
 };

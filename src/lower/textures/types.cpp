@@ -1,5 +1,6 @@
 #include "lower/textures/types.h"
 
+#include "core/word_textures.h"
 #include "ir/markers.h"
 
 using namespace llvm;
@@ -42,6 +43,11 @@ void settle(const Argument &argument, TexturePlacement &texture, const Usage &us
   if (isStorage(type) && !type.format) type.format = widestFormat(*type.kind);
   // Devices can both read and write far fewer formats.
   if (type.use == Use::ReadWrite && !(usage.reads && usage.writes)) type.use = usage.reads ? Use::Read : Use::Write;
+  if (const uint32_t words = wordsPerTexel(type, context.target))
+    context.diagnostics.warning(context.signature.position,
+                                concat("the target cannot both read and write ", nameOf(*type.format),
+                                       ", so bind the bytes of '", argument.name, "' as an r32uint texture",
+                                       words > 1 ? concat(" that is ", words, " times as wide") : ""));
   // Only Vulkan has subpasses. Elsewhere the same read serves, of an ordinary texture.
   if (!context.target.hasInputAttachments) type.attachment.reset();
   texture.boundDimension = dimensionToBind(type, usage, context.target.hasFull1dTextures);

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from harness.process import Failure
 from harness.suite import Experiment
 from harness.texture_arguments import ADDRESSES, BORDERS, COMPARISONS, MIPMAPS, Sampler, State, Texture, split_format
 
@@ -201,3 +202,33 @@ def writing(rng: random.Random, shape: str, format: str, folder: Path) -> Experi
     if format == "r8unorm":
         trial.excluded = frozenset({"wgsl"})
     return trial
+
+
+def in_words(rng: random.Random, shape: str, format: str, folder: Path) -> Experiment:
+    """Invocation n reads texel n, and stores another there. WGSL takes the texture as words."""
+    old = random_image(rng, shape, format, 1).texture
+    width, height, depth = old.size
+    count = width * height * depth * old.layers
+    suffix, layout = access_of(format)
+    new = decode(random_texels(rng, format, count), format)
+    values = b"".join(struct.pack(f"<{layout}", *(texel if suffix == "float" else map(int, texel))) for texel in new)
+    source = folder / "words.c"
+    source.write_text(
+        f"{PRELUDE}void k(UNPOINT_TEXTURE({shape}, {suffix}, read_write) t,\n"
+        f"       __typeof__(unpoint_read_{suffix}(0, (int4){{0}}, 0, 0)) *values) {{\n"
+        f"  const int n = unpoint_global_id(0), width = unpoint_texture_size(t, 0, 0);\n"
+        f"  const int4 at = {{n % width, n / width % {height}, n / width / {height} % {depth}}};\n"
+        f"  const __auto_type old = unpoint_read_{suffix}(t, at, n / {width * height * depth}, 0);\n"
+        f"  unpoint_write_{suffix}(t, at, n / {width * height * depth}, values[n]);\n"
+        f"  values[n] = old;\n}}\n"
+    )
+
+    def judge(results: list[bytes]) -> None:
+        if decode(results[0], format) != new:
+            raise Failure("WRONG: the texels that were written")
+        for got, want in zip(struct.iter_unpack(f"<{layout}", results[1]), decode(old, format), strict=True):
+            require_close(got, want, "a read")
+
+    words = Texture.of(old, "r32uint", (width * len(old) // count // 4, height, depth), old.layers)
+    trial = Experiment(source, "k", (8, 1, 1), (count // 8, 1, 1), [words, values], judge, [f"--format=t={format}"])
+    return replace(trial, excluded=frozenset({"spirv", "glsl", "hlsl", "msl"}))
