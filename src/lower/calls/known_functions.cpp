@@ -7,6 +7,7 @@
 #include "lower/entry/grid.h"
 #include "lower/pointers/lengths.h"
 #include "lower/resources.h"
+#include "lower/stages/variables.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
@@ -97,6 +98,14 @@ template <bool endsInvocation> Value *discard(Site &site) {
   return nullptr;
 }
 
+Value *coversSample(Site &site) {
+  if (!site.call.getType()->isIntegerTy())
+    return ir::markUnsupported(site.builder, {"this function gives an integer"}, site.call.getType());
+  if (Value *error = refuseWithout(&StageAbilities::hasQuads, site, "ask whether it is a helper")) return error;
+  Value *covers = site.builder.CreateIsNotNull(readSampleMask(site.builder, site.context.layout));
+  return site.builder.CreateZExt(covers, site.call.getType());
+}
+
 Value *nothing(Site & /*site*/) { return nullptr; }
 
 std::string textArgument(const CallInst &call, unsigned index) {
@@ -159,6 +168,7 @@ constexpr std::pair<StringLiteral, Replacement> replacements[] = {
     {"unpoint_group_scratch", groupScratch},
     {"unpoint_barrier", barrier},
     {"unpoint_clock", readClock},
+    {"unpoint_covers_sample", coversSample},
     {"unpoint_discard", discard<false>},
     {"unpoint_terminate", discard<true>},
     {"unpoint_dfdx", derivative<Op::DerivativeX>},

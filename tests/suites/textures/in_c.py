@@ -160,7 +160,10 @@ def choosing_levels(rng: random.Random, shape: str, format: str, folder: Path) -
     for number, state in enumerate(states):
         operation = ["sample_compare_level", "sample_compare_gradient"][state.mipmap == "nearest"]
         code = f"unpoint_levels_for_gradient(t, s{number}, q.at, 0, q.offset, q.step, q.step * 0.5f)"
-        probes += [sampling_probe(rng, image, operation, f"s{number}", state), Probe(code, partial(levels, state), "4f")]
+        probes += [
+            sampling_probe(rng, image, operation, f"s{number}", state),
+            Probe(code, partial(levels, state), "4f"),
+        ]
     return kernel(rng, image, "sampled", probes, "", states, folder)
 
 

@@ -7,6 +7,7 @@ compile_error!("`cargo tree` did not show Unpoint that this package depends on `
 
 pub mod arch;
 pub mod byte_addressable_buffer;
+mod composite;
 #[doc(hidden)]
 pub mod debug_printf;
 pub mod float;
@@ -19,6 +20,7 @@ mod typed_buffer;
 pub mod vector;
 
 pub use byte_addressable_buffer::ByteAddressableBuffer;
+pub use composite::{ScalarComposite, ScalarOrVectorTransform};
 pub use glam_version::glam;
 pub use image::Sampler;
 pub use num_traits;
@@ -27,12 +29,12 @@ pub use scalar::{Float, Integer, Number, Scalar, SignedInteger, UnsignedInteger}
 pub use typed_buffer::TypedBuffer;
 #[doc(hidden)]
 pub use unpoint::entry;
-pub use unpoint_macros::{debug_printf, debug_printfln, spirv, Image};
+pub use unpoint_macros::{debug_printf, debug_printfln, spirv, Image, ScalarComposite};
 pub use vector::{ScalarOrVector, Vector, VectorTruncateInto};
 
 /// The macros, under their other path.
 pub mod macros {
-    pub use unpoint_macros::{debug_printf, debug_printfln, spirv, Image};
+    pub use unpoint_macros::{debug_printf, debug_printfln, spirv, Image, ScalarComposite};
 }
 
 /// The traits of integers, under their other path.

@@ -1,13 +1,13 @@
 //! What glam's vectors have in common, for generic shaders.
 
 use crate::glam::*;
-use crate::Scalar;
+use crate::{Scalar, ScalarComposite, ScalarOrVectorTransform};
 use core::num::NonZeroUsize;
 
 pub use ScalarOrVector as VectorOrScalar;
 
 /// One to four scalars of one type.
-pub trait ScalarOrVector: Copy + Default + Send + Sync + 'static {
+pub trait ScalarOrVector: ScalarComposite + Default {
     /// The type of its parts.
     type Scalar: Scalar;
     /// How many it has.
@@ -32,6 +32,13 @@ pub trait VectorTruncateInto<T> {
 
 macro_rules! scalars {
     ($($scalar:ty)*) => {$(
+        impl ScalarComposite for $scalar {
+            #[inline(always)]
+            fn transform<F: ScalarOrVectorTransform>(self, f: &mut F) -> Self {
+                f.transform_scalar(self)
+            }
+        }
+
         impl ScalarOrVector for $scalar {
             type Scalar = Self;
             const N: NonZeroUsize = NonZeroUsize::MIN;
@@ -47,6 +54,13 @@ scalars!(bool f32 f64 i8 i16 i32 i64 u8 u16 u32 u64);
 
 macro_rules! vector {
     ($scalar:ty, $vector:ident, $count:literal, [$($lane:ident)*] $(, $shorter:ident [$($kept:ident)*])*) => {
+        impl ScalarComposite for $vector {
+            #[inline(always)]
+            fn transform<F: ScalarOrVectorTransform>(self, f: &mut F) -> Self {
+                f.transform_vector(self)
+            }
+        }
+
         impl ScalarOrVector for $vector {
             type Scalar = $scalar;
             const N: NonZeroUsize = NonZeroUsize::new($count).unwrap();

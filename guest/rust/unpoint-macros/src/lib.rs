@@ -2,6 +2,7 @@
 //!
 //! This crate has no dependencies, so that a one-file kernel compiles without Cargo or a network.
 
+mod composite;
 mod conditions;
 mod debug_printf;
 mod entry;
@@ -82,6 +83,12 @@ pub fn spirv(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn Image(description: TokenStream) -> TokenStream {
     image::expand(description).unwrap_or_else(Error::into_tokens)
+}
+
+/// Lets the lanes of a subgroup pass each other a struct, or an enum that converts to and from its `repr`.
+#[proc_macro_derive(ScalarComposite)]
+pub fn derive_scalar_composite(item: TokenStream) -> TokenStream {
+    composite::derive(item).unwrap_or_else(Error::into_tokens)
 }
 
 /// Prints as Vulkan's `debugPrintfEXT` does: `debug_printf!("%u is at %v2f", index, place)`.

@@ -3,7 +3,34 @@
 use crate::image::Lanes;
 use unpoint::stage;
 
-pub use stage::{discard as demote_to_helper_invocation, terminate as kill};
+pub use stage::terminate as kill;
+
+#[cfg(unpoint)]
+unpoint::private! { static IS_DEMOTED: core::cell::Cell<bool> = core::cell::Cell::new(false); }
+
+/// Drops the fragment. The function goes on, so that its neighbours have derivatives, but writes nothing.
+#[inline(always)]
+pub fn demote_to_helper_invocation() {
+    #[cfg(unpoint)]
+    IS_DEMOTED.with(|is_demoted| is_demoted.set(true));
+    stage::discard();
+}
+
+/// Whether it runs only for its neighbours' derivatives: it lies outside the primitive, or has been demoted.
+#[cfg(unpoint)]
+#[inline(always)]
+pub fn is_helper_invocation() -> bool {
+    unsafe extern "C" {
+        safe fn unpoint_covers_sample() -> u32;
+    }
+    IS_DEMOTED.with(|is_demoted| is_demoted.get()) || unpoint_covers_sample() == 0
+}
+
+/// A fragment on the CPU has no neighbours to help.
+#[cfg(not(unpoint))]
+pub fn is_helper_invocation() -> bool {
+    false
+}
 
 macro_rules! derivatives {
     ($($along_x:ident, $along_y:ident, $width:ident;)*) => {

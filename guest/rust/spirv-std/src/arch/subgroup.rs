@@ -1,7 +1,8 @@
 //! Subgroup operations, on scalars and on glam's vectors. See `unpoint::subgroup` for what they do.
 
+use crate::composite::each_scalar;
 use crate::glam::UVec4;
-use crate::ScalarOrVector;
+use crate::{ScalarComposite, ScalarOrVector, ScalarOrVectorTransform};
 use unpoint::entry::lanes;
 use unpoint::subgroup::{self, Add, And, Max, Min, Mul, Operation, Or, Span, Xor};
 
@@ -17,19 +18,28 @@ pub use subgroup::{
 
 /// Whether all active lanes have the same value.
 #[inline]
-pub fn subgroup_all_equal<T: ScalarOrVector>(value: T) -> bool {
-    let mut is_equal = true;
-    value.map_scalars(|part| {
-        is_equal &= subgroup::first(part) == part;
-        part
-    });
-    subgroup::all(is_equal)
+pub fn subgroup_all_equal<T: ScalarComposite>(value: T) -> bool {
+    let mut is_like_first = IsLikeFirst(true);
+    value.transform(&mut is_like_first);
+    subgroup::all(is_like_first.0)
+}
+
+struct IsLikeFirst(bool);
+
+impl ScalarOrVectorTransform for IsLikeFirst {
+    #[inline(always)]
+    fn transform<T: ScalarOrVector>(&mut self, value: T) -> T {
+        value.map_scalars(|part| {
+            self.0 &= subgroup::first(part) == part;
+            part
+        })
+    }
 }
 
 /// The value of the lowest active lane.
 #[inline]
-pub fn subgroup_broadcast_first<T: ScalarOrVector>(value: T) -> T {
-    value.map_scalars(subgroup::first)
+pub fn subgroup_broadcast_first<T: ScalarComposite>(value: T) -> T {
+    each_scalar!(value, |part| subgroup::first(part))
 }
 
 /// The value of lane `id`.
@@ -37,7 +47,7 @@ pub fn subgroup_broadcast_first<T: ScalarOrVector>(value: T) -> T {
 /// # Safety
 /// Nothing is required.
 #[inline]
-pub unsafe fn subgroup_broadcast<T: ScalarOrVector>(value: T, id: u32) -> T {
+pub unsafe fn subgroup_broadcast<T: ScalarComposite>(value: T, id: u32) -> T {
     subgroup_shuffle(value, id)
 }
 
@@ -46,7 +56,7 @@ pub unsafe fn subgroup_broadcast<T: ScalarOrVector>(value: T, id: u32) -> T {
 /// # Safety
 /// Nothing is required.
 #[inline]
-pub unsafe fn subgroup_broadcast_const<T: ScalarOrVector, const ID: u32>(value: T) -> T {
+pub unsafe fn subgroup_broadcast_const<T: ScalarComposite, const ID: u32>(value: T) -> T {
     subgroup_shuffle(value, ID)
 }
 
@@ -54,8 +64,8 @@ macro_rules! shuffles {
     ($($name:ident: $scalar:ident),*) => {$(
         #[doc = concat!("As `unpoint::subgroup::", stringify!($scalar), "`.")]
         #[inline]
-        pub fn $name<T: ScalarOrVector>(value: T, lanes: u32) -> T {
-            value.map_scalars(|part| subgroup::$scalar(part, lanes))
+        pub fn $name<T: ScalarComposite>(value: T, lanes: u32) -> T {
+            each_scalar!(value, use lanes, |part| subgroup::$scalar(part, lanes))
         }
     )*};
 }
@@ -69,8 +79,8 @@ shuffles! {
 
 /// The value of lane `index` among the four around this one.
 #[inline]
-pub fn subgroup_quad_broadcast<T: ScalarOrVector>(value: T, index: u32) -> T {
-    value.map_scalars(|part| subgroup::shuffle_in_cluster(part, index, 4))
+pub fn subgroup_quad_broadcast<T: ScalarComposite>(value: T, index: u32) -> T {
+    each_scalar!(value, use index, |part| subgroup::shuffle_in_cluster(part, index, 4))
 }
 
 /// Where the other lane lies, in a square of four.
@@ -83,7 +93,7 @@ pub enum QuadDirection {
 
 /// The value of the lane in this [`QuadDirection`].
 #[inline]
-pub fn subgroup_quad_swap<const DIRECTION: u32, T: ScalarOrVector>(value: T) -> T {
+pub fn subgroup_quad_swap<const DIRECTION: u32, T: ScalarComposite>(value: T) -> T {
     subgroup_quad_broadcast(value, subgroup::lane() ^ (DIRECTION + 1))
 }
 
