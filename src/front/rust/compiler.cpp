@@ -158,14 +158,14 @@ Unit compileCargo(MemoryBufferRef manifest, const Request &request) {
       Tool::Cargo, {"locate-project", "--workspace", "--message-format=plain", "--manifest-path", path}, diagnostics);
   if (!workspace) return {};
   const StringRef workspaceManifest = StringRef(*workspace).rtrim('\n');
-  const auto forSpirvStd = rust::flagsForSpirvStd(path, *toolchain, request.options);
+  const auto forSpirvStd = rust::findSpirvStd(path, *toolchain, request.options);
   const StringRef profile = forSpirvStd ? "unpoint-spirv" : "unpoint";
   std::vector<std::string> flags = request.options.cargoFlags;
   std::vector<std::string> variables = {cargoFlagsVariable(sys::path::parent_path(workspaceManifest), toolchain->triple,
                                                            forSpirvStd.has_value(), request.options),
                                         concat("RUSTC_WORKSPACE_WRAPPER=", toolchain->cache, '/', rust::wrapperName)};
   if (forSpirvStd) {
-    append_range(flags, *forSpirvStd);
+    append_range(flags, forSpirvStd->cargoFlags);
     variables.push_back(concat("RUSTC_WRAPPER=", toolchain->cache, '/', rust::spirvWrapperName));
   }
   const std::optional<std::string> messages =
@@ -178,7 +178,8 @@ Unit compileCargo(MemoryBufferRef manifest, const Request &request) {
     diagnostics.error({path}, "Cargo did not build the library as one unit of code");
     return {};
   }
-  Unit unit = rust::assemble(std::move(modules.front()), to_vector(artifacts.dependencies), *toolchain, request);
+  Unit unit = rust::assemble(std::move(modules.front()), to_vector(artifacts.dependencies), *toolchain, request,
+                             forSpirvStd.value_or(rust::SpirvStdUse()).vectors);
   unit.dependencies = readDependencies(concat(StringRef(artifacts.root).rsplit('.').first, ".d"));
   artifacts.manifests.insert(workspaceManifest.str());
   append_range(unit.dependencies, artifacts.manifests);

@@ -118,7 +118,7 @@ void keepUserNames(Module &module) {
 } // namespace
 
 Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, const Toolchain &toolchain,
-              const Request &request) {
+              const Request &request, GlamVectors vectors) {
   Unit unit{.module = std::move(root)};
   Module &module = *unit.module;
   FieldMarks marks;
@@ -129,7 +129,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
       collectFieldMarks(*crates.emplace_back(path, std::move(crate)).second, marks);
 
   resolveFileNames(module);
-  unit.candidates = candidatesOf(module, marks, request.options, request.diagnostics);
+  unit.candidates = candidatesOf(module, marks, vectors, request.options, request.diagnostics);
   unit.dialect = isWrittenForRustGpu(module) ? Unit::Dialect::RustGpu : Unit::Dialect::Rust;
   normalize(module);
   for (auto &[path, crate] : crates) {
@@ -144,6 +144,7 @@ Unit assemble(std::unique_ptr<Module> root, ArrayRef<std::string> dependencies, 
   shareStaticsWithCells(module);
   internalize(module, unit, request.options);
   removeDeadCode(module);
+  expandFieldCopies(module, vectors);
   linkStandardLibrary(module, toolchain);
   dropSpinHints(module);
   replacePanics(module);

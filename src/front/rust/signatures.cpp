@@ -23,7 +23,7 @@ constexpr uint64_t function = 0, name = 8, module = 24, parameters = 40, hasSize
                    stage = 76, testsDepthEarly = 80, isPositional = 81, otherStage = 88;
 }
 namespace parameter {
-constexpr uint64_t spelling = 40, role = 56, set = 60, binding = 64, attachment = 68, stride = 72;
+constexpr uint64_t spelling = 40, role = 56, set = 60, binding = 64, attachment = 68, isSlice = 72, stride = 80;
 }
 enum class Role : uint8_t { Plain, Uniform, PushConstant, Input, Output, Combined, Bindings };
 
@@ -96,10 +96,11 @@ Candidate describeUnmarked(const Function &function, const SourceOptions &option
 /// Describes the parameters of the function that an attribute wrote, from their types and their records.
 class MarkedParameters {
 public:
-  MarkedParameters(Candidate &candidate, const ConstantReader &records, const FieldMarks &marks, bool isPositional)
+  MarkedParameters(Candidate &candidate, const ConstantReader &records, const FieldMarks &marks, bool isPositional,
+                   GlamVectors vectors)
       : candidate(candidate), entry(candidate.kernel.signature), records(records),
         inputs(marks, inputPortOf(entry.stage), isPositional), outputs(marks, outputPortOf(entry.stage), isPositional),
-        isPositional(isPositional) {}
+        isPositional(isPositional), vectors(vectors) {}
 
   void add(const DIType &type) {
     const uint64_t start = passings.size() * parameter::stride;
@@ -129,6 +130,8 @@ public:
       texture->type.attachment = records.specified(start + parameter::attachment);
     if (auto *buffer = std::get_if<BufferArgument>(&argument.form)) buffer->isUniform = role == Role::Uniform;
     if (role == Role::PushConstant) entry.asksForPushConstants = entry.pipelineFixesBindings = true;
+    if (isPositional && (role == Role::PushConstant || argument.kind() == Argument::Kind::Buffer))
+      checkLayout(isPointer(type) ? pointeeOf(type) : type, records.number(start + parameter::isSlice, 1) == 1, marks);
     if (role == Role::Bindings || (isPointer(type) && isRuntimeArray(pointeeOf(type))))
       candidate.obstacle = concat('\'', marks.name, "' is an array of bindings, which is not supported");
     if (role != Role::Combined) return passings.push_back({});
@@ -159,6 +162,11 @@ private:
     return {kind, sizeOf(pointee), alignmentOf(pointee)};
   }
 
+  void checkLayout(const DIType &type, bool isSlice, const Marks &marks) {
+    if (const std::string conflict = layoutConflictIn(type, isSlice, vectors); !conflict.empty())
+      candidate.obstacle = concat("in '", marks.name, "', ", conflict);
+  }
+
   void addVariables(Passing::Kind kind, VariableList &list, const DIType &type, const Marks &marks) {
     list.add(type, marks);
     passings.emplace_back(passingOf(kind, type)).lanes = std::exchange(list.lanes, {});
@@ -169,10 +177,12 @@ private:
   const ConstantReader &records;
   VariableList inputs, outputs;
   bool isPositional;
+  GlamVectors vectors;
   std::vector<Passing> passings;
 };
 
-Candidate describeMarked(Function &function, const ConstantReader &record, const FieldMarks &marks) {
+Candidate describeMarked(Function &function, const ConstantReader &record, const FieldMarks &marks,
+                         GlamVectors vectors) {
   const std::string name = record.text(kernel::name).value_or("");
   const std::string path = concat(record.text(kernel::module).value_or(""), "::", name);
   function.setName("entry " + path);
@@ -196,7 +206,7 @@ Candidate describeMarked(Function &function, const ConstantReader &record, const
   entry.stage = static_cast<Stage>(record.number(kernel::stage, 4).value_or(0));
   entry.testsDepthEarly = record.number(kernel::testsDepthEarly, 1).value_or(0);
   const ConstantReader records(record.pointer(kernel::parameters), function.getDataLayout());
-  MarkedParameters parameters(candidate, records, marks, record.number(kernel::isPositional, 1).value_or(0));
+  MarkedParameters parameters(candidate, records, marks, record.number(kernel::isPositional, 1).value_or(0), vectors);
   for (const DIType *type : drop_begin(source.getType()->getTypeArray())) parameters.add(*type);
   parameters.finish(function);
   return candidate;
@@ -222,8 +232,8 @@ void leaveOutOtherStages(std::span<Candidate> attributed, Diagnostics &diagnosti
 
 } // namespace
 
-std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, const SourceOptions &options,
-                                    Diagnostics &diagnostics) {
+std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, GlamVectors vectors,
+                                    const SourceOptions &options, Diagnostics &diagnostics) {
   std::vector<Candidate> candidates;
   std::set<std::string> markedPaths;
   for (GlobalVariable &variable : crate.globals()) {
@@ -231,7 +241,7 @@ std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, cons
     const ConstantReader record(&variable, crate.getDataLayout());
     auto *function = dyn_cast_or_null<Function>(record.pointer(kernel::function));
     if (!function || !function->getSubprogram()) continue;
-    markedPaths.insert(candidates.emplace_back(describeMarked(*function, record, marks)).qualifiedName);
+    markedPaths.insert(candidates.emplace_back(describeMarked(*function, record, marks, vectors)).qualifiedName);
   }
   if (options.entries.empty()) leaveOutOtherStages(candidates, diagnostics);
   for (const Function &function : crate) {

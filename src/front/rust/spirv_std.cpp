@@ -3,6 +3,7 @@
 #include "front/rust/process.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/VersionTuple.h>
 
 using namespace llvm;
 
@@ -52,8 +53,8 @@ std::vector<std::string> spirvFlags() {
           "-Aexplicit_builtin_cfgs_in_flags", "-Astable_features", "-Aunused_unsafe"};
 }
 
-std::optional<std::vector<std::string>> flagsForSpirvStd(const std::string &manifest, const Toolchain &toolchain,
-                                                         const SourceOptions &options) {
+std::optional<SpirvStdUse> findSpirvStd(const std::string &manifest, const Toolchain &toolchain,
+                                        const SourceOptions &options) {
   std::vector<std::string> arguments = {
       "tree",           "--manifest-path=" + manifest,  "--target=" + toolchain.triple,
       "--prefix=depth", "--edges=normal,no-proc-macro", "--color=never"};
@@ -65,23 +66,29 @@ std::optional<std::vector<std::string>> flagsForSpirvStd(const std::string &mani
   const std::optional<std::string> tree = run(Tool::Cargo, arguments, unheard, {rustFlagsVariable(flags)});
   if (!tree) return std::nullopt;
 
-  const Dependency *spirvStd = nullptr, *glam = nullptr;
+  const Dependency *spirvStd = nullptr, *ownGlam = nullptr, *defaultGlam = nullptr;
   const std::vector<Dependency> dependencies = parseTree(*tree);
   for (const Dependency &dependency : dependencies) {
     const auto keepNearest = [&](const Dependency *&kept) {
       if (!kept || dependency.depth < kept->depth) kept = &dependency;
     };
     if (dependency.name == "spirv-std") keepNearest(spirvStd);
-    if (dependency.name == "glam" && dependency.user != "spirv-std") keepNearest(glam);
+    if (dependency.name == "glam") keepNearest(dependency.user == "spirv-std" ? defaultGlam : ownGlam);
   }
   if (!spirvStd) return std::nullopt;
-  std::vector<std::string> cargoFlags;
+  const Dependency *glam = ownGlam ? ownGlam : defaultGlam;
+  SpirvStdUse use;
+  VersionTuple version;
+  if (!glam || version.tryParse(glam->version.take_until([](char c) { return c == '-' || c == '+'; }))) return use;
+  if (version < VersionTuple(0, 30, 8)) use.vectors = GlamVectors::Simd;
   // Cargo takes features only for a direct dependency.
-  if (glam && spirvStd->depth == 1) {
-    const auto [major, rest] = glam->version.split('.');
-    cargoFlags.push_back(concat("--features=spirv-std/glam_", major, '_', rest.split('.').first));
-  }
-  return cargoFlags;
+  if (spirvStd->depth != 1) return use;
+  if (ownGlam)
+    use.cargoFlags.push_back(
+        concat("--features=spirv-std/glam_", version.getMajor(), '_', version.getMinor().value_or(0)));
+  if (use.vectors == GlamVectors::Simd && version.getMinor() == 30U)
+    use.cargoFlags.emplace_back("--features=spirv-std/glam_before_0_30_8");
+  return use;
 }
 
 } // namespace unpoint::front::rust

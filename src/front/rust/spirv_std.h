@@ -1,6 +1,7 @@
 // Whether a package is written for rust-gpu, and what Cargo must then be told.
 #pragma once
 
+#include "front/rust/layouts.h"
 #include "front/rust/toolchain.h"
 #include "unpoint/options.h"
 
@@ -10,8 +11,13 @@ namespace unpoint::front::rust {
 /// them.
 std::vector<std::string> spirvFlags();
 
-/// Nothing unless the package depends on `spirv-std`. Else Cargo's flags that give that crate the package's own `glam`.
-std::optional<std::vector<std::string>> flagsForSpirvStd(const std::string &manifest, const Toolchain &toolchain,
-                                                         const SourceOptions &options);
+struct SpirvStdUse {
+  std::vector<std::string> cargoFlags; ///< they give that crate the package's own `glam`
+  GlamVectors vectors = GlamVectors::AsOnCpu;
+};
+
+/// Nothing unless the package depends on `spirv-std`.
+std::optional<SpirvStdUse> findSpirvStd(const std::string &manifest, const Toolchain &toolchain,
+                                        const SourceOptions &options);
 
 } // namespace unpoint::front::rust

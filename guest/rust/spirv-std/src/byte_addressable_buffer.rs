@@ -1,5 +1,7 @@
 //! Values of any type, at any word of a buffer.
 
+use core::mem::{ManuallyDrop, MaybeUninit};
+
 /// A view of words, which are addressed in bytes. A value lies there as it does in memory.
 #[repr(transparent)]
 pub struct ByteAddressableBuffer<T> {
@@ -13,6 +15,12 @@ fn check<T>(words: &[u32], byte_index: u32) {
     assert!(byte_index.is_multiple_of(4), "byte {byte_index} is not the start of a word");
     let (size, length) = (size_of::<T>(), size_of_val(words));
     assert!(byte_index as usize + size <= length, "{size} bytes at {byte_index} do not fit in a buffer of {length}");
+}
+
+/// The compiler replaces each call with one that skips the padding, where a buffer may hold something else.
+#[inline(never)]
+unsafe fn copy_fields<T>(from: *const T, to: *mut T) {
+    to.cast::<u8>().copy_from_nonoverlapping(from.cast(), size_of::<T>());
 }
 
 impl<'a> ByteAddressableBuffer<&'a [u32]> {
@@ -45,7 +53,7 @@ impl<'a> ByteAddressableBuffer<&'a mut [u32]> {
     /// Panics unless the value starts at a word, and fits.
     ///
     /// # Safety
-    /// Nothing may read the value's padding afterwards.
+    /// On the CPU, nothing may read the value's padding afterwards.
     #[inline]
     #[track_caller]
     pub unsafe fn store<T>(&mut self, byte_index: u32, value: T) {
@@ -57,7 +65,7 @@ impl<'a> ByteAddressableBuffer<&'a mut [u32]> {
     /// As for [`store`](Self::store), which must not panic.
     #[inline]
     pub unsafe fn store_unchecked<T>(&mut self, byte_index: u32, value: T) {
-        self.data.as_mut_ptr().add(byte_index as usize / 4).cast::<T>().write_unaligned(value);
+        copy_fields::<T>(&*ManuallyDrop::new(value), self.data.as_mut_ptr().add(byte_index as usize / 4).cast());
     }
 }
 
@@ -77,6 +85,8 @@ impl<Words: AsRef<[u32]>> ByteAddressableBuffer<Words> {
     /// As for [`load`](Self::load), which must not panic.
     #[inline]
     pub unsafe fn load_unchecked<T>(&self, byte_index: u32) -> T {
-        self.data.as_ref().as_ptr().add(byte_index as usize / 4).cast::<T>().read_unaligned()
+        let mut value = MaybeUninit::uninit();
+        copy_fields::<T>(self.data.as_ref().as_ptr().add(byte_index as usize / 4).cast(), value.as_mut_ptr());
+        value.assume_init()
     }
 }

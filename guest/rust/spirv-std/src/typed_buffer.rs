@@ -17,6 +17,7 @@ impl<T> Buffer for TypedBuffer<T> {
 
 impl<T> Buffer for TypedBuffer<[T]> {
     type Element = T;
+    const IS_SLICE: bool = true;
     #[inline(always)]
     unsafe fn whole(start: *mut T) -> *mut Self {
         <[T]>::whole(start) as *mut Self

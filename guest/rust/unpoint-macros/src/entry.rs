@@ -43,6 +43,8 @@ struct Declaration<'a> {
     role: Option<&'a str>,
     binding: Binding,
     attachment: Option<String>,
+    /// An expression. `false` if there is none.
+    is_slice: Option<String>,
     marks: Marks,
 }
 
@@ -59,11 +61,13 @@ impl<'a> Declaration<'a> {
         let (set, binding) = self.binding.unwrap_or_else(|| ("0".into(), format!("{support}::UNSPECIFIED")));
         format!(
             "{support}::Parameter {{ marks: {}, spelling: {support}::span({:?}.as_bytes()), \
-             role: {{ use {support}::Role; {} }}, set: {set}, binding: {binding}, attachment: {} }}",
+             role: {{ use {support}::Role; {} }}, set: {set}, binding: {binding}, attachment: {}, \
+             is_slice: {} }}",
             self.marks.record(self.name, support),
             tidy(self.spelling),
             self.role.unwrap_or("Role::Plain"),
-            self.attachment.unwrap_or_else(|| format!("{support}::UNSPECIFIED"))
+            self.attachment.unwrap_or_else(|| format!("{support}::UNSPECIFIED")),
+            self.is_slice.as_deref().unwrap_or("false")
         )
     }
 }
@@ -189,7 +193,8 @@ impl<'a> Entry<'a> {
 
     fn declare_buffer(&mut self, reference: &Reference, declaration: Declaration) -> String {
         let buffer = format!("<{} as {}::Buffer>", reference.target, self.support);
-        let start = self.declare(&format!("*mut {buffer}::Element"), declaration);
+        let is_slice = Some(format!("{buffer}::IS_SLICE"));
+        let start = self.declare(&format!("*mut {buffer}::Element"), Declaration { is_slice, ..declaration });
         format!("{} *{buffer}::whole({start})", reference.borrow)
     }
 

@@ -82,6 +82,7 @@ pub struct Parameter {
     pub set: u32,
     pub binding: u32,
     pub attachment: u32,
+    pub is_slice: bool,
 }
 
 #[repr(C)]
@@ -122,6 +123,7 @@ impl<T: ?Sized> Reference for &mut T {
 /// What a reference parameter may point to.
 pub trait Buffer {
     type Element;
+    const IS_SLICE: bool = false;
     unsafe fn whole(start: *mut Self::Element) -> *mut Self;
 }
 
@@ -135,6 +137,7 @@ impl<T> Buffer for T {
 
 impl<T> Buffer for [T] {
     type Element = T;
+    const IS_SLICE: bool = true;
     #[inline(always)]
     unsafe fn whole(start: *mut T) -> *mut [T] {
         const { assert!(size_of::<T>() != 0, "a buffer's elements cannot be empty") };
