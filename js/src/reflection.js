@@ -18,7 +18,8 @@
  */
 /**
  * @typedef {Named & Slot & { kind: 'texture', shape: string, dimension: GPUTextureViewDimension, access: string,
- *   sample_type: GPUTextureSampleType, format?: GPUTextureFormat, multisampled?: boolean }} TextureArgument
+ *   sample_type: GPUTextureSampleType, format?: GPUTextureFormat, packs?: GPUTextureFormat,
+ *   multisampled?: boolean }} TextureArgument
  */
 /** @typedef {Named & Partial<Slot> & { kind: 'sampler', sampler_type?: GPUSamplerBindingType }} SamplerArgument */
 /** @typedef {Named & { kind: 'value', offset: number, size: number, value_type: DataType }} ValueArgument */

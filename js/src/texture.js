@@ -193,7 +193,7 @@ export class Texture {
  * @param {Texture} texture
  * @param {TextureArgument} argument
  */
-export function viewFor(texture, { name, shape, dimension, format, access, sample_type: sampleType }) {
+export function viewFor(texture, { name, shape, dimension, format, packs, access, sample_type: sampleType }) {
   const { gpuTexture } = texture;
   const { width, height, depthOrArrayLayers: layers } = gpuTexture;
   const fits =
@@ -207,6 +207,15 @@ export function viewFor(texture, { name, shape, dimension, format, access, sampl
     throw new TypeError(
       `'${name}' takes a texture of the shape ${shape}, not a ${given} one of ${width} by ${height} by ${layers}`,
     );
+  }
+  if (packs) {
+    const { channels, size } = parseFormat(packs);
+    const words = (channels * size) / 4;
+    if (gpuTexture.format !== format || width % words) {
+      throw new TypeError(
+        `WebGPU cannot both read and write ${packs}, so '${name}' takes those bytes as a texture of ${format} with ${words} across for each texel, not one of ${gpuTexture.format} that is ${width} wide`,
+      );
+    }
   }
   if (format && format !== gpuTexture.format) {
     throw new TypeError(

@@ -16,3 +16,8 @@ SINGLE void shapes(uint32_t *result, UNPOINT_TEXTURE(3d, uint, sampled) volume, 
   result[0] = unpoint_read_uint(volume, (unpoint_int4){1, 0, 1}, 0, 0)[0];
   result[1] = 255 * unpoint_sample_float(sky, &nearest, (unpoint_float4){0, -1, 0}, 0, none, 0)[0] + 0.5f;
 }
+
+SINGLE void brighten(UNPOINT_TEXTURE(2d, float, read_write) picture) {
+  const unpoint_int4 last = {unpoint_texture_size(picture, 0, 0) - 1};
+  unpoint_write_float(picture, last, 0, 2 * unpoint_read_float(picture, last, 0, 0));
+}

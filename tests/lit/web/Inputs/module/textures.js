@@ -50,6 +50,16 @@ export async function shapes({ device, shaders }) {
   );
 }
 
+export async function boundAsWords({ device, shaders }) {
+  const brighten = await device.kernel(shaders.textures, 'brighten');
+  const run = (picture) => brighten.run({ picture }, once);
+  const words = device.texture({ size: 8, format: 'r32uint', data: Float32Array.of(1, 2, 3, 4, 5, 6, 7, 8).buffer });
+  await run(words);
+  same(new Float32Array((await words.read()).buffer), [1, 2, 3, 4, 10, 12, 14, 16]);
+  await fails(() => run(device.texture({ size: 4, format: 'rgba32float' })), /r32uint with 4 across for each texel/);
+  await fails(() => run(device.texture({ size: 6, format: 'r32uint' })), /not one of r32uint that is 6 wide/);
+}
+
 export async function factsForOpenCl({ device, shaders, printed }) {
   const picture = device.texture({ size: [2, 1], format: 'rg32float', data: Float32Array.of(10, 0, 30, 0) });
   const line = device.texture({
