@@ -28,7 +28,11 @@ INLINE unsigned unpack(unsigned field, unsigned bits, unsigned number) {
 INLINE unsigned pack(unsigned channel, unsigned bits, unsigned number) {
   const float value = __builtin_bit_cast(float, channel);
   if (number == FLOAT && bits == 16) return __builtin_bit_cast(unsigned short, (_Float16)value);
-  if (number != UNORM && number != SNORM) return channel;
+  // As WGSL's own stores do, an integer that does not fit becomes the nearest that does.
+  if (number == UNSIGNED) return channel < mask_of(bits) ? channel : mask_of(bits);
+  const int most = (int)(mask_of(bits) / 2), integer = (int)channel;
+  if (number == SIGNED) return (unsigned)(integer > most ? most : integer < ~most ? ~most : integer);
+  if (number == FLOAT) return channel;
   const float least = number == SNORM ? -1 : 0, scale = (float)(mask_of(bits) >> (number == SNORM));
   const float fraction = value > 1 ? 1 : value > least ? value : value <= least ? least : 0;
   return (unsigned)(int)__builtin_rintf(fraction * scale);

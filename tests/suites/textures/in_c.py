@@ -215,6 +215,8 @@ def in_words(rng: random.Random, shape: str, format: str, folder: Path) -> Exper
     suffix, layout = access_of(format)
     new = decode(random_texels(rng, format, count), format)
     values = b"".join(struct.pack(f"<{layout}", *(texel if suffix == "float" else map(int, texel))) for texel in new)
+    if format == "rg16sint":  # what does not fit becomes the nearest number that does
+        values, new[0] = struct.pack("<4i", 70000, -70000, 0, 1) + values[16:], [32767, -32768, 0, 1]
     source = folder / "words.c"
     source.write_text(
         f"{PRELUDE}void k(UNPOINT_TEXTURE({shape}, {suffix}, read_write) t,\n"
