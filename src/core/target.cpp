@@ -40,6 +40,7 @@ constexpr std::array<LanguageTraits, 5> languages = {{
      .knowsGroupCount = true,
      .hasLooseHalves = true,
      .hasLooseHalfArrays = true,
+     .updatesAnyFormat = false,
      .provesUniformity = true},
     {.target = Target::Glsl,
      .name = "glsl",

@@ -57,6 +57,7 @@ struct LanguageTraits {
   bool hasFull1dTextures = false; ///< with levels, offsets and layers
   bool hasGather = true;
   bool hasGatherOffsets = true; ///< in the range of other offsets
+  bool updatesAnyFormat = true; ///< else a texture that is both read and written has one channel of 32 bits
   bool hasInputAttachments = false;
   bool hasSampleMask = true;
   bool hasPointSize = false;

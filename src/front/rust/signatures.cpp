@@ -20,10 +20,10 @@ constexpr StringLiteral recordSection = ".unpoint.kernels";
 // The layout of the records in guest/rust/unpoint/src/entry.rs.
 namespace kernel {
 constexpr uint64_t function = 0, name = 8, module = 24, parameters = 40, hasSize = 56, size = 60, subgroupSize = 72,
-                   stage = 76, testsDepthEarly = 80, isPositional = 81;
+                   stage = 76, testsDepthEarly = 80, isPositional = 81, otherStage = 88;
 }
 namespace parameter {
-constexpr uint64_t spelling = 40, role = 56, set = 60, binding = 64, attachment = 68, stride = 72;
+constexpr uint64_t spelling = 40, role = 56, set = 60, binding = 64, attachment = 68, isSlice = 72, stride = 80;
 }
 enum class Role : uint8_t { Plain, Uniform, PushConstant, Input, Output, Combined, Bindings };
 
@@ -44,6 +44,11 @@ Argument describe(const DIType &declared) {
 
 bool isWidePointer(const DIType &type) {
   return !isPointer(type) && (type.getName().starts_with("&") || type.getName().starts_with("*"));
+}
+
+/// It stands for an array of bindings, whatever the parameter's attribute.
+bool isRuntimeArray(const DIType &type) {
+  return type.getName().starts_with("RuntimeArray<") && crateOf(type) == "spirv_std";
 }
 
 void describeIfHandle(Candidate &candidate, const DIType &pointee, Argument &argument) {
@@ -95,15 +100,25 @@ Candidate describeUnmarked(const Function &function, const SourceOptions &option
 /// Describes the parameters of the function that an attribute wrote, from their types and their records.
 class MarkedParameters {
 public:
-  MarkedParameters(Candidate &candidate, const ConstantReader &records, const FieldMarks &marks, bool isPositional)
+  MarkedParameters(Candidate &candidate, const ConstantReader &records, const FieldMarks &marks, bool isPositional,
+                   GlamVectors vectors)
       : candidate(candidate), entry(candidate.kernel.signature), records(records),
         inputs(marks, inputPortOf(entry.stage), isPositional), outputs(marks, outputPortOf(entry.stage), isPositional),
-        isPositional(isPositional) {}
+        isPositional(isPositional), vectors(vectors) {}
 
   void add(const DIType &type) {
     const uint64_t start = passings.size() * parameter::stride;
     const Marks marks(records, start);
     const auto role = static_cast<Role>(records.number(start + parameter::role, 4).value_or(0));
+    // The attribute saw only an alias of this reference.
+    if (role == Role::Input && isPositional && isPointer(pointeeOf(type)) &&
+        pointeeOf(type).getName().starts_with("&")) {
+      const bool isOutput = pointeeOf(type).getName().starts_with("&mut ");
+      addVariables(isOutput ? Passing::Kind::Outputs : Passing::Kind::Inputs, isOutput ? outputs : inputs,
+                   pointeeOf(pointeeOf(type)), marks);
+      passings.back().isIndirect = true;
+      return;
+    }
     if (role == Role::Input) return addVariables(Passing::Kind::Inputs, inputs, pointeeOf(type), marks);
     if (role == Role::Output) return addVariables(Passing::Kind::Outputs, outputs, pointeeOf(type), marks);
 
@@ -119,7 +134,9 @@ public:
       texture->type.attachment = records.specified(start + parameter::attachment);
     if (auto *buffer = std::get_if<BufferArgument>(&argument.form)) buffer->isUniform = role == Role::Uniform;
     if (role == Role::PushConstant) entry.asksForPushConstants = entry.pipelineFixesBindings = true;
-    if (role == Role::Bindings)
+    if (isPositional && (role == Role::PushConstant || argument.kind() == Argument::Kind::Buffer))
+      checkLayout(isPointer(type) ? pointeeOf(type) : type, records.number(start + parameter::isSlice, 1) == 1, marks);
+    if (role == Role::Bindings || (isPointer(type) && isRuntimeArray(pointeeOf(type))))
       candidate.obstacle = concat('\'', marks.name, "' is an array of bindings, which is not supported");
     if (role != Role::Combined) return passings.push_back({});
 
@@ -149,6 +166,11 @@ private:
     return {kind, sizeOf(pointee), alignmentOf(pointee)};
   }
 
+  void checkLayout(const DIType &type, bool isSlice, const Marks &marks) {
+    if (const std::string conflict = layoutConflictIn(type, isSlice, vectors); !conflict.empty())
+      candidate.obstacle = concat("in '", marks.name, "', ", conflict);
+  }
+
   void addVariables(Passing::Kind kind, VariableList &list, const DIType &type, const Marks &marks) {
     list.add(type, marks);
     passings.emplace_back(passingOf(kind, type)).lanes = std::exchange(list.lanes, {});
@@ -159,10 +181,12 @@ private:
   const ConstantReader &records;
   VariableList inputs, outputs;
   bool isPositional;
+  GlamVectors vectors;
   std::vector<Passing> passings;
 };
 
-Candidate describeMarked(Function &function, const ConstantReader &record, const FieldMarks &marks) {
+Candidate describeMarked(Function &function, const ConstantReader &record, const FieldMarks &marks,
+                         GlamVectors vectors) {
   const std::string name = record.text(kernel::name).value_or("");
   const std::string path = concat(record.text(kernel::module).value_or(""), "::", name);
   function.setName("entry " + path);
@@ -173,6 +197,11 @@ Candidate describeMarked(Function &function, const ConstantReader &record, const
   Candidate candidate{.kernel = {function.getName().str(), {.name = name, .position = ir::positionOf(function)}},
                       .qualifiedName = withoutCrate(path),
                       .marked = true};
+  if (const std::string stage = record.text(kernel::otherStage).value_or(""); !stage.empty()) {
+    candidate.marked = false;
+    candidate.obstacle = concat("the stage `", stage, "` is not supported");
+    return candidate;
+  }
   const auto extent = [&](uint64_t axis) -> uint32_t { return record.number(kernel::size + 4 * axis, 4).value_or(0); };
   if (record.number(kernel::hasSize, 4).value_or(0)) candidate.workgroupSize = {extent(0), extent(1), extent(2)};
 
@@ -181,7 +210,7 @@ Candidate describeMarked(Function &function, const ConstantReader &record, const
   entry.stage = static_cast<Stage>(record.number(kernel::stage, 4).value_or(0));
   entry.testsDepthEarly = record.number(kernel::testsDepthEarly, 1).value_or(0);
   const ConstantReader records(record.pointer(kernel::parameters), function.getDataLayout());
-  MarkedParameters parameters(candidate, records, marks, record.number(kernel::isPositional, 1).value_or(0));
+  MarkedParameters parameters(candidate, records, marks, record.number(kernel::isPositional, 1).value_or(0), vectors);
   for (const DIType *type : drop_begin(source.getType()->getTypeArray())) parameters.add(*type);
   parameters.finish(function);
   return candidate;
@@ -193,9 +222,22 @@ bool isUserFunction(const Function &function) {
          !ir::isLibraryFile(source->getFilename()) && source->getName() != "__entry";
 }
 
+/// Entry points of unsupported stages do not hold up the others. Alone, they are errors.
+void leaveOutOtherStages(std::span<Candidate> attributed, Diagnostics &diagnostics) {
+  const bool hasSupported = any_of(attributed, [](const Candidate &candidate) { return candidate.marked; });
+  for (Candidate &candidate : attributed) {
+    const Signature &entry = candidate.kernel.signature;
+    if (!hasSupported)
+      candidate.marked = true;
+    else if (!candidate.marked)
+      diagnostics.warning(entry.position, concat('\'', entry.name, "' is left out: ", candidate.obstacle));
+  }
+}
+
 } // namespace
 
-std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, const SourceOptions &options) {
+std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, GlamVectors vectors,
+                                    const SourceOptions &options, Diagnostics &diagnostics) {
   std::vector<Candidate> candidates;
   std::set<std::string> markedPaths;
   for (GlobalVariable &variable : crate.globals()) {
@@ -203,8 +245,9 @@ std::vector<Candidate> candidatesOf(Module &crate, const FieldMarks &marks, cons
     const ConstantReader record(&variable, crate.getDataLayout());
     auto *function = dyn_cast_or_null<Function>(record.pointer(kernel::function));
     if (!function || !function->getSubprogram()) continue;
-    markedPaths.insert(candidates.emplace_back(describeMarked(*function, record, marks)).qualifiedName);
+    markedPaths.insert(candidates.emplace_back(describeMarked(*function, record, marks, vectors)).qualifiedName);
   }
+  if (options.entries.empty()) leaveOutOtherStages(candidates, diagnostics);
   for (const Function &function : crate) {
     if (!isUserFunction(function)) continue;
     Candidate candidate = describeUnmarked(function, options);

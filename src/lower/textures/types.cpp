@@ -1,5 +1,6 @@
 #include "lower/textures/types.h"
 
+#include "core/word_textures.h"
 #include "ir/markers.h"
 
 using namespace llvm;
@@ -12,6 +13,7 @@ using Use = TextureType::Use;
 struct Usage {
   std::set<TexelKind> kinds;
   bool reads = false, writes = false, samples = false;
+  bool compares = false, takesTexels = false;
 };
 
 Dimension dimensionToBind(const TextureType &type, const Usage &usage, bool hasFull1d) {
@@ -36,10 +38,16 @@ TexelFormat widestFormat(TexelKind kind) {
 void settle(const Argument &argument, TexturePlacement &texture, const Usage &usage, Context &context) {
   TextureType &type = texture.type;
   if (!type.kind && type.format) type.kind = texelKindOf(*type.format);
+  if (!type.kind && usage.compares && !usage.takesTexels) type.kind = TexelKind::Depth;
   if (!type.kind) type.kind = usage.kinds.empty() ? TexelKind::Float : *usage.kinds.begin();
   if (isStorage(type) && !type.format) type.format = widestFormat(*type.kind);
   // Devices can both read and write far fewer formats.
   if (type.use == Use::ReadWrite && !(usage.reads && usage.writes)) type.use = usage.reads ? Use::Read : Use::Write;
+  if (const uint32_t words = wordsPerTexel(type, context.target))
+    context.diagnostics.warning(context.signature.position,
+                                concat("the target cannot both read and write ", nameOf(*type.format),
+                                       ", so bind the bytes of '", argument.name, "' as an r32uint texture",
+                                       words > 1 ? concat(" that is ", words, " times as wide") : ""));
   // Only Vulkan has subpasses. Elsewhere the same read serves, of an ordinary texture.
   if (!context.target.hasInputAttachments) type.attachment.reset();
   texture.boundDimension = dimensionToBind(type, usage, context.target.hasFull1dTextures);
@@ -84,6 +92,7 @@ void settleTextureTypes(std::vector<TextureAccess> &accesses, Context &context) 
     usage.reads |= primitive.op == Op::TextureRead;
     usage.writes |= primitive.op == Op::TextureWrite;
     usage.samples |= primitive.samples();
+    if (primitive.kind) (comparesDepth(*primitive.op) ? usage.compares : usage.takesTexels) = true;
     if (sampler.argument && comparesDepth(*primitive.op))
       placements[*sampler.argument].sampler().kind = SamplerKind::Comparison;
   }
@@ -95,6 +104,12 @@ void settleTextureTypes(std::vector<TextureAccess> &accesses, Context &context) 
   }
   std::erase_if(accesses, [&](const TextureAccess &access) {
     const TextureType &type = placements[access.texture].texture().type;
+    if (access.primitive.samples() && comparesDepth(*access.primitive.op) && type.kind != TexelKind::Depth) {
+      ir::replaceWithUnsupported(
+          *access.call, {concat('\'', arguments[access.texture].name, "' is compared with, but also read as a colour"),
+                         "declare it with `depth`"});
+      return true;
+    }
     if (suits(access.primitive.kind, type.kind)) return false;
     removeMismatch(access, arguments[access.texture], type, usages[access.texture], formatWasGiven[access.texture]);
     return true;

@@ -3,8 +3,10 @@
 import random
 import struct
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from harness.process import Failure
 from harness.suite import Experiment
 from harness.texture_arguments import ADDRESSES, BORDERS, COMPARISONS, MIPMAPS, Sampler, State, Texture, split_format
 
@@ -54,15 +56,19 @@ def sampling_probe(rng: random.Random, image: Image, operation: str, sampler: st
         lookup = Lookup(image, state, at, q.layer, moved, q.depth if state.compare else None)
         if operation.startswith("gather"):
             return lookup.gather(channel)
-        return lookup.sample({"sample": q.level, "sample_gradient": q.mip, "sample_compare": 0}[operation])
+        return lookup.sample(0 if operation == "sample_compare" else q.mip if "gradient" in operation else q.level)
 
     moved = {"none": "(unpoint_int4){0}", "fixed": f"(unpoint_int4){{{str(fixed)[1:-1]}}}", "computed": "q.offset"}
-    last = {"sample": "q.level", "sample_gradient": "q.step, q.step * 0.5f", "gather": channel}.get(
-        operation, "q.depth"
-    )
+    last = {
+        "sample": "q.level",
+        "sample_gradient": "q.step, q.step * 0.5f",
+        "sample_compare_level": "q.depth, q.level",
+        "sample_compare_gradient": "q.depth, q.step, q.step * 0.5f",
+        "gather": channel,
+    }.get(operation, "q.depth")
     name = operation if state.compare else f"{operation}_{suffix}"
     code = f"unpoint_{name}(t, {sampler}, q.at * {scale}.0f, q.layer, {moved[offset]}, {last})"
-    return Probe(f"(unpoint_float4){{{code}}}" if operation == "sample_compare" else code, expected, layout)
+    return Probe(f"(unpoint_float4){{{code}}}" if "sample_compare" in operation else code, expected, layout)
 
 
 def size_probes(image: Image) -> list[Probe]:
@@ -140,6 +146,27 @@ def comparing_cubes(rng: random.Random, shape: str, format: str, folder: Path) -
     return replace(trial, excluded=frozenset({"hlsl"}))
 
 
+def choosing_levels(rng: random.Random, shape: str, format: str, folder: Path) -> Experiment:
+    """What the shader always does itself, here for a sampler with each way to choose a level."""
+    image = random_image(rng, shape, format, LEVELS)
+    states = [replace(random_state(rng, image, True, True), mipmap=mipmap) for mipmap in MIPMAPS]
+    states = [replace(state, minify=state.magnify) for state in states]
+
+    def levels(state: State, q: Query) -> Texel:
+        read = min(q.mip, state.max_level)
+        return [{"none": 0, "nearest": round(read), "linear": read}[state.mipmap], q.mip, 0, 0]
+
+    probes = []
+    for number, state in enumerate(states):
+        operation = ["sample_compare_level", "sample_compare_gradient"][state.mipmap == "nearest"]
+        code = f"unpoint_levels_for_gradient(t, s{number}, q.at, 0, q.offset, q.step, q.step * 0.5f)"
+        probes += [
+            sampling_probe(rng, image, operation, f"s{number}", state),
+            Probe(code, partial(levels, state), "4f"),
+        ]
+    return kernel(rng, image, "sampled", probes, "", states, folder)
+
+
 def reading(use: str, rng: random.Random, shape: str, format: str, folder: Path) -> Experiment:
     image = random_image(rng, shape, format, LEVELS if use == "sampled" else 1)
     return kernel(rng, image, use, [*size_probes(image), read_probe(image)], "", [], folder)
@@ -178,3 +205,35 @@ def writing(rng: random.Random, shape: str, format: str, folder: Path) -> Experi
     if format == "r8unorm":
         trial.excluded = frozenset({"wgsl"})
     return trial
+
+
+def in_words(rng: random.Random, shape: str, format: str, folder: Path) -> Experiment:
+    """Invocation n reads texel n, and stores another there. WGSL takes the texture as words."""
+    old = random_image(rng, shape, format, 1).texture
+    width, height, depth = old.size
+    count = width * height * depth * old.layers
+    suffix, layout = access_of(format)
+    new = decode(random_texels(rng, format, count), format)
+    values = b"".join(struct.pack(f"<{layout}", *(texel if suffix == "float" else map(int, texel))) for texel in new)
+    if format == "rg16sint":  # what does not fit becomes the nearest number that does
+        values, new[0] = struct.pack("<4i", 70000, -70000, 0, 1) + values[16:], [32767, -32768, 0, 1]
+    source = folder / "words.c"
+    source.write_text(
+        f"{PRELUDE}void k(UNPOINT_TEXTURE({shape}, {suffix}, read_write) t,\n"
+        f"       __typeof__(unpoint_read_{suffix}(0, (int4){{0}}, 0, 0)) *values) {{\n"
+        f"  const int n = unpoint_global_id(0), width = unpoint_texture_size(t, 0, 0);\n"
+        f"  const int4 at = {{n % width, n / width % {height}, n / width / {height} % {depth}}};\n"
+        f"  const __auto_type old = unpoint_read_{suffix}(t, at, n / {width * height * depth}, 0);\n"
+        f"  unpoint_write_{suffix}(t, at, n / {width * height * depth}, values[n]);\n"
+        f"  values[n] = old;\n}}\n"
+    )
+
+    def judge(results: list[bytes]) -> None:
+        if decode(results[0], format) != new:
+            raise Failure("WRONG: the texels that were written")
+        for got, want in zip(struct.iter_unpack(f"<{layout}", results[1]), decode(old, format), strict=True):
+            require_close(got, want, "a read")
+
+    words = Texture.of(old, "r32uint", (width * len(old) // count // 4, height, depth), old.layers)
+    trial = Experiment(source, "k", (8, 1, 1), (count // 8, 1, 1), [words, values], judge, [f"--format=t={format}"])
+    return replace(trial, excluded=frozenset({"spirv", "glsl", "hlsl", "msl"}))
