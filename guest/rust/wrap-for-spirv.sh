@@ -5,8 +5,8 @@
 case " $* " in
 *" --print=cfg "*) exec "$@" ;;
 *" --cap-lints "*) ;;
-# Cargo caps the lints of all that it downloads, so this crate is the user's own, or one of ours.
-*) [ -z "${CARGO_CRATE_NAME-}" ] || set -- "${0%/*}/wrap-rustc.sh" "$@" ;;
+# Cargo caps the lints of all that it downloads, so this crate is the user's own, or one of ours. glam must stay portable.
+*) [ -z "${CARGO_CRATE_NAME-}" ] || [ "${CARGO_PKG_NAME-}" = glam ] || set -- "${0%/*}/wrap-rustc.sh" "$@" ;;
 esac
 
 # A crate that does not ask for that target is better off without it. glam would want SPIR-V's own vector types.

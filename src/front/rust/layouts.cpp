@@ -13,7 +13,7 @@ using namespace llvm;
 namespace unpoint::front::rust {
 namespace {
 
-constexpr StringLiteral advice = "; use glam 0.30.8 or later, whose types lie as on the CPU, or arrays and padding";
+constexpr StringLiteral alignedWithoutScalarMath[] = {"Vec4", "Quat", "Mat2", "Mat4"};
 
 /// Under rust-gpu.
 struct Layout {
@@ -48,12 +48,18 @@ public:
   void compareStrides(const DIType &element) {
     if (const uint64_t stride = layoutOf(element).size; stride != sizeOf(element))
       report(concat("rust-gpu puts a `", element.getName(), "` every ", stride, " bytes, and Unpoint every ",
-                    sizeOf(element), advice));
+                    sizeOf(element), advice()));
   }
 
   std::string conflict; ///< the first
 
 private:
+  StringRef advice() const {
+    return vectors == GlamVectors::Simd
+               ? "; use glam 0.30.8 or later, whose types lie as on the CPU, or arrays and padding"
+               : "; add padding";
+  }
+
   void report(std::string text) {
     if (conflict.empty()) conflict = std::move(text);
   }
@@ -72,6 +78,9 @@ private:
     }
     if (vectors == GlamVectors::Simd && isGlamVector(*composite))
       return {PowerOf2Ceil(own.size), PowerOf2Ceil(own.size)};
+    if (vectors == GlamVectors::AsOnCpuButScalarHere && crateOf(type) == "glam" &&
+        is_contained(alignedWithoutScalarMath, type.getName()))
+      return {own.size, 16};
     return placeMembers(*composite, own);
   }
 
@@ -104,7 +113,7 @@ private:
       const uint64_t offset = alignTo(follows ? whole.size : offsetOf(member), alignment);
       if (offset != offsetOf(member) && layout.size)
         report(concat("rust-gpu puts `", type.getName(), "::", member->getName(), "` at byte ", offset,
-                      ", and Unpoint at ", offsetOf(member), advice));
+                      ", and Unpoint at ", offsetOf(member), advice()));
       whole = {std::max(whole.size, offset + layout.size), std::max(whole.alignment, alignment)};
       ownEnd = offsetOf(member) + sizeOf(part);
     }

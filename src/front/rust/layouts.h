@@ -9,7 +9,8 @@ namespace unpoint::front::rust {
 /// What glam's vectors are under rust-gpu.
 enum class GlamVectors : uint8_t {
   AsOnCpu,
-  Simd ///< each has a power of two for its size, and is aligned to that
+  AsOnCpuButScalarHere, ///< we need its `scalar-math`, which drops alignments
+  Simd                  ///< each has a power of two for its size, and is aligned to that
 };
 
 /// Why rust-gpu has some of its numbers elsewhere, and what to do. Empty if it does not. `repeats` as a slice's

@@ -80,6 +80,7 @@ std::optional<SpirvStdUse> findSpirvStd(const std::string &manifest, const Toolc
   SpirvStdUse use;
   VersionTuple version;
   if (!glam || version.tryParse(glam->version.take_until([](char c) { return c == '-' || c == '+'; }))) return use;
+  if (toolchain.triple.starts_with("aarch64")) use.vectors = GlamVectors::AsOnCpuButScalarHere;
   if (version < VersionTuple(0, 30, 8)) use.vectors = GlamVectors::Simd;
   // Cargo takes features only for a direct dependency.
   if (spirvStd->depth != 1) return use;
