@@ -1,6 +1,7 @@
 #include "lower/statics/foreign_blocks.h"
 
 #include "ir/heap.h"
+#include "ir/reachable.h"
 #include "lower/analysis/points_to.h"
 #include "lower/statics/footprints.h"
 #include "lower/statics/refusals.h"
@@ -11,6 +12,23 @@
 using namespace llvm;
 
 namespace unpoint::lower {
+namespace {
+
+bool storesAsNumber(const Region &blocks, Module &module, const PointsTo &pointsTo) {
+  return any_of(ir::instructionsOf<PtrToIntInst>(module), [&](const PtrToIntInst *number) {
+    return any_of(number->users(), IsaPred<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>) &&
+           is_contained(pointsTo.addressesIn(*number), &blocks);
+  });
+}
+
+/// The analysis may not tell the links of a container from the numbers beside them, so those count only for a reason.
+bool mayReadAddress(const Instruction &read, bool areNumbersAddresses) {
+  Type *type = accessAt(read)->type;
+  if (!type->isIntegerTy()) return !type->isFPOrFPVectorTy() && !type->isIntOrIntVectorTy();
+  return type->getIntegerBitWidth() >= 64 && (areNumbersAddresses || any_of(read.users(), IsaPred<IntToPtrInst>));
+}
+
+} // namespace
 
 void refuseForeignBlocks(const GlobalVariable &blocks, Function &entry, const PointsTo &pointsTo,
                          const Ordering &ordering) {
@@ -35,13 +53,14 @@ void refuseForeignBlocks(const GlobalVariable &blocks, Function &entry, const Po
           (read.isAtomic() || ordering.mayPrecede(entry.front().front(), &read)))
         reads.push_back(&read);
 
+  const bool areNumbersAddresses = storesAsNumber(*pointsTo.regions.of(blocks), *entry.getParent(), pointsTo);
   for (size_t before = 0; std::exchange(before, foreign.size()) != foreign.size();) {
     for (Instruction *read : reads) {
       if (const auto *copy = dyn_cast<MemTransferInst>(read)) {
         if (isForeign(*copy->getSource())) foreign.insert_range(pointsTo.targetsOf(*copy->getDest(), true));
         continue;
       }
-      if (!isForeign(*accessAt(*read)->pointer)) continue;
+      if (!isForeign(*accessAt(*read)->pointer) || !mayReadAddress(*read, areNumbersAddresses)) continue;
       const auto addresses = pointsTo.addressesIn(*read);
       if (is_contained(addresses, heap)) foreign.insert(heap);
       if (is_contained(addresses, pointsTo.regions.of(blocks)))
