@@ -100,7 +100,7 @@ class _Launches(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
             if is_any_float_nonzero(words_in(gradient._buffer, gradient._allocation)[words]):
                 raise UsageError(
                     "the gradient passes through a device array that an earlier call wrote, which PyTorch cannot "
-                    "follow; pass it on as a tensor. For a constant, write it under torch.no_grad(), or by a[...] = data"
+                    "follow; pass it on as a tensor. For a constant, use torch.no_grad() or a[...] = data"
                 )
         gradients = {
             index: _tensor_of(array, context.places[index]) for index, array in zip(wanted, found, strict=False)
