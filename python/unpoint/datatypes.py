@@ -158,6 +158,13 @@ def is_any_float_nonzero(data: NDArray) -> bool:
     return bool((raw[: raw.size // 2 * 2].view(np.uint16) & 0x7FFF).any())
 
 
+def without_overlaps(dtype: DType) -> DType:
+    """The same members, one after another."""
+    base = dtype.base
+    apart = np.dtype([(name, without_overlaps(base[name])) for name in base.names]) if base.names else base
+    return np.dtype((apart, dtype.shape))
+
+
 def floats_in(array: NDArray) -> list[NDArray]:
     """A view of each member that is a float. Those of a union overlap."""
     if array.dtype.names:

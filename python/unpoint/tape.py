@@ -8,7 +8,16 @@ import numpy as np
 
 from . import _native
 from .array import Allocation, Array, allocate, zeros
-from .datatypes import NDArray, add_floats, bytes_of, floats_in, from_bytes, holds_floats, is_any_float_nonzero, suits
+from .datatypes import (
+    NDArray,
+    add_floats,
+    bytes_of,
+    from_bytes,
+    holds_floats,
+    is_any_float_nonzero,
+    suits,
+    without_overlaps,
+)
 from .device import Device
 from .errors import UsageError
 from .kernel import Kernel, Launch
@@ -104,13 +113,9 @@ class _Adjoints:
         if is_alike and weights.device is array.device and array._allocation not in self.of and not array.dtype.fields:
             self.queue.copy(self[array]._buffer, weights._buffer)
         else:
-            seeds = np.zeros(array.shape, array.dtype)
-            if weights is None or isinstance(weights, int | float):
-                # Another member of a union must not overwrite them.
-                for floats in floats_in(seeds):
-                    floats[...] = 1 if weights is None else weights
-            else:
-                seeds[...] = weights
+            # So that no member of a union overwrites another.
+            seeds = np.zeros(array.shape, without_overlaps(array.dtype))
+            seeds[...] = 1 if weights is None else weights
             self.add(array, seeds)
 
     def refuse_if_reached(self, array: Array) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .datatypes import NDArray, holds_floats
+from .datatypes import NDArray
 
 if TYPE_CHECKING:
     from . import _native
@@ -57,12 +57,11 @@ def is_witnessed(array: "Array") -> bool:
 
 
 def witness(arrays: Iterable["Array"]) -> None:
+    """Whatever their types, since integers may be the bits of floats."""
     for array in arrays:
-        # NumPy has no bfloat.
-        if holds_floats(array.dtype) or array.dtype == np.uint16:
-            own = array._allocation.witness = array._allocation.witness or Witness(array._allocation)
-            array.device._queue.copy(own.copy.view(array._offset, array.nbytes), array._buffer)
-            own.marks[_words_of(array)] = True
+        own = array._allocation.witness = array._allocation.witness or Witness(array._allocation)
+        array.device._queue.copy(own.copy.view(array._offset, array.nbytes), array._buffer)
+        own.marks[_words_of(array)] = True
 
 
 def follow_assignment(target: "Array", needs_gradient: bool) -> None:

@@ -206,6 +206,8 @@ def test_unions(cpp):
         kernel(out, x, threads=1)
         copy = out.copy()
     assert float(tape.gradient(copy, x)) == 7
+    for seeds in (2, np.float32(2), [2], np.full(1, 2, "f4")):
+        assert float(tape.gradient(copy, x, seeds)) == 14
 
 
 def test_slots_from_atomics(cuda):

@@ -157,6 +157,16 @@ def test_kept_zeros_and_values(saxpy):
             unpoint.torch.function(lambda y, array=array: saxpy(y, array, 1, threads=1))(torch.zeros(1)).backward()
 
 
+def test_floats_that_are_kept_as_integers(cuda):
+    kernels = cuda("""__global__ void hide(unsigned *bits, const float *x) { *bits = __float_as_uint(2 * *x); }
+        __global__ void show(float *y, const unsigned *bits) { *y = __uint_as_float(*bits); }""")
+    bits, x = unpoint.zeros(1, "u4"), torch.ones(1, requires_grad=True)
+    unpoint.torch.function(lambda x: kernels.hide(bits, x, threads=1) or x)(x)
+    y = unpoint.torch.function(lambda y: kernels.show(y, bits, threads=1))(torch.zeros(1))
+    with pytest.raises(unpoint.UsageError, match="an earlier call wrote"):
+        (y + x).backward()
+
+
 def test_tensors_as_arrays(saxpy):
     y, array = torch.zeros(4), unpoint.asarray(torch.ones(2))
     saxpy(y[::2], array, 3, threads=2)
